@@ -1,0 +1,1 @@
+"""Every shape that crosses a boundary: requests, events, results and stored records."""

@@ -1,0 +1,39 @@
+"""The two kinds of struct, and the bounded values that they share."""
+
+from typing import Annotated, Generic, Literal, TypeVar, dataclass_transform
+
+from msgspec import Meta, Struct, field
+
+from upperhand.schemas import limits
+
+RULES_VERSION = 1
+FORMAT_VERSION = 1
+
+Ruleset = Literal["dice", "cards"]
+Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARS)]
+Prose = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS)]
+Points = Annotated[int, Meta(ge=0, le=limits.POINTS)]
+Bonus = Annotated[int, Meta(ge=-limits.POINTS, le=limits.POINTS)]
+Seed = Annotated[int, Meta(ge=0, le=2**32 - 1)]
+Level = Annotated[int, Meta(ge=1, le=limits.POINTS)] | Name
+DiceText = Annotated[str, Meta(min_length=1, max_length=limits.DICE_CHARS)] | Points
+
+Item = TypeVar("Item")
+
+
+# The decorator tells type checkers what msgspec does: subclasses inherit `frozen`.
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Request(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What a user writes. An unknown field is refused."""
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Record(Struct, frozen=True, omit_defaults=True):
+    """What the server writes. A field at its default is left out; one with no default never is."""
+
+
+class Page(Record, Generic[Item]):
+    """One page of a list. `next` is the cursor of the following page."""
+
+    items: list[Item]
+    next: str | None

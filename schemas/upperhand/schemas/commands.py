@@ -1,0 +1,142 @@
+"""What may be asked of a live contest."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from upperhand.schemas import limits
+from upperhand.schemas.base import Bonus, DiceText, Name, Points, Prose, Request
+from upperhand.schemas.setups import Contestant, Control
+from upperhand.schemas.sheets import FewTraits
+
+TableRoll = Bonus | Annotated[tuple[Bonus, ...], Meta(max_length=limits.DICE_PER_ROLL)] | Name
+Until = Literal["needed", "exchange", "round", "contest"]
+
+
+class BaseCommand(Request, kw_only=True, tag_field="type"):
+    expected_version: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
+    idempotency_key: Annotated[str, Meta(min_length=1, max_length=255)] | None = None
+
+
+class RollInitiative(BaseCommand, kw_only=True, tag="initiative"):
+    """Start a round. `rolls` holds what the table's dice showed, by contestant."""
+
+    rolls: Annotated[dict[Name, TableRoll], Meta(max_length=limits.CONTESTANTS)] = {}
+
+
+class Move(BaseCommand, kw_only=True):
+    actor: Name
+    attack: Name | None = None
+    skill: Name | None = None
+    reputation: bool = False
+    die: DiceText | None = None
+    roll: TableRoll | None = None
+    effort: Points = 0
+    effort_from: Name | None = None
+    modifier: Bonus = 0
+    improvise: Points | None = None
+    damage_dice: DiceText | None = None
+    damage_roll: TableRoll | None = None
+
+
+class Act(Move, kw_only=True, tag="act"):
+    """Take a turn. `target` is needed when there are several."""
+
+    target: Name | None = None
+
+
+class React(Move, kw_only=True, tag="react"):
+    """Answer an action. The fields of an attack apply only in a clash."""
+
+
+class Push(BaseCommand, kw_only=True, tag="push"):
+    """Spend effort once both have rolled. 0 points declines."""
+
+    actor: Name
+    points: Points
+    effort_from: Name | None = None
+
+
+class Pass(BaseCommand, kw_only=True, tag="pass"):
+    """Give up this turn."""
+
+    actor: Name
+
+
+class Yield(BaseCommand, kw_only=True, tag="yield"):
+    """Give up the contest."""
+
+    actor: Name
+
+
+class Auto(BaseCommand, kw_only=True, tag="auto"):
+    """Play for everyone by their tactics. `needed` plays for `auto` contestants alone."""
+
+    until: Until = "exchange"
+
+
+class Petition(BaseCommand, kw_only=True, tag="petition"):
+    """Ask to roll `skill` in place of the default skill."""
+
+    actor: Name
+    skill: Name
+    argument: Prose | None = None
+
+
+class Ruling(BaseCommand, kw_only=True, tag="ruling"):
+    """Grant or deny a petition. `actor` is the petitioner, needed when there are several."""
+
+    granted: bool
+    actor: Name | None = None
+    reason: Prose | None = None
+
+
+class Adjust(BaseCommand, kw_only=True, tag="adjust"):
+    """Change a contestant by decree. `hurt` and `heal` give points by trait; the rest replace a value."""
+
+    actor: Name
+    hurt: Annotated[dict[Name, Points], FewTraits] = {}
+    heal: Annotated[dict[Name, Points], FewTraits] = {}
+    hindrance: Points | None = None
+    modifier: Bonus | None = None
+    control: Control | None = None
+    hidden: bool | None = None
+    reason: Prose | None = None
+
+
+class Join(BaseCommand, kw_only=True, tag="join"):
+    """Bring reinforcements to a side. They have their first turn in the next round to start."""
+
+    side: Name
+    contestants: Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)]
+
+
+class Note(BaseCommand, kw_only=True, tag="note"):
+    """Write in the log."""
+
+    text: Prose
+
+
+class Undo(BaseCommand, kw_only=True, tag="undo"):
+    """Take back the last step that still stands."""
+
+
+class End(BaseCommand, kw_only=True, tag="end"):
+    """Stop the contest, with the named side as its winner or with none."""
+
+    winner: Name | None = None
+
+
+class Start(BaseCommand, kw_only=True, tag="start"):
+    """Found only in logs: the contest was created."""
+
+
+class Fork(BaseCommand, kw_only=True, tag="fork"):
+    """Found only in logs: the past was taken over by a fork or an import."""
+
+
+Command = (
+    RollInitiative | Act | React | Push | Pass | Yield | Auto | Petition | Ruling
+    | Adjust | Join | Note | Undo | End
+)  # fmt: skip
+LoggedCommand = Command | Start | Fork

@@ -1,0 +1,1 @@
+"""What many trials mean: tallies, intervals, verdicts and searches. Pure."""

@@ -1,0 +1,1 @@
+"""The game. Pure: no I/O, no clock, no global randomness."""

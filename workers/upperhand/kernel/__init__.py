@@ -1,0 +1,1 @@
+"""The compiled Monte Carlo loop."""
