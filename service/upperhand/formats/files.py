@@ -1,0 +1,103 @@
+"""Files that people write by hand, in JSON or YAML."""
+
+from typing import TypeVar
+
+import yaml
+
+from upperhand.formats.decoding import TOO_DEEP, convert, parse_json
+from upperhand.formats.tolerance import quoted
+from upperhand.schemas import limits
+from upperhand.schemas.errors import Invalid, TooLarge, Unreadable
+from upperhand.schemas.setups import Setup
+
+T = TypeVar("T")
+
+YAML_VALUES = 200_000
+
+_CORE_TAG = "tag:yaml.org,2002:"
+_PLAIN_TAGS = {"str", "int", "float", "bool", "null", "timestamp", "value", "merge", "seq", "map"}
+
+
+def read_setup(data: bytes, filename: str) -> Setup:
+    """A set-up from a JSON or YAML file."""
+    return read_document(data, filename, Setup)
+
+
+def read_document(data: bytes, filename: str, kind: type[T]) -> T:
+    """A file as `kind`: JSON if its name says so, else YAML, of which JSON is a part."""
+    if len(data) > limits.BODY_BYTES:
+        raise TooLarge(f"{filename} is over the limit of {limits.BODY_BYTES:,} bytes; shorten it")
+    # A pipe has no telling name, and YAML would refuse the tabs that JSON may be indented with.
+    named_yaml = filename.lower().endswith((".yaml", ".yml"))
+    is_json = filename.lower().endswith(".json") or (not named_yaml and data.lstrip().startswith(b"{"))
+    return convert(parse_json(data) if is_json else parse_yaml(data), kind)
+
+
+def parse_yaml(data: bytes) -> object:
+    """YAML as dicts, lists and text.
+
+    No scalar is given a type here: the schema knows whether `off`, `010` or `1e3` is a word or a number.
+    """
+    try:
+        root = yaml.compose(data, Loader=yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        if "'\\t'" in cause:
+            cause = "a tab; YAML takes only spaces here"
+        raise Unreadable(f"broken YAML at {_place(error.problem_mark)}: {cause}") from None
+    except yaml.reader.ReaderError as error:
+        raise Unreadable(f"byte {error.position} is not UTF-8 text; save the file as UTF-8") from None
+    except (ValueError, OverflowError):
+        raise Unreadable("broken YAML: a backslash escape names no character; remove it") from None
+    except RecursionError:
+        raise Unreadable(TOO_DEEP) from None
+    if root is None:
+        raise Unreadable("there is nothing to read; the file is empty")
+    return _Expansion().value(root, 1)
+
+
+def _place(mark: yaml.Mark | None) -> str:
+    return f"line {mark.line + 1}, column {mark.column + 1}" if mark else "its end"
+
+
+class _Expansion:
+    """Writes out aliases and merges, within a bound: a few lines of them can stand for billions of values."""
+
+    def __init__(self) -> None:
+        self.values_left = YAML_VALUES
+
+    def value(self, node: yaml.Node, depth: int) -> object:
+        self.values_left -= 1
+        if self.values_left < 0:
+            raise TooLarge(f"the YAML expands to over {YAML_VALUES:,} values, the limit; use fewer aliases")
+        tag = node.tag.removeprefix(_CORE_TAG)
+        if tag not in _PLAIN_TAGS:
+            detail = f"the tag {quoted(tag)} at {_place(node.start_mark)} is not read"
+            raise Unreadable(f"{detail}; remove it, or put the text in quotes")
+        if isinstance(node, yaml.ScalarNode):
+            return None if tag == "null" else node.value
+        if depth > limits.NESTING_DEPTH:
+            raise Unreadable(TOO_DEEP)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, depth + 1) for item in node.value]
+        return self.mapping(node, depth)
+
+    def mapping(self, node: yaml.Node, depth: int) -> dict[str, object]:
+        own: dict[str, object] = {}
+        merged: dict[str, object] = {}
+        for key, value_node in node.value:
+            place = _place(key.start_mark)
+            if not isinstance(key, yaml.ScalarNode):
+                raise Unreadable(f"the key at {place} is a list or an object; make it a name")
+            value = self.value(value_node, depth + 1)
+            if key.tag == _CORE_TAG + "merge":
+                for source in value if isinstance(value, list) else [value]:
+                    if not isinstance(source, dict):
+                        raise Unreadable(f"'<<' at {place} can merge only objects")
+                    merged = source | merged
+            elif key.value in own:
+                detail = f"{quoted(key.value)} is given twice in one object, again at {place}; keep one"
+                raise Invalid(detail, code="duplicate_key")
+            else:
+                own[key.value] = value
+        return merged | own
