@@ -1,0 +1,153 @@
+"""`upperhand serve`: a private Redis, the workers and the API, under one parent."""
+
+import errno
+import os
+import resource
+import signal
+import socket
+import sys
+import time
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import NoReturn
+from urllib.parse import urlsplit
+
+import click
+
+from upperhand.cli.launcher.banner import address_of, banner
+from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
+from upperhand.cli.launcher.private_redis import start_private_redis
+from upperhand.cli.launcher.supervisor import Child, Supervisor
+from upperhand.telemetry.logs import configure_logging
+
+POLL_SECONDS = 0.1
+GRACE_SECONDS = 5
+BACKLOG = 2_048
+OPEN_FILES = 10_240
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+# -P keeps the working directory off the children's import path.
+PYTHON = (sys.executable, "-P")
+WORKER = "import sys; sys.argv[0] = 'upperhand-worker'; from upperhand.jobs.worker import main; main()"
+
+
+class Stopped(BaseException):
+    """A signal asked the server to stop."""
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), default=8000, show_default=True, help="0 takes a free one."
+)
+@data_dir_option
+@click.option("--workers", type=click.IntRange(0, 1_024), help="Simulation workers.  [default: one per core]")
+@click.option(
+    "--api-processes", type=click.IntRange(1, 256), default=1, help="Processes that share the port."
+)
+@click.option(
+    "--no-link", is_flag=True, help="Leave the key out of the printed link, for output that is kept."
+)
+def command(
+    host: str, port: int, data_dir: Path, workers: int | None, api_processes: int, no_link: bool
+) -> None:
+    """Run the API, the web page, the workers and a private Redis.
+
+    UPPERHAND_REDIS_URL replaces the private Redis. UPPERHAND_API_KEY sets the owner's key; without it the
+    first start makes one and keeps it in the data directory.
+    """
+    configure_logging()
+    _allow_many_connections()
+    data = DataDir(data_dir)
+    given_url, given_key = os.environ.get("UPPERHAND_REDIS_URL"), os.environ.get("UPPERHAND_API_KEY")
+    for number in STOP_SIGNALS:
+        # `nohup` asks for SIGHUP to be ignored.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    try:
+        with ExitStack() as stack:
+            lock = None if given_url else stack.enter_context(data.locked())
+            listener = stack.enter_context(_listen(host, port))
+            key = given_key or data.owner_key()
+            supervisor = stack.enter_context(Supervisor())
+            env = os.environ | {"UPPERHAND_API_KEY": key}
+            if lock is not None:
+                env["UPPERHAND_REDIS_URL"] = start_private_redis(supervisor, data, lock)
+            supervisor.start(_worker(env) for _ in range(_cores() if workers is None else workers))
+            apis = [_api(env, listener, supervisor.scratch) for _ in range(api_processes)]
+            supervisor.start(apis)
+            # Closed first, so that new connections are refused while the API drains.
+            stack.callback(listener.close)
+            url = address_of(host, listener.getsockname()[1])
+            _await_api(url, apis)
+            click.echo(banner(url, None if given_key else data.key_file, None if no_link else key))
+            while True:
+                supervisor.revive()
+                time.sleep(POLL_SECONDS)
+    except Stopped:
+        click.echo("Upperhand has stopped.")
+
+
+def _stop(*_: object) -> NoReturn:
+    # Stopping is bounded, and wrappers such as make and timeout pass on a signal that has come already.
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise Stopped
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _allow_many_connections() -> None:
+    """Every open feed is a file, and shells allow as few as 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        allowed = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """The parent owns the socket, so connections wait in its backlog while an API process restarts."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            message = f"Port {port} on {host} is already in use. Choose another with --port."
+        else:
+            message = f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
+        raise click.ClickException(message) from error
+
+
+def _worker(env: dict[str, str]) -> Child:
+    return Child(name="worker", argv=[*PYTHON, "-c", WORKER], env=env, grace_seconds=GRACE_SECONDS)
+
+
+def _api(env: dict[str, str], listener: socket.socket, metrics_dir: Path) -> Child:
+    return Child(
+        name="api",
+        argv=[*PYTHON, "-m", "upperhand.cli.launcher.api_process", str(listener.fileno())],
+        env=env | {"PROMETHEUS_MULTIPROC_DIR": str(metrics_dir)},
+        grace_seconds=GRACE_SECONDS,
+        inherits=[listener.fileno()],
+    )
+
+
+def _await_api(url: str, apis: list[Child]) -> None:
+    while not _healthy(url):
+        if not all(api.running for api in apis):
+            raise click.ClickException("The API could not start. The cause is in the log above.")
+        time.sleep(POLL_SECONDS)
+
+
+def _healthy(url: str) -> bool:
+    connection = HTTPConnection(urlsplit(url).netloc, timeout=1)
+    try:
+        connection.request("GET", "/healthz")
+        return connection.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        connection.close()

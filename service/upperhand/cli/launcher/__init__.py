@@ -1,0 +1,1 @@
+"""What `upperhand serve` runs on: a data directory, a private Redis and supervised processes."""

@@ -1,0 +1,1 @@
+"""Logs and metrics, shared by the API, the workers and the launcher."""
