@@ -14,7 +14,7 @@ FewTraits = Meta(max_length=limits.TRAITS_PER_SHEET)
 class Attack(Request, kw_only=True):
     """A way to harm one trait. With `dice` alone, `damage` is their worth."""
 
-    name: Name
+    name: Name = "Attack"
     damage: Points | None = None
     skill: Name | None = None
     against: Name | None = None

@@ -30,7 +30,7 @@ class WorldSkill(Request, kw_only=True):
 class World(Request, kw_only=True):
     """`groups`, `roles`, `skills` and `dice` belong to `dice`; everything about powers to `cards`.
 
-    `groups` lists every group of the world, in place of Body and Mind. `drawbacks` hold for every power.
+    `groups` replace Body or Mind when they take over its `roles`. `drawbacks` hold for every power.
     """
 
     name: Name | None = None

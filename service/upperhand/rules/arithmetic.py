@@ -1,0 +1,72 @@
+"""The sums of the game, as plain integer functions.
+
+The kernel compiles every function here, so the event engine and the kernel cannot differ in them.
+"""
+
+AVERAGE_ATTRIBUTE = 10
+MOST_ADJUSTMENT = 2
+NO_CAP = 1 << 30
+
+
+def pick(fraction: int, count: int) -> int:
+    """Which of `count` equal chances a random 32-bit fraction falls on."""
+    return (fraction * count) >> 32
+
+
+def turn_key(score: int, lot: int, seat: int) -> int:
+    """Higher goes first. The seat decides only when 24 bits of two lots agree."""
+    return (score << 32) | (lot & 0xFFFFFF00) | seat
+
+
+def attribute_modifier(value: int) -> int:
+    return value - AVERAGE_ATTRIBUTE
+
+
+def wound_penalty(body_left: int, body_track: int, mind_left: int, mind_track: int) -> int:
+    """1 when either track is at least half full."""
+    return int((2 * body_left <= body_track) | (2 * mind_left <= mind_track))
+
+
+def card_adjustment(modifier: int, hindrance: int, penalty: int) -> int:
+    return max(-MOST_ADJUSTMENT, min(MOST_ADJUSTMENT, modifier - hindrance - penalty))
+
+
+def margin_of(action: int, reaction: int, action_botched: bool, reaction_botched: bool) -> int:
+    """Whoever botches alone loses, by at least 1; two botches are a stand-off."""
+    margin = action - reaction
+    if action_botched:
+        return 0 if reaction_botched else min(margin, -1)
+    return max(margin, 1) if reaction_botched else margin
+
+
+def affordable_effort(most: int, payer: int, reserve: int) -> int:
+    """Effort never takes the paying attribute below the reserve, or below 1."""
+    return max(0, min(most, payer - max(reserve, 1)))
+
+
+def push_points(behind: int, tie_will_do: bool, affordable: int) -> int:
+    """Just enough to win by 1, or to tie; nothing if that is too much."""
+    needed = behind if tie_will_do else behind + 1
+    return needed if needed <= affordable else 0
+
+
+def unpaid_points(wanted: int, vital: int) -> int:
+    """An improvised attack is cut to what its maker can pay."""
+    return min(wanted, 2 * (vital - 1))
+
+
+def unpaid_fatigue(points: int) -> int:
+    return (points + 1) >> 1
+
+
+def damage_of(points: int, armor: int, least: int, most: int) -> int:
+    return min(max(points - armor, least), most)
+
+
+def power_is_usable(uses_left: int, tax: int, track_left: int, ready_in_round: int, round_now: int) -> bool:
+    return (uses_left > 0) & (tax < track_left) & (ready_in_round <= round_now)
+
+
+def ready_again_in_round(round_used: int, windup: int) -> int:
+    """A power with no wind-up can be drawn with again at once. One not yet used counts from round 0."""
+    return round_used + windup + 1 if windup else 0

@@ -1,0 +1,47 @@
+"""The levels and the deck of the `cards` ruleset."""
+
+from typing import Literal
+
+from upperhand.rules import names
+from upperhand.rules.arithmetic import MOST_ADJUSTMENT, pick
+from upperhand.schemas import limits
+from upperhand.schemas.commands import TableRoll
+from upperhand.schemas.errors import Invalid
+
+LEVELS = ("Terrible", "Inferior", "Poor", "Average", "Good", "Superior", "Excellent")
+AVERAGE = 4
+FACE_CARD = 8
+DECK = (1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, FACE_CARD)
+DEFAULT_SKILL = "Fighting"
+INITIATIVE_SKILL = "Speed"
+TRACK_QUALITIES = {"body": "Endurance", "mind": "Will"}
+ALWAYS_QUALITIES = (INITIATIVE_SKILL, *TRACK_QUALITIES.values())
+
+
+def level_of(written: int | str, field: str = "level") -> int:
+    """A level given by word or by number."""
+    if isinstance(written, str) and not written.strip().isdecimal():
+        return LEVELS.index(names.choose(written, LEVELS, "a level", field)) + 1
+    if not 1 <= int(written) <= limits.POINTS:
+        raise Invalid(f"{written} is not a level; give 1 to {limits.POINTS}, or a word", field=field)
+    return int(written)
+
+
+def check_modifier(modifier: int, field: str) -> None:
+    if abs(modifier) > MOST_ADJUSTMENT:
+        raise Invalid(f"{modifier:+} is too large for the cards ruleset; give -2 to +2", field=field)
+
+
+def draw(fraction: int) -> int:
+    return DECK[pick(fraction, len(DECK))]
+
+
+def as_shown(card: int) -> int | Literal["face"]:
+    return "face" if card == FACE_CARD else card
+
+
+def table_card(shown: TableRoll, field: str) -> int:
+    """The card that the table says it drew."""
+    card = shown[0] if isinstance(shown, tuple) and len(shown) == 1 else shown
+    by_text = {str(as_shown(each)): each for each in DECK}
+    return by_text[names.choose(str(card), by_text, "a card", field)]

@@ -1,0 +1,78 @@
+"""Where rolls come from.
+
+Every draw has an address, and depends on nothing else but the secret. So play can resume from any
+event, an undo re-rolls nothing, and two set-ups simulated with one seed meet the same luck.
+"""
+
+import hashlib
+import hmac
+import re
+from typing import Literal
+
+Purpose = Literal["initiative", "lot", "action", "reaction", "target", "damage"]
+
+# A trial's generator is Wang Yi's wyrand, which can jump to any place in its stream.
+STRIDE = 0xA0761D6478BD642F
+TWIST = 0xE7037ED1A0B428DB
+PLACES_PER_SEAT = 67
+PLACES_PER_ROUND = 257 * PLACES_PER_SEAT
+# Which half of which word decides what. Further handfuls of damage follow the first.
+HALVES: dict[Purpose, int] = {"initiative": 0, "lot": 1, "action": 2, "reaction": 3, "target": 4, "damage": 5}
+
+_WORD = 2**64 - 1
+_TRIAL_SECRET = re.compile(r"trial:([0-9]{1,10}):([0-9]{1,12})")
+
+
+class Chance:
+    """The dice of a live contest: a keyed hash, so they cannot be foreseen without the secret."""
+
+    def __init__(self, secret: str) -> None:
+        self.secret = secret
+
+    def fraction(self, round_: int, turn: int, seat: int, purpose: Purpose, index: int = 0) -> int:
+        """32 random bits for `seat`, in the exchange that is the turn of seat `turn`."""
+        address = f"{round_}/{turn}/{seat}/{purpose}/{index}"
+        return int.from_bytes(hmac.digest(self.secret.encode(), address.encode(), "sha256")[:4])
+
+
+class TrialChance(Chance):
+    """The dice of one simulated trial: the very ones that the kernel draws."""
+
+    def __init__(self, seed: int, trial: int) -> None:
+        super().__init__(trial_secret(seed, trial))
+        self._key = word(seed_key(seed), trial)
+
+    def fraction(self, round_: int, turn: int, seat: int, purpose: Purpose, index: int = 0) -> int:
+        place, is_low = divmod(HALVES[purpose] + index, 2)
+        bits = word(self._key, round_ * PLACES_PER_ROUND + turn * PLACES_PER_SEAT + place)
+        return bits & 0xFFFFFFFF if is_low else bits >> 32
+
+
+def word(key: int, place: int) -> int:
+    """The 64 bits at `place` in the stream that starts at `key`."""
+    state = (key + place * STRIDE) & _WORD
+    product = state * (state ^ TWIST)
+    return (product >> 64) ^ (product & _WORD)
+
+
+def seed_key(seed: int) -> int:
+    """Hashed, so that neighbouring seeds share nothing."""
+    return int.from_bytes(bytes.fromhex(secret_for_seed(seed))[:8])
+
+
+def secret_for_seed(seed: int) -> str:
+    return hashlib.sha256(f"seed:{seed}".encode()).hexdigest()
+
+
+def trial_secret(seed: int, trial: int) -> str:
+    return f"trial:{seed}:{trial}"
+
+
+def chance_for(secret: str) -> Chance:
+    """The dice that a revealed secret stands for, a live contest's or a trial's."""
+    trial = _TRIAL_SECRET.fullmatch(secret)
+    return TrialChance(int(trial[1]), int(trial[2])) if trial else Chance(secret)
+
+
+def commitment_to(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,152 @@
+"""Dice, their worth in points, and what may be substituted for what."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from upperhand.rules.arithmetic import pick
+from upperhand.schemas import limits
+from upperhand.schemas.commands import TableRoll
+from upperhand.schemas.errors import Invalid
+
+SIZES = (20, 12, 10, 8, 6, 4)
+DIE_WORTH = 10
+USUAL_DIE = "1d20"
+# One 32-bit fraction decides a handful, so no outcome's chance is off by more than 1 part in 4 million.
+HANDFUL_OUTCOMES = 1024
+
+_TERM = r"(?:([0-9]*)\s*[dw]\s*([0-9]+)|([0-9]+))"
+_EXPRESSION = re.compile(rf"\+?\s*{_TERM}(?:\s*[+-]\s*{_TERM})*")
+_SIGNED_TERM = re.compile(rf"([+-]?)\s*{_TERM}")
+_SIGNS = str.maketrans({"\u2212": "-", "\u2013": "-", "\uff0b": "+"})
+
+
+class Dice(NamedTuple):
+    """One entry in `sizes` for each die, in the order written: 2d6+1 is `Dice((6, 6), 1)`."""
+
+    sizes: tuple[int, ...]
+    flat: int
+
+    @property
+    def worth(self) -> int:
+        return sum(self.sizes) // 2 + self.flat
+
+    @property
+    def text(self) -> str:
+        terms = [f"{len(list(run))}d{size}" for size, run in groupby(self.sizes)]
+        return "+".join([*terms, str(self.flat)] if self.flat or not terms else terms)
+
+    def same_as(self, other: "Dice") -> bool:
+        return (sorted(self.sizes), self.flat) == (sorted(other.sizes), other.flat)
+
+
+@lru_cache(maxsize=4096)
+def parse(written: str | int, field: str = "dice") -> Dice:
+    """Dice as people type them: `d20`, `3D6 + 1`, `1+3d6`, `2W6`, or a flat `10`."""
+    text = str(written).translate(_SIGNS).strip().lower()
+    if not _EXPRESSION.fullmatch(text):
+        raise Invalid(f"{written!r} is not dice; write them like 1d20, 3d6+1 or 10", field=field)
+    sizes: list[int] = []
+    flat = 0
+    for sign, count, size, number in _SIGNED_TERM.findall(text):
+        if number:
+            flat += int(sign + number)
+            continue
+        if sign == "-":
+            raise Invalid(f"{written!r} subtracts dice; dice can only be added", field=field)
+        if int(size) not in SIZES:
+            raise Invalid(f"a d{size} has no worth; use d4, d6, d8, d10, d12 or d20", field=field)
+        if not 0 < int(count or 1) <= limits.DICE_PER_ROLL - len(sizes):
+            raise Invalid(f"a roll has 1 to {limits.DICE_PER_ROLL} dice; change {written!r}", field=field)
+        sizes += [int(size)] * int(count or 1)
+    if flat < 0:
+        raise Invalid(f"the number added to dice cannot be negative, as in {written!r}; drop it", field=field)
+    dice = Dice(tuple(sizes), flat)
+    if dice.worth > limits.POINTS:
+        raise Invalid(f"{written!r} is worth over the limit of {limits.POINTS} points; use less", field=field)
+    return dice
+
+
+def substitute(written: str | int, worth: int | None, on_hand: tuple[int, ...] | None, field: str) -> Dice:
+    """The dice written, if they are worth `worth` points (None: any) and the world has them."""
+    dice = parse(written, field)
+    if worth is not None and dice.worth != worth:
+        raise Invalid(
+            f"{dice.text} is worth {dice.worth} points, not {worth}; use dice worth {worth} "
+            "(d4 is 2, d6 3, d8 4, d10 5, d12 6, d20 10)",
+            field=field,
+        )
+    lacking = [size for size in dice.sizes if on_hand is not None and size not in on_hand]
+    if lacking:
+        have = ", ".join(f"d{size}" for size in on_hand or ()) or "no dice"
+        raise Invalid(f"this world has no d{lacking[0]} on hand; use {have} or a flat number", field=field)
+    return dice
+
+
+def die_for_roll(written: str | int, on_hand: tuple[int, ...] | None, field: str) -> Dice:
+    """The die of a roll. The usual one is no substitution, so no world rules it out."""
+    is_usual = parse(written, field) == parse(USUAL_DIE)
+    return substitute(written, DIE_WORTH, None if is_usual else on_hand, field)
+
+
+@cache
+def dice_for_rolls(on_hand: tuple[int, ...] | None) -> tuple[str, ...]:
+    """Every die that a roll may use, the usual one first."""
+
+    def sets(sizes: tuple[int, ...], points: int) -> Iterator[tuple[int, ...]]:
+        yield ()
+        for index, size in enumerate(sizes):
+            if size // 2 <= points:
+                yield from ((size, *rest) for rest in sets(sizes[index:], points - size // 2))
+
+    allowed = tuple(size for size in SIZES if on_hand is None or size in on_hand)
+    texts = (Dice(sizes, DIE_WORTH - sum(sizes) // 2).text for sizes in sets(allowed, DIE_WORTH))
+    return tuple(dict.fromkeys((USUAL_DIE, *texts)))
+
+
+@lru_cache(maxsize=4096)
+def handfuls(sizes: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
+    """The dice in groups, each thrown with one random fraction. Any die worth 10 is one handful."""
+    groups: list[tuple[int, ...]] = []
+    for size in sizes:
+        if groups and math.prod(groups[-1]) * size <= HANDFUL_OUTCOMES:
+            groups[-1] += (size,)
+        else:
+            groups.append((size,))
+    return tuple(groups)
+
+
+def faces_of(handful: tuple[int, ...], outcome: int) -> list[int]:
+    """The faces that a handful shows in its numbered outcome."""
+    faces = []
+    for size in handful:
+        outcome, face = divmod(outcome, size)
+        faces.append(face + 1)
+    return faces
+
+
+def throw(dice: Dice, fraction: Callable[[int], int]) -> tuple[int, ...]:
+    """The faces shown. `fraction(n)` is the random 32-bit fraction for handful n."""
+    faces: list[int] = []
+    for index, handful in enumerate(handfuls(dice.sizes)):
+        faces += faces_of(handful, pick(fraction(index), math.prod(handful)))
+    return tuple(faces)
+
+
+def table_faces(dice: Dice, shown: TableRoll, field: str) -> tuple[int, ...]:
+    """What the table says its dice showed, if those dice can show it."""
+    if isinstance(shown, str) and not shown.strip().isdecimal():
+        raise Invalid(f"{shown!r} is not a face; give a number for each die of {dice.text}", field=field)
+    faces = shown if isinstance(shown, tuple) else (int(shown),)
+    if len(faces) != len(dice.sizes):
+        raise Invalid(
+            f"{dice.text} shows {len(dice.sizes)} face(s), not {len(faces)}; list one for each die",
+            field=field,
+        )
+    for face, size in zip(faces, dice.sizes, strict=True):
+        if not 1 <= face <= size:
+            raise Invalid(f"a d{size} has no face {face}; give 1 to {size}", field=field)
+    return faces

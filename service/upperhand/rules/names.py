@@ -1,0 +1,75 @@
+"""Names match whatever their letter case or spacing."""
+
+import difflib
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from upperhand.schemas.errors import Invalid
+
+Value = TypeVar("Value")
+
+MOST_LISTED = 12
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def tidy(name: str, field: str) -> str:
+    """The name without outer spaces; a blank one is refused."""
+    if not name.strip():
+        raise Invalid("a name cannot be blank; write one", field=field)
+    return name.strip()
+
+
+def find(name: str, known: Iterable[str]) -> str | None:
+    """The known spelling of `name`, if there is one."""
+    folded = fold(name)
+    return next((each for each in known if fold(each) == folded), None)
+
+
+def choose(name: str, known: Iterable[str], what: str, field: str) -> str:
+    """The known spelling of `name`, or a refusal that lists the choices. `what` reads like "an attack"."""
+    choices = list(known)
+    found = find(name, choices)
+    if found is None:
+        raise unknown(name, choices, what, field)
+    return found
+
+
+def unknown(name: str, choices: list[str], what: str, field: str) -> Invalid:
+    by_fold = {fold(choice): choice for choice in choices}
+    near = difflib.get_close_matches(fold(name), by_fold, n=1)
+    hint = f" (did you mean {by_fold[near[0]]!r}?)" if near else ""
+    mend = f"use one of {listing(choices)}" if choices else "there is none, so leave it out"
+    return Invalid(f"{name!r} is not {what}{hint}; {mend}", field=field)
+
+
+def listing(names: Iterable[str]) -> str:
+    shown = list(names)
+    return ", ".join(shown[:MOST_LISTED]) + (", ..." if len(shown) > MOST_LISTED else "")
+
+
+def respell(values: Mapping[str, Value], spell: Callable[[str, str], str], field: str) -> dict[str, Value]:
+    """`values` under the names that `spell(name, field)` gives. Two names for one thing are refused."""
+    respelled: dict[str, Value] = {}
+    for name, value in values.items():
+        spelling = spell(name, f"{field}.{name}")
+        if spelling in respelled:
+            raise Invalid(f"{name!r} names {spelling} a second time; keep one", field=f"{field}.{name}")
+        respelled[spelling] = value
+    return respelled
+
+
+class Spellings:
+    """Gives each name the spelling in which it was first met."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._first: dict[str, str] = {}
+        for name in known:
+            self._first.setdefault(fold(name), name)
+
+    def __call__(self, name: str, field: str) -> str:
+        return self._first.setdefault(fold(name), tidy(name, field))
