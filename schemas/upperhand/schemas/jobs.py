@@ -1,0 +1,60 @@
+"""What every job has in common, and the counts other than a tally that one can gather."""
+
+from typing import Literal
+
+from upperhand.schemas.base import Record
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+OVER: frozenset[Status] = frozenset({"done", "failed", "cancelled"})
+
+
+class Progress(Record, kw_only=True):
+    """`trials_done` spans all stages. Of the current `stage` (from 0), `stage_done` trials are counted."""
+
+    status: Status = "queued"
+    trials_done: int = 0
+    stage: int = 0
+    stage_trials: int = 0
+    stage_done: int = 0
+    error: str | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.status in OVER
+
+
+class Paired(Record, kw_only=True):
+    """A variant beside its baseline on the same trials, by side.
+
+    `wins` are the variant's. `gained` counts trials won in the variant alone, `lost` in the baseline alone.
+    """
+
+    trials: int
+    wins: list[int]
+    gained: list[int]
+    lost: list[int]
+
+
+class Wanted(Record, kw_only=True):
+    """An outcome to look for. `winner` is a side's index, or -1 for a draw; the tuples hold seats."""
+
+    winner: int | None = None
+    out: tuple[int, ...] = ()
+    standing: tuple[int, ...] = ()
+    min_rounds: int | None = None
+    max_rounds: int | None = None
+
+
+class Match(Record, kw_only=True):
+    trial: int
+    winner: int
+    rounds: int
+    out: list[int]
+
+
+class Found(Record, kw_only=True):
+    """The first matches, at most `limit`, among so many `trials`."""
+
+    trials: int
+    limit: int
+    matches: list[Match]
