@@ -1,0 +1,11 @@
+"""The answer of a probe."""
+
+from typing import Literal
+
+from upperhand.schemas.base import Record
+
+
+class Health(Record):
+    """Anything else than `ok` comes as a 503."""
+
+    status: Literal["ok"]

@@ -1,0 +1,42 @@
+"""The one place that wires the API together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from litestar import Litestar
+from litestar.config.cors import CORSConfig
+from litestar.datastructures import State
+
+from upperhand.api.calls import Services, services_of
+from upperhand.api.discovery import all_routes, route_modules
+from upperhand.api.problems import answer_error
+from upperhand.api.settings import Settings
+from upperhand.store.connection import connect_async
+from upperhand.store.rate import RateLimit
+
+
+def create_app(settings: Settings | None = None) -> Litestar:
+    """The app, set up from the environment. It starts even while Redis is away."""
+    settings = settings or Settings.from_environment()
+    redis = connect_async(settings.redis_url)
+    lifespans = [module.LIFESPAN for module in route_modules() if hasattr(module, "LIFESPAN")]
+    return Litestar(
+        route_handlers=[route.handler() for route in all_routes()],
+        state=State({"services": Services(settings, redis, RateLimit(redis, settings.requests_per_minute))}),
+        lifespan=[_closing_redis, *lifespans],
+        exception_handlers={Exception: answer_error},
+        cors_config=CORSConfig(
+            allow_origins=list(settings.cors_origins),
+            expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
+        ),
+        openapi_config=None,
+        logging_config=None,
+    )
+
+
+@asynccontextmanager
+async def _closing_redis(app: Litestar) -> AsyncIterator[None]:
+    try:
+        yield
+    finally:
+        await services_of(app).redis.aclose()

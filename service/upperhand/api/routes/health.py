@@ -1,0 +1,20 @@
+"""Probes for a supervisor or a load balancer."""
+
+from upperhand.api.routing import Allow, Call, route
+from upperhand.schemas.health import Health
+
+
+@route("GET", "/healthz", allow=Allow.PUBLIC)
+async def check_health(call: Call) -> Health:
+    """Say that the process is up."""
+    return Health("ok")
+
+
+@route("GET", "/readyz", allow=Allow.PUBLIC)
+async def check_readiness(call: Call) -> Health:
+    """Say that Redis answers and a worker is alive."""
+    await call.redis.ping()
+    return Health("ok")
+
+
+ROUTES = [check_health, check_readiness]

@@ -1,0 +1,69 @@
+"""Connections to Redis. None resends a command: after a lost reply it would be stored twice."""
+
+import os
+
+import redis
+import redis.asyncio
+import redis.asyncio.retry
+import redis.retry
+from redis.backoff import NoBackoff
+
+from upperhand.schemas.errors import Invalid
+
+CONNECT_SECONDS = 2.0
+REPLY_SECONDS = 5.0
+POOL_CONNECTIONS = 64
+
+SyncRedis = redis.Redis
+AsyncRedis = redis.asyncio.Redis
+
+# Redis is down, starting, busy, full or unable to write: all of which pass.
+AWAY = (redis.ConnectionError, redis.TimeoutError)
+_PASSING_REPLIES = ("MISCONF", "BUSY ", "NOREPLICAS")
+
+
+def redis_url() -> str:
+    """The Redis named by the environment."""
+    url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
+    if not url:
+        raise Invalid("not set; give a URL such as redis://localhost:6379/0", field="UPPERHAND_REDIS_URL")
+    return url
+
+
+def connect(url: str, *, reply_seconds: float | None = REPLY_SECONDS) -> SyncRedis:
+    """A client for workers and the shell. A blocking read needs a longer `reply_seconds`."""
+    return redis.Redis.from_url(
+        url,
+        protocol=2,
+        retry=redis.retry.Retry(NoBackoff(), 0),
+        socket_connect_timeout=CONNECT_SECONDS,
+        socket_timeout=reply_seconds,
+    )
+
+
+def connect_async(
+    url: str, *, reply_seconds: float | None = REPLY_SECONDS, connections: int = POOL_CONNECTIONS
+) -> AsyncRedis:
+    """A client for the API. Requests queue for a connection when all are taken."""
+    pool = redis.asyncio.BlockingConnectionPool.from_url(
+        url,
+        protocol=2,
+        retry=redis.asyncio.retry.Retry(NoBackoff(), 0),
+        socket_connect_timeout=CONNECT_SECONDS,
+        socket_timeout=reply_seconds,
+        max_connections=connections,
+        timeout=REPLY_SECONDS,
+    )
+    return AsyncRedis.from_pool(pool)
+
+
+def is_full(error: BaseException) -> bool:
+    return isinstance(error, redis.OutOfMemoryError) or (
+        isinstance(error, redis.ResponseError) and "maxmemory" in str(error)
+    )
+
+
+def is_away(error: BaseException) -> bool:
+    return isinstance(error, (*AWAY, redis.ReadOnlyError)) or (
+        isinstance(error, redis.ResponseError) and str(error).startswith(_PASSING_REPLIES)
+    )

@@ -1,0 +1,24 @@
+"""Key names and ids. A workspace is its keys' hash tag, so one script may touch any of them."""
+
+import secrets
+import time
+from datetime import UTC, datetime
+
+PREFIX = "upperhand"
+DEFAULT_WORKSPACE = "default"
+
+
+def key(workspace: str, *parts: str | int) -> str:
+    """`key("w", "contest", "7", "events")` is `upperhand:{w}:contest:7:events`."""
+    # Ids come from URLs, and one with a colon must not name another thing's key.
+    return f"{PREFIX}:{{{workspace}}}:" + ":".join([str(part).replace(":", "%3A") for part in parts])
+
+
+def new_id() -> str:
+    """Ids sort by the time they were made."""
+    return f"{time.time_ns() // 1000:013x}{secrets.token_hex(4)[:7]}"
+
+
+def now() -> str:
+    """The time as RFC 3339 in UTC, to the millisecond."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
