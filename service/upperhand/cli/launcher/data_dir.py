@@ -85,7 +85,8 @@ class DataDir:
             yield
         except OSError as error:
             raise click.ClickException(
-                f"Cannot use the data directory {self.path}: {error.strerror}. Choose another with --data-dir."
+                f"Cannot use the data directory {self.path}: {error.strerror}. "
+                "Choose another with --data-dir."
             ) from error
 
 

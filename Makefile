@@ -1,0 +1,64 @@
+# Needs make and Python 3.11 or later. Everything else is installed on first use.
+#
+#   make run ARGS="--port 9000"    make test ARGS="-k worlds"    make bench TOPIC=kernel
+
+VENV ?= .venv
+BIN := $(VENV)/bin
+RECENT := import sys; sys.exit(sys.version_info < (3, 11))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c '$(RECENT)' 2>/dev/null && echo $$name && break; done)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PROVIDE_REDIS := $(BIN)/python -m upperhand.cli.launcher.redis_binary >/dev/null
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: run test lint test-clients soak bench lock openapi redis
+
+run: $(VENV)/.run
+	@test -n "$$UPPERHAND_REDIS_URL" || $(PROVIDE_REDIS)
+	@exec $(BIN)/upperhand serve $(ARGS)
+
+test: lint redis
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-clients: redis
+	tests/clients/setup.sh
+	$(BIN)/pytest tests/clients $(ARGS)
+
+soak: redis
+	$(BIN)/pytest -m soak --timeout 1800 $(ARGS)
+
+bench: redis
+	$(BIN)/python -m benchmarks $(TOPIC) $(ARGS)
+
+openapi: $(VENV)/.run
+	$(BIN)/python -m upperhand.api.openapi > $(VENV)/openapi.json
+	mv $(VENV)/openapi.json schemas/openapi.json
+
+# Keeps the versions that are pinned already; ARGS=--upgrade moves them on.
+lock: | $(BIN)/python
+	$(PIP) uv
+	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
+	$(COMPILE) --constraint requirements-dev.lock --output-file requirements.lock
+
+redis: $(VENV)/.dev
+	@$(PROVIDE_REDIS)
+
+$(BIN)/python:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Install it, or name it: make PYTHON=/path/to/python3"; exit 1; }
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/.run: requirements.lock pyproject.toml | $(BIN)/python
+	@echo "Installing Upperhand and its dependencies into $(VENV)."
+	@$(PIP) --no-deps --requirement requirements.lock --editable .
+	@touch $@
+
+$(VENV)/.dev: requirements-dev.lock $(VENV)/.run
+	@echo "Installing the development tools into $(VENV)."
+	@$(PIP) --no-deps --requirement requirements-dev.lock
+	@touch $@
