@@ -1,6 +1,7 @@
 """`upperhand serve`: a private Redis, the workers and the API, under one parent."""
 
 import errno
+import logging
 import os
 import resource
 import signal
@@ -14,12 +15,16 @@ from typing import NoReturn
 from urllib.parse import urlsplit
 
 import click
+import redis
 
 from upperhand.cli.launcher.banner import address_of, banner
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.launcher.private_redis import start_private_redis
 from upperhand.cli.launcher.supervisor import Child, Supervisor
+from upperhand.store.connection import connect
 from upperhand.telemetry.logs import configure_logging
+
+log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 5
@@ -60,7 +65,10 @@ def command(
     configure_logging()
     _allow_many_connections()
     data = DataDir(data_dir)
-    given_url, given_key = os.environ.get("UPPERHAND_REDIS_URL"), os.environ.get("UPPERHAND_API_KEY")
+    given_url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
+    given_key = os.environ.get("UPPERHAND_API_KEY", "").strip()
+    if given_url:
+        _try_redis(given_url)
     for number in STOP_SIGNALS:
         # `nohup` asks for SIGHUP to be ignored.
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
@@ -94,6 +102,23 @@ def _stop(*_: object) -> NoReturn:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     raise Stopped
+
+
+def _try_redis(url: str) -> None:
+    """A wrong setting is refused. A Redis that is only away may yet come, so the server starts."""
+    try:
+        with connect(url) as client:
+            client.ping()
+    except (ValueError, TypeError) as error:
+        # The library's message may quote the password.
+        raise click.ClickException(
+            "UPPERHAND_REDIS_URL cannot be read. Give redis://:PASSWORD@HOST:6379/0, or rediss:// for TLS, "
+            "or unix:///PATH, with any / ? # or @ in the password percent-encoded."
+        ) from error
+    except redis.AuthenticationError as error:
+        raise click.ClickException("UPPERHAND_REDIS_URL: Redis wants another user name or password.") from error
+    except redis.RedisError as error:
+        log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
 
 
 def _cores() -> int:

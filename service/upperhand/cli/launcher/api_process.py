@@ -5,6 +5,8 @@ import sys
 
 import uvicorn
 
+from upperhand.api.app import create_app
+from upperhand.schemas.errors import Refusal
 from upperhand.telemetry.logs import configure_logging
 
 # Open feeds and long polls never finish by themselves, so shutdown waits only this long for answers.
@@ -13,9 +15,12 @@ DRAIN_SECONDS = 3
 
 def main() -> None:
     configure_logging()
+    try:
+        app = create_app()
+    except Refusal as refusal:
+        sys.exit(refusal.detail)
     config = uvicorn.Config(
-        "upperhand.api.app:create_app",
-        factory=True,
+        app,
         lifespan="on",
         ws="none",
         log_config=None,

@@ -1,0 +1,69 @@
+"""Upperhand works when installed away from its checkout."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.servers import Server, environment
+
+ROOT = Path(__file__).parents[2]
+DUEL = ROOT / "examples" / "duel.json"
+
+
+def run(*argv, cwd):
+    done = subprocess.run([str(part) for part in argv], cwd=cwd, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
+    return next(tmp_path.glob("*.whl"))
+
+
+def git_url(tmp_path):
+    """A repository of the working tree, so that what is tested is not only what was last committed."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    git = ["git", f"--git-dir={tmp_path}/repository.git", f"--work-tree={ROOT}"]
+    run("git", "init", "--quiet", "--bare", "repository.git", cwd=tmp_path)
+    run(*git, "add", "pyproject.toml", "README.md", "schemas", "service", "workers", cwd=ROOT)
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    run(*git, *author, "commit", "--quiet", "--no-verify", "--message", "test", cwd=ROOT)
+    return f"git+file://{tmp_path}/repository.git"
+
+
+def install(source, home, *, with_dependencies):
+    """Return the new environment's `bin`. Without dependencies it borrows this one's, and needs no network."""
+    venv.create(home / "venv", symlinks=True)
+    python = home / "venv" / "bin" / "python"
+    options = []
+    if not with_dependencies:
+        packages = next((home / "venv").glob("lib/*/site-packages"))
+        (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+        options = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
+    run(sys.executable, "-m", "pip", "--python", python, "install", *options, source, cwd=home)
+    return python.parent
+
+
+@pytest.mark.parametrize("with_dependencies", [False, pytest.param(True, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_serves_and_simulates(tmp_path, source, with_dependencies):
+    programs = install(source(tmp_path), tmp_path, with_dependencies=with_dependencies)
+    places = run(programs / "python", "-c", "import upperhand; print(*upperhand.__path__)", cwd=tmp_path)
+    assert all(place.startswith(str(tmp_path)) for place in places.split())
+
+    local = run(programs / "upperhand", "simulate", DUEL, "--trials", 500, "--seed", 3, "--json", cwd=tmp_path)
+    with Server(tmp_path, program=programs / "upperhand") as server, server.client() as client:
+        request = {"contest": json.loads(DUEL.read_text()), "trials": 500, "seed": 3}
+        simulation = client.post("/v1/simulations", json=request).json()
+        served = client.get(f"/v1/simulations/{simulation['id']}", params={"wait": 30}).json()
+        page = client.get("/")
+    assert served["result"] == json.loads(local)["result"]
+    assert page.headers["content-type"].startswith("text/html")
