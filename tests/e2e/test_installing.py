@@ -17,7 +17,9 @@ DUEL = ROOT / "examples" / "duel.json"
 
 
 def run(*argv, cwd):
-    done = subprocess.run([str(part) for part in argv], cwd=cwd, env=environment(), capture_output=True, text=True)
+    done = subprocess.run(
+        [str(part) for part in argv], cwd=cwd, env=environment(), capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -59,7 +61,9 @@ def test_an_installed_copy_serves_and_simulates(tmp_path, source, with_dependenc
     places = run(programs / "python", "-c", "import upperhand; print(*upperhand.__path__)", cwd=tmp_path)
     assert all(place.startswith(str(tmp_path)) for place in places.split())
 
-    local = run(programs / "upperhand", "simulate", DUEL, "--trials", 500, "--seed", 3, "--json", cwd=tmp_path)
+    local = run(
+        programs / "upperhand", "simulate", DUEL, "--trials", 500, "--seed", 3, "--json", cwd=tmp_path
+    )
     with Server(tmp_path, program=programs / "upperhand") as server, server.client() as client:
         request = {"contest": json.loads(DUEL.read_text()), "trials": 500, "seed": 3}
         simulation = client.post("/v1/simulations", json=request).json()

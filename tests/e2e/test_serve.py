@@ -49,7 +49,9 @@ def test_a_second_server_on_one_data_directory_is_refused(server, client):
 def test_a_port_in_use_is_refused(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Port {port} on 127.0.0.1 is already in use" in refusal("--port", port, "--data-dir", tmp_path)
+        assert f"Port {port} on 127.0.0.1 is already in use" in refusal(
+            "--port", port, "--data-dir", tmp_path
+        )
 
 
 def test_a_data_directory_that_cannot_be_made_is_named(tmp_path):

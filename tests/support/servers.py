@@ -194,12 +194,14 @@ def extra_worker(redis_url, log_file):
 
 
 @contextmanager
-def tcp_redis(home, *settings, tls=False) -> Iterator[int]:
+def tcp_redis(home, *settings, port=None, tls=False) -> Iterator[int]:
     """A durable Redis on a loopback port, which is yielded. `settings` are more of its flags."""
-    port = free_port()
+    port = port or free_port()
     ports = ["--port", 0, "--tls-port", port] if tls else ["--port", port]
-    argv = [redis_binary(), "--bind", "127.0.0.1", *ports, "--dir", home, "--appendonly", "yes", *settings]
+    durable = ["--appendonly", "yes", "--appendfsync", "always"]
+    argv = [redis_binary(), "--bind", "127.0.0.1", *ports, "--dir", home, *durable, *settings]
     log_file = Path(home) / f"redis-{port}.log"
+    log_file.unlink(missing_ok=True)
     with running(argv, log_file, environment(LC_ALL="C")) as process:
         wait_until(lambda: "Ready to accept" in log_file.read_text() or process.poll() is not None)
         assert process.poll() is None, log_file.read_text()

@@ -116,7 +116,9 @@ def _try_redis(url: str) -> None:
             "or unix:///PATH, with any / ? # or @ in the password percent-encoded."
         ) from error
     except redis.AuthenticationError as error:
-        raise click.ClickException("UPPERHAND_REDIS_URL: Redis wants another user name or password.") from error
+        raise click.ClickException(
+            "UPPERHAND_REDIS_URL: Redis wants another user name or password."
+        ) from error
     except redis.RedisError as error:
         log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
 
