@@ -1,0 +1,125 @@
+"""What happened to a stored character. Events hold points really changed, so they replay without rules."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from upperhand.schemas.base import Record, Ruleset
+from upperhand.schemas.checks import CheckResult
+from upperhand.schemas.sheets import Attack, PowerTerms, Sheet
+from upperhand.schemas.worlds import Group, World
+
+
+class WorldCopy(Record, kw_only=True):
+    """A character's own copy of a world. `id` and `version` say which stored one it is, if any."""
+
+    world: World
+    id: str | None = None
+    version: int | None = None
+
+
+class GrowthPetition(Record, kw_only=True):
+    trait: str
+    points: int
+    power: PowerTerms | None = None
+    argument: str | None = None
+
+
+class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
+    """`text` is made when the event is read, and is not stored."""
+
+    seq: int
+    time: str | None = None
+    by: str | None = None
+    reason: str | None = None
+    text: str | None = None
+
+
+class ConditionChanged(BaseCharacterEvent, kw_only=True):
+    """Each number is added to the character's own, by trait or power. Healing is negative."""
+
+    damage: dict[str, int] = {}
+    fatigue: dict[str, int] = {}
+    spent: dict[str, int] = {}
+
+
+class CharacterCreated(ConditionChanged, kw_only=True, tag="created"):
+    """`sheet` is the unhurt one, and `cost` its price in points."""
+
+    ruleset: Ruleset
+    sheet: Sheet
+    world: WorldCopy
+    groups: tuple[Group, ...] = ()
+    cost: int
+
+
+class CharacterHurt(ConditionChanged, kw_only=True, tag="hurt"):
+    pass
+
+
+class CharacterHealed(ConditionChanged, kw_only=True, tag="healed"):
+    pass
+
+
+class CharacterRested(ConditionChanged, kw_only=True, tag="rested"):
+    days: int
+
+
+class PowerUsed(ConditionChanged, kw_only=True, tag="power_used"):
+    power: str
+
+
+class CheckMade(ConditionChanged, kw_only=True, tag="checked"):
+    check: CheckResult
+
+
+class ContestCarriedBack(ConditionChanged, kw_only=True, tag="carried_back"):
+    """`gained` and `groups` are attributes that the character first met in this contest."""
+
+    contest: str
+    contest_name: str | None = None
+    gained: dict[str, int] = {}
+    groups: tuple[Group, ...] = ()
+
+
+class WorldEntered(BaseCharacterEvent, kw_only=True, tag="entered_world"):
+    """A visit, or with `edited` a newer version of the same world. `gained` attributes are new here."""
+
+    world: WorldCopy
+    edited: bool = False
+    gained: dict[str, int] = {}
+    groups: tuple[Group, ...] = ()
+
+
+class GrowthPetitioned(BaseCharacterEvent, kw_only=True, tag="petition"):
+    petition: GrowthPetition
+
+
+class GrowthRuled(BaseCharacterEvent, kw_only=True, tag="ruling"):
+    """A `grew` event follows one that is granted."""
+
+    trait: str
+    granted: bool
+
+
+class CharacterGrew(BaseCharacterEvent, kw_only=True, tag="grew"):
+    """The unhurt value rose by `points`, `to` this. `power` holds the terms of a new power."""
+
+    kind: Literal["attribute", "skill", "quality", "power"]
+    trait: str
+    points: int
+    to: int
+    power: PowerTerms | None = None
+
+
+class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
+    name: str | None = None
+    defense: str | None = None
+    armor: int | None = None
+    attacks: tuple[Attack, ...] | None = None
+
+
+CharacterEvent = (
+    CharacterCreated | CharacterHurt | CharacterHealed | CharacterRested | PowerUsed | CheckMade
+    | ContestCarriedBack | WorldEntered | GrowthPetitioned | GrowthRuled | CharacterGrew | CharacterAmended
+)  # fmt: skip

@@ -1,0 +1,89 @@
+"""A stored character: the fold of their events, and how clients see it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from upperhand.schemas.base import Record, Request, Ruleset
+from upperhand.schemas.catalogue import PageSize
+from upperhand.schemas.character_commands import Version
+from upperhand.schemas.character_events import CharacterEvent, GrowthPetition, WorldCopy
+from upperhand.schemas.checks import Capacity
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.worlds import Group
+
+
+class Character(Record, kw_only=True):
+    """`unhurt` holds every trait from every world, and `groups` every group of attributes ever met."""
+
+    version: int
+    name: str
+    ruleset: Ruleset
+    world: WorldCopy
+    unhurt: Sheet
+    groups: tuple[Group, ...] = ()
+    damage: dict[str, int] = {}
+    fatigue: dict[str, int] = {}
+    spent: dict[str, int] = {}
+    petitions: tuple[GrowthPetition, ...] = ()
+
+
+class CharacterState(Record, kw_only=True):
+    """`sheet` is the character as they now stand, in their `world`; `dormant` names what that leaves unused.
+
+    `damage` and `fatigue` are points still to heal, by trait. `uses_left` is for today, by power.
+    `cost` prices the unhurt sheet.
+    """
+
+    id: str
+    name: str
+    version: int
+    ruleset: Ruleset
+    world: WorldCopy
+    sheet: Sheet
+    unhurt: Sheet
+    dormant: tuple[str, ...]
+    out: bool
+    damage: dict[str, int]
+    fatigue: dict[str, int]
+    uses_left: dict[str, int]
+    tracks: dict[str, int] | None = None
+    capacity: Capacity | None = None
+    petitions: tuple[GrowthPetition, ...]
+    cost: int
+
+
+class CharacterStep(Record, kw_only=True):
+    """The answer to a command: its events, and the character after them."""
+
+    id: str
+    version: int
+    events: list[CharacterEvent]
+    state: CharacterState
+
+
+class CharacterMoment(Request, kw_only=True):
+    at: Annotated[int, Meta(ge=1, le=2**53 - 1, description="Just after this event.")] | None = None
+
+
+class CharacterHistoryQuery(Request, kw_only=True):
+    after: Version = 0
+    limit: PageSize = 200
+
+
+class CarriedCharacter(Record, kw_only=True):
+    """What became of one contestant. `event` is what was added to the character's history, now or before.
+
+    A character is `missing` once deleted. `copies` entered more than once, and none was chosen.
+    """
+
+    contestant: str
+    character: str
+    name: str
+    status: Literal["carried", "already_carried", "missing", "copies"]
+    event: CharacterEvent | None = None
+
+
+class CarriedBack(Record, kw_only=True):
+    contest: str
+    characters: list[CarriedCharacter]
