@@ -1,11 +1,21 @@
 """What every job has in common, and the counts other than a tally that one can gather."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from upperhand.schemas.base import Record
+from msgspec import Meta
+
+from upperhand.schemas import limits
+from upperhand.schemas.base import Record, Request
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 OVER: frozenset[Status] = frozenset({"done", "failed", "cancelled"})
+
+
+class Waiting(Request, kw_only=True):
+    wait: Annotated[
+        float,
+        Meta(ge=0, description=f"Seconds to wait for the end, cut to {limits.WAIT_SECONDS}."),
+    ] = 0
 
 
 class Progress(Record, kw_only=True):

@@ -6,16 +6,20 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Record, Request, Seed
+from upperhand.schemas.catalogue import PageSize
 from upperhand.schemas.events import Event
 from upperhand.schemas.jobs import Status
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State
 
 DEFAULT_TRIALS = 100_000
+MAX_MATCHES = 100
 
 TrialCount = Annotated[int, Meta(ge=1, le=limits.TRIALS)]
 Precision = Annotated[float, Meta(ge=0.00001, le=0.5)]
 Interval = Annotated[list[float], Meta(min_length=2, max_length=2)]
+Names = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS)]
+RoundCount = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Difficulty = Literal["trivial", "easy", "medium", "hard", "deadly", "hopeless", "stalemate"]
 
 
@@ -27,7 +31,6 @@ class SimulationRequest(Request, kw_only=True):
     trials: TrialCount | None = None
     seed: Seed | None = None
     precision: Precision | None = None
-    idempotency_key: Annotated[str, Meta(min_length=1, max_length=255)] | None = None
 
 
 class SideResult(Record, kw_only=True):
@@ -94,6 +97,16 @@ class SimulationResult(Record, kw_only=True):
     verdict: Verdict
 
 
+class SimulationRecord(Record, kw_only=True):
+    """What is settled when a simulation is submitted."""
+
+    seed: int
+    trials: int
+    precision: float | None
+    rules_version: int
+    warnings: list[str]
+
+
 class SimulationSummary(Record, kw_only=True):
     id: str
     name: str | None
@@ -115,12 +128,30 @@ class Simulation(SimulationSummary, kw_only=True):
     partial: SimulationResult | None
 
 
+class TrialPaging(Request, kw_only=True):
+    after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="Only events after this `seq`.")] = 0
+    limit: PageSize = limits.PAGE_ITEMS
+
+
 class TrialLog(Record, kw_only=True):
     """A page of one trial's events, and its final state. `next` is the `after` of the following page."""
 
     events: list[Event]
     next: str | None
     state: State
+
+
+class TrialQuery(Request, kw_only=True):
+    """An outcome to look for. A trial must meet every condition."""
+
+    winner: Annotated[Name, Meta(description="The side that wins.")] | None = None
+    draw: Annotated[bool, Meta(description="Nobody wins.")] = False
+    out: Annotated[Names, Meta(description="Ids or names, with commas, of those who go down.")] | None = None
+    standing: Annotated[Names, Meta(description="The same, of those who do not.")] | None = None
+    min_rounds: RoundCount | None = None
+    max_rounds: RoundCount | None = None
+    after: Annotated[int, Meta(ge=0, le=limits.TRIALS, description="Only later trials.")] | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_MATCHES)] = 10
 
 
 class TrialMatch(Record, kw_only=True):

@@ -7,8 +7,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from msgspec import Struct
-
+from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Act, Push, React
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs import Found, Paired, Wanted
@@ -76,7 +75,7 @@ class Stage(Generic[Count]):
         return self.cells * self.trials
 
 
-class Plan(Struct, Generic[Count, Result], frozen=True):
+class Plan(Record, Generic[Count, Result]):
     """A kind of job. Its fields are the job's inputs, and are stored as JSON.
 
     With `keeps_counts`, each cell's count stays readable after the job is done.

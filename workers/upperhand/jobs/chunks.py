@@ -1,0 +1,125 @@
+"""The one RQ job: play a chunk, add its counts to the job's, and enqueue what is left."""
+
+import logging
+import pkgutil
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from redis import RedisError
+from rq import get_current_job
+
+from upperhand.analysis.ledger import Chunk, Ledger, close, retry, settle, stage_of
+from upperhand.analysis.plans import AnyCount, Plan, Stage
+from upperhand.analysis.shares import OPENING_SECONDS, Share
+from upperhand.analysis.tallies import merge
+from upperhand.jobs.accounts import change_chunk, read_ledger, read_share
+from upperhand.jobs.play import Played, play
+from upperhand.schemas.errors import NotFound, Refusal
+from upperhand.store import records
+from upperhand.store.commit import Command
+from upperhand.store.connection import SyncRedis
+from upperhand.store.job_records import TRIALS_PLAYED_KEY, Job, StoredPlan, count_field
+from upperhand.store.scripts import Argument
+
+CACHED_STAGES = 8
+CAUSE_CHARS = 500
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """What follows a plan's last stage."""
+
+    result: object
+    keeps_counts: bool
+
+
+def run_chunk(workspace: str, kind: str, job_id: str, number: int) -> None:
+    """Does nothing if the chunk is no longer open, so it is safe to run twice."""
+    running = get_current_job()
+    assert running, "a chunk runs inside an RQ worker"
+    redis, job = running.connection, Job(workspace, kind, job_id)
+    ledger = read_ledger(redis, job)
+    if ledger is None or (chunk := ledger.chunk(number)) is None:
+        return
+    share = read_share(redis, job)
+    try:
+        _work(redis, job, chunk, stage_of(ledger, chunk), share)
+    except RedisError:
+        raise  # Not the chunk's fault. It stays open, and the sweep hands it out again.
+    except Refusal as refusal:
+        detail = refusal.detail
+        change_chunk(redis, job, number, share, lambda now, _: (close(now, "failed", detail), []))
+    except Exception as error:
+        log.exception("Chunk %s of %s %s failed", number, kind, job_id)
+        cause = f"{type(error).__name__}: {error}"[:CAUSE_CHARS]
+        change_chunk(redis, job, number, share, lambda now, failed: (retry(now, failed, cause), []))
+
+
+def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) -> None:
+    stage = _stage(redis, job, index)
+    if isinstance(stage, Conclusion):
+        writes: list[Command] = [("SET", job.key("result"), records.pack(stage.result))]
+        if not stage.keeps_counts:
+            writes.append(("UNLINK", job.key("counts")))
+        change_chunk(redis, job, chunk.number, share, lambda now, _: (close(now, "done"), writes))
+        return
+    if chunk.end is None:
+        played = play(stage, 0, stage.size, OPENING_SECONDS)
+    else:
+        played = play(stage, chunk.start, chunk.end, share.slice_seconds)
+
+    def settled(now: Ledger, _: Chunk) -> tuple[Ledger, list[Command]]:
+        after = settle(
+            now, chunk, size=stage.size, reached=played.reached, seconds=played.seconds, window=share.window
+        )
+        return after, _counting(redis, job, index, stage, played)
+
+    change_chunk(redis, job, chunk.number, share, settled)
+
+
+def _counting(redis: SyncRedis, job: Job, index: int, stage: Stage[Any], played: Played) -> list[Command]:
+    """The writes that add a chunk's counts. Only a cell that it played in part can have one already."""
+    packed: list[Argument] = []
+    for cell, count in played.counts.items():
+        field = count_field(index, cell)
+        earlier = redis.hget(job.key("counts"), field) if count.trials < stage.trials else None
+        total: AnyCount = merge(records.unpack(earlier, type(count)), count) if earlier else count
+        packed += (field, records.pack(total))
+    writes: list[Command] = [
+        ("INCRBY", TRIALS_PLAYED_KEY, sum(count.trials for count in played.counts.values()))
+    ]
+    if packed:
+        writes.append(("HSET", job.key("counts"), *packed))
+    return writes
+
+
+@lru_cache(maxsize=CACHED_STAGES)
+def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
+    """Run the plan again over the stored counts, as far as stage `index`."""
+    plan = _read_plan(redis, job)
+    stages = plan.stages()
+    try:
+        stage = next(stages)
+        for earlier in range(index):
+            fields = [count_field(earlier, cell) for cell in range(stage.cells)]
+            stored = redis.hmget(job.key("counts"), fields) if fields else []
+            stage = stages.send([records.unpack(_present(data), plan.count_type) for data in stored])
+    except StopIteration as end:
+        return Conclusion(end.value, plan.keeps_counts)
+    return stage
+
+
+def _read_plan(redis: SyncRedis, job: Job) -> Plan[Any, Any]:
+    stored = records.unpack(_present(redis.get(job.key("plan"))), StoredPlan)
+    plan: Plan[Any, Any] = msgspec.json.decode(stored.fields, type=pkgutil.resolve_name(stored.kind))
+    return plan
+
+
+def _present(data: bytes | str | None) -> bytes | str:
+    if data is None:
+        raise NotFound("part of the job is gone from Redis")
+    return data

@@ -1,0 +1,53 @@
+"""Finding the chunks that were lost with a worker or a connection, and handing them out again."""
+
+import logging
+from typing import Any
+
+import msgspec
+
+from upperhand.analysis.ledger import retry
+from upperhand.jobs.accounts import change_chunk, read_ledger, read_share
+from upperhand.store.connection import SyncRedis
+from upperhand.store.job_records import UNFINISHED_KEY, Job, retiring
+from upperhand.store.queues import queued_chunks
+from upperhand.store.workers import BEAT_SECONDS, held_chunks
+
+# Longer than a beat, so that a chunk in play at two sweeps has been reported as held in between.
+SWEEP_SECONDS = 2 * BEAT_SECONDS
+LOST = "the worker that took it died, or lost its connection to Redis"
+
+log = logging.getLogger(__name__)
+
+
+def sweep(redis: SyncRedis, suspects: set[str]) -> set[str]:
+    """Retry each open chunk that is neither queued nor held, if it was so at the previous sweep too.
+
+    Returns the `suspects` for the next sweep.
+    """
+    members: Any = redis.smembers(UNFINISHED_KEY)
+    jobs = [msgspec.json.decode(member, type=Job) for member in members]
+    in_hand = {*queued_chunks(redis), *held_chunks(redis)} if jobs else set()
+    missing = set()
+    for job in jobs:
+        ledger = read_ledger(redis, job)
+        if ledger is None:
+            _forget(redis, job)
+            continue
+        for chunk in ledger.chunks:
+            chunk_id = job.chunk_id(chunk)
+            if chunk_id in in_hand:
+                continue
+            missing.add(chunk_id)
+            if chunk_id in suspects:
+                log.warning("Chunk %s of %s %s was lost", chunk.number, job.kind, job.id)
+                share = read_share(redis, job)
+                change_chunk(redis, job, chunk.number, share, lambda now, lost: (retry(now, lost, LOST), []))
+    return missing
+
+
+def _forget(redis: SyncRedis, job: Job) -> None:
+    """For a question that expired before any worker came."""
+    pipeline: Any = redis.pipeline()
+    for write in retiring(job):
+        pipeline.execute_command(*write)
+    pipeline.execute()

@@ -1,0 +1,162 @@
+"""`upperhand-worker`: an RQ worker that keeps the kernel loaded, and outlasts Redis being away."""
+
+import logging
+import signal
+import socket
+import sys
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from types import FrameType
+
+import click
+from redis import RedisError
+from rq import Queue, SimpleWorker
+from rq.exceptions import StopRequested
+from rq.job import Job
+from rq.serializers import JSONSerializer
+
+from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
+from upperhand.schemas.errors import Refusal
+from upperhand.store.connection import SyncRedis, connect, redis_url
+from upperhand.store.queues import BULK, QUEUE_NAMES
+from upperhand.store.workers import BEAT_SECONDS, beat, leave, living_workers
+from upperhand.telemetry.logs import configure_logging
+
+RECONNECT_SECONDS = 1.0
+# RQ waits on its queues for 15 s less than this, and gives the reply 10 s more.
+RQ_WORKER_TTL_SECONDS = 20
+REPLY_SECONDS = 15
+BULK_TURN_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
+
+
+class Shift:
+    """One process's time as a worker. It lasts through any number of RQ workers and connections."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.name = f"{socket.gethostname()}/{uuid.uuid4().hex}"
+        self.chunk_id: str | None = None
+        self.over = threading.Event()
+
+    def work(self) -> None:
+        pulse = threading.Thread(target=self._pulse, args=[connect(self.url)], name="pulse", daemon=True)
+        pulse.start()
+        while not self.over.is_set():
+            # RQ gives up when Redis fails it at the wrong moment, so each try is a new RQ worker.
+            with suppress(StopRequested), connect(self.url, reply_seconds=REPLY_SECONDS) as redis:
+                _unless_redis_fails(lambda: WarmWorker(self, redis).work(logging_level="WARNING"))
+                time.sleep(0 if self.over.is_set() else RECONNECT_SECONDS)
+        pulse.join(BEAT_SECONDS)
+
+    def _pulse(self, redis: SyncRedis) -> None:
+        """Say that this worker is alive. The first of the living also sweeps for lost chunks."""
+        suspects: set[str] = set()
+        swept = time.monotonic()
+
+        def tick() -> None:
+            nonlocal suspects, swept
+            beat(redis, self.name, self.chunk_id)
+            if time.monotonic() - swept >= SWEEP_SECONDS:
+                suspects = sweep(redis, suspects) if living_workers(redis)[:1] == [self.name] else set()
+                swept = time.monotonic()
+
+        while not self.over.is_set():
+            try:
+                _unless_redis_fails(tick)
+            except Exception:
+                log.exception("The sweep for lost chunks failed")
+            self.over.wait(BEAT_SECONDS)
+        _unless_redis_fails(lambda: leave(redis, self.name))
+
+
+class WarmWorker(SimpleWorker):
+    """Runs chunks in its own process: a fork would load the kernel anew for each."""
+
+    max_connection_wait_time = RECONNECT_SECONDS
+
+    def __init__(self, shift: Shift, redis: SyncRedis) -> None:
+        super().__init__(
+            QUEUE_NAMES,
+            connection=redis,
+            serializer=JSONSerializer,
+            worker_ttl=RQ_WORKER_TTL_SECONDS,
+            maintenance_interval=60,
+            log_job_description=False,
+        )
+        self._shift = shift
+        self._bulk_served = time.monotonic()
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        self._shift.chunk_id = job.id
+        try:
+            super().execute_job(job, queue)
+        finally:
+            self._shift.chunk_id = None
+
+    def reorder_queues(self, reference_queue: Queue) -> None:
+        """Interactive chunks go first, but a stream of them does not stop bulk work for good."""
+        if reference_queue.name == BULK:
+            self._bulk_served = time.monotonic()
+        overdue = time.monotonic() - self._bulk_served > BULK_TURN_SECONDS
+        self._ordered_queues = self.queues[::-1] if overdue else self.queues[:]
+
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
+        """Stop after the chunk in hand. RQ's own handler writes to Redis, which may be away."""
+        if self._shift.over.is_set():
+            return
+        self._shift.over.set()
+        self._stop_requested = True
+        if self._shift.chunk_id is None:
+            raise StopRequested
+
+    def subscribe(self) -> None:
+        """Jobs are cancelled through their ledgers, so RQ's command channel and its thread are not needed."""
+
+
+def _unless_redis_fails(action: Callable[[], object]) -> None:
+    try:
+        action()
+    except RedisError as error:
+        log.warning("Redis is away or full: %s", error)
+
+
+def _check(url: str) -> None:
+    try:
+        with connect(url) as redis:
+            hosts = [name.rpartition("/")[0] for name in living_workers(redis)]
+    except RedisError as error:
+        raise click.ClickException(f"Redis does not answer: {error}") from error
+    if socket.gethostname() not in hosts:
+        raise click.ClickException("No worker on this host is alive.")
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="upperhand")
+@click.option("--check", is_flag=True, help="Start nothing: fail unless a worker on this host is alive.")
+def main(check: bool) -> None:
+    """Run one worker for the Redis at UPPERHAND_REDIS_URL. Start one for each core that you can spare."""
+    try:
+        configure_logging()
+        shift = Shift(redis_url())
+        connect(shift.url).close()
+    except Refusal as refusal:
+        raise click.ClickException(refusal.detail) from refusal
+    except ValueError as error:
+        raise click.ClickException(f"UPPERHAND_REDIS_URL: {error}") from error
+    if check:
+        _check(shift.url)
+        return
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit(0))
+    if find_spec("upperhand.kernel.engine"):
+        import_module("upperhand.jobs.chunks")
+        import_module("upperhand.kernel.engine").load()
+    log.info("The worker is ready")
+    shift.work()
