@@ -20,11 +20,12 @@ ALWAYS_QUALITIES = (INITIATIVE_SKILL, *TRACK_QUALITIES.values())
 
 def level_of(written: int | str, field: str = "level") -> int:
     """A level given by word or by number."""
-    if isinstance(written, str) and not written.strip().isdecimal():
-        return LEVELS.index(names.choose(written, LEVELS, "a level", field)) + 1
-    if not 1 <= int(written) <= limits.POINTS:
+    level = names.number_or_name(written)
+    if isinstance(level, str):
+        return LEVELS.index(names.choose(level, LEVELS, "a level", field)) + 1
+    if not 1 <= level <= limits.POINTS:
         raise Invalid(f"{written} is not a level; give 1 to {limits.POINTS}, or a word", field=field)
-    return int(written)
+    return level
 
 
 def check_modifier(modifier: int, field: str) -> None:
@@ -44,4 +45,4 @@ def table_card(shown: TableRoll, field: str) -> int:
     """The card that the table says it drew."""
     card = shown[0] if isinstance(shown, tuple) and len(shown) == 1 else shown
     by_text = {str(as_shown(each)): each for each in DECK}
-    return by_text[names.choose(str(card), by_text, "a card", field)]
+    return by_text[names.choose(str(names.number_or_name(str(card))), by_text, "a card", field)]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from upperhand.rules.arithmetic import pick
+from upperhand.rules.names import number_or_name
 from upperhand.schemas import limits
 from upperhand.schemas.commands import TableRoll
 from upperhand.schemas.errors import Invalid
@@ -46,7 +47,7 @@ class Dice(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse(written: str | int, field: str = "dice") -> Dice:
     """Dice as people type them: `d20`, `3D6 + 1`, `1+3d6`, `2W6`, or a flat `10`."""
-    text = str(written).translate(_SIGNS).strip().lower()
+    text = str(number_or_name(written)).translate(_SIGNS).strip().lower()
     if not _EXPRESSION.fullmatch(text):
         raise Invalid(f"{written!r} is not dice; write them like 1d20, 3d6+1 or 10", field=field)
     sizes: list[int] = []
@@ -138,9 +139,10 @@ def throw(dice: Dice, fraction: Callable[[int], int]) -> tuple[int, ...]:
 
 def table_faces(dice: Dice, shown: TableRoll, field: str) -> tuple[int, ...]:
     """What the table says its dice showed, if those dice can show it."""
-    if isinstance(shown, str) and not shown.strip().isdecimal():
+    shown = shown if isinstance(shown, tuple) else number_or_name(shown)
+    if isinstance(shown, str):
         raise Invalid(f"{shown!r} is not a face; give a number for each die of {dice.text}", field=field)
-    faces = shown if isinstance(shown, tuple) else (int(shown),)
+    faces = shown if isinstance(shown, tuple) else (shown,)
     if len(faces) != len(dice.sizes):
         raise Invalid(
             f"{dice.text} shows {len(dice.sizes)} face(s), not {len(faces)}; list one for each die",

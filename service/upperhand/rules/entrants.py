@@ -47,9 +47,11 @@ class Gate:
             raise Invalid(
                 f"a contest holds at most {limits.CONTESTANTS} contestants; use fewer", field=f"{field}.count"
             )
-        fields = asdict(self._resolve(contestant, field)) | {"count": 1}
+        fields = asdict(self._resolve(contestant, field))
+        name = fields.pop("name")
+        del fields["id"], fields["count"]
         ids = [self._claim_id(contestant.id, f"{field}.id") for _ in range(contestant.count)]
-        copies = [Entrant(**fields | {"id": id_, "name": fields["name"] or id_}) for id_ in ids]
+        copies = [Entrant(**fields, id=id_, name=name or id_) for id_ in ids]
         self._sheets.append((copies[0], field))
         return copies
 

@@ -1,6 +1,7 @@
 """Names match whatever their letter case or spacing."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
@@ -22,6 +23,12 @@ def tidy(name: str, field: str) -> str:
     if not name.strip():
         raise Invalid("a name cannot be blank; write one", field=field)
     return name.strip()
+
+
+def number_or_name(written: int | str) -> int | str:
+    """Where either may stand, "5", "+5" and "5.0" are the number."""
+    number = re.fullmatch(r"\s*\+?([0-9]+)(?:\.0*)?\s*", str(written))
+    return int(number[1]) if number else written
 
 
 def find(name: str, known: Iterable[str]) -> str | None:

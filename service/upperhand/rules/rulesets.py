@@ -15,7 +15,7 @@ def refuse_foreign(
         given = getattr(value, name)
         if given is not None and given is not False and given != {}:
             raise Invalid(
-                f"this belongs to the {other} ruleset, not to {ruleset}; remove it, or set ruleset to {other}",
+                f"this belongs to the {other} ruleset, not {ruleset}; remove it, or set ruleset to {other}",
                 field=path(field, name),
             )
 

@@ -1,0 +1,34 @@
+"""The hash chain that links a contest's events."""
+
+import hashlib
+from collections.abc import Iterable
+
+import msgspec
+import rfc8785
+from msgspec.structs import replace
+
+from upperhand.schemas.events import Event
+
+_SORTED = msgspec.json.Encoder(order="sorted")
+
+
+def hash_of(previous_hash: str, event: Event) -> str:
+    """SHA-256 of the previous hash, then the event less its `hash` and `text` in RFC 8785 form."""
+    stored = replace(event, hash=None, text=None)
+    # Events hold no floats, so sorted JSON is canonical, and far faster. Only UTF-16 key order can differ.
+    canonical = _SORTED.encode(stored)
+    if not canonical.isascii():
+        canonical = rfc8785.dumps(msgspec.json.decode(canonical))
+    return hashlib.sha256(previous_hash.encode() + canonical).hexdigest()
+
+
+def seal(
+    events: Iterable[Event], previous_hash: str, time: str | None = None, by: str | None = None
+) -> list[bytes]:
+    """Set each event's `time`, `by` and `hash` in place, and return the JSON to store."""
+    stored = []
+    for event in events:
+        event.time, event.by = time, by
+        event.hash = previous_hash = hash_of(previous_hash, event)
+        stored.append(msgspec.json.encode(event))
+    return stored

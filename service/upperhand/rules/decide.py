@@ -1,0 +1,144 @@
+"""Commands in, events out. Each function returns a step's events and the state after them."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from upperhand.rules import game_master, moves, rolls, rounds, seats, tactics
+from upperhand.rules.awaiting import describe_wait, is_between_moves
+from upperhand.rules.chance import Chance, commitment_to
+from upperhand.rules.evolve import evolve
+from upperhand.rules.step import OpenStep
+from upperhand.rules.traits import starts_out
+from upperhand.schemas import commands as c
+from upperhand.schemas.base import RULES_VERSION
+from upperhand.schemas.errors import Invalid, WrongMoment
+from upperhand.schemas.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
+from upperhand.schemas.position import Contest, Phase
+from upperhand.schemas.setups import ResolvedSetup
+
+Decision = tuple[list[Event], Contest]
+
+_PHASES: dict[type, Phase] = {
+    c.RollInitiative: "initiative",
+    c.Act: "action",
+    c.Pass: "action",
+    c.React: "reaction",
+    c.Push: "push",
+}
+# After these, play stays exactly where it is.
+_MOVES_NOTHING = (c.Note, c.Petition, c.Ruling, c.Undo)
+
+
+def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
+    """A contest's first event."""
+    sheets = [sheet for side in setup.sides for sheet in side.contestants]
+    out = tuple(sheet.id for sheet in sheets if starts_out(setup.world, sheet))
+    return ContestStarted(
+        seq=1,
+        round=1,
+        step=1,
+        command=c.Start(),
+        setup=setup,
+        rules_version=RULES_VERSION,
+        commitment=commitment,
+        out=out,
+        turns=None
+        if rounds.has_initiative(setup)
+        else tuple(each.id for each in sheets if each.id not in out),
+    )
+
+
+def start(setup: ResolvedSetup, chance: Chance) -> Decision:
+    """The first step: `auto` contestants play until someone `manual` is needed."""
+    first = opening(setup, commitment_to(chance.secret))
+    step = OpenStep(evolve(None, first), c.Start(), chance)
+    step.events.append(first)
+    tactics.play_on(step)
+    return step.events, step.contest
+
+
+def fork(contest: Contest, origin: str, chance: Chance) -> Decision:
+    """Carry on from `contest` with new dice. Nobody moves until the next command."""
+    _refuse_if_ended(contest)
+    step = OpenStep(contest, c.Fork(), chance)
+    step.emit(Forked(**step.stamp(), origin=origin, commitment=commitment_to(chance.secret)))
+    return step.events, step.contest
+
+
+def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contest | None = None) -> Decision:
+    """One command, and the automatic play after it. An undo needs `earlier`, the state at `undo_to`."""
+    _refuse_if_ended(contest)
+    _check_moment(contest, command)
+    step = OpenStep(contest, replace(command, expected_version=None, idempotency_key=None), chance)
+    _carry_out(step, command, earlier)
+    if not isinstance(command, _MOVES_NOTHING):
+        tactics.play_on(step, command.until if isinstance(command, c.Auto) else "needed")
+    if not step.events:
+        raise WrongMoment(f"there is nothing to play: {describe_wait(contest)}", field="until")
+    return step.events, step.contest
+
+
+def _refuse_if_ended(contest: Contest) -> None:
+    if contest.phase == "ended":
+        raise WrongMoment(
+            "the contest has ended; fork it at an earlier event to play on", code="contest_ended"
+        )
+
+
+def _check_moment(contest: Contest, command: c.Command) -> None:
+    if isinstance(command, (*_MOVES_NOTHING, c.Auto, c.End)):
+        return
+    if is_between_moves(contest) or _PHASES.get(type(command), contest.phase) != contest.phase:
+        name = command.__struct_config__.tag
+        raise WrongMoment(f"this is not the moment for {name}: {describe_wait(contest)}", field="type")
+
+
+def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> None:
+    contest = step.contest
+    match command:
+        case c.Act():
+            rolls.act(step, *moves.plan_action(contest, command), command.roll)
+        case c.React():
+            rolls.react(step, *moves.plan_reaction(contest, command), command.roll)
+        case c.RollInitiative():
+            rounds.roll_initiative(step, _initiative_rolls(contest, command))
+        case c.Push():
+            tactics.push(step, command.points, moves.plan_push(contest, command))
+        case c.Pass():
+            step.emit(
+                Passed(**step.stamp(), actor=contest.sheets[moves.whose_turn(contest, command.actor)].id)
+            )
+        case c.Yield():
+            seat = seats.standing_seat(contest, command.actor, "actor")
+            game_master.refuse_mid_exchange(contest, seat)
+            step.emit(Yielded(**step.stamp(), actor=contest.sheets[seat].id))
+        case c.Auto():
+            pass
+        case c.Petition():
+            game_master.petition(step, command)
+        case c.Ruling():
+            game_master.rule(step, command)
+        case c.Adjust():
+            game_master.adjust(step, command)
+        case c.Join():
+            game_master.join(step, command)
+        case c.Note():
+            step.emit(Noted(**step.stamp(), note=command.text))
+        case c.Undo():
+            game_master.undo(step, earlier)
+        case c.End():
+            game_master.end(step, command)
+        case _:
+            assert_never(command)
+
+
+def _initiative_rolls(contest: Contest, command: c.RollInitiative) -> dict[int, tuple[c.TableRoll, str]]:
+    shown = {}
+    for who, roll in command.rolls.items():
+        field = f"rolls.{who}"
+        seat = seats.standing_seat(contest, who, field)
+        if seat in shown:
+            raise Invalid(f"{seats.label(contest, seat)} is given two rolls; keep one", field=field)
+        shown[seat] = (roll, field)
+    return shown
