@@ -42,7 +42,7 @@ def git_url(tmp_path):
 
 
 def install(source, home, *, with_dependencies):
-    """Return the new environment's `bin`. Without dependencies it borrows this one's, and needs no network."""
+    """Return the new environment's `bin`. Without dependencies it borrows this one's, offline."""
     venv.create(home / "venv", symlinks=True)
     python = home / "venv" / "bin" / "python"
     options = []

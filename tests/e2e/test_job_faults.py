@@ -1,0 +1,172 @@
+"""A job ends by itself, with an undisturbed run's result, whatever dies under it."""
+
+import random
+import signal
+import sys
+import time
+
+import msgspec
+import pytest
+
+from tests.support.faults import LONG_CONTEST
+from tests.support.servers import Server, environment, running, upperhand, wait_until
+from upperhand.schemas.base import RULES_VERSION
+from upperhand.store.job_records import Job
+
+RECOVERY_SECONDS = 30
+CANCEL_SECONDS = 2
+# Some seconds of work, and so dozens of chunks.
+TRIALS = 100_000
+
+NEXT_RULES_WORKER = """
+from upperhand.schemas import base
+base.RULES_VERSION += 1
+from upperhand.jobs.worker import main
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def victim(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("victim"), workers=2) as server:
+        yield server
+
+
+@pytest.fixture
+def api(victim):
+    victim.wait_ready()
+    with victim.client() as client:
+        yield client
+
+
+def submit(client, trials, seed=1):
+    request = {"contest": LONG_CONTEST, "trials": trials, "seed": seed}
+    return "/v1/simulations/" + client.post("/v1/simulations", json=request).raise_for_status().json()["id"]
+
+
+def read_when(client, path, condition, seconds=120):
+    def reached():
+        answer = client.get(path)
+        return answer.status_code != 503 and condition(answer.json()) and answer.json()
+
+    return wait_until(reached, seconds, path)
+
+
+def over(simulation):
+    return simulation["status"] not in ("queued", "running")
+
+
+def play_past(client, path, trials):
+    simulation = read_when(client, path, lambda now: now["trials_done"] > trials or over(now))
+    assert simulation["status"] == "running", "the job ended before the fault: raise TRIALS"
+
+
+def strike(server, fault):
+    if fault == "serve":
+        server.restart(signal.SIGKILL)
+    elif fault == "full redis":
+        with server.redis() as redis:
+            redis.config_set("maxmemory", 1)
+            time.sleep(RECOVERY_SECONDS)
+            redis.config_set("maxmemory", 0)
+    else:
+        role = "redis" if fault == "redis" else "worker"
+        doomed = wait_until(lambda: server.processes(role), what=f"a {role}")
+        for process in doomed[: 1 if fault == "one worker" else None]:
+            process.kill()
+
+
+QUICK = ["one worker", "every worker", "redis"]
+SOAK = [[fault] for fault in (*QUICK, "serve", "full redis")] + [QUICK * 3, ["serve", *QUICK] * 2]
+
+
+@pytest.mark.parametrize(
+    ("seed", "faults"),
+    [(1, QUICK), *(pytest.param(*case, marks=pytest.mark.soak) for case in enumerate(SOAK, start=2))],
+)
+def test_a_disturbed_job_ends_by_itself_with_the_same_result(victim, api, seed, faults):
+    chance = random.Random(seed)
+    trials = TRIALS * max(1, len(faults) // 2)
+    began = time.monotonic()
+    calm = read_when(api, submit(api, trials, seed), over)
+    calm_seconds = time.monotonic() - began
+
+    path = submit(api, trials, seed)
+    done = 0
+    for fault in chance.sample(faults, k=len(faults)):
+        play_past(api, path, done + chance.randrange(trials // len(faults) // 8))
+        strike(victim, fault)
+        done = read_when(api, path, bool)["trials_done"]
+    disturbed = read_when(api, path, over, calm_seconds + RECOVERY_SECONDS)
+
+    assert (disturbed["status"], disturbed["trials_done"]) == ("done", trials)
+    assert disturbed["result"] == calm["result"]
+
+
+def test_a_chunk_that_always_fails_ends_its_job_with_the_cause(victim, api):
+    workers = victim.processes("worker")
+    for worker in workers:
+        worker.suspend()
+    try:
+        path = submit(api, 10)
+        key = Job("default", "simulation", path.rpartition("/")[2]).key("plan")
+        with victim.redis() as redis:
+            plan = msgspec.json.decode(redis.get(key))
+            plan["value"]["kind"] = "no_such_module:Plan"
+            redis.set(key, msgspec.json.encode(plan))
+    finally:
+        for worker in workers:
+            worker.resume()
+
+    failed = read_when(api, path, over)
+    assert (failed["status"], failed["result"]) == ("failed", None)
+    assert "no_such_module" in failed["error"]
+    assert read_when(api, submit(api, 10), over)["status"] == "done"
+    assert victim.processes("worker") == workers
+
+
+def test_a_billion_trials_starve_no_other_workspace_and_cancelling_frees_the_workers(victim, api):
+    made = upperhand(
+        "keys", "make", "--workspace", "guests", "--json", "--data-dir", victim.data_dir, check=True
+    )
+    huge = [submit(api, 10**9, seed) for seed in range(5)]
+    play_past(api, huge[0], 0)
+    with victim.client(msgspec.json.decode(made.stdout)["key"]) as guest:
+        assert read_when(guest, submit(guest, 1000), over, RECOVERY_SECONDS)["status"] == "done"
+
+    for path in huge:
+        assert api.post(f"{path}/cancel").json()["status"] == "cancelled"
+    time.sleep(CANCEL_SECONDS)
+    with victim.redis() as redis:
+        assert not redis.keys("rq:queue:*")
+    busy_before = sum(worker.cpu_times().user for worker in victim.processes("worker"))
+    time.sleep(0.5)
+    assert sum(worker.cpu_times().user for worker in victim.processes("worker")) - busy_before < 0.1
+
+
+def test_working_records_expire_and_what_users_made_never_does(victim, api):
+    path = submit(api, TRIALS // 10)
+    read_when(api, path, over)
+    cancelled = submit(api, 10**9)
+    play_past(api, cancelled, 0)
+    api.post(f"{cancelled}/cancel")
+    contest = api.post("/v1/contests", json=LONG_CONTEST, headers={"Idempotency-Key": "k"}).json()["id"]
+
+    with victim.redis(decode_responses=True) as redis:
+        lasting = lambda pattern: [key for key in redis.keys(pattern) if redis.ttl(key) == -1]  # noqa: E731
+        wait_until(lambda: not lasting("rq:job:*") + lasting("rq:results:*"), 10, "RQ's records to expire")
+        for made in (path.rpartition("/")[2], cancelled.rpartition("/")[2], contest):
+            keys = [key for key in redis.keys(f"upperhand:*:{made}:*") if "snapshot" not in key]
+            assert keys
+            assert all(redis.ttl(key) == -1 for key in keys)
+        assert not redis.keys(f"*{path.rpartition('/')[2]}:counts")
+
+
+def test_a_worker_with_other_rules_takes_no_chunks(tmp_path):
+    with Server(tmp_path, workers=0) as server, server.client() as client, server.redis() as redis:
+        path = submit(client, 10)
+        env = environment(UPPERHAND_REDIS_URL=server.redis_url)
+        with running([sys.executable, "-c", NEXT_RULES_WORKER], tmp_path / "worker.log", env):
+            wait_until(lambda: redis.exists(f"rq:workers:bulk-v{RULES_VERSION + 1}"), 280, "the worker")
+            assert client.get(path, params={"wait": 1}).json()["status"] == "queued"
+            assert client.get("/readyz").status_code == 503
