@@ -1,4 +1,4 @@
-"""A tally in a game master's words, seen from the first side."""
+"""A tally in a game master's words, seen from one side."""
 
 from upperhand.analysis.tallies import rounds_percentile, wins_by_side
 from upperhand.rules.warnings import round_limit_warnings
@@ -17,21 +17,22 @@ GRADES: tuple[tuple[float, Difficulty], ...] = (
 )
 
 
-def verdict_of(setup: ResolvedSetup, tally: Tally) -> Verdict:
-    side, wins = setup.sides[0], wins_by_side(tally)
-    difficulty = difficulty_of(wins[0], sum(wins), tally.trials)
+def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0) -> Verdict:
+    judged, wins = setup.sides[side], wins_by_side(tally)
+    someone, everyone = tally.any_out[side], tally.all_out[side]
+    difficulty = difficulty_of(wins[side], sum(wins), tally.trials)
     usual = [rounds_percentile(tally.endings, percent) for percent in (10, 90)]
     warning = " ".join(round_limit_warnings(tally.round_limit, tally.trials)) or None
     sentences = [
-        _chances(side.name, difficulty, wins[0], tally.trials - sum(wins), tally.trials),
-        _casualties(side, tally) if setup.stakes == "damage" or tally.any_out[0] else None,
+        _chances(judged.name, difficulty, wins[side], tally.trials - sum(wins), tally.trials),
+        _casualties(judged, someone, everyone, tally.trials) if setup.stakes == "damage" or someone else None,
         _length(usual[0], rounds_percentile(tally.endings, 50), usual[1]),
     ]
     return Verdict(
-        side=side.name,
+        side=judged.name,
         difficulty=difficulty,
-        any_out_rate=tally.any_out[0] / tally.trials,
-        all_out_rate=tally.all_out[0] / tally.trials,
+        any_out_rate=someone / tally.trials,
+        all_out_rate=everyone / tally.trials,
         usual_rounds=usual,
         text=" ".join(filter(None, sentences)),
         warning=warning,
@@ -60,13 +61,15 @@ def _chances(name: str, difficulty: Difficulty, wins: int, draws: int, trials: i
     return f"{difficulty.capitalize()} for {name}: they win {_share(wins, trials)} of trials{drawn}."
 
 
-def _casualties(side: ResolvedSide, tally: Tally) -> str:
-    someone, everyone = (_share(counts[0], tally.trials) for counts in (tally.any_out, tally.all_out))
-    if not tally.any_out[0]:
+def _casualties(side: ResolvedSide, someone: int, everyone: int, trials: int) -> str:
+    if not someone:
         return "Nobody on that side went down in any trial."
     if len(side.contestants) == 1:
-        return f"{side.contestants[0].name} goes down in {someone}."
-    return f"At least one of them goes down in {someone}, and all of them in {everyone}."
+        return f"{side.contestants[0].name} goes down in {_share(someone, trials)}."
+    return (
+        f"At least one of them goes down in {_share(someone, trials)}, "
+        f"and all of them in {_share(everyone, trials)}."
+    )
 
 
 def _length(short: int, median: int, long: int) -> str:

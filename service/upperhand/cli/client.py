@@ -57,7 +57,7 @@ class Server:
             key = (key or _local_key(data_dir, local)).strip()
             self._http = httpx.Client(
                 base_url=self.url,
-                headers={"Authorization": os.fsencode(f"Bearer {key}")},
+                headers={b"Authorization": os.fsencode(f"Bearer {key}")},
                 timeout=REPLY_SECONDS,
                 trust_env=not local,
             )

@@ -16,6 +16,7 @@ from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
 from upperhand.schemas.jobs import Progress
+from upperhand.schemas.tally import Tally
 from upperhand.store import names, queues, records
 from upperhand.store.catalogue import Catalogue
 from upperhand.store.commit import Command, Expectation, Once, commit
@@ -30,6 +31,7 @@ from upperhand.store.job_records import (
     count_field,
     opening,
 )
+from upperhand.store.scripts import Script
 from upperhand.store.workers import BEAT_SECONDS, count_workers
 
 MAX_UNFINISHED_JOBS = 100
@@ -37,6 +39,11 @@ ANSWER_SECONDS = 60
 # A waiter looks again after a twentieth of the time it has waited, within these bounds.
 LEAST_PAUSE_SECONDS = 0.004
 MOST_PAUSE_SECONDS = 0.2
+
+# A script, because a Redis that is full refuses even a MULTI that only reads.
+_LEDGER_AND_COUNTS = Script("""#!lua flags=no-writes
+return {redis.call('GET', KEYS[1]), redis.call('HVALS', KEYS[2])}
+""")
 
 Kept = TypeVar("Kept")
 AnyPlan = TypeVar("AnyPlan", bound=Plan[Any, Any])
@@ -143,9 +150,12 @@ async def read_counts(
     return [records.unpack(data, kind) if data else None for data in stored]
 
 
-async def read_all_counts(redis: AsyncRedis, job: Job, kind: type[Count]) -> list[Count]:
-    """Every count of every stage, in no order."""
-    return [records.unpack(data, kind) for data in await redis.hvals(job.key("counts"))]
+async def read_tallies(redis: AsyncRedis, job: Job) -> tuple[Progress, list[Tally]]:
+    """A job's progress and, as of the same moment, every tally of every stage, in no order."""
+    ledger, tallies = await _LEDGER_AND_COUNTS(redis, [job.key("ledger"), job.key("counts")])
+    if ledger is None:
+        raise _not_found(job)
+    return records.unpack(ledger, Ledger).progress, [records.unpack(data, Tally) for data in tallies]
 
 
 async def trials_run(redis: AsyncRedis) -> int:
@@ -204,8 +214,12 @@ async def _await_answer(redis: AsyncRedis, job: Job) -> None:
 async def _read(redis: AsyncRedis, job: Job, part: str) -> bytes | str:
     data = await redis.get(job.key(part))
     if data is None:
-        raise NotFound(f"there is no {job.kind} {job.id[:100]!r}; it may have been deleted")
+        raise _not_found(job)
     return data
+
+
+def _not_found(job: Job) -> NotFound:
+    return Catalogue(job.kind).not_found(job.id)
 
 
 def _has_room(job: Job) -> Expectation:

@@ -1,0 +1,77 @@
+"""Serving simulated trials as logs, without holding up other requests."""
+
+import asyncio
+import hashlib
+from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import msgspec
+
+from upperhand.api.routing import Encoded, encoded
+from upperhand.formats.trial_log import TrialReplay
+from upperhand.schemas.errors import TooOften
+from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.simulations import TrialLog, TrialPaging
+
+KEPT_BYTES = 64 * 2**20
+KEPT_TRIALS = 32
+# A trial of more steps than this is long, and only a few are replayed at once.
+SHORT_STEPS = 5
+LONG_REPLAYS = 4
+
+
+class Replays:
+    """The trials that this process replayed last. One thread plays them all, a step of each in turn."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="replay")
+        self._kept: OrderedDict[bytes, TrialReplay] = OrderedDict()
+        self._long: dict[bytes, TrialReplay] = {}
+
+    async def page(
+        self, setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging
+    ) -> Encoded[TrialLog]:
+        key = hashlib.sha256(msgspec.json.encode((setup, seed, trial))).digest()
+        replay = self._kept.get(key) or self._long.get(key) or TrialReplay(setup, seed, trial)
+        await self._finish(key, replay)
+        self._keep(key, replay)
+        return await asyncio.wrap_future(
+            self._thread.submit(lambda: encoded(replay.page(state_id, paging.after, paging.limit)))
+        )
+
+    async def _finish(self, key: bytes, replay: TrialReplay) -> None:
+        try:
+            while not replay.finished:
+                if replay.steps >= SHORT_STEPS and key not in self._long:
+                    if len(self._long) >= LONG_REPLAYS:
+                        raise TooOften(
+                            f"{LONG_REPLAYS} very long trials are being replayed already; try again shortly",
+                            code="too_many_replays",
+                        )
+                    self._long[key] = replay
+                await asyncio.wrap_future(self._thread.submit(replay.advance))
+        finally:
+            if self._long.get(key) is replay:
+                del self._long[key]
+
+    def _keep(self, key: bytes, replay: TrialReplay) -> None:
+        kept = self._kept
+        kept[key] = replay
+        kept.move_to_end(key)
+        while len(kept) > KEPT_TRIALS or (
+            len(kept) > 1 and sum(each.size_bytes for each in kept.values()) > KEPT_BYTES
+        ):
+            kept.popitem(last=False)
+
+
+@cache
+def _replays() -> Replays:
+    return Replays()
+
+
+async def trial_page(
+    setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging
+) -> Encoded[TrialLog]:
+    """One page of a trial's log. `state_id` is shown as the `id` of its state."""
+    return await _replays().page(setup, seed, trial, state_id, paging)
