@@ -1,0 +1,149 @@
+"""Checks: a roll against the world, not against someone."""
+
+from fractions import Fraction
+from functools import partial
+
+from upperhand.rules import cards, dice
+from upperhand.rules.campaign.aptitude import (
+    adjustment_for,
+    aptitude_for,
+    cost_of_drawing,
+    level_in,
+    payer_for,
+    power_in_force,
+)
+from upperhand.rules.campaign.setting import world_for
+from upperhand.rules.campaign.spread import ways_to_roll
+from upperhand.rules.chance import Chance, secret_for_seed
+from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.sheets import TraitNames, resolve_sheet
+from upperhand.rules.traits import losses, starting_traits
+from upperhand.schemas.checks import Attempt, Capacity, CheckRequest, CheckResult
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.worlds import World
+
+LIFT_KG_PER_POINT = 8
+CARRY_KG_PER_POINT = 3
+THROW_M_PER_POINT = 3
+
+
+def check(request: CheckRequest, secret: str) -> CheckResult:
+    """A check on a sheet that is written in the request."""
+    world = world_for(request.ruleset, request.world)
+    return attempt_check(world, resolve_sheet(request.character, world, "character"), request, secret)
+
+
+def attempt_check(world: World, sheet: Sheet, attempt: Attempt, secret: str) -> CheckResult:
+    """A check on a resolved sheet. `secret` decides the roll, unless the attempt has a `roll` or a `seed`."""
+    refuse_foreign(attempt, world.ruleset or "dice", "", dice=("effort", "push", "effort_from", "die"))
+    if attempt.difficulty is not None and attempt.modifier is not None:
+        raise Invalid("this and difficulty are one number; add them up, and give one", field="modifier")
+    skill = TraitNames(world, [sheet])(attempt.skill, "skill")
+    chance = Chance(secret if attempt.seed is None else secret_for_seed(attempt.seed))
+    return (_roll_under if world.ruleset == "dice" else _draw)(world, sheet, skill, attempt, chance)
+
+
+def capacity_of(world: World, sheet: Sheet) -> Capacity:
+    """What a `dice` character lifts, carries and throws with no check."""
+    power = sheet.attributes[world.roles["BP"]]
+    return Capacity(LIFT_KG_PER_POINT * power, CARRY_KG_PER_POINT * power, THROW_M_PER_POINT * power)
+
+
+def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance: Chance) -> CheckResult:
+    if attempt.effort and attempt.push:
+        raise Invalid("effort is declared before the roll or pushed after it; give one of them", field="push")
+    aptitude = aptitude_for(world, sheet, skill)
+    effort = attempt.effort or 0
+    payer = payer_for(world, sheet, aptitude, attempt.effort_from, effort, "")
+    parts = {
+        "half_attribute": (aptitude.value + 1) // 2,
+        "attribute": aptitude.modifier,
+        "skill": aptitude.bonus,
+        "difficulty": attempt.difficulty or attempt.modifier or 0,
+    }
+    unaided = sum(parts.values())
+    reach = unaided + effort + min(attempt.push or 0, payer.most)
+
+    die = dice.die_for_roll(dice.USUAL_DIE if attempt.die is None else attempt.die, world.dice, "die")
+    ways = ways_to_roll(die)
+    succeeding = 0 if aptitude.useless else sum(count for total, count in ways.items() if total < reach)
+    odds = Fraction(succeeding, sum(ways.values()))
+    if attempt.roll is None:
+        faces = dice.throw(die, partial(chance.fraction, 0, 0, 0, "action"))
+    else:
+        faces = dice.table_faces(die, attempt.roll, "roll")
+    roll = sum(faces) + die.flat
+    success = roll < reach and not aptitude.useless
+    if success:
+        effort = max(effort, roll + 1 - unaided)
+    target = unaided + effort
+    return CheckResult(
+        skill=skill,
+        attribute=aptitude.attribute,
+        target=target,
+        parts=parts | {"effort": effort},
+        roll=roll,
+        source="server" if attempt.roll is None else "table",
+        dice=die.text,
+        faces=faces,
+        success=success,
+        margin=min(target - roll, -1) if aptitude.useless else target - roll,
+        chance=float(odds),
+        exact_chance=str(odds),
+        effort=effort,
+        botch=aptitude.useless,
+        catastrophe=False,
+        fatigue={payer.attribute: effort} if effort else {},
+        capacity=capacity_of(world, sheet) if aptitude.attribute == world.roles["BP"] else None,
+        warnings=_warnings(world, sheet, skill),
+    )
+
+
+def _warnings(world: World, sheet: Sheet, skill: str) -> tuple[str, ...]:
+    if any(skill in known for known in (sheet.attributes, sheet.skills, world.skills)):
+        return ()
+    return (
+        f"{skill} is neither on the sheet nor in the world, so it was tried at +0 on {world.roles['BS']}; "
+        "check the spelling, or place it in the world's skills",
+    )
+
+
+def _draw(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance: Chance) -> CheckResult:
+    fatigue, spent = cost_of_drawing(world, sheet, skill, "skill")
+    field = "modifier" if attempt.difficulty is None else "difficulty"
+    parts = {
+        "level": level_in(sheet, skill),
+        "adjustment": adjustment_for(world, sheet, attempt.modifier or attempt.difficulty or 0, 0, field),
+    }
+    reach = sum(parts.values())
+    target = max(0, min(reach, cards.FACE_CARD - 1))
+    odds = Fraction(sum(card <= target for card in cards.DECK), len(cards.DECK))
+    if attempt.roll is None:
+        card = cards.draw(chance.fraction(0, 0, 0, "action"))
+    else:
+        card = cards.table_card(attempt.roll, "roll")
+    is_face = card == cards.FACE_CARD
+    return CheckResult(
+        skill=skill,
+        target=target,
+        parts=parts,
+        roll=cards.as_shown(card),
+        source="server" if attempt.roll is None else "table",
+        success=card <= target,
+        margin=min(reach - card, -1) if is_face else reach - card,
+        chance=float(odds),
+        exact_chance=str(odds),
+        effort=0,
+        botch=is_face,
+        catastrophe=is_face,
+        fatigue=fatigue,
+        damage=_backfire(world, sheet, skill, fatigue) if is_face else {},
+        spent=spent,
+    )
+
+
+def _backfire(world: World, sheet: Sheet, skill: str, tax: dict[str, int]) -> dict[str, int]:
+    power = power_in_force(world, sheet, skill)
+    left = {track: room - tax.get(track, 0) for track, room in starting_traits(world, sheet).items()}
+    return losses(world, left, "body", (power and power.backfire) or 0)

@@ -1,0 +1,183 @@
+"""What a command does to a stored character: `decide` gives the events, and the character after them."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from upperhand.rules import names
+from upperhand.rules.attributes import short_name
+from upperhand.rules.campaign import condition
+from upperhand.rules.campaign.cost import cost_of, refuse_violations
+from upperhand.rules.campaign.evolve import evolve
+from upperhand.rules.campaign.growth import grow
+from upperhand.rules.campaign.setting import world_for
+from upperhand.rules.campaign.travel import newly_met, sheet_in, unhurt_in, world_of
+from upperhand.rules.entrants import check_reputation
+from upperhand.rules.powers import with_world_drawbacks
+from upperhand.rules.rulesets import path
+from upperhand.rules.sheets import powers_of, resolve_sheet
+from upperhand.rules.worlds import resolve_world
+from upperhand.schemas import character_commands as commands
+from upperhand.schemas import character_events as events
+from upperhand.schemas import limits
+from upperhand.schemas.base import Ruleset
+from upperhand.schemas.character_commands import CharacterCommand
+from upperhand.schemas.character_events import CharacterEvent, GrowthPetition, WorldCopy
+from upperhand.schemas.characters import Character
+from upperhand.schemas.errors import Invalid, WrongMoment
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.worlds import World
+
+EVENTS_PER_CHARACTER = 50_000
+OPEN_PETITIONS = 20
+
+Decision = tuple[list[CharacterEvent], Character]
+
+
+def create(written: Sheet, ruleset: Ruleset | None, home: WorldCopy, field: str = "character") -> Decision:
+    """A new character, who must keep all of their world's limits. `field` is the path of the sheet."""
+    world = world_for(ruleset, home.world)
+    if written.name is None:
+        raise Invalid("a stored character needs a name; give one", field=path(field, "name"))
+    cost = cost_of(world, written, field)
+    refuse_violations(cost, field)
+    sheet = resolve_sheet(written, world, field)
+    _check_reputations(sheet, field)
+    powers = powers_of(sheet)
+    # A power's kind travels with the character, while the world's drawbacks stay behind.
+    fresh = {
+        name: replace(power, spent=0, kind=with_world_drawbacks(world, name, power).kind)
+        for name, power in powers.items()
+    }
+    created = events.CharacterCreated(
+        seq=1,
+        ruleset=world.ruleset or "dice",
+        sheet=replace(sheet, powers=dict(fresh), wounds={}),
+        world=home,
+        groups=tuple(world.groups.values()),
+        cost=cost.total,
+        damage={track: count for track, count in sheet.wounds.items() if count},
+        spent={name: power.spent for name, power in powers.items() if power.spent},
+    )
+    return [created], evolve(None, created)
+
+
+def decide(character: Character, command: CharacterCommand, here: WorldCopy, secret: str) -> Decision:
+    """`here` is the world to be in: the latest version of their own, or the one that a `visit` names.
+
+    `secret` decides the roll of a check.
+    """
+    if isinstance(command, commands.Visit):
+        return record(character, [replace(_enter(character, here), reason=command.reason)])
+    caught_up: list[CharacterEvent] = []
+    if here.version != character.world.version:
+        caught_up, character = record(character, [replace(_enter(character, here), edited=True)])
+    first, *others = _outcome(character, world_of(character), command, secret)
+    happened, character = record(character, [replace(first, reason=command.reason), *others])
+    return caught_up + happened, character
+
+
+def record(character: Character, happened: Sequence[CharacterEvent]) -> Decision:
+    """Number events and apply them, unless that takes the character past a limit."""
+    if character.version + len(happened) > EVENTS_PER_CHARACTER:
+        raise Invalid(
+            f"{character.name} has reached the limit of {EVENTS_PER_CHARACTER:,} events; "
+            "store their sheet as a new character",
+            code="history_full",
+        )
+    numbered = [replace(event, seq=seq) for seq, event in enumerate(happened, character.version + 1)]
+    for event in numbered:
+        character = evolve(character, event)
+    sheet = character.unhurt
+    skills = {*sheet.skills, *character.damage} - sheet.attributes.keys()
+    if max(map(len, (sheet.attributes, skills, sheet.qualities, sheet.powers))) > limits.TRAITS_PER_SHEET:
+        raise Invalid(
+            f"a sheet holds at most {limits.TRAITS_PER_SHEET} traits of each kind, and this would give "
+            f"{character.name} more; use those that are there",
+            code="sheet_full",
+        )
+    return numbered, character
+
+
+def _outcome(
+    character: Character, world: World, command: CharacterCommand, secret: str
+) -> list[CharacterEvent]:
+    match command:
+        case commands.Hurt():
+            return [condition.hurt(character, world, command)]
+        case commands.Heal():
+            return [condition.heal(character, command)]
+        case commands.Rest():
+            return [condition.rest(character, world, command)]
+        case commands.UsePower():
+            return [condition.use_power(character, world, command)]
+        case commands.MakeCheck():
+            return [condition.make_check(character, world, command, secret)]
+        case commands.PetitionGrowth():
+            return [_petition(character, world, command)]
+        case commands.RuleOnGrowth():
+            return _rule(character, world, command)
+        case commands.Award():
+            return [grow(character, world, command.trait, command.points, command.power)]
+        case commands.Amend():
+            return [_amend(character, world, command)]
+        case commands.Visit():
+            raise AssertionError("a visit is decided before the character catches up with their world")
+
+
+def _enter(character: Character, there: WorldCopy) -> events.WorldEntered:
+    world = resolve_world(there.world, character.ruleset)
+    sheet_in(character, world)  # Refuses a world in which the sheet cannot be read.
+    gained, groups = newly_met(character, world)
+    return events.WorldEntered(seq=0, world=there, gained=gained, groups=groups)
+
+
+def _petition(
+    character: Character, world: World, command: commands.PetitionGrowth
+) -> events.GrowthPetitioned:
+    trait = grow(character, world, command.trait, command.points, command.power).trait
+    if names.find(trait, (petition.trait for petition in character.petitions)):
+        raise WrongMoment(f"a petition to raise {trait} is open; rule on that first", field="trait")
+    if len(character.petitions) >= OPEN_PETITIONS:
+        raise WrongMoment(f"{OPEN_PETITIONS} petitions are open, which is the limit; rule on one first")
+    petition = GrowthPetition(
+        trait=trait, points=command.points, power=command.power, argument=command.argument
+    )
+    return events.GrowthPetitioned(seq=0, petition=petition)
+
+
+def _rule(character: Character, world: World, command: commands.RuleOnGrowth) -> list[CharacterEvent]:
+    petitions = {petition.trait: petition for petition in character.petitions}
+    if not petitions:
+        raise WrongMoment(f"{character.name} has no open petition; send one, or raise a trait by `award`")
+    if command.trait is None and len(petitions) > 1:
+        raise Invalid(f"several petitions are open; name one of {names.listing(petitions)}", field="trait")
+    named = command.trait or next(iter(petitions))
+    trait = names.find(short_name(named), petitions) or names.choose(
+        named, petitions, "the trait of an open petition", "trait"
+    )
+    ruled = events.GrowthRuled(seq=0, trait=trait, granted=command.granted)
+    if not command.granted:
+        return [ruled]
+    # The power may have been awarded since, and then has its terms already.
+    terms = None if names.find(trait, character.unhurt.powers) else petitions[trait].power
+    return [ruled, grow(character, world, trait, petitions[trait].points, terms)]
+
+
+def _amend(character: Character, world: World, command: commands.Amend) -> events.CharacterAmended:
+    if (command.name, command.defense, command.armor, command.attacks) == (None,) * 4:
+        raise Invalid("nothing would change; give a name, defense, armor or attacks", field="name")
+    changes = {"name": command.name, "defense": command.defense, "attacks": command.attacks or ()}
+    sheet = resolve_sheet(replace(unhurt_in(character, world), **changes), world, "")
+    _check_reputations(sheet, "")
+    attacks = None if command.attacks is None else sheet.attacks
+    return events.CharacterAmended(
+        seq=0, name=sheet.name, defense=sheet.defense, armor=command.armor, attacks=attacks
+    )
+
+
+def _check_reputations(sheet: Sheet, field: str) -> None:
+    """Refuse now an attack for which every contest would refuse the character."""
+    for index, attack in enumerate(sheet.attacks):
+        if attack.reputation and attack.skill:
+            check_reputation(sheet, attack.skill, path(field, f"attacks[{index}].skill"))

@@ -1,0 +1,58 @@
+"""Rest, and healing by decree. Points come back to fatigue before damage."""
+
+from collections.abc import Iterator, Mapping
+
+from upperhand.rules import cards, names
+from upperhand.rules.attributes import controlling_attribute
+from upperhand.rules.campaign.travel import own_name, unhealed
+from upperhand.rules.sheets import quality_level
+from upperhand.schemas.characters import Character
+from upperhand.schemas.worlds import World
+
+ENDURANCE_PER_POINT_A_DAY = 5
+QUALITY_PER_WOUND_A_DAY = 2
+
+
+def healed_by_rest(character: Character, world: World, days: int) -> dict[str, int]:
+    """The points that so many days of rest give back, by trait."""
+    healed: dict[str, int] = {}
+    for per_day, traits in _recoveries(character, world):
+        left = days * max(1, per_day)
+        for trait in traits:
+            if trait not in healed and (points := min(left, unhealed(character, trait))):
+                healed[trait] = points
+                left -= points
+    return healed
+
+
+def as_changes(character: Character, healed: Mapping[str, int]) -> tuple[dict[str, int], dict[str, int]]:
+    """The changes to damage and to fatigue that give these points back, as far as they were lost."""
+    damage, fatigue = {}, {}
+    for trait, points in healed.items():
+        if tired := min(points, character.fatigue.get(trait, 0)):
+            fatigue[trait] = -tired
+        if hurt := min(points - tired, character.damage.get(trait, 0)):
+            damage[trait] = -hurt
+    return damage, fatigue
+
+
+def _recoveries(character: Character, world: World) -> Iterator[tuple[int, list[str]]]:
+    """For each group or track: the points of one day, and the traits that take them, in order."""
+    sheet = character.unhurt
+    if character.ruleset == "cards":
+        for track, quality in cards.TRACK_QUALITIES.items():
+            yield quality_level(sheet, quality) // QUALITY_PER_WOUND_A_DAY, [track]
+        return
+    controllers = {
+        skill: own_name(character, controlling_attribute(world, names.find(skill, world.skills) or skill))
+        for skill in character.damage
+        if skill not in sheet.attributes
+    }
+    # This world's groups come first. Those of other worlds heal whatever it lacks.
+    placed: set[str] = set()
+    for group in (*world.groups.values(), *character.groups):
+        own = [own_name(character, name) for name in (group.endurance, *group.attributes)]
+        attributes = [name for name in own if name not in placed]
+        placed.update(own)
+        skills = [skill for skill, controller in controllers.items() if controller in attributes]
+        yield sheet.attributes[own[0]] // ENDURANCE_PER_POINT_A_DAY, attributes + skills

@@ -1,0 +1,39 @@
+"""A stored character as clients see them."""
+
+from upperhand.rules import cards
+from upperhand.rules.campaign.aptitude import power_in_force
+from upperhand.rules.campaign.checks import capacity_of
+from upperhand.rules.campaign.cost import cost_of
+from upperhand.rules.campaign.travel import dormant_in, sheet_in, unhurt_in, world_of
+from upperhand.rules.sheets import track_size
+from upperhand.rules.traits import starts_out
+from upperhand.schemas.characters import Character, CharacterState
+
+
+def state_of(character: Character, character_id: str) -> CharacterState:
+    world = world_of(character)
+    sheet = sheet_in(character, world)
+    powers = {name: power_in_force(world, sheet, name) for name in sheet.powers}
+    uses_dice = character.ruleset == "dice"
+    return CharacterState(
+        id=character_id,
+        name=character.name,
+        version=character.version,
+        ruleset=character.ruleset,
+        world=character.world,
+        sheet=sheet,
+        unhurt=character.unhurt,
+        dormant=tuple(dormant_in(character, world)),
+        out=starts_out(world, sheet),
+        damage=character.damage,
+        fatigue=character.fatigue,
+        uses_left={
+            name: max(0, power.uses - power.spent)
+            for name, power in powers.items()
+            if power and power.uses is not None
+        },
+        tracks=None if uses_dice else {track: track_size(sheet, track) for track in cards.TRACK_QUALITIES},
+        capacity=capacity_of(world, sheet) if uses_dice else None,
+        petitions=character.petitions,
+        cost=cost_of(world, unhurt_in(character, world)).total,
+    )
