@@ -1,0 +1,13 @@
+"""The worlds that come with an installation. `examples/worlds` holds the same files."""
+
+from importlib.resources import files
+
+from upperhand.formats.decoding import decode_json
+from upperhand.schemas.worlds import World
+
+EXAMPLE_NAMES = ("realistic", "high-fantasy", "superheroes")
+
+
+def example_worlds() -> dict[str, World]:
+    folder = files(__name__)
+    return {name: decode_json((folder / f"{name}.json").read_bytes(), World) for name in EXAMPLE_NAMES}
