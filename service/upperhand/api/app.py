@@ -10,8 +10,10 @@ from litestar.datastructures import State
 from upperhand.api.calls import Services, services_of
 from upperhand.api.discovery import all_routes, route_modules
 from upperhand.api.problems import answer_error
+from upperhand.api.request_log import RequestLog
 from upperhand.api.settings import Settings
 from upperhand.store.connection import connect_async
+from upperhand.store.heads import Heads
 from upperhand.store.rate import RateLimit
 
 
@@ -20,9 +22,10 @@ def create_app(settings: Settings | None = None) -> Litestar:
     settings = settings or Settings.from_environment()
     redis = connect_async(settings.redis_url)
     lifespans = [module.LIFESPAN for module in route_modules() if hasattr(module, "LIFESPAN")]
-    return Litestar(
+    services = Services(settings, redis, RateLimit(redis, settings.requests_per_minute), Heads(redis))
+    app = Litestar(
         route_handlers=[route.handler() for route in all_routes()],
-        state=State({"services": Services(settings, redis, RateLimit(redis, settings.requests_per_minute))}),
+        state=State({"services": services}),
         lifespan=[_closing_redis, *lifespans],
         exception_handlers={Exception: answer_error},
         cors_config=CORSConfig(
@@ -32,6 +35,8 @@ def create_app(settings: Settings | None = None) -> Litestar:
         openapi_config=None,
         logging_config=None,
     )
+    app.asgi_handler = RequestLog(app.asgi_handler)
+    return app
 
 
 @asynccontextmanager

@@ -16,6 +16,7 @@ from upperhand.schemas.errors import Invalid, TooLarge, Unreadable
 from upperhand.store import names
 from upperhand.store.commit import Once
 from upperhand.store.connection import AsyncRedis
+from upperhand.store.heads import Heads
 from upperhand.store.rate import RateLimit
 
 IDEMPOTENCY_KEY_CHARS = 255
@@ -31,6 +32,7 @@ class Services:
     settings: Settings
     redis: AsyncRedis
     rate_limit: RateLimit
+    contests: Heads
 
 
 def services_of(app: Litestar) -> Services:
@@ -51,6 +53,10 @@ class Call:
     @property
     def workspace(self) -> str:
         return self.caller.workspace
+
+    @property
+    def contests(self) -> Heads:
+        return services_of(self.request.app).contests
 
 
 def header(request: HttpRequest, name: bytes) -> str | None:

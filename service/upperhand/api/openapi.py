@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import sys
 from functools import cache
 from http import HTTPStatus
@@ -54,7 +55,7 @@ def document() -> Node:
     found, components = msgspec.json.schema_components(kinds, ref_template=REFERENCE)
     schemas = dict(zip(kinds, found, strict=True))
     unions = {name: schemas[kind] for name, kind in NAMED_UNIONS.items()}
-    components = {name: _tidy(schema, unions) for name, schema in components.items()}
+    components = {_plain(name): _tidy(schema, unions) for name, schema in components.items()}
     components |= {name: _tidy(schema, {}) for name, schema in unions.items()}
     schemas = {kind: _tidy(schema, unions) for kind, schema in schemas.items()}
     paths: Node = {}
@@ -105,6 +106,12 @@ def _answer_type(route: Route) -> Any:
     return None if is_response or kind is type(None) else kind
 
 
+def _plain(name: str) -> str:
+    """msgspec calls a `Page[Event]` `Page_Event_` or spells out the whole union. Here it is an `EventPage`."""
+    name = re.sub(r"Page[_\[]\S*ContestStarted.*", "EventPage", name)
+    return re.sub(r"Page[_\[](?:[\w.]*\.)?([A-Za-z]+)[_\]]$", r"\1Page", name)
+
+
 def _tidy(node: Any, unions: Node) -> Any:
     """Name the big unions, and keep generated clients from requiring a field that has a default."""
     if isinstance(node, list):
@@ -115,6 +122,10 @@ def _tidy(node: Any, unions: Node) -> Any:
         if "discriminator" in node and node["discriminator"] == union["discriminator"]:
             return {"$ref": REFERENCE.format(name=name)}
     tidy = {key: _tidy(value, unions) for key, value in node.items()}
+    if "$ref" in tidy:
+        tidy["$ref"] = _plain(tidy["$ref"])
+    if tidy.get("type") == "object" and "title" in tidy:
+        tidy["title"] = _plain(tidy["title"])
     if "discriminator" in tidy:
         tidy["oneOf"] = tidy.pop("anyOf")
     if tidy.get("type") == "object":

@@ -2,6 +2,7 @@
 
 from upperhand.api.routing import Allow, Call, route
 from upperhand.schemas.health import Health
+from upperhand.store.jobs import require_worker
 
 
 @route("GET", "/healthz", allow=Allow.PUBLIC)
@@ -13,7 +14,7 @@ async def check_health(call: Call) -> Health:
 @route("GET", "/readyz", allow=Allow.PUBLIC)
 async def check_readiness(call: Call) -> Health:
     """Say that Redis answers and a worker is alive."""
-    await call.redis.ping()
+    await require_worker(call.redis)
     return Health("ok")
 
 

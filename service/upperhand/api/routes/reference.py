@@ -1,6 +1,10 @@
 """The API's description of itself."""
 
-from upperhand.api import openapi
+from functools import cache
+
+from litestar import MediaType, Response
+
+from upperhand.api import openapi, reference_page
 from upperhand.api.routing import Allow, Call, route
 
 
@@ -9,4 +13,16 @@ async def read_openapi(call: Call) -> bytes:
     return openapi.document_json()
 
 
-ROUTES = [read_openapi]
+@route("GET", "/docs", allow=Allow.PUBLIC, documented=False)
+async def browse_reference(call: Call) -> Response[str]:
+    return Response(
+        _page(), media_type=MediaType.HTML, headers={"Content-Security-Policy": reference_page.POLICY}
+    )
+
+
+@cache
+def _page() -> str:
+    return reference_page.render(openapi.document())
+
+
+ROUTES = [read_openapi, browse_reference]

@@ -1,0 +1,142 @@
+"""Starting a contest, and carrying out a command: decide, seal, append, and again if another came first."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from upperhand.api import players
+from upperhand.api.routing import Call, Encoded, encoded
+from upperhand.api.visibility import step_for
+from upperhand.formats.chain import seal
+from upperhand.rules.chance import Chance, secret_for_seed
+from upperhand.rules.decide import decide, start
+from upperhand.rules.resolve import resolve
+from upperhand.rules.warnings import warnings_for
+from upperhand.schemas import limits
+from upperhand.schemas.access import Caller
+from upperhand.schemas.commands import Auto, Command, End, Join, Undo
+from upperhand.schemas.errors import Refusal, Unavailable, WrongMoment
+from upperhand.schemas.events import Event
+from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import Setup
+from upperhand.schemas.state import Step
+from upperhand.store import contests, names
+from upperhand.store.catalogue import new_entry
+from upperhand.store.contests import Secret
+from upperhand.store.heads import Head
+from upperhand.telemetry.metrics import APPEND_SECONDS
+
+CONTENTION_SECONDS = 8
+CONTESTANTS_ON_THE_LOOP = 16
+
+
+class _Played(NamedTuple):
+    head: Head
+    sealed: list[bytes]
+    answer: Encoded[Step]
+
+
+def author(caller: Caller) -> str:
+    """An event's `by`: the role, and the id of the key or token."""
+    return caller.role if caller.id == caller.role else f"{caller.role}:{caller.id}"
+
+
+async def start_contest(call: Call, setup: Setup) -> Encoded[Step]:
+    entry = new_entry(setup.name)
+    head, sealed, answer = await asyncio.to_thread(_first_step, call.caller, entry.id, setup)
+    await contests.create(
+        call.redis,
+        call.workspace,
+        entry,
+        sealed,
+        head.contest,
+        head.secret.text,
+        once=call.once,
+        answer=answer,
+    )
+    return answer
+
+
+def _first_step(caller: Caller, contest_id: str, setup: Setup) -> _Played:
+    resolved = resolve(setup)
+    secret = secrets.token_hex(32) if setup.seed is None else secret_for_seed(setup.seed)
+    events, contest = start(resolved, Chance(secret))
+    unsealed = Head(
+        caller.workspace, contest_id, contest, "", Secret(secret, guessable=setup.seed is not None)
+    )
+    return _sealed(caller, unsealed, events, contest, warnings_for(setup, resolved))
+
+
+async def run_command(call: Call, contest_id: str, command: Command) -> Encoded[Step]:
+    players.check_role(call.caller, command)
+    deadline = time.monotonic() + CONTENTION_SECONDS
+    async with call.contests.lock(call.workspace, contest_id):
+        head = call.contests.last_seen(call.workspace, contest_id)
+        while time.monotonic() < deadline:
+            is_fresh = head is None
+            head = head or await call.contests.head(call.workspace, contest_id)
+            try:
+                played = await _play(call, head, command)
+            except Refusal:
+                # Another process may have moved the contest on to where the command is legal.
+                if is_fresh or head is (head := await call.contests.head(call.workspace, contest_id)):
+                    raise
+                continue
+            began = time.perf_counter()
+            stored = await call.contests.append(head, played.head, played.sealed, call.once, played.answer)
+            APPEND_SECONDS.observe(time.perf_counter() - began)
+            if stored:
+                return played.answer
+            head = None
+    raise Unavailable(
+        f"other commands kept this contest busy for {CONTENTION_SECONDS} s; send this one again",
+        code="contest_busy",
+    )
+
+
+async def _play(call: Call, head: Head, command: Command) -> _Played:
+    contest = head.contest
+    if command.expected_version not in (None, contest.version):
+        raise WrongMoment(
+            f"the contest is at version {contest.version}, not {command.expected_version}; "
+            "read its state again, and send the command if it still applies",
+            field="expected_version",
+            code="stale_version",
+        )
+    earlier = None
+    if isinstance(command, Undo) and contest.undo_to and not contest.outcome:
+        earlier = await contests.load(call.redis, head.workspace, head.id, at=contest.undo_to)
+    if _is_brief(contest, command):
+        return _next_step(call.caller, head, command, earlier)
+    return await asyncio.to_thread(_next_step, call.caller, head, command, earlier)
+
+
+def _is_brief(contest: Contest, command: Command) -> bool:
+    """Whether the step is sure to be a few events. Automatic play may run to thousands."""
+    return (
+        not isinstance(command, Auto | Join)
+        and getattr(command, "control", None) != "auto"
+        and len(contest.fighters) <= CONTESTANTS_ON_THE_LOOP
+        and all(fighter.control == "manual" for fighter in contest.fighters)
+    )
+
+
+def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | None) -> _Played:
+    players.check_move(caller, head.contest, command)
+    events, contest = decide(head.contest, command, Chance(head.secret.text), earlier)
+    if contest.version >= limits.EVENTS_PER_CONTEST and not isinstance(command, End):
+        raise WrongMoment(
+            f"a contest holds at most {limits.EVENTS_PER_CONTEST:,} events; send `end`, and start another",
+            code="contest_full",
+        )
+    return _sealed(caller, head, events, contest)
+
+
+def _sealed(
+    caller: Caller, before: Head, events: list[Event], contest: Contest, warnings: Sequence[str] = ()
+) -> _Played:
+    sealed = seal(events, before.hash, names.now(), author(caller))
+    after = Head(before.workspace, before.id, contest, events[-1].hash or "", before.secret)
+    return _Played(after, sealed, encoded(step_for(caller, after, events, warnings)))

@@ -1,0 +1,52 @@
+"""Live contests: create, list, read, command, delete."""
+
+from upperhand.api import examples, play
+from upperhand.api.routing import Allow, Call, Encoded, route
+from upperhand.api.visibility import state_for
+from upperhand.schemas.base import Page
+from upperhand.schemas.catalogue import Listing
+from upperhand.schemas.commands import Command
+from upperhand.schemas.contests import ContestSummary, Moment
+from upperhand.schemas.setups import Setup
+from upperhand.schemas.state import State, Step
+from upperhand.store import contests
+
+
+@route("POST", "/v1/contests", status=201, examples=examples.SETUPS)
+async def create_contest(call: Call, body: Setup) -> Encoded[Step]:
+    """Start a contest.
+
+    `auto` contestants play until someone `manual` is needed.
+    """
+    return await play.start_contest(call, body)
+
+
+@route("GET", "/v1/contests")
+async def list_contests(call: Call, query: Listing) -> Page[ContestSummary]:
+    """List contests, newest first."""
+    return await contests.page(call.redis, call.workspace, query)
+
+
+@route("GET", "/v1/contests/{contest_id}", allow=Allow.SPECTATOR)
+async def get_contest(call: Call, contest_id: str, query: Moment) -> State:
+    """Read a contest's state, now or just after an event."""
+    past = await contests.load(call.redis, call.workspace, contest_id, query.at) if query.at else None
+    return state_for(call.caller, await call.contests.head(call.workspace, contest_id), past)
+
+
+@route("POST", "/v1/contests/{contest_id}/commands", allow=Allow.PLAYER, examples=examples.COMMANDS)
+async def send_command(call: Call, contest_id: str, body: Command) -> Encoded[Step]:
+    """Play a move, or use one of the GM's tools.
+
+    The state's `awaiting` says who must send what. A refused command stores nothing.
+    """
+    return await play.run_command(call, contest_id, body)
+
+
+@route("DELETE", "/v1/contests/{contest_id}")
+async def delete_contest(call: Call, contest_id: str) -> None:
+    """Delete a contest with its events and tokens."""
+    await contests.delete(call.redis, call.workspace, contest_id)
+
+
+ROUTES = [create_contest, list_contests, get_contest, send_command, delete_contest]
