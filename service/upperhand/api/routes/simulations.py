@@ -1,0 +1,129 @@
+"""Simulations: submit, follow, cancel, and open any of their trials."""
+
+import asyncio
+import secrets
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from upperhand.analysis.search import search_plan
+from upperhand.analysis.simulation import check_trial, prepare, simulation_of, summary_of
+from upperhand.api.routing import Call, Encoded, encoded, route
+from upperhand.api.trials import trial_page
+from upperhand.schemas.base import Page
+from upperhand.schemas.catalogue import Listing
+from upperhand.schemas.jobs import Progress, Waiting
+from upperhand.schemas.simulations import (
+    Simulation,
+    SimulationRecord,
+    SimulationRequest,
+    SimulationSummary,
+    TrialLog,
+    TrialMatch,
+    TrialPaging,
+    TrialQuery,
+)
+from upperhand.store import jobs
+from upperhand.store.catalogue import new_entry
+from upperhand.store.inline import inline_setup
+from upperhand.store.simulations import SIMULATIONS, read_simulation, read_trials
+from upperhand.store.workers import count_workers
+
+NO_WORKER = "No worker is alive, so this waits in the queue until one is. Start `upperhand-worker`."
+
+EXAMPLE = {
+    "contest": {
+        "name": "Knight against orc",
+        "sides": [
+            {"name": name, "contestants": [{"name": name, "attacks": [{"name": weapon, "dice": dice}]}]}
+            for name, weapon, dice in (("Knight", "Longsword", "1d8+1"), ("Orc", "Battle axe", "1d12"))
+        ],
+    },
+    "trials": 100_000,
+    "seed": 7,
+}
+
+
+@route("POST", "/v1/simulations", status=202, examples={"duel": EXAMPLE})
+async def create_simulation(call: Call, body: SimulationRequest) -> Encoded[Simulation]:
+    """Queue many trials of one set-up.
+
+    The result depends on the set-up, the seed and the number of trials alone. With `precision`, it stops
+    once every side's 95 % interval is within that of its win rate.
+    """
+    contest = await inline_setup(call.redis, call.workspace, body.contest, "contest")
+    plan, record = await asyncio.to_thread(prepare, replace(body, contest=contest), secrets.randbits(32))
+    entry = new_entry(body.name or plan.setup.name)
+    answer = encoded(await _noting_no_worker(call, simulation_of(entry, record, Progress())))
+    await SIMULATIONS.submit(call.redis, call.workspace, entry, plan, record, once=call.once, answer=answer)
+    return answer
+
+
+@route("GET", "/v1/simulations")
+async def list_simulations(call: Call, query: Listing) -> Page[SimulationSummary]:
+    """List simulations, newest first, without their results."""
+    page = await SIMULATIONS.overviews(call.redis, call.workspace, query, SimulationRecord)
+    return Page([summary_of(*overview) for overview in page.items], page.next)
+
+
+@route("GET", "/v1/simulations/{simulation_id}")
+async def get_simulation(call: Call, simulation_id: str, query: Waiting) -> Simulation:
+    """Read a simulation. With `wait`, answer as soon as it is over, or after that many seconds."""
+    if query.wait:
+        await jobs.wait_for(call.redis, SIMULATIONS.job(call.workspace, simulation_id), query.wait)
+    return await _noting_no_worker(call, await read_simulation(call.redis, call.workspace, simulation_id))
+
+
+@route("POST", "/v1/simulations/{simulation_id}/cancel")
+async def cancel_simulation(call: Call, simulation_id: str) -> Simulation:
+    """Stop a simulation, and keep its estimates in `partial`. One that is over stays as it is."""
+    await jobs.cancel(call.redis, SIMULATIONS.job(call.workspace, simulation_id))
+    return await read_simulation(call.redis, call.workspace, simulation_id)
+
+
+@route("DELETE", "/v1/simulations/{simulation_id}", status=204)
+async def delete_simulation(call: Call, simulation_id: str) -> None:
+    """Delete a simulation, and stop it if it is running."""
+    await SIMULATIONS.delete(call.redis, call.workspace, simulation_id)
+
+
+@route("GET", "/v1/simulations/{simulation_id}/trials")
+async def find_trials(call: Call, simulation_id: str, query: TrialQuery) -> Page[TrialMatch]:
+    """Find trials by how they ended, lowest number first.
+
+    One page looks through a bounded number of trials, so it may be empty and still have a `next`.
+    """
+    trials = await read_trials(call.redis, call.workspace, simulation_id)
+    simulation = await read_simulation(call.redis, call.workspace, simulation_id)
+    estimates = simulation.result or simulation.partial
+    mean_rounds = estimates.rounds.mean if estimates else None
+    plan = search_plan(trials.setup, trials.seed, trials.count, mean_rounds, query)
+    return await jobs.compute(call.redis, call.workspace, plan)
+
+
+@route("GET", "/v1/simulations/{simulation_id}/trials/{trial}")
+async def get_trial(
+    call: Call, simulation_id: str, trial: Annotated[int, Meta(ge=0)], query: TrialPaging
+) -> Encoded[TrialLog]:
+    """Read one trial, numbered from 0, as a page of its events and its final state."""
+    trials = await read_trials(call.redis, call.workspace, simulation_id)
+    check_trial(trial, trials.count)
+    return await trial_page(trials.setup, trials.seed, trial, f"{simulation_id}-{trial}", query)
+
+
+async def _noting_no_worker(call: Call, simulation: Simulation) -> Simulation:
+    if simulation.status in ("queued", "running") and not await count_workers(call.redis):
+        return replace(simulation, warnings=[*simulation.warnings, NO_WORKER])
+    return simulation
+
+
+ROUTES = [
+    create_simulation,
+    list_simulations,
+    get_simulation,
+    cancel_simulation,
+    delete_simulation,
+    find_trials,
+    get_trial,
+]
