@@ -8,6 +8,7 @@ from upperhand.store.connection import AsyncRedis, SyncRedis
 
 BEAT_SECONDS = 1.0
 ALIVE_SECONDS = 4
+NO_WORKER = "No worker is alive, so this waits in the queue until one is. Start `upperhand-worker`."
 
 # Sorted sets, scored by the time until which each member counts.
 WORKERS_KEY = f"{names.PREFIX}:rules-{RULES_VERSION}:workers"

@@ -30,8 +30,12 @@ def run_locally(
     plan: Plan[Count, Result],
     on_progress: Callable[[Progress], object] | None = None,
     threads: int | None = None,
+    on_stage: Callable[[list[Count]], object] | None = None,
 ) -> Finished[Count, Result]:
-    """Give the result that workers would. `on_progress` is called on the caller's thread."""
+    """Give the result that workers would.
+
+    `on_stage` gets each finished stage's counts. It and `on_progress` are called on the caller's thread.
+    """
     engine.load()
     threads = threads or _cores()
     stages, ledger = plan.stages(), Ledger()
@@ -43,6 +47,8 @@ def run_locally(
             except StopIteration as end:
                 return Finished(end.value, counts or [], close(ledger, "done").progress)
             ledger, counts = _run_stage(stage, ledger, pool, threads, on_progress)
+            if on_stage:
+                on_stage(counts)
 
 
 def _cores() -> int:

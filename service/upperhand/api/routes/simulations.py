@@ -28,9 +28,7 @@ from upperhand.store import jobs
 from upperhand.store.catalogue import new_entry
 from upperhand.store.inline import inline_setup
 from upperhand.store.simulations import SIMULATIONS, read_simulation, read_trials
-from upperhand.store.workers import count_workers
-
-NO_WORKER = "No worker is alive, so this waits in the queue until one is. Start `upperhand-worker`."
+from upperhand.store.workers import NO_WORKER, count_workers
 
 EXAMPLE = {
     "contest": {
