@@ -1,0 +1,190 @@
+"""`upperhand check`: a check, or the exact odds of an exchange, with no server."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from upperhand.analysis.exchange import exchange_odds
+from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
+from upperhand.formats.chronicle import check_clause
+from upperhand.formats.decoding import convert
+from upperhand.formats.example_worlds import EXAMPLE_NAMES, example_worlds
+from upperhand.formats.files import read_document
+from upperhand.formats.tolerance import number_in
+from upperhand.rules import cards, names
+from upperhand.rules.attributes import find_attribute
+from upperhand.rules.campaign.checks import check
+from upperhand.rules.campaign.setting import checked_world, world_for
+from upperhand.rules.sheets import resolve_sheet
+from upperhand.schemas import limits
+from upperhand.schemas.base import Ruleset
+from upperhand.schemas.checks import CheckRequest, CheckResult
+from upperhand.schemas.errors import Invalid, Unreadable
+from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.worlds import World
+
+SHEET_HELP = "A sheet's file, or traits such as 'BS=12, Whip=+3'."
+
+
+@click.command()
+@click.argument("skill")
+@click.option("--sheet", "-s", default="", metavar="SHEET", help=SHEET_HELP)
+@click.option("--world", metavar="WORLD", help=f"A world's file, or one of {', '.join(EXAMPLE_NAMES)}.")
+@click.option(
+    "--ruleset", type=click.Choice(["dice", "cards"]), help="By default the world's, or the sheet's."
+)
+@click.option("--difficulty", "--modifier", metavar="N", help="Positive is easier.")
+@click.option("--effort", metavar="N", help="Points declared before the roll.")
+@click.option("--push", metavar="N", help="Spend just enough after the roll, up to N.")
+@click.option("--effort-from", metavar="ATTRIBUTE", help="The attribute that pays.")
+@click.option("--die", metavar="DICE", help="Any dice worth 10.")
+@click.option("--roll", metavar="FACES", help="What the table rolled: 14, or 3,5,2, or face.")
+@click.option("--seed", metavar="S", help="Makes the roll repeat.")
+@click.option("--against", metavar="SHEET", help="Give the exact odds of an exchange with this sheet.")
+@click.option("--against-skill", metavar="SKILL", help="What the opponent rolls, if not SKILL.")
+@click.option("--against-die", metavar="DICE", help="The opponent's die.")
+@click.option("--json", "as_json", is_flag=True, help="Print what the API would answer.")
+def command(
+    skill: str, sheet: str, world: str | None, ruleset: Ruleset | None, as_json: bool, **options: str | None
+) -> None:
+    """Make a check on SKILL, or count the odds of an exchange, with no server.
+
+    \b
+    upperhand check Whip --sheet 'BS=12, Whip=+3' --difficulty 4
+    upperhand check Sword --sheet knight.yaml --against 'BS=11, Sword=+2'
+    upperhand check Strength --ruleset cards --against Strength=100
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    against = given.pop("against", None)
+    for name in ("against_skill", "against_die") if against is None else ("push", "roll", "seed"):
+        if name in given:
+            needs = "needs --against" if against is None else "belongs to a check; --against only counts odds"
+            raise click.UsageError(f"--{name.replace('_', '-')} {needs}")
+    written_world = None if world is None else _read_world(world)
+    typed = [_read_sheet(sheet, "--sheet"), _read_sheet(against or "", "--against")]
+    ruleset = ruleset or (written_world and written_world.ruleset) or _implied_ruleset(typed)
+    own, other = (_as_sheet(each, world_for(ruleset, written_world)) for each in typed)
+    if against is None:
+        roll = {"roll": _faces(given["roll"])} if "roll" in given else {}
+        request = convert(given | roll | {"skill": skill, "ruleset": ruleset}, CheckRequest)
+        result = check(replace(request, world=written_world, character=own), secrets.token_hex(32))
+        print_json(result) if as_json else _print_check(own, result)
+        return
+    target = {"skill": given.pop("against_skill", None), "die": given.pop("against_die", None)}
+    actor = {"modifier": given.pop("difficulty", None), **given}
+    meeting = convert({"skill": skill, "ruleset": ruleset, "actor": actor, "target": target}, ExchangeRequest)
+    odds = exchange_odds(
+        replace(
+            meeting,
+            world=written_world,
+            actor=replace(meeting.actor, character=own),
+            target=replace(meeting.target, character=other),
+        )
+    )
+    print_json(odds) if as_json else _print_odds(odds)
+
+
+def _read_file(name: str, kind: Any, option: str, mend: str) -> Any:
+    try:
+        with click.open_file(name, "rb") as file:
+            return read_document(file.read(limits.BODY_BYTES + 1), name, kind)
+    except OSError as error:
+        raise Unreadable(f"cannot read {name!r}: {error.strerror}; {mend}", field=option) from None
+
+
+def _read_world(name: str) -> World:
+    if name in EXAMPLE_NAMES and not Path(name).exists():
+        return example_worlds()[name]
+    return checked_world(
+        _read_file(name, World, "--world", f"name a file, or one of {', '.join(EXAMPLE_NAMES)}")
+    )
+
+
+def _read_sheet(text: str, option: str) -> Sheet | dict[str, str]:
+    """A file's sheet, or the values typed by name, which the ruleset has yet to sort."""
+    if text.strip() and "=" not in text:
+        sheet: Sheet = _read_file(text, Sheet, option, "name a file, or write traits like 'BS=12, Whip=+3'")
+        return sheet
+    traits: dict[str, str] = {}
+    for pair in filter(str.strip, text.replace(";", ",").split(",")):
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value:
+            raise Invalid(f"{pair.strip()!r} is not a trait; write it like Whip=+3", field=option)
+        if names.find(name, traits):
+            raise Invalid(f"{name!r} is given twice; keep one", field=option)
+        traits[name] = value
+    return traits
+
+
+def _implied_ruleset(sheets: list[Sheet | dict[str, str]]) -> Ruleset:
+    """Qualities, powers and levels by word belong to `cards` alone."""
+    for sheet in sheets:
+        if isinstance(sheet, Sheet):
+            if sheet.qualities or sheet.powers or sheet.wounds:
+                return "cards"
+        elif any(names.find(value, cards.LEVELS) for value in sheet.values()):
+            return "cards"
+    return "dice"
+
+
+def _as_sheet(typed: Sheet | dict[str, str], world: World) -> Sheet:
+    if isinstance(typed, Sheet):
+        return typed
+    fields: dict[str, dict[str, str]] = {}
+    for name, value in typed.items():
+        if world.ruleset == "dice":
+            field = "attributes" if find_attribute(world, name) else "skills"
+            if field == "attributes" and value[0] in "+-" and number_in(value) is not None:
+                raise Invalid(f"{name} is an attribute, and has no bonus; give its value, like {name}=12")
+        elif names.find(name, cards.TRACK_QUALITIES):
+            field = "wounds"
+        else:
+            field = "powers" if names.find(name, world.powers) else "qualities"
+        fields.setdefault(field, {})[name] = value
+    return resolve_sheet(convert(fields, Sheet), world, "")
+
+
+def _faces(text: str) -> str | list[str]:
+    faces = text.replace(",", " ").split()
+    return faces[0] if len(faces) == 1 else faces
+
+
+def _print_check(sheet: Sheet, result: CheckResult) -> None:
+    print_warnings(result.warnings)
+    click.echo(plain(f"{sheet.name or 'The character'} {check_clause(result)}."))
+    parts = ", ".join(f"{name.replace('_', ' ')} {value:+}" for name, value in result.parts.items() if value)
+    click.echo(f"Target: {result.target} ({parts or 'nothing counts'})")
+    click.echo(f"Chance: {percent(result.chance)} ({result.exact_chance})")
+    for label, points in (
+        ("Fatigue", result.fatigue),
+        ("Damage", result.damage),
+        ("Uses spent", result.spent),
+    ):
+        if points:
+            click.echo(plain(f"{label}: {', '.join(f'{name} {count}' for name, count in points.items())}"))
+    if can := result.capacity:
+        click.echo(
+            f"With no check: lifts {can.lift_kg} kg, carries {can.carry_kg} kg, throws {can.throw_m} m"
+        )
+
+
+def _print_odds(odds: ExchangeOdds) -> None:
+    print_table(
+        ("Outcome", "Chance", "Exactly"),
+        [
+            ("Win", percent(odds.win, 2), odds.exact.win),
+            ("Stand-off", percent(odds.stand_off, 2), odds.exact.stand_off),
+            ("Lose", percent(odds.lose, 2), odds.exact.lose),
+        ],
+    )
+    click.echo(
+        f"\nThe margin runs from {min(odds.margins)} to {max(odds.margins)}, mean {odds.mean_margin:+.2f}."
+    )
+    if odds.actor_effort:
+        click.echo()
+        rows = ((str(step.points), percent(step.win, 2), percent(step.gain, 2)) for step in odds.actor_effort)
+        print_table(("Effort", "Win", "Gain"), rows, text_columns=0)
