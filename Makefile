@@ -26,7 +26,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test-clients: redis
+test-clients: redis $(VENV)/.clients
 	tests/clients/setup.sh
 	$(BIN)/pytest tests/clients $(ARGS)
 
@@ -43,7 +43,7 @@ openapi: $(VENV)/.run
 # Keeps the versions that are pinned already; ARGS=--upgrade moves them on.
 lock: | $(BIN)/python
 	$(PIP) uv
-	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
+	$(COMPILE) --all-extras --output-file requirements-dev.lock $(ARGS)
 	$(COMPILE) --constraint requirements-dev.lock --output-file requirements.lock
 
 redis: $(VENV)/.dev
@@ -60,5 +60,10 @@ $(VENV)/.run: requirements.lock pyproject.toml | $(BIN)/python
 
 $(VENV)/.dev: requirements-dev.lock $(VENV)/.run
 	@echo "Installing the development tools into $(VENV)."
-	@$(PIP) --no-deps --requirement requirements-dev.lock
+	@$(PIP) --constraint requirements-dev.lock --editable '.[dev]'
+	@touch $@
+
+$(VENV)/.clients: $(VENV)/.dev
+	@echo "Installing the browser driver into $(VENV)."
+	@$(PIP) --constraint requirements-dev.lock --editable '.[clients]'
 	@touch $@

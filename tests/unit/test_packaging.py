@@ -13,6 +13,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+EXTRAS = [line for extra in PROJECT["optional-dependencies"].values() for line in extra]
 
 
 def imported_by(path):
@@ -33,7 +34,7 @@ def test_every_library_that_the_product_imports_is_a_dependency():
 
 @pytest.mark.parametrize(
     ("lock", "extra"),
-    [("requirements.lock", []), ("requirements-dev.lock", PROJECT["optional-dependencies"]["dev"])],
+    [("requirements.lock", []), ("requirements-dev.lock", EXTRAS)],
 )
 def test_the_lock_pins_every_dependency_by_version_alone(lock, extra):
     pins = [Requirement(line) for line in (ROOT / lock).read_text().splitlines()]
