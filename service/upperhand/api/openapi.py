@@ -7,7 +7,8 @@ import sys
 from functools import cache
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
 
 import msgspec
 from litestar import Response
@@ -40,6 +41,12 @@ IDEMPOTENCY_HEADER = {
     "in": "header",
     "description": "The same request with the same key gets the first answer again, for 24 hours.",
     "schema": {"type": "string", "minLength": 1, "maxLength": IDEMPOTENCY_KEY_CHARS},
+}
+RESUME_HEADER = {
+    "name": "Last-Event-ID",
+    "in": "header",
+    "description": "The `id` of the last message received, to go on after it.",
+    "schema": {"type": "string", "pattern": "^[0-9]{1,15}$"},
 }
 
 
@@ -98,16 +105,21 @@ def _body_type(route: Route) -> Any:
 
 
 def _answer_type(route: Route) -> Any:
+    """What the route's JSON is, if it gives any."""
     kind = route.answer or route.hints["return"]
-    outer = get_origin(kind) or kind
-    if outer is Encoded:
+    if get_origin(kind) is Encoded:
         return get_args(kind)[0]
-    is_response = isinstance(outer, type) and issubclass(outer, Response)
-    return None if is_response or kind is type(None) else kind
+    classes = [get_origin(choice) or choice for choice in _choices(kind)]
+    is_json = not any(isinstance(each, type) and issubclass(each, Response | NoneType) for each in classes)
+    return kind if is_json else None
+
+
+def _choices(kind: Any) -> tuple[Any, ...]:
+    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
 
 
 def _plain(name: str) -> str:
-    """msgspec calls a `Page[Event]` `Page_Event_` or spells out the whole union. Here it is an `EventPage`."""
+    """Call a `Page[Event]` `EventPage`, where msgspec would spell out the whole union."""
     name = re.sub(r"Page[_\[]\S*ContestStarted.*", "EventPage", name)
     return re.sub(r"Page[_\[](?:[\w.]*\.)?([A-Za-z]+)[_\]]$", r"\1Page", name)
 
@@ -149,6 +161,8 @@ def _operation(route: Route, schemas: dict[Any, Node]) -> Node:
     }
     if route.writes and route.method == "POST":
         operation["parameters"].append(IDEMPOTENCY_HEADER)
+    if "text/event-stream" in route.media:
+        operation["parameters"].append(RESUME_HEADER)
     if "body" in route.hints:
         operation["requestBody"] = {"required": True, "content": _body_content(route, schemas)}
     operation["responses"] = _responses(route, schemas)
@@ -197,13 +211,16 @@ def _responses(route: Route, schemas: dict[Any, Node]) -> Node:
     kind = _answer_type(route)
     content: Node = {JSON: {"schema": schemas[kind]}} if kind else {}
     content |= {media: {"schema": {"type": "string"}} for media in route.media}
-    status = route.status if content else 204
-    success = {"description": HTTPStatus(status).phrase, **({"content": content} if content else {})}
+    successes: Node = {}
+    if content:
+        successes[str(route.status)] = {"description": HTTPStatus(route.status).phrase, "content": content}
+    if NoneType in _choices(route.hints["return"]):
+        successes["204"] = {"description": HTTPStatus.NO_CONTENT.phrase}
     if route.allow is Allow.PUBLIC:
         errors = [503]
     else:
         errors = [error for error in ERRORS if "body" in route.hints or error not in (400, 413)]
-    return {str(status): success} | {str(e): {"$ref": f"#/components/responses/Error{e}"} for e in errors}
+    return successes | {str(e): {"$ref": f"#/components/responses/Error{e}"} for e in errors}
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from upperhand.api import players
 from upperhand.api.routing import Call, Encoded, encoded
 from upperhand.api.visibility import step_for
@@ -26,6 +28,7 @@ from upperhand.store import contests, names
 from upperhand.store.catalogue import new_entry
 from upperhand.store.contests import Secret
 from upperhand.store.heads import Head
+from upperhand.store.inline import inline_contestants, inline_setup
 from upperhand.telemetry.metrics import APPEND_SECONDS
 
 CONTENTION_SECONDS = 8
@@ -44,6 +47,7 @@ def author(caller: Caller) -> str:
 
 
 async def start_contest(call: Call, setup: Setup) -> Encoded[Step]:
+    setup = await inline_setup(call.redis, call.workspace, setup)
     entry = new_entry(setup.name)
     head, sealed, answer = await asyncio.to_thread(_first_step, call.caller, entry.id, setup)
     await contests.create(
@@ -71,6 +75,10 @@ def _first_step(caller: Caller, contest_id: str, setup: Setup) -> _Played:
 
 async def run_command(call: Call, contest_id: str, command: Command) -> Encoded[Step]:
     players.check_role(call.caller, command)
+    if isinstance(command, Join):
+        setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
+        joining = await inline_contestants(call.redis, call.workspace, command.contestants, setup)
+        command = replace(command, contestants=joining)
     deadline = time.monotonic() + CONTENTION_SECONDS
     async with call.contests.lock(call.workspace, contest_id):
         head = call.contests.last_seen(call.workspace, contest_id)
