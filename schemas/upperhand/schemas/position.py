@@ -107,7 +107,10 @@ class Position(Record, kw_only=True):
 
 
 class Contest(Position, kw_only=True):
-    """The fold of a contest's events. `sheets` and `side_of` go by seat, reinforcements included."""
+    """The fold of a contest's events. `sheets` and `side_of` go by seat, reinforcements included.
+
+    `withdrawn` holds those who were hidden when an undo took back their joining, with that undo's `seq`.
+    """
 
     version: int
     setup: ResolvedSetup
@@ -115,3 +118,4 @@ class Contest(Position, kw_only=True):
     sheets: tuple[Entrant, ...]
     side_of: tuple[int, ...]
     seats: dict[str, int]
+    withdrawn: dict[str, int] = {}

@@ -7,7 +7,10 @@ event, an undo re-rolls nothing, and two set-ups simulated with one seed meet th
 import hashlib
 import hmac
 import re
+from collections.abc import Sequence
 from typing import Literal
+
+from upperhand.rules.arithmetic import pick
 
 Purpose = Literal["initiative", "lot", "action", "reaction", "target", "damage"]
 
@@ -33,6 +36,10 @@ class Chance:
         """32 random bits for `seat`, in the exchange that is the turn of seat `turn`."""
         address = f"{round_}/{turn}/{seat}/{purpose}/{index}"
         return int.from_bytes(hmac.digest(self.secret.encode(), address.encode(), "sha256")[:4])
+
+    def target(self, round_: int, seat: int, foes: Sequence[int]) -> int:
+        """One of equally good targets, by lot."""
+        return foes[pick(self.fraction(round_, seat, seat, "target"), len(foes))]
 
 
 class TrialChance(Chance):

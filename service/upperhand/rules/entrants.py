@@ -11,6 +11,10 @@ from upperhand.rules.sheets import TraitNames, powers_of, refuse_powers_as_quali
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Aim, Contestant, Entrant, ResolvedSetup, Tactics
+from upperhand.schemas.sheets import Sheet
+
+# The kernel keeps a table of every contestant against every such trait.
+TRAITS_AIMED_AT = 64
 
 
 class Gate:
@@ -34,6 +38,12 @@ class Gate:
         powers = {name for sheet, _ in self._sheets for name in sheet.powers}
         for sheet, field in self._sheets:
             refuse_powers_as_qualities(sheet, sorted(powers & sheet.qualities.keys()), field)
+        attacks = [attack for sheet, _ in self._sheets for attack in sheet.attacks]
+        if len({name for each in attacks for name in (each.against, each.harms) if name}) > TRAITS_AIMED_AT:
+            raise Invalid(
+                f"a contest's attacks name at most {TRAITS_AIMED_AT} traits as against or harms; use fewer",
+                field=self._sheets[-1][1],
+            )
 
     def _copies(self, contestant: Contestant, field: str) -> list[Entrant]:
         if contestant.character and not contestant.name:
@@ -108,7 +118,7 @@ def trait_names(setup: ResolvedSetup, sheets: Sequence[Entrant]) -> TraitNames:
     return TraitNames(setup.world, sheets, also=(setup.skill, *substitutes))
 
 
-def check_reputation(sheet: Contestant, skill: str, field: str) -> None:
+def check_reputation(sheet: Sheet, skill: str, field: str) -> None:
     if skill not in sheet.skills:
         raise Invalid(
             f"a reputation needs its skill on the sheet, and {skill} is not; name one that is", field=field

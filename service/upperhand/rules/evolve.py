@@ -234,12 +234,14 @@ def _adjusted(contest: Contest, event: e.Adjusted) -> Contest:
 def _undone(contest: Contest, event: e.Undone) -> Contest:
     assert event.restored is not None
     present = len(event.restored.fighters)
+    leaving = zip(contest.sheets[present:], contest.fighters[present:], strict=True)
     return replace(
         contest,
         **asdict(event.restored),
         sheets=contest.sheets[:present],
         side_of=contest.side_of[:present],
         seats={id_: seat for id_, seat in contest.seats.items() if seat < present},
+        withdrawn=contest.withdrawn | {sheet.id: event.seq for sheet, fighter in leaving if fighter.hidden},
     )
 
 

@@ -1,7 +1,7 @@
 """Automatic play: what a contestant does when nobody plays them."""
 
 from upperhand.rules import effects, moves, rolls, rounds, seats
-from upperhand.rules.arithmetic import affordable_effort, pick, push_points, turn_key
+from upperhand.rules.arithmetic import affordable_effort, push_points, turn_key
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.step import OpenStep
 from upperhand.schemas.commands import Act, React, Until
@@ -93,7 +93,7 @@ def _target(step: OpenStep, seat: int) -> int:
         left = [contest.fighters[foe].traits[contest.setup.harms] for foe in foes]
         wanted = min(left) if aim == "weakest" else max(left)
         foes = [foe for foe, points in zip(foes, left, strict=True) if points == wanted]
-    return foes[pick(step.chance.fraction(contest.round, seat, seat, "target"), len(foes))]
+    return step.chance.target(contest.round, seat, foes)
 
 
 def _with_effort(contest: Contest, plan: moves.Plan) -> moves.Plan:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from upperhand.rules import cards, dice, names
 from upperhand.rules.attributes import USUAL_GROUPS, choose_attribute, endurances, find_attribute, short_name
 from upperhand.rules.rulesets import path, refuse_foreign
+from upperhand.schemas import limits
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.worlds import Group, World
@@ -70,6 +71,11 @@ def _groups(world: World, roles: dict[str, str], field: str) -> dict[str, Group]
         for name, usual in USUAL_GROUPS.items()
         if not names.find(name, groups) and not set(usual.attributes) & {*taken, *roles}
     }
+    if len(kept | groups) > limits.GROUPS_PER_WORLD:
+        raise Invalid(
+            f"a world has at most {limits.GROUPS_PER_WORLD} groups, Body and Mind included; use fewer",
+            field=field,
+        )
     return kept | groups
 
 
