@@ -1,0 +1,181 @@
+"""The kernel and the event engine play the same trial, from any event."""
+
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+
+from tests.support.generate import any_game, any_setup, awaited_command, resolved, states_after
+from upperhand.kernel import engine
+from upperhand.kernel.packing import pack, pack_setup
+from upperhand.kernel.script import before_fatigue
+from upperhand.rules import effects, moves, rolls, tactics
+from upperhand.rules.chance import TrialChance
+from upperhand.rules.decide import decide
+from upperhand.rules.step import OpenStep
+from upperhand.rules.trial import trial_steps
+from upperhand.rules.view import state_of
+from upperhand.schemas import events as e
+from upperhand.schemas.commands import Act, Auto, Command, Push, React
+
+SEED = 11
+
+
+def played_on(contest, trial):
+    events = []
+    while contest.outcome is None:
+        new, contest = decide(contest, Auto(until="contest"), TrialChance(SEED, trial))
+        events += new
+    return events, contest
+
+
+def summary_of_events(start, events, end):
+    """What the kernel tallies, worked out from a log."""
+    dealt, taken, fatigue = Counter(), Counter(), Counter()
+    for event in events:
+        for landing in getattr(event, "landed", ()):
+            lost = sum((landing.lost or {}).values())
+            taken[landing.to] += lost
+            dealt[landing.by] += lost * (landing.kind == "damage")
+    for sheet, before, after in zip(end.sheets, before_fatigue(start).fighters, end.fighters, strict=True):
+        fatigue[sheet.id] = sum(after.fatigue.values()) - sum(before.fatigue.values())
+    sides = [side.name for side in end.setup.sides]
+    return {
+        "winner": sides.index(end.outcome.winner) if end.outcome.winner else -1,
+        "rounds": end.round,
+        "round_limit": end.outcome.reason == "round_limit",
+        "exchanges": sum(isinstance(event, e.Effect) for event in events),
+        "out": [fighter.out is not None for fighter in end.fighters],
+        "dealt": [dealt[sheet.id] for sheet in end.sheets],
+        "taken": [taken[sheet.id] for sheet in end.sheets],
+        "fatigue": [fatigue[sheet.id] for sheet in end.sheets],
+    }
+
+
+def summary_of_kernel(packed, trial):
+    tally = engine.run(packed, SEED, trial, 1)
+    (ending,) = tally.endings
+    fields = ("round_limit", "exchanges", "out", "dealt", "taken", "fatigue")
+    return {"winner": ending.winner, "rounds": ending.rounds} | {
+        name: getattr(tally, name) for name in fields
+    }
+
+
+def rules_reached(setup, events):
+    yield from (setup.ruleset, setup.order, setup.stakes)
+    for event in events:
+        match event:
+            case e.Rolled():
+                yield from (
+                    name
+                    for name in ("botch", "power", "ready_in_round", "clash")
+                    if getattr(event, name, None)
+                )
+                if event.attack:
+                    yield event.attack.kind
+                if event.parts.get("level") == 0:
+                    yield "unusable power"
+            case e.FatigueSpent():
+                yield event.reason
+            case e.Pushed():
+                yield "push"
+            case e.Landed():
+                yield from (landing.kind for landing in event.landed)
+                yield from ("overflow" for landing in event.landed if len(landing.lost or ()) == 3)
+                yield from ("yield" for _ in event.yielded)
+            case e.ContestEnded():
+                yield f"{event.outcome.reason}, {'won' if event.outcome.winner else 'drawn'}"
+
+
+def test_fresh_trials_agree_on_set_ups_that_reach_every_rule():
+    reached = set()
+    for number in range(500):
+        setup = resolved(any_setup(random.Random(number)))
+        packed = pack_setup(setup)
+        for trial in (0, number, 10**9 + number):
+            events = [event for step, _ in trial_steps(setup, SEED, trial) for event in step]
+            states = states_after(events)
+            assert summary_of_kernel(packed, trial) == summary_of_events(states[0], events, states[-1]), (
+                number
+            )
+            reached.update(rules_reached(setup, events))
+    assert reached == {
+        *("dice", "cards", "initiative", "winner", "simultaneous", "opposed", "advantage", "damage"),
+        *("botch", "power", "ready_in_round", "clash", "unusable power", "push", "overflow", "yield"),
+        *("attack", "unpaid", "reputation", "hindrance", "backfire", "effort", "unpaid_damage", "tax"),
+        *("last_standing, won", "last_standing, drawn", "round_limit, drawn"),
+        *("rounds, won", "rounds, drawn", "lead, won"),
+    }
+
+
+@pytest.mark.parametrize("first", range(0, 120, 30))
+def test_they_agree_from_every_event_of_a_game_played_by_hand(first):
+    for number in range(first, first + 30):
+        rng = random.Random(number)
+        _, events = any_game(rng, any_setup(rng) | {"seed": number}, most_commands=15)
+        for trial, contest in enumerate(states_after(events)[:60]):
+            expected = summary_of_events(contest, *played_on(contest, trial))
+            assert summary_of_kernel(pack(contest), trial) == expected, (number, contest.version)
+
+
+def forced(contest, move, trial):
+    """The move with the trial's dice, and nothing after it."""
+    step = OpenStep(contest, move, TrialChance(SEED, trial))
+    step.plays_for_all = True
+    if isinstance(move, Act):
+        rolls.act(step, *moves.plan_action(contest, move), None)
+    elif isinstance(move, React):
+        rolls.react(step, *moves.plan_reaction(contest, move), None)
+    else:
+        tactics.push(step, move.points, moves.plan_push(contest, move))
+        effects.settle(step)
+    return step.events, step.contest
+
+
+def test_they_agree_after_a_forced_move():
+    kinds = Counter()
+    for number in range(100):
+        rng = random.Random(number)
+        _, events = any_game(rng, any_setup(rng) | {"seed": number}, most_commands=12)
+        for trial, contest in enumerate(states_after(events)[:-1][:40]):
+            state = msgspec.json.decode(msgspec.json.encode(state_of(contest, "any")))
+            move = msgspec.convert(awaited_command(rng, state), Command)
+            if isinstance(move, Act | React | Push):
+                first, after = forced(contest, move, trial)
+                rest, end = played_on(after, trial)
+                expected = summary_of_events(contest, first + rest, end)
+                assert summary_of_kernel(pack(contest, move), trial) == expected, (number, contest.version)
+                kinds[type(move)] += 1
+    assert min(kinds[Act], kinds[React], kinds[Push]) > 20
+
+
+def test_a_trial_does_not_depend_on_those_played_before_it():
+    for number in range(150):
+        rng = random.Random(number)
+        _, events = any_game(rng, any_setup(rng) | {"seed": number}, most_commands=6)
+        packed = pack(rng.choice(states_after(events)))
+        together, listed = engine.run(packed, SEED, 5, 12), engine.run_each(packed, SEED, 5, 12)
+        alone = [summary_of_kernel(packed, trial) for trial in range(5, 17)]
+        assert listed.winner.tolist() == [each["winner"] for each in alone]
+        assert listed.rounds.tolist() == [each["rounds"] for each in alone]
+        assert listed.out.tolist() == [each["out"] for each in alone]
+        for name in ("out", "dealt", "taken", "fatigue"):
+            assert getattr(together, name) == [
+                sum(seat) for seat in zip(*(each[name] for each in alone), strict=True)
+            ]
+        for ending in together.endings:
+            same = [
+                n
+                for n, each in enumerate(alone, 5)
+                if (each["winner"], each["rounds"]) == (ending.winner, ending.rounds)
+            ]
+            assert (ending.count, ending.first_trial) == (len(same), same[0])
+
+
+@pytest.mark.parametrize("order", ["initiative", "simultaneous", "opposed"])
+def test_they_agree_on_the_largest_contest(order):
+    sheet = {"attributes": {"BE": 6}, "attacks": [{"dice": "1d8"}], "count": 128}
+    setup = resolved({"order": order, "sides": [{"contestants": [sheet]}, {"contestants": [sheet]}]})
+    start = pack_setup(setup).contest
+    assert summary_of_kernel(pack(start), 0) == summary_of_events(start, *played_on(start, 0))
