@@ -126,12 +126,10 @@ def test_a_chunk_that_always_fails_ends_its_job_with_the_cause(victim, api):
 
 
 def test_a_billion_trials_starve_no_other_workspace_and_cancelling_frees_the_workers(victim, api):
-    made = upperhand(
-        "keys", "make", "--workspace", "guests", "--json", "--data-dir", victim.data_dir, check=True
-    )
+    made = upperhand("keys", "create", "guests", "--data-dir", victim.data_dir, check=True)
     huge = [submit(api, 10**9, seed) for seed in range(5)]
     play_past(api, huge[0], 0)
-    with victim.client(msgspec.json.decode(made.stdout)["key"]) as guest:
+    with victim.client(made.stdout.strip()) as guest:
         assert read_when(guest, submit(guest, 1000), over, RECOVERY_SECONDS)["status"] == "done"
 
     for path in huge:

@@ -83,10 +83,8 @@ def test_metrics_count_queued_chunks_and_each_trial_once(pair):
 
 
 def test_callers_can_neither_read_the_metrics_nor_add_labels(pair):
-    made = upperhand(
-        "keys", "make", "--workspace", "guests", "--json", "--data-dir", pair.data_dir, check=True
-    )
-    with pair.client(json.loads(made.stdout)["key"]) as guest, pair.client("wrong") as stranger:
+    made = upperhand("keys", "create", "guests", "--data-dir", pair.data_dir, check=True)
+    with pair.client(made.stdout.strip()) as guest, pair.client("wrong") as stranger:
         assert guest.get("/metrics").status_code == 403
         assert stranger.get("/metrics").status_code == 401
         stranger.get("/made-up")

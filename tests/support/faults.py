@@ -8,7 +8,7 @@ import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 import httpx
 
@@ -16,6 +16,8 @@ from tests.support.servers import wait_until
 
 CLIENTS = 20
 RETRY_SECONDS = 120
+# The commit script's reply when it has written.
+COMMITTED = b":0\r\n"
 
 # Nobody can be hurt, so it lasts; and one command makes several events, so half of one would show.
 LONG_CONTEST = {
@@ -55,7 +57,7 @@ class Crowd:
 
     def __exit__(self, *_):
         self._stopping.set()
-        with self._client, self._pool:
+        with closing(self._client), self._pool:
             for player in self._players:
                 player.result()
 
@@ -119,7 +121,7 @@ class _Relay(socketserver.BaseRequestHandler):
                 if source is self.request:
                     doomed = link.lose_reply_to is not None and link.lose_reply_to in data
                     redis.sendall(data)
-                elif doomed and not data.startswith(b"-NOSCRIPT"):
+                elif doomed and data == COMMITTED:
                     link.lose_reply_to = None
                     return
                 else:

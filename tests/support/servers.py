@@ -15,7 +15,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 import httpx
@@ -127,7 +126,7 @@ class Server:
             self.process = subprocess.Popen(argv, env=self.env, cwd=self.home, stdout=out, stderr=log)
         try:
             self.port = int(wait_until(self._printed_port, START_SECONDS, "the API"))
-            if self.workers and find_spec("upperhand.jobs.worker"):
+            if self.workers:
                 self.wait_ready()
         except BaseException as error:
             self.stop()
