@@ -1,0 +1,60 @@
+"""Narrated events as chat messages."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from upperhand.formats.escaping import escape_html, escape_markdown, plain
+from upperhand.formats.foundry import rolls_in
+from upperhand.schemas.events import Effect, Event
+from upperhand.schemas.feeds import Post, PostFormat
+
+PIECE_CHARS = 2_000
+
+
+def posts_of(events: Sequence[Event], format_: PostFormat) -> list[Post]:
+    """One post for each event, but for Markdown, which puts a line for each in as few posts as it can."""
+    if format_ == "markdown":
+        return list(_pieces(events))
+    return [
+        Post(
+            seq=event.seq,
+            content=_line(event.text or "")
+            if format_ == "text"
+            else f"<p>{escape_html(event.text or '')}</p>",
+            speaker=event.winner if isinstance(event, Effect) else getattr(event, "actor", None),
+            rolls=rolls_in(event) if format_ == "foundry" else (),
+        )
+        for event in events
+    ]
+
+
+def _line(sentence: str) -> str:
+    """Pasted into a chat, a line that begins with one of these marks would be run as a command."""
+    line = plain(sentence)
+    return f"\u200b{line}" if line.startswith(("/", "!", "#")) else line
+
+
+def _pieces(events: Sequence[Event]) -> Iterator[Post]:
+    piece, seq = "", 0
+    for event in events:
+        for line in _markdown_lines(event.text or ""):
+            longer = f"{piece}\n{line}" if piece else line
+            if _chars(longer) > PIECE_CHARS:
+                yield Post(seq=seq, content=piece)
+                longer = line
+            piece, seq = longer, event.seq
+    if piece:
+        yield Post(seq=seq, content=piece)
+
+
+def _markdown_lines(sentence: str) -> list[str]:
+    """A long sentence is cut before it is escaped, so that no mark is parted from its backslash."""
+    line = escape_markdown(sentence)
+    if _chars(line) <= PIECE_CHARS:
+        return [line]
+    return [escape_markdown(part) for part in textwrap.wrap(plain(sentence), PIECE_CHARS // 2)]
+
+
+def _chars(text: str) -> int:
+    """Counted as JavaScript counts, with an emoji as two."""
+    return len(text.encode("utf-16-le")) // 2
