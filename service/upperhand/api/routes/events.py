@@ -1,23 +1,82 @@
-"""A contest's events."""
+"""A contest's events: by the page, by long poll, as a stream, and ready to post."""
 
+import asyncio
+
+from upperhand.api import sse
+from upperhand.api.feeds import feeds_of, running_feeds
+from upperhand.api.holds import holds_of
 from upperhand.api.routing import Allow, Call, route
 from upperhand.api.visibility import events_for
+from upperhand.formats.posts import posts_of
+from upperhand.schemas import limits
 from upperhand.schemas.base import Page
-from upperhand.schemas.contests import EventRange
 from upperhand.schemas.events import Event
+from upperhand.schemas.feeds import EventPoll, FeedStart, Post, PostPoll
 from upperhand.store import contests
+from upperhand.store.heads import Head
 
 
 @route("GET", "/v1/contests/{contest_id}/events", allow=Allow.SPECTATOR)
-async def list_events(call: Call, contest_id: str, query: EventRange) -> Page[Event]:
+async def list_events(call: Call, contest_id: str, query: EventPoll) -> Page[Event]:
     """List a contest's events, oldest first.
 
-    `next` is the `after` of the following page.
+    `next` is the `after` of the following page. With `wait`, the list is empty if nothing has happened by
+    then. A contest that has ended is not waited for.
     """
+    return await _poll(call, contest_id, query)
+
+
+@route("GET", "/v1/contests/{contest_id}/posts", allow=Allow.SPECTATOR)
+async def list_posts(call: Call, contest_id: str, query: PostPoll) -> Page[Post]:
+    """List a contest's events as chat messages: plain text, Markdown, HTML, or HTML with Foundry's rolls.
+
+    `after`, `limit` and `wait` count events, as they do for the list of events.
+    """
+    page = await _poll(call, contest_id, query)
+    return Page(await asyncio.to_thread(posts_of, page.items, query.format), page.next)
+
+
+@route(
+    "GET",
+    "/v1/contests/{contest_id}/stream",
+    allow=Allow.SPECTATOR,
+    media=(sse.MEDIA_TYPE,),
+    when_away=sse.come_back_later,
+)
+async def stream_events(call: Call, contest_id: str, query: FeedStart) -> sse.EventStream | None:
+    """Follow a contest as server-sent events.
+
+    Each message is one event as JSON, and its id is the `seq`. `Last-Event-ID` overrides `after`. The stream
+    closes after the contest's last event, and a client that has had that one gets a 204.
+    """
+    resumed = sse.last_event_id(call)
+    after = query.after if resumed is None else resumed
+    contest = (await call.contests.head(call.workspace, contest_id)).contest
+    if contest.outcome and after >= contest.version:
+        return None
+    return sse.EventStream(call, feeds_of(call.request.app).messages(call, contest_id, after))
+
+
+async def _poll(call: Call, contest_id: str, query: EventPoll) -> Page[Event]:
+    if query.wait:
+        await _wait(call, await call.contests.head(call.workspace, contest_id), query)
     events = await contests.read_events(call.redis, call.workspace, contest_id, query.after, query.limit)
     head = await call.contests.head(call.workspace, contest_id)
     has_more = bool(events) and events[-1].seq < head.contest.version
     return Page(events_for(call.caller, head, events), str(events[-1].seq) if has_more else None)
 
 
-ROUTES = [list_events]
+async def _wait(call: Call, head: Head, query: EventPoll) -> None:
+    if head.contest.version > query.after or head.contest.outcome:
+        return
+    holds = holds_of(call.request.app)
+    holds.check_room(call.caller)
+    work = feeds_of(call.request.app).until_news(call, head, query.after)
+    async with holds.hold(call.caller, call.request.receive, work) as news:
+        await asyncio.wait([news], timeout=min(query.wait, limits.WAIT_SECONDS))
+        if news.done() and not news.cancelled():
+            news.result()
+
+
+ROUTES = [list_events, list_posts, stream_events]
+LIFESPAN = running_feeds

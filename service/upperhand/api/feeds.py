@@ -1,0 +1,190 @@
+"""Following contests. Each follower keeps its own place in the stream, and those at one place share a read.
+
+So a slow client costs one batch of memory, and nothing is lost when Redis or a connection goes away.
+"""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from litestar import Litestar
+from redis.exceptions import RedisError
+
+from upperhand.api import auth, sse
+from upperhand.api.calls import Call, Services, services_of
+from upperhand.api.visibility import events_for, view_of
+from upperhand.schemas.access import Caller
+from upperhand.schemas.errors import Unauthorized
+from upperhand.schemas.events import Event
+from upperhand.store import contests, grants
+from upperhand.store.connection import connect_async, is_away
+from upperhand.store.heads import Head
+from upperhand.store.tails import Tails
+
+EVENTS_PER_BATCH = 200
+SWEEP_SECONDS = 1
+AWAY_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class _Grant(NamedTuple):
+    """Where a key or token is stored for as long as it holds."""
+
+    key: str
+    digest: bytes
+
+
+class _Place(NamedTuple):
+    workspace: str
+    contest_id: str
+    after: int
+
+
+@dataclass(slots=True)
+class _Batch:
+    """`head` and `revoked` are read after the events, so that hiding and revoking hold at once."""
+
+    events: list[Event]
+    head: Head
+    revoked: set[_Grant]
+    _by_view: dict[object, bytes] = field(default_factory=dict)
+
+    def messages_for(self, caller: Caller) -> bytes:
+        view = view_of(caller)
+        if view not in self._by_view:
+            events = events_for(caller, self.head, self.events)
+            self._by_view[view] = b"".join(sse.message(event, event.seq) for event in events)
+        return self._by_view[view]
+
+
+class Feeds:
+    def __init__(self, services: Services, tails: Tails) -> None:
+        self._redis = services.redis
+        self._heads = services.contests
+        self._tails = tails
+        self._reads: dict[_Place, tuple[asyncio.Task[_Batch], set[_Grant]]] = {}
+        self._followers: Counter[tuple[str, _Grant]] = Counter()
+
+    async def messages(self, call: Call, contest_id: str, after: int) -> AsyncGenerator[bytes, None]:
+        """Every event after `after`, to the contest's end."""
+        with self._following(call, contest_id) as grant:
+            while True:
+                batch = await self._next(_Place(call.workspace, contest_id, after), grant)
+                if batch.events:
+                    yield batch.messages_for(call.caller)
+                    after = batch.events[-1].seq
+                if after >= batch.head.contest.version:
+                    if batch.head.contest.outcome:
+                        return
+                    await self._wait(batch.head)
+
+    async def until_news(self, call: Call, head: Head, after: int) -> None:
+        """Return once the contest has an event after `after`, or has ended."""
+        with self._following(call, head.id) as grant:
+            while head.contest.version <= after and not head.contest.outcome:
+                await self._wait(head)
+                head = (await self._next(_Place(call.workspace, head.id, after), grant)).head
+
+    async def sweep(self) -> None:
+        """Wake quiet feeds whose contest or key is gone. They find that out as they read."""
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            followers = list(self._followers)
+            try:
+                await self._tails.sweep(self._redis)
+                revoked = await self._revoked({grant for _, grant in followers})
+            except RedisError as error:
+                log.debug("The feeds' sweep failed, and will be made again: %s", error)
+                continue
+            for stream, grant in followers:
+                if grant in revoked:
+                    self._tails.wake(stream)
+
+    @contextmanager
+    def _following(self, call: Call, contest_id: str) -> Iterator[_Grant | None]:
+        if call.caller is auth.OWNER:
+            yield None
+            return
+        key = grants.grants_key(call.workspace, call.caller.contest)
+        grant = _Grant(key, grants.digest(call.bearer).encode())
+        follower = contests.events_key(call.workspace, contest_id), grant
+        self._followers[follower] += 1
+        try:
+            yield grant
+        finally:
+            self._followers[follower] -= 1
+            if not self._followers[follower]:
+                del self._followers[follower]
+
+    async def _wait(self, head: Head) -> None:
+        await self._tails.wait(contests.events_key(head.workspace, head.id), head.contest.version)
+
+    async def _next(self, place: _Place, grant: _Grant | None) -> _Batch:
+        """The batch at `place`, which may be empty. This outwaits a Redis that is away."""
+        while True:
+            if place not in self._reads:
+                task = asyncio.create_task(self._read(place))
+                # Its followers may all have left by the time it fails.
+                task.add_done_callback(lambda done: done.cancelled() or done.exception())
+                self._reads[place] = task, set()
+            task, asking = self._reads[place]
+            if grant:
+                asking.add(grant)
+            try:
+                batch = await asyncio.shield(task)
+            except RedisError as error:
+                if not is_away(error):
+                    raise
+                await asyncio.sleep(AWAY_SECONDS)
+                continue
+            if grant in batch.revoked:
+                raise Unauthorized("this key has been revoked; ask for a new one", field="Authorization")
+            return batch
+
+    async def _read(self, place: _Place) -> _Batch:
+        try:
+            events = await contests.read_events(self._redis, *place, EVENTS_PER_BATCH)
+        finally:
+            _, asking = self._reads.pop(place)
+        head = await self._heads.head(place.workspace, place.contest_id)
+        return _Batch(events, head, await self._revoked(asking))
+
+    async def _revoked(self, asked: set[_Grant]) -> set[_Grant]:
+        keys = list({grant.key for grant in asked})
+        async with self._redis.pipeline(transaction=False) as reads:
+            for key in keys:
+                reads.hkeys(key)
+            held = dict(zip(keys, map(set, await reads.execute()), strict=True))
+        return {grant for grant in asked if grant.digest not in held[grant.key]}
+
+
+def feeds_of(app: Litestar) -> Feeds:
+    feeds: Feeds = app.state["feeds"]
+    return feeds
+
+
+@asynccontextmanager
+async def running_feeds(app: Litestar) -> AsyncIterator[None]:
+    services = services_of(app)
+    async with connect_async(services.settings.redis_url, connections=1) as reader:
+        tails = Tails(reader)
+        app.state["feeds"] = feeds = Feeds(services, tails)
+        tasks = [asyncio.create_task(tails.run()), asyncio.create_task(feeds.sweep())]
+        for task in tasks:
+            task.add_done_callback(_report_failure)
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+
+def _report_failure(task: asyncio.Task[None]) -> None:
+    if not task.cancelled():
+        log.critical("Feeds have stopped; restart the server.", exc_info=task.exception())
