@@ -6,6 +6,7 @@ import time
 
 import msgspec
 import pytest
+from redis import ResponseError
 
 from tests.support.contests import example
 from upperhand.formats.chain import seal
@@ -18,6 +19,7 @@ from upperhand.schemas.commands import Note
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
 from upperhand.schemas.setups import Setup
 from upperhand.store import contests, rate, records
+from upperhand.store.batching import COMMANDS_PER_BATCH, Batcher
 from upperhand.store.catalogue import SEARCH_BATCH, Catalogue, new_entry
 from upperhand.store.commit import AlreadyDone, Once, commit
 from upperhand.store.connection import connect_async
@@ -119,3 +121,19 @@ def test_processes_together_never_pass_a_keys_limit(run):
     refusals = run(work) or run(work)
     assert 2_980 <= refusals.count(None) <= 3_000
     assert all(isinstance(refusal, TooOften) for refusal in refusals if refusal)
+
+
+def test_batched_commands_each_get_their_own_reply_whatever_befalls_their_neighbours(run):
+    async def work(redis, workspace):
+        batcher, count = Batcher(redis), 2 * COMMANDS_PER_BATCH + 5
+        commands = [("ECHO", number) for number in range(count)]
+        commands[3] = ("INCRBY", workspace, "not a number")
+        calls = [asyncio.create_task(batcher.execute_command(*command)) for command in commands]
+        await asyncio.sleep(0)
+        calls[1].cancel()
+        replies = await asyncio.gather(*calls, return_exceptions=True)
+        assert isinstance(replies.pop(3), ResponseError)
+        assert isinstance(replies.pop(1), asyncio.CancelledError)
+        assert replies == [b"%d" % number for number in range(count) if number not in (1, 3)]
+
+    run(work)

@@ -21,18 +21,26 @@ def hidden_from(caller: Caller, now: Contest, seq: int | None = None) -> frozens
     if caller.is_gm:
         return frozenset()
     hidden = {sheet.id for sheet, fighter in zip(now.sheets, now.fighters, strict=True) if fighter.hidden}
-    return frozenset(hidden.difference(caller.contestants))
+    return frozenset(hidden.difference(caller.contestants)) | _withdrawn(now, seq or now.version)
+
+
+def _withdrawn(now: Contest, seq: int) -> set[str]:
+    """Hidden reinforcements that an undo took back later than `seq`. Their ids may be another's by now."""
+    return {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
 
 
 def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Event]:
     """Stored events as `caller` may see them, each with its sentence."""
     if not caller.is_gm:
         hidden = hidden_from(caller, head.contest)
-        if hidden:
-            events = [redaction.redact_event(event, hidden) for event in events]
+        if hidden or head.contest.withdrawn:
+            events = [
+                redaction.redact_event(event, hidden | _withdrawn(head.contest, event.seq))
+                for event in events
+            ]
         if head.secret.guessable:
             events = [redaction.without_seed(event) for event in events]
-        if hidden or head.secret.guessable:
+        if hidden or head.contest.withdrawn or head.secret.guessable:
             events = [redaction.without_proofs(event) for event in events]
     return narrate(events, names_in(head.contest))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from upperhand.schemas.errors import Invalid
+from upperhand.store.batching import Batcher
 from upperhand.store.connection import AsyncRedis
 from upperhand.store.scripts import Argument, Script
 
@@ -61,7 +62,7 @@ class AlreadyDone(Exception):
 
 
 async def commit(
-    redis: AsyncRedis,
+    redis: AsyncRedis | Batcher,
     writes: Sequence[Command],
     *,
     expect: Sequence[Expectation] = (),

@@ -28,7 +28,7 @@ CONTESTS = Catalogue(
 )
 
 EVENTS_PER_READ = 1_000
-EVENTS_ON_THE_LOOP = 50
+EVENTS_ON_THE_LOOP = 100
 EVENTS_PER_COMMIT = 4_000
 STAGING_SECONDS = 600
 
@@ -146,7 +146,7 @@ def _contests_of(workspace: str, character: str) -> str:
 
 def _snapshot_spacing(contest: Contest) -> int:
     """Events between snapshots: more in a crowd, so that snapshots stay smaller than the log."""
-    return 100 + 10 * len(contest.sheets)
+    return 30 + 5 * len(contest.sheets)
 
 
 def _snapshot(workspace: str, contest_id: str, contest: Contest) -> Command:

@@ -6,13 +6,14 @@ Nothing relies on it being fresh: an append names the hash that it builds on, an
 import asyncio
 from collections import OrderedDict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import msgspec
 
 from upperhand.schemas.position import Contest
 from upperhand.store import contests, records
+from upperhand.store.batching import Batcher
 from upperhand.store.commit import Command, Once, commit
 from upperhand.store.connection import AsyncRedis
 from upperhand.store.contests import CONTESTS, Secret
@@ -34,6 +35,7 @@ class Head(NamedTuple):
 class Heads:
     def __init__(self, redis: AsyncRedis, kept_json_bytes: int = KEPT_JSON_BYTES) -> None:
         self._redis = redis
+        self._batcher = Batcher(redis)
         self._room_bytes = kept_json_bytes
         self._kept: OrderedDict[tuple[str, str], tuple[Head, int]] = OrderedDict()
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -50,7 +52,7 @@ class Heads:
 
     async def head(self, workspace: str, contest_id: str) -> Head:
         """The contest as Redis has it now."""
-        last_hash: Any = await self._redis.get(CONTESTS.key(workspace, contest_id, "head"))
+        last_hash = await self._batcher.execute_command("GET", CONTESTS.key(workspace, contest_id, "head"))
         if last_hash is None:
             self._forget((workspace, contest_id))
             raise CONTESTS.not_found(contest_id)
@@ -73,7 +75,7 @@ class Heads:
         )
         read_head: Command = ("GET", CONTESTS.key(workspace, contest_id, "head"))
         stored = await commit(
-            self._redis, writes, expect=[(read_head, before.hash)], once=once, answer=answer
+            self._batcher, writes, expect=[(read_head, before.hash)], once=once, answer=answer
         )
         if stored:
             self._keep(after)

@@ -6,6 +6,7 @@ from typing import Any
 
 from redis.exceptions import NoScriptError
 
+from upperhand.store.batching import Batcher
 from upperhand.store.connection import AsyncRedis
 
 Argument = bytes | str | int | float
@@ -18,8 +19,10 @@ class Script:
         self._source = source
         self._sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
-    async def __call__(self, redis: AsyncRedis, keys: Sequence[str], args: Sequence[Argument] = ()) -> Any:
+    async def __call__(
+        self, redis: AsyncRedis | Batcher, keys: Sequence[str], args: Sequence[Argument] = ()
+    ) -> Any:
         try:
-            return await redis.evalsha(self._sha, len(keys), *keys, *args)
+            return await redis.execute_command("EVALSHA", self._sha, len(keys), *keys, *args)
         except NoScriptError:
-            return await redis.eval(self._source, len(keys), *keys, *args)
+            return await redis.execute_command("EVAL", self._source, len(keys), *keys, *args)
