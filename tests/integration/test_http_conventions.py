@@ -153,3 +153,9 @@ def test_the_reference_shows_every_operation_and_links_only_within_itself(client
         assert {each["operationId"] for each in methods.values()} <= anchors
     links = set(re.findall(r'(?:href|src)="([^"]+)"', page.text))
     assert links - {f"#{anchor}" for anchor in anchors} == {"openapi.json"}
+
+
+def test_the_set_up_in_the_manual_is_legal(client):
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    setup = json.loads(re.search(r"## Set-ups.*?```json\n(.*?)```", manual, re.DOTALL)[1])
+    assert Table(client, setup).first["warnings"] == []
