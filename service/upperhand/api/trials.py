@@ -29,16 +29,12 @@ class Replays:
         self._kept: OrderedDict[bytes, TrialReplay] = OrderedDict()
         self._long: dict[bytes, TrialReplay] = {}
 
-    async def page(
-        self, setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging
-    ) -> Encoded[TrialLog]:
+    async def get(self, setup: ResolvedSetup, seed: int, trial: int) -> TrialReplay:
         key = hashlib.sha256(msgspec.json.encode((setup, seed, trial))).digest()
         replay = self._kept.get(key) or self._long.get(key) or TrialReplay(setup, seed, trial)
         await self._finish(key, replay)
         self._keep(key, replay)
-        return await asyncio.wrap_future(
-            self._thread.submit(lambda: encoded(replay.page(state_id, paging.after, paging.limit)))
-        )
+        return replay
 
     async def _finish(self, key: bytes, replay: TrialReplay) -> None:
         try:
@@ -70,8 +66,14 @@ def _replays() -> Replays:
     return Replays()
 
 
+async def replayed(setup: ResolvedSetup, seed: int, trial: int) -> TrialReplay:
+    """The trial, played to its end."""
+    return await _replays().get(setup, seed, trial)
+
+
 async def trial_page(
     setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging
 ) -> Encoded[TrialLog]:
     """One page of a trial's log. `state_id` is shown as the `id` of its state."""
-    return await _replays().page(setup, seed, trial, state_id, paging)
+    replay = await replayed(setup, seed, trial)
+    return await asyncio.to_thread(lambda: encoded(replay.page(state_id, paging.after, paging.limit)))

@@ -1,6 +1,7 @@
 """`upperhand-worker`: an RQ worker that keeps the kernel loaded, and outlasts Redis being away."""
 
 import logging
+import pkgutil
 import signal
 import socket
 import sys
@@ -9,8 +10,6 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
 from types import FrameType
 
 import click
@@ -23,7 +22,7 @@ from rq.serializers import JSONSerializer
 from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
 from upperhand.schemas.errors import Refusal
 from upperhand.store.connection import SyncRedis, connect, redis_url
-from upperhand.store.queues import BULK, QUEUE_NAMES
+from upperhand.store.queues import BULK, CHUNK_FUNCTION, QUEUE_NAMES
 from upperhand.store.workers import BEAT_SECONDS, beat, leave, living_workers
 from upperhand.telemetry.logs import configure_logging
 
@@ -127,6 +126,14 @@ def _unless_redis_fails(action: Callable[[], object]) -> None:
         log.warning("Redis is away or full: %s", error)
 
 
+def _warm_up() -> None:
+    """Before the first beat, so that a worker counts as alive only once it can answer quickly."""
+    from upperhand.kernel import engine  # Here, so that `--check` does not load numba.
+
+    pkgutil.resolve_name(CHUNK_FUNCTION)
+    engine.load()
+
+
 def _check(url: str) -> None:
     try:
         with connect(url) as redis:
@@ -155,8 +162,6 @@ def main(check: bool) -> None:
         return
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))
-    if find_spec("upperhand.kernel.engine"):
-        import_module("upperhand.jobs.chunks")
-        import_module("upperhand.kernel.engine").load()
+    _warm_up()
     log.info("The worker is ready")
     shift.work()

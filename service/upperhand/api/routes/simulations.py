@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import AsyncGenerator
 from typing import Annotated
 
 from msgspec import Meta
@@ -9,11 +10,12 @@ from msgspec.structs import replace
 
 from upperhand.analysis.search import search_plan
 from upperhand.analysis.simulation import check_trial, prepare, simulation_of, summary_of
+from upperhand.api import sse
 from upperhand.api.routing import Call, Encoded, encoded, route
 from upperhand.api.trials import trial_page
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import Progress, Waiting
+from upperhand.schemas.jobs import OVER, Progress, Waiting
 from upperhand.schemas.simulations import (
     Simulation,
     SimulationRecord,
@@ -29,6 +31,10 @@ from upperhand.store.catalogue import new_entry
 from upperhand.store.inline import inline_setup
 from upperhand.store.simulations import SIMULATIONS, read_simulation, read_trials
 from upperhand.store.workers import NO_WORKER, count_workers
+
+STREAM_SECONDS = 0.25
+# Only the last message has an id, so a client that sends one back has had it all.
+LAST_MESSAGE_ID = 1
 
 EXAMPLE = {
     "contest": {
@@ -73,6 +79,17 @@ async def get_simulation(call: Call, simulation_id: str, query: Waiting) -> Simu
     return await _noting_no_worker(call, await read_simulation(call.redis, call.workspace, simulation_id))
 
 
+@route(
+    "GET", "/v1/simulations/{simulation_id}/stream", media=(sse.MEDIA_TYPE,), when_away=sse.come_back_later
+)
+async def stream_simulation(call: Call, simulation_id: str) -> sse.EventStream | None:
+    """Follow a simulation as server-sent events: all of it at each change, until it is over."""
+    progress = await jobs.read_progress(call.redis, SIMULATIONS.job(call.workspace, simulation_id))
+    if progress.over and sse.last_event_id(call) == LAST_MESSAGE_ID:
+        return None
+    return sse.EventStream(call, _updates(call, simulation_id))
+
+
 @route("POST", "/v1/simulations/{simulation_id}/cancel")
 async def cancel_simulation(call: Call, simulation_id: str) -> Simulation:
     """Stop a simulation, and keep its estimates in `partial`. One that is over stays as it is."""
@@ -110,8 +127,24 @@ async def get_trial(
     return await trial_page(trials.setup, trials.seed, trial, f"{simulation_id}-{trial}", query)
 
 
+async def _updates(call: Call, simulation_id: str) -> AsyncGenerator[bytes, None]:
+    job = SIMULATIONS.job(call.workspace, simulation_id)
+    while True:
+        shown = await _noting_no_worker(
+            call, await read_simulation(call.redis, call.workspace, simulation_id)
+        )
+        if shown.status in OVER:
+            yield sse.message(shown, LAST_MESSAGE_ID)
+            return
+        yield sse.message(shown)
+        await asyncio.sleep(STREAM_SECONDS)
+        async for progress in jobs.follow(call.redis, job):
+            if (progress.status, progress.trials_done) != (shown.status, shown.trials_done):
+                break
+
+
 async def _noting_no_worker(call: Call, simulation: Simulation) -> Simulation:
-    if simulation.status in ("queued", "running") and not await count_workers(call.redis):
+    if simulation.status not in OVER and not await count_workers(call.redis):
         return replace(simulation, warnings=[*simulation.warnings, NO_WORKER])
     return simulation
 
@@ -120,6 +153,7 @@ ROUTES = [
     create_simulation,
     list_simulations,
     get_simulation,
+    stream_simulation,
     cancel_simulation,
     delete_simulation,
     find_trials,
