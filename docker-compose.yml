@@ -4,6 +4,7 @@ name: upperhand
 x-upperhand: &upperhand
   build: .
   init: true
+  stop_grace_period: 15s
   restart: unless-stopped
   depends_on:
     redis:

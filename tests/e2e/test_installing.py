@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import venv
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -54,8 +55,20 @@ def install(source, home, *, with_dependencies):
     return python.parent
 
 
-@pytest.mark.parametrize("with_dependencies", [False, pytest.param(True, marks=pytest.mark.soak)])
-@pytest.mark.parametrize("source", [wheel, git_url])
+def test_a_git_url_installs_the_very_files_of_the_wheel(tmp_path):
+    install(git_url(tmp_path), tmp_path, with_dependencies=False)
+    packages = next(tmp_path.glob("venv/lib/*/site-packages"))
+    with ZipFile(wheel(tmp_path)) as built:
+        names = [name for name in built.namelist() if name.startswith("upperhand/")]
+        assert "upperhand/kernel/engine.py" in names
+        assert [name for name in names if (packages / name).read_bytes() != built.read(name)] == []
+
+
+# Each new copy compiles the kernel again, so one is run here and the others in the soak.
+@pytest.mark.parametrize(
+    ("source", "with_dependencies"),
+    [(wheel, False), *(pytest.param(source, True, marks=pytest.mark.soak) for source in (wheel, git_url))],
+)
 def test_an_installed_copy_serves_and_simulates(tmp_path, source, with_dependencies):
     programs = install(source(tmp_path), tmp_path, with_dependencies=with_dependencies)
     places = run(programs / "python", "-c", "import upperhand; print(*upperhand.__path__)", cwd=tmp_path)

@@ -27,7 +27,9 @@ from upperhand.telemetry.logs import configure_logging
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
-GRACE_SECONDS = 5
+# A worker has at most one short chunk to finish, and the API must be given longer than it drains.
+WORKER_GRACE_SECONDS = 3
+API_GRACE_SECONDS = 10
 BACKLOG = 2_048
 OPEN_FILES = 10_240
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -149,7 +151,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _worker(env: dict[str, str]) -> Child:
-    return Child(name="worker", argv=[*PYTHON, "-c", WORKER], env=env, grace_seconds=GRACE_SECONDS)
+    return Child(name="worker", argv=[*PYTHON, "-c", WORKER], env=env, grace_seconds=WORKER_GRACE_SECONDS)
 
 
 def _api(env: dict[str, str], listener: socket.socket, metrics_dir: Path) -> Child:
@@ -157,7 +159,7 @@ def _api(env: dict[str, str], listener: socket.socket, metrics_dir: Path) -> Chi
         name="api",
         argv=[*PYTHON, "-m", "upperhand.cli.launcher.api_process", str(listener.fileno())],
         env=env | {"PROMETHEUS_MULTIPROC_DIR": str(metrics_dir)},
-        grace_seconds=GRACE_SECONDS,
+        grace_seconds=API_GRACE_SECONDS,
         inherits=[listener.fileno()],
     )
 

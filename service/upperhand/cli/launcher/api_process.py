@@ -2,15 +2,24 @@
 
 import socket
 import sys
+from typing import cast
 
 import uvicorn
+from litestar import Litestar
 
 from upperhand.api.app import create_app
+from upperhand.api.holds import holds_of
 from upperhand.schemas.errors import Refusal
 from upperhand.telemetry.logs import configure_logging
 
-# Open feeds and long polls never finish by themselves, so shutdown waits only this long for answers.
-DRAIN_SECONDS = 3
+DRAIN_SECONDS = 8
+
+
+class ApiServer(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Let go of feeds and long polls, which have no end, and wait for the other answers."""
+        holds_of(cast(Litestar, self.config.app)).close()
+        await super().shutdown(sockets)
 
 
 def main() -> None:
@@ -29,7 +38,7 @@ def main() -> None:
         server_header=False,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
-    uvicorn.Server(config).run([socket.socket(fileno=int(sys.argv[1]))])
+    ApiServer(config).run([socket.socket(fileno=int(sys.argv[1]))])
 
 
 if __name__ == "__main__":
