@@ -55,7 +55,7 @@ def test_words_match_in_any_case_and_a_number_may_be_a_name():
         ({"attributes": {"BP": 5000}}, "attributes.BP", "the limit is 1,000"),
         ({"armour": 1}, "armour", "did you mean 'armor'?"),
         ({"control": "robot"}, "control", "one of auto, manual"),
-        ({"attacks": [{"damage": 1}]}, "attacks[0].name", "missing"),
+        ({"powers": {"Fly": {"uses": 1}}}, "powers.Fly.level", "missing"),
         ({"attacks": {"name": "Axe"}}, "attacks", "expected a list"),
         ({"name": "x" * 101}, "name", "the limit is 100"),
         ({"powers": {"Fly": {"level": 2.5}}}, "powers.Fly.level", "a whole number"),

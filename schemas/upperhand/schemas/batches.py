@@ -60,7 +60,7 @@ class Axis(Record, kw_only=True):
 
 
 class Matchup(Record, kw_only=True):
-    """One cell of the grid. A round robin has those with `row` below `column`, and `row` is the first side."""
+    """One cell of the grid. A round robin has those with `row` below `column`; `row` is the first side."""
 
     index: int
     row: int

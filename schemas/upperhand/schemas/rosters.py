@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from upperhand.schemas.base import Name, Record, Request, Ruleset
+from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.setups import Contestant
 from upperhand.schemas.sheets import Sheet
 
@@ -36,4 +37,11 @@ class Roster(Record, kw_only=True):
     ruleset: Ruleset
     characters: list[Sheet]
     rows: list[int]
+    warnings: list[str]
+
+
+class StoredRoster(Record, kw_only=True):
+    """The new stored characters, in the order of their rows."""
+
+    characters: list[Entry]
     warnings: list[str]

@@ -26,6 +26,15 @@ class StudyRequest(Request, kw_only=True):
     seed: Seed | None = None
 
 
+class StudyRecord(Record, kw_only=True):
+    """What is stored beside a study's plan, so that a list need not read the plan."""
+
+    seed: int
+    trials: int
+    most_stages: int
+    rules_version: int
+
+
 class StudySummary(Record, kw_only=True):
     """`trials` is for each variant, `trials_done` for all together. `progress` runs from 0 to 1."""
 

@@ -47,13 +47,14 @@ class Weight(Record, kw_only=True):
 
 
 class WeighingResult(Record, kw_only=True):
-    """`win_rate`, `interval` and `verdict` are of the set-up as it is. `weights` have the best first."""
+    """`win_rate`, `interval` and `verdict` are of `contest`, unchanged. `weights` have the best first."""
 
     win_rate: float
     interval: Interval
     weights: list[Weight]
     text: str
     verdict: Verdict
+    contest: Setup
 
 
 class Weighing(StudySummary, kw_only=True):

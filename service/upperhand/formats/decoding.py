@@ -17,6 +17,7 @@ TOO_DEEP = f"nested more than {limits.NESTING_DEPTH} levels deep, which is the l
 _MENDS_BY_CHARACTER = {
     **dict.fromkeys("/#", "JSON has no comments"),
     **dict.fromkeys("'\u2018\u2019\u201c\u201d\u201e", 'put text in straight double quotes (")'),
+    "`": "remove the Markdown fence around it",
     "+": 'leave out the plus sign, or put the number in quotes ("+3")',
     "\u00a0": "replace the no-break space with a plain one",
 }

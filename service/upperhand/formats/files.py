@@ -23,6 +23,10 @@ def read_setup(data: bytes, filename: str) -> Setup:
     return read_document(data, filename, Setup)
 
 
+def is_setup_name(filename: str) -> bool:
+    return filename.lower().endswith((".json", ".yaml", ".yml"))
+
+
 def read_document(data: bytes, filename: str, kind: type[T]) -> T:
     """A file as `kind`: JSON if its name says so, else YAML, of which JSON is a part."""
     if len(data) > limits.BODY_BYTES:
@@ -41,10 +45,7 @@ def parse_yaml(data: bytes) -> object:
     try:
         root = yaml.compose(data, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        cause = ", ".join(filter(None, (error.context, error.problem)))
-        if "'\\t'" in cause:
-            cause = "a tab; YAML takes only spaces here"
-        raise Unreadable(f"broken YAML at {_place(error.problem_mark)}: {cause}") from None
+        raise Unreadable(f"broken YAML at {_place(error.problem_mark)}: {_cause(error)}") from None
     except yaml.reader.ReaderError as error:
         raise Unreadable(f"byte {error.position} is not UTF-8 text; save the file as UTF-8") from None
     except (ValueError, OverflowError):
@@ -54,6 +55,17 @@ def parse_yaml(data: bytes) -> object:
     if root is None:
         raise Unreadable("there is nothing to read; the file is empty")
     return _Expansion().value(root, 1)
+
+
+def _cause(error: yaml.MarkedYAMLError) -> str:
+    cause = ", ".join(filter(None, (error.context, error.problem)))
+    if "'\\t'" in cause:
+        return "a tab; YAML takes only spaces here"
+    if "'`'" in cause:
+        return "remove the Markdown fence around it"
+    if error.problem_mark and "\u00a0" in (error.problem_mark.buffer or ""):
+        return f"{cause}; replace the no-break spaces in the file with plain ones"
+    return cause
 
 
 def _place(mark: yaml.Mark | None) -> str:

@@ -12,6 +12,7 @@ from difflib import get_close_matches
 
 from msgspec import inspect as shapes
 
+from upperhand.rules.names import fold
 from upperhand.schemas.errors import Invalid
 
 QUOTED_CHARS = 40
@@ -45,7 +46,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 def number_in(value: object) -> Decimal | None:
     """The finite number that a value is or spells, or None."""
     if isinstance(value, str):
-        text = _SIGN_AND_SPACE.sub(r"\1", value.strip().translate(_MINUS_SIGNS))
+        text = _SIGN_AND_SPACE.sub(r"\1", fold(value).translate(_MINUS_SIGNS))
         return Decimal(text) if _NUMBER.fullmatch(text) else None
     if type(value) is int or (type(value) is float and math.isfinite(value)):
         return Decimal(value)
@@ -74,7 +75,7 @@ def _options(shape: shapes.Type) -> list[shapes.Type]:
 
 def _scalar(value: object, options: list[shapes.Type], path: str) -> object:
     number = number_in(value)
-    word = str(value).strip().casefold()
+    word = fold(str(value))
     for option in options:
         for choice in _choices(option):
             # YAML 1.1 tools turn a bare `off` into false on its way to JSON.

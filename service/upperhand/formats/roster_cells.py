@@ -1,0 +1,147 @@
+"""One cell of a roster, as people type it. Each reader raises `Invalid` with the cause and the mend."""
+
+import re
+from collections.abc import Iterator
+
+from upperhand.formats.decoding import convert
+from upperhand.formats.tables import UNCALCULATED
+from upperhand.formats.tolerance import number_in, quoted
+from upperhand.rules import cards, dice, names
+from upperhand.schemas import limits
+from upperhand.schemas.base import Bonus, Name, Points
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.sheets import Power
+from upperhand.schemas.worlds import World
+
+CELL_CHARS = 4_000
+
+_DASHES = {"", "-", "--", "\u2013", "\u2014"}
+_NOTHING = {*_DASHES, "n/a", "none"}
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC|ERROR)!)")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),00?$")
+_ITEM = re.compile(r"(?:\([^()]*\)|[^;,|\n])+")
+_BONUS_AFTER = re.compile(r"(?P<name>.*?[^\s:=(+-])[\s:=(]*(?P<value>(?:\+ ?|-|(?<=[\s:=(]))[\d.]+)\)?")
+_BONUS_BEFORE = re.compile(r"(?P<value>[+-]\d+) (?P<name>.+)")
+_LEVEL = re.compile(r"(?P<name>.*?[^\s:=(])[\s:=(]+(?P<value>[\w.+-]+)\)?")
+_TERMS = re.compile(r"(?P<head>.+?) ?\((?P<terms>[^()]*)\)")
+_BONUS_INSIDE = re.compile(r"[\s+:=-]\d+\s|\+\d")
+_SIGNS = str.maketrans("\u2212\u2013", "--")
+
+
+def tidy(cell: str) -> str:
+    """A cell with single spaces, and none around it."""
+    return " ".join(cell.translate(_INVISIBLE).split())
+
+
+def is_blank(cell: str, *, is_attribute: bool) -> bool:
+    """A blank attribute is 10, which is not what someone who writes `none` means."""
+    return tidy(cell).casefold() in (_DASHES if is_attribute else _NOTHING)
+
+
+def check_value(cell: str) -> None:
+    if cell == UNCALCULATED:
+        raise Invalid("this formula has no saved value; open the workbook in a spreadsheet and save it")
+    if _SPREADSHEET_ERROR.fullmatch(cell.strip()):
+        raise Invalid(f"the spreadsheet left the error {cell.strip()} here; mend its formula")
+    if len(cell) > CELL_CHARS:
+        raise Invalid(f"a cell holds at most {CELL_CHARS:,} characters; shorten it")
+
+
+def name_in(cell: str) -> str:
+    return str(convert(tidy(cell), Name))
+
+
+def points_in(cell: str) -> int:
+    return int(convert(_number_text(cell), Points))
+
+
+def damage_in(cell: str, world: World) -> tuple[int, str | None]:
+    """The points, and the dice if the cell gave any."""
+    if world.ruleset == "cards" or number_in(_number_text(cell)) is not None:
+        return points_in(cell), None
+    thrown = dice.substitute(tidy(cell), None, world.dice, "")
+    return thrown.worth, thrown.text
+
+
+def skills_in(cell: str) -> dict[str, int]:
+    """`Sword +4; Dodge 1`"""
+    skills: dict[str, int] = {}
+    for item in _items(cell):
+        signed = item.translate(_SIGNS)
+        match = _BONUS_AFTER.fullmatch(signed) or _BONUS_BEFORE.fullmatch(signed)
+        if not match or _BONUS_INSIDE.search(match["name"]):
+            raise Invalid(f"{quoted(item)} is not one skill and its bonus; write 'Sword +4; Dodge +1'")
+        skills[_new_name(item[slice(*match.span("name"))], skills)] = convert(match["value"], Bonus)
+    return skills
+
+
+def qualities_in(cell: str) -> dict[str, int]:
+    """`Sword Superior; Strength 100`"""
+    qualities: dict[str, int] = {}
+    for item in _items(cell):
+        name, level = _name_and_level(item)
+        qualities[_new_name(name, qualities)] = level
+    return qualities
+
+
+def powers_in(cell: str) -> dict[str, Power]:
+    """`Flight Poor; Firebolt Good (magic, uses 3, tax 1)`"""
+    powers: dict[str, Power] = {}
+    for item in _items(cell):
+        match = _TERMS.fullmatch(item)
+        head, terms = match.groups() if match and not _is_level(match["terms"]) else (item, "")
+        name, level = _name_and_level(head)
+        fields: dict[str, object] = {"level": level}
+        for term in _items(terms):
+            key, value = _term(term)
+            if key in fields:
+                raise Invalid(
+                    f"{quoted(name)} has its {key} twice; write terms like '(magic, uses 3, tax 1)'"
+                )
+            fields[key] = value
+        powers[_new_name(name, powers)] = convert(fields, Power)
+    return powers
+
+
+def _number_text(cell: str) -> str:
+    return _DECIMAL_COMMA.sub("", tidy(cell))
+
+
+def _items(cell: str) -> Iterator[str]:
+    items = [item for item in map(tidy, _ITEM.findall(cell)) if item]
+    if len(items) > limits.TRAITS_PER_SHEET:
+        raise Invalid(f"a sheet lists at most {limits.TRAITS_PER_SHEET} traits of a kind; remove some")
+    for item in items:
+        if len(item) > 2 * limits.NAME_CHARS:
+            raise Invalid(f"{quoted(item)} is too long for one trait; put a semicolon between traits")
+        yield item
+
+
+def _new_name(written: str, earlier: dict[str, int] | dict[str, Power]) -> str:
+    if names.find(written, earlier):
+        raise Invalid(f"{quoted(written)} is listed twice; keep one")
+    return name_in(written)
+
+
+def _is_level(word: str) -> bool:
+    return bool(names.find(word, cards.LEVELS)) or number_in(word) is not None
+
+
+def _name_and_level(item: str) -> tuple[str, int]:
+    match = _LEVEL.fullmatch(item)
+    if not match or any(map(_is_level, match["name"].split()[1:])):
+        raise Invalid(f"{quoted(item)} is not one name and its level; write 'Sword Good; Strength 9'")
+    level = match["value"]
+    if level[0] in "+-":
+        raise Invalid(f"{quoted(item)} has a bonus, which belongs to the dice ruleset; give a level")
+    return match["name"], cards.level_of(level if number_in(level) is None else points_in(level), "")
+
+
+def _term(term: str) -> tuple[str, str]:
+    """`uses 3` or `3 uses` as a field and its value. A word alone is the power's kind."""
+    words = re.split(r"[\s:=]+", term, maxsplit=1)
+    if len(words) == 1:
+        return "kind", term
+    key, value = reversed(words) if words[0].isdecimal() else words
+    return key.casefold(), value
