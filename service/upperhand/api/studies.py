@@ -1,0 +1,110 @@
+"""What the routes of batches, balances and weighings do alike."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from litestar import Response
+from msgspec.structs import replace
+
+from upperhand.analysis.studies import StudyPlan, summary_of
+from upperhand.api.routing import Call, Encoded, encoded
+from upperhand.formats.study_tables import CSV_MEDIA
+from upperhand.schemas.base import Page
+from upperhand.schemas.catalogue import Listing
+from upperhand.schemas.errors import WrongMoment
+from upperhand.schemas.jobs import OVER, Progress
+from upperhand.schemas.studies import StudyRecord, StudySummary
+from upperhand.store import jobs
+from upperhand.store.catalogue import new_entry
+from upperhand.store.job_records import Job
+from upperhand.store.workers import NO_WORKER, count_workers
+
+AnyPlan = TypeVar("AnyPlan", bound=StudyPlan[Any, Any])
+View = TypeVar("View", bound=StudySummary)
+Result = TypeVar("Result")
+
+EXAMPLE_CONTEST = {
+    "sides": [
+        {
+            "name": "Party",
+            "contestants": [{"name": "Knight", "attacks": [{"name": "Sword", "dice": "1d8+1"}]}],
+        },
+        {
+            "name": "Kobolds",
+            "contestants": [
+                {"name": "Kobold", "attributes": {"BE": 4}, "attacks": [{"name": "Dagger", "dice": "1d4"}]}
+            ],
+        },
+    ]
+}
+
+
+@dataclass(frozen=True)
+class Studies(Generic[AnyPlan, View]):
+    """One kind of study: where it is kept, its plan, and what a client sees of it."""
+
+    catalogue: jobs.JobCatalogue
+    plan_type: type[AnyPlan]
+    view_type: type[View]
+
+    def job(self, call: Call, study_id: str) -> Job:
+        return self.catalogue.job(call.workspace, study_id)
+
+    async def submit(self, call: Call, name: str | None, plan: AnyPlan) -> Encoded[View]:
+        entry = new_entry(name)
+        answer = encoded(await self._view(call, plan, summary_of(entry, plan.record, Progress()), None))
+        await self.catalogue.submit(
+            call.redis, call.workspace, entry, plan, plan.record, once=call.once, answer=answer
+        )
+        return answer
+
+    async def page(self, call: Call, listing: Listing) -> Page[StudySummary]:
+        page = await self.catalogue.overviews(call.redis, call.workspace, listing, StudyRecord)
+        return Page([summary_of(*overview) for overview in page.items], page.next)
+
+    async def open(self, call: Call, study_id: str, wait: float = 0) -> tuple[AnyPlan, Progress]:
+        job = self.job(call, study_id)
+        progress = await jobs.wait_for(call.redis, job, wait)
+        return await jobs.read_plan(call.redis, job, self.plan_type), progress
+
+    async def read(self, call: Call, study_id: str, wait: float = 0) -> View:
+        job = self.job(call, study_id)
+        plan, progress = await self.open(call, study_id, wait)
+        entry = await self.catalogue.entry(call.redis, call.workspace, study_id)
+        record = await jobs.read_record(call.redis, job, StudyRecord)
+        if progress.status == "done":
+            result = await jobs.read_result(call.redis, job, plan.result_type)
+        else:
+            result = await self.estimate(call, job, plan, progress)
+        return await self._view(call, plan, summary_of(entry, record, progress), result)
+
+    async def estimate(self, call: Call, job: Job, plan: AnyPlan, progress: Progress) -> object:
+        """The result so far, for a kind of study that has one."""
+        return None
+
+    async def cancel(self, call: Call, study_id: str) -> View:
+        await jobs.cancel(call.redis, self.job(call, study_id))
+        return await self.read(call, study_id)
+
+    async def delete(self, call: Call, study_id: str) -> None:
+        await self.catalogue.delete(call.redis, call.workspace, study_id)
+
+    async def _view(self, call: Call, plan: AnyPlan, summary: StudySummary, result: object) -> View:
+        if summary.status not in OVER and not await count_workers(call.redis):
+            plan = replace(plan, warnings=[*plan.warnings, NO_WORKER])
+        view = plan.view(summary, result)
+        assert isinstance(view, self.view_type)
+        return view
+
+
+def finished(study: StudySummary, result: Result | None) -> Result:
+    if result is None:
+        raise WrongMoment(f"the status is {study.status}, and only what is done has a table; wait for that")
+    return result
+
+
+def csv_download(study: StudySummary, text: str) -> Response[bytes]:
+    disposition = f'attachment; filename="{study.id}.csv"'
+    return Response(
+        text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers={"Content-Disposition": disposition}
+    )

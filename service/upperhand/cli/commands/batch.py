@@ -1,0 +1,162 @@
+"""`upperhand batch`: a round robin, a party against each row of a roster, or a sweep."""
+
+import base64
+import secrets
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from msgspec.structs import asdict, replace
+
+from upperhand.analysis.batch_requests import plan_batch
+from upperhand.analysis.batches import BatchPlan, Totals
+from upperhand.cli import studies
+from upperhand.cli.client import Server
+from upperhand.cli.study_reports import print_batch
+from upperhand.cli.terminal import print_json
+from upperhand.formats.files import is_setup_name, read_document
+from upperhand.formats.rosters import with_files_read
+from upperhand.formats.study_tables import batch_csv
+from upperhand.schemas import limits
+from upperhand.schemas.base import Page
+from upperhand.schemas.batches import Batch, BatchReport, BatchRequest, BatchSetup, Matchup
+from upperhand.schemas.rosters import RosterFile
+
+
+@click.command("batch")
+@click.argument("file", type=click.File("rb"), metavar="ROSTER")
+@click.option("--party", type=click.File("rb"), help="A roster, or a set-up's first side, to meet each row.")
+@click.option("--counts", metavar="1..6", help="How many of each row meet the party.  [default: 1]")
+@click.option(
+    "--sweep",
+    "sweeps",
+    metavar="KNOB=1..6",
+    multiple=True,
+    help="Vary a number, such as Kobold.count, of the set-up given in place of ROSTER. Once or twice.",
+)
+@click.option("--contest", type=click.File("rb"), help="A set-up with no sides: the terms of every match-up.")
+@click.option("--sheet", help="The worksheet of ROSTER to read.")
+@click.option(
+    "--trials", metavar="N", help="For each match-up; with --precision, the most.  [default: 10000]"
+)
+@click.option("--precision", metavar="P", help="Stop each match-up once its rates are known to within P.")
+@click.option(
+    "--matchup",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Play nothing, and print match-up N (from 0) as a set-up for `upperhand simulate`.",
+)
+@studies.study_options
+def command(
+    file: BinaryIO,
+    party: BinaryIO | None,
+    counts: str | None,
+    sweeps: tuple[str, ...],
+    contest: BinaryIO | None,
+    sheet: str | None,
+    trials: str | None,
+    precision: str | None,
+    matchup: int | None,
+    seed: str | None,
+    as_json: bool,
+    out: Path | None,
+    url: str | None,
+    key: str | None,
+    data_dir: Path,
+) -> None:
+    """Play everyone in ROSTER (CSV or xlsx) against everyone, on all cores or with --url."""
+    studies.check_output(out, "--out", file, party, contest)
+    request = studies.request_of(
+        BatchRequest,
+        counts=studies.whole_numbers(counts, "--counts") if counts is not None else None,
+        sweep=[_sweep(text) for text in sweeps],
+        trials=trials,
+        precision=precision,
+        seed=seed,
+    )
+    if sweeps and (party or contest or sheet):
+        raise click.UsageError("--sweep varies one set-up; leave out --party, --contest and --sheet.")
+    if not sweeps and is_setup_name(file.name):
+        raise click.UsageError(
+            "ROSTER is CSV or xlsx. To vary a set-up, add --sweep, such as Kobold.count=1..6."
+        )
+    request = (
+        replace(request, contest=_setup(file))
+        if sweeps
+        else _with_rosters(request, file, sheet, party, contest)
+    )
+    if matchup is not None:
+        plan = _plan(request)
+        plan.check_index(matchup, "--matchup")
+        print_json(plan.setup(matchup))
+        return
+    if url:
+        with Server(url, key, data_dir) as server:
+            report = _run_there(server, request)
+    else:
+        report = _run_here(request)
+    result = report.result
+    assert result, "a batch that is done has a result"
+    studies.deliver(
+        report,
+        as_json,
+        out,
+        csv=lambda: batch_csv(report, report.matchups),
+        tables=lambda: print_batch(report, result),
+    )
+
+
+def _sweep(text: str) -> dict[str, object]:
+    knob, _, values = text.rpartition("=")
+    if not knob:
+        raise click.BadParameter(f"write {text!r} like Kobold.count=1..6", param_hint="--sweep")
+    return {"knob": knob, "values": studies.whole_numbers(values, "--sweep")}
+
+
+def _setup(file: BinaryIO) -> BatchSetup:
+    return read_document(studies.read_file(file), file.name, BatchSetup)
+
+
+def _roster_file(file: BinaryIO, sheet: str | None = None) -> RosterFile:
+    return RosterFile(base64=base64.b64encode(studies.read_file(file)).decode(), sheet=sheet)
+
+
+def _with_rosters(
+    request: BatchRequest, roster: BinaryIO, sheet: str | None, party: BinaryIO | None, terms: BinaryIO | None
+) -> BatchRequest:
+    request = replace(request, roster=_roster_file(roster, sheet))
+    if party and is_setup_name(party.name):
+        setup = _setup(party)
+        if not setup.sides:
+            raise click.BadParameter("that set-up has no side to be the party", param_hint="--party")
+        request = replace(
+            request, party=setup.sides[0].contestants, contest=replace(setup, name=None, sides=())
+        )
+    elif party:
+        request = replace(request, party=_roster_file(party))
+    return replace(request, contest=_setup(terms)) if terms else request
+
+
+def _plan(request: BatchRequest) -> BatchPlan:
+    request, warnings = with_files_read(request)
+    return plan_batch(request, secrets.randbits(32), warnings)
+
+
+def _run_here(request: BatchRequest) -> BatchReport:
+    plan = _plan(request)
+    totals = Totals(plan)
+    batch = studies.run_here(plan, request.contest.name, Batch, totals.add)
+    return BatchReport(**asdict(batch), matchups=plan.matchups(totals.tallies))
+
+
+def _run_there(server: Server, request: BatchRequest) -> BatchReport:
+    batch = studies.run_there(server, "/v1/batches", request, Batch)
+    matchups: list[Matchup] = []
+    after = None
+    while True:
+        page = server.get(
+            f"/v1/batches/{batch.id}/matchups", Page[Matchup], after=after, limit=limits.PAGE_ITEMS
+        )
+        matchups += page.items
+        if (after := page.next) is None:
+            return BatchReport(**asdict(batch), matchups=matchups)

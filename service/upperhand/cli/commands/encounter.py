@@ -1,0 +1,54 @@
+"""`upperhand encounter`: write the set-up of a party against some rows of a roster."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from msgspec.structs import asdict
+
+from upperhand.analysis.grids import PARTY, side_names
+from upperhand.cli import studies
+from upperhand.cli.terminal import print_json, print_warnings
+from upperhand.formats.rosters import read_roster
+from upperhand.rules import names
+from upperhand.rules.resolve import resolve
+from upperhand.schemas.rosters import Roster
+from upperhand.schemas.setups import Contestant, Setup, Side
+
+
+@click.command("encounter")
+@click.argument("roster_file", metavar="ROSTER", type=click.File("rb"))
+@click.argument("picks", metavar="NAME[=COUNT]...", nargs=-1, required=True)
+@click.option("--party", "party_file", type=click.File("rb"), required=True, help="The party's own roster.")
+@click.option("--sheet", help="The worksheet of ROSTER to read.")
+@click.option(
+    "--out", type=studies.OUTPUT_FILE, help="Write the set-up to this file, in place of printing it."
+)
+def command(
+    roster_file: BinaryIO, picks: tuple[str, ...], party_file: BinaryIO, sheet: str | None, out: Path | None
+) -> None:
+    """Make a set-up, in JSON, of a party against rows of ROSTER, such as Ogre Kobold=4."""
+    studies.check_output(out, "--out", roster_file, party_file)
+    roster = read_roster(studies.read_file(roster_file), sheet=sheet)
+    party = read_roster(studies.read_file(party_file))
+    sides = (
+        Side(name=PARTY, contestants=tuple(Contestant(**asdict(each)) for each in party.characters)),
+        Side(name="Foes", contestants=tuple(_foe(roster, pick) for pick in picks)),
+    )
+    ruleset = "cards" if "cards" in (roster.ruleset, party.ruleset) else "dice"
+    setup = studies.request_of(Setup, ruleset=ruleset, sides=sides)
+    resolve(setup)
+    if out:
+        studies.write_output(out, studies.as_json_file(setup))
+    else:
+        print_json(setup)
+    print_warnings(roster.warnings + party.warnings)
+
+
+def _foe(roster: Roster, pick: str) -> Contestant:
+    name, _, count = pick.rpartition("=")
+    if not (name and count.strip().isdecimal() and len(count) < 10):
+        name, count = pick, "1"
+    labels = side_names(roster.characters)
+    sheet = roster.characters[labels.index(names.choose(name, labels, "in the roster", "NAME"))]
+    return Contestant(**asdict(sheet), count=int(count), control="auto")
