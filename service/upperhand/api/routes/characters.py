@@ -53,8 +53,10 @@ async def create_character(call: Call, body: SheetInWorld) -> Encoded[CharacterS
     The sheet must keep the budget and the other limits of its world.
     """
     home = await worlds.copy_of(call.redis, call.workspace, body.world)
-    new = characters.newcomer(body.character, body.ruleset, home, author(call.caller))
-    answer = _step(new.entry.id, new.events, new.character)
+    new = await asyncio.to_thread(
+        characters.newcomer, body.character, body.ruleset, home, author(call.caller)
+    )
+    answer = await _step(new.entry.id, new.events, new.character)
     await characters.create_all(call.redis, call.workspace, [new], once=call.once, answer=answer)
     return answer
 
@@ -68,7 +70,8 @@ async def list_characters(call: Call, query: Listing) -> Page[Entry]:
 @route("GET", "/v1/characters/{character_id}")
 async def get_character(call: Call, character_id: str, query: CharacterMoment) -> CharacterState:
     """Read a character, now or just after an event."""
-    return state_of(await characters.load(call.redis, call.workspace, character_id, query.at), character_id)
+    character = await characters.load(call.redis, call.workspace, character_id, query.at)
+    return await asyncio.to_thread(state_of, character, character_id)
 
 
 @route("DELETE", "/v1/characters/{character_id}")
@@ -105,7 +108,7 @@ async def send_character_command(
         if after.name != before.name:
             entry = await CHARACTERS.entry(redis, workspace, character_id)
             writes += CHARACTERS.listing(workspace, replace(entry, name=after.name))
-        answer = _step(character_id, events, after)
+        answer = await _step(character_id, events, after)
         expect = [characters.unchanged(workspace, character_id, before)]
         if await commit(redis, writes, expect=expect, once=call.once, answer=answer):
             break
@@ -162,8 +165,10 @@ def _attempts() -> Iterator[None]:
     )
 
 
-def _step(character_id: str, events: Sequence[CharacterEvent], after: Character) -> Encoded[CharacterStep]:
-    state = state_of(after, character_id)
+async def _step(
+    character_id: str, events: Sequence[CharacterEvent], after: Character
+) -> Encoded[CharacterStep]:
+    state = await asyncio.to_thread(state_of, after, character_id)
     return encoded(
         CharacterStep(
             id=character_id, version=after.version, events=chronicle(events, after.name), state=state
