@@ -1,0 +1,70 @@
+"""The odds from a moment of a contest: many trials played on from its state, with dice of their own."""
+
+from collections.abc import Generator, Sequence
+
+from upperhand.analysis.intervals import wilson
+from upperhand.analysis.plans import Cell, Plan, Stage, Start
+from upperhand.analysis.tallies import wins_by_side
+from upperhand.schemas import limits
+from upperhand.schemas.odds import Odds, SideOdds
+from upperhand.schemas.position import Contest
+from upperhand.schemas.tally import Tally
+
+# Past the last trial of any simulation, so that no seed gives a simulated trial its own dice back.
+FIRST_TRIAL = limits.TRIALS
+# The work that one question may take. It is a few seconds of one core.
+EXCHANGES_PER_QUESTION = 50_000_000
+PILOT_TRIALS = 8
+
+Counting = Generator[Stage[Tally], list[Tally], list[Tally]]
+
+
+class OddsPlan(Plan[Tally, Odds], kw_only=True):
+    contest: Contest
+    trials: int
+    seed: int
+
+    result_type = Odds
+
+    def stages(self) -> Generator[Stage[Tally], list[Tally], Odds]:
+        trials = yield from affordable_trials(self.contest, 1, self.trials, self.seed)
+        (tally,) = yield from count([Start(self.contest)], trials, self.seed)
+        return odds_of(self.contest, tally, self.seed)
+
+
+def count(starts: Sequence[Start], trials: int, seed: int) -> Counting:
+    """A tally for each start, all of the same trials."""
+    if not starts:
+        return []
+    return (yield Stage(len(starts), trials, lambda index: Cell(starts[index], seed), FIRST_TRIAL))
+
+
+def affordable_trials(
+    contest: Contest, estimates: int, wanted: int, seed: int
+) -> Generator[Stage[Tally], list[Tally], int]:
+    """The trials that each of so many estimates can have. If they could be long, a few are tried first."""
+    longest = len(contest.sheets) * (contest.setup.max_rounds - contest.round + 1)
+    if estimates * wanted * longest <= EXCHANGES_PER_QUESTION:
+        return wanted
+    (pilot,) = yield from count([Start(contest)], PILOT_TRIALS, seed)
+    affordable = EXCHANGES_PER_QUESTION * pilot.trials // (estimates * max(pilot.exchanges, 1))
+    return min(wanted, max(affordable, PILOT_TRIALS))
+
+
+def odds_of(contest: Contest, tally: Tally, seed: int) -> Odds:
+    wins = wins_by_side(tally)
+    sides = [
+        SideOdds(name=side.name, win_rate=won / tally.trials, interval=wilson(won, tally.trials))
+        for side, won in zip(contest.setup.sides, wins, strict=True)
+    ]
+    draw_rate = (tally.trials - sum(wins)) / tally.trials
+    return Odds(at=contest.version, sides=sides, draw_rate=draw_rate, trials=tally.trials, seed=seed)
+
+
+def outcome_as_odds(contest: Contest, seed: int) -> Odds:
+    """The odds of a contest that has ended."""
+    assert contest.outcome
+    winner = contest.outcome.winner
+    rates = {side.name: float(side.name == winner) for side in contest.setup.sides}
+    sides = [SideOdds(name=name, win_rate=rate, interval=[rate, rate]) for name, rate in rates.items()]
+    return Odds(at=contest.version, sides=sides, draw_rate=float(winner is None), trials=0, seed=seed)

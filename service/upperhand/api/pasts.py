@@ -1,0 +1,141 @@
+"""The past of a live contest and of a simulated trial, behind one face."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import msgspec
+
+from upperhand.analysis.simulation import check_trial
+from upperhand.api.routing import Call
+from upperhand.api.trials import replayed
+from upperhand.api.visibility import events_for
+from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.trial_log import TrialReplay
+from upperhand.rules.evolve import evolve
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.events import Event
+from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import ResolvedSetup
+from upperhand.store import contests
+from upperhand.store.contests import CONTESTS, EVENTS_PER_READ
+from upperhand.store.heads import Head
+from upperhand.store.simulations import read_trials
+
+
+class Past(Protocol):
+    """A log up to the state `latest`. A live contest may go on meanwhile; its past does not."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def latest(self) -> Contest: ...
+
+    async def sealed(self, after: int, limit: int) -> list[bytes]:
+        """The events after `after`, as they were hashed."""
+
+    async def states(self, seqs: Sequence[int]) -> list[Contest]:
+        """The state just after each of these events, which are in order."""
+
+    def shown(self, events: Sequence[Event]) -> list[Event]:
+        """The events as the caller may see them, with their sentences."""
+
+
+def moment(past: Past, at: int | None, field: str = "at") -> int:
+    """The event that `at` names, or the latest."""
+    if at is not None and at > past.latest.version:
+        raise Invalid(f"there are events 1 to {past.latest.version}; name one of them", field=field)
+    return at or past.latest.version
+
+
+async def state_at(past: Past, at: int | None) -> Contest:
+    seq = moment(past, at)
+    return past.latest if seq == past.latest.version else (await past.states([seq]))[0]
+
+
+async def pages(past: Past, last: int) -> AsyncIterator[list[bytes]]:
+    """Events 1 to `last`, sealed, in pieces that are short enough to handle on the event loop."""
+    for after in range(0, last, EVENTS_PER_READ):
+        yield await past.sealed(after, min(EVENTS_PER_READ, last - after))
+
+
+@dataclass(frozen=True)
+class _LivePast:
+    call: Call
+    head: Head
+
+    @property
+    def id(self) -> str:
+        return self.head.id
+
+    @property
+    def latest(self) -> Contest:
+        return self.head.contest
+
+    async def sealed(self, after: int, limit: int) -> list[bytes]:
+        stored = await contests.read_stored(self.call.redis, self.call.workspace, self.id, after, limit)
+        if len(stored) < limit:
+            raise CONTESTS.not_found(self.id)
+        return stored
+
+    async def states(self, seqs: Sequence[int]) -> list[Contest]:
+        states: list[Contest] = []
+        for seq in seqs:
+            known = states[-1] if states else None
+            states.append(await contests.load(self.call.redis, self.call.workspace, self.id, seq, known))
+        return states
+
+    def shown(self, events: Sequence[Event]) -> list[Event]:
+        return events_for(self.call.caller, self.head, events)
+
+
+@dataclass(frozen=True)
+class _TrialPast:
+    id: str
+    replay: TrialReplay
+
+    @property
+    def latest(self) -> Contest:
+        return self.replay.final
+
+    async def sealed(self, after: int, limit: int) -> list[bytes]:
+        return await asyncio.to_thread(
+            lambda: list(map(msgspec.json.encode, self.replay.events(after, limit)))
+        )
+
+    async def states(self, seqs: Sequence[int]) -> list[Contest]:
+        return await asyncio.to_thread(self._fold, seqs)
+
+    def shown(self, events: Sequence[Event]) -> list[Event]:
+        return narrate(events, names_in(self.latest))
+
+    def _fold(self, seqs: Sequence[int]) -> list[Contest]:
+        """Only the steps that hold one of `seqs` are folded, each once."""
+        by_step: dict[int, list[int]] = {}
+        for seq in seqs:
+            before = self.replay.before(seq)
+            by_step.setdefault(before.version if before else 0, []).append(seq)
+        states = []
+        for after, wanted in by_step.items():
+            contest = self.replay.before(wanted[0])
+            for event in self.replay.events(after, wanted[-1] - after):
+                contest = evolve(contest, event)
+                if event.seq in wanted:
+                    states.append(contest)
+        return states
+
+
+async def contest_past(call: Call, contest_id: str) -> Past:
+    return _LivePast(call, await call.contests.head(call.workspace, contest_id))
+
+
+async def trial_past(setup: ResolvedSetup, seed: int, trial: int, past_id: str) -> Past:
+    return _TrialPast(past_id, await replayed(setup, seed, trial))
+
+
+async def simulated_past(call: Call, simulation_id: str, trial: int) -> Past:
+    trials = await read_trials(call.redis, call.workspace, simulation_id)
+    check_trial(trial, trials.count)
+    return await trial_past(trials.setup, trials.seed, trial, f"{simulation_id}-{trial}")

@@ -1,0 +1,66 @@
+"""Odds, curves and advice: a moment's state goes to the workers, and the contest's secret never does."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from upperhand.analysis.advice import AdvicePlan, whom_to_advise
+from upperhand.analysis.curves import CurvePlan, moments
+from upperhand.analysis.odds import OddsPlan, outcome_as_odds
+from upperhand.api.pasts import Past, moment, state_at
+from upperhand.api.routing import Call
+from upperhand.schemas.errors import Forbidden, Invalid
+from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
+from upperhand.schemas.position import Contest
+from upperhand.store import jobs
+from upperhand.store.contests import decode_events
+
+
+async def odds(call: Call, past: Past, query: OddsQuery) -> Odds:
+    contest = await state_at(past, query.at)
+    _refuse_while_hidden(call, [past.latest, contest])
+    if contest.outcome:
+        return outcome_as_odds(contest, query.seed)
+    plan = OddsPlan(contest=contest, trials=query.trials, seed=query.seed)
+    return await jobs.compute(call.redis, call.workspace, plan)
+
+
+async def curve(call: Call, past: Past, query: CurveQuery) -> Curve:
+    _refuse_while_hidden(call, [past.latest])
+    first, last = moment(past, query.first, "first"), moment(past, query.last, "last")
+    if first > last:
+        raise Invalid(f"it comes after last, which is {last}; swap them", field="first")
+    await jobs.require_worker(call.redis)
+    states = await past.states(moments(first, last, query.points, past.latest))
+    _refuse_while_hidden(call, states)
+    plan = CurvePlan(states=states, trials=query.trials, seed=query.seed)
+    found = await jobs.compute(call.redis, call.workspace, plan)
+    return replace(found, turning_points=[await _told(past, turn) for turn in found.turning_points])
+
+
+async def advice(call: Call, past: Past, query: AdviceQuery) -> Advice:
+    contest, caller = await state_at(past, query.at), call.caller
+    _refuse_while_hidden(call, [past.latest, contest])
+    due = whom_to_advise(contest, query.contestant, caller.contestants)
+    if not caller.is_gm and due.contestant not in caller.contestants:
+        raise Forbidden(
+            f"{due.contestant} is awaited, and is not yours; ask when one of yours is",
+            field="contestant",
+            code="not_your_contestant",
+        )
+    plan = AdvicePlan(contest=contest, due=due, trials=query.trials, seed=query.seed)
+    return await jobs.compute(call.redis, call.workspace, plan)
+
+
+async def _told(past: Past, turn: TurningPoint) -> TurningPoint:
+    (event,) = past.shown(decode_events(await past.sealed(turn.seq - 1, 1)))
+    return replace(turn, text=event.text or "")
+
+
+def _refuse_while_hidden(call: Call, states: Iterable[Contest]) -> None:
+    """Odds would give a hidden sheet away, a little at a time."""
+    if not call.caller.is_gm and any(fighter.hidden for state in states for fighter in state.fighters):
+        raise Forbidden(
+            "a contestant's sheet is hidden, now or at that moment, so only the GM gets odds; ask them",
+            code="hidden_sheet",
+        )

@@ -1,0 +1,167 @@
+"""`upperhand replay`: tell a contest again, from a file or from a server."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+import click
+
+from upperhand.cli.client import Server, server_options
+from upperhand.cli.logs import audited
+from upperhand.cli.terminal import print_table
+from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.transcripts import Transcript
+from upperhand.rules.evolve import replay
+from upperhand.rules.view import state_of
+from upperhand.schemas.base import Page
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.events import Event
+from upperhand.schemas.simulations import TrialLog
+from upperhand.schemas.state import ContestantState, State
+
+USUAL_URL = "http://127.0.0.1:8000"
+STEPPING = "Enter shows the next event, s the sheets, a all the rest, and q quits."
+
+
+@dataclass(frozen=True)
+class _Log:
+    """The events with their sentences, and the state after any of them."""
+
+    version: int
+    events: Iterable[Event]
+    state_at: Callable[[int], State]
+
+
+@click.command("replay")
+@click.argument("source", metavar="FILE_OR_ID")
+@click.option("--step", is_flag=True, help="Wait for Enter after each event.")
+@click.option("--at", type=click.IntRange(min=1), metavar="SEQ", help="Stop just after this event.")
+@click.option(
+    "--trial", type=click.IntRange(min=0), metavar="N", help="The ID is a simulation's: tell trial N."
+)
+@click.option("--markdown", is_flag=True, help="Print Markdown, without the closing sheets.")
+@server_options
+def command(
+    source: str,
+    step: bool,
+    at: int | None,
+    trial: int | None,
+    markdown: bool,
+    url: str | None,
+    key: str | None,
+    data_dir: Path,
+) -> None:
+    """Tell a contest in sentences, whole or step by step, and show how everyone stands at the end.
+
+    Give an exported file, which is verified first, or the id of a contest on a server (by default, the one
+    at http://127.0.0.1:8000).
+    """
+    if source == "-" or Path(source).exists():
+        if trial is not None:
+            raise Invalid(
+                "a file holds one contest; leave this out, or give a simulation's id", field="--trial"
+            )
+        _tell(_from_file(source), at, step, markdown)
+    elif re.fullmatch("[0-9a-z]+", source) and (url or re.fullmatch("[0-9a-f]+", source)):
+        with Server(url or USUAL_URL, key, data_dir) as server:
+            log = _from_contest(server, source) if trial is None else _from_trial(server, source, trial)
+            _tell(log, at, step, markdown)
+    else:
+        raise Invalid(
+            f"there is no file {source!r}, and it is no id; give an export's path or a contest's id"
+        )
+
+
+def _from_file(path: str) -> _Log:
+    try:
+        with click.open_file(path, "rb") as file:
+            steps = list(audited(file))
+    except OSError as error:
+        raise click.FileError(path, error.strerror) from error
+
+    def state_at(seq: int) -> State:
+        index = next(index for index, step in enumerate(steps) if step.contest.version >= seq)
+        events = (event for event in steps[index].events if event.seq <= seq)
+        return state_of(replay(events, steps[index - 1].contest if index else None), path)
+
+    events = (event for step in steps for event in narrate(step.events, names_in(step.contest)))
+    return _Log(steps[-1].contest.version, events, state_at)
+
+
+def _from_contest(server: Server, contest_id: str) -> _Log:
+    path = f"/v1/contests/{contest_id}"
+
+    def events() -> Iterator[Event]:
+        after: str | None = "0"
+        while after:
+            page = server.get(f"{path}/events", Page[Event], after=after)
+            yield from page.items
+            after = page.next
+
+    return _Log(server.get(path, State).version, events(), lambda seq: server.get(path, State, at=seq))
+
+
+def _from_trial(server: Server, simulation_id: str, trial: int) -> _Log:
+    path = f"/v1/simulations/{simulation_id}/trials/{trial}"
+
+    def events() -> Iterator[Event]:
+        after: str | None = "0"
+        while after:
+            page = server.get(path, TrialLog, after=after)
+            yield from page.events
+            after = page.next
+
+    state = f"{path}/state"
+    return _Log(server.get(state, State).version, events(), lambda seq: server.get(state, State, at=seq))
+
+
+def _tell(log: _Log, at: int | None, stepping: bool, markdown: bool) -> None:
+    if at is not None and at > log.version:
+        raise Invalid(f"there are events 1 to {log.version}; name one of them", field="--at")
+    last = at or log.version
+    transcript = Transcript("markdown" if markdown else "text")
+    if stepping:
+        click.echo(STEPPING, err=True)
+    for event in takewhile(lambda event: event.seq <= last, log.events):
+        click.echo(transcript.tell([event]), nl=False)
+        if stepping and event.seq < last:
+            while (answer := _answer()) == "s":
+                _print_sheets(log.state_at(event.seq))
+            if answer == "q":
+                return
+            stepping = answer != "a"
+    if not markdown:
+        _print_sheets(log.state_at(last))
+
+
+def _answer() -> str:
+    """The first letter typed. When the input ends, all the rest is shown."""
+    line = sys.stdin.readline()
+    if line and sys.stdin.isatty():
+        click.echo("\x1b[A\x1b[2K", nl=False)  # Takes back the line that Enter made.
+    return line.strip().lower()[:1] if line else "a"
+
+
+def _print_sheets(state: State) -> None:
+    click.echo()
+    rows = [
+        (each.id, each.name, each.side, _condition(each), _losses(each.damage), _losses(each.fatigue))
+        for each in state.contestants
+    ]
+    print_table(("Id", "Name", "Side", "State", "Damage", "Fatigue"), rows, text_columns=6)
+    if state.stakes == "advantage":
+        click.echo()
+        print_table(("Side", "Advantage"), [(side.name, str(side.advantage)) for side in state.sides])
+
+
+def _condition(contestant: ContestantState) -> str:
+    return "yielded" if contestant.yielded else "out" if contestant.out else "standing"
+
+
+def _losses(by_trait: dict[str, int] | None) -> str:
+    if by_trait is None:
+        return "hidden"
+    return ", ".join(f"{points} {trait}" for trait, points in by_trait.items()) or "-"
