@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import asdict
 
 from upperhand.analysis.intervals import paired_interval, wilson
@@ -59,7 +59,8 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
     side_name: str
     changes: list[Change]
 
-    count_type = Tally | Paired
+    # Counts of two kinds cannot be told apart when stored, so they come back untyped.
+    count_type = Any
     result_type = WeighingResult
 
     def stages(self) -> Generator[Stage[Any], list[Any], WeighingResult]:
@@ -73,7 +74,8 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
                 Start(resolve(turn(self.contest, change.path, change.value))), Start(setup), self.seed
             )
 
-        *pairs, tally = yield Stage(len(self.changes) + 1, self.trials, cell)
+        counts = yield Stage(len(self.changes) + 1, self.trials, cell)
+        pairs, tally = convert(counts[:-1], list[Paired]), convert(counts[-1], Tally)
         weights = sorted(map(self._weight, self.changes, pairs), key=lambda weight: -weight.change)
         wins = wins_by_side(tally)[self.side]
         return WeighingResult(
