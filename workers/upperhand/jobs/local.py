@@ -8,13 +8,12 @@ from typing import Any, Generic
 
 from upperhand.analysis.ledger import Chunk, Ledger, close, settle
 from upperhand.analysis.plans import Count, Plan, Result, Stage
+from upperhand.analysis.shares import OPENING_SECONDS
 from upperhand.analysis.tallies import merge
-from upperhand.jobs.play import Played, play
-from upperhand.kernel import engine
+from upperhand.jobs.warmup import warm_up
 from upperhand.schemas.jobs import Progress
 
 SLICE_SECONDS = 0.1
-OPENING_SECONDS = 0.002
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def run_locally(
 
     `on_stage` gets each finished stage's counts. It and `on_progress` are called on the caller's thread.
     """
-    engine.load()
+    warm_up()
     threads = threads or _cores()
     stages, ledger = plan.stages(), Ledger()
     counts: Any = None
@@ -62,6 +61,8 @@ def _run_stage(
     threads: int,
     on_progress: Callable[[Progress], object] | None,
 ) -> tuple[Ledger, list[Any]]:
+    from upperhand.jobs.play import Played, play  # Needs numba, which `warm_up` must be first to import.
+
     counts: list[Any] = [None] * stage.cells
     playing: dict[Future[Played], Chunk] = {
         pool.submit(play, stage, 0, stage.size, OPENING_SECONDS): ledger.chunks[0]

@@ -20,6 +20,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
+from upperhand.jobs.warmup import warm_up
 from upperhand.schemas.errors import Refusal
 from upperhand.store.connection import SyncRedis, connect, redis_url
 from upperhand.store.queues import BULK, CHUNK_FUNCTION, QUEUE_NAMES
@@ -126,14 +127,6 @@ def _unless_redis_fails(action: Callable[[], object]) -> None:
         log.warning("Redis is away or full: %s", error)
 
 
-def _warm_up() -> None:
-    """Before the first beat, so that a worker counts as alive only once it can answer quickly."""
-    from upperhand.kernel import engine  # Here, so that `--check` does not load numba.
-
-    pkgutil.resolve_name(CHUNK_FUNCTION)
-    engine.load()
-
-
 def _check(url: str) -> None:
     try:
         with connect(url) as redis:
@@ -162,6 +155,8 @@ def main(check: bool) -> None:
         return
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))
-    _warm_up()
+    # Before the first beat, so that a worker counts as alive only once it can answer quickly.
+    warm_up()
+    pkgutil.resolve_name(CHUNK_FUNCTION)
     log.info("The worker is ready")
     shift.work()

@@ -16,6 +16,7 @@ from upperhand.cli.simulation_report import print_simulation
 from upperhand.cli.terminal import plain, print_json, print_warnings
 from upperhand.formats.decoding import convert
 from upperhand.formats.files import read_setup
+from upperhand.jobs.local import run_locally
 from upperhand.schemas import limits
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.simulations import Simulation, SimulationRequest, TrialLog
@@ -73,8 +74,6 @@ def _simulate_here(request: SimulationRequest) -> Simulation:
     plan, record = prepare(request, secrets.randbits(32))
     created = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     with progress_bar(LABEL) as show:
-        from upperhand.jobs.local import run_locally  # Loads numba, which nothing else here needs.
-
         finished = run_locally(plan, lambda progress: show(progress.trials_done, plan.trials))
     entry = Entry(id=LOCAL_ID, name=plan.setup.name, created=created)
     return simulation_of(entry, record, finished.progress, finished.result)
