@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.support.contests import Table, example, problem
+from tests.support.contests import Table, bearer, example, problem
+from upperhand.api.auth import Allow
+from upperhand.api.discovery import all_routes
 
 SEED = 3_141_592_653
 # Every name on a hidden sheet holds "Secret", so one search finds any of them.
@@ -120,6 +122,23 @@ def test_the_gms_commands_for_a_hidden_contestant_are_hidden_too(client):
     ]
     assert_gives_nothing_away(seen, hidden=("c2", "c3"))
     assert "[4, 4" not in json.dumps(seen)
+
+
+def test_no_route_that_a_player_may_read_shows_a_hidden_sheet(client):
+    table = Table(client, hunt(seed=SEED))
+    player = bearer(table.token("player", "Hero"))
+    secret = table.play("auto", until="contest")["events"][-1]["secret"]
+    paths = [
+        route.path.removeprefix("/v1/contests/{contest_id}")
+        for route in all_routes()
+        if route.method == "GET" and route.allow in (Allow.SPECTATOR, Allow.PLAYER)
+    ]
+    paths += [f"/posts?format={name}" for name in ("markdown", "html", "foundry")]
+    answers = {path: client.get(table.url + path, headers=player) for path in paths}
+    refused = {path: answer.status_code for path, answer in answers.items() if not answer.is_success}
+    assert refused == {"/odds": 403, "/curve": 403, "/advice": 403}
+    leaks = ("Secret", str(SEED), secret)
+    assert [(path, leak) for path in paths for leak in leaks if leak in answers[path].text] == []
 
 
 def test_a_refusal_shows_nothing_of_a_hidden_sheet(client):

@@ -159,3 +159,16 @@ def test_the_set_up_in_the_manual_is_legal(client):
     manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     setup = json.loads(re.search(r"## Set-ups.*?```json\n(.*?)```", manual, re.DOTALL)[1])
     assert Table(client, setup).first["warnings"] == []
+
+
+def test_an_unforeseen_error_is_a_problem_document_whose_cause_is_only_in_the_log(server, client):
+    table = Table(client, example("duel"))
+    with server.redis() as redis:
+        redis.set(redis.keys(f"*{table.id}:secret")[0], "damaged on disk")
+    answer = client.get(table.url, headers=ORIGIN)
+    client.delete(table.url).raise_for_status()
+    assert problem(answer, 500)["code"] == "internal_error"
+    assert "access-control-allow-origin" in answer.headers
+    assert "DecodeError" not in answer.text
+    lines = [line for line in server.log.splitlines() if answer.headers["x-request-id"] in line]
+    assert any("DecodeError" in line for line in lines)

@@ -6,9 +6,13 @@ from collections import Counter
 
 import pytest
 import rfc8785
+from litestar.testing import TestClient
 
 from tests.support.contests import Table, bearer, example, problem
 from upperhand.api import examples
+from upperhand.api.app import create_app
+from upperhand.api.settings import Settings
+from upperhand.schemas import limits
 
 
 def race(server, url, bodies):
@@ -99,6 +103,16 @@ def test_a_full_step_stops_and_awaits_auto(client):
     assert 2_000 <= table.first["version"] < 2_010
     assert [each["command"] for each in table.first["state"]["awaiting"]] == ["auto"]
     assert table.play("auto", until="contest")["state"]["status"] == "ended"
+
+
+def test_a_full_contest_can_only_be_ended(server, monkeypatch):
+    monkeypatch.setattr(limits, "EVENTS_PER_CONTEST", 3)
+    with TestClient(create_app(Settings(server.redis_url, server.key))) as client:
+        client.headers.update(bearer(server.key))
+        table = Table(client, example("duel"))
+        table.play("note", text="The last but one")
+        assert problem(table.send("note", text="No room for the end"), 409)["code"] == "contest_full"
+        assert table.play("end")["version"] == 3
 
 
 def test_of_50_clients_racing_with_one_version_one_succeeds(server, client):

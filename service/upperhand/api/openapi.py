@@ -24,6 +24,7 @@ from upperhand.schemas.events import Event
 Node = dict[str, Any]
 
 REFERENCE = "#/components/schemas/{name}"
+EVENT_STREAM = "text/event-stream"
 NAMED_UNIONS = {"Command": Command, "LoggedCommand": LoggedCommand, "Event": Event}
 ERRORS = {
     400: "The body cannot be read.",
@@ -138,6 +139,9 @@ def _tidy(node: Any, unions: Node) -> Any:
         tidy["$ref"] = _plain(tidy["$ref"])
     if tidy.get("type") == "object" and "title" in tidy:
         tidy["title"] = _plain(tidy["title"])
+    # Generated TypeScript clients choke on tuple types.
+    if (members := tidy.get("prefixItems")) and members.count(members[0]) == len(members):
+        tidy["items"] = tidy.pop("prefixItems")[0]
     if "discriminator" in tidy:
         tidy["oneOf"] = tidy.pop("anyOf")
     if tidy.get("type") == "object":
@@ -161,7 +165,7 @@ def _operation(route: Route, schemas: dict[Any, Node]) -> Node:
     }
     if route.writes and route.method == "POST":
         operation["parameters"].append(IDEMPOTENCY_HEADER)
-    if "text/event-stream" in route.media:
+    if EVENT_STREAM in route.media:
         operation["parameters"].append(RESUME_HEADER)
     if "body" in route.hints:
         operation["requestBody"] = {"required": True, "content": _body_content(route, schemas)}
@@ -211,6 +215,8 @@ def _responses(route: Route, schemas: dict[Any, Node]) -> Node:
     kind = _answer_type(route)
     content: Node = {JSON: {"schema": schemas[kind]}} if kind else {}
     content |= {media: {"schema": {"type": "string"}} for media in route.media}
+    if EVENT_STREAM in route.media:
+        content = {EVENT_STREAM: {"schema": _message(schemas.get(kind, {}))}}
     successes: Node = {}
     if content:
         successes[str(route.status)] = {"description": HTTPStatus(route.status).phrase, "content": content}
@@ -221,6 +227,15 @@ def _responses(route: Route, schemas: dict[Any, Node]) -> Node:
     else:
         errors = [error for error in ERRORS if "body" in route.hints or error not in (400, 413)]
     return successes | {str(e): {"$ref": f"#/components/responses/Error{e}"} for e in errors}
+
+
+def _message(data: Node) -> Node:
+    text = {"type": "string"}
+    return {
+        "description": "Each message of the stream.",
+        "type": "object",
+        "properties": {"id": text, "data": text | {"contentMediaType": JSON, "contentSchema": data}},
+    }
 
 
 if __name__ == "__main__":
