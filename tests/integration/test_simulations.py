@@ -139,15 +139,15 @@ def test_deleting_a_running_simulation_leaves_nothing(server, client):
         ({"seed": 2**32}, "seed"),
         ({"precision": 0}, "precision"),
         ({"precision": "nan"}, "precision"),
-        ({"contest": {"sides": DUEL["sides"][:1]}}, "sides"),
-        ({"contest": DUEL | {"die": "2d6"}}, "die"),
+        ({"contest": {"sides": DUEL["sides"][:1]}}, "contest.sides"),
+        ({"contest": DUEL | {"die": "2d6"}}, "contest.die"),
         ({"contest": stalemate(128, 1_000), "trials": BILLION}, "trials"),
     ],
 )
 def test_a_bad_request_names_its_field_and_stores_nothing(client, fields, field):
     response = client.post("/v1/simulations", json={"contest": DUEL, "name": "Refused"} | fields)
     assert response.status_code == 422
-    assert field in response.json()["field"]
+    assert response.json()["field"] == field
     assert client.get("/v1/simulations", params={"q": "Refused"}).json()["items"] == []
 
 

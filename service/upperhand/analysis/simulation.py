@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 from upperhand.analysis.plans import Cell, Plan, Stage, Start, check_work
 from upperhand.analysis.precision import enough_trials, until_precise
 from upperhand.analysis.results import result_of
+from upperhand.analysis.studies import inside_contest
 from upperhand.rules.resolve import resolve
 from upperhand.rules.warnings import warnings_for
 from upperhand.schemas import limits
@@ -47,7 +48,8 @@ class SimulationPlan(Plan[Tally, SimulationResult], kw_only=True):
 
 def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan, SimulationRecord]:
     """Check a request whose set-up names nothing stored. `spare_seed` serves if it has no seed."""
-    setup = replace(resolve(request.contest), seed=None)
+    with inside_contest():
+        setup = replace(resolve(request.contest), seed=None)
     seed = spare_seed if request.seed is None else request.seed
     precision = request.precision
     trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else DEFAULT_TRIALS)

@@ -21,12 +21,14 @@ QUEUE_NAMES = (INTERACTIVE, BULK)
 CHUNK_FUNCTION = "upperhand.jobs.chunks.run_chunk"
 CHUNK_TIMEOUT_SECONDS = 120
 RECORD_SECONDS = 3_600
+# Not 0, since RQ takes seven more round trips to delete a record than to let it expire.
+SUCCESS_RECORD_SECONDS = 5
 
 
 def enqueuing(
     redis: SyncRedis | AsyncRedis, queue: str, chunk_id: str, args: Sequence[str | int]
 ) -> list[Command]:
-    """The writes that enqueue one chunk. Its record goes when it has run, or else within the hour."""
+    """The writes that enqueue one chunk. Its record expires soon after it has run, or in an hour."""
     connection: Any = redis  # RQ insists on a connection, and sends nothing on it here.
     job = Job.create(
         CHUNK_FUNCTION,
@@ -37,7 +39,7 @@ def enqueuing(
         status=JobStatus.QUEUED,
         serializer=JSONSerializer,
         timeout=CHUNK_TIMEOUT_SECONDS,
-        result_ttl=0,
+        result_ttl=SUCCESS_RECORD_SECONDS,
         failure_ttl=RECORD_SECONDS,
     )
     job.enqueued_at = datetime.now(UTC)

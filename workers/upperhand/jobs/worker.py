@@ -14,6 +14,7 @@ from types import FrameType
 
 import click
 from redis import RedisError
+from redis.client import Pipeline
 from rq import Queue, SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
@@ -91,7 +92,7 @@ class WarmWorker(SimpleWorker):
             log_job_description=False,
         )
         self._shift = shift
-        self._bulk_served = time.monotonic()
+        self._bulk_served = self._renewed = time.monotonic()
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         self._shift.chunk_id = job.id
@@ -99,6 +100,16 @@ class WarmWorker(SimpleWorker):
             super().execute_job(job, queue)
         finally:
             self._shift.chunk_id = None
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        """RQ would renew its record four times a chunk, each in three writes that wait for the disk."""
+        if pipeline is not None or time.monotonic() - self._renewed >= BEAT_SECONDS:
+            super().heartbeat(timeout, pipeline)
+            self._renewed = time.monotonic()
+
+    def set_state(self, state: str, pipeline: Pipeline | None = None) -> None:
+        if state != self.get_state():
+            super().set_state(state, pipeline)
 
     def reorder_queues(self, reference_queue: Queue) -> None:
         """Interactive chunks go first, but a stream of them does not stop bulk work for good."""

@@ -80,7 +80,11 @@ async def get_simulation(call: Call, simulation_id: str, query: Waiting) -> Simu
 
 
 @route(
-    "GET", "/v1/simulations/{simulation_id}/stream", media=(sse.MEDIA_TYPE,), when_away=sse.come_back_later
+    "GET",
+    "/v1/simulations/{simulation_id}/stream",
+    answer=Simulation,
+    media=(sse.MEDIA_TYPE,),
+    when_away=sse.come_back_later,
 )
 async def stream_simulation(call: Call, simulation_id: str) -> sse.EventStream | None:
     """Follow a simulation as server-sent events: all of it at each change, until it is over."""
