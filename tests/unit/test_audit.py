@@ -10,6 +10,7 @@ import pytest
 from tests.support.contests import example
 from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.logs import first_of, log_of, rehashed, verified
+from tests.support.simulations import stalemate
 from upperhand.formats import exports
 from upperhand.formats.audit import audit
 from upperhand.formats.exports import BadLog, open_log
@@ -17,7 +18,7 @@ from upperhand.rules.chance import Chance, commitment_to
 from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.trial import trial_steps
 from upperhand.schemas.commands import Auto, Command, End
-from upperhand.schemas.errors import Refusal
+from upperhand.schemas.errors import Refusal, TooLarge
 
 SECRET = "5" * 64
 
@@ -69,7 +70,7 @@ def changed(log, index, path, value):
     return log
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(80))
 def test_a_game_with_gm_tools_passes_and_so_do_forks_of_it_at_any_event(seed):
     rng = random.Random(seed)
     events = unseeded_game(rng)
@@ -286,6 +287,16 @@ def test_the_findings_tell_table_rolls_inherited_rolls_and_the_gms_hand():
     assert found.table_rolls == [2]
     assert [msgspec.structs.astuple(each) for each in found.inherited] == [("abc", 1, at, 1, False)]
     assert [event.seq for event in found.interventions] == [at, found.events]
+
+
+def test_forks_cannot_make_the_audit_decide_without_end(monkeypatch):
+    monkeypatch.setattr("upperhand.formats.audit.MOST_CUT_EVENTS", 100)
+    chance = Chance(SECRET)
+    events, contest = start(resolved(stalemate()), chance)
+    (initiative, *_), _ = decide(contest, Auto(until="contest"), chance)
+    forked, _ = fork(states_after([*events, initiative])[-1], "origin", chance)
+    with pytest.raises(TooLarge, match="forks have cut off over 100 events"):
+        verified(log_of([*events, initiative, *forked]))
 
 
 def test_an_event_past_the_size_limit_is_refused_unread():

@@ -55,7 +55,7 @@ class Odds(Record, kw_only=True):
     seed: int
 
 
-class CurvePoint(Record, kw_only=True):
+class OddsPoint(Record, kw_only=True):
     """The chances just after event `seq`. `win_rates` go by the curve's `sides`."""
 
     seq: int
@@ -80,7 +80,7 @@ class Curve(Record, kw_only=True):
     """A point for every event, or for evenly spaced ones in a long contest. Both lists are in order."""
 
     sides: list[str]
-    points: list[CurvePoint]
+    points: list[OddsPoint]
     turning_points: list[TurningPoint]
     trials: int
     seed: int

@@ -7,7 +7,7 @@ import msgspec
 
 from upperhand.analysis.odds import affordable_trials, count, odds_of, outcome_as_odds
 from upperhand.analysis.plans import Plan, Stage, Start
-from upperhand.schemas.odds import Curve, CurvePoint, Odds, TurningPoint
+from upperhand.schemas.odds import Curve, Odds, OddsPoint, TurningPoint
 from upperhand.schemas.position import Contest
 from upperhand.schemas.tally import Tally
 
@@ -36,7 +36,7 @@ class CurvePlan(Plan[Tally, Curve], kw_only=True):
         states, seed = self.states, self.seed
         active = [state for state in states if not state.outcome]
         # The most people with the most rounds ahead of them make the longest trials.
-        longest = max(states, key=lambda state: sum(not each.out for each in state.fighters))
+        longest = max(active or states, key=lambda state: sum(not each.out for each in state.fighters))
         trials = yield from affordable_trials(longest, len(active), self.trials, seed)
         tallies = yield from count([Start(state) for state in active], trials, seed)
         odds = [odds_of(state, tally, seed) for state, tally in zip(active, tallies, strict=True)]
@@ -79,6 +79,6 @@ def _favourite(odds: Odds) -> str:
     return max(odds.sides, key=lambda side: side.win_rate).name
 
 
-def _point(odds: Odds, round_: int) -> CurvePoint:
+def _point(odds: Odds, round_: int) -> OddsPoint:
     rates = [side.win_rate for side in odds.sides]
-    return CurvePoint(seq=odds.at, round=round_, win_rates=rates, draw_rate=odds.draw_rate)
+    return OddsPoint(seq=odds.at, round=round_, win_rates=rates, draw_rate=odds.draw_rate)

@@ -16,13 +16,15 @@ from upperhand.rules.evolve import evolve, replay
 from upperhand.rules.logged_chance import LoggedChance
 from upperhand.rules.resolve import resolve
 from upperhand.schemas import commands, limits
-from upperhand.schemas.errors import Refusal
+from upperhand.schemas.errors import Refusal, TooLarge
 from upperhand.schemas.events import ContestEnded, ContestStarted, Event, Forked
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 
 # No step comes near this, so one that reaches it has a bad event before then.
 LONGEST_STEP_EVENTS = 5 * limits.EVENTS_PER_STEP
+# A step that a fork cut short is decided whole, so a small file could otherwise cost hours.
+MOST_CUT_EVENTS = 250 * limits.EVENTS_PER_STEP
 SECRET_CHARS = 200
 
 _COMMITMENT = re.compile("[0-9a-f]{64}")
@@ -70,6 +72,7 @@ class _Auditor:
         self._secrets = {} if revealed is None else {commitment_to(revealed): revealed}
         self._contest: Contest | None = None
         self._undoable: dict[int, Contest] = {}
+        self._cut_events = 0
 
     def check(self, logged: list[Event], *, may_be_cut: bool) -> Audited:
         """A fork may have cut the step short."""
@@ -92,6 +95,13 @@ class _Auditor:
         if len(logged) < len(decided):
             if not may_be_cut:
                 raise BadLog(logged[-1].seq + 1, f"should be {_kind(decided[len(logged)])}, and is not there")
+            self._cut_events += len(decided) - len(logged)
+            if self._cut_events > MOST_CUT_EVENTS:
+                raise TooLarge(
+                    f"by event {logged[-1].seq}, forks have cut off over {MOST_CUT_EVENTS:,} events, which "
+                    "is the most that is checked; use a contest with fewer forks behind it",
+                    field="events",
+                )
             after = replay(logged, before)
         if isinstance(first, ContestStarted | Forked):
             after = replace(after, commitment=first.commitment or "")
