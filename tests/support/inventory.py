@@ -1,0 +1,85 @@
+"""One of every kind of stored thing, and all that the API says about them."""
+
+from tests.support.contests import Table, bearer, example
+from tests.support.servers import upperhand
+from tests.support.simulations import finish
+
+LISTS = ("contests", "characters", "worlds", "simulations", "batches", "balances", "weighings")
+
+
+def made(client, path, body, **options):
+    response = client.post(path, json=body, **options)
+    assert response.is_success, response.text
+    return response.json()
+
+
+def stock(server):
+    """Fill a server. Returns the keys that were made: a workspace's and a player's."""
+    with server.client() as client:
+        world = made(client, "/v1/worlds", {"name": "Marches", "skills": {"Taunt": {"attribute": "MI"}}})
+        sheet = {"name": "Zoë", "skills": {"Sword": 3}, "attacks": [{"name": "Sword", "dice": "1d8+1"}]}
+        hero = made(client, "/v1/characters", {"world": world["id"], "character": sheet})["id"]
+        sides = [{"contestants": [{"character": hero}]}, example("duel")["sides"][1]]
+        ended = Table(client, {"name": "Ended", "world": world["id"], "sides": sides})
+        ended.play("initiative", rolls={"c1": 20})
+        ended.play("adjust", actor="c2", hurt={"BE": 2})
+        ended.play("undo")
+        ended.play("auto", until="contest")
+        made(client, f"{ended.url}/carry-back", {})
+        made(client, f"{ended.url}/forks", {"at": 5})
+
+        setup = example("witch-hunt", name="Active")
+        setup["sides"][1]["contestants"][0]["hidden"] = True
+        active = Table(client, setup)
+        active.play("auto", until="round", idempotency_key="first round")
+
+        duel, size = example("duel"), {"trials": 2_000, "seed": 7}
+        knight = duel["sides"][0]
+        knob = f"{knight['contestants'][0]['name']}.BE"
+        for kind, body in {
+            "simulations": {},
+            "batches": {"sweep": [{"knob": knob, "values": [8, 12]}]},
+            "balances": {"knob": knob, "side": knight["name"], "target": 0.5},
+            "weighings": {},
+        }.items():
+            finish(
+                client, f"/v1/{kind}/{made(client, f'/v1/{kind}', {'contest': duel, **size, **body})['id']}"
+            )
+
+        env = {"UPPERHAND_REDIS_URL": server.redis_url}
+        guild = upperhand("keys", "create", "guild", env=env, check=True).stdout.strip()
+        made(client, "/v1/contests", example("combat-cooking"), headers=bearer(guild))
+        return {"guild": guild, "player": active.token("player", "c1"), "active": active.url}
+
+
+def inventory(server, keys):
+    """Every stored thing as the API shows it, by whose key and by path."""
+    seen = {}
+
+    def read(who, path):
+        response = client.get(path, headers=bearer(keys.get(who, server.key)))
+        assert response.status_code == 200, (path, response.text)
+        seen[f"{who} {path}"] = response.json()
+        return response.json()
+
+    parts = {
+        "contests": ("/events", "/tokens"),
+        "characters": ("/events", "/contests"),
+        "simulations": ("/trials/3",),
+        "batches": ("/matchups",),
+    }
+    with server.client() as client:
+        for who in ("owner", "guild"):
+            for kind in LISTS:
+                for item in read(who, f"/v1/{kind}")["items"]:
+                    for part in ("", *parts.get(kind, ())):
+                        read(who, f"/v1/{kind}/{item['id']}{part}")
+        read("player", keys["active"])
+    return seen
+
+
+def without_sentences(answer):
+    """Sentences are made when they are read, so a later release may word them better."""
+    if isinstance(answer, dict):
+        return {name: without_sentences(value) for name, value in answer.items() if name != "text"}
+    return [without_sentences(each) for each in answer] if isinstance(answer, list) else answer
