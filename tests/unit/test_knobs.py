@@ -121,6 +121,12 @@ def sweep(**knobs):
         ({"roster": [{}, {}], "contest": {"die": "1d6"}}, "contest.die"),
         ({"roster": [{}], "party": [{}, {"skills": {"BS": 1}}]}, "party[1].skills"),
         ({"roster": [{}], "party": [{"count": 2}], "counts": [255]}, "counts"),
+        ({"roster": [{}] * 1000, "party": [{}] * 100}, "counts"),
+        (
+            {"roster": [{"powers": {"Fly": 3}}], "party": [{"qualities": {"Fly": 3}}]},
+            "party[0].qualities.Fly",
+        ),
+        ({"roster": [{}], "party": [{"attributes": {"BE": 0}}]}, "party"),
         ({"roster": [{}] * 200, "trials": 10**9}, "trials"),
         ({"contest": TWO_SIDES, "sweep": sweep(A_BE=[0, 1])}, "sweep[0].values"),
         ({"contest": TWO_SIDES, "sweep": sweep(A_armor=[-1])}, "sweep[0].values"),

@@ -20,6 +20,8 @@ from upperhand.schemas.studies import KnobName, KnobValues, StudyRequest, StudyS
 
 BATCH_TRIALS = 10_000
 BATCH_MATCHUPS = 20_000
+# Over all match-ups. Each sheet is checked again whenever its match-up is played or listed.
+BATCH_SHEETS = 100_000
 
 BatchKind = Literal["round_robin", "party", "sweep"]
 Headcount = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS - 1)]

@@ -11,7 +11,7 @@ from itertools import pairwise
 from msgspec.structs import asdict
 
 from upperhand.analysis.intervals import wilson
-from upperhand.analysis.knobs import Knob, check_value, find_knob, spelt_out, turn
+from upperhand.analysis.knobs import Knob, check_ends, check_value, find_knob, spelt_out, turn
 from upperhand.analysis.plans import Cell, Stage, Start
 from upperhand.analysis.studies import (
     SEEDS,
@@ -190,8 +190,8 @@ def plan_balance(request: BalanceRequest, spare_seed: int) -> BalancePlan:
         resolved = resolve(request.contest)
     setup = spelt_out(request.contest, resolved)
     knob, side = find_knob(setup, request.knob, "knob"), find_side(resolved, request.side)
-    for value in request.values or ():
-        check_value(setup, knob, value, "values")
+    if request.values:
+        check_ends(setup, knob, request.values, "values")
     values = tuple(sorted(set(request.values or _usual_values(setup, knob))))
     confirmed = 2 * NEIGHBOURS_EACH_WAY + 1
     check_study_work(len(values) + confirmed, request.trials, resolve(turn(setup, knob.path, values[-1])))

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from upperhand.analysis.batches import BatchPlan
 from upperhand.analysis.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
-from upperhand.analysis.knobs import check_value, find_knob, spelt_out, turn
+from upperhand.analysis.knobs import check_ends, find_knob, spelt_out, turn
 from upperhand.analysis.precision import enough_trials
 from upperhand.analysis.studies import check_study_work, inside_contest, seed_of
 from upperhand.rules import names
@@ -16,10 +16,10 @@ from upperhand.rules.traits import starts_out
 from upperhand.rules.warnings import warnings_for
 from upperhand.rules.worlds import resolve_world
 from upperhand.schemas import limits
-from upperhand.schemas.batches import BATCH_MATCHUPS, BATCH_TRIALS, Axis, BatchRequest
+from upperhand.schemas.batches import BATCH_MATCHUPS, BATCH_SHEETS, BATCH_TRIALS, Axis, BatchRequest
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.rosters import Lineup, RosterFile
-from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup, Side
+from upperhand.schemas.setups import Contestant, ResolvedSetup, ResolvedSide, Setup, Side
 from upperhand.schemas.worlds import World
 
 Contestants = tuple[Contestant, ...]
@@ -64,12 +64,9 @@ def _sweep(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
     columns = axes[1] if len(axes) > 1 else Axis(title="", labels=[""])
     grid = SweepGrid(contest=setup, rows=axes[0], columns=columns, knobs=knobs, values=values)
     _check_size(grid, "sweep", "sweep fewer values")
-    # Every limit on two numbers together is passed first at an end of one of them.
-    for at, knob in enumerate(knobs):
-        ends = [turn(setup, knobs[0].path, end) for end in (values[0][0], values[0][-1])] if at else [setup]
-        for value in values[at]:
-            for start in ends:
-                check_value(start, knob, value, f"sweep[{at}].values")
+    check_ends(setup, knobs[0], values[0], "sweep[0].values")
+    for end in (values[0][0], values[0][-1]) if len(knobs) > 1 else ():
+        check_ends(turn(setup, knobs[0].path, end), knobs[1], values[1], "sweep[1].values")
     return grid, resolve(grid.setup(grid.size - 1)), warnings_for(written, resolved)
 
 
@@ -87,11 +84,10 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     stakes = written.stakes or ("damage" if any(each.attacks for each in roster + party) else "advantage")
     terms = replace(written, stakes=stakes)
     grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster)
-    met = [_resolve_row(terms, party, row, index) for index, row in enumerate(roster)]
-    if not party:
-        _refuse_powers_as_qualities(roster)
-    everyone = replace(met[0], sides=(met[0].sides[0], *(each.sides[1] for each in met)))
-    largest = resolve(grid.setup(grid.size - 1)) if party else _largest_pair(terms, roster)
+    rows = [_resolve_row(terms, row, f"roster[{index}]") for index, row in enumerate(roster)]
+    _refuse_powers_as_qualities({"roster": roster, "party": party})
+    largest = _largest_meeting(grid) if party else _largest_pair(terms, roster)
+    everyone = replace(largest, sides=(largest.sides[0], *rows))
     return grid, largest, warnings_for(written, everyone)
 
 
@@ -138,26 +134,30 @@ def _party_grid(terms: Setup, roster: Contestants, party: Contestants, asked: tu
 
 def _check_size(grid: Grid, field: str, mend: str) -> None:
     if grid.size > BATCH_MATCHUPS:
-        raise Invalid(
-            f"that is {grid.size:,} match-ups and the limit is {BATCH_MATCHUPS:,}; {mend}", field=field
-        )
+        detail = f"that is {grid.size:,} match-ups and the limit is {BATCH_MATCHUPS:,}"
+        raise Invalid(f"{detail}; {mend}", field=field)
+    sheets = grid.size * sum(len(side.contestants) for side in grid.setup(0).sides)
+    if sheets > BATCH_SHEETS:
+        detail = f"the match-ups hold {sheets:,} sheets in all and the limit is {BATCH_SHEETS:,}"
+        raise Invalid(f"{detail}; {mend}, or write equal sheets once, with a count", field=field)
 
 
-def _resolve_row(terms: Setup, party: Contestants, row: Contestant, index: int) -> ResolvedSetup:
-    """A row, as the second side, against the party or against itself."""
-    field = f"roster[{index}]"
-    first = {"sides[0].contestants": "party"} if party else {"sides[0].contestants[0]": field}
-    with inside_contest(first | {"sides[1].contestants[0]": field, "sides": "party"}):
+def _resolve_row(terms: Setup, row: Contestant, field: str) -> ResolvedSide:
+    """A row as a side, checked in a contest against itself."""
+    inner = "sides[0].contestants[0]"
+    with inside_contest({inner: field}):
         if not isinstance(terms.world, str):
             world = resolve_world(terms.world, terms.ruleset or "dice")
-            if starts_out(world, resolve_sheet(row, world, "sides[1].contestants[0]")):
+            if starts_out(world, resolve_sheet(row, world, inner)):
                 detail = f"{row.name or 'this one'} is out before the fight; raise their endurance above 0"
-                raise Invalid(detail, field="sides[1].contestants[0]")
-        return resolve(
-            replace(
-                terms, sides=(Side(contestants=party or (replace(row, count=1),)), Side(contestants=(row,)))
-            )
-        )
+                raise Invalid(detail, field=inner)
+        return resolve(replace(terms, sides=(Side(contestants=(replace(row, count=1),)),) * 2)).sides[0]
+
+
+def _largest_meeting(grid: Grid) -> ResolvedSetup:
+    """The rows are sound by now, so whatever is wrong is the party's."""
+    with inside_contest({"sides[0].contestants": "party", "sides": "party"}):
+        return resolve(grid.setup(grid.size - 1))
 
 
 def _largest_pair(terms: Setup, roster: Contestants) -> ResolvedSetup:
@@ -166,13 +166,13 @@ def _largest_pair(terms: Setup, roster: Contestants) -> ResolvedSetup:
         return resolve(replace(terms, sides=tuple(Side(contestants=(roster[index],)) for index in pair)))
 
 
-def _refuse_powers_as_qualities(roster: Contestants) -> None:
-    owners = {names.fold(power): each for each in roster for power in each.powers}
-    for index, each in enumerate(roster):
+def _refuse_powers_as_qualities(lineups: dict[str, Contestants]) -> None:
+    placed = {f"{field}[{at}]": each for field, lineup in lineups.items() for at, each in enumerate(lineup)}
+    owners = {
+        names.fold(power): each.name or field for field, each in placed.items() for power in each.powers
+    }
+    for field, each in placed.items():
         for quality in each.qualities:
             if owner := owners.get(names.fold(quality)):
-                raise Invalid(
-                    f"{quality} is a quality of {each.name} and a power of {owner.name}; "
-                    "make it one or the other",
-                    field=f"roster[{index}].qualities.{quality}",
-                )
+                detail = f"{quality} is a quality of {each.name or field} and a power of {owner}"
+                raise Invalid(f"{detail}; make it one or the other", field=f"{field}.qualities.{quality}")

@@ -1,6 +1,6 @@
 """The numbers in a set-up that a study can turn, found by the names that a game master would use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -147,6 +147,12 @@ def turn(setup: Setup, path: Path, value: int | str) -> Setup:
     """The set-up with `value` at `path`."""
     turned: Setup = _put(setup, path, value)
     return turned
+
+
+def check_ends(setup: Setup, knob: Knob, values: Sequence[int], field: str) -> None:
+    """Refuse values that cannot all be played. Those that can be lie in one unbroken run."""
+    for end in (min(values), max(values)):
+        check_value(setup, knob, end, field)
 
 
 def check_value(setup: Setup, knob: Knob, value: int, field: str) -> None:
