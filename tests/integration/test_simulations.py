@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.support.servers import wait_until
+from tests.support.servers import Server, wait_until
 from tests.support.simulations import BILLION, example, finish, simulate, stalemate, submit
+from upperhand.store.jobs import MAX_UNFINISHED_JOBS
 
 DUEL = example("duel")
 
@@ -157,3 +158,16 @@ def test_a_bad_request_names_its_field_and_stores_nothing(client, fields, field)
 def test_an_unknown_simulation_is_not_found(client, route):
     method, suffix = route.split(" ")
     assert client.request(method, f"/v1/simulations/nothing{suffix}").status_code == 404
+
+
+def test_a_workspace_may_queue_only_so_many_jobs(tmp_path):
+    with Server(tmp_path, workers=0) as server, server.client() as client:
+        paths = [submit(client, DUEL) for _ in range(MAX_UNFINISHED_JOBS)]
+        refused = client.post("/v1/simulations", json={"contest": DUEL})
+        assert (refused.status_code, refused.json()["code"]) == (429, "too_many_jobs")
+        assert client.post(f"{paths[0]}/cancel").json()["status"] == "cancelled"
+        assert client.get(submit(client, DUEL)).json()["status"] == "queued"
+
+        # With no worker, a trial can still be read, but not searched for.
+        assert client.get(f"{paths[1]}/trials/0").json()["state"]["status"] == "ended"
+        assert client.get(f"{paths[1]}/trials").json()["code"] == "no_worker"

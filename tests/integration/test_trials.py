@@ -107,10 +107,11 @@ def test_a_search_pages_through_exactly_the_trials_that_ended_so(client, ambush,
 
 
 def test_a_search_for_what_never_happened_is_empty_and_leaves_nothing(server, client, ambush):
-    page = client.get(f"/v1/simulations/{ambush['id']}/trials", params={"draw": "true"}).json()
-    assert page == {"items": [], "next": None}
     with server.redis() as redis:
-        assert redis.keys("upperhand:*:question:*") == []
+        before = set(redis.keys("upperhand:*:question:*"))
+        page = client.get(f"/v1/simulations/{ambush['id']}/trials", params={"draw": "true"}).json()
+        assert page == {"items": [], "next": None}
+        assert set(redis.keys("upperhand:*:question:*")) <= before
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ def advancing(
     writes: list[Command] = [("SET", job.key("ledger"), records.pack(after))]
     for chunk in after.since(before):
         writes += queues.enqueuing(redis, queue, job.chunk_id(chunk), (*job, chunk.number))
+    writes += [queues.expiring(job.chunk_id(chunk)) for chunk in before.chunks if chunk not in after.chunks]
     if after.progress.over:
         writes += retiring(job)
         for chunk in before.chunks:

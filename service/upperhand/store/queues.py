@@ -56,6 +56,11 @@ def withdrawing(chunk_id: str) -> list[Command]:
     return [("LREM", _queue_key(queue), 0, chunk_id) for queue in QUEUE_NAMES]
 
 
+def expiring(chunk_id: str) -> Command:
+    """RQ takes the expiry off a record while it runs, and a worker that dies never puts it back."""
+    return "EXPIRE", _record_key(chunk_id), RECORD_SECONDS, "NX"
+
+
 def queued_chunks(redis: SyncRedis) -> list[str]:
     queues: list[Any] = [redis.lrange(_queue_key(queue), 0, -1) for queue in QUEUE_NAMES]
     return [chunk_id.decode() for chunk_id in chain.from_iterable(queues)]

@@ -17,6 +17,8 @@ from upperhand.schemas.position import Contest
 # Compiled code cannot be interrupted, so a cell's first call is sized as if every trial ran to the round
 # limit. Later calls go by the speed that was measured.
 FIRST_CALL_EXCHANGES = 2_000_000
+# Choosing a target among many sides makes an exchange dearer, by about its own cost for each so many.
+SIDES_PER_EXCHANGE_COST = 32
 MAX_CALL_GROWTH = 16
 # Calls that keep each trial's outcome hold one byte for every seat of every trial.
 MAX_KEPT_SEATS = 2**22
@@ -52,10 +54,11 @@ def play(stage: Stage[Any], start: int, end: int, seconds: float) -> Played:
 def _play_cell(cell: AnyCell, first: int, wanted: int, deadline: float) -> AnyCount:
     """Count up to `wanted` trials from `first`: at least one, and no more once the deadline has passed."""
     counter = _counter(cell)
-    _, seats, max_rounds = _shape(cell.start)
+    sides, seats, max_rounds = _shape(cell.start)
+    worst_cost = seats * max_rounds * (1 + sides // SIDES_PER_EXCHANGE_COST)
     most = wanted if isinstance(cell, Cell) else MAX_KEPT_SEATS // seats
     began = time.perf_counter()
-    count = counter(first, max(1, min(wanted, most, FIRST_CALL_EXCHANGES // (seats * max_rounds))))
+    count = counter(first, max(1, min(wanted, most, FIRST_CALL_EXCHANGES // worst_cost)))
     while count.trials < wanted and (now := time.perf_counter()) < deadline:
         in_time = int(count.trials * (deadline - now) / (now - began)) + 1
         size = min(wanted - count.trials, most, in_time, MAX_CALL_GROWTH * count.trials)
