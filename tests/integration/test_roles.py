@@ -30,7 +30,10 @@ OPERATOR =         (401,    401,       403,        403,       403,         403, 
 # fmt: on
 
 CONTEST = "/v1/contests/{contest_id}"
-TRIAL = "/v1/simulations/{simulation_id}/trials/{trial}"
+TRIALS = (
+    "/v1/simulations/{simulation_id}/trials/{trial}",
+    "/v1/batches/{batch_id}/matchups/{index}/trials/{trial}",
+)
 JOBS = {"simulation": "simulations", "batch": "batches", "balance": "balances", "weighing": "weighings"}
 STORED = {"contest": "contests", "world": "worlds", "character": "characters", **JOBS}
 
@@ -67,15 +70,14 @@ TABLE = {
     "POST /v1/contests/import": WORKSPACE_WRITES,
     "GET /v1/simulations/{simulation_id}/trials": ITEM_READS,
     "GET /v1/simulations/{simulation_id}/stream": ITEM_READS,
-    f"GET {TRIAL}": ITEM_READS,
     **{
-        f"GET {TRIAL}/{part}": ITEM_READS
-        for part in ("state", "export", "transcript", "odds", "curve", "advice")
+        f"GET {trial}{part}": ITEM_READS
+        for trial in TRIALS
+        for part in ("", "/state", "/export", "/transcript", "/odds", "/curve", "/advice")
     },
-    f"POST {TRIAL}/forks": ITEM_WRITES,
+    **{f"POST {trial}/forks": ITEM_WRITES for trial in TRIALS},
     "GET /v1/batches/{batch_id}/matchups": ITEM_READS,
     "GET /v1/batches/{batch_id}/matchups/{index}": ITEM_READS,
-    "GET /v1/batches/{batch_id}/matchups/{index}/trials/{trial}": ITEM_READS,
     "POST /v1/rosters": WORKSPACE_READS,
     "POST /v1/rosters/import": WORKSPACE_WRITES,
     "POST /v1/setups/read": WORKSPACE_READS,
@@ -140,7 +142,7 @@ def sound_request(name, stock):
         "forks": {"json": {"at": 1}},
         "tokens": {"json": {"role": "spectator"}} if route.method == "POST" else {},
         "substitutions": {"params": {"points": 4}},
-        "advice": {"params": {"at": 2} if TRIAL in name else {}},
+        "advice": {"params": {"at": 2} if "{trial}" in name else {}},
     }
     if ending in special:
         return special[ending]
