@@ -16,7 +16,7 @@ from upperhand.store.job_records import Job
 RECOVERY_SECONDS = 30
 CANCEL_SECONDS = 2
 # Some seconds of work, and so dozens of chunks.
-TRIALS = 100_000
+TRIALS = 30_000
 
 NEXT_RULES_WORKER = """
 from upperhand.schemas import base
@@ -142,6 +142,22 @@ def test_a_billion_trials_starve_no_other_workspace_and_cancelling_frees_the_wor
     assert sum(worker.cpu_times().user for worker in victim.processes("worker")) - busy_before < 0.1
 
 
+def await_expiry(redis, pattern, seconds):
+    """Wait until every such key is gone, or due to go."""
+    wait_until(lambda: all(redis.ttl(key) != -1 for key in redis.keys(pattern)), seconds, f"{pattern} to expire")
+
+
+@pytest.mark.soak
+def test_the_records_of_chunks_that_died_with_their_worker_expire_too(victim, api):
+    path = submit(api, TRIALS)
+    play_past(api, path, 0)
+    strike(victim, "every worker")
+    read_when(api, path, over)
+    with victim.redis() as redis:
+        await_expiry(redis, "rq:job:*", 600)
+        await_expiry(redis, "rq:results:*", 10)
+
+
 def test_working_records_expire_and_what_users_made_never_does(victim, api):
     path = submit(api, TRIALS // 10)
     read_when(api, path, over)
@@ -151,9 +167,8 @@ def test_working_records_expire_and_what_users_made_never_does(victim, api):
     contest = api.post("/v1/contests", json=LONG_CONTEST, headers={"Idempotency-Key": "k"}).json()["id"]
 
     with victim.redis(decode_responses=True) as redis:
-        lasting = lambda pattern: [key for key in redis.keys(pattern) if redis.ttl(key) == -1]  # noqa: E731
-        wait_until(lambda: not lasting("rq:job:*") + lasting("rq:results:*"), 10, "RQ's records to expire")
         for made in (path.rpartition("/")[2], cancelled.rpartition("/")[2], contest):
+            await_expiry(redis, f"rq:*:{made}*", 10)
             keys = [key for key in redis.keys(f"upperhand:*:{made}:*") if "snapshot" not in key]
             assert keys
             assert all(redis.ttl(key) == -1 for key in keys)

@@ -60,7 +60,8 @@ def test_two_api_processes_play_one_contest_and_each_reports_the_sum(pair):
         assert len({line["pid"] for line in lines_of(pair) if line.get("route") == route["route"]}) == 2
         for client in clients:
             assert metric(client, "upperhand_request_seconds_count", **route) == 6
-            assert metric(client, "upperhand_append_seconds_count") == appends + 6
+            # A process that is behind the other finds out by an append that is turned down.
+            assert appends + 6 <= metric(client, "upperhand_append_seconds_count") <= appends + 12
 
 
 def test_metrics_count_queued_chunks_and_each_trial_once(pair):

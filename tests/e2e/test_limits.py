@@ -1,0 +1,265 @@
+"""Each limit in `docs/limits.md`, tried on an API process whose memory and processor time are capped."""
+
+import io
+import json
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import pairwise
+
+import openpyxl
+import psutil
+import pytest
+
+from tests.support.contests import Table, problem
+from tests.support.faults import EXCHANGE, LONG_CONTEST
+from tests.support.servers import Server, upperhand, wait_until
+from upperhand.api.discovery import all_routes
+from upperhand.schemas import limits
+from upperhand.store.jobs import MAX_UNFINISHED_JOBS
+
+MEMORY_BYTES = 512 * 2**20
+REFUSAL_CPU_SECONDS = 2
+STALL_CPU_SECONDS = 0.5
+OPEN_FEEDS = 6
+BODY_ROUTES = [route for route in all_routes() if "body" in route.hints]
+
+
+@contextmanager
+def capped_server(home, **options):
+    with Server(home, workers=0, **options) as server:
+        [api] = server.processes("api")
+        if hasattr(api, "rlimit"):  # Linux alone can cap a process that is running.
+            api.rlimit(psutil.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+        yield server
+        assert server.processes("api") == [api]
+
+
+@pytest.fixture(scope="module")
+def capped(tmp_path_factory):
+    env = {"UPPERHAND_OPEN_FEEDS": str(OPEN_FEEDS)}
+    with capped_server(tmp_path_factory.mktemp("capped"), env=env) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def api(capped):
+    with capped.client() as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def refuse(capped, api):
+    """Sends a request that must be refused quickly and store nothing, and returns the problem's detail."""
+    [process] = capped.processes("api")
+
+    def stored(redis):
+        return {key for key in redis.keys() if b":rate:" not in key}
+
+    def send(status, method, path, body):
+        content = json.dumps(body) if isinstance(body, dict) else body
+        keys, began = stored(redis), sum(process.cpu_times()[:2])
+        answer = api.request(method, path, content=content)
+        assert sum(process.cpu_times()[:2]) - began < REFUSAL_CPU_SECONDS
+        assert stored(redis) == keys
+        return problem(answer, status)["detail"]
+
+    with capped.redis() as redis:
+        yield send
+
+
+def setup(sheet=None, **terms):
+    return {"sides": [{"contestants": [sheet or {}]}, {"contestants": [{}]}], **terms}
+
+
+def crowd(size, control="manual", **terms):
+    sheet = {"count": size // 2, "control": control}
+    return {"sides": [{"contestants": [sheet]}] * 2, "max_rounds": limits.ROUNDS, **terms}
+
+
+def csv(rows, columns=1):
+    header = ",".join(["name", *(f"column {n}" for n in range(1, columns))])
+    return "\n".join([header, *(f"Guard {n}" for n in range(rows))])
+
+
+def workbook(far_cell=None, padding_bytes=0):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["name"])
+    book.active.append(["Guard"])
+    for row in range(3, 300) if far_cell else ():
+        book.active[f"{far_cell}{row}"] = 1
+    book.save(file)
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        with archive.open("xl/sharedStrings2.xml", "w") as member:
+            for _ in range(padding_bytes // 2**20):
+                member.write(b" " * 2**20)
+    return file.getvalue()
+
+
+def yaml_of_a_billion_values():
+    rows = [f"k{n + 1}: &k{n + 1} [{', '.join([f'*k{n}'] * 10)}]" for n in range(9)]
+    return "\n".join(["k0: &k0 x", *rows])
+
+
+def named(count, value):
+    return {f"T{n}": value for n in range(count)}
+
+
+def aiming_at_many_traits():
+    sheets = [
+        {
+            "skills": {f"T{16 * sheet + n}": 1 for n in range(16)},
+            "attacks": [{"name": f"A{n}", "damage": 1, "against": f"T{16 * sheet + n}"} for n in range(16)],
+        }
+        for sheet in range(5)
+    ]
+    return {"sides": [{"contestants": sheets}, {"contestants": [{}]}]}
+
+
+def many_skilled():
+    sheets = [{"name": f"N{n}", "skills": named(100, 1)} for n in range(30)]
+    return {"sides": [{"contestants": sheets}, {"contestants": [{}]}]}
+
+
+def sweep(*sizes):
+    knobs = [f"sides[{side}].contestants[0].armor" for side in range(2)]
+    axes = [{"knob": knob, "values": list(range(size))} for knob, size in zip(knobs, sizes, strict=False)]
+    return {"contest": setup(), "sweep": axes}
+
+
+# The route, a function that makes the body, the status, and the limit as the refusal must state it.
+PAST_A_LIMIT = {
+    "name": ("/v1/contests", lambda: setup(name="n" * 101), 422, "100"),
+    "points": ("/v1/contests", lambda: setup({"armor": 1001}), 422, "1000"),
+    "rounds": ("/v1/contests", lambda: setup(max_rounds=1001), 422, "1000"),
+    "contestants": ("/v1/contests", lambda: crowd(258), 422, "256"),
+    "copies of copies": (
+        "/v1/contests",
+        lambda: {"sides": [{"contestants": [{"count": 256}] * 256}] * 256},
+        422,
+        "256",
+    ),
+    "attacks": ("/v1/contests", lambda: setup({"attacks": [{"damage": 1}] * 17}), 422, "16"),
+    "traits": ("/v1/contests", lambda: setup({"skills": named(101, 1)}), 422, "100"),
+    "traits aimed at": ("/v1/contests", aiming_at_many_traits, 422, "64"),
+    "dice": ("/v1/contests", lambda: setup({"attacks": [{"dice": "999999999d6"}]}), 422, "100"),
+    "dice text": ("/v1/checks", lambda: {"character": {}, "die": "1+" * 100_000 + "1"}, 422, "100"),
+    "world's skills": ("/v1/worlds", lambda: {"skills": named(501, {})}, 422, "500"),
+    "trials": ("/v1/simulations", lambda: {"contest": setup(), "trials": 10**9 + 1}, 422, "1000000000"),
+    "work": ("/v1/simulations", lambda: {"contest": crowd(256), "trials": 10**9}, 422, "39062500"),
+    "batch's work": ("/v1/batches", lambda: {"roster": {"csv": csv(200)}, "trials": 10**9}, 422, "at most"),
+    "match-ups": ("/v1/batches", lambda: {"roster": {"csv": csv(1000)}}, 422, "20000"),
+    "swept match-ups": ("/v1/batches", lambda: sweep(256, 256), 422, "20000"),
+    "knob's values": ("/v1/batches", lambda: sweep(257), 422, "256"),
+    "weighed changes": ("/v1/weighings", lambda: {"contest": many_skilled()}, 422, "2000"),
+    "roster's rows": ("/v1/rosters/import", lambda: csv(150_000), 413, "1000"),
+    "roster's columns": ("/v1/rosters", lambda: csv(1, columns=100_000), 413, "200"),
+    "zip bomb": ("/v1/rosters", lambda: workbook(padding_bytes=MEMORY_BYTES), 413, "8388608"),
+    "far cells": ("/v1/rosters", lambda: workbook(far_cell="XFD"), 413, "cells"),
+    "YAML aliases": ("/v1/setups/read", yaml_of_a_billion_values, 413, "200000"),
+}
+
+
+@pytest.mark.parametrize("limit", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused_quickly_and_told_the_limit(refuse, limit):
+    path, body, status, stated = PAST_A_LIMIT[limit]
+    assert stated in refuse(status, "POST", path, body()).replace(",", "")
+
+
+@pytest.mark.parametrize("route", BODY_ROUTES, ids=lambda route: route.path)
+def test_every_body_is_bounded_in_size_and_depth(refuse, route):
+    path = route.path.format_map(dict.fromkeys(route.hints, "0"))
+    undeclared = (b" " * 2**16 for _ in range(route.body_bytes // 2**16 + 1))
+    assert f"{route.body_bytes:,} bytes" in refuse(413, route.method, path, undeclared)
+    if "rosters" not in path:
+        for depth in (limits.NESTING_DEPTH + 1, 100_000):
+            nested = b'{"type": "note", "events": ' + b"[" * depth + b"]" * depth + b"}"
+            assert "32" in refuse(400, route.method, path, nested)
+
+
+def test_a_join_cannot_pass_the_limit_on_contestants(api, refuse):
+    full = Table(api, crowd(limits.CONTESTANTS))
+    join = {"type": "join", "side": full.state()["sides"][0]["name"], "contestants": [{}]}
+    assert "256" in refuse(422, "POST", f"{full.url}/commands", join)
+
+
+def test_queued_work_is_bounded_and_cancelling_makes_room(api, refuse):
+    request = {"contest": setup(), "trials": 10}
+    ids = [api.post("/v1/simulations", json=request).json()["id"] for _ in range(MAX_UNFINISHED_JOBS)]
+    assert "100 unfinished" in refuse(429, "POST", "/v1/simulations", request)
+    assert "100 unfinished" in refuse(429, "POST", "/v1/batches", sweep(2))
+    for simulation in ids:
+        api.post(f"/v1/simulations/{simulation}/cancel")
+    assert api.post("/v1/simulations", json=request).status_code == 202
+
+
+def test_open_feeds_are_bounded_for_a_key_and_for_a_process(capped, api, refuse):
+    table = Table(api, LONG_CONTEST)
+    feed = f"{table.url}/stream"
+    second, third = (table.token("spectator") for _ in range(2))
+
+    def opens(stack, key):
+        client = stack.enter_context(capped.client(key))
+        return stack.enter_context(client.stream("GET", feed)).status_code
+
+    with ExitStack() as staying, ExitStack() as leaving:
+        assert [opens(staying, None) for _ in range(OPEN_FEEDS // 2)] == [200] * 3
+        assert "one key may have 3" in refuse(429, "GET", feed, None)
+        assert "one key may have 3" in refuse(429, "GET", f"{table.url}/events?after=99&wait=30", None)
+        assert [opens(leaving, second) for _ in range(OPEN_FEEDS // 2)] == [200] * 3
+        assert opens(leaving, third) == 429
+        leaving.close()
+        wait_until(lambda: opens(staying, third) == 200, 10, "room for a feed")
+
+
+def test_requests_per_key_are_bounded_across_processes(tmp_path):
+    options = {"args": ["--api-processes", 2], "env": {"UPPERHAND_REQUESTS_PER_MINUTE": "20"}}
+    with Server(tmp_path, workers=0, **options) as server, ThreadPoolExecutor(8) as pool:
+        other = upperhand("keys", "create", "--data-dir", server.data_dir, check=True).stdout.strip()
+        wait_until(lambda: time.time() % 60 < 50, what="a minute with time left in it")
+        with server.client() as client, server.client(other) as neighbour:
+            answers = list(pool.map(lambda _: client.get("/v1/me", headers={"Connection": "close"}), range(60)))
+            assert neighbour.get("/v1/me").status_code == 200
+    refused = [answer for answer in answers if answer.status_code != 200]
+    assert len(refused) == 40
+    assert "20 requests a minute" in problem(refused[0], 429)["detail"]
+    assert 1 <= int(refused[0].headers["Retry-After"]) <= 60
+
+
+def test_a_full_contest_takes_only_its_end(tmp_path):
+    # A million events take minutes to play, so this server starts with a smaller limit.
+    lower = "from upperhand.schemas import limits; limits.EVENTS_PER_CONTEST = 20"
+    (tmp_path / "sitecustomize.py").write_text(lower)
+    with capped_server(tmp_path, env={"PYTHONPATH": str(tmp_path)}) as server, server.client() as client:
+        table = Table(client, LONG_CONTEST)
+        answers = [table.send(**EXCHANGE) for _ in range(10)]
+        assert problem(answers[-1], 409)["code"] == "contest_full"
+        assert 15 < table.play("end")["version"] <= 20
+
+
+@pytest.mark.parametrize("steps", [3, pytest.param(1000, marks=pytest.mark.soak)])
+def test_the_largest_contest_played_by_auto_does_not_stall_other_requests(capped, api, steps):
+    """A wait is measured in the API's own processor time, which a busy machine does not stretch."""
+    small = Table(api, LONG_CONTEST)
+
+    def play_largest():
+        with capped.client() as client:
+            table = Table(client, crowd(limits.CONTESTANTS, "auto"))
+            for played in range(1, steps + 1):
+                step = table.play("auto", until="contest")
+                assert len(step["events"]) < 1.1 * limits.EVENTS_PER_STEP
+                if step["state"]["status"] == "ended":
+                    break
+            client.delete(table.url)
+            return played
+
+    [process] = capped.processes("api")
+    cpu_readings = [sum(process.cpu_times()[:2])]
+    with ThreadPoolExecutor() as pool:
+        largest = pool.submit(play_largest)
+        while not largest.done():
+            small.state()
+            cpu_readings.append(sum(process.cpu_times()[:2]))
+    assert largest.result() >= 3
+    assert max(after - before for before, after in pairwise(cpu_readings)) < STALL_CPU_SECONDS
