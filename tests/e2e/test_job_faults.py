@@ -144,7 +144,9 @@ def test_a_billion_trials_starve_no_other_workspace_and_cancelling_frees_the_wor
 
 def await_expiry(redis, pattern, seconds):
     """Wait until every such key is gone, or due to go."""
-    wait_until(lambda: all(redis.ttl(key) != -1 for key in redis.keys(pattern)), seconds, f"{pattern} to expire")
+    wait_until(
+        lambda: all(redis.ttl(key) != -1 for key in redis.keys(pattern)), seconds, f"{pattern} to expire"
+    )
 
 
 @pytest.mark.soak

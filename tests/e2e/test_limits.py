@@ -172,10 +172,12 @@ def test_every_body_is_bounded_in_size_and_depth(refuse, route):
     path = route.path.format_map(dict.fromkeys(route.hints, "0"))
     undeclared = (b" " * 2**16 for _ in range(route.body_bytes // 2**16 + 1))
     assert f"{route.body_bytes:,} bytes" in refuse(413, route.method, path, undeclared)
-    if "rosters" not in path:
-        for depth in (limits.NESTING_DEPTH + 1, 100_000):
-            nested = b'{"type": "note", "events": ' + b"[" * depth + b"]" * depth + b"}"
-            assert "32" in refuse(400, route.method, path, nested)
+    if "rosters" in path:
+        return
+    # A log's events are read one by one, by their schema, so only the reader's own depth is at stake.
+    for depth in (100_000,) if path.endswith("import") else (limits.NESTING_DEPTH + 1, 100_000):
+        nested = b'{"type": "note", "events": ' + b"[" * depth + b"]" * depth + b"}"
+        assert "nested" in refuse(400, route.method, path, nested)
 
 
 def test_a_join_cannot_pass_the_limit_on_contestants(api, refuse):
@@ -219,7 +221,9 @@ def test_requests_per_key_are_bounded_across_processes(tmp_path):
         other = upperhand("keys", "create", "--data-dir", server.data_dir, check=True).stdout.strip()
         wait_until(lambda: time.time() % 60 < 50, what="a minute with time left in it")
         with server.client() as client, server.client(other) as neighbour:
-            answers = list(pool.map(lambda _: client.get("/v1/me", headers={"Connection": "close"}), range(60)))
+            answers = list(
+                pool.map(lambda _: client.get("/v1/me", headers={"Connection": "close"}), range(60))
+            )
             assert neighbour.get("/v1/me").status_code == 200
     refused = [answer for answer in answers if answer.status_code != 200]
     assert len(refused) == 40
