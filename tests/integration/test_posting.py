@@ -15,7 +15,7 @@ def table(client):
 
 def test_text_posts_are_the_events_sentences(table):
     posts = table.read("/posts")["items"]
-    assert [(post["seq"], post["content"]) for post in posts] == [
+    assert [(post["seq"], post["content"].replace("\u200b", "")) for post in posts] == [
         (e["seq"], e["text"]) for e in table.events()
     ]
 

@@ -72,6 +72,12 @@ def test_plain_text_never_begins_a_chat_command(name):
     assert post.content == f"\u200b{name} passes."
 
 
+def test_plain_text_holds_no_inline_roll_or_macro():
+    [post] = posts_of(notes("A [[[1d6]]] @{b|hp} %{c|d}"), "text")
+    assert visible(post.content) == "A [[[1d6]]] @{b|hp} %{c|d}"
+    assert not re.search(r"\[\[|[@%]\{", post.content)
+
+
 @given(st.lists(st.tuples(NASTY.filter(plain), st.integers(1, 700)), min_size=1, max_size=5))
 @example([("*", 2_000)])
 @example([("\N{GAME DIE}", 2_000), ("@", 2_000)])

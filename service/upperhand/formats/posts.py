@@ -1,5 +1,6 @@
 """Narrated events as chat messages."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +10,8 @@ from upperhand.schemas.events import Effect, Event
 from upperhand.schemas.feeds import Post, PostFormat
 
 PIECE_CHARS = 2_000
+
+_INLINE_MACRO = re.compile(r"(?<=\[)(?=\[)|(?<=[@%&?])(?=\{)")
 
 
 def posts_of(events: Sequence[Event], format_: PostFormat) -> list[Post]:
@@ -29,8 +32,8 @@ def posts_of(events: Sequence[Event], format_: PostFormat) -> list[Post]:
 
 
 def _line(sentence: str) -> str:
-    """Pasted into a chat, a line that begins with one of these marks would be run as a command."""
-    line = plain(sentence)
+    """Pasted into a tabletop's chat, a leading mark would run a command, and `[[` or `@{` a roll or macro."""
+    line = _INLINE_MACRO.sub("\u200b", plain(sentence))
     return f"\u200b{line}" if line.startswith(("/", "!", "#")) else line
 
 

@@ -40,6 +40,7 @@ async def list_posts(call: Call, contest_id: str, query: PostPoll) -> Page[Post]
     "GET",
     "/v1/contests/{contest_id}/stream",
     allow=Allow.SPECTATOR,
+    answer=Event,
     media=(sse.MEDIA_TYPE,),
     when_away=sse.come_back_later,
 )
