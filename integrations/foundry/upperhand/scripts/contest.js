@@ -1,0 +1,117 @@
+// The active GM's browser runs the contest: it posts the events, deals the cards and sends everyone's moves.
+
+import { Refusal, notify, request, showingRefusals } from "./api.js";
+import { MODULE, setting } from "./settings.js";
+import { setupOfSelection } from "./sheets.js";
+
+const WAIT_SECONDS = 25;
+const RETRY_MS = 2000;
+
+let following = new AbortController();
+
+export const isHost = () => game.users.activeGM?.id === game.user.id;
+
+export async function startContest() {
+  if (!isHost()) throw new Refusal(`Only ${game.users.activeGM.name}, the active GM, can start a contest.`);
+  const step = await request("contests", { body: setupOfSelection() });
+  step.warnings.forEach((warning) => notify("warn", warning));
+  following.abort();
+  const contestants = step.state.contestants.map((each) => each.id);
+  await remember({ id: step.id, scene: canvas.scene.id, contestants, after: 0 });
+  followContest();
+}
+
+/** Post the contest's events until it ends, from where the chat log left off. */
+export function followContest() {
+  following.abort();
+  const { signal } = (following = new AbortController());
+  showingRefusals(async () => {
+    let dealt = null;
+    while (isHost() && setting("contest").id && !signal.aborted) {
+      try {
+        dealt = await catchUp(setting("contest"), dealt, signal);
+      } catch (error) {
+        if (!error.passing) throw error;
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+  });
+}
+
+/** A player's move goes with a player's token, so the server decides what they may do. */
+export async function sendCommand(user, contestId, command) {
+  const contest = setting("contest");
+  if (contestId !== contest.id) throw new Refusal("That contest is no longer being played here.");
+  let key;
+  if (!user.isGM) {
+    const contestants = contest.contestants.filter((id) => owns(user, contest, id));
+    if (!contestants.length) throw new Refusal("You own none of the tokens in this contest.");
+    key = await tokenFor(contest, { role: "player", contestants });
+  }
+  await request(`contests/${contest.id}/commands`, { body: command, key });
+}
+
+/** Returns the version whose cards lie in the chat log. */
+async function catchUp(contest, dealt, signal) {
+  // The chat log is public, so it is written from what a spectator may see.
+  const key = await tokenFor(contest, { role: "spectator", read_only: true });
+  let { after } = contest;
+  const query = new URLSearchParams({ format: "foundry", after, wait: dealt === after ? WAIT_SECONDS : 0 });
+  for (const post of (await request(`contests/${contest.id}/posts?${query}`, { key, signal })).items) {
+    if (signal.aborted) return dealt;
+    await show(contest, post);
+    after = post.seq;
+    if (!signal.aborted) await remember({ ...contest, after });
+  }
+  if (dealt === after) return dealt;
+  const state = await request(`contests/${contest.id}`, { signal });
+  if (state.version !== after) return dealt;
+  await deal(contest, state);
+  if (state.status === "ended" && !signal.aborted) await remember({});
+  return after;
+}
+
+async function show(contest, post) {
+  const rolls = (post.rolls ?? []).map((data) => Roll.fromData(data));
+  // Foundry draws a message's rolls by itself only if the message has no HTML of its own.
+  const dice = await Promise.all(rolls.map((roll) => roll.render()));
+  const content = post.content + dice.join("");
+  await ChatMessage.create({ content, rolls, speaker: speakerFor(contest, post.speaker) });
+}
+
+async function deal(contest, state) {
+  const stale = game.messages.filter((message) => message.getFlag(MODULE, "move"));
+  await ChatMessage.deleteDocuments(stale.map((message) => message.id));
+  const names = Object.fromEntries(state.contestants.map((each) => [each.id, each.name]));
+  for (const awaiting of state.awaiting) {
+    const mayMove = (user) =>
+      user.isGM || (awaiting.command !== "ruling" && owns(user, contest, awaiting.contestant));
+    await ChatMessage.create({
+      content: "<p>A move is awaited.</p>",
+      speaker: speakerFor(contest, awaiting.contestant),
+      whisper: awaiting.command === "initiative" ? [] : game.users.filter(mayMove).map((user) => user.id),
+      flags: { [MODULE]: { move: { contest: contest.id, version: state.version, awaiting, names } } },
+    });
+  }
+}
+
+const tokens = new Map();
+
+async function tokenFor(contest, wanted) {
+  const name = JSON.stringify([contest.id, wanted]);
+  if (!tokens.has(name)) {
+    tokens.set(name, (await request(`contests/${contest.id}/tokens`, { body: wanted })).token);
+  }
+  return tokens.get(name);
+}
+
+const remember = (contest) => game.settings.set(MODULE, "contest", contest);
+
+const tokenOf = (contest, id) => game.scenes.get(contest.scene)?.tokens.get(id);
+
+const owns = (user, contest, id) => tokenOf(contest, id)?.actor?.testUserPermission(user, "OWNER");
+
+function speakerFor(contest, id) {
+  const token = tokenOf(contest, id);
+  return token ? ChatMessage.getSpeaker({ token }) : { alias: "Upperhand" };
+}

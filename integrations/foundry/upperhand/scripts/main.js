@@ -1,0 +1,40 @@
+// Where the module hooks into Foundry.
+
+import { showingRefusals } from "./api.js";
+import { moveCard } from "./cards.js";
+import { followContest, startContest } from "./contest.js";
+import { listen } from "./relay.js";
+import { MODULE, registerSettings } from "./settings.js";
+import { oddsCard, simulate } from "./simulate.js";
+
+const TOOLS = [
+  ["upperhandStart", "Upperhand: start a contest", "fa-solid fa-hand-fist", startContest],
+  ["upperhandSimulate", "Upperhand: simulate", "fa-solid fa-chart-simple", simulate],
+];
+
+Hooks.once("init", registerSettings);
+
+Hooks.once("ready", () => {
+  listen();
+  followContest();
+});
+
+// When a GM comes or goes, another may be the active one.
+Hooks.on("userConnected", (user) => user.isGM && followContest());
+
+Hooks.on("getSceneControlButtons", ({ tokens: { tools } }) => {
+  for (const [name, title, icon, work] of TOOLS) {
+    const order = Object.keys(tools).length;
+    const onChange = () => showingRefusals(work);
+    tools[name] = { name, title, icon, order, button: true, visible: game.user.isGM, onChange };
+  }
+});
+
+Hooks.on("renderChatMessageHTML", (message, html) => {
+  // A card that a player made could get the GM to send a command of the player's choice.
+  if (!message.author?.isGM) return;
+  const move = message.getFlag(MODULE, "move");
+  const odds = message.getFlag(MODULE, "odds");
+  const card = (move && moveCard(move)) || (odds && oddsCard(odds));
+  if (card) html.querySelector(".message-content").replaceChildren(card);
+});

@@ -1,0 +1,31 @@
+// The key is a client setting, because Foundry sends every world setting to every player.
+
+export const MODULE = "upperhand";
+
+export const setting = (name) => game.settings.get(MODULE, name);
+
+export function registerSettings() {
+  const register = (name, options) => game.settings.register(MODULE, name, { config: true, ...options });
+  register("address", {
+    name: "Server address",
+    hint: "As the GM's browser reaches it. If Foundry is served over https, this must be https too.",
+    scope: "world",
+    type: String,
+    default: "http://127.0.0.1:8000",
+  });
+  register("key", {
+    name: "Key",
+    hint: "A workspace key. It stays in this browser, and only the GM needs one.",
+    scope: "client",
+    type: String,
+    default: "",
+  });
+  register("autoNpcs", {
+    name: "NPCs play themselves",
+    hint: "Against players, tokens that no player owns follow their tactics.",
+    scope: "world",
+    type: Boolean,
+    default: true,
+  });
+  register("contest", { scope: "world", config: false, type: Object, default: {} });
+}

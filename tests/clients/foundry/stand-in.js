@@ -1,0 +1,136 @@
+// The few globals of Foundry VTT 13 that the module uses. Each page is one user's browser: `?user=ID`.
+// The world lies in localStorage, and a BroadcastChannel is the socket. The test sets `window.TOKENS`.
+
+const collection = (items) => Object.assign(items, { get: (id) => items.find((each) => each.id === id) });
+const stored = (name, otherwise) => JSON.parse(localStorage.getItem(name)) ?? otherwise;
+const store = (name, value) => localStorage.setItem(name, JSON.stringify(value));
+
+function append(list, tag, html) {
+  const item = Object.assign(document.createElement(tag), { innerHTML: html });
+  return document.getElementById(list).appendChild(item);
+}
+
+const users = collection(["gm", "ann", "bob"].map((id) => ({ id, name: id, isGM: id === "gm" })));
+users.activeGM = users.get("gm");
+const user = users.get(new URLSearchParams(location.search).get("user"));
+
+const tokens = collection(
+  window.TOKENS.map(({ owner, system, items = [], ...token }) => ({
+    hidden: false,
+    ...token,
+    actor: {
+      system,
+      items,
+      hasPlayerOwner: Boolean(owner),
+      testUserPermission: (who, level) => level === "OWNER" && (who.isGM || who.id === owner),
+    },
+  })),
+);
+const scene = { id: "scene", name: "The bridge", tokens };
+
+const hooks = [];
+const callHooks = (name, ...args) => hooks.forEach(([hook, work]) => hook === name && work(...args));
+const hook = (name, work) => hooks.push([name, work]);
+
+const settings = new Map();
+const placeOf = (name) => (settings.get(name).scope === "client" ? `${user.id}.${name}` : `world.${name}`);
+const socket = new BroadcastChannel("socket");
+
+const messages = () =>
+  stored("messages", []).map((data) => ({
+    ...data,
+    author: users.get(data.author),
+    getFlag: (scope, name) => data.flags?.[scope]?.[name],
+  }));
+
+function drawChat() {
+  const visible = messages().filter(({ whisper = [] }) => !whisper.length || whisper.includes(user.id));
+  for (const item of document.querySelectorAll("#chat > li")) {
+    if (!visible.some(({ id }) => id === item.id)) item.remove();
+  }
+  for (const message of visible.filter(({ id }) => !document.getElementById(id))) {
+    // As Foundry does, inline rolls and links are found in the text once it is parsed.
+    const item = append("chat", "li", `<div class="message-content">${message.content}</div>`);
+    item.classList.toggle("enriched", /\[\[.*\]\]|@\w+\[.*\]/.test(item.textContent));
+    item.id = message.id;
+    callHooks("renderChatMessageHTML", message, item);
+  }
+}
+
+function storeMessages(all) {
+  store("messages", all);
+  drawChat();
+}
+
+const TERMS = {
+  Die({ number, faces, results }) {
+    const isFace = ({ result, active }) => active === true && result >= 1 && result <= faces;
+    if (results.length !== number || !results.every(isFace))
+      throw new Error("These are not the die's faces.");
+    return [`${number}d${faces}`, results.reduce((sum, { result }) => sum + result, 0)];
+  },
+  OperatorTerm: ({ operator }) => [operator, operator],
+  NumericTerm: ({ number }) => [number, number],
+};
+
+function rollFromData(data) {
+  const terms = data.terms.map((term) => TERMS[term.class](term));
+  const [formula, sum] = [0, 1].map((part) => terms.map((term) => term[part]).join(" "));
+  if (data.evaluated !== true || formula !== data.formula || (0, eval)(sum) !== data.total) {
+    throw new Error(`This roll does not add up: ${JSON.stringify(data)}`);
+  }
+  return { ...data, render: async () => `<div class="dice-roll">${formula} = ${data.total}</div>` };
+}
+
+const notify = (level) => (html) => (append("notifications", "li", html).className = level);
+
+Object.assign(window, {
+  Hooks: { on: hook, once: hook },
+  Roll: { fromData: rollFromData },
+  canvas: { scene, tokens: { controlled: tokens.map((document) => ({ document })) } },
+  ui: { notifications: { warn: notify("warn"), error: notify("error") } },
+  foundry: { utils: { escapeHTML: (text) => new Option(text).innerHTML } },
+  ChatMessage: {
+    create: async (data) =>
+      storeMessages([...stored("messages", []), { ...data, id: crypto.randomUUID(), author: user.id }]),
+    deleteDocuments: async (ids) =>
+      storeMessages(stored("messages", []).filter(({ id }) => !ids.includes(id))),
+    getSpeaker: ({ token }) => ({ token: token.id, alias: token.name }),
+  },
+  game: {
+    user,
+    users,
+    scenes: collection([scene]),
+    get messages() {
+      return messages();
+    },
+    settings: {
+      register: (_, name, options) => settings.set(name, options),
+      get: (_, name) => stored(placeOf(name), settings.get(name).default),
+      set: async (_, name, value) => store(placeOf(name), value),
+    },
+    socket: {
+      emit: (channel, message) => socket.postMessage(JSON.stringify([channel, message, user.id])),
+      on: (wanted, work) =>
+        socket.addEventListener("message", ({ data }) => {
+          const [channel, message, sender] = JSON.parse(data);
+          if (channel === wanted) work(message, sender);
+        }),
+    },
+  },
+});
+
+const MODULE = "/integrations/foundry/upperhand";
+const manifest = await (await fetch(`${MODULE}/module.json`)).json();
+await Promise.all(manifest.esmodules.map((path) => import(`${MODULE}/${path}`)));
+
+callHooks("init");
+const controls = { tokens: { tools: {} } };
+callHooks("getSceneControlButtons", controls);
+for (const tool of Object.values(controls.tokens.tools).filter(({ visible }) => visible)) {
+  append("tools", "button", tool.title).onclick = tool.onChange;
+}
+addEventListener("storage", drawChat);
+drawChat();
+callHooks("ready");
+document.body.className = "ready";
