@@ -1,0 +1,98 @@
+"""Runs the Tabletop Simulator script under Lua 5.2, making its web requests for real."""
+
+import json
+import queue
+import subprocess
+import threading
+from collections import defaultdict
+from pathlib import Path
+
+import httpx
+
+from tests.clients.tools import ROOT, lua_path
+
+SCRIPT = ROOT / "integrations" / "tabletop-simulator" / "upperhand.lua"
+HOST = "Black"
+
+
+def lua(value):
+    match value:
+        case dict():
+            return "{" + ",".join(f"[{lua(key)}]={lua(item)}" for key, item in value.items()) + "}"
+        case list():
+            return "{" + ",".join(map(lua, value)) + "}"
+        case str():
+            return '"' + "".join(f"\\{byte:03}" for byte in value.encode()) + '"'
+        case _:
+            return "nil" if value is None else json.dumps(value)
+
+
+class Game:
+    """`chat` holds what was printed, by seat colour or "all". An error in the script fails the test."""
+
+    def __init__(self, saved=""):
+        argv = [lua_path(), Path(__file__).with_name("stand_in.lua"), SCRIPT]
+        self._lua = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        self._http = httpx.Client(timeout=60, trust_env=False)
+        self._due = queue.SimpleQueue()
+        self.chat = defaultdict(list)
+        self.answered = []
+        self.lose_next_answer = False
+        self._run(f"onLoad({lua(saved)})")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._lua.communicate()
+        self._http.close()
+
+    def type(self, message, color=HOST, selected=()):
+        sender = {"color": color, "admin": color == HOST, "selected": list(selected)}
+        self._run(f"CHAT({lua(message)}, {lua(sender)})")
+
+    def ask(self, message, color=HOST, selected=(), *, heard_by="all", until=""):
+        """Type a message, and return the first line after it that holds `until`."""
+        chat = self.chat[heard_by]
+        start = len(chat)
+        self.type(message, color, selected)
+        self.wait(lambda: any(until in line for line in chat[start:]))
+        return next(line for line in chat[start:] if until in line)
+
+    def wait(self, condition):
+        while not condition():
+            self._run(self._due.get(timeout=90))
+
+    def save(self):
+        return self._run("return onSave()")
+
+    def _run(self, code):
+        print(code, file=self._lua.stdin, flush=True)
+        while "done" not in (said := json.loads(self._lua.stdout.readline())):
+            if "decode" in said:
+                print(lua(json.loads(said["decode"])), file=self._lua.stdin, flush=True)
+            elif "text" in said:
+                self.chat[said["to"]].append(said["text"])
+            else:
+                timer = threading.Timer(said.get("seconds", 0), self._call_back, [said])
+                timer.daemon = True
+                timer.start()
+        return said["done"]
+
+    def _call_back(self, said):
+        reply = self._fetch(said) if "url" in said else None
+        self._due.put(f"CALLBACKS[{said['callback']}]({lua(reply)})")
+
+    def _fetch(self, said):
+        failure = {"is_error": True, "error": "Cannot connect", "response_code": 0, "text": ""}
+        try:
+            answer = self._http.request(
+                said["method"], said["url"], content=said["data"], headers=said["headers"]
+            )
+        except httpx.TransportError:
+            return failure
+        if self.lose_next_answer and said["method"] == "POST":
+            self.lose_next_answer = False
+            return failure
+        self.answered.append(answer.url.path)
+        return {"is_error": False, "response_code": answer.status_code, "text": answer.text}
