@@ -13,6 +13,8 @@ have() {
 missing() {
     have node || printf ' nodejs'
     have npm || printf ' npm'
+    have curl || printf ' curl'
+    have jq || printf ' jq'
     have "${LUA:-lua5.2}" lua52 || printf ' lua5.2'
     have "${CHROMIUM:-chromium}" chromium-browser google-chrome || printf ' chromium'
 }
