@@ -41,12 +41,18 @@ def summary_of_events(start, events, end):
     for sheet, before, after in zip(end.sheets, before_fatigue(start).fighters, end.fighters, strict=True):
         fatigue[sheet.id] = sum(after.fatigue.values()) - sum(before.fatigue.values())
     sides = [side.name for side in end.setup.sides]
+    out = [fighter.out is not None for fighter in end.fighters]
+    by_side = [
+        [each for seat, each in enumerate(out) if end.side_of[seat] == side] for side in range(len(sides))
+    ]
     return {
         "winner": sides.index(end.outcome.winner) if end.outcome.winner else -1,
         "rounds": end.round,
         "round_limit": end.outcome.reason == "round_limit",
         "exchanges": sum(isinstance(event, e.Effect) for event in events),
-        "out": [fighter.out is not None for fighter in end.fighters],
+        "out": out,
+        "any_out": [any(side) for side in by_side],
+        "all_out": [all(side) for side in by_side],
         "dealt": [dealt[sheet.id] for sheet in end.sheets],
         "taken": [taken[sheet.id] for sheet in end.sheets],
         "fatigue": [fatigue[sheet.id] for sheet in end.sheets],
@@ -56,7 +62,7 @@ def summary_of_events(start, events, end):
 def summary_of_kernel(packed, trial):
     tally = engine.run(packed, SEED, trial, 1)
     (ending,) = tally.endings
-    fields = ("round_limit", "exchanges", "out", "dealt", "taken", "fatigue")
+    fields = ("round_limit", "exchanges", "out", "any_out", "all_out", "dealt", "taken", "fatigue")
     return {"winner": ending.winner, "rounds": ending.rounds} | {
         name: getattr(tally, name) for name in fields
     }
@@ -160,7 +166,7 @@ def test_a_trial_does_not_depend_on_those_played_before_it():
         assert listed.winner.tolist() == [each["winner"] for each in alone]
         assert listed.rounds.tolist() == [each["rounds"] for each in alone]
         assert listed.out.tolist() == [each["out"] for each in alone]
-        for name in ("out", "dealt", "taken", "fatigue"):
+        for name in ("out", "any_out", "all_out", "dealt", "taken", "fatigue"):
             assert getattr(together, name) == [
                 sum(seat) for seat in zip(*(each[name] for each in alone), strict=True)
             ]

@@ -1,31 +1,31 @@
 """Runs trials of a packed contest. Trial n depends on the seed and n alone."""
 
 import fcntl
+from collections import Counter
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from upperhand.kernel import tables
+from upperhand.kernel import records
 from upperhand.kernel.compiling import cache_dir
+from upperhand.kernel.draws import signed
 from upperhand.kernel.loop import play_trials
+from upperhand.kernel.memory import Place, Words
 from upperhand.kernel.packing import Packed, pack_setup
-from upperhand.kernel.tables import Arena, Table
 from upperhand.rules.chance import seed_key
 from upperhand.rules.resolve import resolve
 from upperhand.schemas.setups import Contestant, Setup, Side
 from upperhand.schemas.tally import Ending, Tally
 
-# A strike and two backfires.
-IMPACTS_PER_EXCHANGE = 3
-
 
 class Trials(NamedTuple):
     """By trial: the winning side or -1, the last round, and for each seat whether it ended out."""
 
-    winner: Table
-    rounds: Table
-    out: Table
+    winner: NDArray[Any]
+    rounds: NDArray[Any]
+    out: NDArray[Any]
 
 
 @cache
@@ -59,60 +59,43 @@ def _room_for(packed: Packed, count: int) -> Trials:
 
 
 def _play(packed: Packed, seed: int, first: int, count: int, trials: Trials) -> Tally:
-    contest, arena = packed.contest, _arena(packed)
+    contest, words = packed.contest, packed.image.load()
     side_names = [side.name for side in contest.setup.sides]
-    endings = np.zeros((len(side_names) + 1, contest.setup.max_rounds + 1), tables.ENDING)
-    sides = np.zeros(len(side_names), tables.SIDE_TALLY)
-    sides["size"] = np.bincount(contest.side_of)
-    key = int(np.uint64(seed_key(seed)).astype(np.int64))
-    terms, ended = packed.terms, contest.outcome
-    if ended is None:
-        exchanges, limited = play_trials(arena, terms, key, first, count, endings, sides, *trials)
+    endings = np.zeros((len(side_names) + 1, contest.setup.max_rounds + 1), records.ENDING)
+    was_out = [fighter.out is not None for fighter in contest.fighters]
+    if contest.outcome is None:
+        spare, key = np.zeros(packed.image.changing_words, np.int64), signed(seed_key(seed))
+        exchanges, limited = play_trials(words.ctypes.data, spare, key, first, count, endings, *trials)
     else:
-        exchanges, limited = 0, count * (ended.reason == "round_limit")
-        winner = side_names.index(ended.winner) if ended.winner else tables.DRAW
+        exchanges, limited = 0, count * (contest.outcome.reason == "round_limit")
+        winner = side_names.index(contest.outcome.winner) if contest.outcome.winner else -1
         endings[winner + 1, contest.round] = (count, first)
-        sides["any_out"] = count * (arena.sides["standing"] < sides["size"])
-        sides["all_out"] = count * (arena.sides["standing"] == 0)
-        trials.winner[:], trials.rounds[:] = winner, contest.round
-        trials.out[:] = [fighter.out is not None for fighter in contest.fighters]
+        trials.winner[:], trials.rounds[:], trials.out[:] = winner, contest.round, was_out
 
-    by_seat = arena.seats[np.argsort(arena.seats["seat"])]
-    were_out = [count * (fighter.out is not None) for fighter in contest.fighters]
-    outcomes, rounds = np.nonzero(endings["count"])
-    seen = zip(outcomes.tolist(), rounds.tolist(), endings[outcomes, rounds].tolist(), strict=True)
+    # The kernel counts those who go out; those who were out already are so in every trial.
+    fighters = _read(packed, words, packed.fighter_tallies, records.FIGHTER_TALLY, len(was_out))
+    sides = _read(packed, words, packed.side_tallies, records.SIDE_TALLY, len(side_names))
+    sizes = Counter(contest.side_of)
+    for side, fallen in Counter(
+        side for side, out in zip(contest.side_of, was_out, strict=True) if out
+    ).items():
+        sides["any_out"][side] = count
+        sides["all_out"][side] += count * (fallen == sizes[side])
+    results, rounds = np.nonzero(endings["count"])
+    seen = zip(results.tolist(), rounds.tolist(), endings[results, rounds].tolist(), strict=True)
     return Tally(
         trials=count,
         exchanges=exchanges,
         round_limit=limited,
-        endings=[Ending(outcome - 1, round_, *ending) for outcome, round_, ending in seen],
+        endings=[Ending(result - 1, round_, *ending) for result, round_, ending in seen],
         any_out=sides["any_out"].tolist(),
         all_out=sides["all_out"].tolist(),
-        out=(by_seat["out"] + were_out).tolist(),
-        dealt=by_seat["dealt"].tolist(),
-        taken=by_seat["taken"].tolist(),
-        fatigue=by_seat["fatigue"].tolist(),
+        out=(fighters["out"] + count * np.array(was_out)).tolist(),
+        dealt=fighters["dealt"].tolist(),
+        taken=fighters["taken"].tolist(),
+        fatigue=fighters["fatigue"].tolist(),
     )
 
 
-def _arena(packed: Packed) -> Arena:
-    """A private copy to play on. What changes lies in one block, so that one loop resets it."""
-    words = [-(-table.nbytes // 8) for table in packed.changing.values()]
-    block, start = np.zeros(sum(words), np.int64), 0
-    own = {}
-    for (name, table), size in zip(packed.changing.items(), words, strict=True):
-        own[name] = np.frombuffer(block, table.dtype, len(table), 8 * start)
-        own[name][:] = table
-        start += size
-    size, waiting = len(packed.contest.sheets), packed.fixed["deferred"]
-    own["seats"] = packed.fixed["seats"].copy()
-    own["deferred"] = np.zeros(len(waiting) + IMPACTS_PER_EXCHANGE * (size + 1), tables.IMPACT)
-    own["deferred"][: len(waiting)] = waiting
-    return Arena(
-        **packed.fixed | own,
-        start=block.copy(),
-        changing=block,
-        order=np.zeros(size, np.uint32),
-        keys=np.zeros(size, np.int64),
-        tied=np.zeros(size, np.uint32),
-    )
+def _read(packed: Packed, words: Words, first: Place, layout: records.Layout, count: int) -> NDArray[Any]:
+    return np.frombuffer(words, layout, count, records.WORD_BYTES * packed.image.index_of(first))

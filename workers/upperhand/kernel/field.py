@@ -1,125 +1,139 @@
 """Who is standing, whom they aim at, and what lands on them."""
 
 from upperhand.kernel.compiling import inlined
-from upperhand.kernel.draws import TARGET_WORD, high, low, word
-from upperhand.kernel.tables import ADVANTAGE, BACKFIRE, HINDRANCE, RANDOM, WEAKEST, Arena, Row, Table
+from upperhand.kernel.draws import TARGET_WORD, high, word
+from upperhand.kernel.machine import (
+    Record,
+    address_of,
+    cell_at,
+    fighter_at,
+    fighter_tally_at,
+    item,
+    keep_rolled,
+    side_at,
+    side_tally_at,
+)
+from upperhand.kernel.records import (
+    ADVANTAGE,
+    BACKFIRE,
+    FOR_GOOD,
+    HINDRANCE,
+    RANDOM,
+    SIDE,
+    WEAKEST,
+    WEAKEST_REMEMBERED,
+)
 from upperhand.rules.arithmetic import NO_CAP, pick
 
+SIDE_BYTES = SIDE.itemsize
+
 
 @inlined
-def choose_target(arena: Arena, actor: int, stream: int) -> int:
-    seat = arena.seats[actor]
-    side = arena.sides[seat.side]
+def choose_target(field: Record, actor: Record, stream: int) -> int:
+    side = side_at(actor.side)
+    if actor.aim == WEAKEST_REMEMBERED and side.tied == 1:
+        return int(cell_at(side.weakest).value)
     fraction = high(word(stream, TARGET_WORD))
-    target: int
-    if seat.aim == WEAKEST and len(arena.sides) == 2:
-        start = seat.side * len(arena.seats)
+    if actor.aim == RANDOM:
+        # Foes are counted from the end of one's own side, round to its start.
+        place = side.end + pick(fraction, field.standing - side.standing)
+        return int(item(field.fighters, place - field.standing * (place >= field.standing)).value)
+    if actor.aim == WEAKEST_REMEMBERED:
         if side.tied == 0:
-            side.tied, side.least = _extremes(arena, side, 1, arena.weakest, start)
-        target = arena.weakest[low(start + pick(fraction, side.tied))]
-    elif seat.aim == RANDOM:
-        target = _foe(arena, side, pick(fraction, arena.field[0].standing - side.standing))
-    else:
-        count, _ = _extremes(arena, side, 1 if seat.aim == WEAKEST else -1, arena.tied, 0)
-        target = arena.tied[low(pick(fraction, count))]
-    return target
+            remember_weakest(field, side)
+        return int(item(side.weakest, pick(fraction, side.tied)).value)
+    count, _ = _list_least(field, side, 1 if actor.aim == WEAKEST else -1, field.tied)
+    return int(item(field.tied, pick(fraction, count)).value)
 
 
 @inlined
-def remember_weakest(arena: Arena) -> None:
-    """Done once before all trials, so that none has to."""
-    if len(arena.sides) == 2:
-        for index in range(2):
-            side = arena.sides[index]
-            side.tied, side.least = _extremes(arena, side, 1, arena.weakest, index * len(arena.seats))
+def remember_weakest(field: Record, side: Record) -> None:
+    side.tied, side.least = _list_least(field, side, 1, side.weakest)
 
 
 @inlined
-def _foe(arena: Arena, side: Row, number: int) -> int:
-    """Foes are counted from the end of one's own side, round to its start."""
-    place, standing = side.end + number, arena.field[0].standing
-    foe: int = arena.standing[low(place - standing if place >= standing else place)]
-    return foe
-
-
-@inlined
-def _extremes(arena: Arena, side: Row, sign: int, found: Table, start: int) -> tuple[int, int]:
-    """List the foes with least of `sign` times their vital. Returns how many, and that least."""
-    least, count = NO_CAP, 0
-    for number in range(arena.field[0].standing - side.standing):
-        foe = _foe(arena, side, number)
-        left = sign * arena.cells[foe]
-        count *= left >= least
-        least = min(least, left)
-        found[low(start + count)] = foe
-        count += left == least
+def _list_least(field: Record, side: Record, sign: int, found: int) -> tuple[int, int]:
+    """List at `found` the foes with least of `sign` times their vital. Returns how many, and that least."""
+    least, count, fighters = NO_CAP, 0, field.fighters
+    for first, end in ((side.end, field.standing), (0, side.end - side.standing)):
+        for place in range(first, end):
+            keep_rolled()
+            foe = item(fighters, place).value
+            left = sign * fighter_at(foe).left
+            if left < least:
+                least, count = left, 0
+            item(found, count).value = foe
+            count += left == least
     return count, least
 
 
 @inlined
-def lower(arena: Arena, who: int, cell: int, points: int) -> None:
-    """Take points off a trait, keeping the other side's weakest foes up to date."""
-    left = arena.cells[cell] - points
-    arena.cells[cell] = left
-    if cell == who and len(arena.sides) == 2:
-        other = arena.seats[who].side ^ 1
-        side = arena.sides[other]
-        if left < side.least:
-            side.tied, side.least = 1, left
-            arena.weakest[low(other * len(arena.seats))] = who
-        elif left == side.least and points > 0:
-            side.tied = 0
+def lower(fighter: Record, cell: int, points: int) -> None:
+    """Take points, 1 or more, off a trait, keeping the other side's weakest foes up to date."""
+    left = cell_at(cell).value - points
+    cell_at(cell).value = left
+    if cell == address_of(fighter):
+        watcher = side_at(fighter.watcher)
+        if left < watcher.least:
+            watcher.tied, watcher.least = 1, left
+            cell_at(watcher.weakest).value = cell
+        elif left == watcher.least:
+            watcher.tied = 0
 
 
 @inlined
-def land(arena: Arena, kind: int, by: int, to: int, harms: int, points: int) -> None:
+def land(field: Record, kind: int, by: Record, to: Record, path: Record, points: int) -> None:
     if kind == ADVANTAGE:
-        arena.sides[arena.seats[by].side].advantage += points
+        side_at(by.side).advantage += points
     elif kind == HINDRANCE:
-        arena.fighters[to].hindrance = max(arena.fighters[to].hindrance, points)
+        to.hindrance = max(to.hindrance, points)
     elif points > 0:
-        lost = _hurt(arena, to, harms, points)
-        arena.seats[to].taken += lost
+        lost = _run_on(path, points) if path.attribute else 0
+        endurance = cell_at(path.endurance).value
+        taken = min(points - lost, endurance)
+        fighter_tally_at(to.tally).taken += lost + taken
         if kind != BACKFIRE:
-            arena.seats[by].dealt += lost
+            fighter_tally_at(by.tally).dealt += lost + taken
+        if taken:
+            lower(to, path.endurance, taken)
+        if (taken == endurance or to.left <= to.yield_at) and to.turn_used_in != FOR_GOOD:
+            _put_out(field, to)
 
 
 @inlined
-def _hurt(arena: Arena, who: int, harms: int, points: int) -> int:
-    """Returns the points really lost."""
-    seat, cells = arena.seats[who], arena.cells
-    path = arena.paths[seat.paths + harms]
-    lost = 0
-    if path.runs_on:
-        for cell in (path.skill_cell, path.attribute_cell):
-            taken = max(0, min(points - lost, cells[cell]))
-            cells[cell] -= taken
-            lost += taken
-    taken = min(points - lost, cells[path.endurance_cell])
-    is_down = taken == cells[path.endurance_cell]
-    was_standing = not arena.fighters[who].is_out
-    lower(arena, who, path.endurance_cell, taken)
-    if (is_down | (cells[who] <= seat.yield_at)) and was_standing:
-        _put_out(arena, who)
-    total: int = lost + taken
-    return total
+def _run_on(path: Record, points: int) -> int:
+    """What a skill and an attribute take of the damage before it reaches the endurance."""
+    skill, attribute = cell_at(path.skill), cell_at(path.attribute)
+    from_skill = max(0, min(points, skill.value))
+    from_attribute: int = min(points - from_skill, attribute.value)
+    skill.value -= from_skill
+    attribute.value -= from_attribute
+    lost: int = from_skill + from_attribute
+    return lost
 
 
 @inlined
-def _put_out(arena: Arena, who: int) -> None:
-    field, own = arena.field[0], arena.seats[who].side
-    arena.fighters[who].is_out = 1
-    arena.fighters[who].has_turn = 0
-    arena.seats[who].out += 1
-    arena.sides[own].standing -= 1
-    field.sides_standing -= arena.sides[own].standing == 0
+def _put_out(field: Record, fighter: Record) -> None:
+    side = side_at(fighter.side)
+    fighter.turn_used_in = FOR_GOOD
+    fighter_tally_at(fighter.tally).out += 1
+    side_tally_at(side.tally).any_out += side.standing == side.size
+    side.standing -= 1
+    if side.standing == 0:
+        side_tally_at(side.tally).all_out += 1
+        field.sides_standing -= 1
+        field.side_sum -= side.number
     if field.sides_standing < 2:
         return
     field.standing -= 1
+    fighters, gone = field.fighters, address_of(fighter)
     for place in range(field.standing):
-        arena.standing[place] = arena.standing[place + (arena.standing[place] >= who)]
-    for index in range(len(arena.sides)):
-        side = arena.sides[index]
-        side.end -= index >= own
-        if index != own:
-            side.tied, side.least = 0, 0
+        here, behind = item(fighters, place).value, item(fighters, place + 1).value
+        item(fighters, place).value = here if here < gone else behind
+    address = fighter.side
+    while address < field.sides_end:
+        keep_rolled()
+        side_at(address).end -= 1
+        address += SIDE_BYTES
+    watcher = side_at(fighter.watcher)
+    watcher.tied = watcher.least = 0

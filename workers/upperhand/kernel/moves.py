@@ -1,97 +1,95 @@
-"""Turns the rules' plans into rows of the kernel's tables."""
+"""Turns the rules' plans into the kernel's records."""
 
 import math
 from collections.abc import Hashable
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from upperhand.kernel import tables
+from upperhand.kernel import records
+from upperhand.kernel.memory import Fields, Memory, Place, Value
 from upperhand.rules import cards, dice, effects, powers, rolls
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.moves import Plan
 from upperhand.rules.traits import value_of
 from upperhand.schemas.position import Contest, Strike
 
-Fields = dict[str, int]
+Totals = NDArray[np.uint8]
 
 _KINDS = {
-    "attack": tables.DAMAGE,
-    "reputation": tables.DAMAGE,
-    "unpaid": tables.UNPAID,
-    "hindrance": tables.HINDRANCE,
+    "attack": records.DAMAGE,
+    "reputation": records.DAMAGE,
+    "unpaid": records.UNPAID,
+    "hindrance": records.HINDRANCE,
 }
 
 
 class MoveBook:
-    """Hands out cells, dice tables and numbers for traits as the moves ask for them."""
+    """Hands out cells, dice tables and offsets for traits, as the moves ask for them."""
 
-    def __init__(self, contest: Contest, seats_in_order: list[int]) -> None:
+    def __init__(self, contest: Contest, memory: Memory, fighters: list[Place]) -> None:
         self.contest = contest
-        self.cells: list[int] = []
-        self.sums: list[tables.Table] = []
-        self.handfuls: list[Fields] = []
-        self.moves: list[Fields] = []
+        self.memory = memory
+        self.fighters = fighters
+        self.tables: dict[tuple[int, ...] | None, Totals] = {}
         self.against: dict[str | None, int] = {None: 0}
-        self.harmed: dict[str, int] = {"body" if contest.setup.ruleset == "cards" else contest.setup.harms: 0}
-        self._cells: dict[Hashable, int] = {}
-        self._offsets: dict[tuple[int, ...] | None, int] = {}
-        for seat in seats_in_order:
-            self.trait(seat, contest.setup.harms)
+        # Each harmed trait, and whether armor guards it. A backfire takes the first path.
+        self.harmed: dict[tuple[str, bool], int] = {}
+        self.harm("body" if contest.setup.ruleset == "cards" else contest.setup.harms, armored=False)
+        self._cells: dict[Hashable, Place] = {
+            (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
+        }
 
-    def cell(self, name: Hashable, value: int) -> int:
+    def cell(self, name: Hashable, value: int) -> Place:
         if name not in self._cells:
-            self._cells[name] = len(self.cells)
-            self.cells.append(value)
+            self._cells[name] = self.memory.add_list([value], changes=True)
         return self._cells[name]
 
-    def constant(self, value: int) -> int:
+    def constant(self, value: int) -> Place:
         return self.cell(value, value)
 
-    def trait(self, seat: int, name: str) -> int:
+    def trait(self, seat: int, name: str) -> Place:
         return self.cell(
             (seat, name), value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
         )
 
+    def harm(self, trait: str, *, armored: bool) -> int:
+        return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)
+
     def table(self, handful: tuple[int, ...] | None) -> tuple[int, int]:
-        """Where the totals of a handful of dice (None: the deck) start, and how many there are."""
-        totals = _totals(handful)
-        if handful not in self._offsets:
-            self._offsets[handful] = sum(map(len, self.sums))
-            self.sums.append(totals)
-        return self._offsets[handful], len(totals)
+        """The address of the totals of a handful of dice (None: the deck), and how many there are."""
+        totals = self.tables.setdefault(handful, _totals(handful))
+        return totals.ctypes.data, len(totals)
 
     def die(self, die: dice.Dice | None) -> Fields:
-        offset, outcomes = self.table(None if die is None else die.sizes)
-        return {"die": offset, "die_outcomes": outcomes}
+        address, outcomes = self.table(None if die is None else die.sizes)
+        return {"die": address, "die_outcomes": outcomes}
 
-    def add(self, plan: Plan, *, uses: int | None = None, by_tactics: bool = True) -> int:
-        """The row of `plan`. With `uses` it is limited: passed over when it, or its power, is unusable."""
-        row = self._dice_roll(plan, by_tactics) if plan.die else self._card_roll(plan)
-        row |= self.die(plan.die) | self._strike(plan.seat, plan.strike)
+    def move(self, plan: Plan, *, uses: int | None = None, by_tactics: bool = True) -> Fields:
+        """With `uses` it is limited: passed over when it, or its power, is unusable."""
+        fields = self._dice_roll(plan, by_tactics) if plan.die else self._card_roll(plan)
+        fields |= self.die(plan.die) | self._strike(plan.seat, plan.strike)
         if uses is not None:
-            name = plan.strike.name if plan.strike else None
-            row |= {"is_limited": 1, "uses_cell": self.cell((plan.seat, "uses", name), uses)}
-        self.moves.append(row)
-        return len(self.moves) - 1
-
-    def harm(self, trait: str) -> int:
-        return self.harmed.setdefault(trait, len(self.harmed))
+            fields["uses"] = self.cell((plan.seat, "uses", plan.strike.name if plan.strike else None), uses)
+        return fields
 
     def _dice_roll(self, plan: Plan, by_tactics: bool) -> Fields:
         assert plan.die
         assert plan.attribute
         assert plan.payer
-        sheet = self.contest.sheets[plan.seat]
-        is_declared = not by_tactics and self.contest.setup.effort == "before"
+        sheet, when = self.contest.sheets[plan.seat], self.contest.setup.effort
+        is_declared = not by_tactics and when == "before"
+        effort = plan.effort if is_declared else sheet.tactics.effort or 0
         return {
-            "skill_cell": self.constant(0)
+            "skill": self.constant(0)
             if plan.skill in sheet.attributes
             else self.trait(plan.seat, plan.skill),
-            "attribute_cell": self.trait(plan.seat, plan.attribute),
-            "payer_cell": self.trait(plan.seat, plan.payer),
+            "attribute": self.trait(plan.seat, plan.attribute),
+            "payer": self.trait(plan.seat, plan.payer),
             "bonus": plan.modifier + plan.die.flat,
-            "effort": plan.effort if is_declared else sheet.tactics.effort or 0,
+            "effort_before": effort if when == "before" else 0,
+            "effort_after": effort if when == "after" else 0,
             "reserve": 1 if is_declared else sheet.tactics.reserve or 1,
         }
 
@@ -99,15 +97,13 @@ class MoveBook:
         seat, name = plan.seat, plan.skill
         power, fighter = powers.power_on(self.contest.sheets[seat], name), self.contest.fighters[seat]
         if power is None:
-            level = rolls.level_rolled(self.contest, plan)
-            return {"bonus": plan.modifier, "level": level, "payer_cell": self.constant(0)}
+            return {"bonus": plan.modifier, "level": rolls.level_rolled(self.contest, plan)}
         return {
             "bonus": plan.modifier,
             "level": int(power.level),
-            "is_power": 1,
-            "power_uses_cell": self.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
-            "ready_cell": self.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
-            "payer_cell": self.trait(seat, powers.taxed_track(power)),
+            "power_uses": self.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
+            "ready": self.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
+            "payer": self.trait(seat, powers.taxed_track(power)),
             "tax": power.tax or 0,
             "windup": power.windup or 0,
             "backfire": power.backfire or 0,
@@ -115,44 +111,33 @@ class MoveBook:
 
     def _strike(self, seat: int, strike: Strike | None) -> Fields:
         setup = self.contest.setup
-        row = {"kind": tables.ADVANTAGE, "strength_cell": self.constant(AVERAGE_ATTRIBUTE)}
+        fields: Fields = {"kind": records.ADVANTAGE, "strength": self.constant(AVERAGE_ATTRIBUTE)}
+        fields |= self._damage_dice(strike)
         if strike is None:
-            return row
-        row["against"] = self.against.setdefault(strike.against, len(self.against))
+            return fields
+        fields["against"] = self.against.setdefault(strike.against, len(self.against) * records.MOVE.itemsize)
         if setup.stakes == "advantage" and strike.kind != "hindrance":
-            return row
+            return fields
         is_physical = effects.feels_strength_and_armor(setup, strike)
         if is_physical and strike.manual:
-            row["strength_cell"] = self.trait(seat, setup.world.roles["BP"])
-        return (
-            row
-            | self._damage_dice(strike)
-            | {
-                "kind": _KINDS[strike.kind],
-                "harms": 0 if strike.kind == "hindrance" else self.harm(strike.harms),
-                "margin_weight": effects.adds_margin(setup, strike),
-                "armor_weight": is_physical,
-            }
-        )
+            fields["strength"] = self.trait(seat, setup.world.roles["BP"])
+        if strike.kind != "hindrance":
+            fields["harms"] = self.harm(strike.harms, armored=is_physical)
+        return fields | {"kind": _KINDS[strike.kind], "adds_margin": effects.adds_margin(setup, strike)}
 
-    def _damage_dice(self, strike: Strike) -> Fields:
-        thrown = dice.parse(strike.dice or strike.points)
-        if strike.faces:
+    def _damage_dice(self, strike: Strike | None) -> Fields:
+        thrown = dice.parse(strike.dice or strike.points if strike else 0)
+        if strike and strike.faces:
             thrown = dice.Dice((), thrown.flat + sum(strike.faces))
         (first, outcomes), *more = map(self.table, dice.handfuls(thrown.sizes) or [()])
-        start = len(self.handfuls)
-        self.handfuls += ({"sums": offset, "outcomes": count} for offset, count in more)
-        return {
-            "points": thrown.flat,
-            "handful": first,
-            "handful_outcomes": outcomes,
-            "more_handfuls": start,
-            "more_handfuls_end": len(self.handfuls),
-        }
+        rest: Value = 0
+        for totals, count in reversed(more):
+            rest = self.memory.add(records.HANDFUL, {"totals": totals, "outcomes": count, "next": rest})
+        return {"points": thrown.flat, "handful": first, "handful_outcomes": outcomes, "more_handfuls": rest}
 
 
 @cache
-def _totals(handful: tuple[int, ...] | None) -> tables.Table:
+def _totals(handful: tuple[int, ...] | None) -> Totals:
     if handful is None:
         return np.array(cards.DECK, np.uint8)
     return np.array([sum(dice.faces_of(handful, outcome)) for outcome in range(math.prod(handful))], np.uint8)

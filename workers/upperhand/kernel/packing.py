@@ -1,17 +1,15 @@
-"""Packs a contest, as it stands after any event, into the kernel's tables."""
+"""Packs a contest, as it stands after any event, into the kernel's records."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, repeat
 from typing import NamedTuple
 
-import numpy as np
-
-from upperhand.kernel import tables
-from upperhand.kernel.moves import Fields, MoveBook
+from upperhand.kernel import records
+from upperhand.kernel.draws import signed
+from upperhand.kernel.memory import Fields, Image, Memory, Place
+from upperhand.kernel.moves import MoveBook, Totals
 from upperhand.kernel.script import ForcedMove, before_fatigue, script_of
-from upperhand.kernel.tables import Table, Terms
-from upperhand.rules import cards, dice, moves, powers, rounds, seats, strikes
+from upperhand.rules import cards, chance, dice, moves, powers, rounds, seats, strikes
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.attributes import controlling_attribute
 from upperhand.rules.decide import opening
@@ -21,27 +19,25 @@ from upperhand.rules.traits import damage_path
 from upperhand.schemas.position import Contest, Impact
 from upperhand.schemas.setups import ResolvedSetup
 
-_AIMS = {
-    "weakest": tables.WEAKEST,
-    "strongest": tables.STRONGEST,
-    "random": tables.RANDOM,
-    None: tables.RANDOM,
-}
+# A strike and two backfires.
+IMPACTS_PER_EXCHANGE = 3
+
 _KINDS = {
-    "damage": tables.DAMAGE,
-    "backfire": tables.BACKFIRE,
-    "hindrance": tables.HINDRANCE,
-    "advantage": tables.ADVANTAGE,
+    "damage": records.DAMAGE,
+    "backfire": records.BACKFIRE,
+    "hindrance": records.HINDRANCE,
+    "advantage": records.ADVANTAGE,
 }
 
 
 class Packed(NamedTuple):
-    """Never written to, so any number of threads can play from one. The tables are named as in `Arena`."""
+    """Never written to, so any number of threads can play from one. The image points into `tables`."""
 
     contest: Contest
-    terms: Terms
-    changing: dict[str, Table]
-    fixed: dict[str, Table]
+    image: Image
+    fighter_tallies: Place
+    side_tallies: Place
+    tables: tuple[Totals, ...]
 
 
 def pack_setup(setup: ResolvedSetup) -> Packed:
@@ -50,104 +46,111 @@ def pack_setup(setup: ResolvedSetup) -> Packed:
 
 def pack(contest: Contest, move: ForcedMove | None = None) -> Packed:
     """Everyone plays on by their tactics, after `move` if one is given. Its `roll` is not used."""
-    contest = before_fatigue(contest)
-    in_order = sorted(range(len(contest.sheets)), key=contest.side_of.__getitem__)
-    number = {seat: index for index, seat in enumerate(in_order)}
-    book = MoveBook(contest, in_order)
-    seat_rows = [_seat(book, seat) for seat in in_order]
-    script = script_of(book, number, move)
-    deferred = [_impact(book, number, impact) for impact in contest.deferred]
+    contest, memory = before_fatigue(contest), Memory()
+    size, side_count = len(contest.sheets), len(contest.setup.sides)
+    field = memory.add(records.FIELD, _terms(contest), changes=True)
+    # Fighters lie side by side, so that their addresses rise along the list of those standing.
+    in_order = sorted(range(size), key=contest.side_of.__getitem__)
+    places = {seat: memory.add(records.FIGHTER, {}, changes=True) for seat in in_order}
+    book = MoveBook(contest, memory, [places[seat] for seat in range(size)])
+    fighter_tallies = [memory.add(records.FIGHTER_TALLY, {}) for _ in range(size)]
+    side_tallies = [memory.add(records.SIDE_TALLY, {}) for _ in range(side_count)]
+    sides = _sides(contest, memory, side_tallies)
+
+    for seat in in_order:
+        side = contest.side_of[seat]
+        watcher = sides[1 - side if side_count == 2 else side_count]
+        links: Fields = {"side": sides[side], "watcher": watcher, "tally": fighter_tallies[seat]}
+        memory.fill(places[seat], records.FIGHTER, _fighter(book, seat) | links)
+    script = script_of(book, move)
+    for impact in contest.deferred:
+        if impact.trait:
+            book.harm(impact.trait, armored=False)
     # Only now is it known which traits anyone rolls against, or harms.
-    paths: list[Fields] = []
-    for seat, row in zip(in_order, seat_rows, strict=True):
-        row |= {"defenses": len(book.moves), "paths": len(paths)}
-        for against in book.against:
-            book.add(moves.plain_plan(contest, seat, moves.defense_skill(contest, seat, against), None))
-        paths += (_path(book, seat, trait) for trait in book.harmed)
-    fixed = {
-        "seats": _table(seat_rows, tables.SEAT),
-        "moves": _table(book.moves, tables.MOVE),
-        "paths": _table(paths, tables.PATH),
-        "handfuls": _table(book.handfuls, tables.HANDFUL),
-        "sums": np.concatenate(book.sums),
-        "script": _table([script], tables.SCRIPT),
-        "deferred": _table(deferred, tables.IMPACT),
-        "given_order": np.array([number[seat] for seat in contest.turns], np.uint32),
+    paths = [_defenses_and_paths(book, seat) for seat in range(size)]
+
+    standing = [seat for seat in in_order if not contest.fighters[seat].out]
+    standing_sides = seats.standing_sides(contest)
+    lists: Fields = {
+        "standing": len(standing),
+        "sides_standing": len(standing_sides),
+        "side_sum": sum(side + 1 for side in standing_sides),
+        "fighters": memory.add_list((places[seat] for seat in standing), changes=True),
+        "by_seat": memory.add_list(book.fighters),
+        "given_order": memory.add_list(places[seat] for seat in contest.turns),
+        "sides": sides[0],
+        "sides_end": sides[side_count],
+        "script": memory.add(records.SCRIPT, script) if script else 0,
     }
-    return Packed(contest, _terms(contest), _changing(book, in_order), fixed)
+    scratch: Fields = {
+        name: memory.add_list([0] * (size + records.LANES)) for name in ("order", "keys", "ranks", "tied")
+    }
+    memory.fill(field, records.FIELD, lists | scratch | _deferred(book, paths))
+    return Packed(contest, memory.image(), fighter_tallies[0], side_tallies[0], tuple(book.tables.values()))
 
 
-def _terms(contest: Contest) -> Terms:
+def _terms(contest: Contest) -> Fields:
     setup = contest.setup
-    return Terms(
-        is_cards=setup.ruleset == "cards",
-        for_advantage=setup.stakes == "advantage",
-        has_initiative=rounds.has_initiative(setup),
-        only_winner_acts=setup.order == "winner",
-        is_simultaneous=setup.order == "simultaneous",
-        is_opposed=setup.order == "opposed",
-        effort_before=setup.effort == "before",
-        effort_after=setup.effort == "after",
-        is_capped=setup.damage_cap == "margin",
-        max_rounds=setup.max_rounds,
-        lead=setup.lead or 0,
-        first_round=contest.round,
-        starts_mid_round=contest.phase != "initiative" or rounds.is_due_to_close(contest),
-        turns_given=len(contest.turns),
-    )
-
-
-def _changing(book: MoveBook, in_order: list[int]) -> dict[str, Table]:
-    contest, waiting = book.contest, len(book.contest.deferred)
-    fighters = [contest.fighters[seat] for seat in in_order]
-    by_side = Counter(contest.side_of[seat] for seat in seats.standing(contest))
-    counts = [by_side[side] for side in range(len(contest.advantage))]
-    sides = zip(contest.advantage, counts, accumulate(counts), strict=True)
-    field = {
-        "standing": sum(counts),
-        "sides_standing": len(by_side),
-        "deferred_start": waiting,
-        "deferred_end": waiting,
-    }
-    turns = set(contest.turns)
     return {
-        "cells": np.array(book.cells, np.int32),
-        "fighters": _table(
-            (
-                {"has_turn": seat in turns, "is_out": fighter.out is not None, "hindrance": fighter.hindrance}
-                for seat, fighter in zip(in_order, fighters, strict=True)
-            ),
-            tables.FIGHTER,
-        ),
-        "sides": _table(({"advantage": a, "standing": s, "end": e} for a, s, e in sides), tables.SIDE),
-        "field": _table([field], tables.FIELD),
-        "standing": np.array([index for index, each in enumerate(fighters) if not each.out], np.uint32),
-        "weakest": np.zeros(2 * len(fighters), np.uint32),
+        "is_cards": setup.ruleset == "cards",
+        "for_advantage": setup.stakes == "advantage",
+        "has_initiative": rounds.has_initiative(setup),
+        "only_winner_acts": setup.order == "winner",
+        "is_simultaneous": setup.order == "simultaneous",
+        "is_opposed": setup.order == "opposed",
+        "may_push": setup.effort == "after",
+        "is_capped": setup.damage_cap == "margin",
+        "max_rounds": setup.max_rounds,
+        "lead": setup.lead or 0,
+        "first_round": contest.round,
+        "starts_mid_round": contest.phase != "initiative",
+        "turns_given": len(contest.turns),
     }
 
 
-def _seat(book: MoveBook, seat: int) -> Fields:
+def _sides(contest: Contest, memory: Memory, tallies: list[Place]) -> list[Place]:
+    """The sides, and one more that remembers nothing: the watcher of all when there are more than two."""
+    sizes, standing = (
+        Counter(contest.side_of),
+        Counter(contest.side_of[seat] for seat in seats.standing(contest)),
+    )
+    rows: list[Fields] = []
+    end = 0
+    for side, advantage in enumerate(contest.advantage):
+        end += standing[side]
+        foes = len(contest.sheets) - sizes[side] if len(sizes) == 2 else 0
+        row: Fields = {"number": side + 1, "size": sizes[side], "standing": standing[side], "end": end}
+        weakest = memory.add_list([0] * foes, changes=True)
+        rows.append(row | {"advantage": advantage, "tally": tallies[side], "weakest": weakest})
+    rows.append({})
+    return [memory.add(records.SIDE, row, changes=True) for row in rows]
+
+
+def _fighter(book: MoveBook, seat: int) -> Fields:
     contest = book.contest
-    sheet = contest.sheets[seat]
-    row = {
+    sheet, fighter = contest.sheets[seat], contest.fighters[seat]
+    weakest = records.WEAKEST_REMEMBERED if len(contest.setup.sides) == 2 else records.WEAKEST
+    has_turn = contest.phase == "initiative" or seat in contest.turns
+    fields: Fields = {
+        "left": fighter.traits[contest.setup.harms],
+        "turn_used_in": records.FOR_GOOD if fighter.out else contest.round - has_turn,
+        "hindrance": fighter.hindrance,
         "seat": seat,
-        "side": contest.side_of[seat],
-        "aim": _AIMS[sheet.tactics.target],
+        "stream": signed(seat * chance.PLACES_PER_SEAT * chance.STRIDE),
+        "aim": {"weakest": weakest, "strongest": records.STRONGEST}.get(
+            sheet.tactics.target or "", records.RANDOM
+        ),
         "yield_at": sheet.tactics.yield_at,
-        "first_move": len(book.moves),
+        "first_move": _in_a_row(
+            book, records.MOVE, (book.move(plan, uses=uses) for plan, uses in _attacks(contest, seat))
+        ),
     }
-    for plan, uses in _attacks(contest, seat):
-        book.add(plan, uses=uses)
     if contest.setup.ruleset == "dice":
-        die = dice.parse(sheet.tactics.die or dice.USUAL_DIE)
-        return (
-            row
-            | book.die(die)
-            | {"speed": die.flat, "speed_cell": book.trait(seat, contest.setup.world.roles["BS"])}
-        )
+        die, skill = dice.parse(sheet.tactics.die or dice.USUAL_DIE), contest.setup.world.roles["BS"]
+        return fields | book.die(die) | {"speed": die.flat, "speed_cell": book.trait(seat, skill)}
     for track in cards.TRACK_QUALITIES:
-        row |= {f"{track}_cell": book.trait(seat, track), f"{track}_track": track_size(sheet, track)}
-    return row | book.die(None) | {"speed": quality_level(sheet, cards.INITIATIVE_SKILL)}
+        fields |= {f"{track}_cell": book.trait(seat, track), f"{track}_track": track_size(sheet, track)}
+    return fields | book.die(None) | {"speed": quality_level(sheet, cards.INITIATIVE_SKILL)}
 
 
 def _attacks(contest: Contest, seat: int) -> Iterator[tuple[moves.Plan, int | None]]:
@@ -172,32 +175,63 @@ def _attacks(contest: Contest, seat: int) -> Iterator[tuple[moves.Plan, int | No
     )
 
 
-def _path(book: MoveBook, seat: int, trait: str) -> Fields:
+def _defenses_and_paths(book: MoveBook, seat: int) -> Place:
+    """Returns the fighter's first path."""
+    contest = book.contest
+    plans = (
+        moves.plain_plan(contest, seat, moves.defense_skill(contest, seat, each), None)
+        for each in book.against
+    )
+    defenses = _in_a_row(book, records.MOVE, map(book.move, plans))
+    paths = _in_a_row(book, records.PATH, (_path(book, seat, *harm) for harm in book.harmed))
+    book.memory.fill(book.fighters[seat], records.FIGHTER, {"defenses": defenses, "paths": paths})
+    return paths
+
+
+def _path(book: MoveBook, seat: int, trait: str, armored: bool) -> Fields:
     world = book.contest.setup.world
     *first, endurance = damage_path(world, trait)
-    row = {"endurance_cell": book.trait(seat, endurance), "armor": book.contest.sheets[seat].armor}
-    if not first:
-        return row
-    attribute = controlling_attribute(world, trait)
-    return row | {
-        "runs_on": 1,
-        "skill_cell": book.constant(0) if trait == attribute else book.trait(seat, trait),
-        "attribute_cell": book.constant(0) if attribute == endurance else book.trait(seat, attribute),
+    path: Fields = {
+        "endurance": book.trait(seat, endurance),
+        "armor": book.contest.sheets[seat].armor * armored,
     }
+    if first:
+        attribute = controlling_attribute(world, trait)
+        path["skill"] = book.constant(0) if trait == attribute else book.trait(seat, trait)
+        path["attribute"] = book.constant(0) if attribute == endurance else book.trait(seat, attribute)
+    return path
 
 
-def _impact(book: MoveBook, number: dict[int, int], impact: Impact) -> Fields:
-    by = number[book.contest.seats[impact.by]]
+def _deferred(book: MoveBook, paths: list[Place]) -> Fields:
+    """The impacts that wait for the round's end, and room for a round's more."""
+    contest, memory = book.contest, book.memory
+    if contest.setup.order != "simultaneous":
+        return {}
+    first = _in_a_row(book, records.IMPACT, (_impact(book, paths, impact) for impact in contest.deferred))
+    room = memory.add_list(
+        [0]
+        * (records.IMPACT.itemsize // records.WORD_BYTES * IMPACTS_PER_EXCHANGE * (len(contest.sheets) + 1))
+    )
+    return {"deferred": first, "deferred_start": room, "deferred_end": room}
+
+
+def _impact(book: MoveBook, paths: list[Place], impact: Impact) -> Fields:
+    by = book.contest.seats[impact.by]
+    to = by if impact.kind == "advantage" else book.contest.seats[impact.to]
+    offset = book.harm(impact.trait, armored=False) if impact.trait else 0
     return {
         "kind": _KINDS[impact.kind],
-        "by": by,
-        "to": by if impact.kind == "advantage" else number[book.contest.seats[impact.to]],
-        "harms": book.harm(impact.trait) if impact.trait else 0,
+        "by": book.fighters[by],
+        "to": book.fighters[to],
+        "path": paths[to]._replace(word=paths[to].word + offset // records.WORD_BYTES),
         "points": impact.points or 0,
     }
 
 
-def _table(rows: Iterable[Fields], dtype: np.dtype[np.void]) -> Table:
-    """A field that a row leaves out is 0."""
-    names = dtype.names or ()
-    return np.array([tuple(map(row.get, names, repeat(0))) for row in rows], dtype)
+def _in_a_row(book: MoveBook, layout: records.Layout, rows: Iterable[Fields]) -> Place:
+    """All are made before any is placed, because making one may place other records."""
+    made = list(rows)
+    first = book.memory.next_place()
+    for fields in made:
+        book.memory.add(layout, fields)
+    return first

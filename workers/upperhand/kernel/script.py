@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from upperhand.kernel import tables
-from upperhand.kernel.moves import Fields, MoveBook
+from upperhand.kernel import records
+from upperhand.kernel.memory import Fields, Place
+from upperhand.kernel.moves import MoveBook
 from upperhand.rules import moves, powers, strikes
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.schemas.commands import Act, Push, React
@@ -22,27 +23,31 @@ def before_fatigue(contest: Contest) -> Contest:
     return replace(contest, fighters=tuple(fighters))
 
 
-def script_of(book: MoveBook, number: dict[int, int], move: ForcedMove | None) -> Fields:
-    """`number` gives the kernel's number for each seat."""
-    contest, exchange = book.contest, book.contest.exchange
+def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
+    """Empty if play starts between exchanges."""
+    contest, exchange, fighters = book.contest, book.contest.exchange, book.fighters
     if isinstance(move, Act):
         plan, target = moves.plan_action(contest, move)
         action = _chosen(book, plan)
         return {
-            "stage": tables.ACTION_CHOSEN,
-            "actor": number[plan.seat],
-            "target": number[target],
+            "stage": records.ACTION_CHOSEN,
+            "actor": fighters[plan.seat],
+            "target": fighters[target],
             "action": action,
         }
     if exchange is None:
-        return {"stage": tables.NO_SCRIPT}
+        return {}
 
-    script = {"actor": number[exchange.action.seat], "target": number[exchange.target]}
+    script: Fields = {"actor": fighters[exchange.action.seat], "target": fighters[exchange.target]}
     if exchange.reaction is None:
-        script |= _rolled(book, exchange.action, "action") | {"stage": tables.ACTION_ROLLED}
+        script |= _rolled(book, exchange.action, "action") | {"stage": records.ACTION_ROLLED}
         if isinstance(move, React):
             plan, is_clash = moves.plan_reaction(contest, move)
-            script |= {"stage": tables.REACTION_CHOSEN, "reaction": _chosen(book, plan), "is_clash": is_clash}
+            script |= {
+                "stage": records.REACTION_CHOSEN,
+                "reaction": _chosen(book, plan),
+                "is_clash": is_clash,
+            }
         return script
 
     for part, bid in (("action", exchange.action), ("reaction", exchange.reaction)):
@@ -52,30 +57,28 @@ def script_of(book: MoveBook, number: dict[int, int], move: ForcedMove | None) -
         script |= _rolled(book, bid, part)
     may_push = contest.phase == "push" and move is None
     return script | {
-        "stage": tables.REACTION_ROLLED if may_push else tables.PUSHED,
+        "stage": records.REACTION_ROLLED if may_push else records.PUSHED,
         "is_clash": exchange.clash,
     }
 
 
-def _chosen(book: MoveBook, plan: moves.Plan) -> int:
+def _chosen(book: MoveBook, plan: moves.Plan) -> Place:
     """An attack chosen by hand counts against the uses that automatic play sees afterwards."""
     name, uses = plan.strike.name if plan.strike else None, None
     for attack in book.contest.sheets[plan.seat].attacks:
         if attack.name == name:
             left = strikes.rolls_left_in_auto_play(book.contest, plan.seat, attack)
             uses = NO_CAP if left is None else left
-    return book.add(plan, uses=uses, by_tactics=False)
+    return book.memory.add(records.MOVE, book.move(plan, uses=uses, by_tactics=False))
 
 
 def _rolled(book: MoveBook, bid: Bid, part: str) -> Fields:
-    """Only what is still to come matters of a roll's move: who pays, and what it does."""
+    """Of a roll already made, only what is still to come matters: what is owed, and what it does."""
     contest = book.contest
     plan = moves.plain_plan(contest, bid.seat, bid.power or contest.setup.skill, bid.strike)
-    power = powers.power_on(contest.sheets[bid.seat], bid.power)
-    return {
-        part: book.add(plan._replace(payer=bid.effort_from or plan.payer)),
-        f"{part}_score": bid.score,
-        f"{part}_botch": bid.botch,
-        f"{part}_cost": power.tax or 0 if power else bid.effort,
-        f"{part}_backfire": power.backfire or 0 if power and bid.botch else 0,
-    }
+    owed: Fields = {"owes": bid.effort}
+    if power := powers.power_on(contest.sheets[bid.seat], bid.power):
+        owed = {"owes": power.tax or 0, "backfire": (power.backfire or 0) * bid.botch}
+    book.memory.fill(book.fighters[bid.seat], records.FIGHTER, owed)
+    move = book.memory.add(records.MOVE, book.move(plan._replace(payer=bid.effort_from or plan.payer)))
+    return {part: move, f"{part}_score": bid.score, f"{part}_botch": bid.botch}

@@ -1,0 +1,141 @@
+"""The few machine operations that numba has no words for."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from upperhand.kernel import records
+
+# A record, as compiled code sees it.
+Record = Any
+
+_WORD, _DOUBLE_WORD = ir.IntType(64), ir.IntType(128)
+_BYTE = np.dtype([("value", np.uint8)])
+
+
+def _record_at(layout: records.Layout) -> Callable[[int], Record]:
+    record = numba.from_dtype(layout)
+
+    def at(typing_context: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(record))
+
+        return record(types.int64), generate
+
+    reader: Callable[[int], Record] = intrinsic(at)
+    return reader
+
+
+byte_at = _record_at(_BYTE)
+cell_at = _record_at(records.CELL)
+field_at = _record_at(records.FIELD)
+fighter_at = _record_at(records.FIGHTER)
+fighter_tally_at = _record_at(records.FIGHTER_TALLY)
+handful_at = _record_at(records.HANDFUL)
+impact_at = _record_at(records.IMPACT)
+move_at = _record_at(records.MOVE)
+path_at = _record_at(records.PATH)
+script_at = _record_at(records.SCRIPT)
+side_at = _record_at(records.SIDE)
+side_tally_at = _record_at(records.SIDE_TALLY)
+
+
+def _item(typing_context: Any, start: Any, index: Any) -> Any:
+    """One cell of the list at `start`."""
+    cell = numba.from_dtype(records.CELL)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.gep(builder.inttoptr(arguments[0], context.get_value_type(cell)), [arguments[1]])
+
+    return cell(types.int64, types.int64), generate
+
+
+def _address_of(typing_context: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(arguments[0], _WORD)
+
+    return types.int64(record), generate
+
+
+def _move_bytes(typing_context: Any, to: Any, source: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        ends = (builder.inttoptr(address, cgutils.voidptr_t) for address in arguments[:2])
+        cgutils.raw_memmove(builder, *ends, arguments[2], 1)
+
+    return types.void(types.int64, types.int64, types.int64), generate
+
+
+def _count_greater(typing_context: Any, counts: Any, values: Any, rivals: Any, rival_count: Any) -> Any:
+    """For each of `LANES` values at once, how many of the rivals are greater. All but the last are lists."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = ir.VectorType(_WORD, records.LANES)
+        counts, values, rivals = (builder.inttoptr(address, _WORD.as_pointer()) for address in arguments[:3])
+        own = builder.load(builder.bitcast(values, lanes.as_pointer()), align=records.WORD_BYTES)
+        total = cgutils.alloca_once_value(builder, lanes(None))
+        first_lane = ir.VectorType(ir.IntType(32), records.LANES)(None)
+        with cgutils.for_range(builder, arguments[3]) as loop:
+            _stop_unrolling(builder)
+            rival = builder.insert_element(own, builder.load(builder.gep(rivals, [loop.index])), _WORD(0))
+            is_greater = builder.icmp_signed(">", builder.shuffle_vector(rival, rival, first_lane), own)
+            builder.store(builder.sub(builder.load(total), builder.sext(is_greater, lanes)), total)
+        builder.store(
+            builder.load(total), builder.bitcast(counts, lanes.as_pointer()), align=records.WORD_BYTES
+        )
+
+    return types.void(types.int64, types.int64, types.int64, types.int64), generate
+
+
+def _stop_unrolling(builder: Any) -> None:
+    builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+
+
+def _keep_rolled(typing_context: Any) -> Any:
+    """Stops a loop from being unrolled or vectorised, which for a few turns costs more than the loop."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _stop_unrolling(builder)
+
+    return types.void(), generate
+
+
+def _wrapping_sum(typing_context: Any, first: Any, second: Any) -> Any:
+    """numba's own sums must not overflow."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.add(*arguments)
+
+    return types.int64(types.int64, types.int64), generate
+
+
+def _wrapping_product(typing_context: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.mul(*arguments)
+
+    return types.int64(types.int64, types.int64), generate
+
+
+def _folded_product(typing_context: Any, first: Any, second: Any) -> Any:
+    """The two halves of an unsigned 128-bit product, one xor the other."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        product = builder.mul(*(builder.zext(factor, _DOUBLE_WORD) for factor in arguments))
+        return builder.trunc(builder.xor(product, builder.lshr(product, _DOUBLE_WORD(64))), _WORD)
+
+    return types.int64(types.int64, types.int64), generate
+
+
+item: Callable[[int, int], Record] = intrinsic(_item)
+address_of: Callable[[Record], int] = intrinsic(_address_of)
+move_bytes: Callable[[int, int, int], None] = intrinsic(_move_bytes)
+count_greater: Callable[[int, int, int, int], None] = intrinsic(_count_greater)
+keep_rolled: Callable[[], None] = intrinsic(_keep_rolled)
+wrapping_sum: Callable[[int, int], int] = intrinsic(_wrapping_sum)
+wrapping_product: Callable[[int, int], int] = intrinsic(_wrapping_product)
+folded_product: Callable[[int, int], int] = intrinsic(_folded_product)
