@@ -95,7 +95,7 @@ def measure_jobs(report: Report, setup: dict) -> None:
         for _ in range(simulations):
             simulate(client, setup, 10_000)
         middle = read_meters(redis)
-        simulate(client, setup, 3_000_000 if report.quick else 30_000_000)
+        simulate(client, setup, 1_000_000 if report.quick else 10_000_000)
         small, long = middle.since(start), read_meters(redis).since(middle)
     report.figure("Memory per finished simulation", small.memory_bytes / simulations, "bytes")
     report.figure("Chunks in the long job", long.chunks)

@@ -55,7 +55,7 @@ def refuse(capped, api):
     [process] = capped.processes("api")
 
     def stored(redis):
-        return {key for key in redis.keys() if b":rate:" not in key}
+        return {key for key in redis.keys("*") if b":rate:" not in key}
 
     def send(status, method, path, body):
         content = json.dumps(body) if isinstance(body, dict) else body
@@ -90,10 +90,12 @@ def workbook(far_cell=None, padding_bytes=0):
     for row in range(3, 300) if far_cell else ():
         book.active[f"{far_cell}{row}"] = 1
     book.save(file)
-    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
-        with archive.open("xl/sharedStrings2.xml", "w") as member:
-            for _ in range(padding_bytes // 2**20):
-                member.write(b" " * 2**20)
+    with (
+        zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("xl/padding.xml", "w") as member,
+    ):
+        for _ in range(padding_bytes // 2**20):
+            member.write(b" " * 2**20)
     return file.getvalue()
 
 
@@ -250,13 +252,13 @@ def test_the_largest_contest_played_by_auto_does_not_stall_other_requests(capped
     def play_largest():
         with capped.client() as client:
             table = Table(client, crowd(limits.CONTESTANTS, "auto"))
-            for played in range(1, steps + 1):
+            for _ in range(steps):
                 step = table.play("auto", until="contest")
                 assert len(step["events"]) < 1.1 * limits.EVENTS_PER_STEP
                 if step["state"]["status"] == "ended":
                     break
             client.delete(table.url)
-            return played
+            return step["version"]
 
     [process] = capped.processes("api")
     cpu_readings = [sum(process.cpu_times()[:2])]
@@ -265,5 +267,5 @@ def test_the_largest_contest_played_by_auto_does_not_stall_other_requests(capped
         while not largest.done():
             small.state()
             cpu_readings.append(sum(process.cpu_times()[:2]))
-    assert largest.result() >= 3
+    assert largest.result() > 3 * limits.EVENTS_PER_STEP
     assert max(after - before for before, after in pairwise(cpu_readings)) < STALL_CPU_SECONDS
