@@ -1,0 +1,57 @@
+// Where the page starts: every change of address opens one screen.
+
+import { currentAddress, reload } from "../core/address.js";
+import { get, Problem } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { admit, currentKey, me, takeKeyFromAddress } from "../core/session.js";
+import { errorState, loadingState } from "../ui/blocks.js";
+import { closeDialogs } from "../ui/dialog.js";
+import { toasts } from "../ui/toast.js";
+import { findScreen, homePath } from "./screens.js";
+import { applyTheme, topBar } from "./shell.js";
+import { signInScreen } from "./sign-in.js";
+
+const bar = h("header.top-bar");
+const main = h("main");
+let visit = new AbortController();
+
+async function open() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  takeKeyFromAddress();
+  closeDialogs();
+  fill(main, loadingState());
+  const content = await screenFor(signal).catch((error) => (signal.aborted ? null : failure(error)));
+  if (signal.aborted) return;
+  if (!me()) fill(bar, topBar(null));
+  fill(main, content);
+  scrollTo(0, 0);
+  const heading = main.querySelector("h1");
+  document.title = heading ? `${heading.textContent} · Upperhand` : "Upperhand";
+  heading?.focus({ preventScroll: true });
+}
+
+/** @param {AbortSignal} signal */
+async function screenFor(signal) {
+  if (!currentKey()) return signInScreen();
+  if (!me()) admit(await get("/v1/me", { signal }));
+  if (currentAddress().path === "/") history.replaceState(null, "", `#${homePath()}`);
+  const { path, query } = currentAddress();
+  const { section, screen, params } = findScreen(path);
+  fill(bar, topBar(section));
+  return screen({ params, query, signal });
+}
+
+/** @param {unknown} error */
+function failure(error) {
+  if (!(error instanceof Problem)) reportError(error);
+  else if (error.status === 401) return signInScreen(error);
+  return [h("h1.unseen", { tabindex: -1 }, "Error"), errorState(error, reload)];
+}
+
+applyTheme();
+fill(bar, topBar(null));
+document.body.append(bar, main, toasts);
+addEventListener("hashchange", open);
+void open();

@@ -1,0 +1,66 @@
+// Create a character, within a world's budget.
+
+import { go } from "../core/address.js";
+import { get, post } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { costMeter } from "../sheets/cost.js";
+import { sheetForm } from "../sheets/sheet-form.js";
+import { RULESETS } from "../sheets/traits.js";
+import { worldOptions } from "../sheets/world-form.js";
+import { pageHead } from "../ui/blocks.js";
+import { submitButton } from "../ui/buttons.js";
+import { Fields } from "../ui/fields.js";
+import { form } from "../ui/form.js";
+import { report } from "../ui/toast.js";
+
+/** @param {import("../core/address.js").Visit} visit */
+export async function newCharacterScreen({ signal }) {
+  /** @type {{ruleset: "dice" | "cards", world?: string}} */
+  const setting = { ruleset: "dice" };
+  // Each ruleset has a sheet of its own, so that switching loses nothing.
+  const sheets = { dice: {}, cards: {} };
+  const named = {};
+  const request = () => ({ ...setting, character: { ...named, ...sheets[setting.ruleset] } });
+  const cost = costMeter(request);
+  const fields = new Fields(setting);
+  const [rulesetSlot, sheetSlot] = [h("div"), h("div.stack")];
+
+  const draw = async () => {
+    /** @type {Api["World"] | undefined} */
+    const world = setting.world ? (await get(`/v1/worlds/${setting.world}`, { signal })).world : undefined;
+    if (world?.ruleset && world.ruleset !== setting.ruleset) {
+      setting.ruleset = world.ruleset;
+      drawRuleset();
+    }
+    fill(
+      sheetSlot,
+      sheetForm(new Fields(sheets[setting.ruleset], () => "character"), { ruleset: setting.ruleset, world }),
+    );
+    await cost.price();
+  };
+  const drawRuleset = () => fill(rulesetSlot, fields.choice("ruleset", "Ruleset", RULESETS));
+  const submit = async () => go(`/characters/${(await post("/v1/characters", request())).id}`);
+  const world = fields.select("world", "World", [["", "Plain rules"], ...(await worldOptions(signal))]);
+  for (const control of [world, rulesetSlot]) control.addEventListener("change", () => draw().catch(report));
+  drawRuleset();
+  await draw();
+
+  const name = new Fields(named, () => "character").text("name", "Name", { required: true });
+  return [
+    pageHead({ kicker: h("a", { href: "#/library/characters" }, "Characters"), title: "A new character" }),
+    form(
+      submit,
+      h(
+        "div.with-aside",
+        h("div.panel", { oninput: cost.update }, h("div.terms-head", name, world, rulesetSlot), sheetSlot),
+        h(
+          "section.panel.question",
+          h("div.panel-head", h("h2", "Cost"), cost.total),
+          cost.items,
+          cost.remarks,
+          submitButton("Create the character"),
+        ),
+      ),
+    ),
+  ];
+}

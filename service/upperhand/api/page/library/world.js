@@ -1,0 +1,66 @@
+// Create or edit a world.
+
+import { go } from "../core/address.js";
+import { get, post, put } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { RULESETS } from "../sheets/traits.js";
+import { worldForm } from "../sheets/world-form.js";
+import { pageHead } from "../ui/blocks.js";
+import { button, submitButton } from "../ui/buttons.js";
+import { Fields } from "../ui/fields.js";
+import { form } from "../ui/form.js";
+import { toast } from "../ui/toast.js";
+
+/** @param {import("../core/address.js").Visit} visit */
+export async function worldScreen({ params: [id], signal }) {
+  /** @type {Api["StoredWorld"] | null} */
+  const stored = id === "new" ? null : await get(`/v1/worlds/${id}`, { signal });
+  /** @type {Api["World"][]} */
+  const examples = stored ? [] : (await get("/v1/examples/worlds", { signal })).items;
+  const editor = h("div");
+
+  const save = async (/** @type {Api["World"]} */ world) => {
+    if (stored) await put(`/v1/worlds/${id}`, world, { query: { expected_version: stored.version } });
+    else await post("/v1/worlds", world);
+    toast(`Saved ${world.name}.`);
+    go("/library/worlds");
+  };
+  const edit = (/** @type {Api["World"]} */ world) =>
+    fill(editor, worldEditor(structuredClone(world), !stored, save));
+  edit(stored?.world ?? { ruleset: "dice" });
+
+  const kicker = h("a", { href: "#/library/worlds" }, "Worlds");
+  const note = stored
+    ? "Contests keep their own copy, so an edit changes no history."
+    : "Every part but the name is optional.";
+  const chips = examples.map((world) => button(world.name ?? "Example", () => edit(world)));
+  return [
+    pageHead({ kicker, title: stored ? (stored.name ?? "Unnamed world") : "A new world", note }),
+    chips.length > 0 && h("div.sources", h("div.chips", h("span.kicker", "Start from"), chips)),
+    editor,
+  ];
+}
+
+/** @param {Api["World"]} world @param {boolean} isNew @param {(world: Api["World"]) => Promise<void>} save */
+function worldEditor({ name, ruleset, ...parts }, isNew, save) {
+  const hasPowers = Object.keys(parts).some((key) => key.includes("power") || key === "drawbacks");
+  const head = { name, ruleset: ruleset ?? (hasPowers ? "cards" : "dice") };
+  // The rulesets share few parts, so each keeps its own while the user tries both.
+  const byRuleset = { dice: {}, cards: {}, [head.ruleset]: parts };
+  const fields = new Fields(head);
+  const body = h("div.stack");
+  const draw = () => fill(body, worldForm(new Fields(byRuleset[head.ruleset]), head.ruleset));
+  const choice = fields.choice("ruleset", "Ruleset", RULESETS);
+  choice.addEventListener("change", draw);
+  draw();
+  return form(
+    // A stored world that names no ruleset stays so.
+    () => save({ ...byRuleset[head.ruleset], ...head, ruleset: isNew ? head.ruleset : ruleset }),
+    h(
+      "div.panel",
+      h("div.terms-head", fields.text("name", "Name", { required: true }), isNew && choice),
+      body,
+    ),
+    h("div.actions", submitButton("Save the world")),
+  );
+}

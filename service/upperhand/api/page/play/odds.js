@@ -1,0 +1,93 @@
+// The odds from here on, and the move that does best.
+
+import { bars } from "../charts/bars.js";
+import { get, Problem } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { percent } from "../core/format.js";
+import { coalesced } from "../core/pacing.js";
+import { castOf } from "../table/cast.js";
+import { panel, tint } from "../ui/blocks.js";
+import { button } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { report } from "../ui/toast.js";
+
+/** @typedef {import("./feed.js").LiveContest} LiveContest */
+
+const MOST_CHOICES = 8;
+
+/** @param {LiveContest} contest */
+export function oddsMeter(contest) {
+  const body = h("div.odds", h("p.muted", "Working them out…"));
+  const element = panel("Odds from here", body);
+  const update = coalesced(async () => {
+    element.hidden = contest.state.status === "ended";
+    if (element.hidden) return;
+    try {
+      /** @type {Api["Odds"]} */
+      const { sides } = await get(`${contest.path}/odds`, { signal: contest.signal });
+      const rows = sides.map((side, index) => ({
+        label: side.name,
+        value: side.win_rate,
+        text: percent(side.win_rate, 0),
+        look: tint(index),
+      }));
+      fill(body, bars("Chance of winning", rows));
+    } catch (error) {
+      if (error instanceof Problem) fill(body, h("p.muted", `No odds: ${error.message}`));
+      else report(error);
+    }
+  });
+  return { element, update };
+}
+
+/** @param {LiveContest} contest @param {string | null} contestant */
+export function adviceButton(contest, contestant) {
+  const advise = async () => {
+    /** @type {Api["Advice"]} */
+    const { choices, side, at } = await get(`${contest.path}/advice`, {
+      query: { contestant },
+      signal: contest.signal,
+    });
+    const cast = castOf(contest.state);
+    const row = (/** @type {Api["Choice"]} */ { command, win_rate }) => {
+      const play = () => {
+        dialog.close();
+        return contest.send({ ...command, expected_version: at });
+      };
+      const text = describe(command, cast);
+      return h(
+        "li",
+        h("div.what", text),
+        h("strong", percent(win_rate)),
+        button("Play", play, { name: `Play: ${text}` }),
+      );
+    };
+    const dialog = openDialog(
+      `Advice for ${cast.name(contestant)}`,
+      h("p.muted", `The chance of a win for ${side} after each move, best first.`),
+      h("ul.listing", choices.slice(0, MOST_CHOICES).map(row)),
+    );
+  };
+  return button("Advice", advise, { icon: "chart", kind: "quiet" });
+}
+
+/** @param {Api["Choice"]["command"]} command @param {import("../table/cast.js").Cast} cast */
+function describe(command, cast) {
+  if (command.type === "pass") return "Pass";
+  if (command.type === "push") return command.points ? `Push by ${command.points}` : "Let it stand";
+  const { attack, reputation, skill, improvise, die, damage_dice, effort } = command;
+  const way = reputation
+    ? `Reputation in ${skill}`
+    : typeof improvise === "number"
+      ? `Improvise for ${improvise}`
+      : attack;
+  const target = command.type === "act" && command.target ? ` against ${cast.name(command.target)}` : "";
+  const details = [
+    die && `rolling ${die}`,
+    damage_dice && `damage as ${damage_dice}`,
+    effort && `effort ${effort}`,
+  ];
+  return [(way ?? (command.type === "act" ? "Act" : "React")) + target, ...details]
+    .filter(Boolean)
+    .join(", ");
+}

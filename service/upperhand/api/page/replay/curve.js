@@ -1,0 +1,91 @@
+// Each side's chance of winning along a replay, with its turning points.
+
+import { lineChart } from "../charts/lines.js";
+import { get, Problem } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { capital, percent, signed } from "../core/format.js";
+import { loadingState, panel, tint } from "../ui/blocks.js";
+import { button } from "../ui/buttons.js";
+
+/** @param {import("./recording.js").Recording} recording @param {{seq: () => number, seek: (seq: number) => void}} player */
+export function oddsCurve(recording, { seq, seek }) {
+  const last = recording.final.version;
+  const [legend, chart, turns] = [h("div.chances"), h("div.curve"), h("div")];
+  const needle = h("span.needle");
+  /** @type {Api["Curve"] | null} */
+  let curve = null;
+
+  function update() {
+    if (!curve) return;
+    const point = curve.points.findLast((each) => each.seq <= seq()) ?? curve.points[0];
+    const about = point.seq === seq() ? "" : "about ";
+    needle.style.left = `${last > 1 ? (100 * (seq() - 1)) / (last - 1) : 50}%`;
+    fill(
+      legend,
+      curve.sides.map((name, side) =>
+        h("span", tint(side), `${name} `, h("b", about + percent(point.win_rates[side], 0))),
+      ),
+    );
+  }
+
+  /** @param {Api["Curve"]} read */
+  function draw({ sides, points, turning_points }) {
+    const series = sides.map((_, side) => ({
+      points: points.map((point) => ({ x: point.seq, y: point.win_rates[side] })),
+      look: tint(side),
+      filled: side === 0,
+    }));
+    const { element, plot, place } = lineChart({
+      label: "Each side's chance of winning after each event",
+      from: 1,
+      to: last,
+      series,
+    });
+    const mark = (/** @type {Api["TurningPoint"]} */ turn, /** @type {number} */ index) => {
+      const side = sides.indexOf(turn.side);
+      const rate = points.find((point) => point.seq >= turn.seq)?.win_rates[side];
+      const onclick = (/** @type {Event} */ event) => {
+        event.stopPropagation();
+        seek(turn.seq);
+      };
+      return h(
+        "span.pin.placed",
+        place(turn.seq, rate),
+        tint(side),
+        { title: turn.text, "aria-hidden": "true", onclick },
+        index + 1,
+      );
+    };
+    const row = (/** @type {Api["TurningPoint"]} */ turn, /** @type {number} */ index) => {
+      const swing = `${turn.side} ${signed(100 * turn.swing)} points${turn.takes_lead ? ", and the lead" : ""}`;
+      const said = h("span.what", h("strong", swing), h("small", `Round ${turn.round}. ${turn.text}`));
+      const pin = h("span.pin", tint(sides.indexOf(turn.side)), index + 1);
+      return h("li", h("button.jump", { type: "button", onclick: () => seek(turn.seq) }, pin, said));
+    };
+    plot.append(needle, ...turning_points.map(mark));
+    plot.addEventListener("click", ({ clientX }) => {
+      const { left, width } = plot.getBoundingClientRect();
+      seek(Math.round(1 + ((clientX - left) / width) * (last - 1)));
+    });
+    fill(chart, element);
+    fill(turns, turning_points.length > 0 && panel("Turning points", h("ol.turns", turning_points.map(row))));
+  }
+
+  async function load() {
+    fill(chart, loadingState("Working out the odds at every moment"));
+    try {
+      curve = /** @type {Api["Curve"]} */ (
+        await get(`${recording.path}/curve`, { query: { last }, signal: recording.signal })
+      );
+      draw(curve);
+      update();
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      fill(
+        chart,
+        h("div.no-curve", h("p.muted", capital(error.message)), error.isPassing && button("Try again", load)),
+      );
+    }
+  }
+  return { legend, chart, turns, update, load };
+}

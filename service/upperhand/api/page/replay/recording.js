@@ -1,0 +1,59 @@
+// A contest or a simulated trial, read a page at a time, so that a long one costs no more than a short one.
+
+import { get } from "../core/api.js";
+
+const PAGE_EVENTS = 200;
+const KEPT_PAGES = 20;
+
+export class Recording {
+  /** @type {Map<number, Api["Event"][]>} */
+  #pages = new Map();
+
+  /** @param {string} path @param {Api["State"]} final @param {AbortSignal} signal */
+  constructor(path, final, signal) {
+    this.path = path;
+    this.final = final;
+    this.signal = signal;
+    this.isTrial = isTrial(path);
+  }
+
+  /** @param {string} path @param {AbortSignal} signal */
+  static async open(path, signal) {
+    return new Recording(path, await get(statePath(path), { signal }), signal);
+  }
+
+  /** @param {number} seq @returns {Promise<Api["State"]>} */
+  stateAt(seq) {
+    return get(statePath(this.path), { query: { at: seq }, signal: this.signal });
+  }
+
+  /** Those of the events from `first` to `last` that there are. @param {number} first @param {number} last */
+  async events(first, last) {
+    const [from, to] = [Math.max(first, 1), Math.min(last, this.final.version)];
+    const events = [];
+    for (let page = Math.floor((from - 1) / PAGE_EVENTS); page * PAGE_EVENTS < to; page++) {
+      events.push(...(await this.#page(page)));
+    }
+    return events.filter((event) => event.seq >= from && event.seq <= to);
+  }
+
+  /** @param {number} number */
+  async #page(number) {
+    let events = this.#pages.get(number);
+    if (!events) {
+      const options = { query: { after: number * PAGE_EVENTS, limit: PAGE_EVENTS }, signal: this.signal };
+      const page = await get(this.isTrial ? this.path : `${this.path}/events`, options);
+      events = /** @type {Api["Event"][]} */ (this.isTrial ? page.events : page.items);
+    }
+    this.#pages.delete(number);
+    this.#pages.set(number, events);
+    for (const oldest of [...this.#pages.keys()].slice(0, -KEPT_PAGES)) this.#pages.delete(oldest);
+    return events;
+  }
+}
+
+/** @param {string} path */
+const isTrial = (path) => path.startsWith("/v1/simulations/");
+
+/** @param {string} path */
+const statePath = (path) => (isTrial(path) ? `${path}/state` : path);

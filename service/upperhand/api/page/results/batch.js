@@ -1,0 +1,127 @@
+// A batch: its heat map, its ranking, and the match-up that is chosen.
+
+import { bars, rateBar } from "../charts/bars.js";
+import { heatMap } from "../charts/heatmap.js";
+import { get, getAll } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { count, percent } from "../core/format.js";
+import { notice, panel, tint } from "../ui/blocks.js";
+import { difficultyBadge, fightButtons, fullResultButton, simulationOf, verdictPanel } from "./fights.js";
+import { csvButton, isOver, jobScreen } from "./job.js";
+
+const TITLES = { round_robin: "All against all", party: "The party against each", sweep: "A sweep" };
+const LEGENDS = { round_robin: "The row wins", party: "The party wins", sweep: "The first side wins" };
+const REREAD_MS = 2000;
+
+/** @param {import("../core/address.js").Visit} visit */
+export function batchScreen(visit) {
+  const { signal } = visit;
+  /** @type {import("../core/dom.js").Child} */
+  let drawn = null;
+  let readAt = -Infinity;
+  // Thousands of match-ups are too many to read at every look at the progress.
+  const draw = async (/** @type {Api["Batch"]} */ batch) => {
+    if (!batch.trials_done || (!isOver(batch) && performance.now() - readAt < REREAD_MS)) return drawn;
+    /** @type {Api["Matchup"][]} */
+    const matchups = await getAll(`/v1/batches/${batch.id}/matchups`, { query: { limit: 2000 }, signal });
+    const played = matchups.filter((matchup) => matchup.trials > 0);
+    readAt = performance.now();
+    drawn = played.length > 0 && picture(batch, played, signal);
+    return drawn;
+  };
+  return jobScreen(visit, {
+    jobs: "batches",
+    noun: "Batch",
+    draw,
+    actions: (batch) => csvButton("batches", batch),
+  });
+}
+
+/** The closest match-up is chosen first. @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups @param {AbortSignal} signal */
+function picture(batch, matchups, signal) {
+  const result = batch.result ?? batch.partial;
+  const chosen = h("section.panel", { "aria-live": "polite" });
+  const choose = (/** @type {Api["Matchup"]} */ matchup) => fill(chosen, matchupView(batch, matchup, signal));
+  const tilt = (/** @type {Api["Matchup"]} */ { sides }) => Math.abs(sides[0].win_rate - 0.5);
+  choose(matchups.reduce((best, each) => (tilt(each) < tilt(best) ? each : best)));
+  return [
+    result && verdictPanel(TITLES[batch.kind], result.text),
+    result?.warning && !batch.warnings.includes(result.warning) && notice(result.warning),
+    h(
+      "div.with-aside.batch",
+      panel("Every match-up", heatMap(gridOf(batch, matchups, choose), LEGENDS[batch.kind])),
+      h("div.stack.wide", chosen, result && result.ranking.length > 0 && ranking(result.ranking)),
+    ),
+  ];
+}
+
+/**
+ * A finished roster is shown strongest first. A round robin plays each pair once, and shows it from both sides.
+ * @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups @param {(matchup: Api["Matchup"]) => void} choose
+ * @returns {import("../charts/heatmap.js").Grid}
+ */
+function gridOf(batch, matchups, choose) {
+  const isMirrored = batch.kind === "round_robin";
+  const ranked = batch.result?.ranking.map((standing) => standing.row) ?? [];
+  const rows = ranked.length === batch.rows.labels.length ? ranked : [...batch.rows.labels.keys()];
+  const columns = isMirrored ? rows : [...batch.columns.labels.keys()];
+  const byPlace = new Map(matchups.map((matchup) => [`${matchup.row} ${matchup.column}`, matchup]));
+  const find = (/** @type {number} */ down, /** @type {number} */ along) => {
+    const [row, column] = [rows[down], columns[along]];
+    const side = isMirrored && row > column ? 1 : 0;
+    return { matchup: byPlace.get(side ? `${column} ${row}` : `${row} ${column}`), side };
+  };
+  return {
+    rows: { ...batch.rows, labels: rows.map((row) => batch.rows.labels[row]) },
+    columns: { ...batch.columns, labels: columns.map((column) => batch.columns.labels[column]) },
+    nameOf: (down, along) => cellName(batch, rows[down], columns[along]),
+    rateAt(down, along) {
+      const { matchup, side } = find(down, along);
+      return matchup?.sides[side].win_rate;
+    },
+    choose(down, along) {
+      const { matchup } = find(down, along);
+      if (matchup) choose(matchup);
+    },
+  };
+}
+
+/** @param {Api["Batch"]} batch @param {number} row @param {number} column */
+function cellName({ kind, rows, columns }, row, column) {
+  const [down, along] = [rows.labels[row], columns.labels[column]];
+  if (kind === "round_robin") return `${down} against ${along}`;
+  if (kind === "party") return `The party against ${along} × ${down}`;
+  return `${rows.title} ${down}${columns.title ? `, ${columns.title} ${along}` : ""}`;
+}
+
+/** @param {Api["Batch"]} batch @param {Api["Matchup"]} matchup @param {AbortSignal} signal */
+function matchupView(batch, matchup, signal) {
+  const name = cellName(batch, matchup.row, matchup.column);
+  const simulation = simulationOf(async () => {
+    const { contest, seed, trials } = await get(`/v1/batches/${batch.id}/matchups/${matchup.index}`);
+    return { contest: { ...contest, name: [...name].slice(0, 100).join("") }, seed, trials };
+  }, signal);
+  return [
+    h("div.panel-head", h("h2", name), difficultyBadge(matchup.verdict)),
+    bars(
+      "Win rates",
+      matchup.sides.map((side, index) => rateBar(side.name, side, tint(index))),
+    ),
+    h("p.muted", matchup.verdict.text),
+    h("div.actions", fightButtons(simulation, matchup.notable.upset !== null), fullResultButton(simulation)),
+  ];
+}
+
+/** @param {Api["Standing"][]} standings */
+function ranking(standings) {
+  const rows = standings.map(({ rank, name, win_rate, party_beats, ahead, matchups }) => ({
+    label: `${rank}. ${name}`,
+    value: win_rate,
+    text: percent(win_rate),
+    note:
+      party_beats === null ? `ahead in ${ahead} of ${matchups}` : `the party beats ${party_beats || "none"}`,
+    look: tint(0),
+  }));
+  const props = { tabindex: 0, role: "group", "aria-label": `Ranking of ${count(rows.length, "row")}` };
+  return panel("Ranking", h("div.scroller.tall", props, bars("Mean win rates", rows)));
+}

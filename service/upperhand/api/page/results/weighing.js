@@ -1,0 +1,61 @@
+// What a point buys: each small change to a sheet, by what it does to the win rate.
+
+import { bars } from "../charts/bars.js";
+import { h } from "../core/dom.js";
+import { count, percent, signed } from "../core/format.js";
+import { fold, panel, tint } from "../ui/blocks.js";
+import { fightButtons, simulationOf, verdictPanel } from "./fights.js";
+import { csvButton, jobScreen } from "./job.js";
+
+/** @param {import("../core/address.js").Visit} visit */
+export function weighingScreen(visit) {
+  const draw = (/** @type {Api["Weighing"]} */ { result, side, seed, trials }) => {
+    if (!result) return null;
+    const simulation = simulationOf(async () => ({ contest: result.contest, seed, trials }), visit.signal);
+    const points = result.weights.filter((weight) => weight.kind === "point");
+    const tactics = result.weights.filter((weight) => weight.kind !== "point");
+    return [
+      verdictPanel(
+        `${side}: ${percent(result.win_rate)} as it stands`,
+        result.text,
+        fightButtons(simulation),
+      ),
+      h(
+        "div.halves",
+        weightsPanel("What a point buys", points),
+        tactics.length > 0 && weightsPanel("Dice and effort", tactics),
+      ),
+    ];
+  };
+  const actions = (/** @type {Api["Weighing"]} */ weighing) =>
+    weighing.result && csvButton("weighings", weighing);
+  return jobScreen(visit, { jobs: "weighings", noun: "Weighing", draw, actions });
+}
+
+/** @param {string} title @param {Api["Weight"][]} weights */
+function weightsPanel(title, weights) {
+  const ends = weights.flatMap((weight) => weight.interval);
+  const isOnePerson = new Set(weights.map((weight) => weight.contestant)).size === 1;
+  const row = (/** @type {Api["Weight"]} */ { contestant, label, change, interval, noise }) => ({
+    label: isOnePerson ? label : [label, " ", h("small", contestant)],
+    value: change,
+    text: signed(100 * change, 1),
+    note: `± ${(50 * (interval[1] - interval[0])).toFixed(1)}`,
+    interval,
+    look: noise ? undefined : tint(change > 0 ? 0 : 1),
+  });
+  const chart = (/** @type {string} */ name, /** @type {Api["Weight"][]} */ some) =>
+    bars(name, some.map(row), Math.min(0, ...ends), Math.max(0, ...ends));
+  const real = weights.filter((weight) => !weight.noise);
+  const noise = weights.filter((weight) => weight.noise);
+  return panel(
+    title,
+    h(
+      "p.muted",
+      real.length ? "The change in win rate, in percentage points." : "Nothing here stands out from luck.",
+    ),
+    real.length > 0 && chart(title, real),
+    noise.length > 0 &&
+      fold(`${count(noise.length, "change")} no bigger than noise`, chart("Only noise", noise)),
+  );
+}

@@ -1,0 +1,135 @@
+// The form of one character sheet, in either ruleset.
+
+import { h } from "../core/dom.js";
+import { fold } from "../ui/blocks.js";
+import { standsFor } from "../ui/form.js";
+import { listRows, namedRows } from "../ui/rows.js";
+import { attributesIn, EVERYDAY_NAMES, levelName, LEVELS, shortName } from "./traits.js";
+
+/** @typedef {import("../ui/fields.js").Fields} Fields */
+/** @typedef {{ruleset: "dice" | "cards", world?: Api["World"]}} Setting */
+
+/** @param {Fields} sheet @param {Setting} setting */
+export function sheetForm(sheet, setting) {
+  const traits = setting.ruleset === "dice" ? diceTraits : cardTraits;
+  return [traits(sheet, setting.world), gearForm(sheet, setting)];
+}
+
+/** @param {Fields} sheet @param {Setting} setting */
+export function gearForm(sheet, { ruleset }) {
+  return [
+    listRows(sheet, "attacks", {
+      title: "Attacks",
+      noun: "attack",
+      blank: () => ({ damage: 2 }),
+      cells: (attack) => attackForm(attack, ruleset === "dice"),
+    }),
+    h(
+      "div.fields",
+      sheet.text("defense", "Defends with", { placeholder: "Default skill" }),
+      sheet.number("armor", "Armor", { placeholder: 0 }),
+    ),
+  ];
+}
+
+/** A power's kind and drawbacks. @param {Fields} power */
+export function powerTerms(power) {
+  return [
+    power.text("kind", "Kind"),
+    power.number("uses", "Uses a day"),
+    power.number("tax", "Tax"),
+    power.select("taxes", "Tax falls on", [
+      ["", "Mind"],
+      ["body", "Body"],
+    ]),
+    power.number("windup", "Wind-up"),
+    power.number("backfire", "Backfire"),
+  ];
+}
+
+/** @param {Fields} sheet @param {Api["World"]} [world] */
+function diceTraits(sheet, world) {
+  const written = Object.entries(sheet.get("attributes") ?? {});
+  const respelt = Object.fromEntries(written.map(([name, value]) => [shortName(name), value]));
+  // With two spellings of one attribute, both stay, and the server says so.
+  if (written.length && Object.keys(respelt).length === written.length) sheet.set("attributes", respelt);
+  const names = new Set([...attributesIn(world), ...Object.keys(sheet.get("attributes") ?? {})]);
+  const cells = [...names].map((name) =>
+    sheet.at("attributes").number(name, name, { placeholder: 10, hint: EVERYDAY_NAMES.get(name) }),
+  );
+  return [
+    standsFor(h("div.attributes", cells), () => sheet.pathOf("attributes")),
+    namedRows(sheet, "skills", {
+      title: "Skills",
+      noun: "skill",
+      suggest: Object.keys(world?.skills ?? {}),
+      blank: () => 1,
+      cells: (row, name) => [name, row.number("value", "Bonus", { bare: true, required: true })],
+    }),
+  ];
+}
+
+/** @param {Fields} sheet @param {Api["World"]} [world] */
+function cardTraits(sheet, world) {
+  for (const [name, power] of Object.entries(sheet.get("powers") ?? {})) {
+    if (typeof power !== "object") sheet.at("powers").set(name, { level: power });
+  }
+  return [
+    namedRows(sheet, "qualities", {
+      title: "Qualities",
+      noun: "quality",
+      suggest: ["Fighting", "Speed", "Endurance", "Will"],
+      blank: () => "Good",
+      cells: (row, name) => [name, levelField(row, "value", true)],
+    }),
+    namedRows(sheet, "powers", {
+      title: "Powers",
+      noun: "power",
+      boxed: true,
+      suggest: Object.keys(world?.powers ?? {}),
+      blank: () => ({ level: "Average" }),
+      cells: (row, name) =>
+        h(
+          "div.stack",
+          h("div.fields", name, levelField(row.at("value"), "level", false)),
+          fold("Kind and drawbacks", h("div.fields", powerTerms(row.at("value")))),
+        ),
+    }),
+  ];
+}
+
+/** Typed, not chosen, since a level may be any number. @param {Fields} fields @param {string} key @param {boolean} bare */
+function levelField(fields, key, bare) {
+  fields.set(key, levelName(fields.get(key) ?? ""));
+  return fields.text(key, "Level", { bare, suggest: LEVELS, required: true });
+}
+
+/** @param {Fields} attack @param {boolean} hasDice */
+function attackForm(attack, hasDice) {
+  return h(
+    "div.stack",
+    h(
+      "div.attack",
+      attack.text("name", "Attack", { placeholder: "Attack" }),
+      attack.text("skill", hasDice ? "Skill" : "Draws on", { placeholder: "Default" }),
+      attack.number("damage", "Damage"),
+      hasDice && attack.text("dice", "As dice", { placeholder: "Flat" }),
+    ),
+    fold(
+      "More about this attack",
+      h(
+        "div.fields",
+        attack.text("against", "Against", { placeholder: "Their defense" }),
+        attack.text("harms", "Harms", {
+          placeholder: "The vital",
+          suggest: [...(hasDice ? ["BE", "ME"] : ["body", "mind"]), "next_roll"],
+        }),
+        attack.number("uses", "Uses", { placeholder: "Any" }),
+      ),
+      hasDice && [
+        attack.check("manual", "Strength adds to it", true),
+        attack.check("reputation", "By reputation"),
+      ],
+    ),
+  );
+}

@@ -1,0 +1,88 @@
+// The form of a world, stored or written into a set-up.
+
+import { getAll } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { fold } from "../ui/blocks.js";
+import { namedRows } from "../ui/rows.js";
+import { powerTerms } from "./sheet-form.js";
+import { EVERYDAY_NAMES, LEVELS } from "./traits.js";
+
+/** @typedef {import("../ui/fields.js").Fields} Fields */
+
+/** @param {Fields} world @param {"dice" | "cards"} ruleset */
+export function worldForm(world, ruleset) {
+  return [
+    h(
+      "div.fields",
+      world.number("budget", "Point budget", { placeholder: "None" }),
+      world.number("max_refund", "Most that flaws give back", { placeholder: "Any" }),
+      ruleset === "dice" && world.list("dice", "Dice on hand", { placeholder: "4, 6, 8, 10, 12, 20" }),
+    ),
+    ruleset === "dice" ? diceParts(world) : cardParts(world),
+  ];
+}
+
+/** The stored worlds, to choose from. @param {AbortSignal} [signal] @returns {Promise<import("../ui/fields.js").Option[]>} */
+export async function worldOptions(signal) {
+  /** @type {Api["Entry"][]} */
+  const worlds = await getAll("/v1/worlds", { query: { limit: 2000 }, signal });
+  return worlds.map(({ id, name }) => [id, name ?? "Unnamed world"]);
+}
+
+/** @param {Fields} world */
+function diceParts(world) {
+  const suggest = [...EVERYDAY_NAMES.keys()];
+  const role = (/** @type {string} */ name) =>
+    world.at("roles").text(name, `Plays ${name}`, { placeholder: name });
+  return [
+    namedRows(world, "skills", {
+      title: "Skills",
+      noun: "skill",
+      boxed: true,
+      blank: () => ({}),
+      cells: (row, name) =>
+        h(
+          "div.fields.tight",
+          name,
+          row.at("value").text("attribute", "Attribute", { placeholder: "BS", suggest }),
+          row.at("value").number("untrained", "Untrained", { placeholder: 0 }),
+          row.at("value").check("common", "Common"),
+        ),
+    }),
+    namedRows(world, "groups", {
+      title: "Attribute groups",
+      noun: "group",
+      boxed: true,
+      blank: () => ({}),
+      cells: (row, name) =>
+        h(
+          "div.fields",
+          name,
+          row.at("value").list("attributes", "Attributes", { placeholder: "AP, AS, AE", required: true }),
+          row.at("value").text("endurance", "Endurance", { placeholder: "AE", required: true }),
+        ),
+    }),
+    fold("Replace Body or Mind", h("div.fields.tight", ["BP", "BS", "BE", "MI", "ME"].map(role))),
+  ];
+}
+
+/** @param {Fields} world */
+function cardParts(world) {
+  return [
+    h(
+      "div.fields",
+      world.list("power_kinds", "Kinds of power", { placeholder: "Any" }),
+      world.number("max_powers", "Most powers each", { placeholder: "Any" }),
+      world.text("max_power_level", "Highest starting level", { placeholder: "Any", suggest: LEVELS }),
+      world.list("power_costs", "Cost by level", { placeholder: "1, 2, 3, 4, 5, 6, 7" }),
+    ),
+    namedRows(world, "powers", {
+      title: "Powers",
+      noun: "power",
+      boxed: true,
+      blank: () => ({}),
+      cells: (row, name) => h("div.fields.tight", name, powerTerms(row.at("value"))),
+    }),
+    fold("Drawbacks of every power", h("div.fields.tight", powerTerms(world.at("drawbacks")).slice(1))),
+  ];
+}

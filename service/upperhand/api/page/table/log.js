@@ -1,0 +1,22 @@
+// One event as a line of the log.
+
+import { h } from "../core/dom.js";
+import { thrown } from "./dice.js";
+
+/** @param {Api["Event"]} event @param {import("./cast.js").Cast} cast */
+export function logLine(event, cast) {
+  const roll =
+    event.type === "action" || event.type === "reaction"
+      ? event
+      : event.type === "effect" && event.damage_roll;
+  const isBig =
+    event.type === "contest_ended" || ("out" in event && Array.isArray(event.out) && event.out.length > 0);
+  return h(
+    "span.line",
+    "actor" in event && cast.tint(event.actor),
+    { "data-type": event.type, class: isBig && "big" },
+    h("span.seq", event.seq),
+    h("span.said", event.text),
+    roll && thrown(roll),
+  );
+}

@@ -1,0 +1,76 @@
+// Files and links, into the page and out of it.
+
+import { Problem } from "../core/api.js";
+import { fill, h, uniqueId } from "../core/dom.js";
+import { messageOf } from "../core/format.js";
+import { notice } from "./blocks.js";
+import { button, whileBusy } from "./buttons.js";
+import { icon } from "./icons.js";
+import { report } from "./toast.js";
+
+const SHOWN_FAULTS = 20;
+const KEEP_DOWNLOAD_MS = 60_000;
+
+/**
+ * A place to choose a file. While it is on the screen, it also takes a file dropped anywhere on the page.
+ * @param {{title: string, note: string, accept: string, open: (file: File) => Promise<unknown>, signal: AbortSignal}} options
+ */
+export function dropZone({ title, note, accept, open, signal }) {
+  const errors = h("div", { role: "alert" });
+  const take = async (/** @type {File | undefined} */ file) => {
+    if (!file) return;
+    fill(errors);
+    await whileBusy(zone, () => open(file)).catch((error) => {
+      if (!(error instanceof Problem)) return report(error);
+      fill(errors, notice([h("strong", `${file.name} was not opened.`), faultList(error)], "bad"));
+    });
+    input.value = "";
+  };
+  const input = h("input.unseen", { type: "file", accept, onchange: () => take(input.files?.[0]) });
+  const zone = h("label.drop", input, icon("upload"), h("span", h("strong", title), " ", h("small", note)));
+  const onDrag = (/** @type {DragEvent} */ event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    zone.classList.toggle("over", event.type === "dragover");
+    if (event.type === "drop") void take(event.dataTransfer.files[0]);
+  };
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    document.addEventListener(type, onDrag, { signal });
+  }
+  return h("div.stack.drop-zone", zone, errors);
+}
+
+/** @param {Blob} content @param {string} name */
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+}
+
+/** A link to hand on, with a button that copies it. @param {string} label @param {string} link */
+export function linkBox(label, link) {
+  const input = h("input", { id: uniqueId(), readonly: true, value: link, onfocus: () => input.select() });
+  const said = h("small.muted", { role: "status" });
+  const copy = async () => {
+    input.select();
+    // A page served over plain http to another machine has no clipboard.
+    await navigator.clipboard?.writeText(link);
+    fill(said, navigator.clipboard ? "Copied." : "Selected. Copy it with your keyboard or a long press.");
+  };
+  const copier = button("Copy", copy, { icon: "copy", name: `Copy: ${label}` });
+  return h("div.field", h("label", { for: input.id }, label), h("div.row", input, copier), said);
+}
+
+/** @param {Problem} problem */
+function faultList(problem) {
+  const { faults } = problem;
+  if (faults.length === 1) return h("p", messageOf(problem));
+  const more = faults.length - SHOWN_FAULTS;
+  const line = (/** @type {Api["Fault"]} */ { field, detail }) =>
+    detail.startsWith(field) ? detail : `${field}: ${detail}`;
+  return h(
+    "ul",
+    faults.slice(0, SHOWN_FAULTS).map((fault) => h("li", line(fault))),
+    more > 0 && h("li", `and ${more} more`),
+  );
+}

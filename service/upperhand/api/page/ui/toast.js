@@ -1,0 +1,32 @@
+// Short messages at the foot of the screen, which screen readers hear too.
+
+import { isAbort, Problem } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { messageOf } from "../core/format.js";
+
+const SHOWN_MS = 7000;
+
+export const toasts = h("div.toasts", { role: "status" });
+
+/** @param {string} text @param {{undo?: () => void, isError?: boolean}} [options] */
+export function toast(text, { undo, isError } = {}) {
+  const onclick = () => {
+    message.remove();
+    undo?.();
+  };
+  const message = h(
+    "div.toast",
+    { class: isError && "bad" },
+    h("span", text),
+    h("button", { type: "button", onclick }, undo ? "Undo" : "Dismiss"),
+  );
+  fill(toasts, message);
+  if (!isError) setTimeout(() => message.remove(), SHOWN_MS);
+}
+
+/** Show an error that belongs to no field. A bug goes to the console as well. @param {unknown} error */
+export function report(error) {
+  if (isAbort(error)) return;
+  toast(messageOf(error), { isError: true });
+  if (!(error instanceof Problem)) reportError(error);
+}
