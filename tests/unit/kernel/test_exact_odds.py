@@ -84,7 +84,7 @@ def test_three_rounds_of_cards_match_icepool():
 
 def test_a_push_wins_whenever_it_can_be_paid():
     tally = simulate(pair({"tactics": {"effort": 3}}, {}, order="opposed", effort="after"))
-    # The pusher wins from up to 2 behind, but on a tie only the actor may push, and the actor is drawn by lot.
+    # The pusher wins from up to 2 behind, but on a tie only the actor may push, and a lot picks the actor.
     margin = d(20) - d(20)
     assert rate(tally, 0) == close_to(margin.probability(">=", -2) - margin.probability(0) / 2)
 
