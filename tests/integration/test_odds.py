@@ -118,6 +118,17 @@ def test_the_curve_of_a_long_trial_is_bounded_in_points_and_in_trials(client):
     assert curve["turning_points"] == []
 
 
+@pytest.mark.soak
+def test_the_longest_contest_allowed_gets_fewer_choices_and_points_but_gets_them(client):
+    table = Table(client, stalemate(count=128, max_rounds=1_000))
+    table.play("initiative")
+    advice = table.read("/advice")
+    assert (len(advice["choices"]) >= 2, advice["omitted"] > 500) == (True, True)
+    version = table.play("auto", until="round")["version"]
+    points = [point["seq"] for point in table.read("/curve")["points"]]
+    assert (points[0], points[-1], len(points) < 10) == (1, version, True)
+
+
 def test_advice_ranks_targets_attacks_dice_and_effort_and_agrees_with_the_event_engine(client):
     axe, feather = {"name": "Axe", "damage": 6}, {"name": "Feather", "damage": 0}
     orcs = {"name": "Orc", "count": 2, "attributes": {"BE": 6}, "attacks": [axe]}

@@ -8,8 +8,8 @@ from collections.abc import Generator, Sequence
 
 from msgspec.structs import replace
 
-from upperhand.analysis.choices import Move, plain_moves, variations
-from upperhand.analysis.odds import affordable_trials, count, odds_of
+from upperhand.analysis.choices import Move, Variation, plain_moves, variations
+from upperhand.analysis.odds import Allowance, affordable, count, odds_of
 from upperhand.analysis.plans import Plan, Stage, Start
 from upperhand.rules import seats
 from upperhand.rules.awaiting import awaiting
@@ -59,19 +59,25 @@ class AdvicePlan(Plan[Tally, Advice], kw_only=True):
     def stages(self) -> Generator[Stage[Tally], list[Tally], Advice]:
         contest, due = self.contest, self.due
         legal = list(plain_moves(due))
-        plain = legal[:PLAIN_MOVES]
-        estimates = len(plain) + (VARIATIONS if due.dice else 0)
-        trials = yield from affordable_trials(contest, estimates, self.trials, self.seed)
+        wanted = Allowance(min(len(legal), PLAIN_MOVES) + (VARIATIONS if due.dice else 0), self.trials)
+        estimates, trials = yield from affordable(contest, wanted, self.seed)
+        plain = legal[: min(estimates, PLAIN_MOVES)]
         first: Choosing = "effort" if due.command == "push" else "attack"
         choices = yield from self._try([(first, move) for move in plain], trials)
         rolled = [choice for choice in choices if not isinstance(choice.command, Pass)]
-        choices += yield from self._refine(max(rolled, key=_rate), trials)
+        best = max(rolled, key=_rate)
+        options = list(variations(contest, due, best.command))
+        omitted = len(legal) - len(plain)
+        if estimates == wanted.estimates:
+            choices += yield from self._refine(best, options, trials)
+        else:
+            omitted += sum(len(values) for _, values in options)
         return Advice(
             at=contest.version,
             contestant=due.contestant or "",
             side=contest.setup.sides[self._side].name,
             choices=sorted(choices, key=_rate, reverse=True),
-            omitted=len(legal) - len(plain),
+            omitted=omitted,
             trials=trials,
             seed=self.seed,
         )
@@ -80,8 +86,9 @@ class AdvicePlan(Plan[Tally, Advice], kw_only=True):
     def _side(self) -> int:
         return self.contest.side_of[self.contest.seats[self.due.contestant or ""]]
 
-    def _refine(self, best: Choice, trials: int) -> Generator[Stage[Tally], list[Tally], list[Choice]]:
-        options = list(variations(self.contest, self.due, best.command))
+    def _refine(
+        self, best: Choice, options: list[Variation], trials: int
+    ) -> Generator[Stage[Tally], list[Tally], list[Choice]]:
         varied = [
             (name, replace(best.command, **{name: value})) for name, values in options for value in values
         ]

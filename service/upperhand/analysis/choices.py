@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from upperhand.analysis.spacing import spaced
 from upperhand.analysis.substitutions import substitutes
 from upperhand.rules import dice, moves
 from upperhand.schemas.commands import Act, Pass, Push, React
@@ -67,6 +68,4 @@ def _attacks(due: Awaiting) -> Iterator[dict[str, Any]]:
 
 
 def _levels(most: int) -> list[int]:
-    """0 to `most`: each, or evenly spaced ones when they are many."""
-    steps = min(most, EFFORT_LEVELS)
-    return [most * step // max(steps, 1) for step in range(steps + 1)]
+    return spaced(0, most, EFFORT_LEVELS + 1)

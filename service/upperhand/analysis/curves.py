@@ -5,8 +5,10 @@ from itertools import pairwise
 
 import msgspec
 
-from upperhand.analysis.odds import affordable_trials, count, odds_of, outcome_as_odds
+from upperhand.analysis.odds import Allowance, affordable, count, odds_of, outcome_as_odds
 from upperhand.analysis.plans import Plan, Stage, Start
+from upperhand.analysis.spacing import spaced
+from upperhand.rules import seats
 from upperhand.schemas.odds import Curve, Odds, OddsPoint, TurningPoint
 from upperhand.schemas.position import Contest
 from upperhand.schemas.tally import Tally
@@ -19,8 +21,7 @@ LEAST_SWING = 0.1
 
 def moments(first: int, last: int, most_points: int, latest: Contest) -> list[int]:
     """The events that get a point: all of them, or evenly spaced ones from `first` to `last`."""
-    points = min(last - first + 1, most_points, max(2, STATES_BYTES // len(msgspec.json.encode(latest))))
-    return [first + (last - first) * point // max(points - 1, 1) for point in range(points)]
+    return spaced(first, last, min(most_points, max(2, STATES_BYTES // len(msgspec.json.encode(latest)))))
 
 
 class CurvePlan(Plan[Tally, Curve], kw_only=True):
@@ -33,11 +34,13 @@ class CurvePlan(Plan[Tally, Curve], kw_only=True):
     result_type = Curve
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], Curve]:
-        states, seed = self.states, self.seed
+        seed = self.seed
+        # Trials are longest where the most are standing.
+        longest = max(self.states, key=lambda state: (not state.outcome, len(seats.standing(state))))
+        wanted = Allowance(len(self.states), self.trials)
+        points, trials = wanted if longest.outcome else (yield from affordable(longest, wanted, seed))
+        states = [self.states[index] for index in spaced(0, len(self.states) - 1, points)]
         active = [state for state in states if not state.outcome]
-        # The most people with the most rounds ahead of them make the longest trials.
-        longest = max(active or states, key=lambda state: sum(not each.out for each in state.fighters))
-        trials = yield from affordable_trials(longest, len(active), self.trials, seed)
         tallies = yield from count([Start(state) for state in active], trials, seed)
         odds = [odds_of(state, tally, seed) for state, tally in zip(active, tallies, strict=True)]
         odds += [outcome_as_odds(state, seed) for state in states[len(active) :]]

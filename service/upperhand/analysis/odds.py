@@ -1,6 +1,7 @@
 """The odds from a moment of a contest: many trials played on from its state, with dice of their own."""
 
 from collections.abc import Generator, Sequence
+from typing import NamedTuple
 
 from upperhand.analysis.intervals import wilson
 from upperhand.analysis.plans import Cell, Plan, Stage, Start
@@ -15,8 +16,16 @@ FIRST_TRIAL = limits.TRIALS
 # The work that one question may take. It is a few seconds of one core.
 EXCHANGES_PER_QUESTION = 50_000_000
 PILOT_TRIALS = 8
+LEAST_TRIALS = 50
 
 Counting = Generator[Stage[Tally], list[Tally], list[Tally]]
+
+
+class Allowance(NamedTuple):
+    """So many estimates, of so many trials each."""
+
+    estimates: int
+    trials: int
 
 
 class OddsPlan(Plan[Tally, Odds], kw_only=True):
@@ -27,7 +36,7 @@ class OddsPlan(Plan[Tally, Odds], kw_only=True):
     result_type = Odds
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], Odds]:
-        trials = yield from affordable_trials(self.contest, 1, self.trials, self.seed)
+        _, trials = yield from affordable(self.contest, Allowance(1, self.trials), self.seed)
         (tally,) = yield from count([Start(self.contest)], trials, self.seed)
         return odds_of(self.contest, tally, self.seed)
 
@@ -39,16 +48,20 @@ def count(starts: Sequence[Start], trials: int, seed: int) -> Counting:
     return (yield Stage(len(starts), trials, lambda index: Cell(starts[index], seed), FIRST_TRIAL))
 
 
-def affordable_trials(
-    contest: Contest, estimates: int, wanted: int, seed: int
-) -> Generator[Stage[Tally], list[Tally], int]:
-    """The trials that each of so many estimates can have. If they could be long, a few are tried first."""
+def affordable(
+    contest: Contest, wanted: Allowance, seed: int
+) -> Generator[Stage[Tally], list[Tally], Allowance]:
+    """What fits in one question. Trials are given up first, and then estimates, of which two always stay.
+
+    If trials could be long, a few are played first to see how long they are.
+    """
     longest = len(contest.sheets) * (contest.setup.max_rounds - contest.round + 1)
-    if estimates * wanted * longest <= EXCHANGES_PER_QUESTION:
+    if wanted.estimates * wanted.trials * longest <= EXCHANGES_PER_QUESTION:
         return wanted
     (pilot,) = yield from count([Start(contest)], PILOT_TRIALS, seed)
-    affordable = EXCHANGES_PER_QUESTION * pilot.trials // (estimates * max(pilot.exchanges, 1))
-    return min(wanted, max(affordable, PILOT_TRIALS))
+    in_all = EXCHANGES_PER_QUESTION * pilot.trials // max(pilot.exchanges, 1)
+    trials = min(wanted.trials, max(in_all // wanted.estimates, LEAST_TRIALS))
+    return Allowance(min(wanted.estimates, max(in_all // trials, 2)), trials)
 
 
 def odds_of(contest: Contest, tally: Tally, seed: int) -> Odds:

@@ -11,11 +11,10 @@ import rfc8785
 from msgspec import Meta, Raw, Struct
 
 from upperhand.formats.chain import hash_of
-from upperhand.formats.decoding import decode_json
 from upperhand.formats.tolerance import quoted
 from upperhand.schemas import limits
 from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSION, Request
-from upperhand.schemas.errors import Invalid, Refusal, Unreadable
+from upperhand.schemas.errors import Invalid, Unreadable
 from upperhand.schemas.events import Event
 
 EVENT_BYTES = 16 * 2**20
@@ -29,6 +28,8 @@ CLOSING = b"\n]}\n"
 
 _NOT_AN_EXPORT = "give the file that an `export` route answers with"
 _ABSENT = object()
+# Not strict, because some programs write 5 back as 5.0.
+_EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event, strict=False)
 
 
 class BadLog(Invalid):
@@ -132,13 +133,11 @@ def read_event(raw: Raw, seq: int) -> Event:
         raise BadLog(seq, f"is larger than {EVENT_BYTES:,} bytes")
     written = bytes(raw)
     try:
-        event: Event = decode_json(written, Event)
+        event = _EVENTS.decode(written)
         read = msgspec.json.encode(event)
         found = None if read == written else difference(written, read)
-    except Refusal as refusal:
-        raise BadLog(seq, f"is malformed: {refusal.detail.partition(';')[0]}") from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise BadLog(seq, "is malformed: it holds a field that no event has") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadLog(seq, f"is malformed: {error}") from None
     if found:
         raise BadLog(seq, f"is malformed: {found[0]} is {found[1]}, where an export has {found[2]}")
     event.text = None
