@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 from contextlib import ExitStack, suppress
 
@@ -76,6 +77,25 @@ def test_a_terminal_gets_a_progress_bar_and_json_stays_clean():
         os.close(reader)
         assert json.load(process.stdout)["trials_done"] == 1_000_000
     assert b"1,000,000 trials" in drawn
+
+
+def test_ctrl_c_cancels_the_simulation_on_the_server(server, client):
+    def listed():
+        return client.get("/v1/simulations", params={"q": "Interrupted"}).json()["items"]
+
+    argv = [UPPERHAND, "simulate", "-", "--trials", "1000000000", "--url", server.url, "--key", server.key]
+    with subprocess.Popen(
+        argv,
+        stdin=subprocess.PIPE,
+        env=environment(),
+        # A shell that runs the tests in the background has them ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(json.dumps(example("duel") | {"name": "Interrupted"}).encode())
+        process.stdin.close()
+        wait_until(lambda: any(item["trials_done"] > 5_000_000 for item in listed()))
+        process.send_signal(signal.SIGINT)
+    assert (process.returncode, listed()[0]["status"]) == (1, "cancelled")
 
 
 def test_yaml_is_read_and_a_name_cannot_drive_the_terminal(tmp_path):

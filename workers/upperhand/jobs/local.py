@@ -36,7 +36,7 @@ def run_locally(
     `on_stage` gets each finished stage's counts. It and `on_progress` are called on the caller's thread.
     """
     warm_up()
-    threads = threads or _cores()
+    threads = threads or usable_cores()
     stages, ledger = plan.stages(), Ledger()
     counts: Any = None
     with ThreadPoolExecutor(threads) as pool:
@@ -50,7 +50,7 @@ def run_locally(
                 on_stage(counts)
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

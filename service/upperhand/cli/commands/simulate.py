@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +19,7 @@ from upperhand.jobs.local import run_locally
 from upperhand.schemas import limits
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.simulations import Simulation, SimulationRequest, TrialLog
+from upperhand.store import names
 
 LABEL = "Simulating"
 LOCAL_ID = "local"
@@ -72,7 +72,7 @@ def command(
 
 def _simulate_here(request: SimulationRequest) -> Simulation:
     plan, record = prepare(request, secrets.randbits(32))
-    created = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    created = names.now()
     with progress_bar(LABEL) as show:
         finished = run_locally(plan, lambda progress: show(progress.trials_done, plan.trials))
     entry = Entry(id=LOCAL_ID, name=plan.setup.name, created=created)
