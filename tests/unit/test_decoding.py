@@ -148,6 +148,13 @@ def test_a_key_given_twice_in_a_file_is_refused(data, filename):
         read_setup(data, filename)
 
 
+def test_yaml_has_a_lower_size_limit_than_json():
+    data = b'{"sides": []}' + b" " * 300_000
+    assert read_setup(data, "a.json") == Setup(sides=())
+    with pytest.raises(TooLarge, match="write it as JSON"):
+        read_setup(data, "a.yaml")
+
+
 def test_an_alias_bomb_is_refused():
     lines = ["a0: &a0 x"] + [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
     with pytest.raises(TooLarge, match="aliases"):

@@ -243,6 +243,13 @@ def test_a_zip_bomb_is_refused_before_it_is_unpacked():
         read_roster(with_worksheet_grown(b" " * 20_000_000))
 
 
+def test_a_file_with_too_much_to_parse_is_refused_before_it_is_parsed():
+    with pytest.raises(TooLarge, match="XML tags"):
+        read_roster(with_worksheet_grown(b"<c/>" * 300_000))
+    with pytest.raises(TooLarge, match="lines"):
+        read_roster(b"name\n" + b"a\n" * 1_000_000)
+
+
 def test_a_zip_bomb_that_lies_about_its_size_is_refused():
     bomb = with_worksheet_grown(b" " * 20_000_000)
     size = max(member.file_size for member in zipfile.ZipFile(io.BytesIO(bomb)).infolist())

@@ -12,6 +12,8 @@ from upperhand.schemas.setups import Setup
 
 T = TypeVar("T")
 
+# YAML is parsed in Python, a hundred times slower than JSON.
+YAML_BYTES = 256 * 2**10
 YAML_VALUES = 200_000
 
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -42,6 +44,8 @@ def parse_yaml(data: bytes) -> object:
 
     No scalar is given a type here: the schema knows whether `off`, `010` or `1e3` is a word or a number.
     """
+    if len(data) > YAML_BYTES:
+        raise TooLarge(f"YAML may be at most {YAML_BYTES:,} bytes; shorten it, or write it as JSON")
     try:
         root = yaml.compose(data, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:

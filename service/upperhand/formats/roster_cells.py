@@ -1,7 +1,8 @@
 """One cell of a roster, as people type it. Each reader raises `Invalid` with the cause and the mend."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from upperhand.formats.decoding import convert
 from upperhand.formats.tables import UNCALCULATED
@@ -12,6 +13,8 @@ from upperhand.schemas.base import Bonus, Name, Points
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Power
 from upperhand.schemas.worlds import World
+
+Value = TypeVar("Value")
 
 CELL_CHARS = 4_000
 
@@ -66,42 +69,17 @@ def damage_in(cell: str, world: World) -> tuple[int, str | None]:
 
 def skills_in(cell: str) -> dict[str, int]:
     """`Sword +4; Dodge 1`"""
-    skills: dict[str, int] = {}
-    for item in _items(cell):
-        signed = item.translate(_SIGNS)
-        match = _BONUS_AFTER.fullmatch(signed) or _BONUS_BEFORE.fullmatch(signed)
-        if not match or _BONUS_INSIDE.search(match["name"]):
-            raise Invalid(f"{quoted(item)} is not one skill and its bonus; write 'Sword +4; Dodge +1'")
-        skills[_new_name(item[slice(*match.span("name"))], skills)] = convert(match["value"], Bonus)
-    return skills
+    return _by_name(map(_name_and_bonus, _items(cell)))
 
 
 def qualities_in(cell: str) -> dict[str, int]:
     """`Sword Superior; Strength 100`"""
-    qualities: dict[str, int] = {}
-    for item in _items(cell):
-        name, level = _name_and_level(item)
-        qualities[_new_name(name, qualities)] = level
-    return qualities
+    return _by_name(map(_name_and_level, _items(cell)))
 
 
 def powers_in(cell: str) -> dict[str, Power]:
     """`Flight Poor; Firebolt Good (magic, uses 3, tax 1)`"""
-    powers: dict[str, Power] = {}
-    for item in _items(cell):
-        match = _TERMS.fullmatch(item)
-        head, terms = match.groups() if match and not _is_level(match["terms"]) else (item, "")
-        name, level = _name_and_level(head)
-        fields: dict[str, object] = {"level": level}
-        for term in _items(terms):
-            key, value = _term(term)
-            if key in fields:
-                raise Invalid(
-                    f"{quoted(name)} has its {key} twice; write terms like '(magic, uses 3, tax 1)'"
-                )
-            fields[key] = value
-        powers[_new_name(name, powers)] = convert(fields, Power)
-    return powers
+    return _by_name(map(_name_and_power, _items(cell)))
 
 
 def _number_text(cell: str) -> str:
@@ -118,10 +96,33 @@ def _items(cell: str) -> Iterator[str]:
         yield item
 
 
-def _new_name(written: str, earlier: dict[str, int] | dict[str, Power]) -> str:
-    if names.find(written, earlier):
-        raise Invalid(f"{quoted(written)} is listed twice; keep one")
-    return name_in(written)
+def _by_name(traits: Iterable[tuple[str, Value]]) -> dict[str, Value]:
+    by_fold: dict[str, tuple[str, Value]] = {}
+    for name, value in traits:
+        if names.fold(name) in by_fold:
+            raise Invalid(f"{quoted(name)} is listed twice; keep one")
+        by_fold[names.fold(name)] = name_in(name), value
+    return dict(by_fold.values())
+
+
+def _name_and_bonus(item: str) -> tuple[str, int]:
+    signed = item.translate(_SIGNS)
+    match = _BONUS_AFTER.fullmatch(signed) or _BONUS_BEFORE.fullmatch(signed)
+    if not match or _BONUS_INSIDE.search(match["name"]):
+        raise Invalid(f"{quoted(item)} is not one skill and its bonus; write 'Sword +4; Dodge +1'")
+    return item[slice(*match.span("name"))], convert(match["value"], Bonus)
+
+
+def _name_and_power(item: str) -> tuple[str, Power]:
+    match = _TERMS.fullmatch(item)
+    head, terms = match.groups() if match and not _is_level(match["terms"]) else (item, "")
+    name, level = _name_and_level(head)
+    fields: dict[str, object] = {"level": level}
+    for key, value in map(_term, _items(terms)):
+        if key in fields:
+            raise Invalid(f"{quoted(name)} has its {key} twice; write terms like '(magic, uses 3, tax 1)'")
+        fields[key] = value
+    return name, convert(fields, Power)
 
 
 def _is_level(word: str) -> bool:

@@ -15,6 +15,8 @@ from upperhand.schemas import limits
 from upperhand.schemas.errors import Refusal, TooLarge, Unreadable
 
 UNPACKED_BYTES = 8 * 2**20
+WORKBOOK_TAGS = 250_000
+TEXT_LINES = 20_000
 TABLE_CELLS = 2_000_000
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
@@ -52,6 +54,10 @@ def read_tables(data: bytes) -> Iterator[Table]:
     if data.startswith(_ZIP_MAGIC):
         return iter(_worksheets(data))
     text = _text(data)
+    if (lines := max(text.count("\n"), text.count("\r"))) > TEXT_LINES:
+        raise TooLarge(
+            f"the file has {lines:,} lines and the limit is {TEXT_LINES:,}; split it, or remove blank rows"
+        )
     return (_split(text, delimiter) for delimiter in DELIMITERS)
 
 
@@ -96,13 +102,7 @@ def _worksheets(data: bytes) -> list[Table]:
     from openpyxl import load_workbook
 
     try:
-        # zipfile never unpacks more than a member declares, so this bounds the work.
-        unpacked_bytes = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked_bytes > UNPACKED_BYTES:
-            raise TooLarge(
-                f"the workbook unpacks to {unpacked_bytes:,} bytes and the limit is {UNPACKED_BYTES:,}; "
-                "save the roster's sheet alone, or as CSV"
-            )
+        _check_unpacked(zipfile.ZipFile(io.BytesIO(data)))
         # openpyxl warns of styles and extensions that it drops; only values are wanted.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -115,6 +115,18 @@ def _worksheets(data: bytes) -> list[Table]:
     except Exception as error:  # openpyxl lets whatever its parsers raise through
         cause = type(error).__name__
         raise Unreadable(f"this is not an xlsx workbook, or is damaged ({cause}); save it again") from error
+
+
+def _check_unpacked(archive: zipfile.ZipFile) -> None:
+    mend = "save the roster's sheet alone, or as CSV"
+    # zipfile never unpacks more than a member declares, so this bounds the memory.
+    size = sum(member.file_size for member in archive.infolist())
+    if size > UNPACKED_BYTES:
+        raise TooLarge(f"the workbook unpacks to {size:,} bytes and the limit is {UNPACKED_BYTES:,}; {mend}")
+    # And this the time, which goes by the tag.
+    tags = sum(archive.read(name).count(b"<") for name in archive.namelist())
+    if tags > WORKBOOK_TAGS:
+        raise TooLarge(f"the workbook has {tags:,} XML tags and the limit is {WORKBOOK_TAGS:,}; {mend}")
 
 
 def _worksheet(values: Any, formulas: Any, cells_left: int) -> Table:

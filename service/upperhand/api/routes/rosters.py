@@ -13,8 +13,6 @@ from upperhand.schemas.setups import Setup
 from upperhand.store import characters, worlds
 
 ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
-# YAML is parsed in Python, a hundred times slower than JSON.
-SETUP_FILE_BYTES = 256 * 2**10
 
 
 @route("POST", "/v1/rosters", writes=False, accepts=ROSTER_MEDIA)
@@ -34,13 +32,7 @@ async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[
     return answer
 
 
-@route(
-    "POST",
-    "/v1/setups/read",
-    writes=False,
-    body_bytes=SETUP_FILE_BYTES,
-    accepts=("application/yaml", "application/octet-stream"),
-)
+@route("POST", "/v1/setups/read", writes=False, accepts=("application/yaml", "application/octet-stream"))
 async def read_setup_file(call: Call, body: bytes) -> Setup:
     """Read a set-up file, in YAML or JSON as people type them, into plain JSON, and store nothing."""
     return await asyncio.to_thread(read_setup, body, "the file")
