@@ -72,6 +72,7 @@ def test_a_running_batch_shows_partial_results_and_keeps_them_when_cancelled(cli
     cancelled = client.post(f"{path}/cancel").json()
     assert 0 < cancelled["progress"] < 1
     assert cancelled["partial"]["ranking"]
+    assert client.get(path, params={"partial": False}).json() == cancelled | {"partial": None}
     assert sum(each["trials"] for each in matchups(client, path)) == cancelled["trials_done"]
 
 

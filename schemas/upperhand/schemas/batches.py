@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Record, Request
+from upperhand.schemas.jobs import Waiting
 from upperhand.schemas.rosters import Lineup
 from upperhand.schemas.setups import ResolvedSetup, Setup, Side
 from upperhand.schemas.simulations import (
@@ -127,6 +128,12 @@ class BatchReport(Batch, kw_only=True):
     """What `upperhand batch --json` prints."""
 
     matchups: list[Matchup]
+
+
+class BatchQuery(Waiting, kw_only=True):
+    partial: Annotated[
+        bool, Meta(description="False leaves `partial` null, which makes polling a large batch cheap.")
+    ] = True
 
 
 class MatchupQuery(Request, kw_only=True):

@@ -67,7 +67,7 @@ class Studies(Generic[AnyPlan, View]):
         progress = await jobs.wait_for(call.redis, job, wait)
         return await jobs.read_plan(call.redis, job, self.plan_type), progress
 
-    async def read(self, call: Call, study_id: str, wait: float = 0) -> View:
+    async def read(self, call: Call, study_id: str, wait: float = 0, *, partial: bool = True) -> View:
         job = self.job(call, study_id)
         plan, progress = await self.open(call, study_id, wait)
         entry = await self.catalogue.entry(call.redis, call.workspace, study_id)
@@ -75,7 +75,7 @@ class Studies(Generic[AnyPlan, View]):
         if progress.status == "done":
             result = await jobs.read_result(call.redis, job, plan.result_type)
         else:
-            result = await self.estimate(call, job, plan, progress)
+            result = await self.estimate(call, job, plan, progress) if partial else None
         return await self._view(call, plan, summary_of(entry, record, progress), result)
 
     async def estimate(self, call: Call, job: Job, plan: AnyPlan, progress: Progress) -> object:

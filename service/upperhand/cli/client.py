@@ -78,10 +78,10 @@ class Server:
         content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
         return self._decode(self.request("POST", path, content, query), kind)
 
-    def follow(self, path: str, kind: type[Job], on_update: Callable[[Job], object]) -> Job:
+    def follow(self, path: str, kind: type[Job], on_update: Callable[[Job], object], **query: str) -> Job:
         """Wait for the job at `path` to be done. Ctrl-C cancels it on the server too."""
         try:
-            while (job := self.get(path, kind, wait=FOLLOW_SECONDS)).status not in OVER:
+            while (job := self.get(path, kind, wait=FOLLOW_SECONDS, **query)).status not in OVER:
                 on_update(job)
         except KeyboardInterrupt:
             self.request("POST", f"{path}/cancel")

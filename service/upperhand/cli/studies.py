@@ -113,11 +113,11 @@ def run_here(
     return view
 
 
-def run_there(server: Server, path: str, request: object, kind: type[View]) -> View:
+def run_there(server: Server, path: str, request: object, kind: type[View], **query: str) -> View:
     queued = server.post(path, request, kind)
     click.echo(f"Queued as {path}/{queued.id}", err=True)
     with progress_bar(kind.__name__) as show:
-        return server.follow(f"{path}/{queued.id}", kind, lambda study: _show(show, study))
+        return server.follow(f"{path}/{queued.id}", kind, lambda study: _show(show, study), **query)
 
 
 def deliver(

@@ -21,6 +21,7 @@ from upperhand.schemas import limits
 from upperhand.schemas.base import Page
 from upperhand.schemas.batches import (
     Batch,
+    BatchQuery,
     BatchRequest,
     BatchResult,
     BatchSetup,
@@ -29,7 +30,7 @@ from upperhand.schemas.batches import (
     MatchupQuery,
 )
 from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import Progress, Waiting
+from upperhand.schemas.jobs import Progress
 from upperhand.schemas.simulations import TrialLog, TrialPaging
 from upperhand.schemas.studies import StudySummary
 from upperhand.store.inline import inline_casts, inline_setup
@@ -77,9 +78,9 @@ async def list_batches(call: Call, query: Listing) -> Page[StudySummary]:
 
 
 @route("GET", "/v1/batches/{batch_id}")
-async def get_batch(call: Call, batch_id: str, query: Waiting) -> Batch:
+async def get_batch(call: Call, batch_id: str, query: BatchQuery) -> Batch:
     """Read a batch and its ranking. With `wait`, answer as soon as it is over, or after that many seconds."""
-    return await STUDIES.read(call, batch_id, query.wait)
+    return await STUDIES.read(call, batch_id, query.wait, partial=query.partial)
 
 
 @route("GET", "/v1/batches/{batch_id}/matchups")
@@ -99,7 +100,7 @@ async def list_matchups(call: Call, batch_id: str, query: MatchupQuery) -> Page[
 @route("GET", "/v1/batches/{batch_id}/csv", media=(CSV_MEDIA,))
 async def get_batch_csv(call: Call, batch_id: str) -> Response[bytes]:
     """Download the match-ups that have been played, one a row."""
-    batch = await STUDIES.read(call, batch_id)
+    batch = await STUDIES.read(call, batch_id, partial=False)
     plan, progress = await STUDIES.open(call, batch_id)
     tallies = await read_tallies(
         call.redis, STUDIES.job(call, batch_id), plan, progress, range(plan.grid.size)

@@ -150,7 +150,7 @@ def _run_here(request: BatchRequest) -> BatchReport:
 
 
 def _run_there(server: Server, request: BatchRequest) -> BatchReport:
-    batch = studies.run_there(server, "/v1/batches", request, Batch)
+    batch = studies.run_there(server, "/v1/batches", request, Batch, partial="false")
     matchups: list[Matchup] = []
     after = None
     while True:
