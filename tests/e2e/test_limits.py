@@ -83,7 +83,7 @@ def csv(rows, columns=1):
     return "\n".join([header, *(f"Guard {n}" for n in range(rows))])
 
 
-def workbook(far_cell=None, padding_bytes=0):
+def workbook(far_cell=None, padding=b" ", padding_mib=0):
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["name"])
     book.active.append(["Guard"])
@@ -94,8 +94,8 @@ def workbook(far_cell=None, padding_bytes=0):
         zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive,
         archive.open("xl/padding.xml", "w") as member,
     ):
-        for _ in range(padding_bytes // 2**20):
-            member.write(b" " * 2**20)
+        for _ in range(padding_mib):
+            member.write(padding * (2**20 // len(padding)))
     return file.getvalue()
 
 
@@ -153,12 +153,16 @@ PAST_A_LIMIT = {
     "batch's work": ("/v1/batches", lambda: {"roster": {"csv": csv(200)}, "trials": 10**9}, 422, "at most"),
     "match-ups": ("/v1/batches", lambda: {"roster": {"csv": csv(1000)}}, 422, "20000"),
     "swept match-ups": ("/v1/batches", lambda: sweep(256, 256), 422, "20000"),
+    "swept sheets": ("/v1/batches", lambda: sweep(140, 140) | {"contest": many_skilled()}, 422, "100000"),
     "knob's values": ("/v1/batches", lambda: sweep(257), 422, "256"),
     "weighed changes": ("/v1/weighings", lambda: {"contest": many_skilled()}, 422, "2000"),
-    "roster's rows": ("/v1/rosters/import", lambda: csv(150_000), 413, "1000"),
+    "roster's rows": ("/v1/rosters/import", lambda: csv(1001), 413, "1000"),
+    "roster's lines": ("/v1/rosters", lambda: "name" + "\na" * 10**6, 413, "20000"),
+    "workbook's tags": ("/v1/rosters", lambda: workbook(padding=b"<c/>", padding_mib=7), 413, "250000"),
     "roster's columns": ("/v1/rosters", lambda: csv(1, columns=100_000), 413, "200"),
-    "zip bomb": ("/v1/rosters", lambda: workbook(padding_bytes=MEMORY_BYTES), 413, "8388608"),
+    "zip bomb": ("/v1/rosters", lambda: workbook(padding_mib=MEMORY_BYTES // 2**20), 413, "8388608"),
     "far cells": ("/v1/rosters", lambda: workbook(far_cell="XFD"), 413, "cells"),
+    "YAML": ("/v1/setups/read", lambda: "sides: [" + "a," * 10**6 + "]", 413, "262144"),
     "YAML aliases": ("/v1/setups/read", yaml_of_a_billion_values, 413, "200000"),
 }
 

@@ -4,14 +4,11 @@ import errno
 import logging
 import os
 import resource
-import signal
 import socket
 import sys
-import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import NoReturn
 from urllib.parse import urlsplit
 
 import click
@@ -20,27 +17,22 @@ import redis
 from upperhand.cli.launcher.banner import address_of, banner
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.launcher.private_redis import start_private_redis
-from upperhand.cli.launcher.supervisor import Child, Supervisor
+from upperhand.cli.launcher.supervisor import Child, Stopped, Supervisor
+from upperhand.jobs.local import usable_cores
 from upperhand.store.connection import connect
 from upperhand.telemetry.logs import configure_logging
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.1
 # A worker has at most one short chunk to finish, and the API must be given longer than it drains.
 WORKER_GRACE_SECONDS = 3
 API_GRACE_SECONDS = 10
 BACKLOG = 2_048
 OPEN_FILES = 10_240
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 # -P keeps the working directory off the children's import path.
 PYTHON = (sys.executable, "-P")
 WORKER = "import sys; sys.argv[0] = 'upperhand-worker'; from upperhand.jobs.worker import main; main()"
-
-
-class Stopped(BaseException):
-    """A signal asked the server to stop."""
 
 
 @click.command("serve")
@@ -71,39 +63,26 @@ def command(
     given_key = os.environ.get("UPPERHAND_API_KEY", "").strip()
     if given_url:
         _try_redis(given_url)
-    for number in STOP_SIGNALS:
-        # `nohup` asks for SIGHUP to be ignored.
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _stop)
-    try:
-        with ExitStack() as stack:
-            lock = None if given_url else stack.enter_context(data.locked())
-            listener = stack.enter_context(_listen(host, port))
-            key = given_key or data.owner_key()
-            supervisor = stack.enter_context(Supervisor())
-            env = os.environ | {"UPPERHAND_API_KEY": key}
-            if lock is not None:
-                env["UPPERHAND_REDIS_URL"] = start_private_redis(supervisor, data, lock)
-            supervisor.start(_worker(env) for _ in range(_cores() if workers is None else workers))
-            apis = [_api(env, listener, supervisor.scratch) for _ in range(api_processes)]
-            supervisor.start(apis)
-            # Closed first, so that new connections are refused while the API drains.
-            stack.callback(listener.close)
-            url = address_of(host, listener.getsockname()[1])
-            _await_api(url, apis)
-            click.echo(banner(url, None if given_key else data.key_file, None if no_link else key))
-            while True:
-                supervisor.revive()
-                time.sleep(POLL_SECONDS)
-    except Stopped:
-        click.echo("Upperhand has stopped.")
-
-
-def _stop(*_: object) -> NoReturn:
-    # Stopping is bounded, and wrappers such as make and timeout pass on a signal that has come already.
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
-    raise Stopped
+    with suppress(Stopped), ExitStack() as stack:
+        lock = None if given_url else stack.enter_context(data.locked())
+        listener = stack.enter_context(_listen(host, port))
+        key = given_key or data.owner_key()
+        supervisor = stack.enter_context(Supervisor())
+        supervisor.stop_on_signals()
+        env = os.environ | {"UPPERHAND_API_KEY": key}
+        if lock is not None:
+            env["UPPERHAND_REDIS_URL"] = start_private_redis(supervisor, data, lock)
+        supervisor.start(_worker(env) for _ in range(usable_cores() if workers is None else workers))
+        apis = [_api(env, listener, supervisor.scratch) for _ in range(api_processes)]
+        supervisor.start(apis)
+        # Closed first, so that new connections are refused while the API drains.
+        stack.callback(listener.close)
+        url = address_of(host, listener.getsockname()[1])
+        _await_api(supervisor, url, apis)
+        click.echo(banner(url, None if given_key else data.key_file, None if no_link else key))
+        while True:
+            supervisor.pause()
+            supervisor.revive()
 
 
 def _try_redis(url: str) -> None:
@@ -123,10 +102,6 @@ def _try_redis(url: str) -> None:
         ) from error
     except redis.RedisError as error:
         log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _allow_many_connections() -> None:
@@ -164,11 +139,11 @@ def _api(env: dict[str, str], listener: socket.socket, metrics_dir: Path) -> Chi
     )
 
 
-def _await_api(url: str, apis: list[Child]) -> None:
+def _await_api(supervisor: Supervisor, url: str, apis: list[Child]) -> None:
     while not _healthy(url):
         if not all(api.running for api in apis):
             raise click.ClickException("The API could not start. The cause is in the log above.")
-        time.sleep(POLL_SECONDS)
+        supervisor.pause()
 
 
 def _healthy(url: str) -> bool:

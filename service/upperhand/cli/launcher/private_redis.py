@@ -1,7 +1,6 @@
 """The durable Redis that lives in a data directory and listens on a unix socket alone."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -46,7 +45,7 @@ def start_private_redis(supervisor: Supervisor, data: DataDir, lock: int) -> str
     while not _answers(socket):
         if not server.running:
             raise click.ClickException(f"Redis could not start. The end of {log_file}:\n{_tail(log_file)}")
-        time.sleep(0.02)
+        supervisor.pause()
     url = f"unix://{quote(str(socket))}"
     data.url_file.write_text(url + "\n")
     return url

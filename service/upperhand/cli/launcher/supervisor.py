@@ -1,6 +1,9 @@
 """Child processes that are started again when they die, and never outlive their parent."""
 
+import fcntl
 import logging
+import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -11,6 +14,7 @@ from typing import Self
 
 log = logging.getLogger(__name__)
 
+POLL_SECONDS = 0.05
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 5.0
 STEADY_SECONDS = 10.0
@@ -18,6 +22,10 @@ STEADY_SECONDS = 10.0
 # The keeper shares a process group with every child, and reads a pipe that only the parent writes.
 # However the parent ends, the pipe closes. Unlike a parent-death signal, this works on macOS too.
 KEEPER = 'trap "" HUP INT TERM; read -r _; rm -rf "$1"; kill -KILL 0'
+
+
+class Stopped(Exception):
+    """A signal asked the parent to stop."""
 
 
 @dataclass(kw_only=True)
@@ -48,6 +56,10 @@ class Supervisor:
 
     def __init__(self) -> None:
         self.scratch = Path(tempfile.mkdtemp(prefix="upperhand-", dir="/tmp"))
+        # The lock tells systemd-tmpfiles not to clear the directory under a server that runs for weeks.
+        self._scratch_lock = os.open(self.scratch, os.O_RDONLY)
+        fcntl.flock(self._scratch_lock, fcntl.LOCK_SH)
+        self._stop_asked = False
         self._tiers: list[list[Child]] = []
         self._keeper = self._start_keeper(group=0)
         self._group = self._keeper.pid
@@ -61,6 +73,23 @@ class Supervisor:
                 _stop(tier)
         finally:
             self._keeper.communicate()
+            os.close(self._scratch_lock)
+
+    def stop_on_signals(self) -> None:
+        """From now on Ctrl-C and its kin make `pause` raise `Stopped`, and interrupt nothing else."""
+
+        def ask(*_: object) -> None:
+            self._stop_asked = True
+
+        signal.signal(signal.SIGINT, ask)
+        signal.signal(signal.SIGTERM, ask)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under `nohup`.
+            signal.signal(signal.SIGHUP, ask)
+
+    def pause(self) -> None:
+        time.sleep(POLL_SECONDS)
+        if self._stop_asked:
+            raise Stopped
 
     def start(self, tier: Iterable[Child]) -> None:
         self._tiers.append([])
