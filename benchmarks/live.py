@@ -13,10 +13,10 @@ import httpx
 import msgspec
 import uvloop
 from litestar import Litestar, post
+from redis.asyncio import Redis
 
 from benchmarks.harness import EXAMPLES, Report, serving
 from tests.support.servers import Server, environment, free_port, running, wait_until
-from upperhand.store.connection import connect_async
 
 CLIENTS = 50
 LONG_EVENTS = 10_000
@@ -36,7 +36,7 @@ class BareCommand(msgspec.Struct):
 
 def bare_app() -> Litestar:
     """The yardstick: no key, rules, hash or log. It reads a command and makes one Lua append."""
-    append = connect_async(os.environ["UPPERHAND_REDIS_URL"]).register_script(APPEND)
+    append = Redis.from_url(os.environ["UPPERHAND_REDIS_URL"]).register_script(APPEND)
 
     @post("/v1/contests/{contest_id:str}/commands", status_code=200)
     async def send_command(contest_id: str, data: BareCommand) -> dict[str, int]:
