@@ -9,6 +9,7 @@ import pytest
 from tests.support.contests import Table, example, problem
 from upperhand.api import openapi
 from upperhand.schemas import limits
+from upperhand.store.contests import CONTESTS
 
 ORIGIN = {"Origin": "http://foundry.test:30000"}
 
@@ -164,8 +165,8 @@ def test_the_set_up_in_the_manual_is_legal(client):
 def test_an_unforeseen_error_is_a_problem_document_whose_cause_is_only_in_the_log(server, client):
     table = Table(client, example("duel"))
     with server.redis() as redis:
-        redis.set(redis.keys(f"*{table.id}:secret")[0], "damaged on disk")
-    answer = client.get(table.url, headers=ORIGIN)
+        redis.zadd(CONTESTS.key("default", table.id, "snapshots"), {"damaged on disk": 1})
+    answer = client.get(table.url, params={"at": 1}, headers=ORIGIN)
     client.delete(table.url).raise_for_status()
     assert problem(answer, 500)["code"] == "internal_error"
     assert "access-control-allow-origin" in answer.headers

@@ -60,6 +60,7 @@ async def start_contest(call: Call, setup: Setup) -> Encoded[Step]:
         once=call.once,
         answer=answer,
     )
+    call.contests.keep(head)
     return answer
 
 

@@ -62,7 +62,7 @@ class Heads:
             if seen and seen.hash == last_hash.decode()
             else await self._load(workspace, contest_id, seen)
         )
-        self._keep(head)
+        self.keep(head)
         return head
 
     async def append(
@@ -78,7 +78,7 @@ class Heads:
             self._batcher, writes, expect=[(read_head, before.hash)], once=once, answer=answer
         )
         if stored:
-            self._keep(after)
+            self.keep(after)
         return stored
 
     async def _load(self, workspace: str, contest_id: str, seen: Head | None) -> Head:
@@ -98,7 +98,7 @@ class Heads:
         events = await contests.read_events(self._redis, workspace, contest_id, seq - 1, 1)
         return events[0].hash if events else None
 
-    def _keep(self, head: Head) -> None:
+    def keep(self, head: Head) -> None:
         place = (head.workspace, head.id)
         old = self._forget(place)
         contest = head.contest
