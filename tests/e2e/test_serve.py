@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from tests.support.servers import Server, alive, upperhand, wait_until
+from tests.support.servers import BIN, Server, alive, environment, upperhand, wait_until
 
 
 def refusal(*args, **env):
@@ -62,7 +62,6 @@ def test_a_data_directory_that_cannot_be_made_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("UPPERHAND_REDIS_URL", "localhost:6379"),
         ("UPPERHAND_REDIS_SERVER", "true"),
         ("UPPERHAND_LOG_LEVEL", "loud"),
         ("UPPERHAND_REQUESTS_PER_MINUTE", "many"),
@@ -70,6 +69,23 @@ def test_a_data_directory_that_cannot_be_made_is_named(tmp_path):
 )
 def test_a_wrong_setting_is_named(tmp_path, name, value):
     assert name in refusal("--port", 0, "--data-dir", tmp_path, **{name: value})
+
+
+@pytest.mark.parametrize(
+    ("command", "url"),
+    [
+        (["upperhand", "serve", "--port", "0"], "redis://:hunter/2@127.0.0.1:1"),
+        (["upperhand-worker"], "redis://:hunter/2@127.0.0.1:1"),
+        (["upperhand", "keys", "list"], "127.0.0.1:1"),
+        (["upperhand", "backup", "file"], "redis://127.0.0.1:1?colour=red"),
+    ],
+)
+def test_an_unreadable_redis_url_is_named_and_its_password_is_not(tmp_path, command, url):
+    env = environment(UPPERHAND_REDIS_URL=url, UPPERHAND_DATA_DIR=str(tmp_path))
+    argv = [BIN / command[0], *command[1:]]
+    done = subprocess.run(argv, env=env, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert done.stderr.startswith("Error: UPPERHAND_REDIS_URL: this cannot be read")
+    assert "hunter" not in done.stderr
 
 
 def test_damaged_redis_files_are_reported_and_left_alone(tmp_path):

@@ -27,6 +27,15 @@ def redis_url() -> str:
     url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
     if not url:
         raise Invalid("not set; give a URL such as redis://localhost:6379/0", field="UPPERHAND_REDIS_URL")
+    try:
+        redis.ConnectionPool.from_url(url).make_connection()  # Opens nothing.
+    except (ValueError, TypeError, redis.RedisError):
+        # The library's message may quote the password.
+        raise Invalid(
+            "this cannot be read; give redis://:PASSWORD@HOST:6379/0, rediss:// for TLS, or unix:///PATH, "
+            "with any / ? # or @ in the password percent-encoded",
+            field="UPPERHAND_REDIS_URL",
+        ) from None
     return url
 
 

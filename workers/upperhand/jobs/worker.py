@@ -156,11 +156,8 @@ def main(check: bool) -> None:
     try:
         configure_logging()
         shift = Shift(redis_url())
-        connect(shift.url).close()
     except Refusal as refusal:
         raise click.ClickException(refusal.detail) from refusal
-    except ValueError as error:
-        raise click.ClickException(f"UPPERHAND_REDIS_URL: {error}") from error
     if check:
         _check(shift.url)
         return

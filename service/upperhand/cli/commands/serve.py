@@ -19,7 +19,7 @@ from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.launcher.private_redis import start_private_redis
 from upperhand.cli.launcher.supervisor import Child, Stopped, Supervisor
 from upperhand.jobs.local import usable_cores
-from upperhand.store.connection import connect
+from upperhand.store.connection import connect, redis_url
 from upperhand.telemetry.logs import configure_logging
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def command(
     given_url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
     given_key = os.environ.get("UPPERHAND_API_KEY", "").strip()
     if given_url:
-        _try_redis(given_url)
+        _try_redis(redis_url())
     with suppress(Stopped), ExitStack() as stack:
         lock = None if given_url else stack.enter_context(data.locked())
         listener = stack.enter_context(_listen(host, port))
@@ -86,16 +86,10 @@ def command(
 
 
 def _try_redis(url: str) -> None:
-    """A wrong setting is refused. A Redis that is only away may yet come, so the server starts."""
+    """A wrong password is refused. A Redis that is only away may yet come, so the server starts."""
     try:
         with connect(url) as client:
             client.ping()
-    except (ValueError, TypeError) as error:
-        # The library's message may quote the password.
-        raise click.ClickException(
-            "UPPERHAND_REDIS_URL cannot be read. Give redis://:PASSWORD@HOST:6379/0, or rediss:// for TLS, "
-            "or unix:///PATH, with any / ? # or @ in the password percent-encoded."
-        ) from error
     except redis.AuthenticationError as error:
         raise click.ClickException(
             "UPPERHAND_REDIS_URL: Redis wants another user name or password."

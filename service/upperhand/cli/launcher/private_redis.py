@@ -14,6 +14,7 @@ from redis.retry import Retry
 from upperhand.cli.launcher.data_dir import DataDir, InUse
 from upperhand.cli.launcher.redis_binary import redis_binary
 from upperhand.cli.launcher.supervisor import Child, Supervisor
+from upperhand.store.connection import redis_url
 
 # `sun_path` holds 104 bytes on macOS and 108 on Linux.
 SOCKET_PATH_BYTES = 100
@@ -57,8 +58,8 @@ def redis_url_of(data_dir: Path) -> Iterator[str]:
 
     That is `UPPERHAND_REDIS_URL`, or the running server's private Redis, or one started for the block.
     """
-    if given := os.environ.get("UPPERHAND_REDIS_URL"):
-        yield given
+    if os.environ.get("UPPERHAND_REDIS_URL", "").strip():
+        yield redis_url()
         return
     data = DataDir(data_dir)
     with ExitStack() as stack:
