@@ -2,11 +2,11 @@
 
 import { currentAddress, reload } from "../core/address.js";
 import { get, Problem } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, refill } from "../core/dom.js";
 import { admit, currentKey, me, takeKeyFromAddress } from "../core/session.js";
 import { errorState, loadingState } from "../ui/blocks.js";
 import { closeDialogs } from "../ui/dialog.js";
-import { toasts } from "../ui/toast.js";
+import { dropStaleToast, toasts } from "../ui/toast.js";
 import { findScreen, homePath } from "./screens.js";
 import { applyTheme, topBar } from "./shell.js";
 import { signInScreen } from "./sign-in.js";
@@ -15,20 +15,25 @@ const bar = h("header.top-bar");
 const main = h("main");
 let visit = new AbortController();
 
-async function open() {
+/** A screen that is drawn `afresh` keeps its place and its focus. @param {boolean} afresh */
+async function open(afresh) {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   takeKeyFromAddress();
   closeDialogs();
-  fill(main, loadingState());
+  dropStaleToast();
+  if (afresh) main.ariaBusy = "true";
+  else fill(main, loadingState());
   const content = await screenFor(signal).catch((error) => (signal.aborted ? null : failure(error)));
   if (signal.aborted) return;
   if (!me()) fill(bar, topBar(null));
-  fill(main, content);
-  scrollTo(0, 0);
+  main.ariaBusy = null;
+  refill(main, content);
   const heading = main.querySelector("h1");
   document.title = heading ? `${heading.textContent} · Upperhand` : "Upperhand";
+  if (afresh) return;
+  scrollTo(0, 0);
   heading?.focus({ preventScroll: true });
 }
 
@@ -53,5 +58,6 @@ function failure(error) {
 applyTheme();
 fill(bar, topBar(null));
 document.body.append(bar, main, toasts);
-addEventListener("hashchange", open);
-void open();
+addEventListener("hashchange", () => open(false));
+addEventListener("reopen", () => open(true));
+void open(false);

@@ -1,7 +1,7 @@
 // A grid of win rates. A small one is a table of buttons; a large one is a canvas with one pixel a cell.
 
 import { h } from "../core/dom.js";
-import { percent } from "../core/format.js";
+import { capital, percent } from "../core/format.js";
 
 /**
  * @typedef {object} Grid
@@ -36,7 +36,7 @@ export function heatMap(grid, legend) {
   return h(
     "div.stack.heat",
     isSmall ? table(grid) : canvas(grid),
-    h("p.legend", legend, " 0%", h("span.ramp", ramp), "100%"),
+    h("p.legend", `${legend}:`, h("span", percent(0, 0)), h("span.ramp", ramp), percent(1, 0)),
   );
 }
 
@@ -61,7 +61,7 @@ function table({ rows, columns, rateAt, nameOf, choose }) {
     return h("td", h("button", props, percent(rate, 0)));
   };
   const heads = columns.labels.map((label) => h("th", { scope: "col" }, label || "Wins"));
-  const head = h("tr", h("th.corner", { scope: "col" }, rows.title), heads);
+  const head = h("tr", h("th.corner", { scope: "col" }, capital(rows.title)), heads);
   const body = rows.labels.map((label, row) =>
     h(
       "tr",
@@ -74,7 +74,7 @@ function table({ rows, columns, rateAt, nameOf, choose }) {
     h(
       "table.heat-table",
       { style: { "--columns": heads.length } },
-      h("caption", columns.title),
+      h("caption", capital(columns.title)),
       h("thead", head),
       h("tbody", body),
     ),
@@ -99,7 +99,10 @@ function canvas({ rows, columns, rateAt, nameOf, choose }) {
     hidden: true,
     style: { width: `${100 / width}%`, height: `${100 / height}%` },
   });
-  const readout = h("p.readout", "Point at a cell or use the arrow keys.");
+  const readout = h(
+    "p.readout",
+    `${capital(rows.title)} down${columns.title && `, ${columns.title} across`}. Point at a cell, or use the arrow keys.`,
+  );
   let [row, column] = [0, 0];
   const moveTo = (/** @type {number} */ down, /** @type {number} */ along) => {
     row = Math.max(0, Math.min(height - 1, down));

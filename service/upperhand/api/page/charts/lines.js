@@ -1,6 +1,7 @@
 // Win rates as lines. The SVG stretches to any width; labels and marks are HTML, so they keep their size.
 
 import { h, svg } from "../core/dom.js";
+import { percent } from "../core/format.js";
 
 /** @typedef {{x: number, y: number, interval?: number[]}} Point */
 /** @typedef {{points: Point[], look: import("../core/dom.js").Props, filled?: boolean}} Series */
@@ -36,7 +37,7 @@ export function lineChart({ label, from, to, series }) {
     h(
       "span.rule",
       { style: { bottom: `${100 * rate}%` }, "aria-hidden": "true" },
-      h("span", `${100 * rate}%`),
+      h("span", percent(rate, 0)),
     ),
   );
   const picture = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label };

@@ -12,7 +12,7 @@ export function go(path) {
 }
 
 export function reload() {
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  dispatchEvent(new Event("reopen"));
 }
 
 export function currentAddress() {

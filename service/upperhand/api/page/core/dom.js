@@ -66,7 +66,8 @@ export function uniqueId() {
 
 /** @param {Element} control */
 function nameOf(control) {
-  return control.getAttribute("aria-label") ?? (control.closest("label") ?? control).textContent;
+  const label = /** @type {HTMLInputElement} */ (control).labels?.[0];
+  return control.getAttribute("aria-label") ?? (label ?? control).textContent;
 }
 
 /**

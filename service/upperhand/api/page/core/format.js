@@ -1,5 +1,7 @@
 // Numbers and words as the page writes them.
 
+const PERCENT = "\u202f%";
+
 /** @param {number} value */
 export const whole = (value) => value.toLocaleString("en");
 
@@ -12,13 +14,13 @@ export const minus = (value) => String(value).replace("-", "−");
 /** A rate that never rounds a possibility to nothing or to a certainty. @param {number} rate */
 export function percent(rate, digits = 1) {
   const least = 10 ** -digits;
-  if (rate > 0 && rate * 100 < least) return `<${least.toFixed(digits)}%`;
-  if (rate < 1 && rate * 100 > 100 - least) return `>${(100 - least).toFixed(digits)}%`;
-  return `${(rate * 100).toFixed(digits)}%`;
+  if (rate > 0 && rate * 100 < least) return `<${least.toFixed(digits)}${PERCENT}`;
+  if (rate < 1 && rate * 100 > 100 - least) return `>${(100 - least).toFixed(digits)}${PERCENT}`;
+  return `${(rate * 100).toFixed(digits)}${PERCENT}`;
 }
 
 /** @param {number[]} interval */
-export const range = ([low, high]) => `${percent(low)} to ${percent(high)}`;
+export const range = ([low, high]) => `${percent(low).replace(PERCENT, "")} to ${percent(high)}`;
 
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) =>

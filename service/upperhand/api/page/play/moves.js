@@ -49,13 +49,17 @@ export function moveForm(contest, awaiting) {
     );
   return form(
     () => contest.move(command),
-    targets &&
-      fields.choice(
-        "target",
-        "Target",
-        targets.map((id) => [id, cast.name(id), vitalLeft(contest.state, id)]),
-      ),
-    wayField(fields, awaiting) ?? (awaiting.skill && h("p.muted", `With ${awaiting.skill}.`)),
+    h(
+      "div.choices",
+      targets &&
+        fields.choice(
+          "target",
+          "Target",
+          targets.map((id) => [id, cast.name(id), vitalLeft(contest.state, id)]),
+        ),
+      wayField(fields, awaiting) ?? (awaiting.skill && h("p.muted", `With ${awaiting.skill}.`)),
+      usualChoices(contest, fields, awaiting),
+    ),
     moreChoices(contest, fields, awaiting),
     h(
       "div.actions.moves",
@@ -98,19 +102,23 @@ export function pushForm(contest, awaiting) {
 }
 
 /** @param {LiveContest} contest @param {Fields} fields @param {Api["Awaiting"]} awaiting */
-function moreChoices({ state }, fields, awaiting) {
-  const { die, dice, attacks } = awaiting;
+function usualChoices({ state }, fields, awaiting) {
   const isCards = state.ruleset === "cards";
-  const hasDamageDice = !isCards && Boolean(attacks?.length);
-  const others = dice?.filter((each) => each !== die) ?? [];
-  const usual = [
+  return [
     awaiting.effort_from &&
       fields.number("effort", "Effort", { placeholder: 0, hint: `up to ${awaiting.max_effort}` }),
     mayGiveRolls() &&
       fields.roll("roll", isCards ? "The table's card" : "The table's roll", {
         placeholder: isCards ? "Server draws" : "Server rolls",
       }),
-  ].filter(Boolean);
+  ];
+}
+
+/** @param {LiveContest} contest @param {Fields} fields @param {Api["Awaiting"]} awaiting */
+function moreChoices({ state }, fields, awaiting) {
+  const { die, dice, attacks } = awaiting;
+  const hasDamageDice = state.ruleset === "dice" && Boolean(attacks?.length);
+  const others = dice?.filter((each) => each !== die) ?? [];
   const rare = [
     die && others.length > 0 && fields.select("die", "Die", [["", die], ...plainOptions(others)]),
     awaiting.effort_from && payerField(fields, awaiting),
@@ -121,10 +129,7 @@ function moreChoices({ state }, fields, awaiting) {
     isGm() && fields.number("modifier", "Modifier", { placeholder: 0 }),
     isGm() && fields.text("skill", "Another skill", { placeholder: "The usual" }),
   ].filter(Boolean);
-  return [
-    usual.length > 0 && h("div.fields", usual),
-    rare.length > 0 && fold("More choices", h("div.fields", rare)),
-  ];
+  return rare.length > 0 && fold("More choices", h("div.fields", rare));
 }
 
 /** @param {Fields} fields @param {Api["Awaiting"]} awaiting */

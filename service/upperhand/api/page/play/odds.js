@@ -62,10 +62,14 @@ export function adviceButton(contest, contestant) {
         button("Play", play, { name: `Play: ${text}` }),
       );
     };
+    // Most choices differ only in their dice or effort. The best of all, then each plain move, says more.
+    const worthwhile = choices.filter(
+      (choice, rank) => rank === 0 || choice.choosing === "attack" || choice.command.type === "push",
+    );
     const dialog = openDialog(
       `Advice for ${cast.name(contestant)}`,
       h("p.muted", `The chance of a win for ${side} after each move, best first.`),
-      h("ul.listing", choices.slice(0, MOST_CHOICES).map(row)),
+      h("ul.listing", worthwhile.slice(0, MOST_CHOICES).map(row)),
     );
   };
   return button("Advice", advise, { icon: "chart", kind: "quiet" });
@@ -83,7 +87,7 @@ function describe(command, cast) {
       : attack;
   const target = command.type === "act" && command.target ? ` against ${cast.name(command.target)}` : "";
   const details = [
-    die && `rolling ${die}`,
+    die && `die ${die}`,
     damage_dice && `damage as ${damage_dice}`,
     effort && `effort ${effort}`,
   ];

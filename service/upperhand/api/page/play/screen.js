@@ -51,7 +51,10 @@ export async function playScreen({ params: [id], signal }) {
     drawnVersion = state.version;
     const adjuster = (/** @type {Api["ContestantState"]} */ who) =>
       isInCharge && isActive && iconButton("edit", `Adjust ${who.name}`, () => adjustDialog(contest, who));
-    fill(felt, exchangeView(events, castOf(state)) ?? h("p.idle", "Nothing is on the table yet."));
+    // Others may have moved on at once, so the last result stays in sight beside the newest rolls.
+    const last = events.findLast((event) => ["effect", "undo", "yield", "pass"].includes(event.type));
+    const rolls = exchangeView(events, castOf(state)) ?? h("p.idle", "Nothing is on the table yet.");
+    fill(felt, rolls, last && h("p.last", h("span.kicker", "Last"), " ", last.text));
     refill(sheets, board(state, adjuster));
     turn.update();
     log.update();

@@ -24,7 +24,7 @@ export function wayField(fields, awaiting) {
     "With",
     ways.map(({ label, note }, index) => [String(index), label, note]),
   );
-  const extras = h("div.fields");
+  const extras = h("div.extra");
   let said = {};
   const apply = () => {
     const way = ways[Number(chosen.attack)];

@@ -26,7 +26,7 @@ export function replayActions(recording, source, seq) {
     saveFile(await getFile(`${path}/export`), `${final.name ?? "contest"}.upperhand.json`);
   return [
     isTrial
-      ? linkButton("Result", `/${source.split("/trials")[0]}`, { icon: "chart", kind: "quiet" })
+      ? linkButton("Result", `/${source.split("/", 2).join("/")}`, { icon: "chart", kind: "quiet" })
       : isOwner() && linkButton("Table", `/play/${final.id}`, { icon: "die", kind: "quiet" }),
     button("Link", () => linkDialog(recording, source, seq()), { icon: "link", name: "Link to this moment" }),
     isGm() && button("Export", save, { icon: "download" }),

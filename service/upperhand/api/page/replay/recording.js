@@ -53,7 +53,7 @@ export class Recording {
 }
 
 /** @param {string} path */
-const isTrial = (path) => path.startsWith("/v1/simulations/");
+const isTrial = (path) => !path.startsWith("/v1/contests/");
 
 /** @param {string} path */
 const statePath = (path) => (isTrial(path) ? `${path}/state` : path);

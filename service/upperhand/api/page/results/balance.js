@@ -22,7 +22,7 @@ export function balanceScreen(visit) {
 function picture(balance, result, signal) {
   const { contest, confirmed, confirmation_seed: seed } = result;
   const answer = `${balance.knob} at ${minus(result.value)}`;
-  const simulation = simulationOf(async () => ({ contest, seed, trials: confirmed.trials }), signal);
+  const simulation = simulationOf({ contest, seed, trials: confirmed.trials }, signal);
   const rows = [confirmed, ...result.neighbours]
     .sort((a, b) => a.value - b.value)
     .map((point) => rateBar(`At ${minus(point.value)}`, point, point === confirmed ? tint(0) : undefined));
@@ -38,7 +38,7 @@ function picture(balance, result, signal) {
         h("p.muted.axis-title", balance.knob),
         fold(
           "As a table",
-          dataTable("Win rate by value", [balance.knob, "Win rate", "95% interval"], numbers),
+          dataTable("Win rate by value", [balance.knob, "Win rate", "95 % interval"], numbers),
         ),
       ),
       h(

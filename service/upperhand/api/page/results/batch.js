@@ -2,31 +2,36 @@
 
 import { bars, rateBar } from "../charts/bars.js";
 import { heatMap } from "../charts/heatmap.js";
-import { get, getAll } from "../core/api.js";
+import { go } from "../core/address.js";
+import { get, getAll, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count, percent } from "../core/format.js";
 import { notice, panel, tint } from "../ui/blocks.js";
-import { difficultyBadge, fightButtons, fullResultButton, simulationOf, verdictPanel } from "./fights.js";
+import { button } from "../ui/buttons.js";
+import { difficultyBadge, fightButtons, verdictPanel } from "./fights.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
 
 const TITLES = { round_robin: "All against all", party: "The party against each", sweep: "A sweep" };
 const LEGENDS = { round_robin: "The row wins", party: "The party wins", sweep: "The first side wins" };
-const REREAD_MS = 2000;
+const REREAD_MS = 1000;
+const REST_PER_READ = 4;
+const NAME_CHARS = 100;
 
 /** @param {import("../core/address.js").Visit} visit */
 export function batchScreen(visit) {
   const { signal } = visit;
   /** @type {import("../core/dom.js").Child} */
   let drawn = null;
-  let readAt = -Infinity;
-  // Thousands of match-ups are too many to read at every look at the progress.
+  let rereadAt = 0;
+  // Thousands of match-ups are too many to read at every look at the progress, so slow reads are rare.
   const draw = async (/** @type {Api["Batch"]} */ batch) => {
-    if (!batch.trials_done || (!isOver(batch) && performance.now() - readAt < REREAD_MS)) return drawn;
+    const started = performance.now();
+    if (!batch.trials_done || (!isOver(batch) && started < rereadAt)) return drawn;
     /** @type {Api["Matchup"][]} */
     const matchups = await getAll(`/v1/batches/${batch.id}/matchups`, { query: { limit: 2000 }, signal });
     const played = matchups.filter((matchup) => matchup.trials > 0);
-    readAt = performance.now();
-    drawn = played.length > 0 && picture(batch, played, signal);
+    rereadAt = performance.now() + Math.max(REREAD_MS, REST_PER_READ * (performance.now() - started));
+    drawn = played.length > 0 && picture(batch, played);
     return drawn;
   };
   return jobScreen(visit, {
@@ -37,11 +42,11 @@ export function batchScreen(visit) {
   });
 }
 
-/** The closest match-up is chosen first. @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups @param {AbortSignal} signal */
-function picture(batch, matchups, signal) {
+/** The closest match-up is chosen first. @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups */
+function picture(batch, matchups) {
   const result = batch.result ?? batch.partial;
   const chosen = h("section.panel", { "aria-live": "polite" });
-  const choose = (/** @type {Api["Matchup"]} */ matchup) => fill(chosen, matchupView(batch, matchup, signal));
+  const choose = (/** @type {Api["Matchup"]} */ matchup) => fill(chosen, matchupView(batch, matchup));
   const tilt = (/** @type {Api["Matchup"]} */ { sides }) => Math.abs(sides[0].win_rate - 0.5);
   choose(matchups.reduce((best, each) => (tilt(each) < tilt(best) ? each : best)));
   return [
@@ -94,13 +99,16 @@ function cellName({ kind, rows, columns }, row, column) {
   return `${rows.title} ${down}${columns.title ? `, ${columns.title} ${along}` : ""}`;
 }
 
-/** @param {Api["Batch"]} batch @param {Api["Matchup"]} matchup @param {AbortSignal} signal */
-function matchupView(batch, matchup, signal) {
+/** @param {Api["Batch"]} batch @param {Api["Matchup"]} matchup */
+function matchupView(batch, matchup) {
   const name = cellName(batch, matchup.row, matchup.column);
-  const simulation = simulationOf(async () => {
-    const { contest, seed, trials } = await get(`/v1/batches/${batch.id}/matchups/${matchup.index}`);
-    return { contest: { ...contest, name: [...name].slice(0, 100).join("") }, seed, trials };
-  }, signal);
+  const source = `batches/${batch.id}/matchups/${matchup.index}`;
+  const { notable } = matchup;
+  const simulate = async () => {
+    const { contest, seed, trials } = await get(`/v1/${source}`);
+    const request = { name: [...name].slice(0, NAME_CHARS).join(""), contest, seed, trials };
+    go(`/simulations/${(await post("/v1/simulations", request)).id}`);
+  };
   return [
     h("div.panel-head", h("h2", name), difficultyBadge(matchup.verdict)),
     bars(
@@ -108,7 +116,11 @@ function matchupView(batch, matchup, signal) {
       matchup.sides.map((side, index) => rateBar(side.name, side, tint(index))),
     ),
     h("p.muted", matchup.verdict.text),
-    h("div.actions", fightButtons(simulation, matchup.notable.upset !== null), fullResultButton(simulation)),
+    h(
+      "div.actions",
+      fightButtons(() => ({ source, notable }), notable.upset !== null),
+      button("Full result", simulate, { icon: "chart" }),
+    ),
   ];
 }
 

@@ -32,13 +32,15 @@ export function verdictPanel(title, text, ...actions) {
   return h("section.verdict", h("div", h("h2", title), h("p", text)), h("div.actions", actions));
 }
 
-/** @param {() => Promise<Api["Simulation"]>} simulation @param {boolean} [mayBeUpset] */
-export function fightButtons(simulation, mayBeUpset = true) {
+/** @typedef {{source: string, notable: Api["Notable"] | undefined}} Fights */
+
+/** @param {() => Fights | Promise<Fights>} find @param {boolean} [mayBeUpset] */
+export function fightButtons(find, mayBeUpset = true) {
   const watch = async (/** @type {keyof Api["Notable"]} */ which) => {
-    const { id, result, partial } = await simulation();
-    const trial = (result ?? partial)?.notable[which] ?? null;
+    const { source, notable } = await find();
+    const trial = notable?.[which] ?? null;
     if (trial === null) toast("There was no upset: only one side ever won.");
-    else go(`/replay/simulations/${id}/trials/${trial}`);
+    else go(`/replay/${source}/trials/${trial}`);
   };
   return [
     button("Watch a typical fight", () => watch("typical"), { icon: "play", kind: "primary" }),
@@ -47,26 +49,21 @@ export function fightButtons(simulation, mayBeUpset = true) {
 }
 
 /**
- * A study keeps no fights. Its set-up and seed make a simulation of the very same trials, which has them all.
- * @param {() => Promise<object>} request @param {AbortSignal} signal
+ * A balance or a weighing keeps no fights. Its set-up and seed make a simulation of the same trials, which does.
+ * @param {object} request @param {AbortSignal} signal
  */
 export function simulationOf(request, signal) {
   /** @type {Api["Simulation"] | undefined} */
   let simulation;
   return async () => {
     /** @type {Api["Simulation"]} */
-    let latest = (simulation ??= await post("/v1/simulations", await request()));
+    let latest = (simulation ??= await post("/v1/simulations", request));
     while (!isOver(latest)) {
       latest = await get(`/v1/simulations/${latest.id}`, { query: { wait: WAIT_SECONDS }, signal });
       if (latest.status === "queued") toast("Waiting for a worker…");
     }
     if (latest.status !== "done")
       throw new Problem({ detail: latest.error ?? "The simulation was cancelled." });
-    return latest;
+    return { source: `simulations/${latest.id}`, notable: latest.result?.notable };
   };
-}
-
-/** @param {() => Promise<Api["Simulation"]>} simulation */
-export function fullResultButton(simulation) {
-  return button("Full result", async () => go(`/simulations/${(await simulation()).id}`), { icon: "chart" });
 }

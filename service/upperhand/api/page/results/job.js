@@ -42,12 +42,12 @@ export async function jobScreen({ params: [id], signal }, { jobs, noun, draw, ac
   const ending = h("p.unseen", { role: "status" });
 
   const show = async () => {
-    const content = await draw(job);
     const trials = count(job.trials_done, "trial");
-    const isCut = job.status === "cancelled" && content;
     meter.value = "progress" in job ? job.progress : job.trials_done / job.trials;
-    running.hidden = isOver(job);
     fill(said, job.status === "queued" ? "Waiting for a worker…" : `${trials} · ${percent(meter.value, 0)}`);
+    const content = await draw(job);
+    const isCut = job.status === "cancelled" && content;
+    running.hidden = isOver(job);
     fill(facts, [isOver(job) && trials, `seed ${job.seed}`, when(job.created)].filter(Boolean).join(" · "));
     fill(
       notes,

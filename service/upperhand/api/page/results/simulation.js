@@ -6,6 +6,7 @@ import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, count, percent } from "../core/format.js";
 import { editable, replaceDraft, storedDraft } from "../simulate/draft.js";
+import { castOf } from "../table/cast.js";
 import { dataTable, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { fightButtons, verdictPanel } from "./fights.js";
@@ -42,14 +43,15 @@ function draw(simulation) {
     verdictPanel(
       title,
       text,
-      isOver(simulation) && fightButtons(async () => simulation, notable.upset !== null),
+      isOver(simulation) &&
+        fightButtons(() => ({ source: `simulations/${simulation.id}`, notable }), notable.upset !== null),
     ),
     h(
       "div.halves",
       panel(
         "Who wins",
         winRates(result),
-        h("p.muted.foot", "Each range is the 95% interval of the true rate."),
+        h("p.muted.foot", "Each range is the 95 % interval of the true rate."),
       ),
       panel(
         "How long it lasts",
@@ -83,16 +85,18 @@ function winRates({ sides, draws }) {
 }
 
 /** @param {Api["SimulationResult"]} result */
-function casualties({ sides, contestants }) {
+function casualties(result) {
+  const { contestants } = result;
+  const cast = castOf(result);
   if (!contestants.some((each) => each.out_rate || each.damage_taken || each.fatigue)) return null;
-  const rows = contestants.map(({ name, side, out_rate }) => ({
-    label: name,
+  const rows = contestants.map(({ id, out_rate }) => ({
+    label: cast.name(id),
     value: out_rate,
     text: percent(out_rate),
-    look: tint(sides.findIndex((each) => each.name === side)),
+    look: cast.tint(id),
   }));
   const means = contestants.map((each) => [
-    each.name,
+    cast.name(each.id),
     ...[each.damage_dealt, each.damage_taken, each.fatigue].map((mean) => mean.toFixed(1)),
   ]);
   const table = dataTable("Damage and fatigue", ["Contestant", "Dealt", "Taken", "Fatigue"], means);

@@ -11,7 +11,7 @@ import { csvButton, jobScreen } from "./job.js";
 export function weighingScreen(visit) {
   const draw = (/** @type {Api["Weighing"]} */ { result, side, seed, trials }) => {
     if (!result) return null;
-    const simulation = simulationOf(async () => ({ contest: result.contest, seed, trials }), visit.signal);
+    const simulation = simulationOf({ contest: result.contest, seed, trials }, visit.signal);
     const points = result.weights.filter((weight) => weight.kind === "point");
     const tactics = result.weights.filter((weight) => weight.kind !== "point");
     return [

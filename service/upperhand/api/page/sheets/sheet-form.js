@@ -106,14 +106,21 @@ function levelField(fields, key, bare) {
 
 /** @param {Fields} attack @param {boolean} hasDice */
 function attackForm(attack, hasDice) {
+  const damage = attack.number("damage", "Damage");
+  const dice = attack.text("dice", "As dice", { placeholder: "Flat" });
+  // Dice alone say what the damage is worth, so the old number would only contradict them.
+  dice.addEventListener("input", () => {
+    attack.set("damage", undefined);
+    for (const input of damage.querySelectorAll("input")) input.value = "";
+  });
   return h(
     "div.stack",
     h(
       "div.attack",
       attack.text("name", "Attack", { placeholder: "Attack" }),
       attack.text("skill", hasDice ? "Skill" : "Draws on", { placeholder: "Default" }),
-      attack.number("damage", "Damage"),
-      hasDice && attack.text("dice", "As dice", { placeholder: "Flat" }),
+      damage,
+      hasDice && dice,
     ),
     fold(
       "More about this attack",

@@ -13,9 +13,9 @@ import { EVERYDAY_NAMES, LEVELS } from "./traits.js";
 export function worldForm(world, ruleset) {
   return [
     h(
-      "div.fields",
+      "div.fields.roomy",
       world.number("budget", "Point budget", { placeholder: "None" }),
-      world.number("max_refund", "Most that flaws give back", { placeholder: "Any" }),
+      world.number("max_refund", "Largest refund", { placeholder: "Any" }),
       ruleset === "dice" && world.list("dice", "Dice on hand", { placeholder: "4, 6, 8, 10, 12, 20" }),
     ),
     ruleset === "dice" ? diceParts(world) : cardParts(world),
@@ -70,10 +70,10 @@ function diceParts(world) {
 function cardParts(world) {
   return [
     h(
-      "div.fields",
+      "div.fields.roomy",
       world.list("power_kinds", "Kinds of power", { placeholder: "Any" }),
       world.number("max_powers", "Most powers each", { placeholder: "Any" }),
-      world.text("max_power_level", "Highest starting level", { placeholder: "Any", suggest: LEVELS }),
+      world.text("max_power_level", "Top starting level", { placeholder: "Any", suggest: LEVELS }),
       world.list("power_costs", "Cost by level", { placeholder: "1, 2, 3, 4, 5, 6, 7" }),
     ),
     namedRows(world, "powers", {

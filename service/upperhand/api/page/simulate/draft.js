@@ -65,7 +65,7 @@ export function blankSetup(ruleset) {
 }
 
 /**
- * A set-up from a log, as a person would write it: numbered copies are one contestant with a count again.
+ * A set-up from a log, as a person would write it: copies are one contestant with a count again.
  * @param {Api["ResolvedSetup"]} resolved @returns {Api["Setup"]}
  */
 export function editable(resolved) {
@@ -75,8 +75,7 @@ export function editable(resolved) {
     for (const entrant of side.contestants) {
       const copy = { ...entrant, id: undefined, character: undefined };
       const last = contestants.at(-1);
-      if (last && likeness(last) === likeness(copy))
-        Object.assign(last, { name: stem(last), count: (last.count ?? 1) + 1 });
+      if (last && likeness(last) === likeness(copy)) last.count = (last.count ?? 1) + 1;
       else contestants.push(copy);
     }
     return { name: side.name, contestants };
@@ -85,7 +84,4 @@ export function editable(resolved) {
 }
 
 /** @param {Api["Contestant"]} contestant */
-const stem = ({ name }) => name?.replace(/ \d+$/, "");
-
-/** @param {Api["Contestant"]} contestant */
-const likeness = (contestant) => JSON.stringify({ ...contestant, name: stem(contestant), count: undefined });
+const likeness = (contestant) => JSON.stringify({ ...contestant, count: undefined });

@@ -40,7 +40,7 @@ export async function builderScreen({ signal }) {
     "div.stack.wide",
     { oninput: question.refresh },
     termsPanel(draft, worlds),
-    draft.roster && rosterPanel(draft, draft.roster, sides.add),
+    draft.roster?.ruleset === rulesetOf(setup) && rosterPanel(draft, draft.roster, sides.add),
     sides.element,
   );
   return [

@@ -93,7 +93,7 @@ export function sidesEditor(setup, setting) {
   }
 
   const newSide = () => {
-    sides.push({ contestants: [{}] });
+    sides.push({ contestants: [{ name: "Newcomer" }] });
     changed();
   };
   const addSide = button("Add a side", newSide, { icon: "plus", kind: "quiet" });

@@ -23,6 +23,8 @@ export function board(state, tool) {
 
   const card = (/** @type {Api["ContestantState"]} */ who) => {
     const duty = duties.get(who.id);
+    // Either usual endurance puts someone out, whichever the contest is fought over.
+    const hurt = ["BE", "ME"].filter((trait) => who.damage?.[trait] || who.fatigue?.[trait]);
     const isSeen = Boolean(who.attributes ?? who.tracks);
     return h(
       "li.fighter",
@@ -34,7 +36,7 @@ export function board(state, tool) {
         tool?.(who),
       ),
       isSeen
-        ? [vitalBars(who, [state.vital]), traitLists(who)]
+        ? [vitalBars(who, [...new Set([state.vital, ...hurt])]), traitLists(who)]
         : h("p.muted", "The game master keeps this sheet hidden."),
     );
   };

@@ -2,7 +2,7 @@
 
 import { tint } from "../ui/blocks.js";
 
-/** @param {Api["State"]} state */
+/** @param {{contestants: {id: string, name: string, side: string}[], sides: {name: string}[]}} state */
 export function castOf({ contestants, sides }) {
   const byId = new Map(contestants.map((contestant) => [contestant.id, contestant]));
   const named = Map.groupBy(contestants, (contestant) => contestant.name);

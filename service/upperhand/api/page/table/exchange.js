@@ -42,7 +42,7 @@ export function exchangeView(events, cast) {
       h("span", reaction?.clash ? "clash" : "against"),
       margin !== undefined &&
         h("strong", margin > 0 ? `◂ by ${margin}` : margin < 0 ? `by ${-margin} ▸` : "stand-off"),
-      damage && [damage, h("span", "damage")],
+      damage && [damage, h("span", "damage roll")],
     ),
     reaction ? throwView(reaction, push, cast) : waiting,
   );
@@ -60,7 +60,7 @@ function throwView(roll, push, cast) {
     cast.tint(roll.actor),
     h("strong", cast.name(roll.actor)),
     h("div.fell", thrown(roll), h("span.score", minus(roll.score + pushed))),
-    h("small", roll.parts ? parts.join(" ") : "Hidden"),
+    h("small", roll.parts ? parts.join(", ") : "Hidden"),
     h(
       "div.badges",
       roll.attack?.name && badge(roll.attack.name),

@@ -3,7 +3,7 @@
 import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, messageOf } from "../core/format.js";
-import { button } from "./buttons.js";
+import { button, linkButton } from "./buttons.js";
 import { icon } from "./icons.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
@@ -48,7 +48,7 @@ export function emptyState(picture, title, text, ...actions) {
 export function errorState(error, retry) {
   const isGone = error instanceof Problem && error.status === 404;
   const title = isGone ? "That is not here" : "That did not load";
-  const again = !isGone && button("Try again", retry);
+  const again = isGone ? linkButton("Back to the start", "/") : button("Try again", retry);
   return h("div", { role: "alert" }, emptyState("alert", title, capital(messageOf(error)), again));
 }
 

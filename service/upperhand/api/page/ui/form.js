@@ -1,7 +1,7 @@
 // Forms that show each of the API's errors at the field it names.
 
 import { Problem } from "../core/api.js";
-import { controlsIn, fill, h, uniqueId } from "../core/dom.js";
+import { fill, h, uniqueId } from "../core/dom.js";
 import { reason } from "../core/format.js";
 import { notice } from "./blocks.js";
 import { whileBusy } from "./buttons.js";
@@ -32,7 +32,8 @@ export function form(submit, ...children) {
     fill(general);
     if (!markUnreadable(made)) {
       await whileBusy(event.submitter ?? made, () => submit(event.submitter)).catch((error) => {
-        if (!(error instanceof Problem)) return report(error);
+        // A live screen may have replaced the form meanwhile.
+        if (!(error instanceof Problem) || !made.isConnected) return report(error);
         const unplaced = error.faults.filter((fault) => !markFault(made, fault));
         fill(
           general,
@@ -77,10 +78,11 @@ function markFault(within, fault) {
 function mark(field, text) {
   const message = h("p.error", { id: uniqueId(), tabindex: -1 }, text);
   field.append(message);
-  if (!field.matches(".field")) return;
-  const [control] = controlsIn(field);
-  control.ariaInvalid = "true";
-  control.setAttribute("aria-describedby", message.id);
+  if (!field.matches(".field, .row.pair")) return;
+  for (const control of field.querySelectorAll("input, select")) {
+    control.ariaInvalid = "true";
+    control.setAttribute("aria-describedby", message.id);
+  }
 }
 
 /** @param {Element} within */

@@ -52,6 +52,7 @@ export function namedRows(fields, key, { title, noun, blank, cells, suggest, box
   };
   const row = (/** @type {(typeof items)[number]} */ item) => {
     const own = new Fields(item);
+    // The API names a fault in either the name or the value by the same path.
     own.pathOf = () => fields.at(key).pathOf(item.name ?? "");
     const name = own.text("name", capital(noun), {
       bare: !boxed,
@@ -59,7 +60,8 @@ export function namedRows(fields, key, { title, noun, blank, cells, suggest, box
       suggest,
     });
     nameInputs.set(item, name.querySelector("input"));
-    return h("div.row", { class: boxed && "boxed", oninput: save }, cells(own, name));
+    const made = h("div.row", { class: boxed ? "boxed" : "pair", oninput: save }, cells(own, name));
+    return standsFor(made, () => own.pathOf("name"));
   };
   const made = rowGroup({ title, noun, items, blank: () => ({ name: "", value: blank() }), row, save });
   return standsFor(made, () => fields.pathOf(key));

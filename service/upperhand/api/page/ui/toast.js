@@ -1,10 +1,14 @@
 // Short messages at the foot of the screen, which screen readers hear too.
 
+import { currentAddress } from "../core/address.js";
 import { isAbort, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { messageOf } from "../core/format.js";
 
 const SHOWN_MS = 7000;
+
+/** @type {string | null} */
+let shownOn = null;
 
 export const toasts = h("div.toasts", { role: "status" });
 
@@ -22,6 +26,12 @@ export function toast(text, { undo, isError } = {}) {
   );
   fill(toasts, message);
   if (!isError) setTimeout(() => message.remove(), SHOWN_MS);
+  // News may follow the user to the next screen. An error or an undo belongs to the one that it was shown on.
+  shownOn = undo || isError ? currentAddress().path : null;
+}
+
+export function dropStaleToast() {
+  if (shownOn !== null && shownOn !== currentAddress().path) fill(toasts);
 }
 
 /** Show an error that belongs to no field. A bug goes to the console as well. @param {unknown} error */
