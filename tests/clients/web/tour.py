@@ -97,7 +97,7 @@ def _builder(page, stocked):
     choose(page, "What makes it fair?")
     page.get_by_label("Level").first.fill("Splendid")
     press(page, "Find the balance")
-    expect(page.locator("[aria-invalid]")).to_be_visible()
+    expect(page.locator("p.error")).to_be_visible()
     yield "builder-cards"
 
 

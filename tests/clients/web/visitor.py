@@ -2,6 +2,7 @@
 
 import json
 import re
+from decimal import ROUND_HALF_UP, Decimal
 
 from playwright.sync_api import expect
 
@@ -74,3 +75,8 @@ def finished(client, jobs, request):
         job = client.get(f"/v1/{jobs}/{job['id']}", params={"wait": 20}).json()
     assert job["status"] == "done", job
     return job
+
+
+def shown_percent(rate):
+    """Rounded half up, as browsers do."""
+    return f"{Decimal(100 * rate).quantize(Decimal('0.1'), ROUND_HALF_UP)}\N{NARROW NO-BREAK SPACE}%"

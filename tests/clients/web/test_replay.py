@@ -1,0 +1,126 @@
+"""Watching a contest again: scrubbing, forking, linking, exporting."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.clients.web.visitor import arrive, button, drop_file, field, finished, go, id_in, press
+from tests.support.contests import Table, example
+
+
+@pytest.fixture(scope="module")
+def played(client):
+    table = Table(client, example("duel", seed=11))
+    table.play("auto", until="contest")
+    return table
+
+
+def timeline(page):
+    return page.get_by_role("slider", name="Timeline")
+
+
+def expect_moment(page, table, seq):
+    event = table.read("/events", after=seq - 1, limit=1)["items"][0]
+    expect(page.locator("[aria-current=step] .seq")).to_have_text(str(seq))
+    expect(page.locator(".sentence")).to_contain_text(event["text"])
+    left = [str(each["attributes"]["BE"]) for each in table.state(at=seq)["contestants"]]
+    expect(page.locator(".vital b")).to_have_text(left)
+
+
+def test_a_replay_is_scrubbed_and_forked(page, server, client, played):
+    events = played.events()
+    hit = next(event["seq"] for event in events if event.get("landed"))
+    arrive(page, server, f"/replay/contests/{played.id}")
+    box = timeline(page).bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=10)
+    page.mouse.up()
+    expect_moment(page, played, len(events))
+    timeline(page).fill(str(hit))
+    expect_moment(page, played, hit)
+
+    press(page, "Fork from here")
+    fork = client.get(f"/v1/contests/{id_in(page, 'play')}/events").json()["items"]
+    assert fork[:hit] == events[:hit]
+    assert fork[hit]["type"] == "forked"
+    press(page, "Play to the end by tactics")
+    expect(page.get_by_role("heading", name="Won by")).to_be_visible()
+    assert played.events() == events
+
+
+def test_keys_step_play_and_pause(page, server, played):
+    last = played.state()["version"]
+    arrive(page, server, f"/replay/contests/{played.id}")
+    steps = (("ArrowRight", 2), ("Shift+ArrowRight", 12), ("ArrowLeft", 11), ("End", last), ("Home", 1))
+    for key, seq in steps:
+        page.keyboard.press(key)
+        expect_moment(page, played, seq)
+    page.keyboard.press("Space")
+    press(page, "Pause")
+    assert 1 < int(timeline(page).input_value()) < last
+    field(page, "Speed").select_option("10")
+    press(page, "Play")
+    expect_moment(page, played, last)
+    expect(button(page, "Play")).to_be_visible()
+
+
+def test_turning_points_are_marked_and_lead_to_their_moments(page, server, played):
+    turns = played.read("/curve")["turning_points"]
+    arrive(page, server, f"/replay/contests/{played.id}")
+    expect(page.locator(".plot .pin")).to_have_count(len(turns))
+    page.locator(".turns button").last.click()
+    expect_moment(page, played, turns[-1]["seq"])
+
+
+def test_a_link_opens_its_moment_for_a_stranger_without_the_owners_key(new_page, server, played):
+    owner = arrive(new_page(), server, f"/replay/contests/{played.id}?at=5")
+    press(owner, "Link to this moment")
+    press(owner, "Make a link that anyone can open")
+    link = field(owner, "For anyone, as a spectator").input_value()
+    assert server.key not in link
+    stranger = new_page()
+    stranger.goto(link)
+    expect_moment(stranger, played, 5)
+    assert stranger.url == field(owner, "For someone who is signed in").input_value()
+    expect(button(stranger, "Fork from here")).to_have_count(0)
+
+
+def test_an_exported_trial_opens_again_unless_it_was_tampered_with(page, server, client):
+    simulation = finished(client, "simulations", {"contest": example("duel"), "trials": 10, "seed": 1})
+    arrive(page, server, f"/replay/simulations/{simulation['id']}/trials/3")
+    with page.expect_download() as saving:
+        press(page, "Export")
+    exported = saving.value.path().read_text()
+    tampered = json.loads(exported)
+    tampered["events"][2]["score"] += 1
+
+    go(page, "/replay")
+    drop_file(page, "tampered.json", tampered)
+    expect(page.get_by_role("alert")).to_contain_text("tampered.json was not opened")
+    drop_file(page, "fight.json", exported)
+    id_in(page, "replay/contests")
+    expect(timeline(page)).to_have_attribute("max", str(len(tampered["events"])))
+
+
+def test_a_replay_of_10_000_events_reads_and_draws_only_what_is_in_sight(page, server, client):
+    sides = [{"name": name, "contestants": [{"name": name, "count": 2}]} for name in ("Fox", "Crow")]
+    table = Table(client, {"sides": sides, "stakes": "advantage", "max_rounds": 1000, "seed": 1})
+    while table.play("auto", until="contest")["version"] < 10_000:
+        pass
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    arrive(page, server, f"/replay/contests/{table.id}?at=9000")
+    expect_moment(page, table, 9000)
+
+    # A drag across the whole timeline, faster than any server could answer.
+    timeline(page).evaluate("""slider => {
+        for (let seq = 1; seq <= 10000; seq += 9) {
+            slider.value = seq;
+            slider.dispatchEvent(new Event("input"));
+        }
+    }""")
+    expect_moment(page, table, 10_000)
+    assert page.locator("*").count() < 600
+    assert len([url for url in requested if "/v1/" in url]) < 20

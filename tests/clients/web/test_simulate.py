@@ -1,0 +1,202 @@
+"""Building a set-up, asking questions of it, and reading the answers."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.clients.web.visitor import (
+    arrive,
+    button,
+    choose,
+    drop_file,
+    field,
+    finished,
+    id_in,
+    press,
+    settle,
+    shown_percent,
+)
+from tests.support.contests import EXAMPLES, example
+from tests.support.servers import wait_until
+
+COUNT_CLICKS = "window.clicks = 0; addEventListener('click', () => clicks++, true)"
+
+
+def start_from(page, chip, name):
+    press(page, chip)
+    expect(field(page, "Encounter")).to_have_value(name)
+
+
+def run(page, client, action, jobs):
+    """Run the chosen question on few trials and a fixed seed, and read the job back over the API."""
+    page.get_by_text("Trials and seed").click()
+    field(page, "Trials").fill("1000")
+    field(page, "Seed").fill("5")
+    press(page, action)
+    return client.get(f"/v1/{jobs}/{id_in(page, jobs)}").json()
+
+
+def watch(page, which):
+    press(page, f"Watch {which}")
+    expect(page.get_by_role("slider", name="Timeline")).to_be_visible()
+
+
+def test_a_new_user_gets_from_the_link_to_a_chart_and_a_replay_in_five_clicks(page, server, client):
+    page.add_init_script(COUNT_CLICKS)
+    page.goto(re.search(r"Web page:\s+(\S+)", server.output)[1])
+    press(page, "Simulate")
+    result = client.get(f"/v1/simulations/{id_in(page, 'simulations')}").json()["result"]
+    rates = page.get_by_role("list", name="Win rates").locator("strong")
+    expect(rates).to_have_text([shown_percent(side["win_rate"]) for side in result["sides"]])
+    expect(page.locator(".histogram")).to_be_visible()
+    watch(page, "a typical fight")
+    assert f"/trials/{result['notable']['typical']}" in page.url
+    expect(page.locator(".sentence")).to_contain_text("Knight against orc begins")
+    assert page.evaluate("clicks") <= 5
+
+
+@pytest.mark.parametrize(("chip", "name"), [("Bridge ambush", "bridge-ambush"), ("Witch hunt", "witch-hunt")])
+def test_a_set_up_goes_through_the_form_and_back_from_its_result_unchanged(page, server, client, chip, name):
+    direct = finished(client, "simulations", {"contest": example(name), "trials": 1000, "seed": 5})
+    start_from(arrive(page, server), chip, chip)
+    assert run(page, client, "Simulate", "simulations")["result"] == direct["result"]
+    arrive(page, server, f"/simulations/{direct['id']}")
+    press(page, "Open in the builder")
+    assert run(page, client, "Simulate", "simulations")["result"] == direct["result"]
+
+
+def test_what_is_typed_is_priced_kept_and_sent(page, server):
+    press(arrive(page, server), "Blank")
+    hero = page.locator(".contestant").first
+    expect(field(hero, "Name")).to_have_value("Hero")
+    hero.get_by_label("BE Constitution").fill("14")
+    expect(field(hero, "Point cost")).to_have_text("4 points")
+    press(hero, "Add skill")
+    page.keyboard.type("Sword")
+    field(hero, "Bonus").fill("3")
+    press(hero, "Add attack")
+    field(hero, "As dice").fill("1d8+1")
+    expect(field(hero, "Point cost")).to_have_text("12 points")
+
+    choose(page, "Cards")
+    expect(page.get_by_role("group", name="Qualities").first).to_be_visible()
+    choose(page, "Dice")
+    expect(field(hero, "Point cost")).to_have_text("12 points")
+    page.reload()
+    with page.expect_download() as saving:
+        press(page, "Save as a file")
+    assert json.loads(saving.value.path().read_text())["sides"][0]["contestants"] == [
+        {"name": "Hero", "attributes": {"BE": 14}, "skills": {"Sword": 3}, "attacks": [{"dice": "1d8+1"}]}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "cause"),
+    [("As dice", "1d7", "d7"), ("How many", "0", "1"), ("Armor", "1e", "number"), ("Bonus", "2.5", "whole")],
+)
+def test_an_error_is_shown_at_the_field_that_it_names(page, server, label, text, cause):
+    control = field(arrive(page, server).locator(".contestant").nth(1), label)
+    control.clear()
+    control.press_sequentially(text)
+    press(page, "Simulate")
+    expect(control).to_have_attribute("aria-invalid", "true")
+    expect(control).to_have_accessible_description(re.compile(cause))
+    expect(page.locator(".error")).to_have_count(1)
+    control.fill("2")
+    expect(page.locator(".error")).to_have_count(0)
+
+
+def test_an_error_in_a_folded_field_unfolds_it(page, server):
+    drop_file(arrive(page, server), "duel.json", example("duel", name="Odd", harms="BP"))
+    expect(field(page, "Encounter")).to_have_value("Odd")
+    press(page, "Play it at the table")
+    expect(field(page, "Fought over")).to_be_focused()
+
+
+def test_a_bad_roster_has_every_bad_cell_named(page, server):
+    drop_file(arrive(page, server), "npcs.csv", "name,BE,damage\nOrc,lots,1d6\nImp,5,1d7\n")
+    expect(page.locator(".drop-zone li")).to_have_text([re.compile("row 2"), re.compile("row 3")])
+
+
+def test_a_long_simulation_shows_its_progress_and_can_be_cancelled(page, server):
+    arrive(page, server).get_by_text("Trials and seed").click()
+    field(page, "Trials").fill("1000000000")
+    press(page, "Simulate")
+    expect(page.get_by_role("list", name="Win rates")).to_be_visible()
+    assert 0 < page.get_by_role("progressbar").evaluate("bar => bar.value") < 1
+    press(page, "Cancel")
+    expect(page.get_by_text("These are the estimates so far")).to_be_visible()
+    watch(page, "an upset")
+
+
+def test_a_dropped_roster_becomes_a_heat_map_whose_cells_open_their_fights(page, server, client):
+    drop_file(arrive(page, server), "roster.csv", (EXAMPLES / "roster.csv").read_text())
+    expect(button(page, "Run the round robin")).to_be_visible()
+    batch = run(page, client, "Run the round robin", "batches")
+    matchups = client.get(f"/v1/batches/{batch['id']}/matchups").json()["items"]
+    assert len(matchups) == 6
+    for matchup in matchups:
+        for one, other in (matchup["sides"], matchup["sides"][::-1]):
+            cell = page.get_by_role("button", name=f"{one['name']} against {other['name']}:")
+            assert abs(float(re.search(r"\d+", cell.inner_text())[0]) - 100 * one["win_rate"]) <= 1
+    page.get_by_role("button", name="Orc against Knight:").click()
+    watch(page, "an upset")
+    assert f"/matchups/0/trials/{matchups[0]['notable']['upset']}" in page.url
+
+
+def test_a_side_built_from_a_roster_meets_each_row_in_numbers(page, server, client):
+    press(arrive(page, server), "A roster")
+    press(page, "Add Ogre to Knight")
+    choose(page, "How many can they take?")
+    field(page, "In groups of").fill("1, 3")
+    batch = run(page, client, "Run the gauntlet", "batches")
+    expect(page.locator(".heat-table button")).to_have_count(8)
+    party = client.get(f"/v1/batches/{batch['id']}/matchups/0").json()["contest"]["sides"][0]
+    assert [each["name"] for each in party["contestants"]] == ["Knight", "Ogre"]
+
+
+def test_a_balance_is_drawn_and_its_answer_goes_back_into_the_form(page, server, client):
+    start_from(arrive(page, server), "Skirmish", "Four knights against eight kobolds")
+    choose(page, "What makes it fair?")
+    field(page, "Should win, %").fill("20")
+    result = run(page, client, "Find the balance", "balances")["result"]
+    expect(page.locator(".plot .dot")).to_have_count(len(result["curve"]))
+    assert result["value"] != 8
+    press(page, "Use this value")
+    expect(field(page, "How many").nth(1)).to_have_value(str(result["value"]))
+
+
+def test_a_weighing_shows_what_is_more_than_noise_and_opens_a_fight(page, server, client):
+    choose(arrive(page, server), "What does a point buy?")
+    weights = run(page, client, "Weigh the points", "weighings")["result"]["weights"]
+    real = [each["label"] for each in weights if each["kind"] == "point" and not each["noise"]]
+    assert real
+    expect(page.get_by_role("list", name="What a point buys").locator(".bar-label")).to_have_text(real)
+    watch(page, "a typical fight")
+
+
+def test_a_heat_map_of_100_by_100_is_one_canvas_that_keys_and_pointer_explore(page, server, client):
+    choose(arrive(page, server), "What if numbers change?")
+    field(page, "Down the rows").fill("Knight.BE")
+    field(page, "Across the columns").fill("Orc.BE")
+    for axis in (0, 1):
+        field(page, "To").nth(axis).fill("100")
+    page.get_by_text("Trials and seed").click()
+    field(page, "Trials").fill("20")
+    press(page, "Run the sweep")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    batch = page.url.rpartition("/")[2]
+    wait_until(lambda: client.get(f"/v1/batches/{batch}?wait=5").json()["status"] == "done", 200, "the sweep")
+    settle(page)
+    assert page.locator("*").count() < 300
+
+    heat_map = page.get_by_role("application", name="100 by 100")
+    for key in ("PageDown", "ArrowRight", "ArrowRight"):
+        heat_map.press(key)
+    rate = client.get(f"/v1/batches/{batch}/matchups/1002").json()["result"]["sides"][0]["win_rate"]
+    expect(page.locator(".readout")).to_have_text(f"Knight.BE 11, Orc.BE 3: {shown_percent(rate)}")
+    box = heat_map.bounding_box()
+    heat_map.click(position={"x": box["width"] * 0.995, "y": box["height"] * 0.005})
+    expect(page.get_by_role("heading", name="Knight.BE 1, Orc.BE 100")).to_be_visible()
