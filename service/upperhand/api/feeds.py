@@ -20,9 +20,10 @@ from upperhand.api.visibility import events_for, view_of
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Unauthorized
 from upperhand.schemas.events import Event
-from upperhand.store import contests, grants
+from upperhand.store import contests
 from upperhand.store.connection import connect_async, is_away
 from upperhand.store.heads import Head
+from upperhand.store.revocations import Grant, grant_of, revoked_among
 from upperhand.store.tails import Tails
 
 EVENTS_PER_BATCH = 200
@@ -30,13 +31,6 @@ SWEEP_SECONDS = 1
 AWAY_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
-
-
-class _Grant(NamedTuple):
-    """Where a key or token is stored for as long as it holds."""
-
-    key: str
-    digest: bytes
 
 
 class _Place(NamedTuple):
@@ -51,7 +45,7 @@ class _Batch:
 
     events: list[Event]
     head: Head
-    revoked: set[_Grant]
+    revoked: set[Grant]
     _by_view: dict[object, bytes] = field(default_factory=dict)
 
     def messages_for(self, caller: Caller) -> bytes:
@@ -67,8 +61,8 @@ class Feeds:
         self._redis = services.redis
         self._heads = services.contests
         self._tails = tails
-        self._reads: dict[_Place, tuple[asyncio.Task[_Batch], set[_Grant]]] = {}
-        self._followers: Counter[tuple[str, _Grant]] = Counter()
+        self._reads: dict[_Place, tuple[asyncio.Task[_Batch], set[Grant]]] = {}
+        self._followers: Counter[tuple[str, Grant]] = Counter()
 
     async def messages(self, call: Call, contest_id: str, after: int) -> AsyncGenerator[bytes, None]:
         """Every event after `after`, to the contest's end."""
@@ -97,7 +91,7 @@ class Feeds:
             followers = list(self._followers)
             try:
                 await self._tails.sweep(self._redis)
-                revoked = await self._revoked({grant for _, grant in followers})
+                revoked = await revoked_among(self._redis, {grant for _, grant in followers})
             except RedisError as error:
                 log.debug("The feeds' sweep failed, and will be made again: %s", error)
                 continue
@@ -106,12 +100,11 @@ class Feeds:
                     self._tails.wake(stream)
 
     @contextmanager
-    def _following(self, call: Call, contest_id: str) -> Iterator[_Grant | None]:
+    def _following(self, call: Call, contest_id: str) -> Iterator[Grant | None]:
         if call.caller is auth.OWNER:
             yield None
             return
-        key = grants.grants_key(call.workspace, call.caller.contest)
-        grant = _Grant(key, grants.digest(call.bearer).encode())
+        grant = grant_of(call.caller, call.bearer)
         follower = contests.events_key(call.workspace, contest_id), grant
         self._followers[follower] += 1
         try:
@@ -124,7 +117,7 @@ class Feeds:
     async def _wait(self, head: Head) -> None:
         await self._tails.wait(contests.events_key(head.workspace, head.id), head.contest.version)
 
-    async def _next(self, place: _Place, grant: _Grant | None) -> _Batch:
+    async def _next(self, place: _Place, grant: Grant | None) -> _Batch:
         """The batch at `place`, which may be empty. This outwaits a Redis that is away."""
         while True:
             if place not in self._reads:
@@ -152,15 +145,7 @@ class Feeds:
         finally:
             _, asking = self._reads.pop(place)
         head = await self._heads.head(place.workspace, place.contest_id)
-        return _Batch(events, head, await self._revoked(asking))
-
-    async def _revoked(self, asked: set[_Grant]) -> set[_Grant]:
-        keys = list({grant.key for grant in asked})
-        async with self._redis.pipeline(transaction=False) as reads:
-            for key in keys:
-                reads.hkeys(key)
-            held = dict(zip(keys, map(set, await reads.execute()), strict=True))
-        return {grant for grant in asked if grant.digest not in held[grant.key]}
+        return _Batch(events, head, await revoked_among(self._redis, asking))
 
 
 def feeds_of(app: Litestar) -> Feeds:

@@ -12,12 +12,20 @@ from typing import Any
 from redis.exceptions import RedisError
 
 from upperhand.store.connection import AsyncRedis
+from upperhand.store.scripts import Script
 
 BLOCK_MS = 2_000
 ENTRIES_PER_READ = 16
 RETRY_SECONDS = 0.25
 # A long poll comes straight back, and finds its stream still in the read.
 LINGER_SECONDS = 10
+
+# A pipeline of a thousand commands would hold up the event loop for far longer.
+_LENGTHS = Script("""#!lua flags=no-writes
+local lengths = {}
+for index, key in ipairs(KEYS) do lengths[index] = redis.call('XLEN', key) end
+return lengths
+""")
 
 log = logging.getLogger(__name__)
 
@@ -68,10 +76,7 @@ class Tails:
             if tail.waiters or tail.last_wanted > long_ago
         }
         reached = {stream: tail.seq for stream, tail in self._tails.items()}
-        async with redis.pipeline(transaction=False) as reads:
-            for stream in reached:
-                reads.xlen(stream)
-            lengths = await reads.execute()
+        lengths = await _LENGTHS(redis, list(reached), []) if reached else []
         for (stream, seq), length in zip(reached.items(), lengths, strict=True):
             if length < seq:
                 self.wake(stream)
