@@ -1,4 +1,4 @@
-"""Each limit in `docs/limits.md`, tried on an API process whose memory and processor time are capped."""
+"""The limits on size and load, tried on an API process whose memory and processor time are capped."""
 
 import io
 import json
@@ -16,6 +16,7 @@ from tests.support.contests import Table, problem
 from tests.support.faults import EXCHANGE, LONG_CONTEST
 from tests.support.servers import Server, upperhand, wait_until
 from upperhand.api.discovery import all_routes
+from upperhand.api.routes.keys import TOKENS_PER_CONTEST
 from upperhand.schemas import limits
 from upperhand.store.jobs import MAX_UNFINISHED_JOBS
 
@@ -147,6 +148,14 @@ PAST_A_LIMIT = {
     "traits aimed at": ("/v1/contests", aiming_at_many_traits, 422, "64"),
     "dice": ("/v1/contests", lambda: setup({"attacks": [{"dice": "999999999d6"}]}), 422, "100"),
     "dice text": ("/v1/checks", lambda: {"character": {}, "die": "1+" * 100_000 + "1"}, 422, "100"),
+    "prose": ("/v1/contests/0/commands", lambda: {"type": "note", "text": "n" * 2001}, 422, "2000"),
+    "idempotency key": ("/v1/contests", lambda: setup(idempotency_key="k" * 256), 422, "255"),
+    "world's groups": (
+        "/v1/worlds",
+        lambda: {"groups": named(9, {"attributes": ["X"], "endurance": "X"})},
+        422,
+        "limit is 8",
+    ),
     "world's skills": ("/v1/worlds", lambda: {"skills": named(501, {})}, 422, "500"),
     "trials": ("/v1/simulations", lambda: {"contest": setup(), "trials": 10**9 + 1}, 422, "1000000000"),
     "work": ("/v1/simulations", lambda: {"contest": crowd(256), "trials": 10**9}, 422, "39062500"),
@@ -173,6 +182,21 @@ def test_input_past_a_limit_is_refused_quickly_and_told_the_limit(refuse, limit)
     assert stated in refuse(status, "POST", path, body()).replace(",", "")
 
 
+@pytest.mark.parametrize(
+    ("query", "limit"),
+    [
+        ("/v1/contests?limit", 2000),
+        ("/v1/contests/0/events?limit", 2000),
+        ("/v1/dice/substitutions?points", 1000),
+        ("/v1/simulations/0/trials?limit", 100),
+        ("/v1/contests/0/odds?trials", 1_000_000),
+        ("/v1/contests/0/curve?points", 500),
+    ],
+)
+def test_a_query_past_a_limit_is_refused_and_told_the_limit(refuse, query, limit):
+    assert str(limit) in refuse(422, "GET", f"{query}={limit + 1}", None).replace(",", "")
+
+
 @pytest.mark.parametrize("route", BODY_ROUTES, ids=lambda route: route.path)
 def test_every_body_is_bounded_in_size_and_depth(refuse, route):
     path = route.path.format_map(dict.fromkeys(route.hints, "0"))
@@ -190,6 +214,13 @@ def test_a_join_cannot_pass_the_limit_on_contestants(api, refuse):
     full = Table(api, crowd(limits.CONTESTANTS))
     join = {"type": "join", "side": full.state()["sides"][0]["name"], "contestants": [{}]}
     assert "256" in refuse(422, "POST", f"{full.url}/commands", join)
+
+
+def test_a_contests_tokens_are_bounded(api, refuse):
+    table = Table(api, LONG_CONTEST)
+    for _ in range(TOKENS_PER_CONTEST):
+        table.token("spectator")
+    assert "1,000 tokens" in refuse(409, "POST", f"{table.url}/tokens", {"role": "spectator"})
 
 
 def test_queued_work_is_bounded_and_cancelling_makes_room(api, refuse):
