@@ -121,7 +121,8 @@ local function read_figure(figure)
     elseif word == "attack" then
       local parts = split(value, ",")
       local amount = tonumber(parts[1] or "") and "damage" or "dice"
-      table.insert(sheet.attacks, { name = name ~= "" and name or nil, [amount] = parts[1], skill = parts[2] })
+      local attack = { name = name ~= "" and name or nil, [amount] = parts[1], skill = parts[2] }
+      table.insert(sheet.attacks, attack)
     elseif TRAITS[word] then
       add(sheet, TRAITS[word], name, value)
     elseif SHEET_FIELDS[word] then
@@ -283,14 +284,15 @@ function SETTING_UP.simulate(sender)
     waits = waits + 1
     if simulation.result then
       for _, side in ipairs(simulation.result.sides) do
-        printToColor(plain(string.format("%s wins %.1f %%", side.name, 100 * side.win_rate)), sender.color, STORY)
+        local line = string.format("%s wins %.1f %%", side.name, 100 * side.win_rate)
+        printToColor(plain(line), sender.color, STORY)
       end
       printToColor(plain(simulation.result.verdict.text), sender.color, STORY)
     elseif waits <= MOST_WAITS and (simulation.status == "queued" or simulation.status == "running") then
       local path = string.format("simulations/%s?wait=%d", simulation.id, WAIT_SECONDS)
       request(path, nil, server.key, await, function(reason) tell(sender.color, reason) end)
     else
-      tell(sender.color, simulation.error or "The simulation has no result: it is " .. simulation.status .. ".")
+      tell(sender.color, simulation.error or "No result: the simulation is " .. simulation.status .. ".")
     end
   end
   if setup then
@@ -299,7 +301,7 @@ function SETTING_UP.simulate(sender)
 end
 
 -- The field that a command's first, unnamed choice fills.
-local FIRST_CHOICE = { act = "target", push = "points", auto = "until", ["end"] = "winner", ruling = "granted" }
+local FIRST_CHOICE = { act = "target", push = "points", auto = "until", ["end"] = "winner" }
 -- The awaited move that each of these answers.
 local ANSWERS = { act = "act", pass = "act", yield = "act", react = "react", push = "push" }
 

@@ -2,6 +2,7 @@
 
 import random
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
@@ -67,6 +68,24 @@ def test_feeds_are_limited_and_let_go_when_the_server_stops(tmp_path):
         assert [list(events) for events in owners] == [[], []]
         assert poll.result()["items"] == []
     assert "Traceback" not in server.log
+
+
+@pytest.mark.soak
+def test_a_client_that_reads_nothing_loses_its_place_to_another(tmp_path):
+    narrow = httpx.HTTPTransport(socket_options=[(socket.SOL_SOCKET, socket.SO_RCVBUF, 65_536)])
+    with (
+        Server(tmp_path, workers=0, env={"UPPERHAND_OPEN_FEEDS": "1"}) as server,
+        server.client() as client,
+        server.client(transport=narrow) as slow,
+    ):
+        table = Table(client, LONG_CONTEST)
+        with feed(table, client=slow) as _stalled:
+            for _ in range(1_000):
+                version = table.play("note", text="\N{GAME DIE}" * 2_000)["version"]
+            poll = f"{table.url}/events?after={version}&wait=0.01"
+            problem(client.get(poll), 429)
+            wait_until(lambda: "read nothing" in server.log, 200, "the feed to be dropped")
+            assert client.get(poll).status_code == 200
 
 
 def follow(server, contest, chance):
