@@ -19,8 +19,6 @@ def petition(step: OpenStep, command: Petition) -> None:
     contest = step.contest
     seat = seats.standing_seat(contest, command.actor, "actor")
     sheet, skill = contest.sheets[seat], trait_names(contest.setup, contest.sheets)(command.skill, "skill")
-    if skill not in sheet.powers and (why := powers.obstacle(contest, seat, skill)):
-        raise Invalid(f"{why}; name another skill", field="skill")
     step.emit(events.Petitioned(**step.stamp(), actor=sheet.id, skill=skill, argument=command.argument))
 
 
@@ -35,6 +33,14 @@ def rule(step: OpenStep, command: Ruling) -> None:
         waiting = names.listing(each.actor for each in petitions)
         raise Invalid(f"several petitions are open; name one of {waiting}", field="actor")
     actor, skill = petitions[0].actor, petitions[0].skill
+    # Checked here and not at the petition, where it would tell a player the powers on hidden sheets.
+    seat = contest.seats[actor]
+    if (
+        command.granted
+        and skill not in contest.sheets[seat].powers
+        and (why := powers.obstacle(contest, seat, skill))
+    ):
+        raise Invalid(f"{why}; deny the petition", field="granted")
     step.emit(
         events.Ruled(**step.stamp(), actor=actor, skill=skill, granted=command.granted, reason=command.reason)
     )

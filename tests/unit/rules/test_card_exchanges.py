@@ -118,6 +118,9 @@ def test_a_power_that_is_not_possessed_cannot_be_used():
     for field in ("attack", "skill"):
         with refused(field, "does not have the power Bolt"):
             game.send("act", "Ann", **{field: "bolt"})
+    game.send("petition", "Ann", skill="bolt")
+    with refused("granted", "does not have the power Bolt"):
+        game.send("ruling", granted=True)
 
 
 @pytest.mark.parametrize(
