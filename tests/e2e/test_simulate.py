@@ -132,3 +132,9 @@ def test_trouble_with_a_server_gets_a_message(server, tmp_path):
         done = upperhand("simulate", DUEL, *args)
         assert (done.returncode, done.stderr[:6]) == (1, "Error:")
         assert said in done.stderr
+
+
+def test_a_cache_folder_that_cannot_be_made_gets_a_message():
+    done = upperhand("simulate", DUEL, env={"UPPERHAND_CACHE_DIR": f"{DUEL}/below-a-file"})
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: UPPERHAND_CACHE_DIR: the kernel cannot be kept")

@@ -138,6 +138,16 @@ def _unless_redis_fails(action: Callable[[], object]) -> None:
         log.warning("Redis is away or full: %s", error)
 
 
+def _work(url: str) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit(0))
+    # Before the first beat, so that a worker counts as alive only once it can answer quickly.
+    warm_up()
+    pkgutil.resolve_name(CHUNK_FUNCTION)
+    log.info("The worker is ready")
+    Shift(url).work()
+
+
 def _check(url: str) -> None:
     try:
         with connect(url) as redis:
@@ -155,16 +165,6 @@ def main(check: bool) -> None:
     """Run one worker for the Redis at UPPERHAND_REDIS_URL. Start one for each core that you can spare."""
     try:
         configure_logging()
-        shift = Shift(redis_url())
+        (_check if check else _work)(redis_url())
     except Refusal as refusal:
         raise click.ClickException(refusal.detail) from refusal
-    if check:
-        _check(shift.url)
-        return
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sys.exit(0))
-    # Before the first beat, so that a worker counts as alive only once it can answer quickly.
-    warm_up()
-    pkgutil.resolve_name(CHUNK_FUNCTION)
-    log.info("The worker is ready")
-    shift.work()

@@ -16,6 +16,7 @@ from upperhand.kernel.memory import Place, Words
 from upperhand.kernel.packing import Packed, pack_setup
 from upperhand.rules.chance import seed_key
 from upperhand.rules.resolve import resolve
+from upperhand.schemas.errors import Unavailable
 from upperhand.schemas.setups import Contestant, Setup, Side
 from upperhand.schemas.tally import Ending, Tally
 
@@ -32,8 +33,15 @@ class Trials(NamedTuple):
 def load() -> None:
     """Compile the kernel, or load it. Of several processes one compiles, while the rest wait for it."""
     folder, side = cache_dir(), Side(contestants=(Contestant(),))
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / "lock").open("w")
+    except OSError as error:
+        raise Unavailable(
+            f"the kernel cannot be kept in {folder} ({error.strerror}); name a folder that you can write to",
+            field="UPPERHAND_CACHE_DIR",
+        ) from error
+    with lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         packed = pack_setup(resolve(Setup(sides=(side, side))))
         _play(packed, 0, 0, 0, _room_for(packed, 0))
