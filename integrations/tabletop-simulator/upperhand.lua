@@ -86,8 +86,8 @@ end
 
 -- A POST that is safe to send again. A refusal goes to the player of this colour.
 local function post(color, path, body, key, done)
-  -- A text, because the game's encoder drops digits from long numbers.
-  body.idempotency_key = string.format("tts-%d-%d", os.time(), math.random(1, 1000000000))
+  -- The table's address tells apart two games whose `math.random` began from one seed.
+  body.idempotency_key = string.format("%d %d %s", os.time(), math.random(1, 1000000000), tostring(body))
   local function send(sends)
     request(path, body, key, done, function(reason, passing)
       if not passing or sends == MOST_SENDS then
