@@ -7,7 +7,7 @@ from tests.clients.web.tour import stock, tour
 from tests.clients.web.visitor import DESKTOP, PHONE
 
 MARKUP = "<img src=x onerror=alert(1)>"
-WITHOUT_NAMES = {"sign-in", "builder-cards", "simulations-gone-page"}
+WITHOUT_NAMES = {"sign-in", "builder-cards", "simulations-gone-page", "worlds-new-page"}
 AXE = (NODE_MODULES / "axe-core" / "axe.min.js").read_text()
 
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations

@@ -74,6 +74,8 @@ def tour(page, server, stocked):
         "/characters/new",
         "/library/characters",
         "/library/contests",
+        "/play",
+        "/worlds/new",
         "/replay",
         "/simulations/gone",
     ):
