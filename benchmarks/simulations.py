@@ -10,7 +10,8 @@ import httpx
 from benchmarks import baseline
 from benchmarks.harness import EXAMPLES, Report, best_seconds, serving
 from tests.support.servers import extra_worker, upperhand, wait_until
-from tests.support.simulations import example, resolved, simulate, stalemate
+from tests.support.contests import example
+from tests.support.simulations import resolved, simulate, stalemate
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup
 from upperhand.store.workers import living_workers

@@ -7,7 +7,8 @@ import shutil
 
 import pytest
 
-from tests.support.rosters import EXAMPLES, ROSTER
+from tests.support.contests import EXAMPLES
+from tests.support.rosters import ROSTER
 from tests.support.servers import upperhand
 
 GUIDE = EXAMPLES.parent / "docs" / "encounters.md"

@@ -13,7 +13,7 @@ from tests.support.simulations import simulate
 @pytest.fixture(scope="module")
 def game(client, tmp_path_factory):
     """An ended fork, with a roll from the table, an adjustment and an undo."""
-    table = Table(client, example("combat-cooking", name="Cook-off \x1b[2J"))
+    table = Table(client, example("combat-cooking", name="Cook-off \x1b[2J", seed=None))
     table.play("act", actor="Albert", roll=10)
     table.play("react", actor="Betty")
     table.url = f"/v1/contests/{client.post(f'{table.url}/forks', json={}).json()['id']}"

@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
+from tests.support.contests import EXAMPLES, example
 from tests.support.servers import (
     UPPERHAND,
     Server,
@@ -18,7 +19,7 @@ from tests.support.servers import (
     upperhand,
     wait_until,
 )
-from tests.support.simulations import EXAMPLES, example, finish, submit
+from tests.support.simulations import finish, submit
 from upperhand.store.workers import living_workers
 
 DUEL = EXAMPLES / "duel.json"

@@ -47,7 +47,7 @@ def hunt(ruleset="dice", **changes):
         {"name": "Town", "contestants": [HERO[ruleset]]},
         {"name": "Coven", "contestants": [WITCH[ruleset]]},
     ]
-    return {"ruleset": ruleset, "sides": sides, **changes}
+    return {"ruleset": ruleset, "sides": sides, "seed": None, **changes}
 
 
 def objects_in(value):
@@ -154,7 +154,7 @@ def test_a_refusal_shows_nothing_of_a_hidden_sheet(client):
 
 
 def test_hiding_covers_the_past_and_revealing_opens_it(client):
-    table = Table(client, example("combat-cooking"))
+    table = Table(client, example("combat-cooking", seed=None))
     spectator = table.token("spectator")
     table.play("act", actor="Betty")
     assert table.events(spectator) == table.events()
@@ -165,7 +165,7 @@ def test_hiding_covers_the_past_and_revealing_opens_it(client):
 
 
 def test_a_hidden_reinforcement_stays_hidden_after_its_join_is_undone(client):
-    table = Table(client, example("combat-cooking"))
+    table = Table(client, example("combat-cooking", seed=None))
     spectator = table.token("spectator")
     table.play("join", side="Betty", contestants=[WITCH["dice"]])
     table.play("adjust", actor="Witch", hurt={"Secret art": 1})
@@ -194,7 +194,7 @@ def test_nothing_that_the_seed_could_be_found_from_is_shown(client):
 
 
 def test_the_secret_is_shown_to_nobody_before_the_end(client):
-    table = Table(client, example("duel"))
+    table = Table(client, example("duel", seed=None))
     before = json.dumps([table.first, table.play("auto"), table.state(), table.events()])
     secret = table.play("end")["events"][-1]["secret"]
     assert secret not in before

@@ -92,7 +92,7 @@ def test_a_fork_at_every_event_shares_the_past_plays_on_and_exports(client):
     assert table.events() == before
 
 
-@pytest.mark.parametrize("seed", [{}, {"seed": 5}])
+@pytest.mark.parametrize("seed", [{"seed": None}, {"seed": 5}])
 def test_forks_and_imports_give_away_no_coming_roll(client, seed):
     table = Table(client, stalemate() | seed)
     copies = [forked(client, table.url), forked(client, table.url), imported(client, table.read("/export"))]
@@ -102,7 +102,7 @@ def test_forks_and_imports_give_away_no_coming_roll(client, seed):
 
 
 def test_the_secret_is_in_an_export_only_after_the_end(client):
-    table = Table(client, example("duel"))
+    table = Table(client, example("duel", seed=None))
     table.play("auto", until="exchange")
     active = client.get(f"{table.url}/export").text
     secret = table.play("end")["events"][-1]["secret"]

@@ -66,7 +66,7 @@ def test_a_seed_repeats_the_rolls_and_no_seed_does_not(client):
         return [event.get("score") for event in table.play("auto", until="contest")["events"]]
 
     assert scores(seed=0) == scores(seed=0)
-    assert scores() != scores()
+    assert scores(seed=None) != scores(seed=None)
 
 
 def test_events_come_in_pages(client):

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from tests.support.contests import example
 from tests.support.servers import Server, wait_until
-from tests.support.simulations import BILLION, example, finish, simulate, stalemate, submit
+from tests.support.simulations import BILLION, finish, simulate, stalemate, submit
 from upperhand.store.jobs import MAX_UNFINISHED_JOBS
 
 DUEL = example("duel")

@@ -5,9 +5,10 @@ import uuid
 
 import pytest
 
+from tests.support.contests import example
 from tests.support.rosters import ROSTER, ROWS, as_xlsx, npcs
 from tests.support.servers import wait_until
-from tests.support.simulations import example, finish, simulate
+from tests.support.simulations import finish, simulate
 
 DUEL = example("duel")
 REQUESTS = {

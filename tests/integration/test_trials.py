@@ -5,7 +5,8 @@ from collections import Counter
 import msgspec
 import pytest
 
-from tests.support.simulations import example, simulate, stalemate
+from tests.support.contests import example
+from tests.support.simulations import simulate, stalemate
 from upperhand.formats.chain import hash_of
 from upperhand.schemas.events import Event
 

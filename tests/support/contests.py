@@ -26,11 +26,14 @@ def problem(response, status):
 
 
 class Table:
-    """A new contest. Every method speaks as the owner, or with the token `key`."""
+    """A new contest. Every method speaks as the owner, or with the token `key`.
+
+    It has a seed, so that no test fails by chance. A test about secrets or hashes gives `seed=None`.
+    """
 
     def __init__(self, client, setup):
         self.client = client
-        created = client.post("/v1/contests", json=setup)
+        created = client.post("/v1/contests", json={"seed": 1} | setup)
         assert created.status_code == 201, created.text
         self.first = created.json()
         self.id = self.first["id"]

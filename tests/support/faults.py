@@ -21,6 +21,7 @@ COMMITTED = b":0\r\n"
 
 # Nobody can be hurt, so it lasts; and one command makes several events, so half of one would show.
 LONG_CONTEST = {
+    "seed": None,
     "stakes": "advantage",
     "max_rounds": 1000,
     "sides": [{"name": name, "contestants": [{"name": name}]} for name in "AB"],

@@ -20,7 +20,7 @@ def stock(server):
         sheet = {"name": "Zoë", "skills": {"Sword": 3}, "attacks": [{"name": "Sword", "dice": "1d8+1"}]}
         hero = made(client, "/v1/characters", {"world": world["id"], "character": sheet})["id"]
         sides = [{"contestants": [{"character": hero}]}, example("duel")["sides"][1]]
-        ended = Table(client, {"name": "Ended", "world": world["id"], "sides": sides})
+        ended = Table(client, {"name": "Ended", "world": world["id"], "sides": sides, "seed": None})
         ended.play("initiative", rolls={"c1": 20})
         ended.play("adjust", actor="c2", hurt={"BE": 2})
         ended.play("undo")

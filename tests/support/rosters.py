@@ -3,11 +3,11 @@
 import csv
 import io
 import random
-from pathlib import Path
 
 import openpyxl
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+from tests.support.contests import EXAMPLES
+
 ROSTER = (EXAMPLES / "roster.csv").read_text()
 ROWS = list(csv.reader(io.StringIO(ROSTER)))
 

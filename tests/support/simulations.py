@@ -1,18 +1,10 @@
 """Set-ups and short cuts for the tests of simulations."""
 
-import json
-from pathlib import Path
-
 from upperhand.formats.decoding import convert
 from upperhand.rules.resolve import resolve
 from upperhand.schemas.setups import Setup
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 BILLION = 10**9
-
-
-def example(name):
-    return json.loads((EXAMPLES / f"{name}.json").read_text())
 
 
 def resolved(setup):

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -7,13 +6,13 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.contests import EXAMPLES
 from upperhand.formats.decoding import convert, decode_json
 from upperhand.formats.files import read_setup
 from upperhand.schemas.commands import Act, Command, Push, RollInitiative
 from upperhand.schemas.errors import Invalid, Refusal, TooLarge, Unreadable
 from upperhand.schemas.setups import Setup
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 SETUPS = ["duel", "skirmish", "bridge-ambush", "witch-hunt", "combat-cooking", "swordplay"]
 
 

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.support.rosters import EXAMPLES
+from tests.support.contests import EXAMPLES
 from upperhand.analysis.batch_requests import plan_batch
 from upperhand.analysis.grids import side_names
 from upperhand.analysis.knobs import find_knob, spelt_out, turn

@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from tests.support.simulations import example, resolved, stalemate
+from tests.support.contests import example
+from tests.support.simulations import resolved, stalemate
 from upperhand.analysis.plans import Cell, Pair, Plan, Stage, Start
 from upperhand.analysis.precision import enough_trials
 from upperhand.analysis.simulation import SimulationPlan

@@ -5,7 +5,8 @@ from functools import reduce
 
 import pytest
 
-from tests.support.simulations import example, resolved
+from tests.support.contests import example
+from tests.support.simulations import resolved
 from upperhand.analysis.intervals import paired_interval, wilson
 from upperhand.analysis.results import notable_trials, result_of
 from upperhand.analysis.tallies import merge

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.rosters import EXAMPLES, ROSTER, ROWS, as_csv, as_xlsx, npcs
+from tests.support.contests import EXAMPLES
+from tests.support.rosters import ROSTER, ROWS, as_csv, as_xlsx, npcs
 from upperhand.formats.rosters import read_roster
 from upperhand.formats.tables import write_csv
 from upperhand.schemas.errors import Invalid, Refusal, TooLarge, Unreadable

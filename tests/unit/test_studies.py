@@ -6,8 +6,9 @@ import icepool
 import pytest
 from msgspec.structs import replace
 
+from tests.support.contests import example
 from tests.support.rosters import ROSTER
-from tests.support.simulations import example, stalemate
+from tests.support.simulations import stalemate
 from upperhand.analysis.balancing import plan_balance
 from upperhand.analysis.batch_requests import plan_batch
 from upperhand.analysis.batches import Totals
