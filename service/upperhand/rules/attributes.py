@@ -50,8 +50,9 @@ def choose_attribute(world: World, name: str, field: str) -> str:
 
 def controlling_attribute(world: World, skill: str) -> str:
     """An attribute controls itself; a skill that the world doesn't place falls to BS."""
-    if any(skill in group.attributes for group in world.groups.values()):
-        return skill
+    for group in world.groups.values():
+        if skill in group.attributes:
+            return skill
     placed = world.skills.get(skill)
     return placed.attribute if placed and placed.attribute else world.roles["BS"]
 

@@ -37,11 +37,16 @@ class Dice(NamedTuple):
 
     @property
     def text(self) -> str:
-        terms = [f"{len(list(run))}d{size}" for size, run in groupby(self.sizes)]
-        return "+".join([*terms, str(self.flat)] if self.flat or not terms else terms)
+        return _text(self)
 
     def same_as(self, other: "Dice") -> bool:
         return (sorted(self.sizes), self.flat) == (sorted(other.sizes), other.flat)
+
+
+@lru_cache(maxsize=4096)
+def _text(dice: Dice) -> str:
+    terms = [f"{len(list(run))}d{size}" for size, run in groupby(dice.sizes)]
+    return "+".join([*terms, str(dice.flat)] if dice.flat or not terms else terms)
 
 
 @lru_cache(maxsize=4096)

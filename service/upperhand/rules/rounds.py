@@ -50,7 +50,7 @@ def is_due_to_close(contest: Contest) -> bool:
     """Whether the round or the contest must end before anyone moves again."""
     if contest.phase not in ("initiative", "action"):
         return contest.phase == "closing"
-    return (contest.phase == "action" and not contest.turns) or len(seats.standing_sides(contest)) < 2
+    return (contest.phase == "action" and not contest.turns) or seats.is_decided(contest)
 
 
 def close(step: OpenStep) -> None:

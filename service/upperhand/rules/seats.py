@@ -49,11 +49,22 @@ def standing_sides(contest: Contest) -> set[int]:
     return {side for side, fighter in zip(contest.side_of, contest.fighters, strict=True) if not fighter.out}
 
 
+def is_decided(contest: Contest) -> bool:
+    """Whether at most one side has anyone standing. Asked after every event, so it stops at a second side."""
+    first = None
+    for side, fighter in zip(contest.side_of, contest.fighters, strict=True):
+        if not fighter.out:
+            if first not in (None, side):
+                return False
+            first = side
+    return True
+
+
 def foes(contest: Contest, seat: int) -> list[int]:
     """Those standing on other sides, side by side from the one after this contestant's."""
     side_of, side_count = contest.side_of, len(contest.setup.sides)
     own = side_of[seat]
-    others = [other for other in standing(contest) if side_of[other] != own]
+    others = [other for other, each in enumerate(contest.fighters) if side_of[other] != own and not each.out]
     return (
         others if side_count == 2 else sorted(others, key=lambda other: (side_of[other] - own) % side_count)
     )

@@ -1,5 +1,6 @@
 """One API process, run as a module with the descriptor of the socket that `serve` listens on."""
 
+import gc
 import socket
 import sys
 from typing import cast
@@ -13,6 +14,8 @@ from upperhand.schemas.errors import Refusal
 from upperhand.telemetry.logs import configure_logging
 
 DRAIN_SECONDS = 8
+# More than the requests in flight hold, so the collector seldom walks what is about to be freed anyway.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class ApiServer(uvicorn.Server):
@@ -32,12 +35,15 @@ def main() -> None:
         app,
         lifespan="on",
         ws="none",
+        proxy_headers=False,
         log_config=None,
         # uvicorn's access log holds query strings, and a query may hold a token.
         access_log=False,
         server_header=False,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     ApiServer(config).run([socket.socket(fileno=int(sys.argv[1]))])
 
 
