@@ -9,8 +9,8 @@ import httpx
 
 from benchmarks import baseline
 from benchmarks.harness import EXAMPLES, Report, best_seconds, serving
-from tests.support.servers import extra_worker, upperhand, wait_until
 from tests.support.contests import example
+from tests.support.servers import Server, upperhand, wait_until
 from tests.support.simulations import resolved, simulate, stalemate
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup
@@ -19,47 +19,47 @@ from upperhand.store.workers import living_workers
 
 def run(report: Report) -> None:
     duel = example("duel")
-    kernel_rate = _kernel_rate(duel, 200_000 if report.quick else 5_000_000)
-    baseline_rate = _baseline_rate(duel, 5_000 if report.quick else 50_000)
-    long_job = int(kernel_rate * (0.5 if report.quick else 8))
-    with serving(workers=1) as server, server.client() as client, server.redis() as redis:
-        simulate(client, duel, trials=1_000)
-        one = long_job / _seconds(client, duel, long_job)
-        report.figure(
-            "A long job on one worker, of the kernel's rate", 100 * one / kernel_rate, "%", at_least=85
-        )
-        simulate(client, stalemate(128, 1_000), trials=10 if report.quick else 100)
-        memory_mb = server.processes("worker")[0].memory_info().rss / 1e6
+    with serving(workers=1) as lone, serving(workers=2) as pair, lone.client() as one, pair.client() as two:
+        for server, count in ((lone, 1), (pair, 2)):
+            _await_workers(server, count)
+        _long_jobs(report, duel, one, two)
+
+        simulate(one, stalemate(128, 1_000), trials=10 if report.quick else 100)
+        memory_mb = lone.processes("worker")[0].memory_info().rss / 1e6
         report.figure("A worker's memory after that and the largest set-up", memory_mb, "MB", at_most=400)
 
-        with extra_worker(server.redis_url, server.home / "worker.log"):
-            wait_until(lambda: len(living_workers(redis)) == 2, what="the second worker")
-            simulate(client, duel, trials=1_000_000)
-            commands = redis.info("stats")["total_commands_processed"]
-            seconds = _seconds(client, duel, 2 * long_job)
-            commands = redis.info("stats")["total_commands_processed"] - commands
-            two = 2 * long_job / seconds
-            report.figure("A long job on two workers", two, "duels/s")
-            report.figure("  of the kernel's rate x workers", 50 * two / kernel_rate, "%", at_least=85)
-            report.figure("  against one worker", two / one, "times", at_least=1.8)
-            report.figure(
-                "  Redis commands for each worker, waiting included", commands / seconds / 2, "a second"
-            )
-            million = statistics.median(_seconds(client, duel, 1_000_000) for _ in range(9))
-            report.figure("A million duels, request to result, median of 9", 1_000 * million, "ms")
-            report.figure(
-                "  against the baseline's 10,000", million * baseline_rate / 10_000, "times", at_most=1
-            )
+        baseline_rate = _baseline_rate(duel, 5_000 if report.quick else 50_000)
+        million = statistics.median(_seconds(two, duel, 1_000_000) for _ in range(9))
+        report.figure("A million duels, request to result, median of 9", 1_000 * million, "ms")
+        report.figure("  against the baseline's 10,000", million * baseline_rate / 10_000, "times", at_most=1)
 
     shell = best_seconds(_simulate_in_a_shell, repeats=2 if report.quick else 5)
     report.figure("A second `upperhand simulate` of 100,000 duels, whole process", 1_000 * shell, "ms")
     report.figure("  against the baseline's 50,000", shell * baseline_rate / 50_000, "times", at_most=1)
 
 
-def _kernel_rate(setup: dict[str, Any], trials: int) -> float:
+def _await_workers(server: Server, count: int) -> None:
+    with server.redis() as redis:
+        wait_until(lambda: len(living_workers(redis)) == count, what="the workers")
+
+
+def _long_jobs(report: Report, setup: dict[str, Any], one: httpx.Client, two: httpx.Client) -> None:
+    """The three take turns and last equally long, so that a change in the machine's speed touches all."""
     engine.load()
-    packed = pack_setup(resolved(setup))
-    return trials / best_seconds(lambda: engine.run(packed, 1, 0, trials))
+    packed, trials = pack_setup(resolved(setup)), 2_000_000 if report.quick else 25_000_000
+    turns = [
+        (
+            trials / best_seconds(lambda: engine.run(packed, 1, 0, trials), repeats=1),
+            trials / _seconds(one, setup, trials),
+            2 * trials / _seconds(two, setup, 2 * trials),
+        )
+        for _ in range(1 if report.quick else 5)
+    ]
+    alone, on_one, on_two = map(statistics.median, zip(*turns, strict=True))
+    report.figure("A long job on one worker, of the kernel's rate", 100 * on_one / alone, "%", at_least=85)
+    report.figure("A long job on two workers", on_two, "duels/s")
+    report.figure("  of the kernel's rate x workers", 50 * on_two / alone, "%", at_least=85)
+    report.figure("  against one worker", on_two / on_one, "times", at_least=1.8)
 
 
 def _baseline_rate(setup: dict[str, Any], trials: int) -> float:
