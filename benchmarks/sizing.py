@@ -1,12 +1,16 @@
 """What one event, command and chunk cost in Redis, for sizing a deployment."""
 
 import json
+import time
 from typing import NamedTuple
 
 import httpx
 from redis import Redis
 
 from benchmarks.harness import EXAMPLES, Report, serving
+
+# RQ's record of a chunk would otherwise count as the simulation's own memory.
+RQ_RECORDS_GONE_SECONDS = 8
 
 
 class Meters(NamedTuple):
@@ -94,6 +98,7 @@ def measure_jobs(report: Report, setup: dict) -> None:
         start = read_meters(redis)
         for _ in range(simulations):
             simulate(client, setup, 10_000)
+        time.sleep(RQ_RECORDS_GONE_SECONDS)
         middle = read_meters(redis)
         simulate(client, setup, 1_000_000 if report.quick else 10_000_000)
         small, long = middle.since(start), read_meters(redis).since(middle)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from math import ceil
 
 # A chunk's time is the longest that a cancelled job keeps a worker, or that a new one waits for it.
-SLICE_SECONDS = 0.25
+# Each chunk also costs some 15 ms of bookkeeping, and odds may have to wait for two within their second.
+SLICE_SECONDS = 0.4
 LEAST_SLICE_SECONDS = 0.04
 # A stage begins on one worker: long enough to finish a small one, and no longer.
 OPENING_SECONDS = 0.003
