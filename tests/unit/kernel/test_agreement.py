@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from tests.support.generate import any_game, any_setup, awaited_command, resolved, states_after
+from tests.support.rules import Game, two_sides
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack, pack_setup
 from upperhand.kernel.script import before_fatigue
@@ -185,3 +186,14 @@ def test_they_agree_on_the_largest_contest(order):
     setup = resolved({"order": order, "sides": [{"contestants": [sheet]}, {"contestants": [sheet]}]})
     start = pack_setup(setup).contest
     assert summary_of_kernel(pack(start), 0) == summary_of_events(start, *played_on(start, 0))
+
+
+def test_a_blow_that_waits_for_someone_who_has_yielded_does_not_make_them_a_target():
+    sheet = {"attacks": [{"damage": 3}], "count": 2}
+    game = Game(two_sides(sheet, sheet, order="simultaneous"))
+    game.exchange(20, 1, "c1", "c3")
+    game.send("yield", "c3")
+    game.send("pass", "c2")
+    for trial in range(20):
+        expected = summary_of_events(game.contest, *played_on(game.contest, trial))
+        assert summary_of_kernel(pack(game.contest), trial) == expected

@@ -72,7 +72,7 @@ def lower(fighter: Record, cell: int, points: int) -> None:
     """Take points, 1 or more, off a trait, keeping the other side's weakest foes up to date."""
     left = cell_at(cell).value - points
     cell_at(cell).value = left
-    if cell == address_of(fighter):
+    if cell == address_of(fighter) and fighter.turn_used_in != FOR_GOOD:
         watcher = side_at(fighter.watcher)
         if left < watcher.least:
             watcher.tied, watcher.least = 1, left
