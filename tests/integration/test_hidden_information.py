@@ -199,3 +199,16 @@ def test_the_secret_is_shown_to_nobody_before_the_end(client):
     secret = table.play("end")["events"][-1]["secret"]
     assert secret not in before
     assert table.events(table.token("spectator"))[-1]["secret"] == secret
+
+
+@pytest.mark.parametrize("ruleset", ["dice", "cards"])
+def test_a_right_guess_at_a_hidden_trait_is_answered_like_a_wrong_one(client, ruleset):
+    table = Table(client, hunt(ruleset, order="opposed"))
+    player = bearer(table.token("player", contestants=["Hero"]))
+    guess = {"actor": "Hero", "skill": "SECRET ART"}
+    for command in ({"type": "petition", "argument": "Why not?"}, {"type": "act", "reputation": True}):
+        answer = client.post(f"{table.url}/commands", json=command | guess, headers=player)
+        assert answer.status_code == (200 if command["type"] == "petition" else 422)
+        assert "Secret" not in answer.text
+    table.play("ruling", granted=False)
+    assert "Secret" not in client.get(f"{table.url}/events", headers=player).text

@@ -18,7 +18,9 @@ _ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden")
 def petition(step: OpenStep, command: Petition) -> None:
     contest = step.contest
     seat = seats.standing_seat(contest, command.actor, "actor")
-    sheet, skill = contest.sheets[seat], trait_names(contest.setup, contest.sheets)(command.skill, "skill")
+    sheet = contest.sheets[seat]
+    # Spelled by the petitioner's own sheet: another's spelling would confirm a guess at a hidden one.
+    skill = trait_names(contest.setup, [sheet])(command.skill, "skill")
     step.emit(events.Petitioned(**step.stamp(), actor=sheet.id, skill=skill, argument=command.argument))
 
 
@@ -34,13 +36,10 @@ def rule(step: OpenStep, command: Ruling) -> None:
         raise Invalid(f"several petitions are open; name one of {waiting}", field="actor")
     actor, skill = petitions[0].actor, petitions[0].skill
     # Checked here and not at the petition, where it would tell a player the powers on hidden sheets.
-    seat = contest.seats[actor]
-    if (
-        command.granted
-        and skill not in contest.sheets[seat].powers
-        and (why := powers.obstacle(contest, seat, skill))
-    ):
-        raise Invalid(f"{why}; deny the petition", field="granted")
+    if command.granted:
+        seat, skill = contest.seats[actor], trait_names(contest.setup, contest.sheets)(skill, "skill")
+        if skill not in contest.sheets[seat].powers and (why := powers.obstacle(contest, seat, skill)):
+            raise Invalid(f"{why}; deny the petition", field="granted")
     step.emit(
         events.Ruled(**step.stamp(), actor=actor, skill=skill, granted=command.granted, reason=command.reason)
     )

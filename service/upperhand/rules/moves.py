@@ -116,11 +116,13 @@ def plain_plan(contest: Contest, seat: int, skill: str, strike: Strike | None) -
 
 
 def _plan(contest: Contest, seat: int, move: Move, usual_skill: str, strike: Strike | None) -> Plan:
-    setup = contest.setup
-    skill = trait_names(setup, contest.sheets)(move.skill, "skill") if move.skill else usual_skill
+    setup, by_reputation = contest.setup, strike is not None and strike.kind == "reputation"
+    # A player may name any skill for a reputation, so its refusal must not spell as a hidden sheet does.
+    sheets = [contest.sheets[seat]] if by_reputation else contest.sheets
+    skill = trait_names(setup, sheets)(move.skill, "skill") if move.skill else usual_skill
     if skill != usual_skill and (why := powers.obstacle(contest, seat, skill)):
         raise Invalid(f"{why}; name another skill, or none", field="skill")
-    if strike and strike.kind == "reputation":
+    if by_reputation:
         check_reputation(contest.sheets[seat], skill, "skill")
     if move.effort and setup.effort != "before":
         mend = "push after both have rolled" if setup.effort == "after" else "leave it out"

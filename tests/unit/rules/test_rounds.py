@@ -163,6 +163,13 @@ def test_a_granted_petition_replaces_the_default_skill():
     assert game.exchange(10, 10)["action"]["score"] == 14
 
 
+def test_a_granted_skill_takes_the_spelling_that_the_contest_has_for_it():
+    game = Game(two_sides(bob={"skills": {"Knife": 4}}, skill="Cooking"))
+    game.send("petition", "Ann", skill="knife", argument="Garnish.")
+    game.send("ruling", granted=True)
+    assert game["Ann"]["substitute"] == "Knife"
+
+
 def test_healing_stops_at_the_sheets_value_and_brings_back_the_fallen():
     game = Game(two_sides(bob={"count": 2}))
     game.send("adjust", "c2", hurt={"Constitution": 30})
