@@ -148,10 +148,12 @@ def table_faces(dice: Dice, shown: TableRoll, field: str) -> tuple[int, ...]:
     if isinstance(shown, str):
         raise Invalid(f"{shown!r} is not a face; give a number for each die of {dice.text}", field=field)
     faces = shown if isinstance(shown, tuple) else (shown,)
+    if faces and not dice.sizes:
+        raise Invalid(f"{dice.text} is taken flat; name dice of that worth, or leave this out", field=field)
     if len(faces) != len(dice.sizes):
+        wanted = "one face" if len(dice.sizes) == 1 else f"{len(dice.sizes)} faces"
         raise Invalid(
-            f"{dice.text} shows {len(dice.sizes)} face(s), not {len(faces)}; list one for each die",
-            field=field,
+            f"{dice.text} shows {wanted}, not {len(faces)}; list each die's own, not the total", field=field
         )
     for face, size in zip(faces, dice.sizes, strict=True):
         if not 1 <= face <= size:

@@ -191,7 +191,7 @@ def test_a_world_may_put_other_attributes_in_the_usual_roles():
     ("terms", "act", "field", "naming"),
     [
         ({}, {"roll": 21}, "roll", "no face 21"),
-        ({}, {"roll": [3, 4]}, "roll", "1 face"),
+        ({}, {"roll": [3, 4]}, "roll", "one face"),
         ({}, {"roll": "face"}, "roll", "not a face"),
         ({}, {"die": "3d6"}, "die", "worth 9 points, not 10"),
         ({"die": "5d4", "order": "opposed"}, {"die": "1d20"}, "die", "binds everyone to 5d4"),
@@ -213,3 +213,18 @@ def test_an_illegal_choice_is_refused_by_name(terms, act, field, naming):
     game.open_round()
     with refused(field, naming):
         game.send("act", "Ann", **act)
+
+
+@pytest.mark.parametrize(
+    ("move", "field", "cause"),
+    [
+        ({"die": "10", "roll": 3}, "roll", "10 is taken flat"),
+        ({"damage_roll": 3}, "damage_roll", "4 is taken flat"),
+        ({"die": "3d6+1", "roll": 12}, "roll", "3 faces, not 1"),
+        ({"roll": [3, 4]}, "roll", "one face, not 2"),
+    ],
+)
+def test_faces_that_do_not_fit_the_dice_are_refused_with_the_cause(move, field, cause):
+    game = Game(two_sides({"attacks": [{"damage": 4}]}, order="opposed"))
+    with refused(field, cause):
+        game.send("act", "Ann", **move)
