@@ -282,3 +282,10 @@ def test_handing_a_contestant_to_auto_plays_their_turn(client):
     table.play("act", actor="Albert")
     step = table.play("adjust", actor="Betty", control="auto")
     assert [event["type"] for event in step["events"]][:2] == ["adjust", "reaction"]
+
+
+@pytest.mark.parametrize("kind", ["contests", "worlds", "characters", "simulations", "batches"])
+@pytest.mark.parametrize("cursor", ["null", "100"])
+def test_a_list_refuses_what_is_not_a_cursor(client, kind, cursor):
+    answer = client.get(f"/v1/{kind}", params={"after": cursor})
+    assert (answer.status_code, answer.json()["field"]) == (422, "after")

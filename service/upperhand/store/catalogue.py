@@ -6,7 +6,7 @@ from typing import Any
 
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Entry, Listing
-from upperhand.schemas.errors import NotFound
+from upperhand.schemas.errors import Invalid, NotFound
 from upperhand.store import names, records
 from upperhand.store.commit import Command, Expectation, Once, commit
 from upperhand.store.connection import AsyncRedis
@@ -73,6 +73,8 @@ class Catalogue:
         self, redis: AsyncRedis, workspace: str, listing: Listing, *, index: str | None = None
     ) -> Page[Entry]:
         """`index` is another sorted set of ids to go through, for a part of the list."""
+        if listing.after and not names.is_id(listing.after):
+            raise Invalid("this is no cursor of this list; pass the `next` of the page before", field="after")
         wanted = listing.q.strip().casefold()
         batch = max(SEARCH_BATCH if wanted else 0, listing.limit + 1)
         found: list[Entry] = []

@@ -1,5 +1,6 @@
 """Key names and ids. A workspace is its keys' hash tag, so one script may touch any of them."""
 
+import re
 import secrets
 import time
 from datetime import UTC, datetime
@@ -17,6 +18,10 @@ def key(workspace: str, *parts: str | int) -> str:
 def new_id() -> str:
     """Ids sort by the time they were made."""
     return f"{time.time_ns() // 1000:013x}{secrets.token_hex(4)[:7]}"
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{20}", text) is not None
 
 
 def now() -> str:
