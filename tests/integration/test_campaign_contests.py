@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.characters import DUMMY, Hero, answer, duel, example_world, store_world
 from tests.support.contests import bearer, problem
 
@@ -193,3 +195,11 @@ def test_simulations_never_touch_a_character(client):
     answer(client.post(f"{fork}/commands", json={"type": "end"}))
     assert problem(client.post(f"{fork}/carry-back"), 409)["code"] == "simulated"
     assert len(hero.events()) == 1
+
+
+@pytest.mark.parametrize("ruleset", ["dice", "cards"])
+def test_a_stored_character_with_only_a_name_enters_a_contest(client, ruleset):
+    stored = client.post("/v1/characters", json={"ruleset": ruleset, "character": {"name": "Nobody"}}).json()
+    sides = [{"contestants": [{"character": stored["id"]}]}, {"contestants": [{}]}]
+    step = client.post("/v1/contests", json={"sides": sides}).json()
+    assert step["state"]["contestants"][0]["character"] == stored["id"]

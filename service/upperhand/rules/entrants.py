@@ -46,7 +46,7 @@ class Gate:
             )
 
     def _copies(self, contestant: Contestant, field: str) -> list[Entrant]:
-        if contestant.character and not contestant.name:
+        if contestant.character and not _has_traits(contestant):
             raise Invalid(
                 "a stored character lives on a server; use one (--url), or write the sheet here",
                 field=f"{field}.character",
@@ -111,6 +111,11 @@ class Gate:
             reserve=tactics.reserve or 1,
             improvise=most if tactics.improvise is None else min(tactics.improvise, most),
         )
+
+
+def _has_traits(sheet: Sheet) -> bool:
+    """A stored character that has been written out has all its attributes, or both its wound tracks."""
+    return bool(sheet.attributes or sheet.wounds or sheet.qualities or sheet.powers)
 
 
 def trait_names(setup: ResolvedSetup, sheets: Sequence[Entrant]) -> TraitNames:

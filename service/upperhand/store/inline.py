@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
-from upperhand.rules import names
+from upperhand.rules import cards, names
 from upperhand.rules.campaign.travel import sheet_in
 from upperhand.rules.rulesets import path
 from upperhand.rules.worlds import resolve_world
@@ -133,6 +133,9 @@ def _fill(casts: Casts, stored: Mapping[str, Character], world: World) -> dict[s
         character_id = contestant.character.strip()
         sheet = sheet_in(stored[character_id], world, f"{field}.character")
         sheet = replace(sheet, name=contestant.name or sheet.name)
+        if world.ruleset == "cards":
+            # Even an unhurt, all-Average sheet must differ from a bare reference.
+            sheet = replace(sheet, wounds=dict.fromkeys(cards.TRACK_QUALITIES, 0) | sheet.wounds)
         return replace(contestant, character=character_id, **asdict(sheet))
 
     return {

@@ -170,3 +170,9 @@ def test_a_mended_set_up_has_no_warning():
 
 def test_over_one_trial_in_a_hundred_at_the_round_limit_is_a_warning():
     assert [len(round_limit_warnings(limited, 1000)) for limited in (10, 11)] == [0, 1]
+
+
+@pytest.mark.parametrize("ruleset", ["dice", "cards"])
+def test_a_renamed_stored_character_is_not_played_as_a_blank_sheet(ruleset):
+    with refused("sides[0].contestants[0].character", "lives on a server"):
+        resolved(two_sides({"character": "abc"}, ruleset=ruleset))
