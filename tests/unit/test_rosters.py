@@ -279,3 +279,22 @@ def test_any_cell_is_either_read_or_refused(column, cell):
 
 def test_text_that_starts_like_a_formula_stays_text_and_numbers_stay_numbers():
     assert write_csv([["=1+1", " @a", "-x", -0.5, "Orc"]]) == "'=1+1,' @a,'-x,-0.5,Orc\r\n"
+
+
+@pytest.mark.parametrize("column", ["defense", "attack skill"])
+@pytest.mark.parametrize("cell", ["2", "+3", "-1", "14.0", "Sword +3", "Sword+3", "Sword (-1)", "+3 Sword"])
+def test_a_number_where_a_skill_is_named_is_refused(column, cell):
+    [(place, detail)] = faults_in(as_csv([["name", column, "damage"], ["Orc", cell, "4"]])).items()
+    assert place == f"row 2, column B ('{column}')"
+    assert "not a skill's name" in detail
+
+
+@pytest.mark.parametrize("name", ["2H Sword", "AK-47", "Hand-to-hand"])
+def test_a_skills_name_may_hold_digits_and_hyphens(name):
+    assert one("defense", name).defense == name
+
+
+@pytest.mark.parametrize(("meant", "typed"), [("Shield", "Sheild"), ("Sword", "Swrod")])
+def test_a_rolled_skill_that_is_nearly_one_of_the_rows_own_gets_a_warning(meant, typed):
+    roster = read_roster(ROSTER.replace(f",{meant},", f",{typed},").encode())
+    assert roster.warnings == [f"Row 2 rolls '{typed}', which it lacks; did you mean '{meant}'?"]

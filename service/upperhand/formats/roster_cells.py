@@ -29,6 +29,7 @@ _BONUS_BEFORE = re.compile(r"(?P<value>[+-]\d+) (?P<name>.+)")
 _LEVEL = re.compile(r"(?P<name>.*?[^\s:=(])[\s:=(]+(?P<value>[\w.+-]+)\)?")
 _TERMS = re.compile(r"(?P<head>.+?) ?\((?P<terms>[^()]*)\)")
 _BONUS_INSIDE = re.compile(r"[\s+:=-]\d+\s|\+\d")
+_NUMBER_FOR_SKILL = re.compile(r"^[\d\s.,+()-]+$|\+ ?\d|[\s(]-\d")
 _SIGNS = str.maketrans("\u2212\u2013", "--")
 
 
@@ -53,6 +54,16 @@ def check_value(cell: str) -> None:
 
 def name_in(cell: str) -> str:
     return str(convert(tidy(cell), Name))
+
+
+def skill_name_in(cell: str) -> str:
+    """`+3` or `Sword +3` would name a skill that nobody has, and so lose the bonus."""
+    if _NUMBER_FOR_SKILL.search(tidy(cell).translate(_SIGNS)):
+        raise Invalid(
+            f"{quoted(tidy(cell))} is not a skill's name; write one like 'Sword' here, "
+            "and its number under skills or qualities"
+        )
+    return name_in(cell)
 
 
 def points_in(cell: str) -> int:

@@ -1,8 +1,10 @@
 """A roster file into character sheets. Every bad cell is reported at once, by row and column."""
 
 import base64
+import difflib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
@@ -24,6 +26,8 @@ from upperhand.schemas.worlds import World
 T = TypeVar("T")
 
 FAULTS_LISTED = 500
+SPELLINGS_COMPARED = 4
+LETTERS_COMPARED = 30
 
 _CARDS_COLUMNS = ("qualities", "powers")
 _TOTALS = ("total", "totals", "grand total", "sum")
@@ -46,6 +50,7 @@ def read_roster(
     if faults:
         raise refusal_of(faults)
     warnings += _unused_columns(header, rows, headings) + _odd_characters(characters)
+    warnings += islice(_misspelt_skills(rows, characters), names.MOST_LISTED)
     return Roster(
         ruleset=ruleset, characters=characters, rows=[row.number for row in rows], warnings=warnings
     )
@@ -150,6 +155,19 @@ def _odd_characters(characters: list[Sheet]) -> list[str]:
     return warnings
 
 
+def _misspelt_skills(rows: list[Row], characters: list[Sheet]) -> Iterator[str]:
+    """A skill that a row rolls and lacks is rolled untrained, which is seldom meant if it has one like it."""
+    for row, sheet in zip(rows, characters, strict=True):
+        had = {names.fold(name): name for name in (*sheet.skills, *sheet.qualities, *sheet.powers)}
+        for name in filter(None, (sheet.defense, *(attack.skill for attack in sheet.attacks))):
+            if (folded := names.fold(name)) in had:
+                continue
+            # Comparing is slow, and a roster may hold 100,000 long names.
+            alike = [each for each in had if each[:1] == folded[:1]][:SPELLINGS_COMPARED]
+            if near := difflib.get_close_matches(folded[:LETTERS_COMPARED], alike, n=1, cutoff=0.75):
+                yield f"Row {row.number} rolls {name!r}, which it lacks; did you mean {had[near[0]]!r}?"
+
+
 class _RowReader:
     """Reads one row, adding to `faults` and going on, so that no bad cell hides another."""
 
@@ -165,7 +183,7 @@ class _RowReader:
             name=self._read("name", cells.name_in),
             attributes={name: value for name, value in attributes.items() if value is not None},
             armor=self._read("armor", cells.points_in) or 0,
-            defense=self._read("defense", cells.name_in),
+            defense=self._read("defense", cells.skill_name_in),
             attacks=self._attacks(),
             skills=self._read("skills", cells.skills_in) or {},
             qualities={**(self._read("qualities", cells.qualities_in) or {})},
@@ -196,7 +214,7 @@ class _RowReader:
         return max(column for column, cell in enumerate(self._header.row.cells) if cell.strip()) + 1
 
     def _attacks(self) -> tuple[Attack, ...]:
-        name, skill = self._read("attack", cells.name_in), self._read("attack skill", cells.name_in)
+        name, skill = self._read("attack", cells.name_in), self._read("attack skill", cells.skill_name_in)
         damage, dice = self._read("damage", lambda cell: cells.damage_in(cell, self._world)) or (0, None)
         if "damage" not in self._cells:
             if not (name or skill):
