@@ -176,3 +176,8 @@ def test_an_alias_bomb_is_refused():
 def test_broken_yaml_is_unreadable_with_its_cause(data, cause):
     with pytest.raises(Unreadable, match=cause):
         read_setup(data, "a.yaml")
+
+
+def test_a_roster_given_as_a_set_up_is_pointed_to_its_command():
+    with pytest.raises(Unreadable, match="upperhand batch"):
+        read_setup(b"name,BP\nOrc,12", "npcs.CSV")

@@ -12,7 +12,7 @@ from upperhand.schemas.setups import Setup
 
 T = TypeVar("T")
 
-# YAML is parsed in Python, a hundred times slower than JSON.
+# Each YAML node becomes several Python objects, so it is read far slower than JSON.
 YAML_BYTES = 256 * 2**10
 YAML_VALUES = 200_000
 
@@ -33,6 +33,8 @@ def read_document(data: bytes, filename: str, kind: type[T]) -> T:
     """A file as `kind`: JSON if its name says so, else YAML, of which JSON is a part."""
     if len(data) > limits.BODY_BYTES:
         raise TooLarge(f"{filename} is over the limit of {limits.BODY_BYTES:,} bytes; shorten it")
+    if filename.lower().endswith((".csv", ".tsv", ".xlsx")):
+        raise Unreadable(f"{filename} is a table, not JSON or YAML; for a roster, use `upperhand batch`")
     # A pipe has no telling name, and YAML would refuse the tabs that JSON may be indented with.
     named_yaml = filename.lower().endswith((".yaml", ".yml"))
     is_json = filename.lower().endswith(".json") or (not named_yaml and data.lstrip().startswith(b"{"))
@@ -47,27 +49,41 @@ def parse_yaml(data: bytes) -> object:
     if len(data) > YAML_BYTES:
         raise TooLarge(f"YAML may be at most {YAML_BYTES:,} bytes; shorten it, or write it as JSON")
     try:
-        root = yaml.compose(data, Loader=yaml.SafeLoader)
+        _check_depth(data)
+        root = yaml.compose(data, Loader=yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
-        raise Unreadable(f"broken YAML at {_place(error.problem_mark)}: {_cause(error)}") from None
+        raise Unreadable(f"broken YAML at {_place(error.problem_mark)}: {_cause(error, data)}") from None
     except yaml.reader.ReaderError as error:
         raise Unreadable(f"byte {error.position} is not UTF-8 text; save the file as UTF-8") from None
-    except (ValueError, OverflowError):
-        raise Unreadable("broken YAML: a backslash escape names no character; remove it") from None
-    except RecursionError:
-        raise Unreadable(TOO_DEEP) from None
+    except UnicodeDecodeError:
+        raise Unreadable("broken YAML: a tag is not text; remove it") from None
     if root is None:
         raise Unreadable("there is nothing to read; the file is empty")
     return _Expansion().value(root, 1)
 
 
-def _cause(error: yaml.MarkedYAMLError) -> str:
+def _check_depth(data: bytes) -> None:
+    """The composer recurses in C, where deep nesting would overflow the stack and end the process."""
+    depth = 0
+    for event in yaml.parse(data, Loader=yaml.CSafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.NESTING_DEPTH:
+            raise Unreadable(TOO_DEEP)
+
+
+def _cause(error: yaml.MarkedYAMLError, data: bytes) -> str:
     cause = ", ".join(filter(None, (error.context, error.problem)))
-    if "'\\t'" in cause:
+    at = error.problem_mark.line if error.problem_mark else 0
+    line = b"".join(data.splitlines()[at : at + 1])
+    if line.lstrip(b" ").startswith(b"\t"):
         return "a tab; YAML takes only spaces here"
-    if "'`'" in cause:
+    if b"```" in line:
         return "remove the Markdown fence around it"
-    if error.problem_mark and "\u00a0" in (error.problem_mark.buffer or ""):
+    if "nesting depth" in cause:
+        return TOO_DEEP
+    if "escape code" in cause:
+        return "a backslash escape names no character; remove it"
+    if "\u00a0".encode() in data:
         return f"{cause}; replace the no-break spaces in the file with plain ones"
     return cause
 
