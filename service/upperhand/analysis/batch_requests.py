@@ -1,5 +1,6 @@
 """Checks a batch's request and lays out its grid, so that nothing wrong is found only on a worker."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
@@ -51,19 +52,20 @@ def _sweep(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
         if getattr(request, field) is not None:
             raise Invalid("a sweep varies its contest alone; remove this, or the sweep", field=field)
     written = _written(request)
+    values = tuple(tuple(sorted(set(axis.values))) for axis in request.sweep)
+    # Before the set-up is resolved, which takes long if it is large.
+    _check_size(math.prod(map(len, values)), written, "sweep", "sweep fewer values")
     with inside_contest():
         resolved = resolve(written)
     setup = spelt_out(written, resolved)
     knobs = tuple(find_knob(setup, axis.knob, f"sweep[{at}].knob") for at, axis in enumerate(request.sweep))
     if len({knob.path for knob in knobs}) < len(knobs):
         raise Invalid(f"both knobs are {knobs[0].name}; sweep it once", field="sweep[1].knob")
-    values = tuple(tuple(sorted(set(axis.values))) for axis in request.sweep)
     axes = [
         Axis(title=knob.name, labels=list(map(str, each))) for knob, each in zip(knobs, values, strict=True)
     ]
     columns = axes[1] if len(axes) > 1 else Axis(title="", labels=[""])
     grid = SweepGrid(contest=setup, rows=axes[0], columns=columns, knobs=knobs, values=values)
-    _check_size(grid, "sweep", "sweep fewer values")
     check_ends(setup, knobs[0], values[0], "sweep[0].values")
     for end in (values[0][0], values[0][-1]) if len(knobs) > 1 else ():
         check_ends(turn(setup, knobs[0].path, end), knobs[1], values[1], "sweep[1].values")
@@ -113,7 +115,7 @@ def _round_robin(terms: Setup, roster: Contestants) -> Grid:
         raise Invalid("a round robin needs two characters or more; add one, or a party", field="roster")
     rows = Axis(title="name", labels=side_names(roster))
     grid = RoundRobin(contest=terms, rows=rows, columns=replace(rows, title="opponent"), roster=roster)
-    _check_size(grid, "roster", "use at most 200 rows")
+    _check_size(grid.size, grid.setup(0), "roster", "use at most 200 rows")
     return grid
 
 
@@ -128,15 +130,15 @@ def _party_grid(terms: Setup, roster: Contestants, party: Contestants, asked: tu
     rows = Axis(title="opponent", labels=side_names(roster, taken=[PARTY]))
     columns = Axis(title="count", labels=list(map(str, counts)))
     grid = PartyGrid(contest=terms, rows=rows, columns=columns, party=party, roster=roster, counts=counts)
-    _check_size(grid, "counts", "use fewer rows or counts")
+    _check_size(grid.size, grid.setup(0), "counts", "use fewer rows or counts")
     return grid
 
 
-def _check_size(grid: Grid, field: str, mend: str) -> None:
-    if grid.size > BATCH_MATCHUPS:
-        detail = f"that is {grid.size:,} match-ups and the limit is {BATCH_MATCHUPS:,}"
+def _check_size(matchups: int, first: Setup, field: str, mend: str) -> None:
+    if matchups > BATCH_MATCHUPS:
+        detail = f"that is {matchups:,} match-ups and the limit is {BATCH_MATCHUPS:,}"
         raise Invalid(f"{detail}; {mend}", field=field)
-    sheets = grid.size * sum(len(side.contestants) for side in grid.setup(0).sides)
+    sheets = matchups * sum(len(side.contestants) for side in first.sides)
     if sheets > BATCH_SHEETS:
         detail = f"the match-ups hold {sheets:,} sheets in all and the limit is {BATCH_SHEETS:,}"
         raise Invalid(f"{detail}; {mend}, or write equal sheets once, with a count", field=field)
