@@ -5,36 +5,24 @@ import json
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import pairwise
 
 import openpyxl
-import psutil
 import pytest
 
 from tests.support.contests import Table, problem
-from tests.support.faults import EXCHANGE, LONG_CONTEST
-from tests.support.servers import Server, upperhand, wait_until
+from tests.support.faults import LONG_CONTEST
+from tests.support.servers import MEMORY_BYTES, Server, capped_server, upperhand, wait_until
 from upperhand.api.discovery import all_routes
 from upperhand.api.routes.keys import TOKENS_PER_CONTEST
 from upperhand.schemas import limits
 from upperhand.store.jobs import MAX_UNFINISHED_JOBS
 
-MEMORY_BYTES = 512 * 2**20
 REFUSAL_CPU_SECONDS = 2
 STALL_CPU_SECONDS = 0.5
 OPEN_FEEDS = 6
 BODY_ROUTES = [route for route in all_routes() if "body" in route.hints]
-
-
-@contextmanager
-def capped_server(home, **options):
-    with Server(home, workers=0, **options) as server:
-        [api] = server.processes("api")
-        if hasattr(api, "rlimit"):  # Linux alone can cap a process that is running.
-            api.rlimit(psutil.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-        yield server
-        assert server.processes("api") == [api]
 
 
 @pytest.fixture(scope="module")
@@ -120,8 +108,8 @@ def aiming_at_many_traits():
     return {"sides": [{"contestants": sheets}, {"contestants": [{}]}]}
 
 
-def many_skilled():
-    sheets = [{"name": f"N{n}", "skills": named(100, 1)} for n in range(30)]
+def many_skilled(size=30):
+    sheets = [{"name": f"N{n}", "skills": named(100, 1)} for n in range(size)]
     return {"sides": [{"contestants": sheets}, {"contestants": [{}]}]}
 
 
@@ -156,6 +144,12 @@ PAST_A_LIMIT = {
         422,
         "limit is 8",
     ),
+    "group's attributes": (
+        "/v1/worlds",
+        lambda: {"groups": {"Body": {"attributes": list(named(9, 0)), "endurance": "T0"}}},
+        422,
+        "limit is 8",
+    ),
     "world's skills": ("/v1/worlds", lambda: {"skills": named(501, {})}, 422, "500"),
     "trials": ("/v1/simulations", lambda: {"contest": setup(), "trials": 10**9 + 1}, 422, "1000000000"),
     "work": ("/v1/simulations", lambda: {"contest": crowd(256), "trials": 10**9}, 422, "39062500"),
@@ -163,6 +157,7 @@ PAST_A_LIMIT = {
     "match-ups": ("/v1/batches", lambda: {"roster": {"csv": csv(1000)}}, 422, "20000"),
     "swept match-ups": ("/v1/batches", lambda: sweep(256, 256), 422, "20000"),
     "swept sheets": ("/v1/batches", lambda: sweep(140, 140) | {"contest": many_skilled()}, 422, "100000"),
+    "swept crowd": ("/v1/batches", lambda: sweep(256, 256) | {"contest": many_skilled(255)}, 422, "20000"),
     "knob's values": ("/v1/batches", lambda: sweep(257), 422, "256"),
     "weighed changes": ("/v1/weighings", lambda: {"contest": many_skilled()}, 422, "2000"),
     "roster's rows": ("/v1/rosters/import", lambda: csv(1001), 413, "1000"),
@@ -172,6 +167,9 @@ PAST_A_LIMIT = {
     "zip bomb": ("/v1/rosters", lambda: workbook(padding_mib=MEMORY_BYTES // 2**20), 413, "8388608"),
     "far cells": ("/v1/rosters", lambda: workbook(far_cell="XFD"), 413, "cells"),
     "YAML": ("/v1/setups/read", lambda: "sides: [" + "a," * 10**6 + "]", 413, "262144"),
+    "densest YAML": ("/v1/setups/read", lambda: "sides: [" + "a," * 131_000 + "]", 422, "256"),
+    "deepest YAML": ("/v1/setups/read", lambda: "sides: " + "[" * 260_000, 400, "32"),
+    "deepest YAML blocks": ("/v1/setups/read", lambda: "- " * 130_000, 400, "32"),
     "YAML aliases": ("/v1/setups/read", yaml_of_a_billion_values, 413, "200000"),
 }
 
@@ -223,6 +221,33 @@ def test_a_contests_tokens_are_bounded(api, refuse):
     assert "1,000 tokens" in refuse(409, "POST", f"{table.url}/tokens", {"role": "spectator"})
 
 
+def test_a_characters_open_petitions_are_bounded(api, refuse):
+    character = api.post("/v1/characters", json={"character": {"name": "Ada"}}).json()["id"]
+    path = f"/v1/characters/{character}/commands"
+    for trait in named(20, 0):
+        api.post(path, json={"type": "petition", "trait": trait}).raise_for_status()
+    assert "20 petitions" in refuse(409, "POST", path, {"type": "petition", "trait": "Sword"})
+
+
+def test_the_stored_characters_in_a_request_are_bounded(api, refuse):
+    stored = {"character": api.post("/v1/characters", json={"character": {"name": "Ada"}}).json()["id"]}
+    request = {"sides": [{"contestants": [stored] * 256}] * 5}
+    assert "1,024 stored" in refuse(422, "POST", "/v1/contests", request)
+
+
+def test_an_imported_event_is_bounded(api, refuse):
+    log = Table(api, LONG_CONTEST).read("/export")
+    log["events"][0]["text"] = "x" * 16 * 2**20
+    assert "16,777,216 bytes" in refuse(422, "POST", "/v1/contests/import", log)
+
+
+def test_a_page_of_long_substitutes_ends_early(api):
+    page = api.get("/v1/dice/substitutions?points=300&limit=2000").json()
+    totals = [len(item["distribution"]) for item in page["items"]]
+    assert page["next"]
+    assert sum(totals[:-1]) < 50_000 <= sum(totals)
+
+
 def test_queued_work_is_bounded_and_cancelling_makes_room(api, refuse):
     request = {"contest": setup(), "trials": 10}
     ids = [api.post("/v1/simulations", json=request).json()["id"] for _ in range(MAX_UNFINISHED_JOBS)]
@@ -266,17 +291,6 @@ def test_requests_per_key_are_bounded_across_processes(tmp_path):
     assert len(refused) == 40
     assert "20 requests a minute" in problem(refused[0], 429)["detail"]
     assert 1 <= int(refused[0].headers["Retry-After"]) <= 60
-
-
-def test_a_full_contest_takes_only_its_end(tmp_path):
-    # A million events take minutes to play, so this server starts with a smaller limit.
-    lower = "from upperhand.schemas import limits; limits.EVENTS_PER_CONTEST = 20"
-    (tmp_path / "sitecustomize.py").write_text(lower)
-    with capped_server(tmp_path, env={"PYTHONPATH": str(tmp_path)}) as server, server.client() as client:
-        table = Table(client, LONG_CONTEST)
-        answers = [table.send(**EXCHANGE) for _ in range(10)]
-        assert problem(answers[-1], 409)["code"] == "contest_full"
-        assert 15 < table.play("end")["version"] <= 20
 
 
 @pytest.mark.parametrize("steps", [3, pytest.param(1000, marks=pytest.mark.soak)])

@@ -28,6 +28,7 @@ UPPERHAND = str(BIN / "upperhand")
 # The first worker on a machine compiles the kernel.
 START_SECONDS = 280
 STOP_SECONDS = 45
+MEMORY_BYTES = 512 * 2**20
 
 
 def wait_until(condition, seconds=60, what="the condition"):
@@ -173,6 +174,17 @@ class Server:
             raise RuntimeError(f"`upperhand serve` ended with status {self.process.returncode}.")
         printed = re.search(r"serving at http://\S+:(\d+)\n", self.output)
         return printed and printed[1]
+
+
+@contextmanager
+def capped_server(home, **options):
+    """A server with no worker, whose API process has little memory and must outlive the block."""
+    with Server(home, workers=0, **options) as server:
+        [api] = server.processes("api")
+        if hasattr(api, "rlimit"):  # Linux alone can cap a process that is running.
+            api.rlimit(psutil.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+        yield server
+        assert server.processes("api") == [api]
 
 
 @contextmanager
