@@ -194,7 +194,7 @@ def test_nothing_that_the_seed_could_be_found_from_is_shown(client):
 
 
 def test_the_secret_is_shown_to_nobody_before_the_end(client):
-    table = Table(client, example("duel", seed=None))
+    table = Table(client, example("combat-cooking", seed=None))
     before = json.dumps([table.first, table.play("auto"), table.state(), table.events()])
     secret = table.play("end")["events"][-1]["secret"]
     assert secret not in before

@@ -102,8 +102,8 @@ def test_forks_and_imports_give_away_no_coming_roll(client, seed):
 
 
 def test_the_secret_is_in_an_export_only_after_the_end(client):
-    table = Table(client, example("duel", seed=None))
-    table.play("auto", until="exchange")
+    table = Table(client, example("combat-cooking", max_rounds=2, seed=None))
+    table.play("auto", until="round")
     active = client.get(f"{table.url}/export").text
     secret = table.play("end")["events"][-1]["secret"]
     assert secret not in active
