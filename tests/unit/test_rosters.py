@@ -298,3 +298,10 @@ def test_a_skills_name_may_hold_digits_and_hyphens(name):
 def test_a_rolled_skill_that_is_nearly_one_of_the_rows_own_gets_a_warning(meant, typed):
     roster = read_roster(ROSTER.replace(f",{meant},", f",{typed},").encode())
     assert roster.warnings == [f"Row 2 rolls '{typed}', which it lacks; did you mean '{meant}'?"]
+
+
+@pytest.mark.parametrize("column", ["BE", "armor"])
+@pytest.mark.parametrize("cell", ["1.000", "1,000"])
+def test_a_number_that_may_be_one_or_a_thousand_is_refused(column, cell):
+    [detail] = faults_in(as_csv([["name", column], ["Titan", cell]])).values()
+    assert "no separator" in detail

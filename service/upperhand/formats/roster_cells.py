@@ -23,6 +23,7 @@ _NOTHING = {*_DASHES, "n/a", "none"}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC|ERROR)!)")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),00?$")
+_THOUSAND = re.compile(r"[+-]?1[.,]000")
 _ITEM = re.compile(r"(?:\([^()]*\)|[^;,|\n])+")
 _BONUS_AFTER = re.compile(r"(?P<name>.*?[^\s:=(+-])[\s:=(]*(?P<value>(?:\+ ?|-|(?<=[\s:=(]))[\d.]+)\)?")
 _BONUS_BEFORE = re.compile(r"(?P<value>[+-]\d+) (?P<name>.+)")
@@ -94,6 +95,8 @@ def powers_in(cell: str) -> dict[str, Power]:
 
 
 def _number_text(cell: str) -> str:
+    if _THOUSAND.fullmatch(tidy(cell)):
+        raise Invalid(f"{tidy(cell)!r} may have decimals or be in thousands; write it with no separator")
     return _DECIMAL_COMMA.sub("", tidy(cell))
 
 

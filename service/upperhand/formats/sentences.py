@@ -76,7 +76,9 @@ class _Teller:
             case e.RoundEnded():
                 return _sentence([f"Round {event.round} ends", *self._landed(event)])
             case e.Pushed():
-                spent = {None: "chooses whether to push", 0: "does not push"}.get(event.points, f"pushes by {event.points}")
+                spent = {None: "chooses whether to push", 0: "does not push"}.get(
+                    event.points, f"pushes by {event.points}"
+                )
                 return f"{self.name(event.actor)} {spent}; the margin is {event.margin}."
             case e.FatigueSpent():
                 cost = f"pays {event.points} {event.trait}" if event.trait else "tires"
