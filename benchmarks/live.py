@@ -110,16 +110,19 @@ def commands_a_second(port: int, key: str, urls: list[str], script: list[bytes])
 
 
 def throughput(report: Report, server: Server, client: httpx.Client) -> None:
-    script = record_script(client, 20 if report.quick else 200)
-    ours, bare = [], []
+    """Many short turns, all of them counted, so that a change in the machine's speed touches both alike."""
+    script = record_script(client, 20 if report.quick else 60)
+    turns = []
     with bare_server(server) as bare_port:
-        for _ in range(1 if report.quick else 3):
+        for _ in range(1 if report.quick else 16):
             urls = [create(client, long_duel()) for _ in range(CLIENTS)]
-            bare.append(commands_a_second(bare_port, server.key, urls, script))
-            ours.append(commands_a_second(server.port, server.key, urls, script))
-    report.figure(f"Bare Litestar handler with one Lua append, {CLIENTS} clients", max(bare), "requests/s")
-    report.figure(f"Initiative, act and react in {CLIENTS} duels at once", max(ours), "commands/s")
-    report.figure("Commands against the bare handler", 100 * max(ours) / max(bare), "%", at_least=50)
+            turns.append(
+                [commands_a_second(port, server.key, urls, script) for port in (bare_port, server.port)]
+            )
+    bare, ours = map(statistics.harmonic_mean, zip(*turns, strict=True))
+    report.figure(f"Bare Litestar handler with one Lua append, {CLIENTS} clients", bare, "requests/s")
+    report.figure(f"Initiative, act and react in {CLIENTS} duels at once", ours, "commands/s")
+    report.figure("Commands against the bare handler", 100 * ours / bare, "%", at_least=50)
 
 
 def cost_by_length(report: Report, server: Server, client: httpx.Client) -> None:
