@@ -11,7 +11,7 @@ from benchmarks.harness import Report, best_seconds, serving
 from tests.support.rosters import npcs
 from tests.support.servers import Server
 from tests.support.simulations import finish
-from upperhand.analysis.batch_requests import plan_batch
+from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.formats.rosters import with_files_read
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup

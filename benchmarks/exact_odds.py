@@ -8,8 +8,8 @@ import msgspec
 
 from benchmarks.harness import Report, best_seconds
 from tests.support.exchanges import generated_exchange
-from upperhand.analysis.exchange import exchange_odds
-from upperhand.analysis.substitutions import page_of_substitutes
+from upperhand.analysis.exact.exchange import exchange_odds
+from upperhand.analysis.exact.substitutions import page_of_substitutes
 from upperhand.formats.decoding import decode_json
 from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest
 

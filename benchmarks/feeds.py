@@ -16,7 +16,7 @@ import httpx
 from benchmarks.harness import Report, serving
 from tests.support.faults import LONG_CONTEST
 from tests.support.servers import Server
-from upperhand.store.connection import POOL_CONNECTIONS
+from upperhand.store.core.connection import POOL_CONNECTIONS
 
 FEEDS = 1_000
 # The pool that all requests share, and the feeds' one blocked read.

@@ -13,7 +13,7 @@ from benchmarks import baseline
 from benchmarks.harness import EXAMPLES, Report, best_seconds
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup
-from upperhand.rules.resolve import resolve
+from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.setups import Setup
 
 TARGETS = {"duel": 150, "skirmish": 120}

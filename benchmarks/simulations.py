@@ -14,7 +14,7 @@ from tests.support.servers import Server, upperhand, wait_until
 from tests.support.simulations import resolved, simulate, stalemate
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup
-from upperhand.store.workers import living_workers
+from upperhand.store.work.workers import living_workers
 
 
 def run(report: Report) -> None:

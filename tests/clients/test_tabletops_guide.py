@@ -5,7 +5,7 @@ from tests.support.faults import items_of
 
 
 def test_the_ten_minute_guide_plays_and_follows_a_whole_contest(server, client):
-    guide = (ROOT / "docs" / "tabletops.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/guides/tabletops.md").read_text(encoding="utf-8")
     commands = "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL))
     script = f'URL=$1 KEY=$2; export no_proxy=127.0.0.1\n{commands}echo "$CONTEST $WATCHER"'
     *printed, last = run(program("sh"), "-euc", script, "guide", server.url, server.key).splitlines()

@@ -12,7 +12,7 @@ from tests.support.inventory import inventory, stock
 from tests.support.logs import verified
 from tests.support.servers import Server, upperhand
 from tests.support.simulations import finish, simulate, stalemate, submit
-from upperhand.store.backup_file import MAGIC, Header, Piece, framed, write_backup
+from upperhand.store.backup.backup_file import MAGIC, Header, Piece, framed, write_backup
 
 
 @pytest.fixture(scope="module")

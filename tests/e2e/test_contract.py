@@ -14,7 +14,7 @@ from tests.support.contests import Table, bearer
 from tests.support.generate import any_game, any_setup
 from tests.support.servers import Server
 from tests.support.stock import Stock
-from upperhand.api.discovery import all_routes
+from upperhand.api.http.discovery import all_routes
 
 # No operation documents a 500, so the first check fails on one.
 CHECKS = [status_code_conformance, content_type_conformance, response_schema_conformance]

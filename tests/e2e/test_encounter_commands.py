@@ -11,7 +11,7 @@ from tests.support.contests import EXAMPLES
 from tests.support.rosters import ROSTER
 from tests.support.servers import upperhand
 
-GUIDE = EXAMPLES.parent / "docs" / "encounters.md"
+GUIDE = EXAMPLES.parent / "docs/guides/encounters.md"
 RATE = re.compile(r"[+-]?\d+\.\d")
 STUDIES = {
     "batch": [EXAMPLES / "roster.csv", "--precision", "0.01"],

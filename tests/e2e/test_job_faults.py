@@ -11,7 +11,7 @@ import pytest
 from tests.support.faults import LONG_CONTEST
 from tests.support.servers import Server, environment, running, upperhand, wait_until
 from upperhand.schemas.base import RULES_VERSION
-from upperhand.store.job_records import Job
+from upperhand.store.work.job_records import Job
 
 RECOVERY_SECONDS = 30
 CANCEL_SECONDS = 2

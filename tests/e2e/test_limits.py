@@ -14,10 +14,10 @@ import pytest
 from tests.support.contests import Table, problem
 from tests.support.faults import LONG_CONTEST
 from tests.support.servers import MEMORY_BYTES, Server, capped_server, upperhand, wait_until
-from upperhand.api.discovery import all_routes
+from upperhand.api.http.discovery import all_routes
 from upperhand.api.routes.keys import TOKENS_PER_CONTEST
 from upperhand.schemas import limits
-from upperhand.store.jobs import MAX_UNFINISHED_JOBS
+from upperhand.store.work.jobs import MAX_UNFINISHED_JOBS
 
 REFUSAL_CPU_SECONDS = 2
 STALL_CPU_SECONDS = 0.5

@@ -20,7 +20,7 @@ from tests.support.servers import (
     wait_until,
 )
 from tests.support.simulations import finish, submit
-from upperhand.store.workers import living_workers
+from upperhand.store.work.workers import living_workers
 
 DUEL = EXAMPLES / "duel.json"
 

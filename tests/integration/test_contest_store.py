@@ -9,21 +9,23 @@ import pytest
 from redis import ResponseError
 
 from tests.support.contests import example
-from upperhand.formats.chain import seal
-from upperhand.rules.chance import Chance
+from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
-from upperhand.rules.resolve import resolve
+from upperhand.rules.luck.chance import Chance
+from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.access import Caller
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.commands import Note
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
 from upperhand.schemas.setups import Setup
-from upperhand.store import contests, rate, records
-from upperhand.store.batching import COMMANDS_PER_BATCH, Batcher
-from upperhand.store.catalogue import SEARCH_BATCH, Catalogue, new_entry
-from upperhand.store.commit import AlreadyDone, Once, commit
-from upperhand.store.connection import connect_async
-from upperhand.store.heads import Heads
+from upperhand.store.access import rate
+from upperhand.store.core import records
+from upperhand.store.core.batching import COMMANDS_PER_BATCH, Batcher
+from upperhand.store.core.catalogue import SEARCH_BATCH, Catalogue, new_entry
+from upperhand.store.core.commit import AlreadyDone, Once, commit
+from upperhand.store.core.connection import connect_async
+from upperhand.store.live import contests
+from upperhand.store.live.heads import Heads
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.contests import Table, bearer, example, problem
-from upperhand.api.auth import Allow
-from upperhand.api.discovery import all_routes
+from upperhand.api.access.auth import Allow
+from upperhand.api.http.discovery import all_routes
 
 SEED = 3_141_592_653
 # Every name on a hidden sheet holds "Secret", so one search finds any of them.

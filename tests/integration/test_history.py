@@ -9,7 +9,7 @@ from tests.support.contests import Table, bearer, example, problem
 from tests.support.generate import any_game, any_setup
 from tests.support.logs import first_of, rehashed, verified
 from tests.support.simulations import finish, simulate, stalemate
-from upperhand.store.contests import CONTESTS
+from upperhand.store.live.contests import CONTESTS
 
 
 def created(response):

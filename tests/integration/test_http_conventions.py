@@ -9,7 +9,7 @@ import pytest
 from tests.support.contests import Table, example, problem
 from upperhand.api import openapi
 from upperhand.schemas import limits
-from upperhand.store.contests import CONTESTS
+from upperhand.store.live.contests import CONTESTS
 
 ORIGIN = {"Origin": "http://foundry.test:30000"}
 
@@ -157,7 +157,7 @@ def test_the_reference_shows_every_operation_and_links_only_within_itself(client
 
 
 def test_the_set_up_in_the_manual_is_legal(client):
-    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/api.md").read_text(encoding="utf-8")
     setup = json.loads(re.search(r"## Set-ups.*?```json\n(.*?)```", manual, re.DOTALL)[1])
     assert Table(client, setup).first["warnings"] == []
 

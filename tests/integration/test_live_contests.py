@@ -9,8 +9,8 @@ import rfc8785
 from litestar.testing import TestClient
 
 from tests.support.contests import Table, bearer, example, problem
-from upperhand.api import examples
 from upperhand.api.app import create_app
+from upperhand.api.reference import examples
 from upperhand.api.settings import Settings
 from upperhand.schemas import limits
 

@@ -9,9 +9,9 @@ import pytest
 from tests.support.contests import Table, bearer, example, problem
 from tests.support.generate import any_game, any_setup
 from tests.support.simulations import simulate, stalemate
-from upperhand.rules.chance import Chance
 from upperhand.rules.decide import decide
 from upperhand.rules.evolve import replay
+from upperhand.rules.luck.chance import Chance
 from upperhand.schemas.commands import Auto, Command
 from upperhand.schemas.events import Event
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.support.contests import EXAMPLES, Table, bearer, example, problem
 from tests.support.stock import Stock, example_body
-from upperhand.api.discovery import all_routes
-from upperhand.store import grants
-from upperhand.store.connection import connect_async
+from upperhand.api.http.discovery import all_routes
+from upperhand.store.access import grants
+from upperhand.store.core.connection import connect_async
 
 OK = "2xx"
 # `stranger` holds a key to another workspace, `reader` a read-only one to this, `visitor` the GM's token

@@ -7,7 +7,7 @@ import pytest
 from tests.support.contests import example
 from tests.support.servers import Server, wait_until
 from tests.support.simulations import BILLION, finish, simulate, stalemate, submit
-from upperhand.store.jobs import MAX_UNFINISHED_JOBS
+from upperhand.store.work.jobs import MAX_UNFINISHED_JOBS
 
 DUEL = example("duel")
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.contests import example
 from tests.support.simulations import simulate, stalemate
-from upperhand.formats.chain import hash_of
+from upperhand.history.chain import hash_of
 from upperhand.schemas.events import Event
 
 TRIALS = 60

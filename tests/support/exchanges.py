@@ -4,7 +4,7 @@ import random
 
 import icepool
 
-from upperhand.rules.dice import dice_for_rolls
+from upperhand.rules.luck.dice import dice_for_rolls
 
 DECK = icepool.Die({1: 1, 2: 2, 3: 4, 4: 4, 5: 4, 6: 4, 7: 2, 8: 1})
 

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from upperhand.rules import dice
-from upperhand.rules.chance import Chance, secret_for_seed
 from upperhand.rules.decide import decide, start
 from upperhand.rules.evolve import evolve
-from upperhand.rules.resolve import resolve
+from upperhand.rules.luck import dice
+from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.view import state_of
 from upperhand.schemas.commands import Command
 from upperhand.schemas.errors import Refusal

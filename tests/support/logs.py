@@ -6,9 +6,9 @@ import json
 import msgspec
 import rfc8785
 
-from upperhand.formats.audit import audit
-from upperhand.formats.exports import open_log
-from upperhand.formats.findings import findings
+from upperhand.history.audit import audit
+from upperhand.history.exports import open_log
+from upperhand.history.findings import findings
 
 
 def rehashed(log):

@@ -4,8 +4,8 @@ import msgspec
 import pytest
 
 from tests.support.generate import resolved
-from upperhand.rules.chance import Chance, secret_for_seed
 from upperhand.rules.decide import decide, start
+from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.rules.view import state_of
 from upperhand.schemas.commands import Command
 from upperhand.schemas.errors import Invalid

@@ -1,7 +1,7 @@
 """Set-ups and short cuts for the tests of simulations."""
 
 from upperhand.formats.decoding import convert
-from upperhand.rules.resolve import resolve
+from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.setups import Setup
 
 BILLION = 10**9

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from tests.support.contests import Table, example
-from upperhand.api.discovery import all_routes
+from upperhand.api.http.discovery import all_routes
 
 FEW_TRIALS = 200
 

@@ -11,11 +11,11 @@ from tests.support.contests import example
 from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.logs import first_of, log_of, rehashed, verified
 from tests.support.simulations import stalemate
-from upperhand.formats import exports
-from upperhand.formats.audit import audit
-from upperhand.formats.exports import BadLog, open_log
-from upperhand.rules.chance import Chance, commitment_to
+from upperhand.history import exports
+from upperhand.history.audit import audit
+from upperhand.history.exports import BadLog, open_log
 from upperhand.rules.decide import decide, fork, start
+from upperhand.rules.luck.chance import Chance, commitment_to
 from upperhand.rules.trial import trial_steps
 from upperhand.schemas.commands import Auto, Command, End
 from upperhand.schemas.errors import Refusal, TooLarge
@@ -290,7 +290,7 @@ def test_the_findings_tell_table_rolls_inherited_rolls_and_the_gms_hand():
 
 
 def test_forks_cannot_make_the_audit_decide_without_end(monkeypatch):
-    monkeypatch.setattr("upperhand.formats.audit.MOST_CUT_EVENTS", 100)
+    monkeypatch.setattr("upperhand.history.audit.MOST_CUT_EVENTS", 100)
     chance = Chance(SECRET)
     events, contest = start(resolved(stalemate()), chance)
     (initiative, *_), _ = decide(contest, Auto(until="contest"), chance)

@@ -6,10 +6,10 @@ from itertools import islice, product
 import pytest
 
 from tests.support.exchanges import generated_exchange, icepool_die
-from upperhand.analysis.exchange import exchange_odds
-from upperhand.analysis.substitutions import describe, page_of_substitutes, sizes_in, substitutes
+from upperhand.analysis.exact.exchange import exchange_odds
+from upperhand.analysis.exact.substitutions import describe, page_of_substitutes, sizes_in, substitutes
 from upperhand.formats.decoding import convert
-from upperhand.rules.dice import SIZES, parse
+from upperhand.rules.luck.dice import SIZES, parse
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.exact import ExchangeRequest
 

@@ -3,12 +3,12 @@ import itertools
 import pytest
 
 from tests.support.contests import EXAMPLES
-from upperhand.analysis.batch_requests import plan_batch
-from upperhand.analysis.grids import side_names
-from upperhand.analysis.knobs import find_knob, spelt_out, turn
+from upperhand.analysis.study.batch_requests import plan_batch
+from upperhand.analysis.study.grids import side_names
+from upperhand.analysis.study.knobs import find_knob, spelt_out, turn
 from upperhand.formats.decoding import convert
 from upperhand.formats.files import read_setup
-from upperhand.rules.resolve import resolve
+from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Setup

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from upperhand.analysis.ledger import MAX_ATTEMPTS, Chunk, Ledger, retry, settle, stage_of
-from upperhand.analysis.shares import SLICE_SECONDS, Share
+from upperhand.analysis.planning.ledger import MAX_ATTEMPTS, Chunk, Ledger, retry, settle, stage_of
+from upperhand.analysis.planning.shares import SLICE_SECONDS, Share
 
 
 @pytest.mark.parametrize("seed", range(30))

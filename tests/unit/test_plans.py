@@ -8,11 +8,11 @@ import pytest
 
 from tests.support.contests import example
 from tests.support.simulations import resolved, stalemate
-from upperhand.analysis.plans import Cell, Pair, Plan, Stage, Start
-from upperhand.analysis.precision import enough_trials
-from upperhand.analysis.simulation import SimulationPlan
-from upperhand.analysis.tallies import wins_by_side
-from upperhand.formats.trial_log import TrialReplay
+from upperhand.analysis.counting.precision import enough_trials
+from upperhand.analysis.counting.tallies import wins_by_side
+from upperhand.analysis.planning.plans import Cell, JobPlan, Pair, Stage, StartingPoint
+from upperhand.analysis.simulations.simulation import SimulationPlan
+from upperhand.history.trial_log import TrialReplay
 from upperhand.jobs.local import run_locally
 from upperhand.jobs.play import play
 from upperhand.kernel import engine
@@ -23,7 +23,7 @@ DUEL = resolved(example("duel"))
 EXACT = json.loads((Path(__file__).parents[1] / "fixtures" / "expected.json").read_text())["duel.json"]
 
 
-class OneStage(Plan):
+class OneStage(JobPlan):
     stage: Stage
 
     def stages(self):
@@ -41,7 +41,7 @@ def test_the_result_is_the_same_on_any_number_of_threads(precision):
 
 
 def test_cells_that_share_chunks_each_get_their_own_trials():
-    stage = Stage(cells=40, trials=3_001, cell=lambda index: Cell(Start(DUEL), index), first=17)
+    stage = Stage(cells=40, trials=3_001, cell=lambda index: Cell(StartingPoint(DUEL), index), first=17)
     tallies = run_locally(OneStage(stage), threads=3).result
     for index, tally in enumerate(tallies):
         whole = engine.run(pack_setup(DUEL), index, 17, 3_001)
@@ -49,7 +49,9 @@ def test_cells_that_share_chunks_each_get_their_own_trials():
 
 
 def test_a_chunk_stops_when_its_time_is_up_but_always_plays_something():
-    stage = Stage(cells=1, trials=10**6, cell=lambda _: Cell(Start(resolved(stalemate(128, 1_000))), 1))
+    stage = Stage(
+        cells=1, trials=10**6, cell=lambda _: Cell(StartingPoint(resolved(stalemate(128, 1_000))), 1)
+    )
     played = play(stage, 5, stage.size, seconds=0)
     assert 1 <= played.counts[0].trials == played.reached - 5 <= 8
 
@@ -57,7 +59,7 @@ def test_a_chunk_stops_when_its_time_is_up_but_always_plays_something():
 def test_a_pair_counts_the_trials_that_a_change_turned():
     stronger = example("duel")
     stronger["sides"][0]["contestants"][0]["armor"] = 1
-    starts = Start(resolved(stronger)), Start(DUEL)
+    starts = StartingPoint(resolved(stronger)), StartingPoint(DUEL)
     (paired,) = run_locally(OneStage(Stage(1, 30_000, lambda _: Pair(*starts, seed=4)))).result
     changed, usual = (wins_by_side(engine.run(pack_setup(start.source), 4, 0, 30_000)) for start in starts)
     assert paired.wins == changed

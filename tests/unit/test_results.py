@@ -7,10 +7,10 @@ import pytest
 
 from tests.support.contests import example
 from tests.support.simulations import resolved
-from upperhand.analysis.intervals import paired_interval, wilson
-from upperhand.analysis.results import notable_trials, result_of
-from upperhand.analysis.tallies import merge
-from upperhand.analysis.verdicts import difficulty_of, verdict_of
+from upperhand.analysis.counting.intervals import paired_interval, wilson
+from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.simulations.results import notable_trials, result_of
+from upperhand.analysis.simulations.verdicts import difficulty_of, verdict_of
 from upperhand.cli.simulation_report import HISTOGRAM_ROWS, histogram_rows
 from upperhand.cli.terminal import plain
 from upperhand.schemas.simulations import Notable

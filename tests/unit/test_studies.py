@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from tests.support.contests import example
 from tests.support.rosters import ROSTER
 from tests.support.simulations import stalemate
-from upperhand.analysis.balancing import plan_balance
-from upperhand.analysis.batch_requests import plan_batch
-from upperhand.analysis.batches import Totals
-from upperhand.analysis.weighing import plan_weighing
+from upperhand.analysis.study.balancing import plan_balance
+from upperhand.analysis.study.batch_requests import plan_batch
+from upperhand.analysis.study.batches import Totals
+from upperhand.analysis.study.weighing import plan_weighing
 from upperhand.formats.decoding import convert
 from upperhand.formats.rosters import with_files_read
 from upperhand.jobs.local import run_locally

@@ -35,7 +35,7 @@ class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="ty
     text: str | None = None
 
 
-class ConditionChanged(BaseCharacterEvent, kw_only=True):
+class HealthChanged(BaseCharacterEvent, kw_only=True):
     """Each number is added to the character's own, by trait or power. Healing is negative."""
 
     damage: dict[str, int] = {}
@@ -43,7 +43,7 @@ class ConditionChanged(BaseCharacterEvent, kw_only=True):
     spent: dict[str, int] = {}
 
 
-class CharacterCreated(ConditionChanged, kw_only=True, tag="created"):
+class CharacterCreated(HealthChanged, kw_only=True, tag="created"):
     """`sheet` is the unhurt one, and `cost` its price in points."""
 
     ruleset: Ruleset
@@ -53,27 +53,27 @@ class CharacterCreated(ConditionChanged, kw_only=True, tag="created"):
     cost: int
 
 
-class CharacterHurt(ConditionChanged, kw_only=True, tag="hurt"):
+class CharacterHurt(HealthChanged, kw_only=True, tag="hurt"):
     pass
 
 
-class CharacterHealed(ConditionChanged, kw_only=True, tag="healed"):
+class CharacterHealed(HealthChanged, kw_only=True, tag="healed"):
     pass
 
 
-class CharacterRested(ConditionChanged, kw_only=True, tag="rested"):
+class CharacterRested(HealthChanged, kw_only=True, tag="rested"):
     days: int
 
 
-class PowerUsed(ConditionChanged, kw_only=True, tag="power_used"):
+class PowerUsed(HealthChanged, kw_only=True, tag="power_used"):
     power: str
 
 
-class CheckMade(ConditionChanged, kw_only=True, tag="checked"):
+class CheckMade(HealthChanged, kw_only=True, tag="checked"):
     check: CheckResult
 
 
-class ContestCarriedBack(ConditionChanged, kw_only=True, tag="carried_back"):
+class ContestCarriedBack(HealthChanged, kw_only=True, tag="carried_back"):
     """`gained` and `groups` are attributes that the character first met in this contest."""
 
     contest: str

@@ -24,7 +24,7 @@ class RollInitiative(BaseCommand, kw_only=True, tag="initiative"):
     rolls: Annotated[dict[Name, TableRoll], Meta(max_length=limits.CONTESTANTS)] = {}
 
 
-class Move(BaseCommand, kw_only=True):
+class RollCommand(BaseCommand, kw_only=True):
     actor: Name
     attack: Name | None = None
     skill: Name | None = None
@@ -39,13 +39,13 @@ class Move(BaseCommand, kw_only=True):
     damage_roll: TableRoll | None = None
 
 
-class Act(Move, kw_only=True, tag="act"):
+class Act(RollCommand, kw_only=True, tag="act"):
     """Take a turn. `target` is needed when there are several."""
 
     target: Name | None = None
 
 
-class React(Move, kw_only=True, tag="react"):
+class React(RollCommand, kw_only=True, tag="react"):
     """Answer an action. The fields of an attack apply only in a clash."""
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import LoggedCommand
 from upperhand.schemas.position import Impact, Outcome, Position, Strike
-from upperhand.schemas.setups import Control, Entrant, ResolvedSetup
+from upperhand.schemas.setups import Control, ResolvedContestant, ResolvedSetup
 
 
 class Roll(Record, kw_only=True):
@@ -180,7 +180,7 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
 
 class Joined(BaseEvent, kw_only=True, tag="join"):
     side: str
-    contestants: tuple[Entrant, ...]
+    contestants: tuple[ResolvedContestant, ...]
     out: tuple[str, ...] = ()
 
 

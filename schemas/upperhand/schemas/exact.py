@@ -30,7 +30,7 @@ class Substitution(Record):
     distribution: dict[int, float]
 
 
-class Roller(Request, kw_only=True):
+class ExchangeContestant(Request, kw_only=True):
     """One party to an exchange. `effort` is declared with the roll."""
 
     character: Sheet = Sheet()
@@ -49,8 +49,8 @@ class ExchangeRequest(Request, kw_only=True):
     world: World | Name | None = None
     skill: Name | None = None
     reputation: bool = False
-    actor: Roller
-    target: Roller
+    actor: ExchangeContestant
+    target: ExchangeContestant
 
 
 class Chances(Record, kw_only=True):

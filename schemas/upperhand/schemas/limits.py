@@ -1,4 +1,4 @@
-"""Bounds on what one request may ask for. `docs/limits.md` lists them with their routes."""
+"""Bounds on what one request may ask for. `docs/reference/limits.md` lists them with their routes."""
 
 BODY_BYTES = 2 * 2**20
 IMPORT_BYTES = 64 * 2**20

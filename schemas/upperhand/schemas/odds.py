@@ -12,7 +12,7 @@ from upperhand.schemas.simulations import Interval
 MOST_TRIALS = 1_000_000
 MOST_POINTS = 500
 
-Trials = Annotated[
+EstimateTrials = Annotated[
     int, Meta(ge=1, le=MOST_TRIALS, description="For each estimate. A very long contest gets fewer.")
 ]
 Choosing = Literal["attack", "die", "damage_dice", "effort", "all"]
@@ -20,7 +20,7 @@ Choosing = Literal["attack", "die", "damage_dice", "effort", "all"]
 
 class OddsQuery(Request, kw_only=True):
     at: Annotated[Seq, Meta(description="Just after this event; left out, the latest.")] | None = None
-    trials: Trials = 20_000
+    trials: EstimateTrials = 20_000
     seed: Seed = 0
 
 
@@ -28,13 +28,13 @@ class CurveQuery(Request, kw_only=True):
     first: Annotated[Seq, Meta(description="The event that the curve begins at.")] = 1
     last: Annotated[Seq, Meta(description="The event that it ends at; left out, the latest.")] | None = None
     points: Annotated[int, Meta(ge=2, le=MOST_POINTS, description="The most points to return.")] = 200
-    trials: Trials = 2_000
+    trials: EstimateTrials = 2_000
     seed: Seed = 0
 
 
 class AdviceQuery(OddsQuery, kw_only=True):
     contestant: Annotated[Name, Meta(description="Whom to advise, when several are awaited.")] | None = None
-    trials: Trials = 10_000
+    trials: EstimateTrials = 10_000
 
 
 class SideOdds(Record, kw_only=True):

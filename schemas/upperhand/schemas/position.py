@@ -3,7 +3,7 @@
 from typing import Literal
 
 from upperhand.schemas.base import Record
-from upperhand.schemas.setups import Control, Entrant, ResolvedSetup
+from upperhand.schemas.setups import Control, ResolvedContestant, ResolvedSetup
 
 Phase = Literal["initiative", "action", "reaction", "push", "effect", "closing", "ended"]
 Reason = Literal["last_standing", "rounds", "lead", "round_limit", "ended_by_gm"]
@@ -17,7 +17,7 @@ class Outcome(Record):
     margin: int | None
 
 
-class Fighter(Record, kw_only=True):
+class ContestantPosition(Record, kw_only=True):
     """A contestant as they now stand.
 
     `traits` holds attributes and skills in `dice`, and the room left on each wound track in `cards`.
@@ -50,7 +50,7 @@ class Strike(Record, kw_only=True):
     against: str | None = None
 
 
-class Bid(Record, kw_only=True):
+class ExchangeRoll(Record, kw_only=True):
     """One contestant's part in the open exchange. `score` includes all `effort`, a push too."""
 
     seat: int
@@ -65,13 +65,13 @@ class Bid(Record, kw_only=True):
 class Exchange(Record, kw_only=True):
     """`spends` fatigue events are already logged; `unspent` is both fighters before the first of them."""
 
-    action: Bid
+    action: ExchangeRoll
     target: int
-    reaction: Bid | None = None
+    reaction: ExchangeRoll | None = None
     clash: bool = False
     margin: int = 0
     spends: int = 0
-    unspent: tuple[Fighter, Fighter] | None = None
+    unspent: tuple[ContestantPosition, ContestantPosition] | None = None
 
 
 class Impact(Record, kw_only=True):
@@ -95,7 +95,7 @@ class Position(Record, kw_only=True):
 
     round: int
     phase: Phase
-    fighters: tuple[Fighter, ...]
+    fighters: tuple[ContestantPosition, ...]
     advantage: tuple[int, ...]
     turns: tuple[int, ...] = ()
     exchange: Exchange | None = None
@@ -115,7 +115,7 @@ class Contest(Position, kw_only=True):
     version: int
     setup: ResolvedSetup
     commitment: str
-    sheets: tuple[Entrant, ...]
+    sheets: tuple[ResolvedContestant, ...]
     side_of: tuple[int, ...]
     seats: dict[str, int]
     withdrawn: dict[str, int] = {}

@@ -65,7 +65,7 @@ class Setup(Request, kw_only=True):
     sides: Annotated[tuple[Side, ...], Meta(max_length=limits.CONTESTANTS)]
 
 
-class Entrant(Contestant, kw_only=True):
+class ResolvedContestant(Contestant, kw_only=True):
     """One copy of a contestant, with an id, every attribute, and each name in its one spelling."""
 
     id: Name
@@ -74,7 +74,7 @@ class Entrant(Contestant, kw_only=True):
 
 class ResolvedSide(Request, kw_only=True):
     name: Name
-    contestants: tuple[Entrant, ...]
+    contestants: tuple[ResolvedContestant, ...]
 
 
 class ResolvedSetup(Request, kw_only=True):

@@ -7,14 +7,14 @@ from litestar import Litestar
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 
-from upperhand.api.calls import Services, services_of
-from upperhand.api.discovery import all_routes, route_modules
-from upperhand.api.problems import answer_error
-from upperhand.api.request_log import RequestLog
+from upperhand.api.http.calls import Services, services_of
+from upperhand.api.http.discovery import all_routes, route_modules
+from upperhand.api.http.problems import answer_error
+from upperhand.api.http.request_log import RequestLog
 from upperhand.api.settings import Settings
-from upperhand.store.connection import connect_async
-from upperhand.store.heads import Heads
-from upperhand.store.rate import RateLimit
+from upperhand.store.access.rate import RateLimit
+from upperhand.store.core.connection import connect_async
+from upperhand.store.live.heads import Heads
 
 
 def create_app(settings: Settings | None = None) -> Litestar:

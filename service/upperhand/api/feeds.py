@@ -14,17 +14,18 @@ from typing import NamedTuple
 from litestar import Litestar
 from redis.exceptions import RedisError
 
-from upperhand.api import auth, sse
-from upperhand.api.calls import Call, Services, services_of
-from upperhand.api.visibility import events_for, view_of
+from upperhand.api.access import auth
+from upperhand.api.access.visibility import events_for, view_of
+from upperhand.api.http import sse
+from upperhand.api.http.calls import Call, Services, services_of
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Unauthorized
 from upperhand.schemas.events import Event
-from upperhand.store import contests
-from upperhand.store.connection import connect_async, is_away
-from upperhand.store.heads import Head
-from upperhand.store.revocations import Grant, grant_of, revoked_among
-from upperhand.store.tails import Tails
+from upperhand.store.access.revocations import Grant, grant_of, revoked_among
+from upperhand.store.core.connection import connect_async, is_away
+from upperhand.store.core.stream_watcher import StreamWatcher
+from upperhand.store.live import contests
+from upperhand.store.live.heads import Head
 
 EVENTS_PER_BATCH = 200
 SWEEP_SECONDS = 1
@@ -57,7 +58,7 @@ class _Batch:
 
 
 class Feeds:
-    def __init__(self, services: Services, tails: Tails) -> None:
+    def __init__(self, services: Services, tails: StreamWatcher) -> None:
         self._redis = services.redis
         self._heads = services.contests
         self._tails = tails
@@ -157,7 +158,7 @@ def feeds_of(app: Litestar) -> Feeds:
 async def running_feeds(app: Litestar) -> AsyncIterator[None]:
     services = services_of(app)
     async with connect_async(services.settings.redis_url, connections=1) as reader:
-        tails = Tails(reader)
+        tails = StreamWatcher(reader)
         app.state["feeds"] = feeds = Feeds(services, tails)
         tasks = [asyncio.create_task(tails.run()), asyncio.create_task(feeds.sweep())]
         for task in tasks:

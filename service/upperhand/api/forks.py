@@ -10,26 +10,27 @@ from functools import cache
 
 import msgspec
 
-from upperhand.api.calls import once_for
+from upperhand.api.http.calls import once_for
+from upperhand.api.http.routing import Call, Encoded, encoded
 from upperhand.api.pasts import Past, pages, state_at
 from upperhand.api.play import author
-from upperhand.api.routing import Call, Encoded, encoded
-from upperhand.formats.audit import audit
-from upperhand.formats.chain import seal
-from upperhand.formats.exports import LogFile, open_log
 from upperhand.formats.sentences import names_in, narrate
-from upperhand.rules import seats
-from upperhand.rules.chance import Chance
+from upperhand.history.audit import audit
+from upperhand.history.chain import seal
+from upperhand.history.exports import LogFile, open_log
 from upperhand.rules.decide import fork
+from upperhand.rules.luck.chance import Chance
+from upperhand.rules.play import seats
 from upperhand.rules.view import state_of
 from upperhand.schemas import limits
 from upperhand.schemas.errors import TooLarge, TooOften
 from upperhand.schemas.events import ContestEnded
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import Step
-from upperhand.store import contests, names
-from upperhand.store.catalogue import new_entry
-from upperhand.store.commit import recall
+from upperhand.store.core import names
+from upperhand.store.core.catalogue import new_entry
+from upperhand.store.core.commit import recall
+from upperhand.store.live import contests
 
 AUDIT_CPU_SECONDS = 90
 SHORT_AUDIT_CPU_SECONDS = 2

@@ -13,10 +13,10 @@ from typing import Any, Union, get_args, get_origin
 import msgspec
 from litestar import Response
 
-from upperhand.api import problems
-from upperhand.api.calls import IDEMPOTENCY_KEY_CHARS
-from upperhand.api.discovery import all_routes
-from upperhand.api.routing import JSON, Allow, Encoded, Route
+from upperhand.api.http import problems
+from upperhand.api.http.calls import IDEMPOTENCY_KEY_CHARS
+from upperhand.api.http.discovery import all_routes
+from upperhand.api.http.routing import JSON, Allow, Encoded, Route
 from upperhand.schemas.commands import Command, LoggedCommand
 from upperhand.schemas.errors import Problem
 from upperhand.schemas.events import Event

@@ -7,21 +7,21 @@ from typing import Protocol
 
 import msgspec
 
-from upperhand.analysis.simulation import check_trial
-from upperhand.api.routing import Call
+from upperhand.analysis.simulations.simulation import check_trial
+from upperhand.api.access.visibility import events_for
+from upperhand.api.http.routing import Call
 from upperhand.api.trials import replayed
-from upperhand.api.visibility import events_for
 from upperhand.formats.sentences import names_in, narrate
-from upperhand.formats.trial_log import TrialReplay
+from upperhand.history.trial_log import TrialReplay
 from upperhand.rules.evolve import evolve
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import ResolvedSetup
-from upperhand.store import contests
-from upperhand.store.contests import CONTESTS, EVENTS_PER_READ
-from upperhand.store.heads import Head
-from upperhand.store.simulations import read_trials
+from upperhand.store.live import contests
+from upperhand.store.live.contests import CONTESTS, EVENTS_PER_READ
+from upperhand.store.live.heads import Head
+from upperhand.store.work.simulations import read_trials
 
 
 class Past(Protocol):

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from upperhand.api import players
-from upperhand.api.routing import Call, Encoded, encoded
-from upperhand.api.visibility import step_for
-from upperhand.formats.chain import seal
-from upperhand.rules.chance import Chance, secret_for_seed
+from upperhand.api.access import players
+from upperhand.api.access.visibility import step_for
+from upperhand.api.http.routing import Call, Encoded, encoded
+from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
-from upperhand.rules.resolve import resolve
-from upperhand.rules.warnings import warnings_for
+from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
 from upperhand.schemas.commands import Auto, Command, End, Join, Undo
@@ -24,11 +24,12 @@ from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import Step
-from upperhand.store import contests, names
-from upperhand.store.catalogue import new_entry
-from upperhand.store.contests import Secret
-from upperhand.store.heads import Head
-from upperhand.store.inline import inline_contestants, inline_setup
+from upperhand.store.core import names
+from upperhand.store.core.catalogue import new_entry
+from upperhand.store.library.inline import inline_contestants, inline_setup
+from upperhand.store.live import contests
+from upperhand.store.live.contests import Secret
+from upperhand.store.live.heads import Head
 from upperhand.telemetry.metrics import APPEND_SECONDS
 
 CONTENTION_SECONDS = 8

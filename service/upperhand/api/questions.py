@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from upperhand.analysis.advice import AdvicePlan, whom_to_advise
-from upperhand.analysis.curves import CurvePlan, moments
-from upperhand.analysis.odds import OddsPlan, outcome_as_odds
+from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
+from upperhand.analysis.questions.curves import CurvePlan, moments
+from upperhand.analysis.questions.odds import OddsPlan, outcome_as_odds
+from upperhand.api.http.routing import Call
 from upperhand.api.pasts import Past, moment, state_at
-from upperhand.api.routing import Call
 from upperhand.schemas.errors import Forbidden, Invalid
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
 from upperhand.schemas.position import Contest
-from upperhand.store import jobs
-from upperhand.store.contests import decode_events
+from upperhand.store.live.contests import decode_events
+from upperhand.store.work import jobs
 
 
 async def odds(call: Call, past: Past, query: OddsQuery) -> Odds:

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from upperhand.schemas.errors import Invalid
-from upperhand.store.connection import redis_url
+from upperhand.store.core.connection import redis_url
 
 REQUESTS_PER_MINUTE = 600_000
 OPEN_FEEDS = 4_000

@@ -6,18 +6,18 @@ from typing import Any, Generic, TypeVar
 from litestar import Response
 from msgspec.structs import replace
 
-from upperhand.analysis.studies import StudyPlan, summary_of
-from upperhand.api.routing import Call, Encoded, encoded
+from upperhand.analysis.study.studies import StudyPlan, summary_of
+from upperhand.api.http.routing import Call, Encoded, encoded
 from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.jobs import OVER, Progress
 from upperhand.schemas.studies import StudyRecord, StudySummary
-from upperhand.store import jobs
-from upperhand.store.catalogue import new_entry
-from upperhand.store.job_records import Job
-from upperhand.store.workers import NO_WORKER, count_workers
+from upperhand.store.core.catalogue import new_entry
+from upperhand.store.work import jobs
+from upperhand.store.work.job_records import Job
+from upperhand.store.work.workers import NO_WORKER, count_workers
 
 AnyPlan = TypeVar("AnyPlan", bound=StudyPlan[Any, Any])
 View = TypeVar("View", bound=StudySummary)

@@ -8,8 +8,8 @@ from functools import cache
 
 import msgspec
 
-from upperhand.api.routing import Encoded, encoded
-from upperhand.formats.trial_log import TrialReplay
+from upperhand.api.http.routing import Encoded, encoded
+from upperhand.history.trial_log import TrialReplay
 from upperhand.schemas.errors import TooOften
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import TrialLog, TrialPaging

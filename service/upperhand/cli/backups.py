@@ -9,7 +9,7 @@ from redis import RedisError
 
 from upperhand.cli.launcher.private_redis import redis_url_of
 from upperhand.schemas.errors import Unavailable
-from upperhand.store.connection import SyncRedis, connect
+from upperhand.store.core.connection import SyncRedis, connect
 
 REPLY_SECONDS = 600
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import IO
 
-from upperhand.formats.audit import Audited, audit
-from upperhand.formats.exports import open_log
+from upperhand.history.audit import Audited, audit
+from upperhand.history.exports import open_log
 from upperhand.schemas.errors import TooLarge
 
 FILE_BYTES = 2**30

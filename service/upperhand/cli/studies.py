@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, TypeVar
 import click
 import msgspec
 
-from upperhand.analysis.studies import StudyPlan, summary_of
+from upperhand.analysis.study.studies import StudyPlan, summary_of
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.terminal import print_json, print_warnings
@@ -20,7 +20,7 @@ from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.jobs import Progress
 from upperhand.schemas.studies import KNOB_VALUES, StudySummary
 from upperhand.schemas.weighings import Weighing
-from upperhand.store.names import now
+from upperhand.store.core.names import now
 
 View = TypeVar("View", Batch, Balance, Weighing)
 Request = TypeVar("Request")
@@ -102,7 +102,7 @@ def run_here(
 ) -> View:
     entry, record = Entry(id=LOCAL_ID, name=name, created=now()), plan.record
     with progress_bar(kind.__name__) as show:
-        from upperhand.jobs.local import run_locally  # Loads numba, which nothing else here needs.
+        from upperhand.jobs.local import run_locally
 
         def on_progress(progress: Progress) -> None:
             _show(show, summary_of(entry, record, progress))

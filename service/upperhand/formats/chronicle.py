@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from upperhand.schemas import character_events as events
-from upperhand.schemas.character_events import CharacterEvent, ConditionChanged, WorldCopy
+from upperhand.schemas.character_events import CharacterEvent, HealthChanged, WorldCopy
 from upperhand.schemas.checks import CheckResult
 
 
@@ -27,7 +27,7 @@ def check_clause(check: CheckResult) -> str:
 
 
 def _sentence(event: CharacterEvent, name: str) -> str:
-    changes = _changes(event) if isinstance(event, ConditionChanged) else ""
+    changes = _changes(event) if isinstance(event, HealthChanged) else ""
     reason = f" ({event.reason})" if event.reason else ""
     return f"{name} {_clause(event)}{f': {changes}' if changes else ''}{reason}."
 
@@ -67,7 +67,7 @@ def _clause(event: CharacterEvent) -> str:
             return f"changes {' and '.join(given)}"
 
 
-def _changes(event: ConditionChanged) -> str:
+def _changes(event: HealthChanged) -> str:
     clauses = []
     for kind, by_trait in (("damage", event.damage), ("fatigue", event.fatigue)):
         for trait, points in by_trait.items():

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, TypeVar, overload
 
 import msgspec
 
-from upperhand.formats.tolerance import conform, quoted
+from upperhand.formats.coercion import conform, quoted
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid, Unreadable
 

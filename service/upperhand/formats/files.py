@@ -4,8 +4,8 @@ from typing import TypeVar
 
 import yaml
 
+from upperhand.formats.coercion import quoted
 from upperhand.formats.decoding import TOO_DEEP, convert, parse_json
-from upperhand.formats.tolerance import quoted
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid, TooLarge, Unreadable
 from upperhand.schemas.setups import Setup

@@ -2,7 +2,7 @@
 
 from itertools import groupby, islice
 
-from upperhand.rules import dice
+from upperhand.rules.luck import dice
 from upperhand.schemas.events import Effect, Event, InitiativeRolled, Roll, Rolled
 from upperhand.schemas.feeds import (
     FoundryDie,

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from upperhand.schemas import events as ev
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Impact
-from upperhand.schemas.setups import Entrant
+from upperhand.schemas.setups import ResolvedContestant
 from upperhand.schemas.state import Awaiting, State
 
 Kept = TypeVar("Kept", bound=Struct)
@@ -98,7 +98,7 @@ def _only(whole: Kept, *fields: str) -> Kept:
     return type(whole)(**kept)
 
 
-def _entrants(entrants: Iterable[Entrant], hidden: Set[str]) -> tuple[Entrant, ...]:
+def _entrants(entrants: Iterable[ResolvedContestant], hidden: Set[str]) -> tuple[ResolvedContestant, ...]:
     return tuple(
         replace(_only(each, "id", "name", "control"), hidden=True) if each.id in hidden else each
         for each in entrants

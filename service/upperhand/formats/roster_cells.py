@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.decoding import convert
 from upperhand.formats.tables import UNCALCULATED
-from upperhand.formats.tolerance import number_in, quoted
-from upperhand.rules import cards, dice, names
+from upperhand.rules import names
+from upperhand.rules.luck import cards, dice
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, Name, Points
 from upperhand.schemas.errors import Invalid

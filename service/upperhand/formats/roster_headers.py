@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from upperhand.formats.coercion import nearest, quoted
 from upperhand.formats.roster_cells import tidy
 from upperhand.formats.tables import Row, Table
-from upperhand.formats.tolerance import nearest, quoted
 from upperhand.rules import names
-from upperhand.rules.attributes import LONG_NAMES, all_attributes
+from upperhand.rules.setup.attributes import LONG_NAMES, all_attributes
 from upperhand.schemas.errors import Invalid, TooLarge, Unreadable
 from upperhand.schemas.worlds import World
 

@@ -13,8 +13,8 @@ from upperhand.formats import roster_cells as cells
 from upperhand.formats.roster_headers import FIELDS, Header, Headings, find_header
 from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
-from upperhand.rules.sheets import resolve_sheet
-from upperhand.rules.worlds import resolve_world
+from upperhand.rules.setup.sheets import resolve_sheet
+from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Fault, Invalid, Refusal, TooLarge

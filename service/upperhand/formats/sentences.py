@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from upperhand.schemas import events as e
 from upperhand.schemas.position import Contest, Impact, Outcome, Strike
-from upperhand.schemas.setups import Entrant
+from upperhand.schemas.setups import ResolvedContestant
 
 MOST_NAMED = 12
 
@@ -30,7 +30,7 @@ def narrate(events: Iterable[e.Event], names: Mapping[str, str]) -> list[e.Event
     return [replace(event, text=teller.tell(event)) for event in events]
 
 
-def _names(sheets: tuple[Entrant, ...]) -> dict[str, str]:
+def _names(sheets: tuple[ResolvedContestant, ...]) -> dict[str, str]:
     shared = Counter(sheet.name for sheet in sheets)
     return {each.id: each.name if shared[each.name] == 1 else f"{each.name} ({each.id})" for each in sheets}
 

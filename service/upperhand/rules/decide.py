@@ -4,12 +4,12 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from upperhand.rules import game_master, moves, rolls, rounds, seats, tactics
-from upperhand.rules.awaiting import describe_wait, is_between_moves
-from upperhand.rules.chance import Chance, commitment_to
 from upperhand.rules.evolve import evolve
-from upperhand.rules.step import OpenStep
-from upperhand.rules.traits import starts_out
+from upperhand.rules.luck.chance import Chance, commitment_to
+from upperhand.rules.play import game_master, moves, rolls, rounds, seats, tactics
+from upperhand.rules.play.awaiting import describe_wait, is_between_moves
+from upperhand.rules.play.step import OpenStep
+from upperhand.rules.play.traits import starts_out
 from upperhand.schemas import commands as c
 from upperhand.schemas.base import RULES_VERSION
 from upperhand.schemas.errors import Invalid, WrongMoment
@@ -98,13 +98,13 @@ def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> N
     contest = step.contest
     match command:
         case c.Act():
-            rolls.act(step, *moves.plan_action(contest, command), command.roll)
+            rolls.act(step, *moves.intend_action(contest, command), command.roll)
         case c.React():
-            rolls.react(step, *moves.plan_reaction(contest, command), command.roll)
+            rolls.react(step, *moves.intend_reaction(contest, command), command.roll)
         case c.RollInitiative():
             rounds.roll_initiative(step, _initiative_rolls(contest, command))
         case c.Push():
-            tactics.push(step, command.points, moves.plan_push(contest, command))
+            tactics.push(step, command.points, moves.push_payer(contest, command))
         case c.Pass():
             step.emit(
                 Passed(**step.stamp(), actor=contest.sheets[moves.whose_turn(contest, command.actor)].id)

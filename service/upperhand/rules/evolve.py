@@ -5,10 +5,10 @@ from typing import Any, assert_never
 
 from msgspec.structs import asdict, replace
 
-from upperhand.rules.traits import after_losses, starting_traits
+from upperhand.rules.play.traits import after_losses, starting_traits
 from upperhand.schemas import events as e
-from upperhand.schemas.position import Bid, Contest, Exchange, Fighter, OpenPetition
-from upperhand.schemas.setups import Entrant
+from upperhand.schemas.position import Contest, ContestantPosition, Exchange, ExchangeRoll, OpenPetition
+from upperhand.schemas.setups import ResolvedContestant
 
 
 def replay(events: Iterable[e.Event], contest: Contest | None = None) -> Contest:
@@ -109,9 +109,9 @@ def _started(event: e.ContestStarted) -> Contest:
     return _with_turns(_put_out(contest, event.out), event.turns)
 
 
-def _entered(contest: Contest, side: int, sheets: tuple[Entrant, ...]) -> Contest:
+def _entered(contest: Contest, side: int, sheets: tuple[ResolvedContestant, ...]) -> Contest:
     fighters = tuple(
-        Fighter(
+        ContestantPosition(
             traits=starting_traits(contest.setup.world, sheet),
             control=sheet.control,
             hidden=sheet.hidden,
@@ -149,7 +149,7 @@ def _reacted(contest: Contest, event: e.Reacted) -> Contest:
     return replace(contest, phase="push" if event.may_push else "effect", exchange=exchange)
 
 
-def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, Bid]:
+def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, ExchangeRoll]:
     seat = contest.seats[event.actor]
     fighter = contest.fighters[seat]
     changes: dict[str, Any] = {"hindrance": 0} if fighter.hindrance else {}
@@ -161,7 +161,7 @@ def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, Bid]:
             changes["powers_ready_in_round"] = fighter.powers_ready_in_round | {
                 event.power: event.ready_in_round
             }
-    bid = Bid(
+    bid = ExchangeRoll(
         seat=seat,
         score=event.score,
         botch=event.botch,
@@ -176,7 +176,7 @@ def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, Bid]:
 def _pushed(contest: Contest, event: e.Pushed) -> Contest:
     exchange, points = open_exchange(contest), event.points or 0
     part = "action" if contest.seats[event.actor] == exchange.action.seat else "reaction"
-    bid: Bid = getattr(exchange, part)
+    bid: ExchangeRoll = getattr(exchange, part)
     pushed: dict[str, Any] = {
         part: replace(bid, score=bid.score + points, effort=points, effort_from=event.effort_from)
     }

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from upperhand.rules.chance import TrialChance
 from upperhand.rules.decide import Decision, decide, start
+from upperhand.rules.luck.chance import TrialChance
 from upperhand.schemas.commands import Auto
 from upperhand.schemas.setups import ResolvedSetup
 

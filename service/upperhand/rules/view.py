@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from upperhand.rules import cards, powers, seats
-from upperhand.rules.awaiting import awaiting
-from upperhand.rules.sheets import powers_of, track_size
+from upperhand.rules.luck import cards
+from upperhand.rules.play import powers, seats
+from upperhand.rules.play.awaiting import awaiting
+from upperhand.rules.setup.sheets import powers_of, track_size
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import ContestantState, SideState, State
 

@@ -11,10 +11,10 @@ from tests.support.rules import Game, two_sides
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack, pack_setup
 from upperhand.kernel.script import before_fatigue
-from upperhand.rules import effects, moves, rolls, tactics
-from upperhand.rules.chance import TrialChance
 from upperhand.rules.decide import decide
-from upperhand.rules.step import OpenStep
+from upperhand.rules.luck.chance import TrialChance
+from upperhand.rules.play import effects, moves, rolls, tactics
+from upperhand.rules.play.step import OpenStep
 from upperhand.rules.trial import trial_steps
 from upperhand.rules.view import state_of
 from upperhand.schemas import events as e
@@ -131,11 +131,11 @@ def forced(contest, move, trial):
     step = OpenStep(contest, move, TrialChance(SEED, trial))
     step.plays_for_all = True
     if isinstance(move, Act):
-        rolls.act(step, *moves.plan_action(contest, move), None)
+        rolls.act(step, *moves.intend_action(contest, move), None)
     elif isinstance(move, React):
-        rolls.react(step, *moves.plan_reaction(contest, move), None)
+        rolls.react(step, *moves.intend_reaction(contest, move), None)
     else:
-        tactics.push(step, move.points, moves.plan_push(contest, move))
+        tactics.push(step, move.points, moves.push_payer(contest, move))
         effects.settle(step)
     return step.events, step.contest
 

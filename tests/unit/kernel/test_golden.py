@@ -10,7 +10,7 @@ import pytest
 from tests.support.generate import any_setup, resolved
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup
-from upperhand.rules.chance import Chance, secret_for_seed
+from upperhand.rules.luck.chance import Chance, secret_for_seed
 
 GOLDEN = Path(__file__).parents[2] / "fixtures/golden.jsonl"
 SEED, TRIALS = 2**32 - 1, 500

@@ -9,10 +9,10 @@ import rfc8785
 
 from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.rules import two_sides
-from upperhand.formats.chain import seal
 from upperhand.formats.sentences import names_in, narrate
-from upperhand.rules.chance import Chance
+from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, fork, start
+from upperhand.rules.luck.chance import Chance
 from upperhand.schemas.commands import Act, React
 from upperhand.schemas.events import Event
 

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.generate import any_game, any_setup, states_after
 from tests.support.rules import Game, refused, two_sides
-from upperhand.rules.chance import Chance
 from upperhand.rules.decide import decide, fork
+from upperhand.rules.luck.chance import Chance
 from upperhand.rules.view import state_of
 from upperhand.schemas.commands import Auto
 from upperhand.schemas.errors import WrongMoment

@@ -8,9 +8,9 @@ import pytest
 
 from tests.support.generate import any_setup, resolved
 from tests.support.rules import as_json, refused, two_sides
-from upperhand.rules import dice
-from upperhand.rules.resolve import resolve
-from upperhand.rules.warnings import round_limit_warnings, warnings_for
+from upperhand.rules.luck import dice
+from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.setup.warnings import round_limit_warnings, warnings_for
 from upperhand.schemas.setups import Setup
 
 ANN = "sides[0].contestants[0]"

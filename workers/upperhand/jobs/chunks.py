@@ -10,18 +10,18 @@ import msgspec
 from redis import RedisError
 from rq import get_current_job
 
-from upperhand.analysis.ledger import Chunk, Ledger, close, retry, settle, stage_of
-from upperhand.analysis.plans import AnyCount, Plan, Stage
-from upperhand.analysis.shares import OPENING_SECONDS, Share
-from upperhand.analysis.tallies import merge
-from upperhand.jobs.accounts import change_chunk, read_ledger, read_share
+from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.planning.ledger import Chunk, Ledger, close, retry, settle, stage_of
+from upperhand.analysis.planning.plans import AnyCount, JobPlan, Stage
+from upperhand.analysis.planning.shares import OPENING_SECONDS, Share
+from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
 from upperhand.jobs.play import Played, play
 from upperhand.schemas.errors import NotFound, Refusal
-from upperhand.store import records
-from upperhand.store.commit import Command
-from upperhand.store.connection import SyncRedis
-from upperhand.store.job_records import TRIALS_PLAYED_KEY, Job, StoredPlan, count_field
-from upperhand.store.scripts import Argument
+from upperhand.store.core import records
+from upperhand.store.core.commit import RedisCommand
+from upperhand.store.core.connection import SyncRedis
+from upperhand.store.core.scripts import Argument
+from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job, StoredPlan, count_field
 
 CACHED_STAGES = 8
 CAUSE_CHARS = 500
@@ -62,7 +62,7 @@ def run_chunk(workspace: str, kind: str, job_id: str, number: int) -> None:
 def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) -> None:
     stage = _stage(redis, job, index)
     if isinstance(stage, Conclusion):
-        writes: list[Command] = [("SET", job.key("result"), records.pack(stage.result))]
+        writes: list[RedisCommand] = [("SET", job.key("result"), records.pack(stage.result))]
         if not stage.keeps_counts:
             writes.append(("UNLINK", job.key("counts")))
         change_chunk(redis, job, chunk.number, share, lambda now, _: (close(now, "done"), writes))
@@ -72,7 +72,7 @@ def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) ->
     else:
         played = play(stage, chunk.start, chunk.end, share.slice_seconds)
 
-    def settled(now: Ledger, _: Chunk) -> tuple[Ledger, list[Command]]:
+    def settled(now: Ledger, _: Chunk) -> tuple[Ledger, list[RedisCommand]]:
         after = settle(
             now, chunk, size=stage.size, reached=played.reached, seconds=played.seconds, window=share.window
         )
@@ -81,7 +81,9 @@ def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) ->
     change_chunk(redis, job, chunk.number, share, settled)
 
 
-def _counting(redis: SyncRedis, job: Job, index: int, stage: Stage[Any], played: Played) -> list[Command]:
+def _counting(
+    redis: SyncRedis, job: Job, index: int, stage: Stage[Any], played: Played
+) -> list[RedisCommand]:
     """The writes that add a chunk's counts. Only a cell that it played in part can have one already."""
     packed: list[Argument] = []
     for cell, count in played.counts.items():
@@ -89,7 +91,7 @@ def _counting(redis: SyncRedis, job: Job, index: int, stage: Stage[Any], played:
         earlier = redis.hget(job.key("counts"), field) if count.trials < stage.trials else None
         total: AnyCount = merge(records.unpack(earlier, type(count)), count) if earlier else count
         packed += (field, records.pack(total))
-    writes: list[Command] = [
+    writes: list[RedisCommand] = [
         ("INCRBY", TRIALS_PLAYED_KEY, sum(count.trials for count in played.counts.values()))
     ]
     if packed:
@@ -113,9 +115,9 @@ def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
     return stage
 
 
-def _read_plan(redis: SyncRedis, job: Job) -> Plan[Any, Any]:
+def _read_plan(redis: SyncRedis, job: Job) -> JobPlan[Any, Any]:
     stored = records.unpack(_present(redis.get(job.key("plan"))), StoredPlan)
-    plan: Plan[Any, Any] = msgspec.json.decode(stored.fields, type=pkgutil.resolve_name(stored.kind))
+    plan: JobPlan[Any, Any] = msgspec.json.decode(stored.fields, type=pkgutil.resolve_name(stored.kind))
     return plan
 
 

@@ -6,10 +6,10 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from upperhand.analysis.ledger import Chunk, Ledger, close, settle
-from upperhand.analysis.plans import Count, Plan, Result, Stage
-from upperhand.analysis.shares import OPENING_SECONDS
-from upperhand.analysis.tallies import merge
+from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.planning.ledger import Chunk, Ledger, close, settle
+from upperhand.analysis.planning.plans import Count, JobPlan, Result, Stage
+from upperhand.analysis.planning.shares import OPENING_SECONDS
 from upperhand.jobs.warmup import warm_up
 from upperhand.schemas.jobs import Progress
 
@@ -26,7 +26,7 @@ class Finished(Generic[Count, Result]):
 
 
 def run_locally(
-    plan: Plan[Count, Result],
+    plan: JobPlan[Count, Result],
     on_progress: Callable[[Progress], object] | None = None,
     threads: int | None = None,
     on_stage: Callable[[list[Count]], object] | None = None,
@@ -61,7 +61,7 @@ def _run_stage(
     threads: int,
     on_progress: Callable[[Progress], object] | None,
 ) -> tuple[Ledger, list[Any]]:
-    from upperhand.jobs.play import Played, play  # Needs numba, which `warm_up` must be first to import.
+    from upperhand.jobs.play import Played, play
 
     counts: list[Any] = [None] * stage.cells
     playing: dict[Future[Played], Chunk] = {

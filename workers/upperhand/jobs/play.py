@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from upperhand.analysis.plans import AnyCell, AnyCount, Cell, Pair, Search, Stage, Start
-from upperhand.analysis.tallies import merge
+from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.planning.plans import AnyCell, AnyCount, Cell, Pair, Search, Stage, StartingPoint
 from upperhand.kernel import engine
 from upperhand.kernel.packing import Packed, pack, pack_setup
 from upperhand.schemas.jobs import Found, Match, Paired
@@ -66,7 +66,7 @@ def _play_cell(cell: AnyCell, first: int, wanted: int, deadline: float) -> AnyCo
     return count
 
 
-def _shape(start: Start) -> tuple[int, int, int]:
+def _shape(start: StartingPoint) -> tuple[int, int, int]:
     """The number of sides and of seats, and the round limit."""
     source = start.source
     if isinstance(source, Contest):
@@ -74,7 +74,7 @@ def _shape(start: Start) -> tuple[int, int, int]:
     return len(source.sides), sum(len(side.contestants) for side in source.sides), source.max_rounds
 
 
-def _pack(start: Start) -> Packed:
+def _pack(start: StartingPoint) -> Packed:
     if isinstance(start.source, Contest):
         return pack(start.source, start.move)
     return pack_setup(start.source)

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from upperhand.analysis.ledger import retry
-from upperhand.jobs.accounts import change_chunk, read_ledger, read_share
-from upperhand.store.connection import SyncRedis
-from upperhand.store.job_records import UNFINISHED_KEY, Job, retiring
-from upperhand.store.queues import queued_chunks
-from upperhand.store.workers import BEAT_SECONDS, held_chunks
+from upperhand.analysis.planning.ledger import retry
+from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
+from upperhand.store.core.connection import SyncRedis
+from upperhand.store.work.job_records import UNFINISHED_KEY, Job, retiring
+from upperhand.store.work.queues import queued_chunks
+from upperhand.store.work.workers import BEAT_SECONDS, held_chunks
 
 # Longer than a beat, so that a chunk in play at two sweeps has been reported as held in between.
 SWEEP_SECONDS = 2 * BEAT_SECONDS

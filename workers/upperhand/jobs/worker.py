@@ -23,9 +23,9 @@ from rq.serializers import JSONSerializer
 from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
 from upperhand.jobs.warmup import warm_up
 from upperhand.schemas.errors import Refusal
-from upperhand.store.connection import SyncRedis, connect, redis_url
-from upperhand.store.queues import BULK, CHUNK_FUNCTION, QUEUE_NAMES
-from upperhand.store.workers import BEAT_SECONDS, beat, leave, living_workers
+from upperhand.store.core.connection import SyncRedis, connect, redis_url
+from upperhand.store.work.queues import BULK, CHUNK_FUNCTION, QUEUE_NAMES
+from upperhand.store.work.workers import BEAT_SECONDS, beat, leave, living_workers
 from upperhand.telemetry.logs import configure_logging
 
 RECONNECT_SECONDS = 1.0
@@ -37,7 +37,7 @@ BULK_TURN_SECONDS = 2.0
 log = logging.getLogger(__name__)
 
 
-class Shift:
+class WorkerProcess:
     """One process's time as a worker. It lasts through any number of RQ workers and connections."""
 
     def __init__(self, url: str) -> None:
@@ -82,7 +82,7 @@ class WarmWorker(SimpleWorker):
 
     max_connection_wait_time = RECONNECT_SECONDS
 
-    def __init__(self, shift: Shift, redis: SyncRedis) -> None:
+    def __init__(self, shift: WorkerProcess, redis: SyncRedis) -> None:
         super().__init__(
             QUEUE_NAMES,
             connection=redis,
@@ -145,7 +145,7 @@ def _work(url: str) -> None:
     warm_up()
     pkgutil.resolve_name(CHUNK_FUNCTION)
     log.info("The worker is ready")
-    Shift(url).work()
+    WorkerProcess(url).work()
 
 
 def _check(url: str) -> None:

@@ -11,7 +11,8 @@ import numba
 import platformdirs
 from numba.extending import register_jitable
 
-from upperhand.rules import arithmetic, cards, chance
+from upperhand.rules import arithmetic
+from upperhand.rules.luck import cards, chance
 
 Function = TypeVar("Function", bound=Callable[..., object])
 

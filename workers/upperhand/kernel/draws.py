@@ -2,8 +2,8 @@
 
 from upperhand.kernel.compiling import inlined
 from upperhand.kernel.machine import byte_at, folded_product, wrapping_product, wrapping_sum
-from upperhand.rules import chance
 from upperhand.rules.arithmetic import pick
+from upperhand.rules.luck import chance
 
 # Each word holds two purposes: the first in its high half, the next in its low half.
 ORDER_WORD = chance.HALVES["initiative"] // 2

@@ -14,14 +14,14 @@ from upperhand.kernel.draws import signed
 from upperhand.kernel.loop import play_trials
 from upperhand.kernel.memory import Place, Words
 from upperhand.kernel.packing import Packed, pack_setup
-from upperhand.rules.chance import seed_key
-from upperhand.rules.resolve import resolve
+from upperhand.rules.luck.chance import seed_key
+from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.errors import Unavailable
 from upperhand.schemas.setups import Contestant, Setup, Side
 from upperhand.schemas.tally import Ending, Tally
 
 
-class Trials(NamedTuple):
+class TrialOutcomes(NamedTuple):
     """By trial: the winning side or -1, the last round, and for each seat whether it ended out."""
 
     winner: NDArray[Any]
@@ -53,7 +53,7 @@ def run(packed: Packed, seed: int, first: int, count: int) -> Tally:
     return _play(packed, seed, first, count, _room_for(packed, 0))
 
 
-def run_each(packed: Packed, seed: int, first: int, count: int) -> Trials:
+def run_each(packed: Packed, seed: int, first: int, count: int) -> TrialOutcomes:
     """The same trials, one by one."""
     load()
     trials = _room_for(packed, count)
@@ -61,12 +61,12 @@ def run_each(packed: Packed, seed: int, first: int, count: int) -> Trials:
     return trials
 
 
-def _room_for(packed: Packed, count: int) -> Trials:
+def _room_for(packed: Packed, count: int) -> TrialOutcomes:
     out = np.zeros((count, len(packed.contest.sheets)), np.bool_)
-    return Trials(np.zeros(count, np.int16), np.zeros(count, np.int16), out)
+    return TrialOutcomes(np.zeros(count, np.int16), np.zeros(count, np.int16), out)
 
 
-def _play(packed: Packed, seed: int, first: int, count: int, trials: Trials) -> Tally:
+def _play(packed: Packed, seed: int, first: int, count: int, trials: TrialOutcomes) -> Tally:
     contest, words = packed.contest, packed.image.load()
     side_names = [side.name for side in contest.setup.sides]
     endings = np.zeros((len(side_names) + 1, contest.setup.max_rounds + 1), records.ENDING)

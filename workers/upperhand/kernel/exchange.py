@@ -4,7 +4,7 @@ from upperhand.kernel.compiling import inlined
 from upperhand.kernel.draws import FIRST_HANDFUL, ROLLS_WORD, TARGET_WORD, high, low, thrown, word
 from upperhand.kernel.field import choose_target, land, lower
 from upperhand.kernel.machine import (
-    Record,
+    Ref,
     address_of,
     cell_at,
     fighter_at,
@@ -33,7 +33,7 @@ IMPACT_BYTES = IMPACT.itemsize
 
 
 @inlined
-def play_turn(is_cards: bool, field: Record, actor: Record, round_: int, round_stream: int) -> None:
+def play_turn(is_cards: bool, field: Ref, actor: Ref, round_: int, round_stream: int) -> None:
     stream = wrapping_sum(round_stream, actor.stream)
     target = fighter_at(choose_target(field, actor, stream))
     actor.turn_used_in = round_
@@ -52,7 +52,7 @@ def play_turn(is_cards: bool, field: Record, actor: Record, round_: int, round_s
 
 
 @inlined
-def play_script(is_cards: bool, field: Record, round_: int, round_stream: int) -> None:
+def play_script(is_cards: bool, field: Ref, round_: int, round_stream: int) -> None:
     """Finish the exchange that was open, or forced, at the start."""
     script = script_at(field.script)
     actor, target, action = fighter_at(script.actor), fighter_at(script.target), move_at(script.action)
@@ -80,11 +80,11 @@ def play_script(is_cards: bool, field: Record, round_: int, round_stream: int) -
 @inlined
 def _settle(
     is_cards: bool,
-    field: Record,
-    actor: Record,
-    target: Record,
-    action: Record,
-    reaction: Record,
+    field: Ref,
+    actor: Ref,
+    target: Ref,
+    action: Ref,
+    reaction: Ref,
     margin: int,
     is_clash: bool,
     stream: int,
@@ -107,7 +107,7 @@ def _settle(
 
 
 @inlined
-def _pay(fighter: Record, cell: int, points: int) -> None:
+def _pay(fighter: Ref, cell: int, points: int) -> None:
     if points:
         lower(fighter, cell, points)
         fighter_tally_at(fighter.tally).fatigue += points
@@ -116,10 +116,10 @@ def _pay(fighter: Record, cell: int, points: int) -> None:
 @inlined
 def _win(
     is_cards: bool,
-    field: Record,
-    winner: Record,
-    loser: Record,
-    move: Record,
+    field: Ref,
+    winner: Ref,
+    loser: Ref,
+    move: Ref,
     margin: int,
     strength: int,
     stream: int,
@@ -142,7 +142,7 @@ def _win(
 
 
 @inlined
-def _damage_dice(move: Record, stream: int) -> int:
+def _damage_dice(move: Ref, stream: int) -> int:
     total = thrown(move.handful, move.handful_outcomes, low(word(stream, TARGET_WORD)))
     address, half = move.more_handfuls, FIRST_HANDFUL
     while address:
@@ -154,7 +154,7 @@ def _damage_dice(move: Record, stream: int) -> int:
 
 
 @inlined
-def _deliver(field: Record, kind: int, by: Record, to: Record, path: Record, points: int) -> None:
+def _deliver(field: Ref, kind: int, by: Ref, to: Ref, path: Ref, points: int) -> None:
     if not field.is_simultaneous:
         land(field, kind, by, to, path, points)
         return

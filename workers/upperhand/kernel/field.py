@@ -3,7 +3,7 @@
 from upperhand.kernel.compiling import inlined
 from upperhand.kernel.draws import TARGET_WORD, high, word
 from upperhand.kernel.machine import (
-    Record,
+    Ref,
     address_of,
     cell_at,
     fighter_at,
@@ -29,7 +29,7 @@ SIDE_BYTES = SIDE.itemsize
 
 
 @inlined
-def choose_target(field: Record, actor: Record, stream: int) -> int:
+def choose_target(field: Ref, actor: Ref, stream: int) -> int:
     side = side_at(actor.side)
     if actor.aim == WEAKEST_REMEMBERED and side.tied == 1:
         return int(cell_at(side.weakest).value)
@@ -47,12 +47,12 @@ def choose_target(field: Record, actor: Record, stream: int) -> int:
 
 
 @inlined
-def remember_weakest(field: Record, side: Record) -> None:
+def remember_weakest(field: Ref, side: Ref) -> None:
     side.tied, side.least = _list_least(field, side, 1, side.weakest)
 
 
 @inlined
-def _list_least(field: Record, side: Record, sign: int, found: int) -> tuple[int, int]:
+def _list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]:
     """List at `found` the foes with least of `sign` times their vital. Returns how many, and that least."""
     least, count, fighters = NO_CAP, 0, field.fighters
     for first, end in ((side.end, field.standing), (0, side.end - side.standing)):
@@ -68,7 +68,7 @@ def _list_least(field: Record, side: Record, sign: int, found: int) -> tuple[int
 
 
 @inlined
-def lower(fighter: Record, cell: int, points: int) -> None:
+def lower(fighter: Ref, cell: int, points: int) -> None:
     """Take points, 1 or more, off a trait, keeping the other side's weakest foes up to date."""
     left = cell_at(cell).value - points
     cell_at(cell).value = left
@@ -82,7 +82,7 @@ def lower(fighter: Record, cell: int, points: int) -> None:
 
 
 @inlined
-def land(field: Record, kind: int, by: Record, to: Record, path: Record, points: int) -> None:
+def land(field: Ref, kind: int, by: Ref, to: Ref, path: Ref, points: int) -> None:
     if kind == ADVANTAGE:
         side_at(by.side).advantage += points
     elif kind == HINDRANCE:
@@ -101,7 +101,7 @@ def land(field: Record, kind: int, by: Record, to: Record, path: Record, points:
 
 
 @inlined
-def _run_on(path: Record, points: int) -> int:
+def _run_on(path: Ref, points: int) -> int:
     """What a skill and an attribute take of the damage before it reaches the endurance."""
     skill, attribute = cell_at(path.skill), cell_at(path.attribute)
     from_skill = max(0, min(points, skill.value))
@@ -113,7 +113,7 @@ def _run_on(path: Record, points: int) -> int:
 
 
 @inlined
-def _put_out(field: Record, fighter: Record) -> None:
+def _put_out(field: Ref, fighter: Ref) -> None:
     side = side_at(fighter.side)
     fighter.turn_used_in = FOR_GOOD
     fighter_tally_at(fighter.tally).out += 1

@@ -9,7 +9,7 @@ from upperhand.kernel.draws import ORDER_WORD, advance, high, low, thrown, word
 from upperhand.kernel.exchange import IMPACT_BYTES, play_script, play_turn
 from upperhand.kernel.field import SIDE_BYTES, land, remember_weakest
 from upperhand.kernel.machine import (
-    Record,
+    Ref,
     cell_at,
     count_greater,
     field_at,
@@ -25,7 +25,7 @@ from upperhand.kernel.machine import (
 from upperhand.kernel.records import FOR_GOOD, LANES, WORD_BYTES
 from upperhand.kernel.rolls import wound_penalty
 from upperhand.rules.arithmetic import attribute_modifier, turn_key
-from upperhand.rules.chance import PLACES_PER_ROUND
+from upperhand.rules.luck.chance import PLACES_PER_ROUND
 
 # A trial's result is the winning side's number, or one of these.
 DRAW, OUT_OF_ROUNDS, UNDECIDED = 0, -1, -2
@@ -76,7 +76,7 @@ def play_trials(
 
 
 @inlined
-def _play_trial(is_cards: bool, field: Record, key: int) -> tuple[int, int, int]:
+def _play_trial(is_cards: bool, field: Ref, key: int) -> tuple[int, int, int]:
     """The result, the last round, and the number of exchanges."""
     round_, exchanges = field.first_round, 0
     stream = advance(key, round_ * PLACES_PER_ROUND)
@@ -103,7 +103,7 @@ def _play_trial(is_cards: bool, field: Record, key: int) -> tuple[int, int, int]
 
 
 @inlined
-def _given_order(field: Record) -> int:
+def _given_order(field: Ref) -> int:
     """Take up the turns that are left of the round in which play starts. Returns how many."""
     turns: int = field.turns_given if field.sides_standing > 1 else 0
     for turn in range(turns):
@@ -113,7 +113,7 @@ def _given_order(field: Record) -> int:
 
 
 @inlined
-def _open_round(is_cards: bool, field: Record, stream: int) -> int:
+def _open_round(is_cards: bool, field: Ref, stream: int) -> int:
     """Put those standing in turn order. Returns how many of them act."""
     count: int = field.standing
     fighters, keys, order = field.fighters, field.keys, field.order
@@ -138,7 +138,7 @@ def _open_round(is_cards: bool, field: Record, stream: int) -> int:
 
 
 @inlined
-def _turn_key(is_cards: bool, field: Record, address: int, stream: int) -> int:
+def _turn_key(is_cards: bool, field: Ref, address: int, stream: int) -> int:
     fighter = fighter_at(address)
     drawn, score = word(wrapping_sum(stream, fighter.stream), ORDER_WORD), 0
     if field.has_initiative:
@@ -151,7 +151,7 @@ def _turn_key(is_cards: bool, field: Record, address: int, stream: int) -> int:
 
 
 @inlined
-def _land_deferred(field: Record, is_first_round: bool) -> None:
+def _land_deferred(field: Ref, is_first_round: bool) -> None:
     address = field.deferred if is_first_round else field.deferred_start
     while address < field.deferred_end:
         impact = impact_at(address)
@@ -168,7 +168,7 @@ def _land_deferred(field: Record, is_first_round: bool) -> None:
 
 
 @inlined
-def _result(field: Record, round_: int) -> int:
+def _result(field: Ref, round_: int) -> int:
     winner: int = field.side_sum
     if field.sides_standing < 2:
         return winner

@@ -13,13 +13,13 @@ from numba.extending import intrinsic
 from upperhand.kernel import records
 
 # A record, as compiled code sees it.
-Record = Any
+Ref = Any
 
 _WORD, _DOUBLE_WORD = ir.IntType(64), ir.IntType(128)
 _BYTE = np.dtype([("value", np.uint8)])
 
 
-def _record_at(layout: records.Layout) -> Callable[[int], Record]:
+def _record_at(layout: records.Layout) -> Callable[[int], Ref]:
     record = numba.from_dtype(layout)
 
     def at(typing_context: Any, address: Any) -> Any:
@@ -28,7 +28,7 @@ def _record_at(layout: records.Layout) -> Callable[[int], Record]:
 
         return record(types.int64), generate
 
-    reader: Callable[[int], Record] = intrinsic(at)
+    reader: Callable[[int], Ref] = intrinsic(at)
     return reader
 
 
@@ -131,8 +131,8 @@ def _folded_product(typing_context: Any, first: Any, second: Any) -> Any:
     return types.int64(types.int64, types.int64), generate
 
 
-item: Callable[[int, int], Record] = intrinsic(_item)
-address_of: Callable[[Record], int] = intrinsic(_address_of)
+item: Callable[[int, int], Ref] = intrinsic(_item)
+address_of: Callable[[Ref], int] = intrinsic(_address_of)
 move_bytes: Callable[[int, int, int], None] = intrinsic(_move_bytes)
 count_greater: Callable[[int, int, int, int], None] = intrinsic(_count_greater)
 keep_rolled: Callable[[], None] = intrinsic(_keep_rolled)

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from upperhand.kernel import records
 from upperhand.kernel.memory import Fields, Memory, Place, Value
-from upperhand.rules import cards, dice, effects, powers, rolls
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
-from upperhand.rules.moves import Plan
-from upperhand.rules.traits import value_of
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.play import effects, powers, rolls
+from upperhand.rules.play.moves import Intent
+from upperhand.rules.play.traits import value_of
 from upperhand.schemas.position import Contest, Strike
 
 Totals = NDArray[np.uint8]
@@ -66,7 +67,7 @@ class MoveBook:
         address, outcomes = self.table(None if die is None else die.sizes)
         return {"die": address, "die_outcomes": outcomes}
 
-    def move(self, plan: Plan, *, uses: int | None = None, by_tactics: bool = True) -> Fields:
+    def move(self, plan: Intent, *, uses: int | None = None, by_tactics: bool = True) -> Fields:
         """With `uses` it is limited: passed over when it, or its power, is unusable."""
         fields = self._dice_roll(plan, by_tactics) if plan.die else self._card_roll(plan)
         fields |= self.die(plan.die) | self._strike(plan.seat, plan.strike)
@@ -74,7 +75,7 @@ class MoveBook:
             fields["uses"] = self.cell((plan.seat, "uses", plan.strike.name if plan.strike else None), uses)
         return fields
 
-    def _dice_roll(self, plan: Plan, by_tactics: bool) -> Fields:
+    def _dice_roll(self, plan: Intent, by_tactics: bool) -> Fields:
         assert plan.die
         assert plan.attribute
         assert plan.payer
@@ -93,7 +94,7 @@ class MoveBook:
             "reserve": 1 if is_declared else sheet.tactics.reserve or 1,
         }
 
-    def _card_roll(self, plan: Plan) -> Fields:
+    def _card_roll(self, plan: Intent) -> Fields:
         seat, name = plan.seat, plan.skill
         power, fighter = powers.power_on(self.contest.sheets[seat], name), self.contest.fighters[seat]
         if power is None:

@@ -9,13 +9,14 @@ from upperhand.kernel.draws import signed
 from upperhand.kernel.memory import Fields, Image, Memory, Place
 from upperhand.kernel.moves import MoveBook, Totals
 from upperhand.kernel.script import ForcedMove, before_fatigue, script_of
-from upperhand.rules import cards, chance, dice, moves, powers, rounds, seats, strikes
 from upperhand.rules.arithmetic import NO_CAP
-from upperhand.rules.attributes import controlling_attribute
 from upperhand.rules.decide import opening
 from upperhand.rules.evolve import evolve
-from upperhand.rules.sheets import quality_level, track_size
-from upperhand.rules.traits import damage_path
+from upperhand.rules.luck import cards, chance, dice
+from upperhand.rules.play import moves, powers, rounds, seats, strikes
+from upperhand.rules.play.traits import damage_path
+from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.sheets import quality_level, track_size
 from upperhand.schemas.position import Contest, Impact
 from upperhand.schemas.setups import ResolvedSetup
 
@@ -153,7 +154,7 @@ def _fighter(book: MoveBook, seat: int) -> Fields:
     return fields | book.die(None) | {"speed": quality_level(sheet, cards.INITIATIVE_SKILL)}
 
 
-def _attacks(contest: Contest, seat: int) -> Iterator[tuple[moves.Plan, int | None]]:
+def _attacks(contest: Contest, seat: int) -> Iterator[tuple[moves.Intent, int | None]]:
     """The attacks that tactics may come to, each with its uses left, ending with one that never runs out."""
     sheet = contest.sheets[seat]
     for attack in sheet.attacks if contest.setup.stakes == "damage" else ():
@@ -163,12 +164,12 @@ def _attacks(contest: Contest, seat: int) -> Iterator[tuple[moves.Plan, int | No
         if strikes.obstacle(contest, seat, attack) and not has_power:
             continue
         uses = strikes.rolls_left_in_auto_play(contest, seat, attack)
-        plan = moves.plain_plan(contest, seat, skill, strikes.strike_of(contest.setup, attack))
+        plan = moves.plain_intent(contest, seat, skill, strikes.strike_of(contest.setup, attack))
         yield plan, NO_CAP if uses is None and has_power else uses
         if uses is None and not has_power:
             return
     yield (
-        moves.plain_plan(
+        moves.plain_intent(
             contest, seat, strikes.default_skill(contest, seat), strikes.bare_strike(contest, seat)
         ),
         None,
@@ -179,7 +180,7 @@ def _defenses_and_paths(book: MoveBook, seat: int) -> Place:
     """Returns the fighter's first path."""
     contest = book.contest
     plans = (
-        moves.plain_plan(contest, seat, moves.defense_skill(contest, seat, each), None)
+        moves.plain_intent(contest, seat, moves.defense_skill(contest, seat, each), None)
         for each in book.against
     )
     defenses = _in_a_row(book, records.MOVE, map(book.move, plans))

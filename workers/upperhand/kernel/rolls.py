@@ -2,16 +2,16 @@
 
 from upperhand.kernel.compiling import inlined
 from upperhand.kernel.draws import thrown
-from upperhand.kernel.machine import Record, address_of, cell_at, move_at
+from upperhand.kernel.machine import Ref, address_of, cell_at, move_at
 from upperhand.kernel.records import MOVE
 from upperhand.rules import arithmetic as rule
-from upperhand.rules.cards import FACE_CARD
+from upperhand.rules.luck.cards import FACE_CARD
 
 MOVE_BYTES = MOVE.itemsize
 
 
 @inlined
-def usual_move(is_cards: bool, fighter: Record, round_: int) -> int:
+def usual_move(is_cards: bool, fighter: Ref, round_: int) -> int:
     """The first usable attack. A fighter's last move has no limit."""
     move = move_at(fighter.first_move)
     while move.uses:
@@ -24,7 +24,7 @@ def usual_move(is_cards: bool, fighter: Record, round_: int) -> int:
 
 
 @inlined
-def answer(is_cards: bool, field: Record, target: Record, action: Record, round_: int) -> tuple[int, bool]:
+def answer(is_cards: bool, field: Ref, target: Ref, action: Ref, round_: int) -> tuple[int, bool]:
     """The target's move, and whether it makes a clash, which uses their turn."""
     if field.is_opposed and target.turn_used_in < round_ and action.against == 0:
         own = usual_move(is_cards, target, round_)
@@ -35,7 +35,7 @@ def answer(is_cards: bool, field: Record, target: Record, action: Record, round_
 
 
 @inlined
-def roll(is_cards: bool, fighter: Record, move: Record, fraction: int, round_: int) -> tuple[int, bool]:
+def roll(is_cards: bool, fighter: Ref, move: Ref, fraction: int, round_: int) -> tuple[int, bool]:
     """The score, and whether it is a botch. Effort, tax and backfire are noted on the fighter."""
     shown, adjustment = thrown(move.die, move.die_outcomes, fraction), move.bonus - fighter.hindrance
     fighter.hindrance = 0
@@ -54,9 +54,7 @@ def roll(is_cards: bool, fighter: Record, move: Record, fraction: int, round_: i
 
 
 @inlined
-def push(
-    actor: Record, target: Record, action: Record, reaction: Record, margin: int, tie_will_do: bool
-) -> int:
+def push(actor: Ref, target: Ref, action: Ref, reaction: Ref, margin: int, tie_will_do: bool) -> int:
     """The margin after whoever is behind has had their chance. `tie_will_do` is said of the target."""
     if action.effort_after:
         actor.owes = rule.push_points(-margin, False, _affordable(action)) * (margin <= 0)
@@ -67,24 +65,24 @@ def push(
 
 
 @inlined
-def wound_penalty(fighter: Record) -> int:
+def wound_penalty(fighter: Ref) -> int:
     body, mind = cell_at(fighter.body_cell).value, cell_at(fighter.mind_cell).value
     return rule.wound_penalty(body, fighter.body_track, mind, fighter.mind_track)
 
 
 @inlined
-def _affordable(move: Record) -> int:
+def _affordable(move: Ref) -> int:
     return rule.affordable_effort(move.effort_after, cell_at(move.payer).value, move.reserve)
 
 
 @inlined
-def _can_draw(move: Record, round_: int) -> bool:
+def _can_draw(move: Ref, round_: int) -> bool:
     uses, track, ready = cell_at(move.power_uses), cell_at(move.payer), cell_at(move.ready)
     return rule.power_is_usable(uses.value, move.tax, track.value, ready.value, round_)
 
 
 @inlined
-def _draw_with_power(fighter: Record, move: Record, is_botch: bool, round_: int) -> int:
+def _draw_with_power(fighter: Ref, move: Ref, is_botch: bool, round_: int) -> int:
     """The level that it is rolled at."""
     if not _can_draw(move, round_):
         return 0

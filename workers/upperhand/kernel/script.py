@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from upperhand.kernel import records
 from upperhand.kernel.memory import Fields, Place
 from upperhand.kernel.moves import MoveBook
-from upperhand.rules import moves, powers, strikes
 from upperhand.rules.arithmetic import NO_CAP
+from upperhand.rules.play import moves, powers, strikes
 from upperhand.schemas.commands import Act, Push, React
-from upperhand.schemas.position import Bid, Contest
+from upperhand.schemas.position import Contest, ExchangeRoll
 
 ForcedMove = Act | React | Push
 
@@ -27,7 +27,7 @@ def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
     """Empty if play starts between exchanges."""
     contest, exchange, fighters = book.contest, book.contest.exchange, book.fighters
     if isinstance(move, Act):
-        plan, target = moves.plan_action(contest, move)
+        plan, target = moves.intend_action(contest, move)
         action = _chosen(book, plan)
         return {
             "stage": records.ACTION_CHOSEN,
@@ -42,7 +42,7 @@ def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
     if exchange.reaction is None:
         script |= _rolled(book, exchange.action, "action") | {"stage": records.ACTION_ROLLED}
         if isinstance(move, React):
-            plan, is_clash = moves.plan_reaction(contest, move)
+            plan, is_clash = moves.intend_reaction(contest, move)
             script |= {
                 "stage": records.REACTION_CHOSEN,
                 "reaction": _chosen(book, plan),
@@ -52,7 +52,7 @@ def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
 
     for part, bid in (("action", exchange.action), ("reaction", exchange.reaction)):
         if isinstance(move, Push) and bid.seat == moves.pusher(contest)[0]:
-            payer = moves.plan_push(contest, move)
+            payer = moves.push_payer(contest, move)
             bid = replace(bid, score=bid.score + move.points, effort=move.points, effort_from=payer)
         script |= _rolled(book, bid, part)
     may_push = contest.phase == "push" and move is None
@@ -62,7 +62,7 @@ def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
     }
 
 
-def _chosen(book: MoveBook, plan: moves.Plan) -> Place:
+def _chosen(book: MoveBook, plan: moves.Intent) -> Place:
     """An attack chosen by hand counts against the uses that automatic play sees afterwards."""
     name, uses = plan.strike.name if plan.strike else None, None
     for attack in book.contest.sheets[plan.seat].attacks:
@@ -72,10 +72,10 @@ def _chosen(book: MoveBook, plan: moves.Plan) -> Place:
     return book.memory.add(records.MOVE, book.move(plan, uses=uses, by_tactics=False))
 
 
-def _rolled(book: MoveBook, bid: Bid, part: str) -> Fields:
+def _rolled(book: MoveBook, bid: ExchangeRoll, part: str) -> Fields:
     """Of a roll already made, only what is still to come matters: what is owed, and what it does."""
     contest = book.contest
-    plan = moves.plain_plan(contest, bid.seat, bid.power or contest.setup.skill, bid.strike)
+    plan = moves.plain_intent(contest, bid.seat, bid.power or contest.setup.skill, bid.strike)
     owed: Fields = {"owes": bid.effort}
     if power := powers.power_on(contest.sheets[bid.seat], bid.power):
         owed = {"owes": power.tax or 0, "backfire": (power.backfire or 0) * bid.botch}

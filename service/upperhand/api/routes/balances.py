@@ -6,8 +6,8 @@ import secrets
 from litestar import Response
 from msgspec.structs import replace
 
-from upperhand.analysis.balancing import BalancePlan, plan_balance
-from upperhand.api.routing import Call, Encoded, route
+from upperhand.analysis.study.balancing import BalancePlan, plan_balance
+from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.studies import EXAMPLE_CONTEST, Studies, csv_download, finished
 from upperhand.formats.study_tables import CSV_MEDIA, balance_csv
 from upperhand.schemas.balances import Balance, BalanceRequest
@@ -15,8 +15,8 @@ from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.jobs import Waiting
 from upperhand.schemas.studies import StudySummary
-from upperhand.store.inline import inline_setup
-from upperhand.store.studies import BALANCES
+from upperhand.store.library.inline import inline_setup
+from upperhand.store.work.studies import BALANCES
 
 STUDIES = Studies(BALANCES, BalancePlan, Balance)
 EXAMPLE = {"contest": EXAMPLE_CONTEST, "knob": "Kobold.count", "target": 0.7, "seed": 7}

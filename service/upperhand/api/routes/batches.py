@@ -8,11 +8,11 @@ from litestar import Response
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.batch_requests import plan_batch
-from upperhand.analysis.batches import BatchPlan
-from upperhand.analysis.rankings import batch_result
-from upperhand.analysis.simulation import check_trial
-from upperhand.api.routing import Call, Encoded, route
+from upperhand.analysis.simulations.simulation import check_trial
+from upperhand.analysis.study.batch_requests import plan_batch
+from upperhand.analysis.study.batches import BatchPlan
+from upperhand.analysis.study.rankings import batch_result
+from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.studies import EXAMPLE_CONTEST, Studies, csv_download
 from upperhand.api.trials import trial_page
 from upperhand.formats.rosters import with_files_read
@@ -33,9 +33,9 @@ from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.jobs import Progress
 from upperhand.schemas.simulations import TrialLog, TrialPaging
 from upperhand.schemas.studies import StudySummary
-from upperhand.store.inline import inline_casts, inline_setup
-from upperhand.store.job_records import Job
-from upperhand.store.studies import BATCHES, read_tallies
+from upperhand.store.library.inline import inline_casts, inline_setup
+from upperhand.store.work.job_records import Job
+from upperhand.store.work.studies import BATCHES, read_tallies
 
 # Room for a roster and a party of the largest size, in base64.
 BODY_BYTES = 3 * limits.BODY_BYTES

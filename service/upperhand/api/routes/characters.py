@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from upperhand.api.http.routing import Allow, Call, Encoded, encoded, route
 from upperhand.api.play import CONTENTION_SECONDS, author
-from upperhand.api.routing import Allow, Call, Encoded, encoded, route
 from upperhand.formats.chronicle import chronicle
 from upperhand.rules.campaign.decide import decide
 from upperhand.rules.campaign.view import state_of
@@ -27,9 +27,10 @@ from upperhand.schemas.characters import (
 from upperhand.schemas.contests import ContestSummary
 from upperhand.schemas.costs import SheetInWorld
 from upperhand.schemas.errors import Unavailable, WrongMoment
-from upperhand.store import carrying, characters, contests, worlds
-from upperhand.store.characters import CHARACTERS
-from upperhand.store.commit import commit
+from upperhand.store.core.commit import commit
+from upperhand.store.library import carrying, characters, worlds
+from upperhand.store.library.characters import CHARACTERS
+from upperhand.store.live import contests
 
 KNIGHT = {
     "name": "Knight",

@@ -1,15 +1,16 @@
 """Live contests: create, list, read, command, delete."""
 
-from upperhand.api import examples, play
-from upperhand.api.routing import Allow, Call, Encoded, route
-from upperhand.api.visibility import state_for
+from upperhand.api import play
+from upperhand.api.access.visibility import state_for
+from upperhand.api.http.routing import Allow, Call, Encoded, route
+from upperhand.api.reference import examples
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.commands import Command
 from upperhand.schemas.contests import ContestSummary, Moment
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State, Step
-from upperhand.store import contests
+from upperhand.store.live import contests
 
 
 @route("POST", "/v1/contests", status=201, examples=examples.SETUPS)

@@ -2,18 +2,18 @@
 
 import asyncio
 
-from upperhand.api import sse
+from upperhand.api.access.visibility import events_for
 from upperhand.api.feeds import feeds_of, running_feeds
-from upperhand.api.holds import holds_of
-from upperhand.api.routing import Allow, Call, route
-from upperhand.api.visibility import events_for
+from upperhand.api.http import sse
+from upperhand.api.http.open_requests import open_requests_of
+from upperhand.api.http.routing import Allow, Call, route
 from upperhand.formats.posts import posts_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
 from upperhand.schemas.events import Event
 from upperhand.schemas.feeds import EventPoll, FeedStart, Post, PostPoll
-from upperhand.store import contests
-from upperhand.store.heads import Head
+from upperhand.store.live import contests
+from upperhand.store.live.heads import Head
 
 
 @route("GET", "/v1/contests/{contest_id}/events", allow=Allow.SPECTATOR)
@@ -70,7 +70,7 @@ async def _poll(call: Call, contest_id: str, query: EventPoll) -> Page[Event]:
 async def _wait(call: Call, head: Head, query: EventPoll) -> None:
     if head.contest.version > query.after or head.contest.outcome:
         return
-    holds = holds_of(call.request.app)
+    holds = open_requests_of(call.request.app)
     holds.check_room(call.caller)
     work = feeds_of(call.request.app).until_news(call, head, query.after)
     async with holds.hold(call.caller, call.request.receive, work) as news:

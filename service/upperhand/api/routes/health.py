@@ -1,8 +1,8 @@
 """Probes for a supervisor or a load balancer."""
 
-from upperhand.api.routing import Allow, Call, route
+from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.health import Health
-from upperhand.store.jobs import require_worker
+from upperhand.store.work.jobs import require_worker
 
 
 @route("GET", "/healthz", allow=Allow.PUBLIC)

@@ -2,10 +2,11 @@
 
 from litestar.response import Stream
 
-from upperhand.api import downloads, forks, questions
-from upperhand.api.downloads import TRANSCRIPT_MEDIA
+from upperhand.api import forks, questions
+from upperhand.api.http import downloads
+from upperhand.api.http.downloads import TRANSCRIPT_MEDIA
+from upperhand.api.http.routing import JSON, Allow, Call, Encoded, route
 from upperhand.api.pasts import contest_past
-from upperhand.api.routing import JSON, Allow, Call, Encoded, route
 from upperhand.schemas import limits
 from upperhand.schemas.history import Export, ExportQuery, ForkRequest, TranscriptQuery
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery

@@ -7,16 +7,17 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict
 
-from upperhand.api import examples
-from upperhand.api.routing import Allow, Call, route
-from upperhand.rules.seats import seat_of
+from upperhand.api.http.routing import Allow, Call, route
+from upperhand.api.reference import examples
+from upperhand.rules.play.seats import seat_of
 from upperhand.schemas.access import Caller, IssuedToken, TokenRequest
 from upperhand.schemas.base import Page
 from upperhand.schemas.errors import Forbidden, Invalid, WrongMoment
 from upperhand.schemas.position import Contest
-from upperhand.store import grants, names
-from upperhand.store.commit import AlreadyDone, commit, recall
-from upperhand.store.contests import CONTESTS
+from upperhand.store.access import grants
+from upperhand.store.core import names
+from upperhand.store.core.commit import AlreadyDone, commit, recall
+from upperhand.store.live.contests import CONTESTS
 
 TOKENS_PER_CONTEST = 1_000
 

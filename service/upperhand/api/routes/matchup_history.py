@@ -4,18 +4,19 @@ import asyncio
 
 from litestar.response import Stream
 
-from upperhand.analysis.simulation import check_trial
-from upperhand.api import downloads, forks, questions
-from upperhand.api.downloads import TRANSCRIPT_MEDIA
+from upperhand.analysis.simulations.simulation import check_trial
+from upperhand.api import forks, questions
+from upperhand.api.http import downloads
+from upperhand.api.http.downloads import TRANSCRIPT_MEDIA
+from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.pasts import Past, state_at, trial_past
 from upperhand.api.routes.batches import STUDIES, Index
-from upperhand.api.routing import Call, Encoded, route
 from upperhand.rules.view import state_of
 from upperhand.schemas.contests import Moment
 from upperhand.schemas.history import Export, ExportQuery, ForkRequest, TranscriptQuery
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery
 from upperhand.schemas.state import State, Step
-from upperhand.store.studies import read_tallies
+from upperhand.store.work.studies import read_tallies
 
 TRIAL = "/v1/batches/{batch_id}/matchups/{index}/trials/{trial}"
 

@@ -9,13 +9,13 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from upperhand.api.routing import Call, route
+from upperhand.api.http.routing import Call, route
 from upperhand.schemas.errors import Forbidden
-from upperhand.store.connection import AsyncRedis, is_away
-from upperhand.store.jobs import trials_run
-from upperhand.store.names import DEFAULT_WORKSPACE
-from upperhand.store.queues import queue_depths
-from upperhand.store.workers import count_workers
+from upperhand.store.core.connection import AsyncRedis, is_away
+from upperhand.store.core.names import DEFAULT_WORKSPACE
+from upperhand.store.work.jobs import trials_run
+from upperhand.store.work.queues import queue_depths
+from upperhand.store.work.workers import count_workers
 
 
 class _Readings(Collector):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from litestar import Response
 
-from upperhand.api.routing import Allow, Call, route
+from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.errors import NotFound
 
 FOLDER = Path(__file__).parents[1] / "page"

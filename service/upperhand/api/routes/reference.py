@@ -4,8 +4,9 @@ from functools import cache
 
 from litestar import MediaType, Response
 
-from upperhand.api import openapi, reference_page
-from upperhand.api.routing import Allow, Call, route
+from upperhand.api import openapi
+from upperhand.api.http.routing import Allow, Call, route
+from upperhand.api.reference import reference_page
 
 
 @route("GET", "/openapi.json", allow=Allow.PUBLIC, documented=False)

@@ -2,15 +2,15 @@
 
 import asyncio
 
+from upperhand.api.http.routing import Call, Encoded, encoded, route
 from upperhand.api.play import author
-from upperhand.api.routing import Call, Encoded, encoded, route
 from upperhand.formats.files import read_setup
 from upperhand.formats.rosters import read_roster, refusal_of
 from upperhand.schemas.character_events import WorldCopy
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.rosters import Roster, RosterQuery, StoredRoster
 from upperhand.schemas.setups import Setup
-from upperhand.store import characters, worlds
+from upperhand.store.library import characters, worlds
 
 ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
 

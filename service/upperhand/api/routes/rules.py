@@ -5,9 +5,9 @@ import secrets
 
 from msgspec.structs import replace
 
-from upperhand.analysis.exchange import exchange_odds
-from upperhand.analysis.substitutions import page_of_substitutes, sizes_in
-from upperhand.api.routing import Call, route
+from upperhand.analysis.exact.exchange import exchange_odds
+from upperhand.analysis.exact.substitutions import page_of_substitutes, sizes_in
+from upperhand.api.http.routing import Call, route
 from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.setting import world_for
@@ -17,7 +17,7 @@ from upperhand.schemas.costs import Cost, SheetInWorld
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest, Substitution, SubstitutionQuery
 from upperhand.schemas.worlds import World
-from upperhand.store import worlds
+from upperhand.store.library import worlds
 
 TAMER = {"name": "Tamer", "attributes": {"BS": 12}, "skills": {"Whip": 3}}
 CHECKS = {

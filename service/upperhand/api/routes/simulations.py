@@ -8,10 +8,10 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from upperhand.analysis.search import search_plan
-from upperhand.analysis.simulation import check_trial, prepare, simulation_of, summary_of
-from upperhand.api import sse
-from upperhand.api.routing import Call, Encoded, encoded, route
+from upperhand.analysis.simulations.search import search_plan
+from upperhand.analysis.simulations.simulation import check_trial, prepare, simulation_of, summary_of
+from upperhand.api.http import sse
+from upperhand.api.http.routing import Call, Encoded, encoded, route
 from upperhand.api.trials import trial_page
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
@@ -26,11 +26,11 @@ from upperhand.schemas.simulations import (
     TrialPaging,
     TrialQuery,
 )
-from upperhand.store import jobs
-from upperhand.store.catalogue import new_entry
-from upperhand.store.inline import inline_setup
-from upperhand.store.simulations import SIMULATIONS, read_simulation, read_trials
-from upperhand.store.workers import NO_WORKER, count_workers
+from upperhand.store.core.catalogue import new_entry
+from upperhand.store.library.inline import inline_setup
+from upperhand.store.work import jobs
+from upperhand.store.work.simulations import SIMULATIONS, read_simulation, read_trials
+from upperhand.store.work.workers import NO_WORKER, count_workers
 
 STREAM_SECONDS = 0.25
 # Only the last message has an id, so a client that sends one back has had it all.

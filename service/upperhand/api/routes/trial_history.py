@@ -5,10 +5,11 @@ from typing import Annotated
 from litestar.response import Stream
 from msgspec import Meta
 
-from upperhand.api import downloads, forks, questions
-from upperhand.api.downloads import TRANSCRIPT_MEDIA
+from upperhand.api import forks, questions
+from upperhand.api.http import downloads
+from upperhand.api.http.downloads import TRANSCRIPT_MEDIA
+from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.pasts import simulated_past, state_at
-from upperhand.api.routing import Call, Encoded, route
 from upperhand.rules.view import state_of
 from upperhand.schemas.contests import Moment
 from upperhand.schemas.history import Export, ExportQuery, ForkRequest, TranscriptQuery

@@ -6,8 +6,8 @@ import secrets
 from litestar import Response
 from msgspec.structs import replace
 
-from upperhand.analysis.weighing import WeighingPlan, plan_weighing
-from upperhand.api.routing import Call, Encoded, route
+from upperhand.analysis.study.weighing import WeighingPlan, plan_weighing
+from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.studies import EXAMPLE_CONTEST, Studies, csv_download, finished
 from upperhand.formats.study_tables import CSV_MEDIA, weighing_csv
 from upperhand.schemas.base import Page
@@ -15,8 +15,8 @@ from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.jobs import Waiting
 from upperhand.schemas.studies import StudySummary
 from upperhand.schemas.weighings import Weighing, WeighingRequest
-from upperhand.store.inline import inline_setup
-from upperhand.store.studies import WEIGHINGS
+from upperhand.store.library.inline import inline_setup
+from upperhand.store.work.studies import WEIGHINGS
 
 STUDIES = Studies(WEIGHINGS, WeighingPlan, Weighing)
 EXAMPLE = {"contest": EXAMPLE_CONTEST, "contestants": ["Knight"], "seed": 7}

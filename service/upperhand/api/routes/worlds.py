@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
-from upperhand.api.routing import Call, Encoded, encoded, route
+from upperhand.api.http.routing import Call, Encoded, encoded, route
 from upperhand.formats.example_worlds import example_worlds
 from upperhand.rules.campaign.setting import checked_world
 from upperhand.schemas.base import Page
@@ -10,9 +10,9 @@ from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.stored_worlds import StoredWorld, WorldEdit
 from upperhand.schemas.worlds import World
-from upperhand.store import worlds
-from upperhand.store.catalogue import new_entry
-from upperhand.store.worlds import WORLDS
+from upperhand.store.core.catalogue import new_entry
+from upperhand.store.library import worlds
+from upperhand.store.library.worlds import WORLDS
 
 EXAMPLES = {"small": {"name": "Borderlands", "skills": {"Taunt": {"attribute": "MI"}}, "budget": 20}}
 

@@ -9,7 +9,7 @@ import click
 from upperhand.cli.backups import in_words, redis_of
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.schemas.errors import NotFound
-from upperhand.store.backups import back_up
+from upperhand.store.backup.backups import back_up
 
 
 @click.command("backup")

@@ -7,13 +7,13 @@ from typing import BinaryIO
 import click
 from msgspec.structs import replace
 
-from upperhand.analysis.balancing import plan_balance
+from upperhand.analysis.study.balancing import plan_balance
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_balance
+from upperhand.formats.coercion import number_in
 from upperhand.formats.files import read_setup
 from upperhand.formats.study_tables import balance_csv
-from upperhand.formats.tolerance import number_in
 from upperhand.schemas.balances import Balance, BalanceRequest
 
 

@@ -8,8 +8,8 @@ from typing import BinaryIO
 import click
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.batch_requests import plan_batch
-from upperhand.analysis.batches import BatchPlan, Totals
+from upperhand.analysis.study.batch_requests import plan_batch
+from upperhand.analysis.study.batches import BatchPlan, Totals
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_batch

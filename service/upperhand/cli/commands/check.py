@@ -7,18 +7,19 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from upperhand.analysis.exchange import exchange_odds
+from upperhand.analysis.exact.exchange import exchange_odds
 from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
 from upperhand.formats.chronicle import check_clause
+from upperhand.formats.coercion import number_in
 from upperhand.formats.decoding import convert
 from upperhand.formats.example_worlds import EXAMPLE_NAMES, example_worlds
 from upperhand.formats.files import read_document
-from upperhand.formats.tolerance import number_in
-from upperhand.rules import cards, names
-from upperhand.rules.attributes import find_attribute
+from upperhand.rules import names
 from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.setting import checked_world, world_for
-from upperhand.rules.sheets import resolve_sheet
+from upperhand.rules.luck import cards
+from upperhand.rules.setup.attributes import find_attribute
+from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.checks import CheckRequest, CheckResult

@@ -6,12 +6,12 @@ from typing import BinaryIO
 import click
 from msgspec.structs import asdict
 
-from upperhand.analysis.grids import PARTY, side_names
+from upperhand.analysis.study.grids import PARTY, side_names
 from upperhand.cli import studies
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.rosters import read_roster
 from upperhand.rules import names
-from upperhand.rules.resolve import resolve
+from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.rosters import Roster
 from upperhand.schemas.setups import Contestant, Setup, Side
 

@@ -14,9 +14,9 @@ from upperhand.cli.launcher.private_redis import redis_url_of
 from upperhand.schemas import limits
 from upperhand.schemas.access import IssuedToken
 from upperhand.schemas.errors import Invalid, NotFound, Unavailable
-from upperhand.store import grants
-from upperhand.store.connection import AsyncRedis, connect_async
-from upperhand.store.names import DEFAULT_WORKSPACE
+from upperhand.store.access import grants
+from upperhand.store.core.connection import AsyncRedis, connect_async
+from upperhand.store.core.names import DEFAULT_WORKSPACE
 
 Result = TypeVar("Result")
 

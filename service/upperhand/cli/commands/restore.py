@@ -7,7 +7,7 @@ import click
 
 from upperhand.cli.backups import in_words, redis_of
 from upperhand.cli.launcher.data_dir import data_dir_option
-from upperhand.store.backups import restore
+from upperhand.store.backup.backups import restore
 
 
 @click.command("restore")

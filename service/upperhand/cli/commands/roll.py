@@ -6,11 +6,11 @@ from itertools import accumulate
 
 import click
 
-from upperhand.analysis.substitutions import describe, page_of_substitutes, sizes_in
+from upperhand.analysis.exact.substitutions import describe, page_of_substitutes, sizes_in
 from upperhand.cli.terminal import percent, print_json, print_table
 from upperhand.formats.decoding import convert
-from upperhand.rules import cards, dice
-from upperhand.rules.chance import Chance, secret_for_seed
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.schemas import limits
 from upperhand.schemas.base import DiceText
 from upperhand.schemas.errors import Invalid

@@ -19,7 +19,7 @@ from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.launcher.private_redis import start_private_redis
 from upperhand.cli.launcher.supervisor import Child, Stopped, Supervisor
 from upperhand.jobs.local import usable_cores
-from upperhand.store.connection import connect, redis_url
+from upperhand.store.core.connection import connect, redis_url
 from upperhand.telemetry.logs import configure_logging
 
 log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from typing import BinaryIO
 import click
 from msgspec.structs import replace
 
-from upperhand.analysis.simulation import check_trial, prepare, simulation_of
+from upperhand.analysis.simulations.simulation import check_trial, prepare, simulation_of
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.simulation_report import print_simulation
@@ -19,7 +19,7 @@ from upperhand.jobs.local import run_locally
 from upperhand.schemas import limits
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.simulations import Simulation, SimulationRequest, TrialLog
-from upperhand.store import names
+from upperhand.store.core import names
 
 LABEL = "Simulating"
 LOCAL_ID = "local"
@@ -80,7 +80,7 @@ def _simulate_here(request: SimulationRequest) -> Simulation:
 
 
 def _replay_here(request: SimulationRequest, trial: int, as_json: bool) -> None:
-    from upperhand.formats.trial_log import TrialReplay
+    from upperhand.history.trial_log import TrialReplay
 
     plan, record = prepare(request, secrets.randbits(32))
     print_warnings(record.warnings)

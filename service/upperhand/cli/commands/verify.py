@@ -8,8 +8,8 @@ import click
 
 from upperhand.cli.logs import audited
 from upperhand.cli.terminal import plain, print_json
-from upperhand.formats.audit import Audited
-from upperhand.formats.findings import findings
+from upperhand.history.audit import Audited
+from upperhand.history.findings import findings
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.history import Verification
 

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import click
 from msgspec.structs import replace
 
-from upperhand.analysis.weighing import plan_weighing
+from upperhand.analysis.study.weighing import plan_weighing
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_weighing

@@ -9,7 +9,7 @@ import uvicorn
 from litestar import Litestar
 
 from upperhand.api.app import create_app
-from upperhand.api.holds import holds_of
+from upperhand.api.http.open_requests import open_requests_of
 from upperhand.schemas.errors import Refusal
 from upperhand.telemetry.logs import configure_logging
 
@@ -21,7 +21,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 class ApiServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Let go of feeds and long polls, which have no end, and wait for the other answers."""
-        holds_of(cast(Litestar, self.config.app)).close()
+        open_requests_of(cast(Litestar, self.config.app)).close()
         await super().shutdown(sockets)
 
 

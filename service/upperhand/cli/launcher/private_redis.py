@@ -14,7 +14,7 @@ from redis.retry import Retry
 from upperhand.cli.launcher.data_dir import DataDir, InUse
 from upperhand.cli.launcher.redis_binary import redis_binary
 from upperhand.cli.launcher.supervisor import Child, Supervisor
-from upperhand.store.connection import redis_url
+from upperhand.store.core.connection import redis_url
 
 # `sun_path` holds 104 bytes on macOS and 108 on Linux.
 SOCKET_PATH_BYTES = 100

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.campaign import healing
-from upperhand.rules.campaign.condition import landed
 from upperhand.rules.campaign.decide import Decision, record
 from upperhand.rules.campaign.evolve import added, evolve
+from upperhand.rules.campaign.health import landed
 from upperhand.rules.campaign.travel import in_own_names, newly_met, own_name, sheet_in
-from upperhand.rules.sheets import powers_of
-from upperhand.rules.traits import after_losses, starting_traits, value_of
+from upperhand.rules.play.traits import after_losses, starting_traits, value_of
+from upperhand.rules.setup.sheets import powers_of
 from upperhand.schemas.character_events import ContestCarriedBack
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid, WrongMoment

@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
-from upperhand.rules import cards
 from upperhand.rules.arithmetic import affordable_effort, attribute_modifier, card_adjustment, wound_penalty
-from upperhand.rules.attributes import choose_attribute, controlling_attribute, endurance_of, untrained_bonus
-from upperhand.rules.powers import power_on, taxed_track, with_world_drawbacks
+from upperhand.rules.luck import cards
+from upperhand.rules.play.powers import power_on, taxed_track, with_world_drawbacks
+from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import path
-from upperhand.rules.sheets import quality_level, track_size
-from upperhand.rules.traits import starting_traits
+from upperhand.rules.setup.attributes import (
+    choose_attribute,
+    controlling_attribute,
+    endurance_of,
+    untrained_bonus,
+)
+from upperhand.rules.setup.sheets import quality_level, track_size
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Power, Sheet

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from functools import partial
 
-from upperhand.rules import cards, dice
 from upperhand.rules.campaign.aptitude import (
     adjustment_for,
     aptitude_for,
@@ -14,10 +13,11 @@ from upperhand.rules.campaign.aptitude import (
 )
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.campaign.spread import ways_to_roll
-from upperhand.rules.chance import Chance, secret_for_seed
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.play.traits import losses, starting_traits
 from upperhand.rules.rulesets import refuse_foreign
-from upperhand.rules.sheets import TraitNames, resolve_sheet
-from upperhand.rules.traits import losses, starting_traits
+from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
 from upperhand.schemas.checks import Attempt, Capacity, CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Sheet

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from upperhand.rules import cards, dice, names
+from upperhand.rules import names
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, attribute_modifier
-from upperhand.rules.powers import with_world_drawbacks
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path
-from upperhand.rules.sheets import powers_of, resolve_sheet
+from upperhand.rules.setup.sheets import powers_of, resolve_sheet
 from upperhand.schemas.costs import Cost, CostItem, Violation
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.sheets import Power, Sheet

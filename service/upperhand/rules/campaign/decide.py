@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.attributes import short_name
-from upperhand.rules.campaign import condition
+from upperhand.rules.campaign import health
 from upperhand.rules.campaign.cost import cost_of, refuse_violations
 from upperhand.rules.campaign.evolve import evolve
 from upperhand.rules.campaign.growth import grow
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.campaign.travel import newly_met, sheet_in, unhurt_in, world_of
-from upperhand.rules.entrants import check_reputation
-from upperhand.rules.powers import with_world_drawbacks
+from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path
-from upperhand.rules.sheets import powers_of, resolve_sheet
-from upperhand.rules.worlds import resolve_world
+from upperhand.rules.setup.admission import check_reputation
+from upperhand.rules.setup.attributes import short_name
+from upperhand.rules.setup.sheets import powers_of, resolve_sheet
+from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import character_commands as commands
 from upperhand.schemas import character_events as events
 from upperhand.schemas import limits
@@ -104,15 +104,15 @@ def _outcome(
 ) -> list[CharacterEvent]:
     match command:
         case commands.Hurt():
-            return [condition.hurt(character, world, command)]
+            return [health.hurt(character, world, command)]
         case commands.Heal():
-            return [condition.heal(character, command)]
+            return [health.heal(character, command)]
         case commands.Rest():
-            return [condition.rest(character, world, command)]
+            return [health.rest(character, world, command)]
         case commands.UsePower():
-            return [condition.use_power(character, world, command)]
+            return [health.use_power(character, world, command)]
         case commands.MakeCheck():
-            return [condition.make_check(character, world, command, secret)]
+            return [health.make_check(character, world, command, secret)]
         case commands.PetitionGrowth():
             return [_petition(character, world, command)]
         case commands.RuleOnGrowth():

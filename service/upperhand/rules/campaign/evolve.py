@@ -28,7 +28,7 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             groups=event.groups,
         )
     assert character is not None, "a history begins with `created`"
-    if isinstance(event, events.ConditionChanged):
+    if isinstance(event, events.HealthChanged):
         character = replace(
             character,
             damage=added(character.damage, event.damage),

@@ -4,12 +4,13 @@ from typing import Literal
 
 from msgspec.structs import asdict, replace
 
-from upperhand.rules import cards, names
-from upperhand.rules.attributes import short_name, untrained_bonus
+from upperhand.rules import names
 from upperhand.rules.campaign.cost import kind_objection
 from upperhand.rules.campaign.travel import dormant_in, own_name, unhurt_in
-from upperhand.rules.powers import with_world_drawbacks
-from upperhand.rules.sheets import TraitNames, quality_level
+from upperhand.rules.luck import cards
+from upperhand.rules.play.powers import with_world_drawbacks
+from upperhand.rules.setup.attributes import short_name, untrained_bonus
+from upperhand.rules.setup.sheets import TraitNames, quality_level
 from upperhand.schemas import limits
 from upperhand.schemas.character_events import CharacterGrew
 from upperhand.schemas.characters import Character

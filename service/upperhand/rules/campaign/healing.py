@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from upperhand.rules import cards, names
-from upperhand.rules.attributes import controlling_attribute
+from upperhand.rules import names
 from upperhand.rules.campaign.travel import own_name, unhealed
-from upperhand.rules.sheets import quality_level
+from upperhand.rules.luck import cards
+from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.sheets import quality_level
 from upperhand.schemas.characters import Character
 from upperhand.schemas.worlds import World
 

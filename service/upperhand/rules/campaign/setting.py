@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.worlds import resolve_world
+from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.worlds import World

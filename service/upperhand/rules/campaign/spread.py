@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from operator import sub
 
-from upperhand.rules.dice import Dice
+from upperhand.rules.luck.dice import Dice
 
 
 def ways_to_roll(dice: Dice) -> dict[int, int]:

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from upperhand.rules import cards, dice, names
+from upperhand.rules import names
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
-from upperhand.rules.attributes import all_attributes, find_attribute, untrained_bonus
 from upperhand.rules.campaign.cost import kind_objection
-from upperhand.rules.powers import with_world_drawbacks
-from upperhand.rules.sheets import powers_of, resolve_sheet
-from upperhand.rules.worlds import resolve_world
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.play.powers import with_world_drawbacks
+from upperhand.rules.setup.attributes import all_attributes, find_attribute, untrained_bonus
+from upperhand.rules.setup.sheets import powers_of, resolve_sheet
+from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Attack, Sheet

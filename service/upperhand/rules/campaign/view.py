@@ -1,12 +1,12 @@
 """A stored character as clients see them."""
 
-from upperhand.rules import cards
 from upperhand.rules.campaign.aptitude import power_in_force
 from upperhand.rules.campaign.checks import capacity_of
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.travel import dormant_in, sheet_in, unhurt_in, world_of
-from upperhand.rules.sheets import track_size
-from upperhand.rules.traits import starts_out
+from upperhand.rules.luck import cards
+from upperhand.rules.play.traits import starts_out
+from upperhand.rules.setup.sheets import track_size
 from upperhand.schemas.characters import Character, CharacterState
 
 

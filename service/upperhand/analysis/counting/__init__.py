@@ -1,0 +1,1 @@
+"""Tallies, and how sure they make us."""

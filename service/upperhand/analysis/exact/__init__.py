@@ -1,0 +1,1 @@
+"""Odds that are counted, not simulated."""

@@ -1,0 +1,131 @@
+"""The exact odds of one exchange, and what each point of effort buys."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from upperhand.rules.arithmetic import margin_of
+from upperhand.rules.campaign.aptitude import (
+    adjustment_for,
+    aptitude_for,
+    level_in,
+    payer_for,
+    power_obstacle,
+)
+from upperhand.rules.campaign.setting import world_for
+from upperhand.rules.campaign.spread import ways_to_roll
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.setup.admission import check_reputation
+from upperhand.rules.setup.sheets import TraitNames, refuse_powers_as_qualities, resolve_sheet
+from upperhand.schemas.exact import (
+    EffortStep,
+    ExactChances,
+    ExchangeContestant,
+    ExchangeOdds,
+    ExchangeRequest,
+)
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.worlds import World
+
+
+class _Scores(NamedTuple):
+    """`ways` counts the throws or cards that give each (score, botch), with `effort` already in the score."""
+
+    ways: dict[tuple[int, bool], int]
+    effort: int = 0
+    most_effort: int = 0
+
+
+def exchange_odds(request: ExchangeRequest) -> ExchangeOdds:
+    action, reaction = _both_scores(request)
+    margins: Counter[int] = Counter()
+    for (score, botch), count in action.ways.items():
+        for (other_score, other_botch), other_count in reaction.ways.items():
+            margins[margin_of(score, other_score, botch, other_botch)] += count * other_count
+    total = margins.total()
+    win, stand_off, lose = _chances(margins, 0)
+    # A botch decides who wins, whatever is spent.
+    botches = any(botch for _, botch in (*action.ways, *reaction.ways))
+    return ExchangeOdds(
+        win=float(win),
+        stand_off=float(stand_off),
+        lose=float(lose),
+        exact=ExactChances(str(win), str(stand_off), str(lose)),
+        mean_margin=sum(margin * count for margin, count in margins.items()) / total,
+        margins={margin: count / total for margin, count in sorted(margins.items())},
+        actor_effort=() if botches else _effort_steps(margins, action, 1),
+        target_effort=() if botches else _effort_steps(margins, reaction, -1),
+    )
+
+
+def _chances(margins: Counter[int], shift: int) -> tuple[Fraction, Fraction, Fraction]:
+    """Of a win, a stand-off and a loss, with `shift` added to every margin."""
+    total = margins.total()
+    wins = sum(count for margin, count in margins.items() if margin + shift > 0)
+    level = margins[-shift]
+    return Fraction(wins, total), Fraction(level, total), Fraction(total - wins - level, total)
+
+
+def _effort_steps(margins: Counter[int], spender: _Scores, sign: int) -> tuple[EffortStep, ...]:
+    """A row for each further point. `sign` is the way in which the spender's effort moves the margin."""
+    worst = min(sign * margin for margin in margins)
+    steps = []
+    for more in range(1, min(spender.most_effort - spender.effort, 1 - worst) + 1):
+        win, stand_off, lose = map(float, _chances(margins, sign * more))
+        # A point turns into wins exactly the stand-offs that there were without it.
+        gain = margins[-sign * (more - 1)] / margins.total()
+        steps.append(
+            EffortStep(points=spender.effort + more, win=win, stand_off=stand_off, lose=lose, gain=gain)
+        )
+    return tuple(steps)
+
+
+def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
+    world = world_for(request.ruleset, request.world)
+    ruleset = world.ruleset or "dice"
+    refuse_foreign(request, ruleset, "", dice=("reputation",))
+    spell = TraitNames(world)
+    rollers = {"actor": request.actor, "target": request.target}
+    sheets = {
+        field: resolve_sheet(roller.character, world, f"{field}.character", spell)
+        for field, roller in rollers.items()
+    }
+    default = spell(request.skill, "skill") if request.skill else world.roles.get("BS", cards.DEFAULT_SKILL)
+    powers = [name for sheet in sheets.values() for name in sheet.powers]
+    scores = []
+    for field, roller in rollers.items():
+        refuse_foreign(roller, ruleset, field, dice=("die", "effort", "effort_from"))
+        refuse_powers_as_qualities(sheets[field], powers, f"{field}.character")
+        usual = world.roles["ME"] if request.reputation and field == "target" else default
+        skill = spell(roller.skill, f"{field}.skill") if roller.skill else usual
+        if ruleset == "cards":
+            scores.append(_card_scores(world, sheets[field], skill, roller, skill in powers, field))
+        else:
+            by_reputation = request.reputation and field == "actor"
+            scores.append(_dice_scores(world, sheets[field], skill, roller, by_reputation, field))
+    return scores[0], scores[1]
+
+
+def _dice_scores(
+    world: World, sheet: Sheet, skill: str, roller: ExchangeContestant, by_reputation: bool, field: str
+) -> _Scores:
+    if by_reputation:
+        check_reputation(sheet, skill, f"{field}.skill")
+    aptitude = aptitude_for(world, sheet, skill, world.roles["MI"] if by_reputation else None)
+    effort = roller.effort or 0
+    paid_from = roller.effort_from or (world.roles["ME"] if by_reputation else None)
+    payer = payer_for(world, sheet, aptitude, paid_from, effort, field)
+    die = dice.die_for_roll(dice.USUAL_DIE if roller.die is None else roller.die, world.dice, f"{field}.die")
+    bonus = aptitude.bonus + aptitude.modifier + effort + roller.modifier - roller.hindrance
+    ways = {(total + bonus, aptitude.useless): count for total, count in ways_to_roll(die).items()}
+    return _Scores(ways, effort, payer.most)
+
+
+def _card_scores(
+    world: World, sheet: Sheet, skill: str, roller: ExchangeContestant, is_power: bool, field: str
+) -> _Scores:
+    unusable = (is_power and skill not in sheet.powers) or power_obstacle(world, sheet, skill)
+    level = 0 if unusable else level_in(sheet, skill)
+    reach = level + adjustment_for(world, sheet, roller.modifier, roller.hindrance, f"{field}.modifier")
+    return _Scores(Counter((reach - card, card == cards.FACE_CARD) for card in cards.DECK))

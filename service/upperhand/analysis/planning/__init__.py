@@ -1,0 +1,1 @@
+"""What a job computes, and how its trials are shared out and accounted for."""

@@ -1,0 +1,105 @@
+"""What a job computes, stated without saying where or in what pieces.
+
+A plan yields stages and is sent their counts. A stage runs the same trials in each of its cells.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from upperhand.schemas.base import Record
+from upperhand.schemas.commands import Act, Push, React
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.jobs import Found, Paired, Wanted
+from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.tally import Tally
+
+# Trials x contestants x max_rounds: the exchanges that a job would play if no trial ended early.
+MAX_WORK = 10**13
+
+AnyCount = Tally | Paired | Found
+Count = TypeVar("Count", bound=AnyCount)
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class StartingPoint:
+    """Where trials begin: a fresh set-up, or a contest under way with an optional forced `move`."""
+
+    source: ResolvedSetup | Contest
+    move: Act | React | Push | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Counts a `Tally`."""
+
+    start: StartingPoint
+    seed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Plays each trial from both starts, and counts where they part as `Paired`."""
+
+    start: StartingPoint
+    baseline: StartingPoint
+    seed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Keeps the first `limit` trials that end as `wanted`, as `Found`."""
+
+    start: StartingPoint
+    seed: int
+    wanted: Wanted
+    limit: int
+
+
+AnyCell = Cell | Pair | Search
+
+
+@dataclass(frozen=True, slots=True)
+class Stage(Generic[Count]):
+    """Trials `first` to `first + trials - 1` of each cell. `cell(index)` is called when it is played."""
+
+    cells: int
+    trials: int
+    cell: Callable[[int], AnyCell]
+    first: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.cells * self.trials
+
+
+class JobPlan(Record, Generic[Count, Result]):
+    """A kind of job. Its fields are the job's inputs, and are stored as JSON.
+
+    With `keeps_counts`, each cell's count stays readable after the job is done.
+    """
+
+    count_type: ClassVar[Any] = Tally
+    result_type: ClassVar[Any]
+    keeps_counts: ClassVar[bool] = False
+
+    def stages(self) -> Generator[Stage[Count], list[Count], Result]:
+        """Yield each stage, receive its counts by cell, and return the result.
+
+        Any worker may run this again from the stored counts, so it must depend on nothing else.
+        """
+        raise NotImplementedError
+
+
+def check_work(trials: int, contestants: int, max_rounds: int, field: str = "trials") -> None:
+    """Refuse a job that could need more exchanges than `MAX_WORK`."""
+    per_trial = contestants * max_rounds
+    if trials * per_trial > MAX_WORK:
+        raise Invalid(
+            f"{trials:,} trials of {contestants} contestants for up to {max_rounds:,} rounds is too much "
+            f"work for one job; ask for at most {MAX_WORK // per_trial:,} trials, or lower max_rounds",
+            field=field,
+            code="too_much_work",
+        )

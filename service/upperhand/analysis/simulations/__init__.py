@@ -1,0 +1,1 @@
+"""Many trials of one set-up, and what they show."""

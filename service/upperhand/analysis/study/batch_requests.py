@@ -1,0 +1,180 @@
+"""Checks a batch's request and lays out its grid, so that nothing wrong is found only on a worker."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from upperhand.analysis.counting.precision import enough_trials
+from upperhand.analysis.study.batches import BatchPlan
+from upperhand.analysis.study.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
+from upperhand.analysis.study.knobs import check_ends, find_knob, spelt_out, turn
+from upperhand.analysis.study.studies import check_study_work, inside_contest, seed_of
+from upperhand.rules import names
+from upperhand.rules.play.traits import starts_out
+from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.setup.sheets import resolve_sheet
+from upperhand.rules.setup.warnings import warnings_for
+from upperhand.rules.setup.worlds import resolve_world
+from upperhand.schemas import limits
+from upperhand.schemas.batches import BATCH_MATCHUPS, BATCH_SHEETS, BATCH_TRIALS, Axis, BatchRequest
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.rosters import Lineup, RosterFile
+from upperhand.schemas.setups import Contestant, ResolvedSetup, ResolvedSide, Setup, Side
+from upperhand.schemas.worlds import World
+
+Contestants = tuple[Contestant, ...]
+
+
+def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] = ()) -> BatchPlan:
+    """`request` has its roster files read, and its stored world and characters filled in."""
+    grid: Grid
+    if request.sweep:
+        grid, largest, found = _sweep(request)
+    elif request.roster is None:
+        raise Invalid("a batch needs a roster, or a sweep with its contest; give one", field="roster")
+    else:
+        grid, largest, found = _roster_grid(request)
+    precision = request.precision
+    trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else BATCH_TRIALS)
+    check_study_work(grid.size, trials, largest)
+    return BatchPlan(
+        grid=grid,
+        seed=seed_of(request, spare_seed),
+        trials=trials,
+        precision=precision,
+        warnings=[*warnings, *found],
+    )
+
+
+def _sweep(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
+    for field in ("roster", "party", "counts"):
+        if getattr(request, field) is not None:
+            raise Invalid("a sweep varies its contest alone; remove this, or the sweep", field=field)
+    written = _written(request)
+    values = tuple(tuple(sorted(set(axis.values))) for axis in request.sweep)
+    # Before the set-up is resolved, which takes long if it is large.
+    _check_size(math.prod(map(len, values)), written, "sweep", "sweep fewer values")
+    with inside_contest():
+        resolved = resolve(written)
+    setup = spelt_out(written, resolved)
+    knobs = tuple(find_knob(setup, axis.knob, f"sweep[{at}].knob") for at, axis in enumerate(request.sweep))
+    if len({knob.path for knob in knobs}) < len(knobs):
+        raise Invalid(f"both knobs are {knobs[0].name}; sweep it once", field="sweep[1].knob")
+    axes = [
+        Axis(title=knob.name, labels=list(map(str, each))) for knob, each in zip(knobs, values, strict=True)
+    ]
+    columns = axes[1] if len(axes) > 1 else Axis(title="", labels=[""])
+    grid = SweepGrid(contest=setup, rows=axes[0], columns=columns, knobs=knobs, values=values)
+    check_ends(setup, knobs[0], values[0], "sweep[0].values")
+    for end in (values[0][0], values[0][-1]) if len(knobs) > 1 else ():
+        check_ends(turn(setup, knobs[0].path, end), knobs[1], values[1], "sweep[1].values")
+    return grid, resolve(grid.setup(grid.size - 1)), warnings_for(written, resolved)
+
+
+def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
+    if request.contest.sides:
+        detail = "the roster and the party make the sides; remove these, or give one of them as party"
+        raise Invalid(detail, field="contest.sides")
+    if request.counts and request.party is None:
+        raise Invalid("counts say how many of each row meet the party; give a party", field="counts")
+    # A row meets others many times, and with copies of itself, so it cannot keep an id.
+    roster = tuple(replace(each, id=None) for each in _contestants(request.roster))
+    party = _contestants(request.party)
+    written = _with_ruleset(_written(request), roster + party)
+    # Left to each match-up, two rows with no attack would meet under other stakes than the rest.
+    stakes = written.stakes or ("damage" if any(each.attacks for each in roster + party) else "advantage")
+    terms = replace(written, stakes=stakes)
+    grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster)
+    rows = [_resolve_row(terms, row, f"roster[{index}]") for index, row in enumerate(roster)]
+    _refuse_powers_as_qualities({"roster": roster, "party": party})
+    largest = _largest_meeting(grid) if party else _largest_pair(terms, roster)
+    everyone = replace(largest, sides=(largest.sides[0], *rows))
+    return grid, largest, warnings_for(written, everyone)
+
+
+def _contestants(lineup: Lineup | None) -> Contestants:
+    if isinstance(lineup, RosterFile):
+        raise TypeError("roster files are read before a batch is planned")
+    # Once filled in, a stored character is a plain sheet, so that a match-up's set-up can be sent again.
+    return tuple(replace(each, character=None) if each.name else each for each in lineup or ())
+
+
+def _written(request: BatchRequest) -> Setup:
+    return replace(Setup(**asdict(request.contest)), seed=None)
+
+
+def _with_ruleset(terms: Setup, everyone: Contestants) -> Setup:
+    named = terms.ruleset or (terms.world.ruleset if isinstance(terms.world, World) else None)
+    plays_cards = any(each.qualities or each.powers for each in everyone)
+    return replace(terms, ruleset=named or ("cards" if plays_cards else "dice"))
+
+
+def _round_robin(terms: Setup, roster: Contestants) -> Grid:
+    if len(roster) < 2:
+        raise Invalid("a round robin needs two characters or more; add one, or a party", field="roster")
+    rows = Axis(title="name", labels=side_names(roster))
+    grid = RoundRobin(contest=terms, rows=rows, columns=replace(rows, title="opponent"), roster=roster)
+    _check_size(grid.size, grid.setup(0), "roster", "use at most 200 rows")
+    return grid
+
+
+def _party_grid(terms: Setup, roster: Contestants, party: Contestants, asked: tuple[int, ...] | None) -> Grid:
+    counts = tuple(sorted(set(asked or (1,))))
+    for index, row in enumerate(roster):
+        if row.count > 1:
+            raise Invalid("counts say how many meet the party; remove this", field=f"roster[{index}].count")
+    if (size := sum(each.count for each in party) + counts[-1]) > limits.CONTESTANTS:
+        detail = f"that makes {size:,} contestants and the limit is {limits.CONTESTANTS}; use fewer"
+        raise Invalid(detail, field="counts" if asked else "party")
+    rows = Axis(title="opponent", labels=side_names(roster, taken=[PARTY]))
+    columns = Axis(title="count", labels=list(map(str, counts)))
+    grid = PartyGrid(contest=terms, rows=rows, columns=columns, party=party, roster=roster, counts=counts)
+    _check_size(grid.size, grid.setup(0), "counts", "use fewer rows or counts")
+    return grid
+
+
+def _check_size(matchups: int, first: Setup, field: str, mend: str) -> None:
+    if matchups > BATCH_MATCHUPS:
+        detail = f"that is {matchups:,} match-ups and the limit is {BATCH_MATCHUPS:,}"
+        raise Invalid(f"{detail}; {mend}", field=field)
+    sheets = matchups * sum(len(side.contestants) for side in first.sides)
+    if sheets > BATCH_SHEETS:
+        detail = f"the match-ups hold {sheets:,} sheets in all and the limit is {BATCH_SHEETS:,}"
+        raise Invalid(f"{detail}; {mend}, or write equal sheets once, with a count", field=field)
+
+
+def _resolve_row(terms: Setup, row: Contestant, field: str) -> ResolvedSide:
+    """A row as a side, checked in a contest against itself."""
+    inner = "sides[0].contestants[0]"
+    with inside_contest({inner: field}):
+        if not isinstance(terms.world, str):
+            world = resolve_world(terms.world, terms.ruleset or "dice")
+            if starts_out(world, resolve_sheet(row, world, inner)):
+                detail = f"{row.name or 'this one'} is out before the fight; raise their endurance above 0"
+                raise Invalid(detail, field=inner)
+        return resolve(replace(terms, sides=(Side(contestants=(replace(row, count=1),)),) * 2)).sides[0]
+
+
+def _largest_meeting(grid: Grid) -> ResolvedSetup:
+    """The rows are sound by now, so whatever is wrong is the party's."""
+    with inside_contest({"sides[0].contestants": "party", "sides": "party"}):
+        return resolve(grid.setup(grid.size - 1))
+
+
+def _largest_pair(terms: Setup, roster: Contestants) -> ResolvedSetup:
+    pair = sorted(range(len(roster)), key=lambda index: roster[index].count)[-2:]
+    with inside_contest({f"sides[{at}].contestants[0]": f"roster[{index}]" for at, index in enumerate(pair)}):
+        return resolve(replace(terms, sides=tuple(Side(contestants=(roster[index],)) for index in pair)))
+
+
+def _refuse_powers_as_qualities(lineups: dict[str, Contestants]) -> None:
+    placed = {f"{field}[{at}]": each for field, lineup in lineups.items() for at, each in enumerate(lineup)}
+    owners = {
+        names.fold(power): each.name or field for field, each in placed.items() for power in each.powers
+    }
+    for field, each in placed.items():
+        for quality in each.qualities:
+            if owner := owners.get(names.fold(quality)):
+                detail = f"{quality} is a quality of {each.name or field} and a power of {owner}"
+                raise Invalid(f"{detail}; make it one or the other", field=f"{field}.qualities.{quality}")

@@ -1,0 +1,141 @@
+"""The plan of a batch, and its match-ups as a client sees them."""
+
+from collections.abc import Generator, Sequence
+
+from msgspec.structs import asdict, replace
+
+from upperhand.analysis.counting.precision import FIRST_LOOK_TRIALS, is_precise
+from upperhand.analysis.counting.tallies import mean_rounds, merge
+from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
+from upperhand.analysis.simulations.results import notable_trials, result_of, side_results
+from upperhand.analysis.simulations.verdicts import verdict_of
+from upperhand.analysis.study.grids import Grid
+from upperhand.analysis.study.rankings import batch_result
+from upperhand.analysis.study.studies import StudyPlan, prefixes
+from upperhand.rules.setup.resolve import resolve
+from upperhand.schemas.batches import Batch, BatchResult, Matchup, MatchupDetail
+from upperhand.schemas.errors import NotFound
+from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.studies import StudySummary
+from upperhand.schemas.tally import Tally
+
+
+class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
+    """With a `precision`, each stage plays on only the match-ups that are not yet precise.
+
+    The result is the ranking alone. Match-ups are made from the kept tallies a page at a time.
+    """
+
+    grid: Grid
+    precision: float | None = None
+
+    result_type = BatchResult
+    keeps_counts = True
+
+    @property
+    def looks(self) -> list[int]:
+        return prefixes(FIRST_LOOK_TRIALS if self.precision else self.trials, self.trials, growth=2)
+
+    @property
+    def most_stages(self) -> int:
+        return len(self.looks)
+
+    def stages(self) -> Generator[Stage[Tally], list[Tally], BatchResult]:
+        return Totals(self).stages()
+
+    def view(self, summary: StudySummary, result: BatchResult | None) -> Batch:
+        """`result` is the `partial` one until the batch is done."""
+        done = summary.status == "done"
+        return Batch(
+            **asdict(summary),
+            kind=self.grid.kind,
+            precision=self.precision,
+            rows=self.grid.rows,
+            columns=self.grid.columns,
+            matchup_count=self.grid.size,
+            warnings=self.warnings_with(result.warning if result else None),
+            result=result if done else None,
+            partial=None if done else result,
+        )
+
+    def check_index(self, index: int, field: str = "index") -> None:
+        if index >= self.grid.size:
+            raise NotFound(
+                f"there is no match-up {index}; they run from 0 to {self.grid.size - 1}", field=field
+            )
+
+    def setup(self, index: int) -> ResolvedSetup:
+        return resolve(self.grid.setup(index))
+
+    def cell(self, index: int) -> Cell:
+        return Cell(StartingPoint(self.setup(index)), self.grid.seed(self.seed, index))
+
+    def matchup(self, index: int, tally: Tally) -> Matchup:
+        setup = self.setup(index)
+        sides = side_results([side.name for side in setup.sides], tally)
+        row, column = self.grid.place(index)
+        return Matchup(
+            index=index,
+            row=row,
+            column=column,
+            seed=self.grid.seed(self.seed, index),
+            trials=tally.trials,
+            sides=sides,
+            draws=tally.trials - sum(side.wins for side in sides),
+            round_limit=tally.round_limit,
+            mean_rounds=mean_rounds(tally),
+            notable=notable_trials(tally),
+            verdict=verdict_of(setup, tally),
+        )
+
+    def matchups(self, tallies: Sequence[Tally | None], first: int = 0) -> list[Matchup]:
+        """Those that have been played, of the match-ups from `first` on."""
+        return [self.matchup(index, tally) for index, tally in enumerate(tallies, first) if tally]
+
+    def detail(self, index: int, tally: Tally | None) -> MatchupDetail:
+        setup = self.setup(index)
+        return MatchupDetail(
+            index=index,
+            contest=setup,
+            seed=self.grid.seed(self.seed, index),
+            trials=tally.trials if tally else 0,
+            result=result_of(setup, tally) if tally else None,
+        )
+
+
+class Totals:
+    """The tallies of a batch's match-ups, added up stage by stage. `open` are those of the next stage."""
+
+    def __init__(self, plan: BatchPlan) -> None:
+        self._plan = plan
+        self.tallies: list[Tally | None] = [None] * plan.grid.size
+        self.open = list(range(plan.grid.size))
+
+    def add(self, counts: Sequence[Tally | None]) -> None:
+        """Take in a stage's counts, which have gaps while it is being played."""
+        still_open = []
+        for index, count in zip(self.open, counts, strict=True):
+            earlier = self.tallies[index]
+            total = self.tallies[index] = merge(earlier, count) if earlier and count else earlier or count
+            if self._plan.precision and not (total and is_precise(total, self._plan.precision)):
+                still_open.append(index)
+        self.open = still_open
+
+    def stages(self) -> Generator[Stage[Tally], list[Tally], BatchResult]:
+        played = 0
+        for size in self._plan.looks:
+            if self.open:
+                self.add((yield self._stage(played, size)))
+                played = size
+        result = batch_result(self._plan.grid, self.tallies)
+        if not self.open:
+            return result
+        imprecise = (
+            f"{len(self.open):,} match-ups did not reach the precision in {played:,} trials. "
+            "Raise trials, or leave it out."
+        )
+        return replace(result, warning=" ".join(filter(None, (result.warning, imprecise))))
+
+    def _stage(self, first: int, end: int) -> Stage[Tally]:
+        indexes = self.open
+        return Stage(len(indexes), end - first, lambda cell: self._plan.cell(indexes[cell]), first)

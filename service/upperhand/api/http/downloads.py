@@ -1,0 +1,46 @@
+"""A whole log as an export or a transcript, sent a piece at a time."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import msgspec
+from litestar.response import Stream
+
+from upperhand.api.http.routing import JSON
+from upperhand.api.pasts import Past, pages
+from upperhand.formats.transcripts import MEDIA_TYPES, Transcript
+from upperhand.history import exports
+from upperhand.schemas.history import ExportQuery, TranscriptQuery
+from upperhand.store.live.contests import decode_events
+
+TRANSCRIPT_MEDIA = tuple(MEDIA_TYPES.values())
+
+
+def export(past: Past, query: ExportQuery) -> Stream:
+    def with_text(sealed: list[bytes]) -> list[bytes]:
+        return [msgspec.json.encode(event) for event in past.shown(decode_events(sealed))]
+
+    async def pieces() -> AsyncIterator[bytes]:
+        lead = exports.opening(past.id)
+        async for page in pages(past, past.latest.version):
+            events = await asyncio.to_thread(with_text, page) if query.text else page
+            yield lead + exports.SEPARATOR.join(events)
+            lead = exports.SEPARATOR
+        yield exports.CLOSING
+
+    headers = {"Content-Disposition": f'attachment; filename="contest-{past.id}.json"'}
+    return Stream(pieces(), media_type=JSON, headers=headers)
+
+
+def transcript(past: Past, query: TranscriptQuery) -> Stream:
+    telling = Transcript(query.format)
+
+    def tell(sealed: list[bytes]) -> str:
+        return telling.tell(past.shown(decode_events(sealed)))
+
+    async def pieces() -> AsyncIterator[str]:
+        async for page in pages(past, past.latest.version):
+            yield await asyncio.to_thread(tell, page)
+
+    headers = {"X-Content-Type-Options": "nosniff"}
+    return Stream(pieces(), media_type=MEDIA_TYPES[query.format], headers=headers)

@@ -1,0 +1,182 @@
+"""`@route` makes a Litestar handler of a typed function, with the same checks around every one.
+
+    @route("POST", "/v1/contests/{contest_id}/tokens", status=201, allow=Allow.GM)
+    async def create_token(call: Call, contest_id: str, body: TokenRequest) -> IssuedToken:
+
+The function's name is the operation id and its docstring the description. Its parameters are `call`, those of
+the path, and optionally `query` and `body`, each a struct; `body: bytes` is an upload. It returns a struct,
+`Encoded` JSON, None, or a Litestar `Response`.
+"""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar, get_type_hints
+from urllib.parse import parse_qsl
+
+import msgspec
+from litestar import Response
+from litestar.handlers import HTTPRouteHandler
+
+from upperhand.api.access import auth
+from upperhand.api.access.auth import Allow
+from upperhand.api.http.calls import Call, HttpRequest, decode_body, header, once_for, read_bytes, services_of
+from upperhand.formats.decoding import convert
+from upperhand.schemas import limits
+from upperhand.schemas.errors import Invalid, Refusal
+from upperhand.store.core.commit import AlreadyDone, recall
+from upperhand.store.core.connection import is_away
+
+__all__ = ["Allow", "Call", "Encoded", "Route", "encoded", "route"]
+
+Value = TypeVar("Value")
+Handler = Callable[..., Awaitable[Any]]
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+JSON = "application/json"
+
+
+class Encoded(bytes, Generic[Value]):
+    """The JSON of a `Value`, for an answer that is stored as well as sent."""
+
+
+def encoded(value: Value) -> Encoded[Value]:
+    return Encoded(msgspec.json.encode(value))
+
+
+@dataclass(frozen=True)
+class Route:
+    """One operation. The options are those of `route`."""
+
+    method: Method
+    path: str
+    function: Handler
+    allow: Allow
+    status: int
+    writes: bool
+    body_bytes: int
+    accepts: tuple[str, ...]
+    answer: object
+    media: tuple[str, ...]
+    examples: Mapping[str, object]
+    documented: bool
+    when_away: Callable[[], Response[Any]] | None
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function, include_extras=True)
+
+    @cached_property
+    def path_type(self) -> Any:
+        """A struct of the path's parameters."""
+        fields = [(name, self.hints[name]) for name in re.findall(r"\{(\w+)", self.path)]
+        return msgspec.defstruct("Path", fields)
+
+    @cached_property
+    def _path_is_text(self) -> bool:
+        return all(field.type is str for field in msgspec.structs.fields(self.path_type))
+
+    def handler(self) -> HTTPRouteHandler:
+        async def handle(request: HttpRequest) -> Response[Any]:
+            try:
+                result = await self._run(request)
+            except AlreadyDone as done:
+                result = done.answer
+            except Exception as error:
+                if self.when_away is None or not is_away(error):
+                    raise
+                result = self.when_away()
+            if isinstance(result, Response):
+                return result
+            if result is None:
+                return Response(b"", status_code=204)
+            content = result if isinstance(result, bytes) else msgspec.json.encode(result)
+            return Response(content, status_code=self.status, media_type=JSON)
+
+        path = re.sub(r"\{(\w+)\}", r"{\1:str}", self.path)
+        return HTTPRouteHandler(path, http_method=self.method, name=self.function.__name__, status_code=200)(
+            handle
+        )
+
+    async def _run(self, request: HttpRequest) -> Any:
+        query_string = request.scope["query_string"]
+        query = dict(parse_qsl(query_string.decode(errors="replace"))) if query_string else {}
+        call = await self._admit(request, query.pop("token", None))
+        arguments = self._arguments(request, query)
+        key_in_body = None
+        if "body" in self.hints:
+            data = await read_bytes(request, self.body_bytes)
+            arguments["body"], key_in_body = await decode_body(data, self.hints["body"])
+        if self.writes and self.method == "POST":
+            call.once = once_for(call, arguments.get("body"), key_in_body)
+        try:
+            return await self.function(call, **arguments)
+        except Refusal:
+            # A repeat may be refused only because the first went through, and must get its answer.
+            await recall(call.redis, call.once)
+            raise
+
+    async def _admit(self, request: HttpRequest, query_token: str | None) -> Call:
+        services = services_of(request.app)
+        if self.allow is Allow.PUBLIC:
+            return Call(request, services.redis, auth.NOBODY)
+        bearer = auth.bearer_in(header(request, b"authorization"), query_token)
+        caller = await auth.identify(
+            services.redis, services.settings.api_key, bearer, in_url=query_token is not None
+        )
+        await services.rate_limit.admit(caller)
+        auth.authorize(caller, self.allow, request.path_params.get("contest_id"), writes=self.writes)
+        return Call(request, services.redis, caller, bearer)
+
+    def _arguments(self, request: HttpRequest, query: dict[str, str]) -> dict[str, Any]:
+        arguments = dict(request.path_params)
+        if not self._path_is_text:
+            arguments = msgspec.structs.asdict(convert(arguments, self.path_type))
+        query.pop("_", None)  # What script libraries add to defeat caches.
+        if "query" in self.hints:
+            arguments["query"] = convert(query, self.hints["query"])
+        elif query and self.allow is not Allow.PUBLIC:
+            raise Invalid("this route takes no query parameters; leave it out", field=next(iter(query))[:100])
+        return arguments
+
+
+def route(
+    method: Method,
+    path: str,
+    *,
+    allow: Allow = Allow.OWNER,
+    status: int = 200,
+    writes: bool | None = None,
+    body_bytes: int = limits.BODY_BYTES,
+    accepts: tuple[str, ...] = (),
+    answer: object = None,
+    media: tuple[str, ...] = (),
+    examples: Mapping[str, object] | None = None,
+    documented: bool = True,
+    when_away: Callable[[], Response[Any]] | None = None,
+) -> Callable[[Handler], Route]:
+    """Declare a route.
+
+    `writes` is false for a POST that only computes, which read-only keys may then call. `when_away` answers
+    in place of the 503 when Redis is away. The rest is for OpenAPI: the media types that an upload `accepts`,
+    the JSON `answer` and other `media` of a function that returns a `Response`, and `examples` of the body.
+    """
+
+    def declare(function: Handler) -> Route:
+        return Route(
+            method=method,
+            path=path,
+            function=function,
+            allow=allow,
+            status=status,
+            writes=method != "GET" if writes is None else writes,
+            body_bytes=body_bytes,
+            accepts=accepts,
+            answer=answer,
+            media=media,
+            examples=examples or {},
+            documented=documented,
+            when_away=when_away,
+        )
+
+    return declare

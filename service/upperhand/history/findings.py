@@ -1,0 +1,64 @@
+"""What a sound log proves: which rolls were checked, which could not be, and where the GM stepped in."""
+
+from collections.abc import Iterable, Sequence
+
+from upperhand.formats.sentences import names_in, narrate
+from upperhand.history.audit import Audited
+from upperhand.schemas import events as e
+from upperhand.schemas.history import Inheritance, Verification
+
+
+def findings(steps: Iterable[Audited]) -> Verification:
+    """The sum of an audit's steps."""
+    table_rolls: list[int] = []
+    inherited: list[Inheritance] = []
+    interventions: list[e.Event] = []
+    server_rolls, since, checked = 0, 1, False
+    for step in steps:
+        for event in step.events:
+            if isinstance(event, e.Forked):
+                inherited.append(
+                    Inheritance(
+                        origin=event.origin,
+                        first=since,
+                        last=event.seq - 1,
+                        rolls=server_rolls,
+                        checked=checked,
+                    )
+                )
+                server_rolls, since, checked = 0, event.seq, False
+                continue
+            checked = step.secret is not None
+            sources = [roll.source for roll in _rolls_in(event) if roll.faces or roll.card]
+            server_rolls += sources.count("server")
+            if "table" in sources:
+                table_rolls.append(event.seq)
+            if _is_intervention(event):
+                interventions += narrate([event], names_in(step.contest))
+    contest = step.contest
+    return Verification(
+        events=contest.version,
+        head=step.events[-1].hash or "",
+        commitment=contest.commitment,
+        outcome=contest.outcome,
+        secret_from=("ending" if contest.outcome else "seed") if checked else None,
+        rolls_checked=server_rolls if checked else 0,
+        rolls_unrevealed=0 if checked else server_rolls,
+        table_rolls=table_rolls,
+        inherited=inherited,
+        interventions=interventions,
+    )
+
+
+def _rolls_in(event: e.Event) -> Sequence[e.Roll | e.Rolled]:
+    if isinstance(event, e.InitiativeRolled):
+        return event.rolls
+    if isinstance(event, e.Effect) and event.damage_roll:
+        return [event.damage_roll]
+    return [event] if isinstance(event, e.Rolled) else []
+
+
+def _is_intervention(event: e.Event) -> bool:
+    if isinstance(event, e.ContestEnded):
+        return event.outcome.reason == "ended_by_gm"
+    return isinstance(event, e.Undone | e.Adjusted | e.Ruled | e.Joined)

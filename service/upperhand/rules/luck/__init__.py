@@ -1,0 +1,1 @@
+"""Dice, cards, and where their draws come from."""

@@ -1,0 +1,101 @@
+"""Dice that fall as a log says they fell, for deciding a step again when its secret is not known."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck.chance import Chance, Purpose
+from upperhand.schemas import events as e
+from upperhand.schemas import limits
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.position import Contest
+
+# Lots are served by order of appearance. Turn order ignores a lot's lowest 8 bits.
+_FIRST_LOT = 0xFFFFFF00
+_LOT_STEP = 0x100
+
+
+class LoggedChance(Chance):
+    """Serves the faces, cards, lots and targets of `events`, a step that follows `contest`.
+
+    The events are not trusted. Only what chance could have given is served, so a step that claims
+    anything else comes out differently. `impossible` says, by `seq`, which rolls no dice can show.
+    """
+
+    def __init__(self, contest: Contest, events: Sequence[e.Event]) -> None:
+        super().__init__("")
+        self.impossible: dict[int, str] = {}
+        self._seats = dict(contest.seats)
+        self._manual = {seat for seat, each in enumerate(contest.fighters) if each.control == "manual"}
+        self._turn = contest.exchange.action.seat if contest.exchange else -1
+        self._fractions: dict[tuple[int, int, int, Purpose, int], int] = {}
+        self._lots: dict[tuple[int, int], int] = {}
+        self._targets: dict[tuple[int, int], int] = {}
+        for event in events:
+            try:
+                self._learn(event)
+            except Invalid as refusal:
+                self.impossible[event.seq] = refusal.detail.partition(";")[0]
+
+    def fraction(self, round_: int, turn: int, seat: int, purpose: Purpose, index: int = 0) -> int:
+        if purpose == "lot":
+            # Where the log shows no more turns, play must have stopped for someone manual.
+            return self._lots.get((round_, seat), _LOT_STEP if seat in self._manual else 0)
+        return self._fractions.get((round_, turn, seat, purpose, index), 0)
+
+    def target(self, round_: int, seat: int, foes: Sequence[int]) -> int:
+        logged = self._targets.get((round_, seat), -1)
+        return logged if logged in foes else foes[0]
+
+    def _learn(self, event: e.Event) -> None:
+        match event:
+            case e.InitiativeRolled():
+                for actor in event.order:
+                    self._comes_next(event.round, self._seat(actor))
+                for roll in event.rolls:
+                    self._shows(roll, event.round, self._seat(roll.actor), roll.actor, "initiative")
+            case e.Acted():
+                self._turn = self._seat(event.actor)
+                self._comes_next(event.round, self._turn)
+                self._targets[event.round, self._turn] = self._seat(event.target)
+                self._shows(event, event.round, self._turn, event.actor, "action")
+            case e.Reacted():
+                self._shows(event, event.round, self._turn, event.actor, "reaction")
+            case e.Effect() if event.damage_roll and event.winner:
+                self._shows(event.damage_roll, event.round, self._turn, event.winner, "damage")
+            case e.Joined():
+                for sheet in event.contestants:
+                    self._seats.setdefault(sheet.id, len(self._seats))
+                    self._set_control(sheet.id, sheet.control)
+            case e.Adjusted() if event.control:
+                self._set_control(event.actor, event.control)
+
+    def _seat(self, id_: str) -> int:
+        return self._seats.get(id_, -1)
+
+    def _set_control(self, id_: str, control: str) -> None:
+        (self._manual.add if control == "manual" else self._manual.discard)(self._seat(id_))
+
+    def _comes_next(self, round_: int, seat: int) -> None:
+        self._lots.setdefault((round_, seat), _FIRST_LOT - _LOT_STEP * len(self._lots))
+
+    def _shows(self, roll: e.Roll | e.Rolled, round_: int, turn: int, roller: str, purpose: Purpose) -> None:
+        for index, fraction in enumerate(_fractions_of(roll)):
+            self._fractions[round_, turn, self._seat(roller), purpose, index] = fraction
+
+
+def _fractions_of(roll: e.Roll | e.Rolled) -> Iterator[int]:
+    """The fractions that `cards.draw` and `dice.throw` turn into this roll."""
+    if roll.card is not None:
+        yield _picking(cards.DECK.index(cards.table_card(roll.card, "card")), len(cards.DECK))
+    elif roll.dice is not None:
+        thrown = dice.parse(roll.dice[: limits.DICE_CHARS])
+        faces = iter(dice.table_faces(thrown, roll.faces or (), "faces"))
+        for handful in dice.handfuls(thrown.sizes):
+            outcome = sum((next(faces) - 1) * math.prod(handful[:place]) for place in range(len(handful)))
+            yield _picking(outcome, math.prod(handful))
+
+
+def _picking(chance: int, count: int) -> int:
+    """The least fraction that falls on this one of `count` equal chances."""
+    return -(-(chance << 32) // count)

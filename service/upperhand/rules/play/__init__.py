@@ -1,0 +1,1 @@
+"""A contest under way: rounds, turns, moves and their effects."""

@@ -1,0 +1,60 @@
+"""Powers and their drawbacks (`cards`)."""
+
+from msgspec.structs import asdict, replace
+
+from upperhand.rules.arithmetic import NO_CAP, power_is_usable, ready_again_in_round
+from upperhand.schemas.position import Contest, ContestantPosition
+from upperhand.schemas.sheets import Power, Sheet
+from upperhand.schemas.worlds import World
+
+
+def with_world_drawbacks(world: World, name: str, power: Power) -> Power:
+    """The world's terms hold over the sheet's, and those for this one power over those for all."""
+    for terms in (world.drawbacks, world.powers.get(name)):
+        if terms is not None:
+            given = {field: value for field, value in asdict(terms).items() if value is not None}
+            # A tax and its track are one drawback.
+            power = replace(power, **(given | {"taxes": terms.taxes} if "tax" in given else given))
+    return power
+
+
+def power_on(sheet: Sheet, name: str | None) -> Power | None:
+    power = sheet.powers.get(name or "")
+    return power if isinstance(power, Power) else None
+
+
+def is_power(contest: Contest, name: str) -> bool:
+    return contest.setup.ruleset == "cards" and (
+        name in contest.setup.world.powers or any(name in sheet.powers for sheet in contest.sheets)
+    )
+
+
+def taxed_track(power: Power) -> str:
+    return power.taxes or "mind"
+
+
+def uses_left(power: Power, fighter: ContestantPosition, name: str) -> int:
+    if power.uses is None:
+        return NO_CAP
+    return max(0, power.uses - power.spent - fighter.powers_drawn.get(name, 0))
+
+
+def ready_in_round(power: Power, fighter: ContestantPosition, name: str) -> int:
+    return fighter.powers_ready_in_round.get(name, ready_again_in_round(0, power.windup or 0))
+
+
+def obstacle(contest: Contest, seat: int, skill: str) -> str | None:
+    """Why this contestant cannot draw with `skill` now; None if they can, or if it is no power."""
+    sheet, fighter = contest.sheets[seat], contest.fighters[seat]
+    power = power_on(sheet, skill)
+    if power is None:
+        lacks = skill not in sheet.qualities and is_power(contest, skill)
+        return f"{sheet.name} does not have the power {skill}" if lacks else None
+    left, ready = uses_left(power, fighter, skill), ready_in_round(power, fighter, skill)
+    if power_is_usable(left, power.tax or 0, fighter.traits[taxed_track(power)], ready, contest.round):
+        return None
+    if left == 0:
+        return f"{skill} has no uses left"
+    if ready > contest.round:
+        return f"{skill} is not ready until round {ready}"
+    return f"the tax of {skill} would fill the {taxed_track(power)} track"

@@ -1,0 +1,49 @@
+"""The events of one command, as they are decided."""
+
+from typing import TypedDict
+
+from upperhand.rules.evolve import evolve
+from upperhand.rules.luck.chance import Chance
+from upperhand.schemas.commands import LoggedCommand
+from upperhand.schemas.events import Event
+from upperhand.schemas.position import Contest
+
+
+class Stamp(TypedDict):
+    seq: int
+    round: int
+    step: int
+    command: LoggedCommand | None
+
+
+class OpenStep:
+    """Each event is folded in as it is emitted, so the next ruling sees the state after it."""
+
+    def __init__(self, contest: Contest, command: LoggedCommand, chance: Chance) -> None:
+        self.contest = contest
+        self.chance = chance
+        self.events: list[Event] = []
+        self.plays_for_all = False
+        self._command = command
+        self._lots: dict[tuple[int, int], int] = {}
+
+    def stamp(self) -> Stamp:
+        """The fields that place the next event in the log."""
+        seq = self.contest.version + 1
+        command = None if self.events else self._command
+        return {"seq": seq, "round": self.contest.round, "step": seq - len(self.events), "command": command}
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+        self.contest = evolve(self.contest, event)
+
+    def plays_for(self, seat: int) -> bool:
+        """Whether this contestant's tactics decide for them now."""
+        return self.plays_for_all or self.contest.fighters[seat].control == "auto"
+
+    def lot(self, seat: int) -> int:
+        """This round's lot, which breaks this contestant's ties for turn order."""
+        address = (self.contest.round, seat)
+        if address not in self._lots:
+            self._lots[address] = self.chance.fraction(self.contest.round, seat, seat, "lot")
+        return self._lots[address]

@@ -1,0 +1,133 @@
+"""Turns the contestants of a set-up, or reinforcements, into entrants."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import asdict, replace
+
+from upperhand.rules import names
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.play.powers import with_world_drawbacks
+from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.setup.sheets import TraitNames, powers_of, refuse_powers_as_qualities, resolve_sheet
+from upperhand.schemas import limits
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.setups import Aim, Contestant, ResolvedContestant, ResolvedSetup, Tactics
+from upperhand.schemas.sheets import Sheet
+
+# The kernel keeps a table of every contestant against every such trait.
+TRAITS_AIMED_AT = 64
+
+
+class Admission:
+    """Admits contestants one after another, keeping ids unique and spellings the same across sheets."""
+
+    def __init__(
+        self, setup: ResolvedSetup, side_count: int, present: Sequence[ResolvedContestant] = ()
+    ) -> None:
+        self._setup = setup
+        self._aim: Aim = "weakest" if side_count == 2 and setup.stakes == "damage" else "random"
+        self._spell = trait_names(setup, present)
+        self._ids = {names.fold(entrant.id) for entrant in present}
+        self._sheets = [(entrant, "contestants") for entrant in present]
+
+    def admit(self, contestants: Iterable[Contestant], field: str) -> tuple[ResolvedContestant, ...]:
+        entrants: list[ResolvedContestant] = []
+        for index, contestant in enumerate(contestants):
+            entrants += self._copies(contestant, f"{field}[{index}]")
+        return tuple(entrants)
+
+    def close(self) -> None:
+        """The checks that need every sheet."""
+        powers = {name for sheet, _ in self._sheets for name in sheet.powers}
+        for sheet, field in self._sheets:
+            refuse_powers_as_qualities(sheet, sorted(powers & sheet.qualities.keys()), field)
+        attacks = [attack for sheet, _ in self._sheets for attack in sheet.attacks]
+        if len({name for each in attacks for name in (each.against, each.harms) if name}) > TRAITS_AIMED_AT:
+            raise Invalid(
+                f"a contest's attacks name at most {TRAITS_AIMED_AT} traits as against or harms; use fewer",
+                field=self._sheets[-1][1],
+            )
+
+    def _copies(self, contestant: Contestant, field: str) -> list[ResolvedContestant]:
+        if contestant.character and not _has_traits(contestant):
+            raise Invalid(
+                "a stored character lives on a server; use one (--url), or write the sheet here",
+                field=f"{field}.character",
+            )
+        if contestant.id and contestant.count > 1:
+            raise Invalid("copies cannot share an id; remove the id or the count", field=f"{field}.id")
+        if len(self._ids) + contestant.count > limits.CONTESTANTS:
+            raise Invalid(
+                f"a contest holds at most {limits.CONTESTANTS} contestants; use fewer", field=f"{field}.count"
+            )
+        fields = asdict(self._resolve(contestant, field))
+        name = fields.pop("name")
+        del fields["id"], fields["count"]
+        ids = [self._claim_id(contestant.id, f"{field}.id") for _ in range(contestant.count)]
+        copies = [ResolvedContestant(**fields, id=id_, name=name or id_) for id_ in ids]
+        self._sheets.append((copies[0], field))
+        return copies
+
+    def _claim_id(self, wanted: str | None, field: str) -> str:
+        if wanted and names.fold(wanted) in self._ids:
+            raise Invalid(f"another contestant has the id {wanted!r}; choose a different one", field=field)
+        number = len(self._ids) + 1
+        while f"c{number}" in self._ids:
+            number += 1
+        claimed = names.tidy(wanted, field) if wanted else f"c{number}"
+        self._ids.add(names.fold(claimed))
+        return claimed
+
+    def _resolve(self, contestant: Contestant, field: str) -> Contestant:
+        setup = self._setup
+        sheet = resolve_sheet(contestant, setup.world, field, self._spell)
+        if setup.ruleset == "cards":
+            cards.check_modifier(sheet.modifier, f"{field}.modifier")
+        substitute = sheet.substitute and self._spell(sheet.substitute, f"{field}.substitute")
+        for index, attack in enumerate(sheet.attacks):
+            if attack.reputation:
+                check_reputation(
+                    sheet, attack.skill or substitute or setup.skill, f"{field}.attacks[{index}].skill"
+                )
+        return replace(
+            sheet,
+            substitute=substitute,
+            powers={
+                name: with_world_drawbacks(setup.world, name, own) for name, own in powers_of(sheet).items()
+            },
+            tactics=self._tactics(sheet.tactics, f"{field}.tactics"),
+        )
+
+    def _tactics(self, tactics: Tactics, field: str) -> Tactics:
+        setup = self._setup
+        refuse_foreign(tactics, setup.ruleset, field, dice=("die", "effort", "reserve", "improvise"))
+        tactics = replace(tactics, target=tactics.target or self._aim)
+        if setup.ruleset == "cards":
+            return tactics
+        written = dice.USUAL_DIE if tactics.die is None else tactics.die
+        die = dice.die_for_roll(written, setup.world.dice, f"{field}.die")
+        most = setup.max_improvise or 0
+        return replace(
+            tactics,
+            die=setup.die or die.text,
+            effort=tactics.effort or 0,
+            reserve=tactics.reserve or 1,
+            improvise=most if tactics.improvise is None else min(tactics.improvise, most),
+        )
+
+
+def _has_traits(sheet: Sheet) -> bool:
+    """A stored character that has been written out has all its attributes, or both its wound tracks."""
+    return bool(sheet.attributes or sheet.wounds or sheet.qualities or sheet.powers)
+
+
+def trait_names(setup: ResolvedSetup, sheets: Sequence[ResolvedContestant]) -> TraitNames:
+    substitutes = (sheet.substitute for sheet in sheets if sheet.substitute)
+    return TraitNames(setup.world, sheets, also=(setup.skill, *substitutes))
+
+
+def check_reputation(sheet: Sheet, skill: str, field: str) -> None:
+    if skill not in sheet.skills:
+        raise Invalid(
+            f"a reputation needs its skill on the sheet, and {skill} is not; name one that is", field=field
+        )

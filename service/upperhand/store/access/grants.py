@@ -1,0 +1,88 @@
+"""Workspace keys and contest tokens, stored as hashes.
+
+A key reads `uh.WORKSPACE.SECRET` and a token `uh.WORKSPACE.CONTEST.SECRET`, so each says where to look it up.
+"""
+
+import hashlib
+import re
+import secrets
+from typing import Any
+
+from upperhand.schemas.access import Caller
+from upperhand.schemas.errors import Invalid, NotFound
+from upperhand.store.core import names, records
+from upperhand.store.core.commit import RedisCommand, commit
+from upperhand.store.core.connection import AsyncRedis
+
+_WORKSPACE = r"[a-z0-9][a-z0-9_-]{0,39}"
+_BEARER = re.compile(rf"uh\.({_WORKSPACE})\.(?:([0-9a-f]{{1,40}})\.)?[0-9a-f]{{40}}")
+
+
+def digest(bearer: str) -> str:
+    return hashlib.sha256(bearer.encode()).hexdigest()
+
+
+def bearer_for(caller: Caller, secret_hex: str) -> str:
+    return ".".join(filter(None, ("uh", caller.workspace, caller.contest, secret_hex[:40])))
+
+
+def grants_key(workspace: str, contest: str | None) -> str:
+    return names.key(workspace, "contest", contest, "tokens") if contest else names.key(workspace, "keys")
+
+
+def granting(caller: Caller, bearer: str) -> RedisCommand:
+    return "HSET", grants_key(caller.workspace, caller.contest), digest(bearer), records.pack(caller)
+
+
+async def find(redis: AsyncRedis, bearer: str) -> Caller | None:
+    """Asks Redis every time, so that a revocation holds at once in every process."""
+    match = _BEARER.fullmatch(bearer)
+    data = await redis.hget(grants_key(match[1], match[2]), digest(bearer)) if match else None
+    return records.unpack(data, Caller) if data else None
+
+
+async def granted(redis: AsyncRedis, workspace: str, contest: str | None) -> list[Caller]:
+    """A workspace's keys, or a contest's tokens, newest first."""
+    callers = [records.unpack(data, Caller) for data in await redis.hvals(grants_key(workspace, contest))]
+    return sorted(callers, key=lambda caller: caller.id, reverse=True)
+
+
+async def revoke(redis: AsyncRedis, workspace: str, contest: str | None, grant_id: str) -> None:
+    key = grants_key(workspace, contest)
+    for hashed, data in (await redis.hgetall(key)).items():
+        if records.unpack(data, Caller).id == grant_id:
+            await commit(redis, [("HDEL", key, hashed)], frees=True)
+            return
+    raise NotFound(
+        f"there is no {'token' if contest else 'key'} {grant_id[:100]!r}; it may be revoked already"
+    )
+
+
+async def make_key(
+    redis: AsyncRedis, workspace: str, *, name: str | None = None, read_only: bool = False
+) -> tuple[Caller, str]:
+    """A new key, and its bearer text. A workspace exists as soon as it has a key."""
+    if not re.fullmatch(_WORKSPACE, workspace):
+        raise Invalid(
+            f"{workspace!r} will not do; use up to 40 lower-case letters, digits, - and _, "
+            "starting with a letter or digit",
+            field="workspace",
+        )
+    caller = Caller(
+        id=names.new_id(),
+        workspace=workspace,
+        role="owner",
+        read_only=read_only,
+        name=name,
+        created=names.now(),
+    )
+    bearer = bearer_for(caller, secrets.token_hex(20))
+    await commit(redis, [granting(caller, bearer)])
+    return caller, bearer
+
+
+async def all_keys(redis: AsyncRedis) -> list[Caller]:
+    """Every workspace's keys."""
+    found: set[Any] = {key async for key in redis.scan_iter(match=grants_key("*", None), count=1000)}
+    callers = [records.unpack(data, Caller) for key in found for data in await redis.hvals(key)]
+    return sorted(callers, key=lambda caller: (caller.workspace, caller.id))

@@ -1,0 +1,1 @@
+"""Everything stored, to a file and back."""

@@ -1,0 +1,1 @@
+"""How anything is named, versioned, written and watched in Redis."""

@@ -1,0 +1,119 @@
+"""The latest state of the contests that this process plays, kept so that a command is one round trip.
+
+Nothing relies on it being fresh: an append names the hash that it builds on, and Redis checks that.
+"""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from upperhand.schemas.position import Contest
+from upperhand.store.core import records
+from upperhand.store.core.batching import Batcher
+from upperhand.store.core.commit import Once, RedisCommand, commit
+from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.live import contests
+from upperhand.store.live.contests import CONTESTS, Secret
+
+# Counted as the JSON of the set-up and the sheets, which takes about ten times as much in memory.
+KEPT_JSON_BYTES = 8 * 2**20
+
+
+class Head(NamedTuple):
+    """A contest as it stands, with its last event's hash and its secret."""
+
+    workspace: str
+    id: str
+    contest: Contest
+    hash: str
+    secret: Secret
+
+
+class Heads:
+    def __init__(self, redis: AsyncRedis, kept_json_bytes: int = KEPT_JSON_BYTES) -> None:
+        self._redis = redis
+        self._batcher = Batcher(redis)
+        self._room_bytes = kept_json_bytes
+        self._kept: OrderedDict[tuple[str, str], tuple[Head, int]] = OrderedDict()
+        self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+    def lock(self, workspace: str, contest_id: str) -> asyncio.Lock:
+        """For commands to one contest to take turns, and not all be decided on the same state."""
+        return self._locks.get((workspace, contest_id)) or self._locks.setdefault(
+            (workspace, contest_id), asyncio.Lock()
+        )
+
+    def last_seen(self, workspace: str, contest_id: str) -> Head | None:
+        kept = self._kept.get((workspace, contest_id))
+        return kept[0] if kept else None
+
+    async def head(self, workspace: str, contest_id: str) -> Head:
+        """The contest as Redis has it now."""
+        last_hash = await self._batcher.execute_command("GET", CONTESTS.key(workspace, contest_id, "head"))
+        if last_hash is None:
+            self._forget((workspace, contest_id))
+            raise CONTESTS.not_found(contest_id)
+        seen = self.last_seen(workspace, contest_id)
+        head = (
+            seen
+            if seen and seen.hash == last_hash.decode()
+            else await self._load(workspace, contest_id, seen)
+        )
+        self.keep(head)
+        return head
+
+    async def append(
+        self, before: Head, after: Head, sealed: Sequence[bytes], once: Once | None, answer: bytes
+    ) -> bool:
+        """Store a step's events, unless the contest has moved on from `before`."""
+        workspace, contest_id = before.workspace, before.id
+        writes = contests.step_writes(
+            workspace, contest_id, before.contest, after.contest, sealed, after.hash
+        )
+        read_head: RedisCommand = ("GET", CONTESTS.key(workspace, contest_id, "head"))
+        stored = await commit(
+            self._batcher, writes, expect=[(read_head, before.hash)], once=once, answer=answer
+        )
+        if stored:
+            self.keep(after)
+        return stored
+
+    async def _load(self, workspace: str, contest_id: str, seen: Head | None) -> Head:
+        # After a restore from a backup, what was seen may not be this log's past.
+        if seen and await self._hash_at(workspace, contest_id, seen.contest.version) != seen.hash:
+            seen = None
+        contest = await contests.load(
+            self._redis, workspace, contest_id, known=seen.contest if seen else None
+        )
+        last_hash = await self._hash_at(workspace, contest_id, contest.version)
+        secret = await self._redis.get(CONTESTS.key(workspace, contest_id, "secret"))
+        if last_hash is None or secret is None:
+            raise CONTESTS.not_found(contest_id)
+        return Head(workspace, contest_id, contest, last_hash, records.unpack(secret, Secret))
+
+    async def _hash_at(self, workspace: str, contest_id: str, seq: int) -> str | None:
+        events = await contests.read_events(self._redis, workspace, contest_id, seq - 1, 1)
+        return events[0].hash if events else None
+
+    def keep(self, head: Head) -> None:
+        place = (head.workspace, head.id)
+        old = self._forget(place)
+        contest = head.contest
+        if old and old[0].contest.sheets is contest.sheets:
+            size = old[1]
+        else:
+            size = len(msgspec.json.encode((contest.setup, contest.sheets)))
+        self._kept[place] = head, size
+        self._room_bytes -= size
+        while self._room_bytes < 0 and len(self._kept) > 1:
+            self._forget(next(iter(self._kept)))
+
+    def _forget(self, place: tuple[str, str]) -> tuple[Head, int] | None:
+        old = self._kept.pop(place, None)
+        if old:
+            self._room_bytes += old[1]
+        return old

@@ -1,0 +1,87 @@
+"""How a job lies in Redis, for the API and the workers alike.
+
+`plan` never changes. `ledger` is replaced by compare-and-set, in one commit with the `counts` that it
+accounts for and the chunks that it cuts. `result` comes last.
+"""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from upperhand.analysis.planning.ledger import Chunk, Ledger
+from upperhand.analysis.planning.plans import JobPlan
+from upperhand.schemas.base import RULES_VERSION, Record
+from upperhand.store.core import names, records
+from upperhand.store.core.commit import RedisCommand
+from upperhand.store.core.connection import AsyncRedis, SyncRedis
+from upperhand.store.work import queues
+
+PARTS = ("plan", "ledger", "counts", "result")
+# The kind of job that lasts only while a request waits for it.
+QUESTION = "question"
+QUESTION_SECONDS = 600
+
+UNFINISHED_KEY = f"{names.PREFIX}:rules-{RULES_VERSION}:unfinished"
+TRIALS_PLAYED_KEY = f"{names.PREFIX}:trials-played"
+
+
+class Job(NamedTuple):
+    workspace: str
+    kind: str
+    id: str
+
+    def key(self, part: str) -> str:
+        return names.key(self.workspace, self.kind, self.id, part)
+
+    @property
+    def siblings_key(self) -> str:
+        """A list of the ids of this workspace's unfinished jobs."""
+        return names.key(self.workspace, "unfinished")
+
+    def chunk_id(self, chunk: Chunk) -> str:
+        return f"{self.id}-{chunk.number}"
+
+
+class StoredPlan(Record):
+    """`kind` is the class, as `module:Name`."""
+
+    kind: str
+    fields: msgspec.Raw
+
+
+def count_field(stage: int, cell: int) -> str:
+    return f"{stage}:{cell}"
+
+
+def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisCommand]:
+    """The writes that make a job, and enqueue its first chunk."""
+    kind, ledger = type(plan), Ledger()
+    stored = StoredPlan(f"{kind.__module__}:{kind.__qualname__}", msgspec.Raw(msgspec.json.encode(plan)))
+    return [
+        ("SET", job.key("plan"), records.pack(stored)),
+        ("SADD", UNFINISHED_KEY, msgspec.json.encode(job)),
+        ("RPUSH", job.siblings_key, job.id),
+        *advancing(redis, job, Ledger(chunks=(), issued=0), ledger, queues.INTERACTIVE),
+    ]
+
+
+def advancing(
+    redis: SyncRedis | AsyncRedis, job: Job, before: Ledger, after: Ledger, queue: str
+) -> list[RedisCommand]:
+    """The writes that replace a ledger, enqueue its new chunks, and tidy up if the job is over."""
+    writes: list[RedisCommand] = [("SET", job.key("ledger"), records.pack(after))]
+    for chunk in after.since(before):
+        writes += queues.enqueuing(redis, queue, job.chunk_id(chunk), (*job, chunk.number))
+    writes += [queues.expiring(job.chunk_id(chunk)) for chunk in before.chunks if chunk not in after.chunks]
+    if after.progress.over:
+        writes += retiring(job)
+        for chunk in before.chunks:
+            writes += queues.withdrawing(job.chunk_id(chunk))
+    if job.kind == QUESTION:
+        writes += [("EXPIRE", job.key(part), QUESTION_SECONDS) for part in PARTS]
+    return writes
+
+
+def retiring(job: Job) -> list[RedisCommand]:
+    """The writes after which a job no longer counts as unfinished."""
+    return [("SREM", UNFINISHED_KEY, msgspec.json.encode(job)), ("LREM", job.siblings_key, 0, job.id)]

@@ -1,0 +1,37 @@
+"""Batches, balances and weighings in Redis."""
+
+import asyncio
+
+from upperhand.analysis.study.batches import BatchPlan, Totals
+from upperhand.schemas.jobs import Progress
+from upperhand.schemas.tally import Tally
+from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.work.job_records import Job
+from upperhand.store.work.jobs import JobCatalogue, read_counts
+
+BATCHES = JobCatalogue("batch")
+BALANCES = JobCatalogue("balance")
+WEIGHINGS = JobCatalogue("weighing")
+
+# So many tallies are decoded in one turn of the event loop.
+TALLIES_PER_READ = 500
+
+
+async def read_tallies(
+    redis: AsyncRedis, job: Job, plan: BatchPlan, progress: Progress, wanted: range
+) -> list[Tally | None]:
+    """What is counted so far of the `wanted` match-ups, over all stages."""
+    if progress.stage == 0:
+        return await _read_stage(redis, job, 0, wanted)
+    # A match-up's place in a later stage depends on which others were still open.
+    totals = Totals(plan)
+    for stage in range(progress.stage + 1):
+        await asyncio.to_thread(totals.add, await _read_stage(redis, job, stage, range(len(totals.open))))
+    return totals.tallies[wanted.start : wanted.stop]
+
+
+async def _read_stage(redis: AsyncRedis, job: Job, stage: int, cells: range) -> list[Tally | None]:
+    tallies: list[Tally | None] = []
+    for start in range(0, len(cells), TALLIES_PER_READ):
+        tallies += await read_counts(redis, job, stage, cells[start : start + TALLIES_PER_READ], Tally)
+    return tallies
