@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
-from upperhand.schemas.errors import Invalid
 from upperhand.store.core.connection import redis_url
+from upperhand.store.core.settings import Setting, check_all
 
 REQUESTS_PER_MINUTE = 600_000
 OPEN_FEEDS = 4_000
@@ -22,18 +22,12 @@ class Settings:
 
     @classmethod
     def from_environment(cls) -> "Settings":
+        check_all()
         origins = os.environ.get("UPPERHAND_CORS_ORIGINS", "*").replace(",", " ").split()
         return cls(
             redis_url=redis_url(),
             api_key=os.environ.get("UPPERHAND_API_KEY", "").strip(),
             cors_origins=tuple(origin.rstrip("/").lower() for origin in origins),
-            requests_per_minute=_whole("UPPERHAND_REQUESTS_PER_MINUTE", REQUESTS_PER_MINUTE, least=0),
-            open_feeds=_whole("UPPERHAND_OPEN_FEEDS", OPEN_FEEDS, least=1),
+            requests_per_minute=Setting("UPPERHAND_REQUESTS_PER_MINUTE", 0).value_or(REQUESTS_PER_MINUTE),
+            open_feeds=Setting("UPPERHAND_OPEN_FEEDS", 1).value_or(OPEN_FEEDS),
         )
-
-
-def _whole(name: str, default: int, *, least: int) -> int:
-    text = os.environ.get(name, "").strip() or str(default)
-    if not text.isdecimal() or int(text) < least:
-        raise Invalid(f"{text!r} will not do; give a whole number from {least} up", field=name)
-    return int(text)

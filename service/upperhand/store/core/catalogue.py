@@ -7,7 +7,7 @@ from typing import Any
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import Invalid, NotFound
-from upperhand.store.core import names, records
+from upperhand.store.core import names, records, settings
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
 
@@ -76,10 +76,12 @@ class Catalogue:
         if listing.after and not names.is_id(listing.after):
             raise Invalid("this is no cursor of this list; pass the `next` of the page before", field="after")
         wanted = listing.q.strip().casefold()
-        batch = max(SEARCH_BATCH if wanted else 0, listing.limit + 1)
+        most = settings.SEARCH_ENTRIES_PER_PAGE.value_or(SEARCH_ENTRIES_PER_PAGE)
+        step = min(SEARCH_BATCH, most)
+        batch = max(step if wanted else 0, listing.limit + 1)
         found: list[Entry] = []
         cursor = listing.after
-        for _ in range(SEARCH_ENTRIES_PER_PAGE // SEARCH_BATCH):
+        for _ in range(most // step):
             ids: Any = await redis.zrevrangebylex(
                 index or self.index_key(workspace), f"({cursor}" if cursor else "+", "-", 0, batch
             )
