@@ -6,7 +6,9 @@ from msgspec import Meta, Struct, field
 
 from upperhand.schemas import limits
 
-RULES_VERSION = 1
+# Every version of the rules that this release plays, and the latest. A contest that names none has 1.
+RULES_VERSIONS = (1,)
+RULES_VERSION = RULES_VERSIONS[-1]
 FORMAT_VERSION = 1
 
 Ruleset = Literal["dice", "cards"]

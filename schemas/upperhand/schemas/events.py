@@ -53,13 +53,17 @@ class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
 
 
 class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
-    """`commitment` is the SHA-256 of the secret. `turns` is absent when initiative will decide them."""
+    """`commitment` is the SHA-256 of the secret. `turns` is absent when initiative will decide them.
+
+    `traits` holds, by id, what each enters with, where that is not what their sheet implies.
+    """
 
     setup: ResolvedSetup
     rules_version: int
     commitment: str | None = None
     out: tuple[str, ...] = ()
     turns: tuple[str, ...] | None = None
+    traits: dict[str, dict[str, int]] = {}
 
 
 class InitiativeRolled(BaseEvent, kw_only=True, tag="initiative"):
@@ -165,11 +169,15 @@ class Ruled(BaseEvent, kw_only=True, tag="ruling"):
 
 
 class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
-    """`lost` and `healed` are points really changed, by trait. `out` is set when that changed."""
+    """`lost` and `healed` are points really changed, by trait. `out` is set when that changed.
+
+    `healed_fatigue` is the part of `healed` that was fatigue. Left out, damage was healed first.
+    """
 
     actor: str
     lost: dict[str, int] | None = None
     healed: dict[str, int] | None = None
+    healed_fatigue: dict[str, int] | None = None
     hindrance: int | None = None
     modifier: int | None = None
     control: Control | None = None
@@ -182,6 +190,7 @@ class Joined(BaseEvent, kw_only=True, tag="join"):
     side: str
     contestants: tuple[ResolvedContestant, ...]
     out: tuple[str, ...] = ()
+    traits: dict[str, dict[str, int]] = {}
 
 
 class Noted(BaseEvent, kw_only=True, tag="note"):

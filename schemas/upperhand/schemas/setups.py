@@ -61,6 +61,7 @@ class Setup(Request, kw_only=True):
     damage_cap: Literal["none", "margin"] | None = None
     max_improvise: Points | None = None
     seed: Seed | None = None
+    rules_version: Annotated[int, Meta(ge=1, le=2**31)] = 1
     world: World | Name | None = None
     sides: Annotated[tuple[Side, ...], Meta(max_length=limits.CONTESTANTS)]
 
@@ -93,5 +94,6 @@ class ResolvedSetup(Request, kw_only=True):
     damage_cap: Literal["none", "margin"] | None = None
     max_improvise: int | None = None
     seed: Seed | None = None
+    rules_version: int = 1
     world: World
     sides: tuple[ResolvedSide, ...]

@@ -100,6 +100,21 @@ MODULES = {
 
 # Present module: each name that it once held, and its present name, as `module:name` if it is elsewhere.
 NAMES = {
+    "rules.setup.sheets": {
+        "quality_level": "rules.setup.qualities:quality_level",
+        "track_size": "rules.setup.qualities:track_size",
+        "powers_of": "rules.setup.qualities:powers_of",
+        "choose_track": "rules.setup.qualities:choose_track",
+        "refuse_powers_as_qualities": "rules.setup.qualities:refuse_powers_as_qualities",
+    },
+    "rules.setup.worlds": {"ROLES": "rules.rulesets.dice_worlds:ROLES"},
+    "rules.setup.resolve": {"USUAL_MAX_IMPROVISE": "rules.rulesets.dice_rules:USUAL_MAX_IMPROVISE"},
+    "rules.play.tactics": {"play_on": "rules.play.loop:play_on", "push": "rules.play.rolls:push"},
+    "rules.play.rounds": {
+        "roll_initiative": "open_round",
+        "close": "close_round",
+        "outcome_at_round_end": "judge",
+    },
     "analysis.planning.plans": {"Plan": "JobPlan", "Start": "StartingPoint"},
     "analysis.study.knobs": {"Seat": "WrittenContestant"},
     "api.http.open_requests": {"Holds": "OpenRequests", "holds_of": "open_requests_of"},

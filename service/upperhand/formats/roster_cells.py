@@ -9,6 +9,7 @@ from upperhand.formats.decoding import convert
 from upperhand.formats.tables import UNCALCULATED
 from upperhand.rules import names
 from upperhand.rules.luck import cards, dice
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, Name, Points
 from upperhand.schemas.errors import Invalid
@@ -74,7 +75,7 @@ def points_in(cell: str) -> int:
 
 def damage_in(cell: str, world: World) -> tuple[int, str | None]:
     """The points, and the dice if the cell gave any."""
-    if world.ruleset == "cards" or number_in(_number_text(cell)) is not None:
+    if not rules_of(world).rolls_dice or number_in(_number_text(cell)) is not None:
         return points_in(cell), None
     thrown = dice.substitute(tidy(cell), None, world.dice, "")
     return thrown.worth, thrown.text

@@ -13,6 +13,7 @@ from upperhand.formats import roster_cells as cells
 from upperhand.formats.roster_headers import FIELDS, Header, Headings, find_header
 from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
@@ -38,7 +39,7 @@ def read_roster(
 ) -> Roster:
     """The characters in a CSV or xlsx file. With no ruleset or world, its columns tell the ruleset."""
     ruleset = ruleset or (world.ruleset if world else None)
-    headings = Headings(resolve_world(None if ruleset == "cards" else world, "dice"))
+    headings = Headings(resolve_world(world if rules_of(ruleset).has_attributes else None, "dice"))
     header, warnings = find_header(read_tables(data), headings, sheet)
     rows = _character_rows(header, warnings)
     if ruleset is None:
@@ -203,7 +204,7 @@ class _RowReader:
         # In text, a cell past the header's end means that an unquoted delimiter has split another.
         if self._header.table.title is None and any(map(str.strip, self._row.cells[self._width() :])):
             self._fault("", "it has more cells than the header; quote any cell that holds the separator")
-        is_cards = self._world.ruleset == "cards"
+        is_cards = rules_of(self._world).has_qualities
         for meaning in list(self._cells):
             is_for_dice = meaning == "skills" or meaning not in FIELDS
             if is_for_dice if is_cards else meaning in _CARDS_COLUMNS:
@@ -219,7 +220,7 @@ class _RowReader:
         if "damage" not in self._cells:
             if not (name or skill):
                 return ()
-            if self._world.ruleset == "dice":
+            if not rules_of(self._world).deals_margin:
                 self._fault("damage", "the attack has no damage; give points or dice in the damage column")
         return (Attack(name=name or skill or "Attack", skill=skill, damage=damage, dice=dice),)
 

@@ -17,7 +17,7 @@ from upperhand.rules.luck.logged_chance import LoggedChance
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas import commands, limits
 from upperhand.schemas.errors import Refusal, TooLarge
-from upperhand.schemas.events import ContestEnded, ContestStarted, Event, Forked
+from upperhand.schemas.events import Adjusted, ContestEnded, ContestStarted, Event, Forked
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 
@@ -88,6 +88,9 @@ class _Auditor:
             what = "command" if before else "set-up"
             cause = refusal.detail.partition(";")[0]
             raise BadLog(first.seq, f"holds a {what} that the rules refuse: {cause}") from None
+        if _healed_damage_first(first, decided[0]):
+            decided[0] = replace(decided[0], healed_fatigue=None)
+            after = replay(decided, before)
         for event, due in zip(logged, decided, strict=False):
             _compare(event, due, chance)
         if len(logged) > len(decided):
@@ -135,6 +138,12 @@ class _Auditor:
             return decide(before, command, chance, self._undoable.pop(before.undo_to, None))
         self._undoable[before.version] = before
         return decide(before, command, chance)
+
+
+def _healed_damage_first(logged: Event, due: Event) -> bool:
+    """As 0.1.0 did. The order changes no roll and no outcome, so its logs stay sound."""
+    is_unsaid = isinstance(logged, Adjusted) and logged.healed_fatigue is None
+    return is_unsaid and isinstance(due, Adjusted) and due.healed_fatigue is not None
 
 
 def _commitment(event: ContestStarted | Forked) -> str:

@@ -31,6 +31,15 @@ def card_adjustment(modifier: int, hindrance: int, penalty: int) -> int:
     return max(-MOST_ADJUSTMENT, min(MOST_ADJUSTMENT, modifier - hindrance - penalty))
 
 
+def dice_score(shown: int, skill: int, attribute: int, effort: int, modifier: int, hindrance: int) -> int:
+    """`attribute` is the controlling attribute's value."""
+    return shown + skill + attribute_modifier(attribute) + effort + modifier - hindrance
+
+
+def card_score(level: int, modifier: int, hindrance: int, penalty: int, card: int) -> int:
+    return level + card_adjustment(modifier, hindrance, penalty) - card
+
+
 def margin_of(action: int, reaction: int, action_botched: bool, reaction_botched: bool) -> int:
     """Whoever botches alone loses, by at least 1; two botches are a stand-off."""
     margin = action - reaction

@@ -6,12 +6,11 @@ from msgspec.structs import replace
 
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
-from upperhand.rules.play import game_master, moves, rolls, rounds, seats, tactics
+from upperhand.rules.play import game_master, loop, moves, rolls, rounds, seats
 from upperhand.rules.play.awaiting import describe_wait, is_between_moves
 from upperhand.rules.play.step import OpenStep
-from upperhand.rules.play.traits import starts_out
+from upperhand.rules.play.traits import entering_traits, starts_out
 from upperhand.schemas import commands as c
-from upperhand.schemas.base import RULES_VERSION
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
 from upperhand.schemas.position import Contest, Phase
@@ -40,9 +39,10 @@ def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
         step=1,
         command=c.Start(),
         setup=setup,
-        rules_version=RULES_VERSION,
+        rules_version=setup.rules_version,
         commitment=commitment,
         out=out,
+        traits=entering_traits(setup.world, sheets),
         turns=None
         if rounds.has_initiative(setup)
         else tuple(each.id for each in sheets if each.id not in out),
@@ -54,7 +54,7 @@ def start(setup: ResolvedSetup, chance: Chance) -> Decision:
     first = opening(setup, commitment_to(chance.secret))
     step = OpenStep(evolve(None, first), c.Start(), chance)
     step.events.append(first)
-    tactics.play_on(step)
+    loop.play_on(step)
     return step.events, step.contest
 
 
@@ -73,7 +73,7 @@ def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contes
     step = OpenStep(contest, replace(command, expected_version=None, idempotency_key=None), chance)
     _carry_out(step, command, earlier)
     if not isinstance(command, _MOVES_NOTHING):
-        tactics.play_on(step, command.until if isinstance(command, c.Auto) else "needed")
+        loop.play_on(step, command.until if isinstance(command, c.Auto) else "needed")
     if not step.events:
         raise WrongMoment(f"there is nothing to play: {describe_wait(contest)}", field="until")
     return step.events, step.contest
@@ -102,9 +102,9 @@ def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> N
         case c.React():
             rolls.react(step, *moves.intend_reaction(contest, command), command.roll)
         case c.RollInitiative():
-            rounds.roll_initiative(step, _initiative_rolls(contest, command))
+            rounds.open_round(step, _initiative_rolls(contest, command))
         case c.Push():
-            tactics.push(step, command.points, moves.push_payer(contest, command))
+            rolls.push(step, command.points, moves.push_payer(contest, command))
         case c.Pass():
             step.emit(
                 Passed(**step.stamp(), actor=contest.sheets[moves.whose_turn(contest, command.actor)].id)

@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from msgspec.structs import asdict, replace
 
-from upperhand.rules.play.traits import after_losses, starting_traits
+from upperhand.rules import implied
 from upperhand.schemas import events as e
 from upperhand.schemas.position import Contest, ContestantPosition, Exchange, ExchangeRoll, OpenPetition
 from upperhand.schemas.setups import ResolvedContestant
@@ -69,7 +69,9 @@ def _apply(contest: Contest, event: e.Event) -> Contest:
         case e.Adjusted():
             return _adjusted(contest, event)
         case e.Joined():
-            return _put_out(_entered(contest, _side(contest, event.side), event.contestants), event.out)
+            return _put_out(
+                _entered(contest, _side(contest, event.side), event.contestants, event.traits), event.out
+            )
         case e.Undone():
             return _undone(contest, event)
         case e.Forked():
@@ -105,14 +107,16 @@ def _started(event: e.ContestStarted) -> Contest:
         seats={},
     )
     for index, side in enumerate(event.setup.sides):
-        contest = _entered(contest, index, side.contestants)
+        contest = _entered(contest, index, side.contestants, event.traits)
     return _with_turns(_put_out(contest, event.out), event.turns)
 
 
-def _entered(contest: Contest, side: int, sheets: tuple[ResolvedContestant, ...]) -> Contest:
+def _entered(
+    contest: Contest, side: int, sheets: tuple[ResolvedContestant, ...], traits: Mapping[str, dict[str, int]]
+) -> Contest:
     fighters = tuple(
         ContestantPosition(
-            traits=starting_traits(contest.setup.world, sheet),
+            traits=traits.get(sheet.id) or implied.traits(contest.setup.world, sheet),
             control=sheet.control,
             hidden=sheet.hidden,
             modifier=sheet.modifier,
@@ -187,7 +191,7 @@ def _fatigued(contest: Contest, event: e.FatigueSpent) -> Contest:
     exchange, seat = open_exchange(contest), contest.seats[event.actor]
     unspent = exchange.unspent or (contest.fighters[exchange.action.seat], contest.fighters[exchange.target])
     fighter, lost = contest.fighters[seat], {event.trait or "": event.points or 0}
-    traits = after_losses(contest.setup.world, fighter.traits, lost)
+    traits = _lowered(contest, fighter.traits, lost)
     contest = _changed(contest, seat, traits=traits, fatigue=_added(fighter.fatigue, lost))
     return replace(
         contest, phase="effect", exchange=replace(exchange, spends=exchange.spends + 1, unspent=unspent)
@@ -211,20 +215,13 @@ def _adjusted(contest: Contest, event: e.Adjusted) -> Contest:
     seat = contest.seats[event.actor]
     contest = _hurt(contest, seat, event.lost or {})
     fighter = contest.fighters[seat]
-    damage, fatigue = dict(fighter.damage), dict(fighter.fatigue)
-    for trait, points in (event.healed or {}).items():
-        for ledger in (damage, fatigue):
-            had = ledger.pop(trait, 0)
-            if had > points:
-                ledger[trait] = had - points
-            points = max(0, points - had)
+    healed = event.healed or {}
+    tired = event.healed_fatigue or implied.healed_fatigue(healed, fighter.damage, fighter.fatigue)
+    contest = _healed(contest, seat, healed, tired)
     set_now = {name: getattr(event, name) for name in ("hindrance", "modifier", "control", "hidden")}
     contest = _changed(
         contest,
         seat,
-        traits=_added(fighter.traits, event.healed or {}),
-        damage=damage,
-        fatigue=fatigue,
         out=None if event.out is False else fighter.out,
         **{name: value for name, value in set_now.items() if value is not None},
     )
@@ -253,8 +250,27 @@ def open_exchange(contest: Contest) -> Exchange:
 
 def _hurt(contest: Contest, seat: int, lost: Mapping[str, int]) -> Contest:
     fighter = contest.fighters[seat]
-    traits = after_losses(contest.setup.world, fighter.traits, lost)
+    traits = _lowered(contest, fighter.traits, lost)
     return _changed(contest, seat, traits=traits, damage=_added(fighter.damage, lost))
+
+
+def _lowered(contest: Contest, traits: Mapping[str, int], lost: Mapping[str, int]) -> dict[str, int]:
+    lowered = dict(traits)
+    for trait, points in lost.items():
+        had = traits[trait] if trait in traits else implied.unlisted_skill(contest.setup.world, trait)
+        lowered[trait] = had - points
+    return lowered
+
+
+def _healed(contest: Contest, seat: int, healed: Mapping[str, int], tired: Mapping[str, int]) -> Contest:
+    """`tired` is the part of `healed` that was fatigue. What no ledger holds was lost earlier."""
+    fighter = contest.fighters[seat]
+    damage, fatigue = dict(fighter.damage), dict(fighter.fatigue)
+    for trait, points in healed.items():
+        for ledger, part in ((damage, points - tired.get(trait, 0)), (fatigue, tired.get(trait, 0))):
+            if (rest := ledger.pop(trait, 0) - part) > 0:
+                ledger[trait] = rest
+    return _changed(contest, seat, traits=_added(fighter.traits, healed), damage=damage, fatigue=fatigue)
 
 
 def _put_out(contest: Contest, out: Iterable[str], yielded: Iterable[str] = ()) -> Contest:

@@ -80,3 +80,7 @@ class Spellings:
 
     def __call__(self, name: str, field: str) -> str:
         return self._first.setdefault(fold(name), tidy(name, field))
+
+
+def path(parent: str, name: str) -> str:
+    return f"{parent}.{name}" if parent else name

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from upperhand.rules.luck import cards
 from upperhand.rules.play import powers, seats
 from upperhand.rules.play.awaiting import awaiting
-from upperhand.rules.setup.sheets import powers_of, track_size
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.qualities import powers_of, track_size
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import ContestantState, SideState, State
 
@@ -49,7 +50,7 @@ def _contestant(contest: Contest, seat: int) -> ContestantState:
         modifier=fighter.modifier,
         substitute=fighter.substitute,
     )
-    if contest.setup.ruleset == "dice":
+    if rules_of(contest.setup).has_attributes:
         skills = dict(fighter.traits)
         attributes = {name: skills.pop(name) for name in sheet.attributes}
         return replace(shared, attributes=attributes, skills=skills)

@@ -4,9 +4,8 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
-from upperhand.rules.arithmetic import margin_of
+from upperhand.rules.arithmetic import card_score, dice_score, margin_of
 from upperhand.rules.campaign.aptitude import (
-    adjustment_for,
     aptitude_for,
     level_in,
     payer_for,
@@ -15,9 +14,11 @@ from upperhand.rules.campaign.aptitude import (
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards, dice
-from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.play.traits import starting_traits
+from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.admission import check_reputation
-from upperhand.rules.setup.sheets import TraitNames, refuse_powers_as_qualities, resolve_sheet
+from upperhand.rules.setup.qualities import refuse_powers_as_qualities
+from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
 from upperhand.schemas.exact import (
     EffortStep,
     ExactChances,
@@ -99,7 +100,7 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
         refuse_powers_as_qualities(sheets[field], powers, f"{field}.character")
         usual = world.roles["ME"] if request.reputation and field == "target" else default
         skill = spell(roller.skill, f"{field}.skill") if roller.skill else usual
-        if ruleset == "cards":
+        if rules_of(world).draws_cards:
             scores.append(_card_scores(world, sheets[field], skill, roller, skill in powers, field))
         else:
             by_reputation = request.reputation and field == "actor"
@@ -117,8 +118,10 @@ def _dice_scores(
     paid_from = roller.effort_from or (world.roles["ME"] if by_reputation else None)
     payer = payer_for(world, sheet, aptitude, paid_from, effort, field)
     die = dice.die_for_roll(dice.USUAL_DIE if roller.die is None else roller.die, world.dice, f"{field}.die")
-    bonus = aptitude.bonus + aptitude.modifier + effort + roller.modifier - roller.hindrance
-    ways = {(total + bonus, aptitude.useless): count for total, count in ways_to_roll(die).items()}
+    added = (aptitude.bonus, aptitude.value, effort, roller.modifier, roller.hindrance)
+    ways = {
+        (dice_score(total, *added), aptitude.useless): count for total, count in ways_to_roll(die).items()
+    }
     return _Scores(ways, effort, payer.most)
 
 
@@ -127,5 +130,11 @@ def _card_scores(
 ) -> _Scores:
     unusable = (is_power and skill not in sheet.powers) or power_obstacle(world, sheet, skill)
     level = 0 if unusable else level_in(sheet, skill)
-    reach = level + adjustment_for(world, sheet, roller.modifier, roller.hindrance, f"{field}.modifier")
-    return _Scores(Counter((reach - card, card == cards.FACE_CARD) for card in cards.DECK))
+    cards.check_modifier(roller.modifier, f"{field}.modifier")
+    added = (
+        level,
+        roller.modifier,
+        roller.hindrance,
+        rules_of(world).wound_penalty(sheet, starting_traits(world, sheet)),
+    )
+    return _Scores(Counter((card_score(*added, card), card == cards.FACE_CARD) for card in cards.DECK))

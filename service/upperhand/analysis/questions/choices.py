@@ -8,6 +8,7 @@ from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.exact.substitutions import substitutes
 from upperhand.rules.luck import dice
 from upperhand.rules.play import moves
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import Act, Pass, Push, React
 from upperhand.schemas.odds import Choosing
 from upperhand.schemas.position import Contest
@@ -40,7 +41,7 @@ def plain_moves(due: Awaiting) -> Iterator[Move]:
 
 def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variation]:
     """What else can be chosen about a roll."""
-    if not isinstance(move, Act | React) or contest.setup.ruleset != "dice":
+    if not isinstance(move, Act | React) or not rules_of(contest.setup).rolls_dice:
         return
     plan, _ = (
         moves.intend_action(contest, move) if isinstance(move, Act) else moves.intend_reaction(contest, move)

@@ -8,9 +8,12 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import cards, dice
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import short_name, untrained_bonus
+from upperhand.rules.setup.qualities import powers_of
 from upperhand.rules.setup.resolve import resolve
-from upperhand.rules.setup.sheets import NEXT_ROLL, powers_of, resolve_sheet
+from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup
@@ -139,10 +142,14 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
     for name, power in powers_of(sheet).items():
         yield Knob(name, ("powers", name, "level"), int(power.level), LEVEL, is_trait=True)
         yield from _drawback_knobs(name, ("powers", name), power)
-    yield Knob("modifier", ("modifier",), sheet.modifier, BONUS if setup.ruleset == "dice" else ADJUSTMENT)
-    for name in ("effort", "reserve", "improvise", "yield_at") if setup.ruleset == "dice" else ("yield_at",):
+    yield Knob(
+        "modifier", ("modifier",), sheet.modifier, ADJUSTMENT if rules_of(setup).draws_cards else BONUS
+    )
+    for name in (
+        ("effort", "reserve", "improvise", "yield_at") if rules_of(setup).has_effort else ("yield_at",)
+    ):
         yield Knob(f"tactics.{name}", ("tactics", name), getattr(sheet.tactics, name), POINTS)
-    for track in cards.TRACK_QUALITIES if setup.ruleset == "cards" else ():
+    for track in cards.TRACK_QUALITIES if rules_of(setup).has_qualities else ():
         yield Knob(f"wounds.{track}", ("wounds", track), sheet.wounds.get(track, 0), POINTS)
 
 
@@ -215,7 +222,7 @@ def _rolled_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
     attacks = [attack for entrant in everyone for attack in entrant.attacks]
     rolled = [sheet.substitute or setup.skill, sheet.defense, *(attack.skill for attack in sheet.attacks)]
     rolled += [attack.against for attack in attacks]
-    if setup.ruleset == "cards":
+    if rules_of(setup).has_qualities:
         rolled += cards.ALWAYS_QUALITIES
     powers = [*setup.world.powers, *(name for entrant in everyone for name in entrant.powers)]
     taken = set(map(names.fold, (*sheet.attributes, *powers, NEXT_ROLL)))
@@ -223,7 +230,7 @@ def _rolled_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
         if names.fold(name) in taken:
             continue
         taken.add(names.fold(name))
-        if setup.ruleset == "dice":
+        if rules_of(setup).has_attributes:
             bonus = sheet.skills.get(name, untrained_bonus(setup.world, name))
             yield Knob(name, ("skills", name), bonus, BONUS, is_trait=True)
         else:

@@ -28,6 +28,7 @@ from upperhand.analysis.study.studies import (
     seed_of,
 )
 from upperhand.rules.luck import dice
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
@@ -145,7 +146,7 @@ def plan_weighing(request: WeighingRequest, spare_seed: int) -> WeighingPlan:
     for seat in seats_of(setup):
         if seat.path in paths if named else seat.side == side:
             changes += _points(seat, resolved)
-            changes += _choices(seat, resolved, request.all_dice) if resolved.ruleset == "dice" else ()
+            changes += _choices(seat, resolved, request.all_dice) if rules_of(resolved).rolls_dice else ()
         if len(changes) > WEIGHED_CHANGES:
             detail = f"that is over {WEIGHED_CHANGES:,} changes to weigh, the limit; name fewer contestants"
             raise Invalid(detail, field="contestants")

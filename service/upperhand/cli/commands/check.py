@@ -18,6 +18,7 @@ from upperhand.rules import names
 from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.setting import checked_world, world_for
 from upperhand.rules.luck import cards
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import find_attribute
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
@@ -137,7 +138,7 @@ def _as_sheet(typed: Sheet | dict[str, str], world: World) -> Sheet:
         return typed
     fields: dict[str, dict[str, str]] = {}
     for name, value in typed.items():
-        if world.ruleset == "dice":
+        if rules_of(world).has_attributes:
             field = "attributes" if find_attribute(world, name) else "skills"
             if field == "attributes" and value[0] in "+-" and number_in(value) is not None:
                 raise Invalid(f"{name} is an attribute, and has no bonus; give its value, like {name}=12")

@@ -9,7 +9,7 @@ from upperhand.cli.client import Server, server_options
 from upperhand.cli.studies import read_file
 from upperhand.cli.terminal import print_json, print_table, print_warnings
 from upperhand.formats.rosters import read_roster
-from upperhand.rules.setup.sheets import powers_of
+from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.rosters import Roster, StoredRoster
 from upperhand.schemas.sheets import Sheet

@@ -11,7 +11,7 @@ from upperhand.rules.campaign.evolve import added, evolve
 from upperhand.rules.campaign.health import landed
 from upperhand.rules.campaign.travel import in_own_names, newly_met, own_name, sheet_in
 from upperhand.rules.play.traits import after_losses, starting_traits, value_of
-from upperhand.rules.setup.sheets import powers_of
+from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.character_events import ContestCarriedBack
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid, WrongMoment

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from upperhand.rules.arithmetic import affordable_effort, attribute_modifier, card_adjustment, wound_penalty
+from upperhand.rules.arithmetic import affordable_effort, attribute_modifier, card_adjustment
 from upperhand.rules.luck import cards
 from upperhand.rules.play.powers import power_on, taxed_track, with_world_drawbacks
 from upperhand.rules.play.traits import starting_traits
-from upperhand.rules.rulesets import path
+from upperhand.rules.rulesets import path, rules_of
 from upperhand.rules.setup.attributes import (
     choose_attribute,
     controlling_attribute,
     endurance_of,
     untrained_bonus,
 )
-from upperhand.rules.setup.sheets import quality_level, track_size
+from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Power, Sheet
@@ -106,6 +106,5 @@ def level_in(sheet: Sheet, skill: str) -> int:
 def adjustment_for(world: World, sheet: Sheet, modifier: int, hindrance: int, field: str) -> int:
     """The adjustment to a draw, wounds included. `field` is that of the modifier."""
     cards.check_modifier(modifier, field)
-    left = starting_traits(world, sheet)
-    penalty = wound_penalty(left["body"], track_size(sheet, "body"), left["mind"], track_size(sheet, "mind"))
+    penalty = rules_of(world).wound_penalty(sheet, starting_traits(world, sheet))
     return card_adjustment(modifier, hindrance, penalty)

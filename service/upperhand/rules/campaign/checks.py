@@ -16,7 +16,7 @@ from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.rules.play.traits import losses, starting_traits
-from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
 from upperhand.schemas.checks import Attempt, Capacity, CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
@@ -41,7 +41,7 @@ def attempt_check(world: World, sheet: Sheet, attempt: Attempt, secret: str) -> 
         raise Invalid("this and difficulty are one number; add them up, and give one", field="modifier")
     skill = TraitNames(world, [sheet])(attempt.skill, "skill")
     chance = Chance(secret if attempt.seed is None else secret_for_seed(attempt.seed))
-    return (_roll_under if world.ruleset == "dice" else _draw)(world, sheet, skill, attempt, chance)
+    return (_roll_under if rules_of(world).rolls_dice else _draw)(world, sheet, skill, attempt, chance)
 
 
 def capacity_of(world: World, sheet: Sheet) -> Capacity:

@@ -8,8 +8,9 @@ from upperhand.rules import names
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, attribute_modifier
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
-from upperhand.rules.rulesets import path
-from upperhand.rules.setup.sheets import powers_of, resolve_sheet
+from upperhand.rules.rulesets import path, rules_of
+from upperhand.rules.setup.qualities import powers_of
+from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.costs import Cost, CostItem, Violation
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.sheets import Power, Sheet
@@ -20,7 +21,7 @@ def cost_of(world: World, written: Sheet, field: str = "character") -> Cost:
     """The itemised cost of a sheet in a resolved world, with every limit that it breaks."""
     # Dice that are not on hand are one violation among others here, and no reason to stop.
     sheet = resolve_sheet(written, replace(world, dice=None), field)
-    items = list(_dice_items(world, sheet) if world.ruleset == "dice" else _card_items(world, sheet))
+    items = list(_dice_items(world, sheet) if rules_of(world).has_attributes else _card_items(world, sheet))
     violations = [*_dice_violations(world, sheet, field), *_power_violations(world, sheet, field)]
     refund = -sum(item.cost for item in items if item.cost < 0)
     if world.max_refund is not None and refund > world.max_refund:

@@ -15,7 +15,8 @@ from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path
 from upperhand.rules.setup.admission import check_reputation
 from upperhand.rules.setup.attributes import short_name
-from upperhand.rules.setup.sheets import powers_of, resolve_sheet
+from upperhand.rules.setup.qualities import powers_of
+from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import character_commands as commands
 from upperhand.schemas import character_events as events

@@ -9,8 +9,10 @@ from upperhand.rules.campaign.cost import kind_objection
 from upperhand.rules.campaign.travel import dormant_in, own_name, unhurt_in
 from upperhand.rules.luck import cards
 from upperhand.rules.play.powers import with_world_drawbacks
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import short_name, untrained_bonus
-from upperhand.rules.setup.sheets import TraitNames, quality_level
+from upperhand.rules.setup.qualities import quality_level
+from upperhand.rules.setup.sheets import TraitNames
 from upperhand.schemas import limits
 from upperhand.schemas.character_events import CharacterGrew
 from upperhand.schemas.characters import Character
@@ -48,7 +50,7 @@ def _standing(
     sheet = character.unhurt
     if own in sheet.attributes:
         return "attribute", sheet.attributes[own]
-    if character.ruleset == "dice":
+    if rules_of(character).has_attributes:
         return "skill", sheet.skills.get(own, untrained_bonus(world, here))
     if isinstance(power := sheet.powers.get(own), Power):
         return "power", int(power.level)

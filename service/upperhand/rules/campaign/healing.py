@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from upperhand.rules import names
 from upperhand.rules.campaign.travel import own_name, unhealed
 from upperhand.rules.luck import cards
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute
-from upperhand.rules.setup.sheets import quality_level
+from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas.characters import Character
 from upperhand.schemas.worlds import World
 
@@ -40,7 +41,7 @@ def as_changes(character: Character, healed: Mapping[str, int]) -> tuple[dict[st
 def _recoveries(character: Character, world: World) -> Iterator[tuple[int, list[str]]]:
     """For each group or track: the points of one day, and the traits that take them, in order."""
     sheet = character.unhurt
-    if character.ruleset == "cards":
+    if rules_of(character).has_qualities:
         for track, quality in cards.TRACK_QUALITIES.items():
             yield quality_level(sheet, quality) // QUALITY_PER_WOUND_A_DAY, [track]
         return

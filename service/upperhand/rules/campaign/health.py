@@ -8,10 +8,9 @@ from upperhand.rules.campaign.aptitude import cost_of_drawing
 from upperhand.rules.campaign.checks import attempt_check
 from upperhand.rules.campaign.evolve import added
 from upperhand.rules.campaign.travel import in_own_names, sheet_in, uses_in_own_names
-from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import after_losses, losses, starting_traits
-from upperhand.rules.setup.attributes import choose_attribute, short_name
-from upperhand.rules.setup.sheets import choose_track
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.attributes import short_name
 from upperhand.schemas import character_events as events
 from upperhand.schemas.character_commands import Heal, Hurt, MakeCheck, Rest, UsePower
 from upperhand.schemas.characters import Character
@@ -25,7 +24,7 @@ def hurt(character: Character, world: World, command: Hurt) -> events.CharacterH
     traits = starting_traits(world, sheet_in(character, world))
 
     def tiring(name: str, field: str) -> str:
-        return choose_attribute(world, name, field) if world.ruleset == "dice" else choose_track(name, field)
+        return rules_of(world).choose_tiring(world, name, field)
 
     fatigue = names.respell(command.fatigue, tiring, "fatigue")
     for trait, points in fatigue.items():
@@ -54,7 +53,7 @@ def heal(character: Character, command: Heal) -> events.CharacterHealed:
     if command.all == bool(command.points or command.uses):
         raise Invalid("give `points` by trait and `uses` by power, or else `all: true`", field="points")
     sheet = character.unhurt
-    traits = cards.TRACK_QUALITIES if character.ruleset == "cards" else sheet.attributes | sheet.skills
+    traits = rules_of(character).unhurt_traits(sheet)
     known = dict.fromkeys([*traits, *character.damage])
     points = names.respell(command.points, lambda name, at: _choose(name, known, "a trait", at), "points")
     uses = names.respell(command.uses, lambda name, at: _choose(name, sheet.powers, "a power", at), "uses")

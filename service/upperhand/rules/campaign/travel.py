@@ -9,8 +9,10 @@ from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.campaign.cost import kind_objection
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import all_attributes, find_attribute, untrained_bonus
-from upperhand.rules.setup.sheets import powers_of, resolve_sheet
+from upperhand.rules.setup.qualities import powers_of
+from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid
@@ -32,7 +34,7 @@ def own_name(character: Character, trait: str) -> str:
 
 def in_own_names(character: Character, points: Mapping[str, int]) -> dict[str, int]:
     """Points by trait. A wound track has one spelling, even beside a quality named Body."""
-    if character.ruleset == "cards":
+    if rules_of(character).has_qualities:
         return dict(points)
     return {own_name(character, trait): count for trait, count in points.items()}
 
@@ -82,7 +84,7 @@ def sheet_in(character: Character, world: World, field: str = "world") -> Sheet:
             if not {attack.skill, attack.against, attack.harms} & set(dormant)
         ),
     )
-    if character.ruleset == "cards":
+    if rules_of(character).has_qualities:
         powers = {
             name: replace(power, spent=character.spent.get(name, 0))
             for name, power in powers_of(unhurt).items()

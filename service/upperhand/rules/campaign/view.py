@@ -6,7 +6,8 @@ from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.travel import dormant_in, sheet_in, unhurt_in, world_of
 from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starts_out
-from upperhand.rules.setup.sheets import track_size
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.qualities import track_size
 from upperhand.schemas.characters import Character, CharacterState
 
 
@@ -14,7 +15,7 @@ def state_of(character: Character, character_id: str) -> CharacterState:
     world = world_of(character)
     sheet = sheet_in(character, world)
     powers = {name: power_in_force(world, sheet, name) for name in sheet.powers}
-    uses_dice = character.ruleset == "dice"
+    uses_dice = rules_of(character).has_attributes
     return CharacterState(
         id=character_id,
         name=character.name,

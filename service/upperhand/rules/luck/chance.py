@@ -19,38 +19,67 @@ STRIDE = 0xA0761D6478BD642F
 TWIST = 0xE7037ED1A0B428DB
 PLACES_PER_SEAT = 67
 PLACES_PER_ROUND = 257 * PLACES_PER_SEAT
+PLACES_PER_TARGET = 1024 * PLACES_PER_ROUND
+PLACES_PER_ACTION = 256 * PLACES_PER_TARGET
+PLACES_PER_SCENE = 16 * PLACES_PER_ACTION
 # Which half of which word decides what. Further handfuls of damage follow the first.
 HALVES: dict[Purpose, int] = {"initiative": 0, "lot": 1, "action": 2, "reaction": 3, "target": 4, "damage": 5}
 
 _WORD = 2**64 - 1
-_TRIAL_SECRET = re.compile(r"trial:([0-9]{1,10}):([0-9]{1,12})")
+_TRIAL_SECRET = re.compile(r"trial:([0-9]{1,10}):([0-9]{1,12})(?::([1-9][0-9]?))?")
 
 
 class Chance:
     """The dice of a live contest: a keyed hash, so they cannot be foreseen without the secret."""
 
-    def __init__(self, secret: str) -> None:
+    def __init__(self, secret: str, scene: int = 0) -> None:
         self.secret = secret
+        self.scene = scene
 
-    def fraction(self, round_: int, turn: int, seat: int, purpose: Purpose, index: int = 0) -> int:
-        """32 random bits for `seat`, in the exchange that is the turn of seat `turn`."""
+    def fraction(
+        self,
+        round_: int,
+        turn: int,
+        seat: int,
+        purpose: Purpose,
+        index: int = 0,
+        action: int = 0,
+        target: int = 0,
+    ) -> int:
+        """32 random bits for `seat`, in the turn of seat `turn`.
+
+        `action` counts the actions that `turn` used before in this round, and `target` those picked before.
+        """
         address = f"{round_}/{turn}/{seat}/{purpose}/{index}"
+        if self.scene or action or target:
+            address += f"/{self.scene}/{action}/{target}"
         return int.from_bytes(hmac.digest(self.secret.encode(), address.encode(), "sha256")[:4])
 
-    def target(self, round_: int, seat: int, foes: Sequence[int]) -> int:
+    def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:
         """One of equally good targets, by lot."""
-        return foes[pick(self.fraction(round_, seat, seat, "target"), len(foes))]
+        return foes[pick(self.fraction(round_, seat, seat, "target", 0, action, target), len(foes))]
 
 
 class TrialChance(Chance):
     """The dice of one simulated trial: the very ones that the kernel draws."""
 
-    def __init__(self, seed: int, trial: int) -> None:
-        super().__init__(trial_secret(seed, trial))
+    def __init__(self, seed: int, trial: int, scene: int = 0) -> None:
+        super().__init__(trial_secret(seed, trial, scene), scene)
         self._key = word(seed_key(seed), trial)
 
-    def fraction(self, round_: int, turn: int, seat: int, purpose: Purpose, index: int = 0) -> int:
+    def fraction(
+        self,
+        round_: int,
+        turn: int,
+        seat: int,
+        purpose: Purpose,
+        index: int = 0,
+        action: int = 0,
+        target: int = 0,
+    ) -> int:
+        """`seat` adds nothing here: the turn, the purpose and the target already say who rolls."""
         place, is_low = divmod(HALVES[purpose] + index, 2)
+        place += self.scene * PLACES_PER_SCENE + action * PLACES_PER_ACTION + target * PLACES_PER_TARGET
         bits = word(self._key, round_ * PLACES_PER_ROUND + turn * PLACES_PER_SEAT + place)
         return bits & 0xFFFFFFFF if is_low else bits >> 32
 
@@ -71,14 +100,14 @@ def secret_for_seed(seed: int) -> str:
     return hashlib.sha256(f"seed:{seed}".encode()).hexdigest()
 
 
-def trial_secret(seed: int, trial: int) -> str:
-    return f"trial:{seed}:{trial}"
+def trial_secret(seed: int, trial: int, scene: int = 0) -> str:
+    return f"trial:{seed}:{trial}:{scene}" if scene else f"trial:{seed}:{trial}"
 
 
 def chance_for(secret: str) -> Chance:
     """The dice that a revealed secret stands for, a live contest's or a trial's."""
     trial = _TRIAL_SECRET.fullmatch(secret)
-    return TrialChance(int(trial[1]), int(trial[2])) if trial else Chance(secret)
+    return TrialChance(int(trial[1]), int(trial[2]), int(trial[3] or 0)) if trial else Chance(secret)
 
 
 def commitment_to(secret: str) -> str:

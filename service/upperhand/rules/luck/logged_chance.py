@@ -37,13 +37,22 @@ class LoggedChance(Chance):
             except Invalid as refusal:
                 self.impossible[event.seq] = refusal.detail.partition(";")[0]
 
-    def fraction(self, round_: int, turn: int, seat: int, purpose: Purpose, index: int = 0) -> int:
+    def fraction(
+        self,
+        round_: int,
+        turn: int,
+        seat: int,
+        purpose: Purpose,
+        index: int = 0,
+        action: int = 0,
+        target: int = 0,
+    ) -> int:
         if purpose == "lot":
             # Where the log shows no more turns, play must have stopped for someone manual.
             return self._lots.get((round_, seat), _LOT_STEP if seat in self._manual else 0)
         return self._fractions.get((round_, turn, seat, purpose, index), 0)
 
-    def target(self, round_: int, seat: int, foes: Sequence[int]) -> int:
+    def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:
         logged = self._targets.get((round_, seat), -1)
         return logged if logged in foes else foes[0]
 

@@ -63,9 +63,9 @@ def _moves(contest: Contest) -> list[Awaiting]:
 def _action(contest: Contest, seat: int) -> Awaiting:
     attack = strikes.usual_attack(contest, seat)
     strike = strikes.strike_of(contest.setup, attack) if attack else None
-    plan = moves.plain_intent(contest, seat, strikes.attack_skill(contest, seat, attack), strike)
+    intent = moves.plain_intent(contest, seat, strikes.attack_skill(contest, seat, attack), strike)
     return replace(
-        _with_attacks(contest, seat, _roll(contest, plan, "act")),
+        _with_attacks(contest, seat, _roll(contest, intent, "act")),
         alternatives=("pass", "yield"),
         targets=seats.ids(contest, seats.foes(contest, seat)),
         reputation=tuple(contest.sheets[seat].skills) or None,
@@ -73,9 +73,9 @@ def _action(contest: Contest, seat: int) -> Awaiting:
 
 
 def _reaction(contest: Contest, seat: int) -> Awaiting:
-    plan, _ = moves.intend_reaction(contest, React(actor=contest.sheets[seat].id))
+    intent, _ = moves.intend_reaction(contest, React(actor=contest.sheets[seat].id))
     attacker, clash = contest.sheets[open_exchange(contest).action.seat].id, moves.may_clash(contest)
-    choices = replace(_roll(contest, plan, "react"), attacker=attacker, clash=clash)
+    choices = replace(_roll(contest, intent, "react"), attacker=attacker, clash=clash)
     return _with_attacks(contest, seat, choices) if clash else choices
 
 
@@ -86,14 +86,14 @@ def _push(contest: Contest, seat: int) -> Awaiting:
     return _with_effort(contest, seat, moves.pusher(contest)[1], choices)
 
 
-def _roll(contest: Contest, plan: moves.Intent, command: Literal["act", "react"]) -> Awaiting:
+def _roll(contest: Contest, intent: moves.Intent, command: Literal["act", "react"]) -> Awaiting:
     setup = contest.setup
-    choices = Awaiting(contestant=contest.sheets[plan.seat].id, command=command, skill=plan.skill)
-    if plan.die is None or plan.payer is None:
+    choices = Awaiting(contestant=contest.sheets[intent.seat].id, command=command, skill=intent.skill)
+    if intent.die is None or intent.payer is None:
         return choices
     allowed = (setup.die,) if setup.die else dice.dice_for_rolls(setup.world.dice)
-    choices = replace(choices, die=plan.die.text, dice=allowed)
-    return _with_effort(contest, plan.seat, plan.payer, choices) if setup.effort == "before" else choices
+    choices = replace(choices, die=intent.die.text, dice=allowed)
+    return _with_effort(contest, intent.seat, intent.payer, choices) if setup.effort == "before" else choices
 
 
 def _with_effort(contest: Contest, seat: int, payer: str, choices: Awaiting) -> Awaiting:

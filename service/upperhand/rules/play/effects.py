@@ -9,7 +9,7 @@ from upperhand.rules.luck import dice
 from upperhand.rules.play import powers, rolls
 from upperhand.rules.play.landing import land
 from upperhand.rules.play.step import OpenStep
-from upperhand.rules.setup.attributes import belongs_to_body
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas import limits
 from upperhand.schemas.events import Effect, FatigueSpent, Roll
 from upperhand.schemas.position import Contest, ContestantPosition, ExchangeRoll, Impact, Strike
@@ -71,11 +71,11 @@ def settle(step: OpenStep) -> None:
 def feels_strength_and_armor(setup: ResolvedSetup, strike: Strike) -> bool:
     if strike.kind in ("reputation", "hindrance"):
         return False
-    return belongs_to_body(setup.world, strike.harms) if setup.ruleset == "dice" else strike.harms == "body"
+    return rules_of(setup).is_physical(setup.world, strike.harms)
 
 
 def adds_margin(setup: ResolvedSetup, strike: Strike) -> bool:
-    return strike.kind == "reputation" or (setup.ruleset == "cards" and strike.kind == "attack")
+    return strike.kind == "reputation" or (rules_of(setup).deals_margin and strike.kind == "attack")
 
 
 def _ends_play(contest: Contest, out: tuple[str, ...]) -> bool:

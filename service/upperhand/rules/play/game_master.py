@@ -2,13 +2,21 @@
 
 from msgspec.structs import fields
 
-from upperhand.rules import names
-from upperhand.rules.luck import cards
+from upperhand.rules import implied, names
 from upperhand.rules.play import powers, rounds, seats
 from upperhand.rules.play.step import OpenStep
-from upperhand.rules.play.traits import after_losses, is_down, losses, starting_traits, starts_out, value_of
+from upperhand.rules.play.traits import (
+    after_losses,
+    entering_traits,
+    fatigue_healed,
+    is_down,
+    losses,
+    starts_out,
+    value_of,
+)
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.admission import Admission, trait_names
-from upperhand.rules.setup.sheets import choose_track, track_size
+from upperhand.rules.setup.qualities import choose_track
 from upperhand.schemas import events
 from upperhand.schemas.commands import Adjust, End, Join, Petition, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
@@ -55,8 +63,8 @@ def adjust(step: OpenStep, command: Adjust) -> None:
         raise Invalid(f"this changes nothing; give one of {', '.join(_ADJUSTMENTS)}", field="hurt")
     if command.hurt or command.heal:
         refuse_mid_exchange(contest, seat)
-    if command.modifier is not None and contest.setup.ruleset == "cards":
-        cards.check_modifier(command.modifier, "modifier")
+    if command.modifier is not None:
+        rules_of(world).check_modifier(command.modifier, "modifier")
 
     traits = fighter.traits
     for trait, points in _by_trait(contest, seat, command.hurt, "hurt").items():
@@ -67,12 +75,17 @@ def adjust(step: OpenStep, command: Adjust) -> None:
         for trait, points in _by_trait(contest, seat, command.heal, "heal").items()
     }
     is_out = is_down(world, {trait: value + healed.get(trait, 0) for trait, value in traits.items()})
+    tired = fatigue_healed(healed, fighter.fatigue)
+    damage = {trait: fighter.damage.get(trait, 0) + drops[trait] for trait in healed}
     step.emit(
         events.Adjusted(
             **step.stamp(),
             actor=contest.sheets[seat].id,
             lost={trait: points for trait, points in drops.items() if points} if command.hurt else None,
             healed=healed or None,
+            healed_fatigue=None
+            if tired == implied.healed_fatigue(healed, damage, fighter.fatigue)
+            else tired,
             hindrance=command.hindrance,
             modifier=command.modifier,
             control=command.control,
@@ -92,7 +105,7 @@ def refuse_mid_exchange(contest: Contest, seat: int) -> None:
 
 
 def _by_trait(contest: Contest, seat: int, points: dict[str, int], field: str) -> dict[str, int]:
-    if contest.setup.ruleset == "cards":
+    if rules_of(contest.setup).has_qualities:
         return names.respell(points, choose_track, field)
     spell, had = trait_names(contest.setup, contest.sheets), contest.fighters[seat].traits
     return names.respell(
@@ -103,19 +116,25 @@ def _by_trait(contest: Contest, seat: int, points: dict[str, int], field: str) -
 def _unhurt(contest: Contest, seat: int, trait: str) -> int:
     """How far healing can bring a trait: an empty track, or the value it entered with."""
     sheet, world = contest.sheets[seat], contest.setup.world
-    if contest.setup.ruleset == "cards":
-        return track_size(sheet, trait)
-    return value_of(world, starting_traits(world, sheet), trait)
+    return value_of(world, rules_of(world).unhurt_traits(sheet), trait)
 
 
 def join(step: OpenStep, command: Join) -> None:
     contest, setup = step.contest, step.contest.setup
     side = setup.sides[seats.side_index(contest, command.side, "side")]
-    gate = Admission(setup, len(setup.sides), contest.sheets)
-    entrants = gate.admit(command.contestants, "contestants")
-    gate.close()
+    admission = Admission(setup, len(setup.sides), contest.sheets)
+    entrants = admission.admit(command.contestants, "contestants")
+    admission.close()
     out = tuple(each.id for each in entrants if starts_out(setup.world, each))
-    step.emit(events.Joined(**step.stamp(), side=side.name, contestants=entrants, out=out))
+    step.emit(
+        events.Joined(
+            **step.stamp(),
+            side=side.name,
+            contestants=entrants,
+            out=out,
+            traits=entering_traits(setup.world, entrants),
+        )
+    )
 
 
 def undo(step: OpenStep, earlier: Contest | None) -> None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from upperhand.rules.evolve import open_exchange
-from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck import dice
 from upperhand.rules.play import powers, seats, strikes
-from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.admission import check_reputation, trait_names
 from upperhand.rules.setup.attributes import choose_attribute, controlling_attribute, endurance_of
 from upperhand.schemas.commands import Act, Push, React, RollCommand
@@ -31,30 +31,30 @@ class Intent(NamedTuple):
 
 
 def intend_action(contest: Contest, act: Act) -> tuple[Intent, int]:
-    """The actor's plan, and the target's seat."""
+    """The actor's intent, and the target's seat."""
     seat = whose_turn(contest, act.actor)
     target = _target(contest, seat, act.target)
     refuse_foreign(act, contest.setup.ruleset, "", dice=_DICE_FIELDS)
     attack, strike = strikes.choose_strike(contest, seat, act)
-    return _plan(contest, seat, act, strikes.attack_skill(contest, seat, attack), strike), target
+    return _intent(contest, seat, act, strikes.attack_skill(contest, seat, attack), strike), target
 
 
 def intend_reaction(contest: Contest, react: React) -> tuple[Intent, bool]:
-    """The target's plan, and whether it makes the exchange a clash."""
+    """The target's intent, and whether it makes the exchange a clash."""
     seat = open_exchange(contest).target
     _must_be(contest, seat, react.actor, "react")
     refuse_foreign(react, contest.setup.ruleset, "", dice=_DICE_FIELDS)
     if may_clash(contest):
         attack, strike = strikes.choose_strike(contest, seat, react)
         if strike is None or strike.against is None:
-            return _plan(contest, seat, react, strikes.attack_skill(contest, seat, attack), strike), True
+            return _intent(contest, seat, react, strikes.attack_skill(contest, seat, attack), strike), True
     else:
         for name in _ATTACK_FIELDS:
             if (given := getattr(react, name)) is not None and given is not False:
                 raise Invalid("this is no clash, so the target only defends; leave this out", field=name)
     incoming = open_exchange(contest).action.strike
     against = incoming.against if incoming else None
-    return _plan(contest, seat, react, defense_skill(contest, seat, against), None), False
+    return _intent(contest, seat, react, defense_skill(contest, seat, against), None), False
 
 
 def push_payer(contest: Contest, push: Push) -> str:
@@ -104,7 +104,8 @@ def whose_turn(contest: Contest, actor: str) -> int:
 def plain_intent(contest: Contest, seat: int, skill: str, strike: Strike | None) -> Intent:
     """The roll of `skill` when the roller chooses nothing else."""
     setup, modifier = contest.setup, contest.fighters[seat].modifier
-    if setup.ruleset == "cards":
+    die = rules_of(setup).die(contest.sheets[seat].tactics)
+    if die is None:
         is_drawn = skill in contest.sheets[seat].powers and not powers.obstacle(contest, seat, skill)
         return Intent(seat, skill, strike, modifier, power=skill if is_drawn else None)
     if strike and strike.kind == "reputation":
@@ -112,11 +113,12 @@ def plain_intent(contest: Contest, seat: int, skill: str, strike: Strike | None)
     else:
         attribute = controlling_attribute(setup.world, skill)
         payer = endurance_of(setup.world, attribute)
-    die = dice.parse(contest.sheets[seat].tactics.die or dice.USUAL_DIE)
     return Intent(seat, skill, strike, modifier, attribute, die, payer=payer)
 
 
-def _plan(contest: Contest, seat: int, move: RollCommand, usual_skill: str, strike: Strike | None) -> Intent:
+def _intent(
+    contest: Contest, seat: int, move: RollCommand, usual_skill: str, strike: Strike | None
+) -> Intent:
     setup, by_reputation = contest.setup, strike is not None and strike.kind == "reputation"
     # A player may name any skill for a reputation, so its refusal must not spell as a hidden sheet does.
     sheets = [contest.sheets[seat]] if by_reputation else contest.sheets
@@ -128,15 +130,15 @@ def _plan(contest: Contest, seat: int, move: RollCommand, usual_skill: str, stri
     if move.effort and setup.effort != "before":
         mend = "push after both have rolled" if setup.effort == "after" else "leave it out"
         raise Invalid(f"effort is {setup.effort!r} in this contest; {mend}", field="effort")
-    plan = plain_intent(contest, seat, skill, strike)
-    if setup.ruleset == "cards":
-        cards.check_modifier(move.modifier, "modifier")
-        return plan._replace(modifier=plan.modifier + move.modifier)
-    return plan._replace(
-        modifier=plan.modifier + move.modifier,
-        die=plan.die if move.die is None else _die(contest, move.die),
+    intent = plain_intent(contest, seat, skill, strike)
+    rules_of(setup).check_modifier(move.modifier, "modifier")
+    if intent.die is None:
+        return intent._replace(modifier=intent.modifier + move.modifier)
+    return intent._replace(
+        modifier=intent.modifier + move.modifier,
+        die=intent.die if move.die is None else _die(contest, move.die),
         effort=move.effort,
-        payer=_payer(contest, seat, move.effort_from, plan.payer or "", move.effort, "effort"),
+        payer=_payer(contest, seat, move.effort_from, intent.payer or "", move.effort, "effort"),
     )
 
 

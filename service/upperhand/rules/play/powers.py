@@ -3,6 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from upperhand.rules.arithmetic import NO_CAP, power_is_usable, ready_again_in_round
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.position import Contest, ContestantPosition
 from upperhand.schemas.sheets import Power, Sheet
 from upperhand.schemas.worlds import World
@@ -24,7 +25,7 @@ def power_on(sheet: Sheet, name: str | None) -> Power | None:
 
 
 def is_power(contest: Contest, name: str) -> bool:
-    return contest.setup.ruleset == "cards" and (
+    return rules_of(contest.setup).has_qualities and (
         name in contest.setup.world.powers or any(name in sheet.powers for sheet in contest.sheets)
     )
 

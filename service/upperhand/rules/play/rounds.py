@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-from upperhand.rules.arithmetic import attribute_modifier, turn_key
+from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.evolve import evolve
-from upperhand.rules.luck import cards, dice
 from upperhand.rules.play import rolls, seats
 from upperhand.rules.play.landing import land
 from upperhand.rules.play.step import OpenStep
-from upperhand.rules.setup.sheets import quality_level
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import TableRoll
 from upperhand.schemas.events import ContestEnded, InitiativeRoll, InitiativeRolled, RoundEnded
 from upperhand.schemas.position import Contest, Outcome
@@ -19,7 +18,7 @@ def has_initiative(setup: ResolvedSetup) -> bool:
     return setup.order in ("initiative", "winner")
 
 
-def roll_initiative(step: OpenStep, shown: Mapping[int, tuple[TableRoll, str]]) -> None:
+def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll, str]]) -> None:
     """`shown` holds the table's rolls by seat, each with the field that gave it."""
     contest = step.contest
     rolled = {seat: _initiative(step, seat, *shown.get(seat, (None, ""))) for seat in seats.standing(contest)}
@@ -30,21 +29,18 @@ def roll_initiative(step: OpenStep, shown: Mapping[int, tuple[TableRoll, str]]) 
 
 
 def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) -> InitiativeRoll:
+    contest, rules = step.contest, rules_of(step.contest.setup)
+    sheet, address = contest.sheets[seat], rolls.Address(seat, seat, "initiative")
+    parts = rules.initiative_parts(contest.setup.world, sheet, contest.fighters[seat].traits)
+    return InitiativeRoll(**rolls.score(step, address, rules.die(sheet.tactics), parts, shown, field))
+
+
+def next_turn(step: OpenStep) -> int:
+    """The head of the round's queue. Where the order is free, the round's lot picks it."""
     contest = step.contest
-    sheet, die = contest.sheets[seat], None
-    if contest.setup.ruleset == "dice":
-        die = dice.parse(sheet.tactics.die or dice.USUAL_DIE)
-        parts = {
-            "attribute": attribute_modifier(contest.fighters[seat].traits[contest.setup.world.roles["BS"]])
-        }
-    else:
-        parts = {
-            "level": quality_level(sheet, cards.INITIATIVE_SKILL),
-            "wounds": -rolls.penalty(contest, seat),
-        }
-    return InitiativeRoll(
-        **rolls.score(step, rolls.Address(seat, seat, "initiative"), die, parts, shown, field)
-    )
+    if has_initiative(contest.setup):
+        return contest.turns[0]
+    return max(contest.turns, key=lambda seat: turn_key(0, step.lot(seat), seat))
 
 
 def is_due_to_close(contest: Contest) -> bool:
@@ -54,16 +50,16 @@ def is_due_to_close(contest: Contest) -> bool:
     return (contest.phase == "action" and not contest.turns) or seats.is_decided(contest)
 
 
-def close(step: OpenStep) -> None:
+def close_round(step: OpenStep) -> None:
     """End the round, or the contest."""
     contest = step.contest
     if contest.phase == "action" and contest.setup.order == "simultaneous":
         event = RoundEnded(**step.stamp(), **land(step, contest.deferred), last=True)
         contest = evolve(contest, event)
-        if outcome_at_round_end(contest) is None:
+        if judge(contest) is None:
             event.last, event.turns = False, seats.ids(contest, seats.standing(contest))
         step.emit(event)
-    elif outcome := outcome_at_round_end(contest):
+    elif outcome := judge(contest):
         end(step, outcome)
     else:
         turns = None if has_initiative(contest.setup) else seats.ids(contest, seats.standing(contest))
@@ -74,7 +70,7 @@ def end(step: OpenStep, outcome: Outcome) -> None:
     step.emit(ContestEnded(**step.stamp(), outcome=outcome, secret=step.chance.secret))
 
 
-def outcome_at_round_end(contest: Contest) -> Outcome | None:
+def judge(contest: Contest) -> Outcome | None:
     """None if there will be another round."""
     setup, standing = contest.setup, seats.standing_sides(contest)
     if len(standing) < 2:

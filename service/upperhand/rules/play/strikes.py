@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.luck import dice
 from upperhand.rules.play import powers
-from upperhand.rules.setup.sheets import NEXT_ROLL
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.schemas.commands import RollCommand
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.position import Contest, Strike
@@ -70,7 +71,7 @@ def strike_of(setup: ResolvedSetup, attack: Attack) -> Strike:
         against=attack.against if setup.stakes == "damage" else None,
         points=points,
         dice=thrown,
-        manual=setup.ruleset == "dice" and not hinders and attack.manual is not False,
+        manual=rules_of(setup).has_attributes and not hinders and attack.manual is not False,
     )
 
 
@@ -79,10 +80,8 @@ def bare_strike(contest: Contest, seat: int, improvise: int | None = None) -> St
     setup = contest.setup
     if setup.stakes == "advantage":
         return None
-    if setup.ruleset == "cards":
-        return Strike(kind="attack", harms=setup.harms, points=0)
     points = contest.sheets[seat].tactics.improvise if improvise is None else improvise
-    return Strike(kind="unpaid", harms=setup.harms, points=points or 0, manual=True)
+    return rules_of(setup).bare_strike(setup.harms, points or 0)
 
 
 def choose_strike(contest: Contest, seat: int, move: RollCommand) -> tuple[Attack | None, Strike | None]:

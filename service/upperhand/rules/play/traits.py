@@ -1,24 +1,22 @@
 """A contestant's traits in play: what they start at, and how damage runs through them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from upperhand.rules.luck import cards
-from upperhand.rules.setup.attributes import controlling_attribute, endurance_of, endurances, untrained_bonus
-from upperhand.rules.setup.sheets import track_size
+from upperhand.rules import implied
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.attributes import untrained_bonus
+from upperhand.schemas.setups import ResolvedContestant
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
 
 
 def starting_traits(world: World, sheet: Sheet) -> dict[str, int]:
     """Attributes and skills; in `cards`, the room left on each wound track."""
-    if world.ruleset == "dice":
-        return sheet.attributes | sheet.skills
-    return {track: track_size(sheet, track) - sheet.wounds.get(track, 0) for track in cards.TRACK_QUALITIES}
+    return rules_of(world).starting_traits(sheet)
 
 
 def vitals(world: World) -> list[str]:
-    """The traits that put someone out when they reach 0."""
-    return endurances(world) if world.ruleset == "dice" else list(cards.TRACK_QUALITIES)
+    return rules_of(world).vitals(world)
 
 
 def is_down(world: World, traits: Mapping[str, int]) -> bool:
@@ -34,11 +32,7 @@ def value_of(world: World, traits: Mapping[str, int], trait: str) -> int:
 
 
 def damage_path(world: World, trait: str) -> tuple[str, ...]:
-    """Damage runs from a skill to its attribute, and from there to the group's endurance."""
-    if world.ruleset == "cards":
-        return (trait,)
-    attribute = controlling_attribute(world, trait)
-    return tuple(dict.fromkeys((trait, attribute, endurance_of(world, attribute))))
+    return rules_of(world).damage_path(world, trait)
 
 
 def losses(world: World, traits: Mapping[str, int], trait: str, points: int) -> dict[str, int]:
@@ -53,3 +47,14 @@ def losses(world: World, traits: Mapping[str, int], trait: str, points: int) -> 
 
 def after_losses(world: World, traits: Mapping[str, int], lost: Mapping[str, int]) -> dict[str, int]:
     return {**traits, **{trait: value_of(world, traits, trait) - points for trait, points in lost.items()}}
+
+
+def entering_traits(world: World, sheets: Iterable[ResolvedContestant]) -> dict[str, dict[str, int]]:
+    """The starting traits that an event must spell out, by id."""
+    started = ((sheet, starting_traits(world, sheet)) for sheet in sheets)
+    return {sheet.id: traits for sheet, traits in started if traits != implied.traits(world, sheet)}
+
+
+def fatigue_healed(healed: Mapping[str, int], fatigue: Mapping[str, int]) -> dict[str, int]:
+    """Points come back to fatigue before damage."""
+    return {trait: part for trait, points in healed.items() if (part := min(points, fatigue.get(trait, 0)))}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
-from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
-from upperhand.rules.rulesets import refuse_foreign
-from upperhand.rules.setup.sheets import TraitNames, powers_of, refuse_powers_as_qualities, resolve_sheet
+from upperhand.rules.rulesets import refuse_foreign, rules_of
+from upperhand.rules.setup.qualities import powers_of, refuse_powers_as_qualities
+from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Aim, Contestant, ResolvedContestant, ResolvedSetup, Tactics
@@ -81,8 +81,7 @@ class Admission:
     def _resolve(self, contestant: Contestant, field: str) -> Contestant:
         setup = self._setup
         sheet = resolve_sheet(contestant, setup.world, field, self._spell)
-        if setup.ruleset == "cards":
-            cards.check_modifier(sheet.modifier, f"{field}.modifier")
+        rules_of(setup).check_modifier(sheet.modifier, f"{field}.modifier")
         substitute = sheet.substitute and self._spell(sheet.substitute, f"{field}.substitute")
         for index, attack in enumerate(sheet.attacks):
             if attack.reputation:
@@ -101,18 +100,8 @@ class Admission:
     def _tactics(self, tactics: Tactics, field: str) -> Tactics:
         setup = self._setup
         refuse_foreign(tactics, setup.ruleset, field, dice=("die", "effort", "reserve", "improvise"))
-        tactics = replace(tactics, target=tactics.target or self._aim)
-        if setup.ruleset == "cards":
-            return tactics
-        written = dice.USUAL_DIE if tactics.die is None else tactics.die
-        die = dice.die_for_roll(written, setup.world.dice, f"{field}.die")
-        most = setup.max_improvise or 0
-        return replace(
-            tactics,
-            die=setup.die or die.text,
-            effort=tactics.effort or 0,
-            reserve=tactics.reserve or 1,
-            improvise=most if tactics.improvise is None else min(tactics.improvise, most),
+        return rules_of(setup).resolve_tactics(
+            replace(tactics, target=tactics.target or self._aim), setup, field
         )
 
 

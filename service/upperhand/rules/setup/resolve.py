@@ -3,18 +3,17 @@
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starts_out
-from upperhand.rules.rulesets import refuse_foreign
+from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.admission import Admission
-from upperhand.rules.setup.attributes import endurances, short_name
-from upperhand.rules.setup.sheets import TraitNames, choose_track
+from upperhand.rules.setup.sheets import TraitNames
 from upperhand.rules.setup.worlds import resolve_world
+from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import ResolvedSetup, ResolvedSide, Setup, Side
 
 LONG_CONTEST_ROUNDS = 100
-USUAL_MAX_IMPROVISE = 4
 
 
 def resolve(setup: Setup) -> ResolvedSetup:
@@ -22,15 +21,17 @@ def resolve(setup: Setup) -> ResolvedSetup:
     if len(setup.sides) < 2:
         raise Invalid(f"a contest needs at least two sides, not {len(setup.sides)}; add one", field="sides")
     terms = _terms(setup)
-    gate = Admission(terms, len(setup.sides))
+    admission = Admission(terms, len(setup.sides))
     sides: list[ResolvedSide] = []
     taken: set[str] = set()
     for index, side in enumerate(setup.sides):
         name = _side_name(side, index, taken)
         sides.append(
-            ResolvedSide(name=name, contestants=gate.admit(side.contestants, f"sides[{index}].contestants"))
+            ResolvedSide(
+                name=name, contestants=admission.admit(side.contestants, f"sides[{index}].contestants")
+            )
         )
-    gate.close()
+    admission.close()
     standing = [side for side in sides if not all(starts_out(terms.world, each) for each in side.contestants)]
     if len(standing) < 2:
         raise Invalid(
@@ -54,6 +55,11 @@ def _terms(setup: Setup) -> ResolvedSetup:
         raise Invalid(
             "a stored world lives on a server; use one (--url), or write the world here", field="world"
         )
+    if setup.rules_version not in RULES_VERSIONS:
+        raise Invalid(
+            f"this release plays the rules up to version {RULES_VERSIONS[-1]}; use a later release",
+            field="rules_version",
+        )
     ruleset = setup.ruleset or (setup.world and setup.world.ruleset) or "dice"
     refuse_foreign(setup, ruleset, "", dice=("die", "damage_cap", "max_improvise"))
     world = resolve_world(setup.world, ruleset)
@@ -72,32 +78,15 @@ def _terms(setup: Setup) -> ResolvedSetup:
         name=setup.name and names.tidy(setup.name, "name"),
         ruleset=ruleset,
         stakes=stakes,
-        order=setup.order or ("initiative" if ruleset == "dice" else "opposed"),
+        order=setup.order or rules_of(ruleset).usual_order,
         effort="off",
         skill=skill or world.roles.get("BS", cards.DEFAULT_SKILL),
         harms=world.roles.get("BE", "body"),
         max_rounds=setup.max_rounds or (LONG_CONTEST_ROUNDS if stakes == "damage" or setup.lead else 1),
         lead=setup.lead,
         seed=setup.seed,
+        rules_version=setup.rules_version,
         world=world,
         sides=(),
     )
-    return _dice_terms(setup, terms) if ruleset == "dice" else _card_terms(setup, terms)
-
-
-def _dice_terms(setup: Setup, terms: ResolvedSetup) -> ResolvedSetup:
-    vital = short_name(setup.harms or terms.harms)
-    return replace(
-        terms,
-        effort=setup.effort or "before",
-        harms=names.choose(vital, endurances(terms.world), "an endurance attribute", "harms"),
-        die=None if setup.die is None else dice.die_for_roll(setup.die, terms.world.dice, "die").text,
-        damage_cap=setup.damage_cap or "none",
-        max_improvise=USUAL_MAX_IMPROVISE if setup.max_improvise is None else setup.max_improvise,
-    )
-
-
-def _card_terms(setup: Setup, terms: ResolvedSetup) -> ResolvedSetup:
-    if setup.effort != "off":
-        refuse_foreign(setup, "cards", "", dice=("effort",))
-    return replace(terms, harms=choose_track(setup.harms or terms.harms, "harms"))
+    return rules_of(ruleset).resolve_terms(setup, terms)

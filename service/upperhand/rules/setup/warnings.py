@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from upperhand.rules import names
-from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck import dice
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import all_attributes
-from upperhand.rules.setup.sheets import NEXT_ROLL
 from upperhand.schemas.setups import ResolvedContestant, ResolvedSetup, Setup
 
 
@@ -39,7 +40,7 @@ def round_limit_warnings(limited: int, trials: int) -> list[str]:
 def _unplaced_skill(setup: ResolvedSetup, sheets: list[ResolvedContestant]) -> Iterator[str]:
     placed = setup.world.skills.get(setup.skill)
     if (
-        setup.ruleset == "cards"
+        not rules_of(setup).has_attributes
         or setup.skill in all_attributes(setup.world)
         or (placed and placed.attribute)
     ):
@@ -61,8 +62,7 @@ def _skills_nobody_has(
         for name in (*sheet.attributes, *sheet.skills, *sheet.qualities, *sheet.powers)
     }
     had |= {name for name, skill in setup.world.skills.items() if skill.common} | {NEXT_ROLL}
-    if setup.ruleset == "cards":
-        had |= {cards.DEFAULT_SKILL, *cards.ALWAYS_QUALITIES, *cards.TRACK_QUALITIES}
+    had |= {*rules_of(setup).built_in_traits, *rules_of(setup).vitals(setup.world)}
     named = {setup.skill: "skill"} if written.skill else {}
     for sheet in sheets:
         uses = [(sheet.defense, "defense")]

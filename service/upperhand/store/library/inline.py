@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from upperhand.rules import names
 from upperhand.rules.campaign.travel import sheet_in
 from upperhand.rules.luck import cards
-from upperhand.rules.rulesets import path
+from upperhand.rules.rulesets import path, rules_of
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
 from upperhand.schemas.character_events import WorldCopy
@@ -134,7 +134,7 @@ def _fill(casts: Casts, stored: Mapping[str, Character], world: World) -> dict[s
         character_id = contestant.character.strip()
         sheet = sheet_in(stored[character_id], world, f"{field}.character")
         sheet = replace(sheet, name=contestant.name or sheet.name)
-        if world.ruleset == "cards":
+        if rules_of(world).has_qualities:
             # Even an unhurt, all-Average sheet must differ from a bare reference.
             sheet = replace(sheet, wounds=dict.fromkeys(cards.TRACK_QUALITIES, 0) | sheet.wounds)
         return replace(contestant, character=character_id, **asdict(sheet))

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from upperhand.rules.names import path
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
 
@@ -10,7 +11,7 @@ def refuse_foreign(
     value: Struct, ruleset: Ruleset, field: str, *, dice: tuple[str, ...] = (), cards: tuple[str, ...] = ()
 ) -> None:
     """Refuse any field of the other ruleset that `value` sets. `field` is the path of `value` itself."""
-    other, foreign = ("cards", cards) if ruleset == "dice" else ("dice", dice)
+    other, foreign = {"dice": ("cards", cards), "cards": ("dice", dice)}[ruleset]
     for name in foreign:
         given = getattr(value, name)
         if given is not None and given is not False and given != {}:
@@ -18,7 +19,3 @@ def refuse_foreign(
                 f"this belongs to the {other} ruleset, not {ruleset}; remove it, or set ruleset to {other}",
                 field=path(field, name),
             )
-
-
-def path(parent: str, name: str) -> str:
-    return f"{parent}.{name}" if parent else name

@@ -1,0 +1,25 @@
+"""One object for each ruleset, holding the rules in which they differ."""
+
+from typing import Protocol
+
+from upperhand.rules.names import path
+from upperhand.rules.rulesets.base import Rules
+from upperhand.rules.rulesets.card_rules import CardRules
+from upperhand.rules.rulesets.dice_rules import DiceRules
+from upperhand.rules.rulesets.fields import refuse_foreign
+from upperhand.schemas.base import Ruleset
+
+__all__ = ["CARDS", "DICE", "Rules", "path", "refuse_foreign", "rules_of"]
+
+DICE, CARDS = DiceRules(), CardRules()
+_BY_NAME: dict[str | None, Rules] = {None: DICE, DICE.name: DICE, CARDS.name: CARDS}
+
+
+class HasRuleset(Protocol):
+    @property
+    def ruleset(self) -> Ruleset | None: ...
+
+
+def rules_of(holder: HasRuleset | Ruleset | None) -> Rules:
+    """The rules of a set-up, a world or a character, or those of that name. By default, `dice`."""
+    return _BY_NAME[holder if holder is None or isinstance(holder, str) else holder.ruleset]

@@ -1,0 +1,117 @@
+"""The `dice` ruleset: attributes, skills, effort and opposed rolls."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from upperhand.rules import arithmetic, names
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.names import path
+from upperhand.rules.rulesets import dice_worlds
+from upperhand.rules.rulesets.base import AnySheet, Rules, Spell
+from upperhand.rules.setup.attributes import (
+    all_attributes,
+    belongs_to_body,
+    choose_attribute,
+    controlling_attribute,
+    endurance_of,
+    endurances,
+    find_attribute,
+    short_name,
+)
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.position import Strike
+from upperhand.schemas.setups import ResolvedSetup, Setup, Tactics
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.worlds import World
+
+USUAL_MAX_IMPROVISE = 4
+
+
+class DiceRules(Rules):
+    name = "dice"
+    usual_world = dice_worlds.USUAL_WORLD
+    usual_order = "initiative"
+    has_attributes = has_effort = rolls_dice = True
+
+    def resolve_world(self, world: World, field: str) -> World:
+        return dice_worlds.resolve_dice_world(world, field)
+
+    def resolve_terms(self, setup: Setup, terms: ResolvedSetup) -> ResolvedSetup:
+        vital = short_name(setup.harms or terms.harms)
+        return replace(
+            terms,
+            effort=setup.effort or "before",
+            harms=names.choose(vital, endurances(terms.world), "an endurance attribute", "harms"),
+            die=None if setup.die is None else dice.die_for_roll(setup.die, terms.world.dice, "die").text,
+            damage_cap=setup.damage_cap or "none",
+            max_improvise=USUAL_MAX_IMPROVISE if setup.max_improvise is None else setup.max_improvise,
+        )
+
+    def resolve_traits(self, sheet: AnySheet, world: World, field: str, spell: Spell) -> AnySheet:
+        given = names.respell(
+            sheet.attributes, lambda name, at: choose_attribute(world, name, at), path(field, "attributes")
+        )
+        attributes = dict.fromkeys(all_attributes(world), arithmetic.AVERAGE_ATTRIBUTE) | given
+        skills = names.respell(sheet.skills, spell, path(field, "skills"))
+        for name in skills:
+            if name in attributes:
+                raise Invalid(
+                    f"{name} is an attribute, and has no bonus; give its value under attributes",
+                    field=path(field, "skills"),
+                )
+        return replace(sheet, attributes=attributes, skills=skills)
+
+    def resolve_harmed(self, name: str, world: World, field: str, spell: Spell) -> str:
+        if names.find(name, cards.TRACK_QUALITIES) and not find_attribute(world, name):
+            raise Invalid(
+                f"{name!r} is a wound track of the cards ruleset; name an attribute or a skill", field=field
+            )
+        return spell(name, field)
+
+    def resolve_tactics(self, tactics: Tactics, setup: ResolvedSetup, field: str) -> Tactics:
+        written = dice.USUAL_DIE if tactics.die is None else tactics.die
+        die = dice.die_for_roll(written, setup.world.dice, f"{field}.die")
+        most = setup.max_improvise or 0
+        return replace(
+            tactics,
+            die=setup.die or die.text,
+            effort=tactics.effort or 0,
+            reserve=tactics.reserve or 1,
+            improvise=most if tactics.improvise is None else min(tactics.improvise, most),
+        )
+
+    def check_modifier(self, modifier: int, field: str) -> None:
+        """Any will do."""
+
+    def choose_tiring(self, world: World, name: str, field: str) -> str:
+        return choose_attribute(world, name, field)
+
+    def starting_traits(self, sheet: Sheet) -> dict[str, int]:
+        return sheet.attributes | sheet.skills
+
+    def unhurt_traits(self, sheet: Sheet) -> dict[str, int]:
+        return self.starting_traits(sheet)
+
+    def vitals(self, world: World) -> list[str]:
+        return endurances(world)
+
+    def damage_path(self, world: World, trait: str) -> tuple[str, ...]:
+        """From a skill to its attribute, and from there to the group's endurance."""
+        attribute = controlling_attribute(world, trait)
+        return tuple(dict.fromkeys((trait, attribute, endurance_of(world, attribute))))
+
+    def is_physical(self, world: World, trait: str) -> bool:
+        return belongs_to_body(world, trait)
+
+    def bare_strike(self, vital: str, points: int) -> Strike:
+        return Strike(kind="unpaid", harms=vital, points=points, manual=True)
+
+    def die(self, tactics: Tactics) -> dice.Dice:
+        return dice.parse(tactics.die or dice.USUAL_DIE)
+
+    def wound_penalty(self, sheet: Sheet, traits: Mapping[str, int]) -> int:
+        return 0
+
+    def initiative_parts(self, world: World, sheet: Sheet, traits: Mapping[str, int]) -> dict[str, int]:
+        return {"attribute": arithmetic.attribute_modifier(traits[world.roles["BS"]])}
