@@ -19,7 +19,7 @@ from upperhand.schemas.character_events import CharacterEvent, WorldCopy
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Sheet
-from upperhand.store.core import names, records
+from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue, new_entry
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
@@ -71,6 +71,13 @@ def appends(
     workspace: str, character_id: str, events: Sequence[CharacterEvent], after: Character
 ) -> list[RedisCommand]:
     """The writes that add `events`, whose outcome is `after`. Commit them expecting `unchanged`."""
+    most = settings.EVENTS_PER_CHARACTER.value_or(decide.EVENTS_PER_CHARACTER)
+    if events and after.version > most:
+        raise Invalid(
+            f"{after.name} has reached this server's limit of {most:,} events; "
+            f"store their sheet as a new character, or raise {settings.EVENTS_PER_CHARACTER.variable}",
+            code="history_full",
+        )
     stream = CHARACTERS.key(workspace, character_id, "events")
     writes: list[RedisCommand] = [
         ("XADD", stream, f"{event.seq}-0", "format", FORMAT_VERSION, "event", msgspec.json.encode(event))
