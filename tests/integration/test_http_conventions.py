@@ -2,15 +2,21 @@
 
 import json
 import re
+import socket
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from tests.support.contests import Table, example, problem
+from tests.support.servers import wait_until
 from upperhand.api import openapi
+from upperhand.api.http.discovery import all_routes
 from upperhand.schemas import limits
 from upperhand.store.live.contests import CONTESTS
 
+RELEASES = sorted(Path(__file__).parents[1].glob("fixtures/releases/[0-9]*"))
+LISTS = {"out", "standing", "dice"}
 ORIGIN = {"Origin": "http://foundry.test:30000"}
 
 
@@ -91,6 +97,44 @@ def test_a_bad_or_unknown_query_parameter_is_refused_by_name(client, query, fiel
     assert problem(client.get(Table(client, example("duel")).url + query), 422)["field"] == field
 
 
+def test_a_repeated_parameter_is_refused_by_name_on_every_route(client):
+    tried = set()
+    for route in all_routes():
+        fields = msgspec.structs.fields(route.hints["query"]) if "query" in route.hints else ()
+        for name in {field.encode_name for field in fields} - LISTS:
+            url = re.sub(r"\{\w+\}", "1", route.path)
+            refusal = problem(client.request(route.method, url, params={name: ["1", "2"]}), 422)
+            assert (refusal["field"], refusal["code"]) == (name, "duplicate_key"), route.path
+            tried.add(name)
+    assert {"limit", "at", "winner", "wait"} <= tried
+
+
+def test_two_tokens_in_a_url_are_refused_without_being_shown(client):
+    answer = client.get("/v1/contests/any?token=first-one&token=other-one", headers={"Authorization": ""})
+    assert problem(answer, 422)["field"] == "token"
+    assert "-one" not in answer.text
+
+
+def test_a_repeat_that_loses_nothing_is_let_through(client):
+    assert client.get("/v1/contests?limit=1&limit=1&q=&q=x&_=1&_=2").status_code == 200
+
+
+def test_repeated_dice_are_joined(client):
+    def substitutes(query):
+        return client.get(f"/v1/dice/substitutions?points=12&{query}").raise_for_status().json()
+
+    assert substitutes("dice=4&dice=6") == substitutes("dice=4,6") != substitutes("dice=6")
+    assert substitutes("Dice=4&Dice=6") == substitutes("dice=4,6")
+
+
+def test_a_body_that_is_cut_off_is_the_clients_fault(server):
+    head = f"POST /v1/contests HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {server.key}\r\n"
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(f"{head}X-Request-Id: cut-off\r\nContent-Length: 100\r\n\r\n{{".encode())
+    lines = wait_until(lambda: [line for line in server.log.splitlines() if "cut-off" in line])
+    assert [json.loads(line).get("status") for line in lines] == [400]
+
+
 @pytest.mark.parametrize("suffix", [":events", "%00", "%FF", "%7B%7D", "x" * 3_000])
 def test_an_odd_id_is_not_found(client, suffix):
     url = Table(client, example("duel")).url + suffix
@@ -103,6 +147,7 @@ def test_a_wrong_route_or_method_is_a_problem_document_too(client):
     wrong = client.put("/v1/contests")
     assert "GET or POST" in problem(wrong, 405)["detail"]
     assert wrong.headers["allow"] == "GET, POST"
+    assert client.put("/v1/contests/any").headers["allow"] == "GET, DELETE"
 
 
 def test_errors_carry_cors_headers(client):
@@ -144,6 +189,19 @@ def test_the_contract_has_discriminators_errors_and_unique_operation_ids():
     assert len({each["operationId"] for each in operations}) == len(operations)
     assert [each["operationId"] for each in operations if not each["summary"]] == []
     assert all("401" in each["responses"] for each in operations if each["security"])
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_the_contract_keeps_every_component_name_of_a_release(release):
+    components = openapi.document()["components"]
+    for section, names in json.loads((release / "components.json").read_text()).items():
+        assert set(names) - set(components[section]) == set()
+
+
+def test_a_former_name_refers_to_the_present_one():
+    schemas = openapi.document()["components"]["schemas"]
+    assert schemas["Entrant"]["$ref"] == "#/components/schemas/ResolvedContestant"
+    assert "properties" in schemas["ResolvedContestant"]
 
 
 def test_the_reference_shows_every_operation_and_links_only_within_itself(client):

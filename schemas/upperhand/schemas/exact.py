@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Record, Request, Ruleset
 from upperhand.schemas.catalogue import Cursor, PageSize
+from upperhand.schemas.queries import COMMA_LIST
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
 
@@ -14,7 +15,10 @@ class SubstitutionQuery(Request, kw_only=True):
     """The dice on hand are those in `dice`, or those of a stored `world`; by default all six."""
 
     points: Points
-    dice: Annotated[str, Meta(max_length=100, description="The sizes on hand, such as `6,20`.")] | None = None
+    dice: (
+        Annotated[str, Meta(max_length=100, description="The sizes on hand, such as `6,20`."), COMMA_LIST]
+        | None
+    ) = None
     world: Name | None = None
     after: Cursor = ""
     limit: PageSize = 100

@@ -9,6 +9,7 @@ from upperhand.schemas.base import Name, Record, Request, Seed
 from upperhand.schemas.catalogue import PageSize
 from upperhand.schemas.events import Event
 from upperhand.schemas.jobs import Status
+from upperhand.schemas.queries import COMMA_LIST
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State
 
@@ -18,7 +19,7 @@ MAX_MATCHES = 100
 TrialCount = Annotated[int, Meta(ge=1, le=limits.TRIALS)]
 Precision = Annotated[float, Meta(ge=0.00001, le=0.5)]
 Interval = Annotated[list[float], Meta(min_length=2, max_length=2)]
-Names = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS)]
+Names = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS), COMMA_LIST]
 RoundCount = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Difficulty = Literal["trivial", "easy", "medium", "hard", "deadly", "hopeless", "stalemate"]
 

@@ -160,6 +160,7 @@ def _merged_downwards(sheet: Any) -> Iterator[tuple[int, int, int]]:
     """
     from openpyxl.utils import column_index_from_string
 
+    # A private name, so pyproject.toml bounds the version.
     with sheet._get_source() as source:
         for letters, top, bottom in _MERGED_CELL.findall(source.read()):
             yield column_index_from_string(letters.decode()) - 1, int(top), int(bottom)

@@ -2,11 +2,14 @@
 
 import asyncio
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from litestar import Litestar, Request
+from litestar.exceptions import InternalServerException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from upperhand.api.settings import Settings
 from upperhand.formats.decoding import convert, decode_json, parse_json
@@ -68,17 +71,13 @@ def header(request: HttpRequest, name: bytes) -> str | None:
 
 
 async def read_bytes(request: HttpRequest, most_bytes: int) -> bytes:
-    """The body, whatever its content type says."""
-    chunks: list[bytes] = []
-    declared, size = int(header(request, b"content-length") or 0), 0
-    while max(declared, size) <= most_bytes:
-        message: Any = await request.receive()
-        if message["type"] != "http.request":
-            raise Unreadable("the connection closed before the body was whole; send it again")
-        chunks.append(message.get("body", b""))
-        size += len(chunks[-1])
-        if not message.get("more_body") and size <= most_bytes:
-            return b"".join(chunks)
+    """The body, whatever its content type says. Litestar stops reading at the route's limit."""
+    try:
+        with suppress(RequestEntityTooLarge):
+            if len(data := await request.body()) <= most_bytes:
+                return data
+    except InternalServerException:
+        raise Unreadable("the connection closed before the body was whole; send it again") from None
     raise TooLarge(f"the body may be at most {most_bytes:,} bytes on this route; send less", field="body")
 
 

@@ -42,7 +42,7 @@ def answer_error(request: Request[Any, Any, Any], error: Exception) -> Response[
     if refusal.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     elif refusal.status == 405:
-        headers["Allow"] = ", ".join(_methods_at(request))
+        headers["Allow"] = ", ".join(_methods_allowed(error))
     elif refusal.status in (429, 503):
         headers["Retry-After"] = str(getattr(refusal, "retry_seconds", RETRY_SECONDS))
     return Response(
@@ -67,19 +67,16 @@ def _refusal_for(request: Request[Any, Any, Any], error: Exception) -> Refusal:
     if isinstance(error, HTTPException) and error.status_code == 404:
         return NotFound(f"there is no route {path}; /docs lists them all", code="no_such_route")
     if isinstance(error, HTTPException) and error.status_code == 405:
-        return _WrongMethod(f"{path} does not take {request.method}; use {' or '.join(_methods_at(request))}")
+        return _WrongMethod(
+            f"{path} does not take {request.method}; use {' or '.join(_methods_allowed(error))}"
+        )
     if isinstance(error, HTTPException) and error.status_code < 500:
         return Refusal(error.detail)
     log.error("%s %s failed", request.method, path, exc_info=error)
     return _Bug("the server has a bug here; its log has the cause")
 
 
-def _methods_at(request: Request[Any, Any, Any]) -> list[str]:
-    methods = []
-    for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
-        try:
-            request.app.asgi_router.handle_routing(path=request.scope["path"], method=method)
-        except HTTPException:
-            continue
-        methods.append(method)
-    return methods
+def _methods_allowed(error: Exception) -> list[str]:
+    """Litestar's list, in a fixed order and without the OPTIONS that every path takes."""
+    allowed = (getattr(error, "headers", None) or {}).get("allow", "").split(", ")
+    return [method for method in ("GET", "POST", "PUT", "PATCH", "DELETE") if method in allowed]

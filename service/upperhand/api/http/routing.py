@@ -12,8 +12,8 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar, get_type_hints
-from urllib.parse import parse_qsl
+from typing import Any, Literal, get_type_hints
+from urllib.parse import parse_qs
 
 import msgspec
 from litestar import Response
@@ -22,26 +22,19 @@ from litestar.handlers import HTTPRouteHandler
 from upperhand.api.access import auth
 from upperhand.api.access.auth import Allow
 from upperhand.api.http.calls import Call, HttpRequest, decode_body, header, once_for, read_bytes, services_of
+from upperhand.api.http.queries import joined, only_value
 from upperhand.formats.decoding import convert
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.store.core.commit import AlreadyDone, recall
 from upperhand.store.core.connection import is_away
+from upperhand.usecases.answers import Encoded, Value, encoded
 
-__all__ = ["Allow", "Call", "Encoded", "Route", "encoded", "route"]
+__all__ = ["Allow", "Call", "Encoded", "Route", "Value", "encoded", "route"]
 
-Value = TypeVar("Value")
 Handler = Callable[..., Awaitable[Any]]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 JSON = "application/json"
-
-
-class Encoded(bytes, Generic[Value]):
-    """The JSON of a `Value`, for an answer that is stored as well as sent."""
-
-
-def encoded(value: Value) -> Encoded[Value]:
-    return Encoded(msgspec.json.encode(value))
 
 
 @dataclass(frozen=True)
@@ -94,14 +87,18 @@ class Route:
             return Response(content, status_code=self.status, media_type=JSON)
 
         path = re.sub(r"\{(\w+)\}", r"{\1:str}", self.path)
-        return HTTPRouteHandler(path, http_method=self.method, name=self.function.__name__, status_code=200)(
-            handle
-        )
+        return HTTPRouteHandler(
+            path,
+            http_method=self.method,
+            name=self.function.__name__,
+            status_code=200,
+            request_max_body_size=self.body_bytes,
+        )(handle)
 
     async def _run(self, request: HttpRequest) -> Any:
         query_string = request.scope["query_string"]
-        query = dict(parse_qsl(query_string.decode(errors="replace"))) if query_string else {}
-        call = await self._admit(request, query.pop("token", None))
+        query = parse_qs(query_string.decode(errors="replace")) if query_string else {}
+        call = await self._admit(request, query.pop("token", []))
         arguments = self._arguments(request, query)
         key_in_body = None
         if "body" in self.hints:
@@ -116,10 +113,11 @@ class Route:
             await recall(call.redis, call.once)
             raise
 
-    async def _admit(self, request: HttpRequest, query_token: str | None) -> Call:
+    async def _admit(self, request: HttpRequest, query_tokens: list[str]) -> Call:
         services = services_of(request.app)
         if self.allow is Allow.PUBLIC:
             return Call(request, services.redis, auth.NOBODY)
+        query_token = only_value("token", query_tokens) if query_tokens else None
         bearer = auth.bearer_in(header(request, b"authorization"), query_token)
         caller = await auth.identify(
             services.redis, services.settings.api_key, bearer, in_url=query_token is not None
@@ -128,13 +126,13 @@ class Route:
         auth.authorize(caller, self.allow, request.path_params.get("contest_id"), writes=self.writes)
         return Call(request, services.redis, caller, bearer)
 
-    def _arguments(self, request: HttpRequest, query: dict[str, str]) -> dict[str, Any]:
+    def _arguments(self, request: HttpRequest, query: dict[str, list[str]]) -> dict[str, Any]:
         arguments = dict(request.path_params)
         if not self._path_is_text:
             arguments = msgspec.structs.asdict(convert(arguments, self.path_type))
         query.pop("_", None)  # What script libraries add to defeat caches.
-        if "query" in self.hints:
-            arguments["query"] = convert(query, self.hints["query"])
+        if kind := self.hints.get("query"):
+            arguments["query"] = convert(joined(query, kind), kind)
         elif query and self.allow is not Allow.PUBLIC:
             raise Invalid("this route takes no query parameters; leave it out", field=next(iter(query))[:100])
         return arguments

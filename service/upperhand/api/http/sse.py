@@ -15,11 +15,13 @@ from typing import Any
 import msgspec
 from litestar import Response
 from litestar.response.base import ASGIResponse
+from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import Receive, Send
 
 from upperhand.api.http.calls import Call, header
 from upperhand.api.http.open_requests import open_requests_of
 from upperhand.schemas.errors import Invalid, Refusal
+from upperhand.store.core import settings
 from upperhand.store.core.connection import is_away
 
 MEDIA_TYPE = "text/event-stream"
@@ -67,25 +69,27 @@ class EventStream(Response[bytes]):
         return self._sender
 
 
-class _Sender(ASGIResponse):
-    _should_set_content_length = False
+class _Sender(ASGIStreamingResponse):
+    """Litestar's stream, with keep-alives, a limit on stalling, and an end when the server stops."""
 
     def __init__(self, call: Call, messages: AsyncGenerator[bytes, None]) -> None:
-        super().__init__(media_type=MEDIA_TYPE, headers=_HEADERS)
+        super().__init__(iterator=messages, media_type=MEDIA_TYPE, headers=_HEADERS)
         self._call = call
         self._messages = messages
 
     async def send_body(self, send: Send, receive: Receive) -> None:
         holds = open_requests_of(self._call.request.app)
+        quiet = settings.KEEP_ALIVE_SECONDS.value_or(KEEP_ALIVE_SECONDS)
+        stalled = settings.STALLED_SECONDS.value_or(STALLED_SECONDS)
         try:
             async with holds.hold(self._call.caller, receive, self._relay(send)) as relay:
-                while not (await asyncio.wait([relay], timeout=KEEP_ALIVE_SECONDS))[0]:
-                    await _write_or_give_up(send, _KEEP_ALIVE)
+                while not (await asyncio.wait([relay], timeout=quiet))[0]:
+                    await _write_or_give_up(send, _KEEP_ALIVE, stalled)
             if not relay.cancelled() and (error := relay.exception()):
                 log.error("A feed failed.", exc_info=error)
-            await _write_or_give_up(send, b"", more=False)
+            await _write_or_give_up(send, b"", stalled, more=False)
         except TimeoutError:
-            log.warning("Dropped a feed whose client read nothing for %d s.", STALLED_SECONDS)
+            log.warning("Dropped a feed whose client read nothing for %d s.", stalled)
 
     async def _relay(self, send: Send) -> None:
         await _write(send, _RETRY)
@@ -102,6 +106,6 @@ async def _write(send: Send, chunk: bytes, *, more: bool = True) -> None:
     await send({"type": "http.response.body", "body": chunk, "more_body": more})
 
 
-async def _write_or_give_up(send: Send, chunk: bytes, *, more: bool = True) -> None:
-    async with asyncio.timeout(STALLED_SECONDS):
+async def _write_or_give_up(send: Send, chunk: bytes, seconds: float, *, more: bool = True) -> None:
+    async with asyncio.timeout(seconds):
         await _write(send, chunk, more=more)

@@ -21,6 +21,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 class ApiServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Let go of feeds and long polls, which have no end, and wait for the other answers."""
+        # uvicorn has no public hook before it waits for answers, so pyproject.toml bounds its version.
         open_requests_of(cast(Litestar, self.config.app)).close()
         await super().shutdown(sockets)
 
