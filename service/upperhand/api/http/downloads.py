@@ -1,22 +1,25 @@
-"""A whole log as an export or a transcript, sent a piece at a time."""
+"""Answers that are files: a study's table, and a whole log sent a piece at a time."""
 
 import asyncio
 from collections.abc import AsyncIterator
 
 import msgspec
+from litestar import Response
 from litestar.response import Stream
 
 from upperhand.api.http.routing import JSON
-from upperhand.api.pasts import Past, pages
+from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.formats.transcripts import MEDIA_TYPES, Transcript
 from upperhand.history import exports
 from upperhand.schemas.history import ExportQuery, TranscriptQuery
+from upperhand.schemas.studies import StudySummary
 from upperhand.store.live.contests import decode_events
+from upperhand.usecases.histories import History, pages
 
 TRANSCRIPT_MEDIA = tuple(MEDIA_TYPES.values())
 
 
-def export(past: Past, query: ExportQuery) -> Stream:
+def export(past: History, query: ExportQuery) -> Stream:
     def with_text(sealed: list[bytes]) -> list[bytes]:
         return [msgspec.json.encode(event) for event in past.shown(decode_events(sealed))]
 
@@ -32,7 +35,7 @@ def export(past: Past, query: ExportQuery) -> Stream:
     return Stream(pieces(), media_type=JSON, headers=headers)
 
 
-def transcript(past: Past, query: TranscriptQuery) -> Stream:
+def transcript(past: History, query: TranscriptQuery) -> Stream:
     telling = Transcript(query.format)
 
     def tell(sealed: list[bytes]) -> str:
@@ -44,3 +47,10 @@ def transcript(past: Past, query: TranscriptQuery) -> Stream:
 
     headers = {"X-Content-Type-Options": "nosniff"}
     return Stream(pieces(), media_type=MEDIA_TYPES[query.format], headers=headers)
+
+
+def csv_download(study: StudySummary, text: str) -> Response[bytes]:
+    disposition = f'attachment; filename="{study.id}.csv"'
+    return Response(
+        text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers={"Content-Disposition": disposition}
+    )

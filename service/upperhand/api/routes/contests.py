@@ -1,7 +1,5 @@
 """Live contests: create, list, read, command, delete."""
 
-from upperhand.api import play
-from upperhand.api.access.visibility import state_for
 from upperhand.api.http.routing import Allow, Call, Encoded, route
 from upperhand.api.reference import examples
 from upperhand.schemas.base import Page
@@ -11,6 +9,7 @@ from upperhand.schemas.contests import ContestSummary, Moment
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State, Step
 from upperhand.store.live import contests
+from upperhand.usecases import play
 
 
 @route("POST", "/v1/contests", status=201, examples=examples.SETUPS)
@@ -31,8 +30,7 @@ async def list_contests(call: Call, query: Listing) -> Page[ContestSummary]:
 @route("GET", "/v1/contests/{contest_id}", allow=Allow.SPECTATOR)
 async def get_contest(call: Call, contest_id: str, query: Moment) -> State:
     """Read a contest's state, now or just after an event."""
-    past = await contests.load(call.redis, call.workspace, contest_id, query.at) if query.at else None
-    return state_for(call.caller, await call.contests.head(call.workspace, contest_id), past)
+    return await play.read_state(call, contest_id, query.at)
 
 
 @route("POST", "/v1/contests/{contest_id}/commands", allow=Allow.PLAYER, examples=examples.COMMANDS)

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from upperhand.api.access.visibility import events_for
 from upperhand.api.feeds import feeds_of, running_feeds
 from upperhand.api.http import sse
 from upperhand.api.http.open_requests import open_requests_of
@@ -14,6 +13,7 @@ from upperhand.schemas.events import Event
 from upperhand.schemas.feeds import EventPoll, FeedStart, Post, PostPoll
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
+from upperhand.usecases.visibility import events_for
 
 
 @route("GET", "/v1/contests/{contest_id}/events", allow=Allow.SPECTATOR)

@@ -3,7 +3,6 @@
 import asyncio
 
 from upperhand.api.http.routing import Call, Encoded, encoded, route
-from upperhand.api.play import author
 from upperhand.formats.files import read_setup
 from upperhand.formats.rosters import read_roster, refusal_of
 from upperhand.schemas.character_events import WorldCopy
@@ -11,6 +10,7 @@ from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.rosters import Roster, RosterQuery, StoredRoster
 from upperhand.schemas.setups import Setup
 from upperhand.store.library import characters, worlds
+from upperhand.usecases.context import author
 
 ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
 

@@ -1,24 +1,15 @@
 """Simulations: submit, follow, cancel, and open any of their trials."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncGenerator
-from typing import Annotated
 
-from msgspec import Meta
-from msgspec.structs import replace
-
-from upperhand.analysis.simulations.search import search_plan
-from upperhand.analysis.simulations.simulation import check_trial, prepare, simulation_of, summary_of
 from upperhand.api.http import sse
-from upperhand.api.http.routing import Call, Encoded, encoded, route
-from upperhand.api.trials import trial_page
+from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import OVER, Progress, Waiting
+from upperhand.schemas.jobs import OVER, Waiting
 from upperhand.schemas.simulations import (
     Simulation,
-    SimulationRecord,
     SimulationRequest,
     SimulationSummary,
     TrialLog,
@@ -26,11 +17,10 @@ from upperhand.schemas.simulations import (
     TrialPaging,
     TrialQuery,
 )
-from upperhand.store.core.catalogue import new_entry
-from upperhand.store.library.inline import inline_setup
 from upperhand.store.work import jobs
-from upperhand.store.work.simulations import SIMULATIONS, read_simulation, read_trials
-from upperhand.store.work.workers import NO_WORKER, count_workers
+from upperhand.store.work.simulations import SIMULATIONS
+from upperhand.usecases import simulations
+from upperhand.usecases.replays import Index, trial_page
 
 STREAM_SECONDS = 0.25
 # Only the last message has an id, so a client that sends one back has had it all.
@@ -56,27 +46,19 @@ async def create_simulation(call: Call, body: SimulationRequest) -> Encoded[Simu
     The result depends on the set-up, the seed and the number of trials alone. With `precision`, it stops
     once every side's 95 % interval is within that of its win rate.
     """
-    contest = await inline_setup(call.redis, call.workspace, body.contest, "contest")
-    plan, record = await asyncio.to_thread(prepare, replace(body, contest=contest), secrets.randbits(32))
-    entry = new_entry(body.name or plan.setup.name)
-    answer = encoded(await _noting_no_worker(call, simulation_of(entry, record, Progress())))
-    await SIMULATIONS.submit(call.redis, call.workspace, entry, plan, record, once=call.once, answer=answer)
-    return answer
+    return await simulations.submit(call, body)
 
 
 @route("GET", "/v1/simulations")
 async def list_simulations(call: Call, query: Listing) -> Page[SimulationSummary]:
     """List simulations, newest first, without their results."""
-    page = await SIMULATIONS.overviews(call.redis, call.workspace, query, SimulationRecord)
-    return Page([summary_of(*overview) for overview in page.items], page.next)
+    return await simulations.page(call, query)
 
 
 @route("GET", "/v1/simulations/{simulation_id}")
 async def get_simulation(call: Call, simulation_id: str, query: Waiting) -> Simulation:
     """Read a simulation. With `wait`, answer as soon as it is over, or after that many seconds."""
-    if query.wait:
-        await jobs.wait_for(call.redis, SIMULATIONS.job(call.workspace, simulation_id), query.wait)
-    return await _noting_no_worker(call, await read_simulation(call.redis, call.workspace, simulation_id))
+    return await simulations.read(call, simulation_id, query.wait)
 
 
 @route(
@@ -97,8 +79,7 @@ async def stream_simulation(call: Call, simulation_id: str) -> sse.EventStream |
 @route("POST", "/v1/simulations/{simulation_id}/cancel")
 async def cancel_simulation(call: Call, simulation_id: str) -> Simulation:
     """Stop a simulation, and keep its estimates in `partial`. One that is over stays as it is."""
-    await jobs.cancel(call.redis, SIMULATIONS.job(call.workspace, simulation_id))
-    return await read_simulation(call.redis, call.workspace, simulation_id)
+    return await simulations.cancel(call, simulation_id)
 
 
 @route("DELETE", "/v1/simulations/{simulation_id}", status=204)
@@ -113,30 +94,19 @@ async def find_trials(call: Call, simulation_id: str, query: TrialQuery) -> Page
 
     One page looks through a bounded number of trials, so it may be empty and still have a `next`.
     """
-    trials = await read_trials(call.redis, call.workspace, simulation_id)
-    simulation = await read_simulation(call.redis, call.workspace, simulation_id)
-    estimates = simulation.result or simulation.partial
-    mean_rounds = estimates.rounds.mean if estimates else None
-    plan = search_plan(trials.setup, trials.seed, trials.count, mean_rounds, query)
-    return await jobs.compute(call.redis, call.workspace, plan)
+    return await simulations.find_trials(call, simulation_id, query)
 
 
 @route("GET", "/v1/simulations/{simulation_id}/trials/{trial}")
-async def get_trial(
-    call: Call, simulation_id: str, trial: Annotated[int, Meta(ge=0)], query: TrialPaging
-) -> Encoded[TrialLog]:
+async def get_trial(call: Call, simulation_id: str, trial: Index, query: TrialPaging) -> Encoded[TrialLog]:
     """Read one trial, numbered from 0, as a page of its events and its final state."""
-    trials = await read_trials(call.redis, call.workspace, simulation_id)
-    check_trial(trial, trials.count)
-    return await trial_page(trials.setup, trials.seed, trial, f"{simulation_id}-{trial}", query)
+    return await trial_page(*await simulations.simulated_trial(call, simulation_id, trial), query)
 
 
 async def _updates(call: Call, simulation_id: str) -> AsyncGenerator[bytes, None]:
     job = SIMULATIONS.job(call.workspace, simulation_id)
     while True:
-        shown = await _noting_no_worker(
-            call, await read_simulation(call.redis, call.workspace, simulation_id)
-        )
+        shown = await simulations.read(call, simulation_id)
         if shown.status in OVER:
             yield sse.message(shown, LAST_MESSAGE_ID)
             return
@@ -145,12 +115,6 @@ async def _updates(call: Call, simulation_id: str) -> AsyncGenerator[bytes, None
         async for progress in jobs.follow(call.redis, job):
             if (progress.status, progress.trials_done) != (shown.status, shown.trials_done):
                 break
-
-
-async def _noting_no_worker(call: Call, simulation: Simulation) -> Simulation:
-    if simulation.status not in OVER and not await count_workers(call.redis):
-        return replace(simulation, warnings=[*simulation.warnings, NO_WORKER])
-    return simulation
 
 
 ROUTES = [

@@ -3,17 +3,13 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 
 import msgspec
 
-from upperhand.api.http.calls import once_for
-from upperhand.api.http.routing import Call, Encoded, encoded
-from upperhand.api.pasts import Past, pages, state_at
-from upperhand.api.play import author
 from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.audit import audit
 from upperhand.history.chain import seal
@@ -31,6 +27,9 @@ from upperhand.store.core import names
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.core.commit import recall
 from upperhand.store.live import contests
+from upperhand.usecases.answers import Encoded, encoded
+from upperhand.usecases.context import CallContext, author
+from upperhand.usecases.histories import History, pages, state_at
 
 AUDIT_CPU_SECONDS = 90
 SHORT_AUDIT_CPU_SECONDS = 2
@@ -67,7 +66,7 @@ def _long_logs() -> _LongLogs:
     return _LongLogs()
 
 
-async def fork_past(call: Call, past: Past, at: int | None) -> Encoded[Step]:
+async def fork_history(call: CallContext, past: History, at: int | None) -> Encoded[Step]:
     await recall(call.redis, call.once)
     contest = await state_at(past, at)
     warnings = [HAS_ENDED] if contest.outcome else []
@@ -79,12 +78,15 @@ async def fork_past(call: Call, past: Past, at: int | None) -> Encoded[Step]:
         return await _carry_on(call, sealed, contest, past.id, warnings)
 
 
-async def import_log(call: Call, data: bytes) -> Encoded[Step]:
+async def import_export(
+    call: CallContext, data: bytes, with_key: Callable[[object], CallContext] | None = None
+) -> Encoded[Step]:
+    """An export may hold an idempotency key, known only once it is read. `with_key` gives it to the call."""
     is_long = len(data) > LONG_LOG_BYTES
     with _long_logs().one_more() if is_long else nullcontext():
         log = await asyncio.to_thread(open_log, data)
-        if log.idempotency_key is not None:
-            call.once = once_for(call, data, log.idempotency_key)
+        if with_key and log.idempotency_key is not None:
+            call = with_key(log.idempotency_key)
         await recall(call.redis, call.once)
         checking = _Checking(log)
         contest = await asyncio.to_thread(checking.go_on, SHORT_AUDIT_CPU_SECONDS)
@@ -126,7 +128,7 @@ class _Checking:
 
 
 async def _carry_on(
-    call: Call, sealed: list[bytes], contest: Contest, origin: str, warnings: list[str]
+    call: CallContext, sealed: list[bytes], contest: Contest, origin: str, warnings: list[str]
 ) -> Encoded[Step]:
     """Store a copy of a log. Unless it has ended, a `forked` event commits it to a new secret."""
     (last,) = contests.decode_events(sealed[-1:])

@@ -5,20 +5,32 @@ import hashlib
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import Annotated, NamedTuple
 
 import msgspec
 
-from upperhand.api.http.routing import Encoded, encoded
 from upperhand.history.trial_log import TrialReplay
 from upperhand.schemas.errors import TooOften
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import TrialLog, TrialPaging
+from upperhand.usecases.answers import Encoded, encoded
 
 KEPT_BYTES = 64 * 2**20
 KEPT_TRIALS = 32
 # A trial of more steps than this is long, and only a few are replayed at once.
 SHORT_STEPS = 5
 LONG_REPLAYS = 4
+
+Index = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Trial(NamedTuple):
+    """All that it takes to play a trial again. `id` is shown as that of its state."""
+
+    setup: ResolvedSetup
+    seed: int
+    number: int
+    id: str
 
 
 class Replays:

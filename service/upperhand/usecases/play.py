@@ -8,9 +8,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from upperhand.api.access import players
-from upperhand.api.access.visibility import step_for
-from upperhand.api.http.routing import Call, Encoded, encoded
 from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
 from upperhand.rules.luck.chance import Chance, secret_for_seed
@@ -23,7 +20,7 @@ from upperhand.schemas.errors import Refusal, Unavailable, WrongMoment
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
-from upperhand.schemas.state import Step
+from upperhand.schemas.state import State, Step
 from upperhand.store.core import names
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.library.inline import inline_contestants, inline_setup
@@ -31,6 +28,10 @@ from upperhand.store.live import contests
 from upperhand.store.live.contests import Secret
 from upperhand.store.live.heads import Head
 from upperhand.telemetry.metrics import APPEND_SECONDS
+from upperhand.usecases import players
+from upperhand.usecases.answers import Encoded, encoded
+from upperhand.usecases.context import CallContext, author
+from upperhand.usecases.visibility import state_for, step_for
 
 CONTENTION_SECONDS = 8
 CONTESTANTS_ON_THE_LOOP = 16
@@ -42,12 +43,7 @@ class _Played(NamedTuple):
     answer: Encoded[Step]
 
 
-def author(caller: Caller) -> str:
-    """An event's `by`: the role, and the id of the key or token."""
-    return caller.role if caller.id == caller.role else f"{caller.role}:{caller.id}"
-
-
-async def start_contest(call: Call, setup: Setup) -> Encoded[Step]:
+async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
     setup = await inline_setup(call.redis, call.workspace, setup)
     entry = new_entry(setup.name)
     head, sealed, answer = await asyncio.to_thread(_first_step, call.caller, entry.id, setup)
@@ -75,7 +71,12 @@ def _first_step(caller: Caller, contest_id: str, setup: Setup) -> _Played:
     return _sealed(caller, unsealed, events, contest, warnings_for(setup, resolved))
 
 
-async def run_command(call: Call, contest_id: str, command: Command) -> Encoded[Step]:
+async def read_state(call: CallContext, contest_id: str, at: int | None = None) -> State:
+    earlier = await contests.load(call.redis, call.workspace, contest_id, at) if at else None
+    return state_for(call.caller, await call.contests.head(call.workspace, contest_id), earlier)
+
+
+async def run_command(call: CallContext, contest_id: str, command: Command) -> Encoded[Step]:
     players.check_role(call.caller, command)
     if isinstance(command, Join):
         setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
@@ -106,7 +107,7 @@ async def run_command(call: Call, contest_id: str, command: Command) -> Encoded[
     )
 
 
-async def _play(call: Call, head: Head, command: Command) -> _Played:
+async def _play(call: CallContext, head: Head, command: Command) -> _Played:
     contest = head.contest
     if command.expected_version not in (None, contest.version):
         raise WrongMoment(

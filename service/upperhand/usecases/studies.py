@@ -1,42 +1,42 @@
-"""What the routes of batches, balances and weighings do alike."""
+"""Submitting, reading and stopping a study, of whatever kind."""
 
+import asyncio
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from litestar import Response
 from msgspec.structs import replace
 
 from upperhand.analysis.study.studies import StudyPlan, summary_of
-from upperhand.api.http.routing import Call, Encoded, encoded
-from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.jobs import OVER, Progress
+from upperhand.schemas.setups import Setup
 from upperhand.schemas.studies import StudyRecord, StudySummary
 from upperhand.store.core.catalogue import new_entry
+from upperhand.store.library.inline import inline_setup
 from upperhand.store.work import jobs
 from upperhand.store.work.job_records import Job
 from upperhand.store.work.workers import NO_WORKER, count_workers
+from upperhand.usecases.answers import Encoded, encoded
+from upperhand.usecases.context import CallContext
 
 AnyPlan = TypeVar("AnyPlan", bound=StudyPlan[Any, Any])
 View = TypeVar("View", bound=StudySummary)
 Result = TypeVar("Result")
 
-EXAMPLE_CONTEST = {
-    "sides": [
-        {
-            "name": "Party",
-            "contestants": [{"name": "Knight", "attacks": [{"name": "Sword", "dice": "1d8+1"}]}],
-        },
-        {
-            "name": "Kobolds",
-            "contestants": [
-                {"name": "Kobold", "attributes": {"BE": 4}, "attacks": [{"name": "Dagger", "dice": "1d4"}]}
-            ],
-        },
-    ]
-}
+
+class OneContestRequest(Protocol):
+    @property
+    def name(self) -> str | None: ...
+
+    @property
+    def contest(self) -> Setup: ...
+
+
+Asked = TypeVar("Asked", bound=OneContestRequest)
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,10 @@ class Studies(Generic[AnyPlan, View]):
     plan_type: type[AnyPlan]
     view_type: type[View]
 
-    def job(self, call: Call, study_id: str) -> Job:
+    def job(self, call: CallContext, study_id: str) -> Job:
         return self.catalogue.job(call.workspace, study_id)
 
-    async def submit(self, call: Call, name: str | None, plan: AnyPlan) -> Encoded[View]:
+    async def submit(self, call: CallContext, name: str | None, plan: AnyPlan) -> Encoded[View]:
         entry = new_entry(name)
         answer = encoded(await self._view(call, plan, summary_of(entry, plan.record, Progress()), None))
         await self.catalogue.submit(
@@ -58,16 +58,25 @@ class Studies(Generic[AnyPlan, View]):
         )
         return answer
 
-    async def page(self, call: Call, listing: Listing) -> Page[StudySummary]:
+    async def plan_and_submit(
+        self, call: CallContext, request: Asked, planner: Callable[[Asked, int], AnyPlan]
+    ) -> Encoded[View]:
+        """For a study of one set-up. `planner` gets the request, stored sheets written out, and a seed."""
+        contest = await inline_setup(call.redis, call.workspace, request.contest, "contest")
+        written_out: Any = request
+        plan = await asyncio.to_thread(planner, replace(written_out, contest=contest), secrets.randbits(32))
+        return await self.submit(call, request.name or request.contest.name, plan)
+
+    async def page(self, call: CallContext, listing: Listing) -> Page[StudySummary]:
         page = await self.catalogue.overviews(call.redis, call.workspace, listing, StudyRecord)
         return Page([summary_of(*overview) for overview in page.items], page.next)
 
-    async def open(self, call: Call, study_id: str, wait: float = 0) -> tuple[AnyPlan, Progress]:
+    async def open(self, call: CallContext, study_id: str, wait: float = 0) -> tuple[AnyPlan, Progress]:
         job = self.job(call, study_id)
         progress = await jobs.wait_for(call.redis, job, wait)
         return await jobs.read_plan(call.redis, job, self.plan_type), progress
 
-    async def read(self, call: Call, study_id: str, wait: float = 0, *, partial: bool = True) -> View:
+    async def read(self, call: CallContext, study_id: str, wait: float = 0, *, partial: bool = True) -> View:
         job = self.job(call, study_id)
         plan, progress = await self.open(call, study_id, wait)
         entry = await self.catalogue.entry(call.redis, call.workspace, study_id)
@@ -78,18 +87,18 @@ class Studies(Generic[AnyPlan, View]):
             result = await self.estimate(call, job, plan, progress) if partial else None
         return await self._view(call, plan, summary_of(entry, record, progress), result)
 
-    async def estimate(self, call: Call, job: Job, plan: AnyPlan, progress: Progress) -> object:
+    async def estimate(self, call: CallContext, job: Job, plan: AnyPlan, progress: Progress) -> object:
         """The result so far, for a kind of study that has one."""
         return None
 
-    async def cancel(self, call: Call, study_id: str) -> View:
+    async def cancel(self, call: CallContext, study_id: str) -> View:
         await jobs.cancel(call.redis, self.job(call, study_id))
         return await self.read(call, study_id)
 
-    async def delete(self, call: Call, study_id: str) -> None:
+    async def delete(self, call: CallContext, study_id: str) -> None:
         await self.catalogue.delete(call.redis, call.workspace, study_id)
 
-    async def _view(self, call: Call, plan: AnyPlan, summary: StudySummary, result: object) -> View:
+    async def _view(self, call: CallContext, plan: AnyPlan, summary: StudySummary, result: object) -> View:
         if summary.status not in OVER and not await count_workers(call.redis):
             plan = replace(plan, warnings=[*plan.warnings, NO_WORKER])
         view = plan.view(summary, result)
@@ -101,10 +110,3 @@ def finished(study: StudySummary, result: Result | None) -> Result:
     if result is None:
         raise WrongMoment(f"the status is {study.status}, and only what is done has a table; wait for that")
     return result
-
-
-def csv_download(study: StudySummary, text: str) -> Response[bytes]:
-    disposition = f'attachment; filename="{study.id}.csv"'
-    return Response(
-        text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers={"Content-Disposition": disposition}
-    )

@@ -7,16 +7,16 @@ from msgspec.structs import replace
 from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
 from upperhand.analysis.questions.curves import CurvePlan, moments
 from upperhand.analysis.questions.odds import OddsPlan, outcome_as_odds
-from upperhand.api.http.routing import Call
-from upperhand.api.pasts import Past, moment, state_at
 from upperhand.schemas.errors import Forbidden, Invalid
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
 from upperhand.schemas.position import Contest
 from upperhand.store.live.contests import decode_events
 from upperhand.store.work import jobs
+from upperhand.usecases.context import CallContext
+from upperhand.usecases.histories import History, moment, state_at
 
 
-async def odds(call: Call, past: Past, query: OddsQuery) -> Odds:
+async def odds(call: CallContext, past: History, query: OddsQuery) -> Odds:
     contest = await state_at(past, query.at)
     _refuse_while_hidden(call, [past.latest, contest])
     if contest.outcome:
@@ -25,7 +25,7 @@ async def odds(call: Call, past: Past, query: OddsQuery) -> Odds:
     return await jobs.compute(call.redis, call.workspace, plan)
 
 
-async def curve(call: Call, past: Past, query: CurveQuery) -> Curve:
+async def curve(call: CallContext, past: History, query: CurveQuery) -> Curve:
     _refuse_while_hidden(call, [past.latest])
     first, last = moment(past, query.first, "first"), moment(past, query.last, "last")
     if first > last:
@@ -38,7 +38,7 @@ async def curve(call: Call, past: Past, query: CurveQuery) -> Curve:
     return replace(found, turning_points=[await _told(past, turn) for turn in found.turning_points])
 
 
-async def advice(call: Call, past: Past, query: AdviceQuery) -> Advice:
+async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice:
     contest, caller = await state_at(past, query.at), call.caller
     _refuse_while_hidden(call, [past.latest, contest])
     due = whom_to_advise(contest, query.contestant, caller.contestants)
@@ -52,12 +52,12 @@ async def advice(call: Call, past: Past, query: AdviceQuery) -> Advice:
     return await jobs.compute(call.redis, call.workspace, plan)
 
 
-async def _told(past: Past, turn: TurningPoint) -> TurningPoint:
+async def _told(past: History, turn: TurningPoint) -> TurningPoint:
     (event,) = past.shown(decode_events(await past.sealed(turn.seq - 1, 1)))
     return replace(turn, text=event.text or "")
 
 
-def _refuse_while_hidden(call: Call, states: Iterable[Contest]) -> None:
+def _refuse_while_hidden(call: CallContext, states: Iterable[Contest]) -> None:
     """Odds would give a hidden sheet away, a little at a time."""
     if not call.caller.is_gm and any(fighter.hidden for state in states for fighter in state.fighters):
         raise Forbidden(

@@ -1,4 +1,4 @@
-"""The past of a live contest and of a simulated trial, behind one face."""
+"""The history of a live contest and of a simulated trial, behind one face."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -7,24 +7,24 @@ from typing import Protocol
 
 import msgspec
 
-from upperhand.analysis.simulations.simulation import check_trial
-from upperhand.api.access.visibility import events_for
-from upperhand.api.http.routing import Call
-from upperhand.api.trials import replayed
 from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.trial_log import TrialReplay
 from upperhand.rules.evolve import evolve
+from upperhand.rules.view import state_of
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.state import State
 from upperhand.store.live import contests
 from upperhand.store.live.contests import CONTESTS, EVENTS_PER_READ
 from upperhand.store.live.heads import Head
-from upperhand.store.work.simulations import read_trials
+from upperhand.usecases.context import CallContext
+from upperhand.usecases.replays import replayed
+from upperhand.usecases.visibility import events_for
 
 
-class Past(Protocol):
+class History(Protocol):
     """A log up to the state `latest`. A live contest may go on meanwhile; its past does not."""
 
     @property
@@ -43,27 +43,32 @@ class Past(Protocol):
         """The events as the caller may see them, with their sentences."""
 
 
-def moment(past: Past, at: int | None, field: str = "at") -> int:
+def moment(past: History, at: int | None, field: str = "at") -> int:
     """The event that `at` names, or the latest."""
     if at is not None and at > past.latest.version:
         raise Invalid(f"there are events 1 to {past.latest.version}; name one of them", field=field)
     return at or past.latest.version
 
 
-async def state_at(past: Past, at: int | None) -> Contest:
+async def state_at(past: History, at: int | None) -> Contest:
     seq = moment(past, at)
     return past.latest if seq == past.latest.version else (await past.states([seq]))[0]
 
 
-async def pages(past: Past, last: int) -> AsyncIterator[list[bytes]]:
+async def trial_state(past: History, at: int | None) -> State:
+    """A trial hides nothing: only its workspace's keys can open it."""
+    return state_of(await state_at(past, at), past.id)
+
+
+async def pages(past: History, last: int) -> AsyncIterator[list[bytes]]:
     """Events 1 to `last`, sealed, in pieces that are short enough to handle on the event loop."""
     for after in range(0, last, EVENTS_PER_READ):
         yield await past.sealed(after, min(EVENTS_PER_READ, last - after))
 
 
 @dataclass(frozen=True)
-class _LivePast:
-    call: Call
+class _LiveHistory:
+    call: CallContext
     head: Head
 
     @property
@@ -92,7 +97,7 @@ class _LivePast:
 
 
 @dataclass(frozen=True)
-class _TrialPast:
+class _TrialHistory:
     id: str
     replay: TrialReplay
 
@@ -127,15 +132,9 @@ class _TrialPast:
         return states
 
 
-async def contest_past(call: Call, contest_id: str) -> Past:
-    return _LivePast(call, await call.contests.head(call.workspace, contest_id))
+async def contest_history(call: CallContext, contest_id: str) -> History:
+    return _LiveHistory(call, await call.contests.head(call.workspace, contest_id))
 
 
-async def trial_past(setup: ResolvedSetup, seed: int, trial: int, past_id: str) -> Past:
-    return _TrialPast(past_id, await replayed(setup, seed, trial))
-
-
-async def simulated_past(call: Call, simulation_id: str, trial: int) -> Past:
-    trials = await read_trials(call.redis, call.workspace, simulation_id)
-    check_trial(trial, trials.count)
-    return await trial_past(trials.setup, trials.seed, trial, f"{simulation_id}-{trial}")
+async def trial_history(setup: ResolvedSetup, seed: int, trial: int, past_id: str) -> History:
+    return _TrialHistory(past_id, await replayed(setup, seed, trial))

@@ -1,0 +1,121 @@
+"""Stored characters: their commands, their history, and what contests leave on them."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from upperhand.formats.chronicle import chronicle
+from upperhand.rules.campaign.decide import decide
+from upperhand.rules.campaign.view import state_of
+from upperhand.schemas.base import Page
+from upperhand.schemas.character_commands import CarryBack, CharacterCommand, Visit
+from upperhand.schemas.character_events import CharacterEvent
+from upperhand.schemas.characters import (
+    CarriedBack,
+    Character,
+    CharacterHistoryQuery,
+    CharacterState,
+    CharacterStep,
+)
+from upperhand.schemas.costs import SheetInWorld
+from upperhand.schemas.errors import Unavailable, WrongMoment
+from upperhand.store.core.commit import commit
+from upperhand.store.library import carrying, characters, worlds
+from upperhand.store.library.characters import CHARACTERS
+from upperhand.store.live import contests
+from upperhand.usecases.answers import Encoded, encoded
+from upperhand.usecases.context import CallContext, author
+from upperhand.usecases.play import CONTENTION_SECONDS
+
+
+async def create(call: CallContext, request: SheetInWorld) -> Encoded[CharacterStep]:
+    home = await worlds.copy_of(call.redis, call.workspace, request.world)
+    new = await asyncio.to_thread(
+        characters.newcomer, request.character, request.ruleset, home, author(call.caller)
+    )
+    answer = await _step(new.entry.id, new.events, new.character)
+    await characters.create_all(call.redis, call.workspace, [new], once=call.once, answer=answer)
+    return answer
+
+
+async def read(call: CallContext, character_id: str, at: int | None = None) -> CharacterState:
+    character = await characters.load(call.redis, call.workspace, character_id, at)
+    return await asyncio.to_thread(state_of, character, character_id)
+
+
+async def run_command(
+    call: CallContext, character_id: str, command: CharacterCommand
+) -> Encoded[CharacterStep]:
+    redis, workspace = call.redis, call.workspace
+    for _ in _attempts():
+        before = await characters.load(redis, workspace, character_id)
+        if command.expected_version not in (None, before.version):
+            raise WrongMoment(
+                f"the character is at version {before.version}, not {command.expected_version}; "
+                "read them again, and send the command if it still applies",
+                field="expected_version",
+                code="stale_version",
+            )
+        if isinstance(command, Visit):
+            here = await worlds.copy_of(redis, workspace, command.world)
+        else:
+            here = await worlds.latest(redis, workspace, before.world)
+        events, after = await asyncio.to_thread(decide, before, command, here, secrets.token_hex(32))
+        events = characters.stamped(events, author(call.caller))
+        writes = characters.appends(workspace, character_id, events, after)
+        if after.name != before.name:
+            entry = await CHARACTERS.entry(redis, workspace, character_id)
+            writes += CHARACTERS.listing(workspace, replace(entry, name=after.name))
+        answer = await _step(character_id, events, after)
+        expect = [characters.unchanged(workspace, character_id, before)]
+        if await commit(redis, writes, expect=expect, once=call.once, answer=answer):
+            break
+    return answer
+
+
+async def history(call: CallContext, character_id: str, query: CharacterHistoryQuery) -> Page[CharacterEvent]:
+    entry = await CHARACTERS.entry(call.redis, call.workspace, character_id)
+    events = await characters.read_events(
+        call.redis, call.workspace, character_id, query.after, query.limit + 1
+    )
+    shown = chronicle(events[: query.limit], entry.name or character_id)
+    return Page(shown, str(shown[-1].seq) if len(events) > query.limit else None)
+
+
+async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> Encoded[CarriedBack]:
+    redis, workspace = call.redis, call.workspace
+    contest = await contests.load(redis, workspace, contest_id)
+    for _ in _attempts():
+        plan = await carrying.prepare(
+            redis, workspace, contest_id, contest, request.contestants, author(call.caller)
+        )
+        answer = encoded(CarriedBack(contest=contest_id, characters=plan.report))
+        if await commit(redis, plan.writes, expect=plan.expect, once=call.once, answer=answer):
+            break
+    return answer
+
+
+def _attempts() -> Iterator[None]:
+    """Tries at a write that another may get in before. Running out of them is a refusal."""
+    deadline = time.monotonic() + CONTENTION_SECONDS
+    yield
+    while time.monotonic() < deadline:
+        yield
+    raise Unavailable(
+        f"other commands kept a character busy for {CONTENTION_SECONDS} s; send this again",
+        code="character_busy",
+    )
+
+
+async def _step(
+    character_id: str, events: Sequence[CharacterEvent], after: Character
+) -> Encoded[CharacterStep]:
+    state = await asyncio.to_thread(state_of, after, character_id)
+    return encoded(
+        CharacterStep(
+            id=character_id, version=after.version, events=chronicle(events, after.name), state=state
+        )
+    )

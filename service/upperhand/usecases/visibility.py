@@ -1,0 +1,68 @@
+"""What a caller may see of a contest. Every route and feed shows events and states through here.
+
+Who is hidden is taken from the contest as it stands now, and holds for its whole past. So read the events
+first and the `Head` after them.
+"""
+
+from collections.abc import Sequence
+
+from upperhand.formats import redaction
+from upperhand.formats.sentences import names_in, narrate
+from upperhand.rules.view import state_of
+from upperhand.schemas.access import Caller
+from upperhand.schemas.events import Event
+from upperhand.schemas.position import Contest
+from upperhand.schemas.state import State, Step
+from upperhand.store.live.heads import Head
+
+
+def hidden_from(caller: Caller, now: Contest, seq: int | None = None) -> frozenset[str]:
+    """The ids whose sheets `caller` may not see at event `seq`, or now. A player always sees their own."""
+    if caller.is_gm:
+        return frozenset()
+    hidden = {sheet.id for sheet, fighter in zip(now.sheets, now.fighters, strict=True) if fighter.hidden}
+    return frozenset(hidden.difference(caller.contestants)) | _withdrawn(now, seq or now.version)
+
+
+def _withdrawn(now: Contest, seq: int) -> set[str]:
+    """Hidden reinforcements that an undo took back later than `seq`. Their ids may be another's by now."""
+    return {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
+
+
+def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Event]:
+    """Stored events as `caller` may see them, each with its sentence."""
+    if not caller.is_gm:
+        hidden = hidden_from(caller, head.contest)
+        if hidden or head.contest.withdrawn:
+            events = [
+                redaction.redact_event(event, hidden | _withdrawn(head.contest, event.seq))
+                for event in events
+            ]
+        if head.secret.guessable:
+            events = [redaction.without_seed(event) for event in events]
+        if hidden or head.contest.withdrawn or head.secret.guessable:
+            events = [redaction.without_proofs(event) for event in events]
+    return narrate(events, names_in(head.contest))
+
+
+def view_of(caller: Caller) -> tuple[str, ...] | None:
+    """A key under which a feed may share one rendering among its readers."""
+    return None if caller.is_gm else caller.contestants
+
+
+def state_for(caller: Caller, head: Head, past: Contest | None = None) -> State:
+    """The state now, or in the `past`, as `caller` may see it."""
+    state = state_of(past or head.contest, head.id)
+    hidden = hidden_from(caller, head.contest, past.version if past else None)
+    return redaction.redact_state(state, hidden) if hidden else state
+
+
+def step_for(caller: Caller, head: Head, events: Sequence[Event], warnings: Sequence[str] = ()) -> Step:
+    """The answer to the command whose `events` led to `head`. Warnings speak of sheets, and are the GM's."""
+    return Step(
+        id=head.id,
+        version=head.contest.version,
+        events=events_for(caller, head, events),
+        state=state_for(caller, head),
+        warnings=list(warnings) if caller.is_gm else [],
+    )
