@@ -23,7 +23,7 @@ from upperhand.schemas.errors import TooLarge, TooOften
 from upperhand.schemas.events import ContestEnded
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import Step
-from upperhand.store.core import names
+from upperhand.store.core import names, settings
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.core.commit import recall
 from upperhand.store.live import contests
@@ -89,7 +89,7 @@ async def import_export(
             call = with_key(log.idempotency_key)
         await recall(call.redis, call.once)
         checking = _Checking(log)
-        contest = await asyncio.to_thread(checking.go_on, SHORT_AUDIT_CPU_SECONDS)
+        contest = await asyncio.to_thread(checking.go_on)
         if contest is None:
             with nullcontext() if is_long else _long_logs().one_more():
                 contest = await checking.finish()
@@ -102,12 +102,13 @@ class _Checking:
 
     def __init__(self, log: LogFile) -> None:
         self.sealed: list[bytes] = []
+        self._cpu_seconds = settings.AUDIT_CPU_SECONDS.value_or(AUDIT_CPU_SECONDS)
         self._steps = audit(log)
         self._contest: Contest | None = None
 
-    def go_on(self, cpu_seconds: float) -> Contest | None:
-        """The final state, or None if the time ran out first."""
-        deadline = time.thread_time() + cpu_seconds
+    def go_on(self) -> Contest | None:
+        """The final state, or None if this turn's time ran out first."""
+        deadline = time.thread_time() + min(SHORT_AUDIT_CPU_SECONDS, self._cpu_seconds)
         for step in self._steps:
             self.sealed += map(msgspec.json.encode, step.events)
             self._contest = step.contest
@@ -117,11 +118,11 @@ class _Checking:
 
     async def finish(self) -> Contest:
         # In short turns, so that a server that is told to stop need not wait for the end.
-        for _ in range(AUDIT_CPU_SECONDS // SHORT_AUDIT_CPU_SECONDS):
-            if contest := await asyncio.to_thread(self.go_on, SHORT_AUDIT_CPU_SECONDS):
+        for _ in range(max(1, self._cpu_seconds // SHORT_AUDIT_CPU_SECONDS)):
+            if contest := await asyncio.to_thread(self.go_on):
                 return contest
         raise TooLarge(
-            f"checking this log takes over {AUDIT_CPU_SECONDS} s, which is the limit; "
+            f"checking this log takes over {self._cpu_seconds} s, which is the limit; "
             "check it with `upperhand verify`, or move it with `upperhand backup`",
             field="events",
         )

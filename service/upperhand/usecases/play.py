@@ -21,7 +21,7 @@ from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State, Step
-from upperhand.store.core import names
+from upperhand.store.core import names, settings
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.library.inline import inline_contestants, inline_setup
 from upperhand.store.live import contests
@@ -137,9 +137,10 @@ def _is_brief(contest: Contest, command: Command) -> bool:
 def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | None) -> _Played:
     players.check_move(caller, head.contest, command)
     events, contest = decide(head.contest, command, Chance(head.secret.text), earlier)
-    if contest.version >= limits.EVENTS_PER_CONTEST and not isinstance(command, End):
+    most = settings.EVENTS_PER_CONTEST.value_or(limits.EVENTS_PER_CONTEST)
+    if contest.version >= most and not isinstance(command, End):
         raise WrongMoment(
-            f"a contest holds at most {limits.EVENTS_PER_CONTEST:,} events; send `end`, and start another",
+            f"a contest holds at most {most:,} events; send `end`, and start another",
             code="contest_full",
         )
     return _sealed(caller, head, events, contest)

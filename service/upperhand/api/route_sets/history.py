@@ -35,7 +35,7 @@ class HistoryRoutes(NamedTuple):
 
 
 def trial_wording(stem: str, called: str, **docs: str) -> dict[str, Wording]:
-    """The usual words for a fight that was simulated: `stem` in ids, `called` in summaries, but for `docs`."""
+    """The usual words, with `stem` in ids and `called` in summaries. `docs` has other words for a route."""
     usual = {
         "state": (f"get_{stem}_state", f"Read the state of {called}, at its end or just after an event."),
         "export": (

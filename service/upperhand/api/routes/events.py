@@ -11,6 +11,7 @@ from upperhand.schemas import limits
 from upperhand.schemas.base import Page
 from upperhand.schemas.events import Event
 from upperhand.schemas.feeds import EventPoll, FeedStart, Post, PostPoll
+from upperhand.store.core import settings
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
 from upperhand.usecases.visibility import events_for
@@ -74,7 +75,9 @@ async def _wait(call: Call, head: Head, query: EventPoll) -> None:
     holds.check_room(call.caller)
     work = feeds_of(call.request.app).until_news(call, head, query.after)
     async with holds.hold(call.caller, call.request.receive, work) as news:
-        await asyncio.wait([news], timeout=min(query.wait, limits.WAIT_SECONDS))
+        await asyncio.wait(
+            [news], timeout=min(query.wait, settings.WAIT_SECONDS.value_or(limits.WAIT_SECONDS))
+        )
         if news.done() and not news.cancelled():
             news.result()
 
