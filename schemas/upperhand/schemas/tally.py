@@ -12,7 +12,50 @@ class Ending(Struct, frozen=True, array_like=True):
     first_trial: int
 
 
-class Tally(Struct, frozen=True, kw_only=True):
+class MoveTally(Struct, frozen=True, kw_only=True):
+    """One of a contestant's moves. With no `name`, it is the improvised attack or the plain action.
+
+    An attack is attempted once for each exchange that it is rolled in, a clash too, and hits if it wins.
+    An aid is attempted once for each use, and hits if it works. `damage` and `healing` are points that were
+    really lost or regained.
+    """
+
+    name: str | None
+    is_aid: bool
+    uses: int
+    attempts: int
+    hits: int
+    damage: int
+    healing: int
+
+
+class ContestantTally(Struct, frozen=True, kw_only=True):
+    """`down`, `fled` and `absent` count trials that ended so; `fell`, those with any time spent down.
+
+    `left` counts trials by what was left of the vital. `moves` has the sheet's attacks, then its aids, then
+    the move with no name.
+    """
+
+    down: int
+    fled: int
+    absent: int
+    fell: int
+    left: dict[int, int]
+    foes_downed: int
+    advantage: int
+    moves: list[MoveTally]
+
+
+class Details(Struct, frozen=True, kw_only=True):
+    """`contestants` goes by seat, the rest by side. Whoever never arrived is no part of `all_down`."""
+
+    contestants: list[ContestantTally]
+    any_down: list[int]
+    all_down: list[int]
+    any_fell: list[int]
+
+
+class Tally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`any_out` and `all_out` go by side; `out`, `dealt`, `taken` and `fatigue` by seat."""
 
     trials: int
@@ -25,3 +68,41 @@ class Tally(Struct, frozen=True, kw_only=True):
     dealt: list[int]
     taken: list[int]
     fatigue: list[int]
+    details: Details | None = None
+
+
+class HeroTally(Struct, frozen=True, kw_only=True):
+    """One of the party as they enter a scene, over the trials that reach it.
+
+    `left` counts trials by what is left of the adventure's vital, `down` those in which they enter down, and
+    `uses` sums the daily uses that are left, by move or power.
+    """
+
+    left: dict[int, int]
+    down: int
+    uses: dict[str, int]
+
+
+class SceneTally(Struct, frozen=True, kw_only=True):
+    """Of the trials that `reached` a scene: how many `won` it, and how many ended there, either way.
+
+    A rest counts as won. `fight` is None for a rest, and while no trial has played the scene; its side 0 and
+    its first seats are the party. A trial that arrives with nobody able to stand is in `reached` and in
+    `defeats`, and not in `fight`.
+    """
+
+    reached: int
+    won: int
+    victories: int
+    defeats: int
+    heroes: list[HeroTally]
+    fight: Tally | None
+
+
+class AdventureTally(Struct, frozen=True, kw_only=True):
+    """`scenes` is in the adventure's order. `heroes` is the party as the adventure leaves it."""
+
+    trials: int
+    victories: int
+    scenes: list[SceneTally]
+    heroes: list[HeroTally]
