@@ -85,6 +85,8 @@ def is_out(state, name):
         ({"out": "c1, c2"}, lambda state: is_out(state, "c1") and is_out(state, "c2")),
         ({"standing": "c1"}, lambda state: not is_out(state, "c1")),
         ({"min_rounds": 5, "max_rounds": 6}, lambda state: state["round"] in (5, 6)),
+        ({"out": ["c1", "c2"]}, lambda state: is_out(state, "c1") and is_out(state, "c2")),
+        ({"standing": ["c1", "c2"]}, lambda state: not is_out(state, "c1") and not is_out(state, "c2")),
     ],
 )
 def test_a_search_pages_through_exactly_the_trials_that_ended_so(client, ambush, states, query, fits):
