@@ -11,10 +11,12 @@ from benchmarks import baseline
 from benchmarks.harness import EXAMPLES, Report, best_seconds, serving
 from tests.support.contests import example
 from tests.support.servers import Server, upperhand, wait_until
-from tests.support.simulations import resolved, simulate, stalemate
+from tests.support.simulations import BILLION, resolved, simulate, stalemate, submit
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack_setup
 from upperhand.store.work.workers import living_workers
+
+CANCEL_SECONDS = 2
 
 
 def run(report: Report) -> None:
@@ -23,6 +25,10 @@ def run(report: Report) -> None:
         for server, count in ((lone, 1), (pair, 2)):
             _await_workers(server, count)
         _long_jobs(report, duel, one, two)
+        busy = _busy_after_cancelling(pair, two, duel)
+        report.figure(
+            f"Workers' processor use {CANCEL_SECONDS} s after a cancel", busy, "% of a core", at_most=20
+        )
 
         simulate(one, stalemate(128, 1_000), trials=10 if report.quick else 100)
         memory_mb = lone.processes("worker")[0].memory_info().rss / 1e6
@@ -60,6 +66,15 @@ def _long_jobs(report: Report, setup: dict[str, Any], one: httpx.Client, two: ht
     report.figure("A long job on two workers", on_two, "duels/s")
     report.figure("  of the kernel's rate x workers", 50 * on_two / alone, "%", at_least=85)
     report.figure("  against one worker", on_two / on_one, "times", at_least=1.8)
+
+
+def _busy_after_cancelling(server: Server, client: httpx.Client, setup: dict[str, Any]) -> float:
+    paths = [submit(client, setup, trials=BILLION, seed=seed) for seed in range(5)]
+    wait_until(lambda: client.get(paths[0]).json()["trials_done"], what="the first trials")
+    for path in paths:
+        client.post(f"{path}/cancel").raise_for_status()
+    time.sleep(CANCEL_SECONDS)
+    return sum(worker.cpu_percent(interval=0.5) for worker in server.processes("worker"))
 
 
 def _baseline_rate(setup: dict[str, Any], trials: int) -> float:

@@ -2,28 +2,19 @@
 
 import random
 import signal
-import sys
 import time
 
 import msgspec
 import pytest
 
 from tests.support.faults import LONG_CONTEST
-from tests.support.servers import Server, environment, running, upperhand, wait_until
-from upperhand.schemas.base import RULES_VERSION
-from upperhand.store.work.job_records import Job
+from tests.support.servers import Server, upperhand, wait_until
+from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job
+from upperhand.store.work.workers import held_chunks
 
 RECOVERY_SECONDS = 30
-CANCEL_SECONDS = 2
 # Some seconds of work, and so dozens of chunks.
 TRIALS = 30_000
-
-NEXT_RULES_WORKER = """
-from upperhand.schemas import base
-base.RULES_VERSION += 1
-from upperhand.jobs.worker import main
-main()
-"""
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +103,7 @@ def test_a_chunk_that_always_fails_ends_its_job_with_the_cause(victim, api):
         key = Job("default", "simulation", path.rpartition("/")[2]).key("plan")
         with victim.redis() as redis:
             plan = msgspec.json.decode(redis.get(key))
-            plan["value"]["kind"] = "no_such_module:Plan"
+            plan["value"]["kind"] = "no-such-kind"
             redis.set(key, msgspec.json.encode(plan))
     finally:
         for worker in workers:
@@ -120,7 +111,7 @@ def test_a_chunk_that_always_fails_ends_its_job_with_the_cause(victim, api):
 
     failed = read_when(api, path, over)
     assert (failed["status"], failed["result"]) == ("failed", None)
-    assert "no_such_module" in failed["error"]
+    assert "no job of the kind 'no-such-kind'" in failed["error"]
     assert read_when(api, submit(api, 10), over)["status"] == "done"
     assert victim.processes("worker") == workers
 
@@ -134,12 +125,12 @@ def test_a_billion_trials_starve_no_other_workspace_and_cancelling_frees_the_wor
 
     for path in huge:
         assert api.post(f"{path}/cancel").json()["status"] == "cancelled"
-    time.sleep(CANCEL_SECONDS)
     with victim.redis() as redis:
         assert not redis.keys("rq:queue:*")
-    busy_before = sum(worker.cpu_times().user for worker in victim.processes("worker"))
-    time.sleep(0.5)
-    assert sum(worker.cpu_times().user for worker in victim.processes("worker")) - busy_before < 0.1
+        counted = redis.get(TRIALS_PLAYED_KEY)
+        wait_until(lambda: not held_chunks(redis), RECOVERY_SECONDS, "the workers to let go")
+        assert not redis.keys("rq:queue:*")
+        assert redis.get(TRIALS_PLAYED_KEY) == counted
 
 
 def await_expiry(redis, pattern, seconds):
@@ -175,13 +166,3 @@ def test_working_records_expire_and_what_users_made_never_does(victim, api):
             assert keys
             assert all(redis.ttl(key) == -1 for key in keys)
         assert not redis.keys(f"*{path.rpartition('/')[2]}:counts")
-
-
-def test_a_worker_with_other_rules_takes_no_chunks(tmp_path):
-    with Server(tmp_path, workers=0) as server, server.client() as client, server.redis() as redis:
-        path = submit(client, 10)
-        env = environment(UPPERHAND_REDIS_URL=server.redis_url)
-        with running([sys.executable, "-c", NEXT_RULES_WORKER], tmp_path / "worker.log", env):
-            wait_until(lambda: redis.exists(f"rq:workers:bulk-v{RULES_VERSION + 1}"), 280, "the worker")
-            assert client.get(path, params={"wait": 1}).json()["status"] == "queued"
-            assert client.get("/readyz").status_code == 503

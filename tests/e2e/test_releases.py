@@ -6,20 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.inventory import inventory
+from tests.support.inventory import inventory, known_then
 from tests.support.logs import verified
 from tests.support.servers import Server, upperhand
 
 RELEASES = sorted(path.parent for path in Path(__file__).parents[1].glob("fixtures/releases/*/answers.json"))
-
-
-def known_then(now, then):
-    """An answer without the fields that have been added since."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {name: known_then(now[name], then[name]) for name in then if name in now}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(known_then, now, then))
-    return now
 
 
 def test_a_release_has_been_kept():

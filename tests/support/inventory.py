@@ -83,3 +83,12 @@ def without_sentences(answer):
     if isinstance(answer, dict):
         return {name: without_sentences(value) for name, value in answer.items() if name != "text"}
     return [without_sentences(each) for each in answer] if isinstance(answer, list) else answer
+
+
+def known_then(now, then):
+    """An answer without the fields that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: known_then(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(known_then, now, then))
+    return now

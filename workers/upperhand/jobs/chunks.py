@@ -1,7 +1,6 @@
 """The one RQ job: play a chunk, add its counts to the job's, and enqueue what is left."""
 
 import logging
-import pkgutil
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -14,6 +13,7 @@ from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.planning.ledger import Chunk, Ledger, close, retry, settle, stage_of
 from upperhand.analysis.planning.plans import AnyCount, JobPlan, Stage
 from upperhand.analysis.planning.shares import OPENING_SECONDS, Share
+from upperhand.analysis.planning.tags import plan_type
 from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
 from upperhand.jobs.play import Played, play
 from upperhand.schemas.errors import NotFound, Refusal
@@ -117,7 +117,7 @@ def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
 
 def _read_plan(redis: SyncRedis, job: Job) -> JobPlan[Any, Any]:
     stored = records.unpack(_present(redis.get(job.key("plan"))), StoredPlan)
-    plan: JobPlan[Any, Any] = msgspec.json.decode(stored.fields, type=pkgutil.resolve_name(stored.kind))
+    plan: JobPlan[Any, Any] = msgspec.json.decode(stored.fields, type=plan_type(stored.kind))
     return plan
 
 

@@ -8,7 +8,7 @@ import msgspec
 from upperhand.analysis.planning.ledger import retry
 from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
 from upperhand.store.core.connection import SyncRedis
-from upperhand.store.work.job_records import UNFINISHED_KEY, Job, retiring
+from upperhand.store.work.job_records import ALL_UNFINISHED_KEYS, Job, retiring
 from upperhand.store.work.queues import queued_chunks
 from upperhand.store.work.workers import BEAT_SECONDS, held_chunks
 
@@ -24,7 +24,7 @@ def sweep(redis: SyncRedis, suspects: set[str]) -> set[str]:
 
     Returns the `suspects` for the next sweep.
     """
-    members: Any = redis.smembers(UNFINISHED_KEY)
+    members: Any = redis.sunion(ALL_UNFINISHED_KEYS)
     jobs = [msgspec.json.decode(member, type=Job) for member in members]
     in_hand = {*queued_chunks(redis), *held_chunks(redis)} if jobs else set()
     missing = set()

@@ -20,11 +20,12 @@ from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
+from upperhand.analysis.planning.tags import tagged_plans
 from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
 from upperhand.jobs.warmup import warm_up
 from upperhand.schemas.errors import Refusal
 from upperhand.store.core.connection import SyncRedis, connect, redis_url
-from upperhand.store.work.queues import BULK, CHUNK_FUNCTION, QUEUE_NAMES
+from upperhand.store.work.queues import ALL_BULK, ALL_QUEUES, CHUNK_FUNCTION
 from upperhand.store.work.workers import BEAT_SECONDS, beat, leave, living_workers
 from upperhand.telemetry.logs import configure_logging
 
@@ -84,22 +85,22 @@ class WarmWorker(SimpleWorker):
 
     def __init__(self, shift: WorkerProcess, redis: SyncRedis) -> None:
         super().__init__(
-            QUEUE_NAMES,
+            ALL_QUEUES,
             connection=redis,
             serializer=JSONSerializer,
             worker_ttl=RQ_WORKER_TTL_SECONDS,
             maintenance_interval=60,
             log_job_description=False,
         )
-        self._shift = shift
+        self._process = shift
         self._bulk_served = self._renewed = time.monotonic()
 
     def execute_job(self, job: Job, queue: Queue) -> None:
-        self._shift.chunk_id = job.id
+        self._process.chunk_id = job.id
         try:
             super().execute_job(job, queue)
         finally:
-            self._shift.chunk_id = None
+            self._process.chunk_id = None
 
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
         """RQ would renew its record four times a chunk, each in three writes that wait for the disk."""
@@ -113,19 +114,24 @@ class WarmWorker(SimpleWorker):
 
     def reorder_queues(self, reference_queue: Queue) -> None:
         """Interactive chunks go first, but a stream of them does not stop bulk work for good."""
-        if reference_queue.name == BULK:
+        if reference_queue.name in ALL_BULK:
             self._bulk_served = time.monotonic()
         overdue = time.monotonic() - self._bulk_served > BULK_TURN_SECONDS
-        self._ordered_queues = self.queues[::-1] if overdue else self.queues[:]
+        self._ordered_queues = sorted(self.queues, key=lambda queue: (queue.name in ALL_BULK) != overdue)
 
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         """Stop after the chunk in hand. RQ's own handler writes to Redis, which may be away."""
-        if self._shift.over.is_set():
+        if self._process.over.is_set():
             return
-        self._shift.over.set()
-        self._stop_requested = True
-        if self._shift.chunk_id is None:
+        self._process.over.set()
+        if self._process.chunk_id is None:
             raise StopRequested
+
+    def check_for_suspension(self, burst: bool) -> None:
+        """RQ calls this before it takes each chunk."""
+        if self._process.over.is_set():
+            raise StopRequested
+        super().check_for_suspension(burst)
 
     def subscribe(self) -> None:
         """Jobs are cancelled through their ledgers, so RQ's command channel and its thread are not needed."""
@@ -144,6 +150,7 @@ def _work(url: str) -> None:
     # Before the first beat, so that a worker counts as alive only once it can answer quickly.
     warm_up()
     pkgutil.resolve_name(CHUNK_FUNCTION)
+    tagged_plans()
     log.info("The worker is ready")
     WorkerProcess(url).work()
 

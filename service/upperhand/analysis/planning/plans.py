@@ -78,9 +78,11 @@ class Stage(Generic[Count]):
 class JobPlan(Record, Generic[Count, Result]):
     """A kind of job. Its fields are the job's inputs, and are stored as JSON.
 
+    `tag` is its name in Redis, and never changes once released.
     With `keeps_counts`, each cell's count stays readable after the job is done.
     """
 
+    tag: ClassVar[str]
     count_type: ClassVar[Any] = Tally
     result_type: ClassVar[Any]
     keeps_counts: ClassVar[bool] = False

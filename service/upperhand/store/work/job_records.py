@@ -10,18 +10,21 @@ import msgspec
 
 from upperhand.analysis.planning.ledger import Chunk, Ledger
 from upperhand.analysis.planning.plans import JobPlan
-from upperhand.schemas.base import RULES_VERSION, Record
+from upperhand.analysis.planning.tags import tag_of
+from upperhand.schemas.base import Record
 from upperhand.store.core import names, records
 from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import AsyncRedis, SyncRedis
 from upperhand.store.work import queues
+from upperhand.store.work.generations import GENERATIONS, generation_key
 
 PARTS = ("plan", "ledger", "counts", "result")
 # The kind of job that lasts only while a request waits for it.
 QUESTION = "question"
 QUESTION_SECONDS = 600
 
-UNFINISHED_KEY = f"{names.PREFIX}:rules-{RULES_VERSION}:unfinished"
+UNFINISHED_KEY = generation_key("unfinished")
+ALL_UNFINISHED_KEYS = [generation_key("unfinished", each) for each in GENERATIONS]
 TRIALS_PLAYED_KEY = f"{names.PREFIX}:trials-played"
 
 
@@ -43,7 +46,7 @@ class Job(NamedTuple):
 
 
 class StoredPlan(Record):
-    """`kind` is the class, as `module:Name`."""
+    """`kind` is the plan's tag."""
 
     kind: str
     fields: msgspec.Raw
@@ -55,13 +58,12 @@ def count_field(stage: int, cell: int) -> str:
 
 def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisCommand]:
     """The writes that make a job, and enqueue its first chunk."""
-    kind, ledger = type(plan), Ledger()
-    stored = StoredPlan(f"{kind.__module__}:{kind.__qualname__}", msgspec.Raw(msgspec.json.encode(plan)))
+    stored = StoredPlan(tag_of(type(plan)), msgspec.Raw(msgspec.json.encode(plan)))
     return [
         ("SET", job.key("plan"), records.pack(stored)),
         ("SADD", UNFINISHED_KEY, msgspec.json.encode(job)),
         ("RPUSH", job.siblings_key, job.id),
-        *advancing(redis, job, Ledger(chunks=(), issued=0), ledger, queues.INTERACTIVE),
+        *advancing(redis, job, Ledger(chunks=(), issued=0), Ledger(), queues.INTERACTIVE),
     ]
 
 
@@ -84,4 +86,5 @@ def advancing(
 
 def retiring(job: Job) -> list[RedisCommand]:
     """The writes after which a job no longer counts as unfinished."""
-    return [("SREM", UNFINISHED_KEY, msgspec.json.encode(job)), ("LREM", job.siblings_key, 0, job.id)]
+    member = msgspec.json.encode(job)
+    return [*(("SREM", key, member) for key in ALL_UNFINISHED_KEYS), ("LREM", job.siblings_key, 0, job.id)]

@@ -1,4 +1,4 @@
-"""The two RQ queues. Chunks are enqueued as plain commands, so that they join the commit that cuts them."""
+"""The RQ queues. Chunks are enqueued as plain commands, so that they join the commit that cuts them."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -9,14 +9,17 @@ from rq import Queue
 from rq.job import Job, JobStatus
 from rq.serializers import JSONSerializer
 
-from upperhand.schemas.base import RULES_VERSION
 from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import AsyncRedis, SyncRedis
+from upperhand.store.work.generations import GENERATION, GENERATIONS
 
-# A worker with other rules listens on other names.
-INTERACTIVE = f"interactive-v{RULES_VERSION}"
-BULK = f"bulk-v{RULES_VERSION}"
+INTERACTIVE = f"interactive-v{GENERATION}"
+BULK = f"bulk-v{GENERATION}"
 QUEUE_NAMES = (INTERACTIVE, BULK)
+# What a worker listens on. Earlier generations come first, or new work could starve their jobs.
+ALL_INTERACTIVE = tuple(f"interactive-v{each}" for each in GENERATIONS)
+ALL_BULK = tuple(f"bulk-v{each}" for each in GENERATIONS)
+ALL_QUEUES = ALL_INTERACTIVE + ALL_BULK
 
 CHUNK_FUNCTION = "upperhand.jobs.chunks.run_chunk"
 CHUNK_TIMEOUT_SECONDS = 120
@@ -53,7 +56,7 @@ def enqueuing(
 
 def withdrawing(chunk_id: str) -> list[RedisCommand]:
     """The writes that take a chunk off its queue, if it is still there."""
-    return [("LREM", _queue_key(queue), 0, chunk_id) for queue in QUEUE_NAMES]
+    return [("LREM", _queue_key(queue), 0, chunk_id) for queue in ALL_QUEUES]
 
 
 def expiring(chunk_id: str) -> RedisCommand:
@@ -62,13 +65,13 @@ def expiring(chunk_id: str) -> RedisCommand:
 
 
 def queued_chunks(redis: SyncRedis) -> list[str]:
-    queues: list[Any] = [redis.lrange(_queue_key(queue), 0, -1) for queue in QUEUE_NAMES]
+    queues: list[Any] = [redis.lrange(_queue_key(queue), 0, -1) for queue in ALL_QUEUES]
     return [chunk_id.decode() for chunk_id in chain.from_iterable(queues)]
 
 
 async def queue_depths(redis: AsyncRedis) -> dict[str, int]:
     """Chunks that wait for a worker, by queue."""
-    return {queue: await redis.llen(_queue_key(queue)) for queue in QUEUE_NAMES}
+    return {queue: await redis.llen(_queue_key(queue)) for queue in ALL_QUEUES}
 
 
 def _queue_key(queue: str) -> str:

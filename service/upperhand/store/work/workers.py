@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from upperhand.schemas.base import RULES_VERSION
-from upperhand.store.core import names
 from upperhand.store.core.connection import AsyncRedis, SyncRedis
+from upperhand.store.work.generations import GENERATIONS, generation_key
 
 BEAT_SECONDS = 1.0
 ALIVE_SECONDS = 4
 NO_WORKER = "No worker is alive, so this waits in the queue until one is. Start `upperhand-worker`."
 
 # Sorted sets, scored by the time until which each member counts.
-WORKERS_KEY = f"{names.PREFIX}:rules-{RULES_VERSION}:workers"
-HELD_KEY = f"{names.PREFIX}:rules-{RULES_VERSION}:held"
+WORKERS_KEY = generation_key("workers")
+HELD_KEY = generation_key("held")
 
 
 def beat(redis: SyncRedis, worker: str, chunk_id: str | None) -> None:
@@ -35,11 +34,13 @@ def living_workers(redis: SyncRedis) -> list[str]:
 
 
 def held_chunks(redis: SyncRedis) -> list[str]:
-    return _current(*_ask(redis, HELD_KEY).execute())
+    """By workers of this generation or an earlier one."""
+    keys = [generation_key("held", each) for each in GENERATIONS]
+    return [chunk_id for key in keys for chunk_id in _current(*_ask(redis, key).execute())]
 
 
 async def count_workers(redis: AsyncRedis) -> int:
-    """Workers of this rules version. One that is killed stops counting within `ALIVE_SECONDS`."""
+    """Workers of this generation. One that is killed stops counting within `ALIVE_SECONDS`."""
     return len(_current(*await _ask(redis, WORKERS_KEY).execute()))
 
 
