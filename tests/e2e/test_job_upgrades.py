@@ -19,7 +19,7 @@ FIRST_RELEASE_QUEUES = {"interactive-v1", "bulk-v1"}
 NEXT_RULES_WORKER = """
 from upperhand.schemas import base
 base.RULES_VERSION += 1
-base.RULES_VERSIONS = (*getattr(base, "RULES_VERSIONS", [1]), base.RULES_VERSION)
+base.RULES_VERSIONS = (*base.RULES_VERSIONS, base.RULES_VERSION)
 from upperhand.jobs.worker import main
 main()
 """

@@ -13,9 +13,9 @@ from msgspec import Meta, Raw, Struct
 from upperhand.formats.coercion import quoted
 from upperhand.history.chain import hash_of
 from upperhand.schemas import limits
-from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSION, Request
+from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSIONS, Request
 from upperhand.schemas.errors import Invalid, Unreadable
-from upperhand.schemas.events import Event
+from upperhand.schemas.events import ContestStarted, Event
 
 EVENT_BYTES = 16 * 2**20
 TIME_CHARS = 40
@@ -56,7 +56,7 @@ class LogFile(Request, kw_only=True):
 
 class _Versions(Struct):
     format_version: Annotated[int, Meta(ge=1, le=2**53)]
-    rules_version: Annotated[int, Meta(ge=1, le=2**53)] = RULES_VERSION
+    rules_version: Annotated[int, Meta(ge=1, le=2**53)] = 1
 
 
 class _Hashed(Struct, gc=False):
@@ -67,9 +67,9 @@ class _AllHashed(Struct):
     events: list[_Hashed]
 
 
-def opening(source_id: str) -> bytes:
+def opening(source_id: str, rules_version: int = 1) -> bytes:
     """An export is this, its events with `SEPARATOR` between them, and `CLOSING`: one event a line."""
-    header = {"format_version": FORMAT_VERSION, "rules_version": RULES_VERSION, "id": source_id}
+    header = {"format_version": FORMAT_VERSION, "rules_version": rules_version, "id": source_id}
     return msgspec.json.encode(header)[:-1] + b',"events":[\n'
 
 
@@ -101,10 +101,10 @@ def _check_versions(versions: _Versions) -> None:
             field="format_version",
             code="newer_format",
         )
-    if versions.rules_version != RULES_VERSION:
+    if versions.rules_version not in RULES_VERSIONS:
         raise Invalid(
             f"this log was played under rules version {versions.rules_version}, and this release plays "
-            f"{RULES_VERSION}; use a release that plays those rules",
+            f"{', '.join(map(str, RULES_VERSIONS))}; use a release that plays those rules",
             field="rules_version",
             code="other_rules",
         )
@@ -117,6 +117,10 @@ def chained_events(log: LogFile) -> Iterator[Event]:
         event = read_event(raw, seq)
         if event.seq != seq:
             raise BadLog(seq, f"is missing: event {quoted(event.seq)} stands in its place")
+        if isinstance(event, ContestStarted) and event.rules_version != log.rules_version:
+            raise BadLog(
+                seq, f"has rules version {event.rules_version}, and the file says {log.rules_version}"
+            )
         _check_stamp(event)
         try:
             previous_hash = hash_of(previous_hash, event)

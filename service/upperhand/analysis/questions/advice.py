@@ -54,6 +54,7 @@ class AdvicePlan(JobPlan[Tally, Advice], kw_only=True):
     trials: int
     seed: int
 
+    tag = "advice"
     result_type = Advice
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], Advice]:

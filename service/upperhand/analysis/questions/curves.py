@@ -31,6 +31,7 @@ class CurvePlan(JobPlan[Tally, Curve], kw_only=True):
     trials: int
     seed: int
 
+    tag = "curve"
     result_type = Curve
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], Curve]:

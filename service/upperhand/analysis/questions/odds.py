@@ -33,6 +33,7 @@ class OddsPlan(JobPlan[Tally, Odds], kw_only=True):
     trials: int
     seed: int
 
+    tag = "odds"
     result_type = Odds
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], Odds]:

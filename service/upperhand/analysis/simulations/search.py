@@ -29,6 +29,7 @@ class SearchPlan(JobPlan[Found, Page[TrialMatch]], kw_only=True):
     trials: int
 
     count_type = Found
+    tag = "search"
     result_type = Page[TrialMatch]
 
     def stages(self) -> Generator[Stage[Found], list[Found], Page[TrialMatch]]:

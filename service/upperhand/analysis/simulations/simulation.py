@@ -11,7 +11,6 @@ from upperhand.analysis.study.studies import inside_contest
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
-from upperhand.schemas.base import RULES_VERSION
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import NotFound
 from upperhand.schemas.jobs import Progress
@@ -35,6 +34,7 @@ class SimulationPlan(JobPlan[Tally, SimulationResult], kw_only=True):
     trials: int
     precision: float | None = None
 
+    tag = "simulation"
     result_type = SimulationResult
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], SimulationResult]:
@@ -59,7 +59,7 @@ def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan
         seed=seed,
         trials=trials,
         precision=precision,
-        rules_version=RULES_VERSION,
+        rules_version=setup.rules_version,
         warnings=warnings_for(request.contest, setup),
     )
     return SimulationPlan(setup=setup, seed=seed, trials=trials, precision=precision), record

@@ -51,6 +51,7 @@ class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
     target: float
     tolerance: float
 
+    tag = "balance"
     result_type = BalanceResult
 
     @property
@@ -60,6 +61,10 @@ class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
     @property
     def most_stages(self) -> int:
         return len(self.looks) + 1
+
+    @property
+    def rules_version(self) -> int:
+        return self.contest.rules_version
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], BalanceResult]:
         tallies: dict[int, Tally] = {}

@@ -29,6 +29,7 @@ class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
     grid: Grid
     precision: float | None = None
 
+    tag = "batch"
     result_type = BatchResult
     keeps_counts = True
 
@@ -39,6 +40,10 @@ class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
     @property
     def most_stages(self) -> int:
         return len(self.looks)
+
+    @property
+    def rules_version(self) -> int:
+        return self.grid.contest.rules_version
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], BatchResult]:
         return Totals(self).stages()

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from upperhand.analysis.planning.plans import Count, JobPlan, Result, check_work
 from upperhand.rules import names
-from upperhand.schemas.base import RULES_VERSION
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs import Progress
@@ -27,9 +26,13 @@ class StudyPlan(JobPlan[Count, Result], kw_only=True):
         return 1
 
     @property
+    def rules_version(self) -> int:
+        raise NotImplementedError
+
+    @property
     def record(self) -> StudyRecord:
         return StudyRecord(
-            seed=self.seed, trials=self.trials, most_stages=self.most_stages, rules_version=RULES_VERSION
+            seed=self.seed, trials=self.trials, most_stages=self.most_stages, rules_version=self.rules_version
         )
 
     def warnings_with(self, found_in_play: str | None) -> list[str]:

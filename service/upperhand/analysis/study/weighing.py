@@ -70,7 +70,12 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
 
     # Counts of two kinds cannot be told apart when stored, so they come back untyped.
     count_type = Any
+    tag = "weighing"
     result_type = WeighingResult
+
+    @property
+    def rules_version(self) -> int:
+        return self.contest.rules_version
 
     def stages(self) -> Generator[Stage[Any], list[Any], WeighingResult]:
         setup = resolve(self.contest)

@@ -17,7 +17,7 @@ from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
 from upperhand.schemas.jobs import Progress
 from upperhand.schemas.tally import Tally
-from upperhand.store.core import names, records
+from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AWAY, AsyncRedis
@@ -176,7 +176,7 @@ async def follow(redis: AsyncRedis, job: Job) -> AsyncIterator[Progress]:
 
 async def wait_for(redis: AsyncRedis, job: Job, seconds: float) -> Progress:
     """The job's progress as soon as it is over, or after `seconds`, up to the limit on waiting."""
-    deadline = time.monotonic() + min(seconds, limits.WAIT_SECONDS)
+    deadline = time.monotonic() + min(seconds, settings.WAIT_SECONDS.value_or(limits.WAIT_SECONDS))
     async for progress in follow(redis, job):
         if progress.over or time.monotonic() >= deadline:
             break
@@ -197,17 +197,18 @@ async def cancel(redis: AsyncRedis, job: Job) -> Progress:
 
 
 async def _await_answer(redis: AsyncRedis, job: Job) -> None:
+    most = settings.ANSWER_SECONDS.value_or(ANSWER_SECONDS)
     began = checked = time.monotonic()
     async for progress in follow(redis, job):
         if progress.error:
             raise Unavailable(f"the workers could not answer: {progress.error}", code="job_failed")
-        if progress.over or (now := time.monotonic()) - checked < BEAT_SECONDS:
+        if progress.over or (now := time.monotonic()) - checked < min(BEAT_SECONDS, most):
             continue
         checked = now
         await require_worker(redis)
-        if now - began > ANSWER_SECONDS:
+        if now - began > most:
             raise Unavailable(
-                f"the workers gave no answer in {ANSWER_SECONDS} s; ask for fewer trials, or add workers",
+                f"the workers gave no answer in {most} s; ask for fewer trials, or add workers",
                 code="workers_busy",
             )
 

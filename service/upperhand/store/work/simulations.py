@@ -6,7 +6,7 @@ from functools import reduce
 from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.simulations.results import result_of
 from upperhand.analysis.simulations.simulation import SimulationPlan, simulation_of, trial_count
-from upperhand.schemas.base import RULES_VERSION
+from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import Simulation, SimulationRecord, SimulationResult
@@ -43,10 +43,10 @@ async def read_simulation(redis: AsyncRedis, workspace: str, simulation_id: str)
 async def read_trials(redis: AsyncRedis, workspace: str, simulation_id: str) -> TrialSource:
     job = SIMULATIONS.job(workspace, simulation_id)
     record = await jobs.read_record(redis, job, SimulationRecord)
-    if record.rules_version != RULES_VERSION:
+    if record.rules_version not in RULES_VERSIONS:
         raise WrongMoment(
-            f"this was simulated under rules version {record.rules_version}, and this server plays "
-            f"{RULES_VERSION}; simulate it again",
+            f"this was simulated under rules version {record.rules_version}, which this server does not "
+            "play; upgrade Upperhand, or simulate it again",
             code="other_rules",
         )
     plan = await jobs.read_plan(redis, job, SimulationPlan)
