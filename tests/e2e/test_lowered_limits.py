@@ -13,37 +13,22 @@ from tests.support.servers import capped_server, extra_worker, wait_until
 from upperhand.cli import logs
 from upperhand.schemas.errors import TooLarge
 
-LOWERED = """
-import sys
-
-if "api_process" in " ".join(sys.orig_argv):
-    from upperhand.schemas import limits
-
-    limits.EVENTS_PER_CONTEST = 5000
-    limits.WAIT_SECONDS = 1
-
-    from upperhand.api import forks, sse
-    from upperhand.rules.campaign import decide
-    from upperhand.store import catalogue, jobs
-
-    # With no time for a turn, each turn checks one step: the first, and then 200 more.
-    class NoTime(int):
-        def __rfloordiv__(self, _):
-            return 200
-
-    forks.SHORT_AUDIT_CPU_SECONDS = NoTime(-1)
-    decide.EVENTS_PER_CHARACTER = 3
-    catalogue.SEARCH_BATCH, catalogue.SEARCH_ENTRIES_PER_PAGE = 2, 4
-    jobs.BEAT_SECONDS = jobs.ANSWER_SECONDS = 0
-    sse.KEEP_ALIVE_SECONDS, sse.STALLED_SECONDS = 0.1, 1
-"""
+LOWERED = {
+    "UPPERHAND_WAIT_SECONDS": "1",
+    "UPPERHAND_EVENTS_PER_CONTEST": "5000",
+    "UPPERHAND_EVENTS_PER_CHARACTER": "3",
+    "UPPERHAND_SEARCH_ENTRIES_PER_PAGE": "4",
+    # With no time at all, what is refused does not depend on the machine's speed.
+    "UPPERHAND_AUDIT_CPU_SECONDS": "0",
+    "UPPERHAND_ANSWER_SECONDS": "0",
+    "UPPERHAND_KEEP_ALIVE_SECONDS": "1",
+    "UPPERHAND_STALLED_SECONDS": "1",
+}
 
 
 @pytest.fixture(scope="module")
 def lowered(tmp_path_factory):
-    home = tmp_path_factory.mktemp("lowered")
-    (home / "sitecustomize.py").write_text(LOWERED)
-    with capped_server(home, env={"PYTHONPATH": str(home)}) as server:
+    with capped_server(tmp_path_factory.mktemp("lowered"), env=LOWERED) as server:
         yield server
 
 
@@ -80,7 +65,9 @@ def test_a_full_character_takes_no_more(api):
 
 
 def test_a_wait_is_cut(api):
-    assert Table(api, LONG_CONTEST).read("/events", after=1, wait=3600)["items"] == []
+    # The client would give up before the default of 30 s.
+    answer = api.get(f"{Table(api, LONG_CONTEST).url}/events?after=1&wait=3600", timeout=20)
+    assert answer.json()["items"] == []
 
 
 def test_a_search_ends_its_page_early_and_goes_on_from_there(api):
@@ -94,7 +81,7 @@ def test_a_search_ends_its_page_early_and_goes_on_from_there(api):
 def test_an_import_that_takes_too_long_to_check_stores_nothing(api, long_table):
     before = api.get("/v1/contests").json()
     answer = api.post("/v1/contests/import", json=long_table.read("/export"))
-    assert "over 90 s" in problem(answer, 413)["detail"]
+    assert "over 0 s" in problem(answer, 413)["detail"]
     assert api.get("/v1/contests").json() == before
 
 

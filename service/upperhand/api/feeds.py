@@ -15,7 +15,6 @@ from litestar import Litestar
 from redis.exceptions import RedisError
 
 from upperhand.api.access import auth
-from upperhand.api.access.visibility import events_for, view_of
 from upperhand.api.http import sse
 from upperhand.api.http.calls import Call, Services, services_of
 from upperhand.schemas.access import Caller
@@ -26,6 +25,7 @@ from upperhand.store.core.connection import connect_async, is_away
 from upperhand.store.core.stream_watcher import StreamWatcher
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
+from upperhand.usecases.visibility import events_for, view_of
 
 EVENTS_PER_BATCH = 200
 SWEEP_SECONDS = 1
