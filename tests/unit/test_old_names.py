@@ -1,4 +1,4 @@
-"""Every module of a release, and every public name that it defined, still imports."""
+"""Every module of a release still imports, with every public name but the kernel's compiled insides."""
 
 import importlib
 import json
