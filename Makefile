@@ -13,14 +13,24 @@ PROVIDE_REDIS := $(BIN)/python -m upperhand.cli.launcher.redis_binary >/dev/null
 LINT_IMPORTS := $(BIN)/python -c 'import upperhand, importlinter.cli as cli; cli.lint_imports_command()'
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint test-clients soak bench lock openapi redis
+# One more than there are cores, since many tests wait for a server. Past 8, starting them costs more than it saves.
+PROCESSES ?= $$($(BIN)/python -c 'from upperhand.jobs.local import usable_cores; print(min(usable_cores() + 1, 8))')
+PYTEST = $(BIN)/pytest --numprocesses $(PROCESSES) --dist loadfile --no-loadscope-reorder
+
+.PHONY: run test lint compiled test-clients soak bench lock openapi redis
 
 run: $(VENV)/.run
 	@test -n "$$UPPERHAND_REDIS_URL" || $(PROVIDE_REDIS)
 	@exec $(BIN)/upperhand serve $(ARGS)
 
-test: lint redis
-	$(BIN)/pytest $(ARGS)
+test: redis
+	@$(MAKE) --no-print-directory --jobs 2 lint compiled
+	$(PYTEST) $(ARGS)
+
+# Once, here: otherwise each process of the tests compiles the kernel, and the source too where Python keeps no bytecode.
+compiled: $(VENV)/.dev
+	@$(BIN)/python -m compileall -q schemas service workers tests/support
+	@$(BIN)/python -c 'from upperhand.jobs.warmup import warm_up; warm_up()'
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
@@ -28,9 +38,9 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(LINT_IMPORTS)
 
-test-clients: redis $(VENV)/.clients
+test-clients: redis compiled $(VENV)/.clients
 	tests/clients/setup.sh
-	$(BIN)/pytest tests/clients $(ARGS)
+	$(PYTEST) tests/clients $(ARGS)
 
 soak: redis
 	$(BIN)/pytest -m soak --timeout 1800 $(ARGS)

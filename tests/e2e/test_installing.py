@@ -64,7 +64,7 @@ def test_a_git_url_installs_the_very_files_of_the_wheel(tmp_path):
         assert [name for name in names if (packages / name).read_bytes() != built.read(name)] == []
 
 
-# Each new copy compiles the kernel again, so one is run here and the others in the soak.
+# Dependencies take long to fetch, so those installs are in the soak.
 @pytest.mark.parametrize(
     ("source", "with_dependencies"),
     [(wheel, False), *(pytest.param(source, True, marks=pytest.mark.soak) for source in (wheel, git_url))],
