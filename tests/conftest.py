@@ -1,5 +1,7 @@
 """One real server for the whole session, and the switches for the slow tiers."""
 
+import gc
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,11 @@ from hypothesis import HealthCheck, settings
 from tests.support.servers import Server
 
 CLIENTS = Path(__file__).parent / "clients"
+
+# The collector would otherwise walk everything that the tests import, again and again.
+gc.set_threshold(50_000)
+# No linear algebra is done here, and the threads that numpy starts for it spin on every core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -21,10 +28,15 @@ def pytest_ignore_collect(collection_path, config):
     return True if collection_path == CLIENTS and not named else None
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """`upperhand serve` with two workers. A test that stops or breaks a server starts its own."""
-    with Server(tmp_path_factory.mktemp("server"), workers=2) as running:
+    env = {"UPPERHAND_KEEP_ALIVE_SECONDS": "1"}
+    with Server(tmp_path_factory.mktemp("server"), workers=2, env=env) as running:
         yield running
 
 

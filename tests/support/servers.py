@@ -10,6 +10,7 @@ import os
 import re
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import time
@@ -29,6 +30,8 @@ UPPERHAND = str(BIN / "upperhand")
 START_SECONDS = 280
 STOP_SECONDS = 45
 MEMORY_BYTES = 512 * 2**20
+# Trusts nobody. Left to itself, each httpx client spends a tenth of a second reading certificates.
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def wait_until(condition, seconds=60, what="the condition"):
@@ -167,7 +170,13 @@ class Server:
 
     def _client_options(self, key):
         headers = {"Authorization": f"Bearer {key or self.key}"}
-        return {"base_url": self.url, "headers": headers, "timeout": 120, "trust_env": False}
+        return {
+            "base_url": self.url,
+            "headers": headers,
+            "timeout": 120,
+            "trust_env": False,
+            "verify": NO_TLS,
+        }
 
     def _printed_port(self):
         if self.process.poll() is not None:
