@@ -6,67 +6,18 @@ from collections import Counter
 import msgspec
 import pytest
 
+from tests.support.agreement import SEED, assert_agreement, played_on, summary_of_kernel
 from tests.support.generate import any_game, any_setup, awaited_command, resolved, states_after
 from tests.support.rules import Game, two_sides
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack, pack_setup
-from upperhand.kernel.script import before_fatigue
-from upperhand.rules.decide import decide
 from upperhand.rules.luck.chance import TrialChance
-from upperhand.rules.play import effects, moves, rolls, tactics
+from upperhand.rules.play import effects, moves, rolls
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.trial import trial_steps
 from upperhand.rules.view import state_of
 from upperhand.schemas import events as e
-from upperhand.schemas.commands import Act, Auto, Command, Push, React
-
-SEED = 11
-
-
-def played_on(contest, trial):
-    events = []
-    while contest.outcome is None:
-        new, contest = decide(contest, Auto(until="contest"), TrialChance(SEED, trial))
-        events += new
-    return events, contest
-
-
-def summary_of_events(start, events, end):
-    """What the kernel tallies, worked out from a log."""
-    dealt, taken, fatigue = Counter(), Counter(), Counter()
-    for event in events:
-        for landing in getattr(event, "landed", ()):
-            lost = sum((landing.lost or {}).values())
-            taken[landing.to] += lost
-            dealt[landing.by] += lost * (landing.kind == "damage")
-    for sheet, before, after in zip(end.sheets, before_fatigue(start).fighters, end.fighters, strict=True):
-        fatigue[sheet.id] = sum(after.fatigue.values()) - sum(before.fatigue.values())
-    sides = [side.name for side in end.setup.sides]
-    out = [fighter.out is not None for fighter in end.fighters]
-    by_side = [
-        [each for seat, each in enumerate(out) if end.side_of[seat] == side] for side in range(len(sides))
-    ]
-    return {
-        "winner": sides.index(end.outcome.winner) if end.outcome.winner else -1,
-        "rounds": end.round,
-        "round_limit": end.outcome.reason == "round_limit",
-        "exchanges": sum(isinstance(event, e.Effect) for event in events),
-        "out": out,
-        "any_out": [any(side) for side in by_side],
-        "all_out": [all(side) for side in by_side],
-        "dealt": [dealt[sheet.id] for sheet in end.sheets],
-        "taken": [taken[sheet.id] for sheet in end.sheets],
-        "fatigue": [fatigue[sheet.id] for sheet in end.sheets],
-    }
-
-
-def summary_of_kernel(packed, trial):
-    tally = engine.run(packed, SEED, trial, 1)
-    (ending,) = tally.endings
-    fields = ("round_limit", "exchanges", "out", "any_out", "all_out", "dealt", "taken", "fatigue")
-    return {"winner": ending.winner, "rounds": ending.rounds} | {
-        name: getattr(tally, name) for name in fields
-    }
+from upperhand.schemas.commands import Act, Command, Push, React
 
 
 def rules_reached(setup, events):
@@ -103,9 +54,7 @@ def test_fresh_trials_agree_on_set_ups_that_reach_every_rule():
         for trial in (0, number, 10**9 + number):
             events = [event for step, _ in trial_steps(setup, SEED, trial) for event in step]
             states = states_after(events)
-            assert summary_of_kernel(packed, trial) == summary_of_events(states[0], events, states[-1]), (
-                number
-            )
+            assert_agreement(packed, trial, states[0], events[1:], states[-1], number)
             reached.update(rules_reached(setup, events))
     assert reached == {
         *("dice", "cards", "initiative", "winner", "simultaneous", "opposed", "advantage", "damage"),
@@ -122,8 +71,7 @@ def test_they_agree_from_every_event_of_a_game_played_by_hand(first):
         rng = random.Random(number)
         _, events = any_game(rng, any_setup(rng) | {"seed": number}, most_commands=15)
         for trial, contest in enumerate(states_after(events)[:60]):
-            expected = summary_of_events(contest, *played_on(contest, trial))
-            assert summary_of_kernel(pack(contest), trial) == expected, (number, contest.version)
+            assert_agreement(pack(contest), trial, contest, *played_on(contest, trial), number)
 
 
 def forced(contest, move, trial):
@@ -135,7 +83,7 @@ def forced(contest, move, trial):
     elif isinstance(move, React):
         rolls.react(step, *moves.intend_reaction(contest, move), None)
     else:
-        tactics.push(step, move.points, moves.push_payer(contest, move))
+        rolls.push(step, move.points, moves.push_payer(contest, move))
         effects.settle(step)
     return step.events, step.contest
 
@@ -151,8 +99,7 @@ def test_they_agree_after_a_forced_move():
             if isinstance(move, Act | React | Push):
                 first, after = forced(contest, move, trial)
                 rest, end = played_on(after, trial)
-                expected = summary_of_events(contest, first + rest, end)
-                assert summary_of_kernel(pack(contest, move), trial) == expected, (number, contest.version)
+                assert_agreement(pack(contest, move), trial, contest, first + rest, end, number)
                 kinds[type(move)] += 1
     assert min(kinds[Act], kinds[React], kinds[Push]) > 20
 
@@ -185,7 +132,7 @@ def test_they_agree_on_the_largest_contest(order):
     sheet = {"attributes": {"BE": 6}, "attacks": [{"dice": "1d8"}], "count": 128}
     setup = resolved({"order": order, "sides": [{"contestants": [sheet]}, {"contestants": [sheet]}]})
     start = pack_setup(setup).contest
-    assert summary_of_kernel(pack(start), 0) == summary_of_events(start, *played_on(start, 0))
+    assert_agreement(pack(start), 0, start, *played_on(start, 0))
 
 
 def test_a_blow_that_waits_for_someone_who_has_yielded_does_not_make_them_a_target():
@@ -195,5 +142,4 @@ def test_a_blow_that_waits_for_someone_who_has_yielded_does_not_make_them_a_targ
     game.send("yield", "c3")
     game.send("pass", "c2")
     for trial in range(20):
-        expected = summary_of_events(game.contest, *played_on(game.contest, trial))
-        assert summary_of_kernel(pack(game.contest), trial) == expected
+        assert_agreement(pack(game.contest), trial, game.contest, *played_on(game.contest, trial))

@@ -75,9 +75,11 @@ def _shape(start: StartingPoint) -> tuple[int, int, int]:
 
 
 def _pack(start: StartingPoint) -> Packed:
-    if isinstance(start.source, Contest):
-        return pack(start.source, start.move)
-    return pack_setup(start.source)
+    source = start.source
+    packed = pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
+    # Before any trial is timed, since the first of its kind may have to be compiled.
+    engine.load(packed.build)
+    return packed
 
 
 def _counter(cell: AnyCell) -> Counter:

@@ -1,6 +1,5 @@
-"""A trial's random numbers: `rules.chance.TrialChance` in machine words."""
+"""A trial's random numbers: `rules.luck.chance.TrialChance` in machine words."""
 
-from upperhand.kernel.compiling import inlined
 from upperhand.kernel.machine import byte_at, folded_product, wrapping_product, wrapping_sum
 from upperhand.rules.arithmetic import pick
 from upperhand.rules.luck import chance
@@ -20,29 +19,24 @@ def signed(number: int) -> int:
 STRIDE, TWIST = signed(chance.STRIDE), signed(chance.TWIST)
 
 
-@inlined
 def advance(stream: int, places: int) -> int:
     return wrapping_sum(stream, wrapping_product(places, STRIDE))
 
 
-@inlined
 def word(stream: int, place: int) -> int:
     state = advance(stream, place)
     return folded_product(state, state ^ TWIST)
 
 
-@inlined
 def high(drawn: int) -> int:
     return (drawn >> 32) & 0xFFFFFFFF
 
 
-@inlined
 def low(drawn: int) -> int:
     return drawn & 0xFFFFFFFF
 
 
-@inlined
 def thrown(totals: int, outcomes: int, fraction: int) -> int:
     """The total of a handful of dice, or a card, looked up by its outcome."""
-    total: int = byte_at(totals + pick(fraction, outcomes)).value
+    total: int = byte_at(totals, pick(fraction, outcomes)).value
     return total + 0

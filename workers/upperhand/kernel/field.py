@@ -1,35 +1,14 @@
-"""Who is standing, whom they aim at, and what lands on them."""
+"""Who is standing, and whom they aim at."""
 
-from upperhand.kernel.compiling import inlined
 from upperhand.kernel.draws import TARGET_WORD, high, word
-from upperhand.kernel.machine import (
-    Ref,
-    address_of,
-    cell_at,
-    fighter_at,
-    fighter_tally_at,
-    item,
-    keep_rolled,
-    side_at,
-    side_tally_at,
-)
-from upperhand.kernel.records import (
-    ADVANTAGE,
-    BACKFIRE,
-    FOR_GOOD,
-    HINDRANCE,
-    RANDOM,
-    SIDE,
-    WEAKEST,
-    WEAKEST_REMEMBERED,
-)
+from upperhand.kernel.machine import Ref, address_of, cell_at, fighter_at, item, keep_rolled, side_at
+from upperhand.kernel.records import RANDOM, SIDE, STANDING, WEAKEST, WEAKEST_REMEMBERED
 from upperhand.rules.arithmetic import NO_CAP, pick
 
 SIDE_BYTES = SIDE.itemsize
 
 
-@inlined
-def choose_target(field: Ref, actor: Ref, stream: int) -> int:
+def choose_targets(field: Ref, actor: Ref, stream: int) -> int:
     side = side_at(actor.side)
     if actor.aim == WEAKEST_REMEMBERED and side.tied == 1:
         return int(cell_at(side.weakest).value)
@@ -46,12 +25,10 @@ def choose_target(field: Ref, actor: Ref, stream: int) -> int:
     return int(item(field.tied, pick(fraction, count)).value)
 
 
-@inlined
 def remember_weakest(field: Ref, side: Ref) -> None:
     side.tied, side.least = _list_least(field, side, 1, side.weakest)
 
 
-@inlined
 def _list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]:
     """List at `found` the foes with least of `sign` times their vital. Returns how many, and that least."""
     least, count, fighters = NO_CAP, 0, field.fighters
@@ -67,12 +44,11 @@ def _list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]
     return count, least
 
 
-@inlined
 def lower(fighter: Ref, cell: int, points: int) -> None:
     """Take points, 1 or more, off a trait, keeping the other side's weakest foes up to date."""
     left = cell_at(cell).value - points
     cell_at(cell).value = left
-    if cell == address_of(fighter) and fighter.turn_used_in != FOR_GOOD:
+    if cell == address_of(fighter) and fighter.status == STANDING:
         watcher = side_at(fighter.watcher)
         if left < watcher.least:
             watcher.tied, watcher.least = 1, left
@@ -81,46 +57,12 @@ def lower(fighter: Ref, cell: int, points: int) -> None:
             watcher.tied = 0
 
 
-@inlined
-def land(field: Ref, kind: int, by: Ref, to: Ref, path: Ref, points: int) -> None:
-    if kind == ADVANTAGE:
-        side_at(by.side).advantage += points
-    elif kind == HINDRANCE:
-        to.hindrance = max(to.hindrance, points)
-    elif points > 0:
-        lost = _run_on(path, points) if path.attribute else 0
-        endurance = cell_at(path.endurance).value
-        taken = min(points - lost, endurance)
-        fighter_tally_at(to.tally).taken += lost + taken
-        if kind != BACKFIRE:
-            fighter_tally_at(by.tally).dealt += lost + taken
-        if taken:
-            lower(to, path.endurance, taken)
-        if (taken == endurance or to.left <= to.yield_at) and to.turn_used_in != FOR_GOOD:
-            _put_out(field, to)
-
-
-@inlined
-def _run_on(path: Ref, points: int) -> int:
-    """What a skill and an attribute take of the damage before it reaches the endurance."""
-    skill, attribute = cell_at(path.skill), cell_at(path.attribute)
-    from_skill = max(0, min(points, skill.value))
-    from_attribute: int = min(points - from_skill, attribute.value)
-    skill.value -= from_skill
-    attribute.value -= from_attribute
-    lost: int = from_skill + from_attribute
-    return lost
-
-
-@inlined
-def _put_out(field: Ref, fighter: Ref) -> None:
+def put_out(field: Ref, fighter: Ref) -> None:
+    """Take someone, whose status has just changed, out of the lists of those standing."""
     side = side_at(fighter.side)
-    fighter.turn_used_in = FOR_GOOD
-    fighter_tally_at(fighter.tally).out += 1
-    side_tally_at(side.tally).any_out += side.standing == side.size
+    fighter.actions_left = 0
     side.standing -= 1
     if side.standing == 0:
-        side_tally_at(side.tally).all_out += 1
         field.sides_standing -= 1
         field.side_sum -= side.number
     if field.sides_standing < 2:

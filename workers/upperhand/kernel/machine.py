@@ -32,8 +32,33 @@ def _record_at(layout: records.Layout) -> Callable[[int], Ref]:
     return reader
 
 
-byte_at = _record_at(_BYTE)
+def _item_of(layout: records.Layout) -> Callable[[int, int], Ref]:
+    record = numba.from_dtype(layout)
+
+    def at(typing_context: Any, start: Any, index: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.gep(builder.inttoptr(arguments[0], context.get_value_type(record)), [arguments[1]])
+
+        return record(types.int64, types.int64), generate
+
+    reader: Callable[[int, int], Ref] = intrinsic(at)
+    return reader
+
+
+def _extreme(comparison: str) -> Any:
+    """`min` or `max` of two words. numba compiles its own anew in each process."""
+
+    def of(typing_context: Any, first: Any, second: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.select(builder.icmp_signed(comparison, *arguments), *arguments)
+
+        return types.int64(types.int64, types.int64), generate
+
+    return intrinsic(of)
+
+
 cell_at = _record_at(records.CELL)
+effect_at = _record_at(records.EFFECT)
 field_at = _record_at(records.FIELD)
 fighter_at = _record_at(records.FIGHTER)
 fighter_tally_at = _record_at(records.FIGHTER_TALLY)
@@ -41,19 +66,15 @@ handful_at = _record_at(records.HANDFUL)
 impact_at = _record_at(records.IMPACT)
 move_at = _record_at(records.MOVE)
 path_at = _record_at(records.PATH)
+run_at = _record_at(records.RUN)
 script_at = _record_at(records.SCRIPT)
 side_at = _record_at(records.SIDE)
 side_tally_at = _record_at(records.SIDE_TALLY)
-
-
-def _item(typing_context: Any, start: Any, index: Any) -> Any:
-    """One cell of the list at `start`."""
-    cell = numba.from_dtype(records.CELL)
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.gep(builder.inttoptr(arguments[0], context.get_value_type(cell)), [arguments[1]])
-
-    return cell(types.int64, types.int64), generate
+# One of the list that starts at an address.
+item = _item_of(records.CELL)
+byte_at = _item_of(_BYTE)
+ending_at = _item_of(records.ENDING)
+lesser, greater = _extreme("<"), _extreme(">")
 
 
 def _address_of(typing_context: Any, record: Any) -> Any:
@@ -131,7 +152,6 @@ def _folded_product(typing_context: Any, first: Any, second: Any) -> Any:
     return types.int64(types.int64, types.int64), generate
 
 
-item: Callable[[int, int], Ref] = intrinsic(_item)
 address_of: Callable[[Ref], int] = intrinsic(_address_of)
 move_bytes: Callable[[int, int, int], None] = intrinsic(_move_bytes)
 count_greater: Callable[[int, int, int, int], None] = intrinsic(_count_greater)

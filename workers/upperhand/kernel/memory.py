@@ -1,75 +1,121 @@
 """Lays records out in memory, so that they can point at each other."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upperhand.kernel.records import WORD_BYTES, Layout
+from upperhand.kernel.records import CELL, WORD_BYTES, Layout
 
 Words = NDArray[np.int64]
 
-
-class Place(NamedTuple):
-    """Where a record will be: so many words into the block that trials change, or into the other."""
-
-    changes: bool
-    word: int
+# The blocks: what each trial starts afresh, what lasts through a run, and room that starts as zeros.
+CHANGING, LASTING, ROOM = range(3)
+_BLOCK_SHIFT = 56
+_OFFSET = (1 << _BLOCK_SHIFT) - 1
 
 
-Value = int | Place
-Fields = dict[str, Value]
+class Place(int):
+    """Where a record will be: its block in the top byte, and below that how many bytes into it."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return True
+
+    def after(self, size: int) -> "Place":
+        return Place(self + size)
+
+
+Fields = dict[str, int]
 
 
 class Image(NamedTuple):
-    """Both blocks, the changing one first. The words at `links` hold addresses counted from the start."""
+    """The blocks in their order, without the room. The words at `links` are addresses from the start.
+
+    `used` names every field that is other than 0 in some record. Each of `extents` is so many records in a
+    row, for a build that checks bounds.
+    """
 
     words: Words
     links: Words
-    changing_words: int
+    starts: tuple[int, ...]
+    used: frozenset[str]
+    extents: list[tuple[Place, Layout, int]]
 
     def index_of(self, place: Place) -> int:
-        return place.word + (0 if place.changes else self.changing_words)
+        return self.starts[place >> _BLOCK_SHIFT] + (place & _OFFSET) // WORD_BYTES
 
     def load(self) -> Words:
         """A private copy, whose addresses are real."""
-        words = self.words.copy()
+        words = np.zeros(self.starts[-1], np.int64)
+        words[: len(self.words)] = self.words
         words[self.links] += words.ctypes.data
         return words
 
 
 class Memory:
     def __init__(self) -> None:
-        self._blocks: dict[bool, list[Value]] = {True: [], False: []}
+        self._blocks: tuple[list[int], list[int]] = ([], [])
+        self._room_bytes = 0
+        self._used: set[str] = set()
+        self._extents: list[tuple[Place, Layout, int]] = []
 
-    def next_place(self, *, changes: bool = False) -> Place:
-        return Place(changes, len(self._blocks[changes]))
+    @property
+    def changing_bytes(self) -> int:
+        return WORD_BYTES * len(self._blocks[CHANGING])
 
-    def add_list(self, values: Iterable[Value], *, changes: bool = False) -> Place:
-        place = self.next_place(changes=changes)
-        self._blocks[changes] += values
+    def add_list(self, values: Iterable[int], block: int = LASTING) -> Place:
+        # Even an empty list has an address of its own.
+        cells = list(values) or [0]
+        place = self._add_extent(block, CELL, len(cells))
+        self._blocks[block].extend(cells)
         return place
 
-    def add(self, layout: Layout, fields: Fields, *, changes: bool = False) -> Place:
+    def add(self, layout: Layout, fields: Fields, block: int = LASTING) -> Place:
         """A new record. A field that is left out is 0."""
-        place = self.add_list([0] * (layout.itemsize // WORD_BYTES), changes=changes)
-        self.fill(place, layout, fields)
+        return self.add_rows(layout, [fields], block)
+
+    def add_rows(self, layout: Layout, rows: list[Fields], block: int = LASTING) -> Place:
+        """New records in a row. Returns the first."""
+        place, size = self._add_extent(block, layout, len(rows)), layout.itemsize
+        self._blocks[block].extend([0] * (len(rows) * size // WORD_BYTES))
+        for index, fields in enumerate(rows):
+            self.fill(place + index * size, layout, fields)
         return place
 
-    def fill(self, place: Place, layout: Layout, fields: Fields) -> None:
-        block, offsets = self._blocks[place.changes], layout.fields
-        assert offsets is not None
+    def add_room(self, records: int, layout: Layout = CELL) -> Place:
+        """Zeros that cost nothing until they are written to."""
+        place, records = Place(ROOM << _BLOCK_SHIFT | self._room_bytes), max(records, 1)
+        self._extents.append((place, layout, records))
+        self._room_bytes += records * layout.itemsize
+        return place
+
+    def fill(self, place: int, layout: Layout, fields: Fields) -> None:
+        block, start = self._blocks[place >> _BLOCK_SHIFT], (place & _OFFSET) // WORD_BYTES
+        index_of, use = _indexes(layout), self._used.add
         for name, value in fields.items():
-            block[place.word + offsets[name][1] // WORD_BYTES] = value
+            block[start + index_of[name]] = value
+            if value:
+                use(name)
 
     def image(self) -> Image:
-        changing_words = len(self._blocks[True])
-        numbers: list[int] = []
-        links = []
-        for value in self._blocks[True] + self._blocks[False]:
-            if isinstance(value, Place):
-                links.append(len(numbers))
-                value = WORD_BYTES * (value.word + (0 if value.changes else changing_words))
-            numbers.append(value)
-        return Image(np.array(numbers, np.int64), np.array(links, np.int64), changing_words)
+        values = self._blocks[CHANGING] + self._blocks[LASTING]
+        starts = (0, len(self._blocks[CHANGING]), len(values), len(values) + self._room_bytes // WORD_BYTES)
+        words = np.array(values, np.int64)
+        links = np.array([index for index, value in enumerate(values) if type(value) is Place], np.int64)
+        places = words[links]
+        words[links] = WORD_BYTES * np.array(starts)[places >> _BLOCK_SHIFT] + (places & _OFFSET)
+        return Image(words, links, starts, frozenset(self._used), self._extents)
+
+    def _add_extent(self, block: int, layout: Layout, records: int) -> Place:
+        place = Place(block << _BLOCK_SHIFT | WORD_BYTES * len(self._blocks[block]))
+        self._extents.append((place, layout, records))
+        return place
+
+
+@cache
+def _indexes(layout: Layout) -> dict[str, int]:
+    return {name: index for index, name in enumerate(layout.names or ())}

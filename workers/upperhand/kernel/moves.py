@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
-from upperhand.kernel.memory import Fields, Memory, Place, Value
+from upperhand.kernel.memory import CHANGING, Fields, Memory, Place
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play import effects, powers, rolls
 from upperhand.rules.play.moves import Intent
 from upperhand.rules.play.traits import value_of
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.position import Contest, Strike
 
 Totals = NDArray[np.uint8]
@@ -37,14 +38,17 @@ class MoveBook:
         self.against: dict[str | None, int] = {None: 0}
         # Each harmed trait, and whether armor guards it. A backfire takes the first path.
         self.harmed: dict[tuple[str, bool], int] = {}
-        self.harm("body" if contest.setup.ruleset == "cards" else contest.setup.harms, armored=False)
+        if rules_of(contest.setup).draws_cards:
+            self.harm("body", armored=False)
+        # Each move that is counted: its place, its maker's seat, and its name.
+        self.counted: list[tuple[Place, int, str | None]] = []
         self._cells: dict[Hashable, Place] = {
             (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
         }
 
     def cell(self, name: Hashable, value: int) -> Place:
         if name not in self._cells:
-            self._cells[name] = self.memory.add_list([value], changes=True)
+            self._cells[name] = self.memory.add_list([value], CHANGING)
         return self._cells[name]
 
     def constant(self, value: int) -> Place:
@@ -67,13 +71,20 @@ class MoveBook:
         address, outcomes = self.table(None if die is None else die.sizes)
         return {"die": address, "die_outcomes": outcomes}
 
+    def add_moves(self, seat: int, moves: list[tuple[str | None, Fields]]) -> Place:
+        """Named moves in a row. Returns the first."""
+        first = self.memory.add_rows(records.MOVE, [fields for _, fields in moves])
+        for index, (name, _) in enumerate(moves):
+            self.counted.append((first.after(index * records.MOVE.itemsize), seat, name))
+        return first
+
     def move(self, plan: Intent, *, uses: int | None = None, by_tactics: bool = True) -> Fields:
         """With `uses` it is limited: passed over when it, or its power, is unusable."""
         fields = self._dice_roll(plan, by_tactics) if plan.die else self._card_roll(plan)
         fields |= self.die(plan.die) | self._strike(plan.seat, plan.strike)
         if uses is not None:
             fields["uses"] = self.cell((plan.seat, "uses", plan.strike.name if plan.strike else None), uses)
-        return fields
+        return fields | {"is_conditional": uses is not None}
 
     def _dice_roll(self, plan: Intent, by_tactics: bool) -> Fields:
         assert plan.die
@@ -88,7 +99,7 @@ class MoveBook:
             else self.trait(plan.seat, plan.skill),
             "attribute": self.trait(plan.seat, plan.attribute),
             "payer": self.trait(plan.seat, plan.payer),
-            "bonus": plan.modifier + plan.die.flat,
+            "modifier": plan.modifier + plan.die.flat,
             "effort_before": effort if when == "before" else 0,
             "effort_after": effort if when == "after" else 0,
             "reserve": 1 if is_declared else sheet.tactics.reserve or 1,
@@ -98,21 +109,22 @@ class MoveBook:
         seat, name = plan.seat, plan.skill
         power, fighter = powers.power_on(self.contest.sheets[seat], name), self.contest.fighters[seat]
         if power is None:
-            return {"bonus": plan.modifier, "level": rolls.level_rolled(self.contest, plan)}
+            return {"modifier": plan.modifier, "level": rolls.level_rolled(self.contest, plan)}
         return {
-            "bonus": plan.modifier,
+            "modifier": plan.modifier,
             "level": int(power.level),
             "power_uses": self.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
             "ready": self.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
             "payer": self.trait(seat, powers.taxed_track(power)),
             "tax": power.tax or 0,
             "windup": power.windup or 0,
-            "backfire": power.backfire or 0,
+            "backfires": power.backfire or 0,
         }
 
     def _strike(self, seat: int, strike: Strike | None) -> Fields:
         setup = self.contest.setup
-        fields: Fields = {"kind": records.ADVANTAGE, "strength": self.constant(AVERAGE_ATTRIBUTE)}
+        kind = records.ADVANTAGE if setup.stakes == "advantage" else records.DAMAGE
+        fields: Fields = {"kind": kind, "strength": self.constant(AVERAGE_ATTRIBUTE)}
         fields |= self._damage_dice(strike)
         if strike is None:
             return fields
@@ -131,7 +143,7 @@ class MoveBook:
         if strike and strike.faces:
             thrown = dice.Dice((), thrown.flat + sum(strike.faces))
         (first, outcomes), *more = map(self.table, dice.handfuls(thrown.sizes) or [()])
-        rest: Value = 0
+        rest: int = 0
         for totals, count in reversed(more):
             rest = self.memory.add(records.HANDFUL, {"totals": totals, "outcomes": count, "next": rest})
         return {"points": thrown.flat, "handful": first, "handful_outcomes": outcomes, "more_handfuls": rest}

@@ -1,5 +1,7 @@
 """Packs the exchange that is open, or is forced, when the kernel takes over."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from upperhand.kernel import records
@@ -23,32 +25,35 @@ def before_fatigue(contest: Contest) -> Contest:
     return replace(contest, fighters=tuple(fighters))
 
 
-def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
-    """Empty if play starts between exchanges."""
+class Script(NamedTuple):
+    """The actor's seat, how much of their exchange is `known`, and the record of that."""
+
+    actor: int
+    known: int
+    fields: Fields
+
+
+def script_of(book: MoveBook, move: ForcedMove | None) -> Script | None:
+    """None if play starts between exchanges."""
     contest, exchange, fighters = book.contest, book.contest.exchange, book.fighters
     if isinstance(move, Act):
         plan, target = moves.intend_action(contest, move)
-        action = _chosen(book, plan)
-        return {
-            "stage": records.ACTION_CHOSEN,
-            "actor": fighters[plan.seat],
-            "target": fighters[target],
-            "action": action,
-        }
+        return Script(
+            plan.seat, records.ACTION_CHOSEN, {"target": fighters[target], "action": _chosen(book, plan)}
+        )
     if exchange is None:
-        return {}
+        return None
 
-    script: Fields = {"actor": fighters[exchange.action.seat], "target": fighters[exchange.target]}
+    actor = exchange.action.seat
+    script: Fields = {"target": fighters[exchange.target]}
     if exchange.reaction is None:
-        script |= _rolled(book, exchange.action, "action") | {"stage": records.ACTION_ROLLED}
-        if isinstance(move, React):
-            plan, is_clash = moves.intend_reaction(contest, move)
-            script |= {
-                "stage": records.REACTION_CHOSEN,
-                "reaction": _chosen(book, plan),
-                "is_clash": is_clash,
-            }
-        return script
+        script |= _rolled(book, exchange.action, "action")
+        if not isinstance(move, React):
+            return Script(actor, records.ACTION_ROLLED, script)
+        plan, is_clash = moves.intend_reaction(contest, move)
+        return Script(
+            actor, records.REACTION_CHOSEN, script | {"reaction": _chosen(book, plan), "is_clash": is_clash}
+        )
 
     for part, bid in (("action", exchange.action), ("reaction", exchange.reaction)):
         if isinstance(move, Push) and bid.seat == moves.pusher(contest)[0]:
@@ -56,10 +61,8 @@ def script_of(book: MoveBook, move: ForcedMove | None) -> Fields:
             bid = replace(bid, score=bid.score + move.points, effort=move.points, effort_from=payer)
         script |= _rolled(book, bid, part)
     may_push = contest.phase == "push" and move is None
-    return script | {
-        "stage": records.REACTION_ROLLED if may_push else records.PUSHED,
-        "is_clash": exchange.clash,
-    }
+    known = records.REACTION_ROLLED if may_push else records.PUSHED
+    return Script(actor, known, script | {"is_clash": exchange.clash})
 
 
 def _chosen(book: MoveBook, plan: moves.Intent) -> Place:
@@ -69,7 +72,7 @@ def _chosen(book: MoveBook, plan: moves.Intent) -> Place:
         if attack.name == name:
             left = strikes.rolls_left_in_auto_play(book.contest, plan.seat, attack)
             uses = NO_CAP if left is None else left
-    return book.memory.add(records.MOVE, book.move(plan, uses=uses, by_tactics=False))
+    return book.add_moves(plan.seat, [(name, book.move(plan, uses=uses, by_tactics=False))])
 
 
 def _rolled(book: MoveBook, bid: ExchangeRoll, part: str) -> Fields:
@@ -80,5 +83,6 @@ def _rolled(book: MoveBook, bid: ExchangeRoll, part: str) -> Fields:
     if power := powers.power_on(contest.sheets[bid.seat], bid.power):
         owed = {"owes": power.tax or 0, "backfire": (power.backfire or 0) * bid.botch}
     book.memory.fill(book.fighters[bid.seat], records.FIGHTER, owed)
-    move = book.memory.add(records.MOVE, book.move(plan._replace(payer=bid.effort_from or plan.payer)))
+    fields = book.move(plan._replace(payer=bid.effort_from or plan.payer))
+    move = book.add_moves(bid.seat, [(bid.strike.name if bid.strike else None, fields)])
     return {part: move, f"{part}_score": bid.score, f"{part}_botch": bid.botch}

@@ -1,0 +1,59 @@
+"""The kernel of release 0.1.0, taken from git and kept running in a process of its own."""
+
+import io
+import json
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+COMMIT = "3a88110"
+FOLDERS = ("schemas", "service", "workers")
+REPOSITORY = Path(__file__).parent.parent
+
+# Every folder named `upperhand` on the path is part of the package, so this tree's are taken off it.
+_TIMER = """
+import json, pathlib, sys, time
+sys.path = sys.argv[1:] + [each for each in sys.path if not pathlib.Path(each, "upperhand").is_dir()]
+import msgspec
+from upperhand.kernel import engine, packing
+from upperhand.rules.resolve import resolve
+from upperhand.schemas.setups import Setup
+
+engine.load()
+for line in sys.stdin:
+    setup, trials = json.loads(line)
+    packed = packing.pack_setup(resolve(msgspec.convert(setup, Setup)))
+    began = time.thread_time()
+    engine.run(packed, 1, 0, trials)
+    print(time.thread_time() - began, flush=True)
+"""
+
+
+@contextmanager
+def released_sources() -> Iterator[list[str]]:
+    """The folders to import it from."""
+    archive = subprocess.check_output(["git", "archive", COMMIT, *FOLDERS], cwd=REPOSITORY)
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        yield [str(Path(folder, name)) for name in FOLDERS]
+
+
+@contextmanager
+def released_kernel() -> Iterator[Callable[[Any, int], float]]:
+    """Gives the processor seconds that so many trials of a set-up take."""
+    with released_sources() as folders:
+        command = [sys.executable, "-c", _TIMER, *folders]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+            def seconds(setup: Any, trials: int) -> float:
+                assert process.stdin
+                assert process.stdout
+                print(json.dumps([setup, trials]), file=process.stdin, flush=True)
+                return float(process.stdout.readline())
+
+            yield seconds

@@ -1,0 +1,151 @@
+"""The kernel's test build: its source run uncompiled, with every read and write checked, and a trace."""
+
+from bisect import bisect_right
+from types import FunctionType
+from typing import NamedTuple
+
+from upperhand.kernel import engine, exchange, loop, machine, records
+from upperhand.kernel.draws import signed
+from upperhand.kernel.reading import tally_of
+from upperhand.kernel.records import WORD_BYTES
+
+
+class OutOfBounds(AssertionError):
+    pass
+
+
+class Exchange(NamedTuple):
+    """One line of a trace. `left` is what the actor and the target have once it is settled."""
+
+    round: int
+    actor: int
+    target: int
+    margin: int
+    left: tuple[int, int]
+
+
+class CheckedMemory:
+    """A word can be reached only as the field that it was packed as, or from within its own list."""
+
+    def __init__(self, packed, words):
+        self.words, self.base = memoryview(words), words.ctypes.data
+        self.constants = packed.build.constants
+        self.tables = {table.ctypes.data: dict(enumerate(table.tolist())) for table in packed.tables}
+        extents = sorted(packed.image.extents, key=lambda extent: extent[0])
+        self.starts = [packed.image.index_of(place) for place, _, _ in extents]
+        self.extents = [(layout.names, count * len(layout.names)) for _, layout, count in extents]
+
+    def locate(self, address):
+        """The word's index, its extent's number, and its field."""
+        index, odd = divmod(address - self.base, WORD_BYTES)
+        number = bisect_right(self.starts, index) - 1
+        names, length = self.extents[number]
+        if odd or not 0 <= index - self.starts[number] < length:
+            raise OutOfBounds(f"word {index} is in no record")
+        return index, number, names[(index - self.starts[number]) % len(names)]
+
+    def index(self, address, name):
+        index, _, found = self.locate(address)
+        if found != name and (name, found) != ("value", "left"):
+            raise OutOfBounds(f"word {index} is a {found}, and was taken for a {name}")
+        return index
+
+    def in_list(self, start, offset):
+        if self.locate(start)[1] != self.locate(start + offset)[1]:
+            raise OutOfBounds(f"{offset} bytes from its start is outside the list")
+        return start + offset
+
+    def record_type(self, layout):
+        def field(name, offset):
+            def read(record):
+                return self.words[self.index(record.address + offset, name)]
+
+            def write(record, value):
+                assert self.constants.get(name, value) == value, f"this build takes {name} to be constant"
+                self.words[self.index(record.address + offset, name)] = value
+
+            return property(read, write)
+
+        def start(record, address):
+            record.address = address
+
+        fields = {name: field(name, offset) for name, (_, offset) in layout.fields.items()}
+        return type("Record", (), {"__slots__": ("address",), "__init__": start, **fields})
+
+    def move_bytes(self, to, source, count):
+        # A whole block is copied to a list that is as long, and back.
+        ends = [self.locate(address) for address in (to, source)]
+        for address, (index, _, _) in zip((to, source), ends, strict=True):
+            if count and index:
+                self.in_list(address, count - WORD_BYTES)
+        (to, _, _), (source, _, _) = ends
+        length = count // WORD_BYTES
+        self.words[to : to + length] = self.words[source : source + length]
+
+    def operations(self):
+        """What stands in for each of `kernel.machine`."""
+        made = {
+            f"{name.lower()}_at": self.record_type(layout)
+            for name, layout in vars(records).items()
+            if isinstance(layout, type(records.CELL))
+        }
+        cell_at, ending_at = made["cell_at"], made["ending_at"]
+
+        def item(start, index):
+            return cell_at(self.in_list(start, index * WORD_BYTES))
+
+        def count_greater(counts, values, rivals, rival_count):
+            others = [item(rivals, index).value for index in range(rival_count)]
+            for lane in range(records.LANES):
+                own = item(values, lane).value
+                item(counts, lane).value = sum(other > own for other in others)
+
+        def folded_product(first, second):
+            product = (first % 2**64) * (second % 2**64)
+            return signed(product ^ product >> 64)
+
+        return made | {
+            "item": item,
+            "ending_at": lambda start, index: ending_at(self.in_list(start, index * records.ENDING.itemsize)),
+            "byte_at": lambda start, index: Byte(self.tables[start][index]),
+            "address_of": lambda record: record.address,
+            "move_bytes": self.move_bytes,
+            "count_greater": count_greater,
+            "keep_rolled": lambda: None,
+            "wrapping_sum": lambda first, second: signed(first + second),
+            "wrapping_product": lambda first, second: signed(first * second),
+            "folded_product": folded_product,
+        }
+
+
+class Byte(NamedTuple):
+    value: int
+
+
+def rebound(function, stand_ins, copies):
+    """`function`, calling stand-ins for the machine's operations, as do all the steps that it calls."""
+    if function not in copies:
+        scope = dict(function.__globals__)
+        copies[function] = FunctionType(function.__code__, scope)
+        for name in function.__code__.co_names:
+            value = scope.get(name)
+            if value is not None and value is getattr(machine, name, None):
+                scope[name] = stand_ins[name]
+            elif isinstance(value, FunctionType):
+                scope[name] = rebound(value, stand_ins, copies)
+    return copies[function]
+
+
+def run_checked(packed, seed, first, count=1):
+    """The tally that `engine.run` gives with details, and the trace of every exchange."""
+    words, address = engine.ready(packed, seed, first, count, {"wants_details": 1})
+    stand_ins, trace, copies = CheckedMemory(packed, words).operations(), [], {}
+    settle = rebound(exchange.settle, stand_ins, copies)
+
+    def traced(field, actor, target, action, reaction, margin, *rest):
+        settle(field, actor, target, action, reaction, margin, *rest)
+        trace.append(Exchange(field.round, actor.seat, target.seat, margin, (actor.left, target.left)))
+
+    copies[exchange.settle] = traced
+    rebound(loop.play_trials, stand_ins, copies)(address)
+    return tally_of(packed, words, details=True), trace

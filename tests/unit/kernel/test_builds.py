@@ -1,0 +1,64 @@
+"""The builds that are compiled, and the one that checks itself."""
+
+import random
+
+import pytest
+
+from tests.support.agreement import SEED, assert_agreement, played_on, where_they_part
+from tests.support.checked_kernel import OutOfBounds, run_checked
+from tests.support.generate import any_game, any_setup, resolved, states_after
+from tests.support.rules import two_sides
+from upperhand.kernel import engine, records
+from upperhand.kernel.packing import pack, pack_setup
+
+SHEET = {"attacks": [{"damage": 3}], "count": 2}
+
+
+def packed_fight(sheet=SHEET, **terms):
+    return pack_setup(resolved(two_sides(sheet, sheet, **terms)))
+
+
+def with_field(packed, name, change):
+    """The field is the first record."""
+    words = packed.image.words.copy()
+    words[records.FIELD.names.index(name)] += change
+    return packed._replace(image=packed.image._replace(words=words))
+
+
+def test_the_checked_build_stays_in_bounds_and_plays_as_the_compiled_one():
+    for number in range(80):
+        rng = random.Random(number)
+        _, events = any_game(rng, any_setup(rng) | {"seed": number}, most_commands=6)
+        start = rng.choice(states_after(events))
+        packed = pack(start)
+        assert run_checked(packed, SEED, 0, 2)[0] == engine.run(packed, SEED, 0, 2, details=True), number
+        assert where_they_part(packed, 0, start, played_on(start, 0)[0]) is None, number
+
+
+def test_a_plain_fight_needs_only_the_plain_build_and_plays_the_same_in_any():
+    packed = packed_fight()
+    assert (packed.build.reach, packed_fight(order="winner").build.reach) == ("plain", "full")
+    tally = engine.run(packed, SEED, 0, 5, details=True)
+    assert run_checked(packed, SEED, 0, 5)[0] == tally
+    assert (
+        engine.run(packed._replace(build=packed.build._replace(reach="full")), SEED, 0, 5, details=True)
+        == tally
+    )
+
+
+def test_the_checked_build_refuses_to_read_past_a_list():
+    with pytest.raises(OutOfBounds):
+        run_checked(with_field(packed_fight(), "standing", 1), SEED, 0)
+
+
+def test_a_disagreement_names_its_exchange():
+    start, armored = packed_fight().contest, packed_fight(SHEET | {"armor": 1})
+    with pytest.raises(AssertionError, match=r"exchange \d+: the kernel has Exchange\(round=1"):
+        assert_agreement(armored, 0, start, *played_on(start, 0))
+
+
+def test_more_effects_than_there_is_room_for_are_an_error():
+    packed = packed_fight(order="simultaneous")
+    cramped = with_field(packed, "deferred_limit", -4 * records.IMPACT.itemsize)
+    with pytest.raises(RuntimeError, match="room"):
+        engine.run(cramped, SEED, 0, 20)
