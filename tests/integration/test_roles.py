@@ -64,6 +64,9 @@ TABLE = {
     f"GET {CONTEST}/export": GM_READS,
     f"POST {CONTEST}/forks": GM_WRITES,
     f"POST {CONTEST}/carry-back": GM_WRITES,
+    f"PATCH {CONTEST}": GM_WRITES,
+    f"GET {CONTEST}/summary": GM_READS,
+    "GET /v1/tags": WORKSPACE_READS,
     f"GET {CONTEST}/tokens": GM_READS,
     f"POST {CONTEST}/tokens": GM_WRITES,
     f"DELETE {CONTEST}/tokens/{{token_id}}": GM_WRITES,
@@ -75,7 +78,7 @@ TABLE = {
         for trial in TRIALS
         for part in ("", "/state", "/export", "/transcript", "/odds", "/curve", "/advice")
     },
-    **{f"POST {trial}/forks": ITEM_WRITES for trial in TRIALS},
+    **{f"POST {trial}/{part}": ITEM_WRITES for trial in TRIALS for part in ("forks", "share")},
     "GET /v1/batches/{batch_id}/matchups": ITEM_READS,
     "GET /v1/batches/{batch_id}/matchups/{index}": ITEM_READS,
     "POST /v1/rosters": WORKSPACE_READS,
@@ -137,6 +140,8 @@ def sound_request(name, stock):
         return {"json": stock.table.read("/export")}
     if name.startswith("POST /v1/rosters"):
         return {"content": (EXAMPLES / "roster.csv").read_bytes()}
+    if route.method == "PATCH":
+        return {"json": {"name": "Renamed"}}
     special = {
         "read": {"json": example("duel")},
         "forks": {"json": {"at": 1}},

@@ -10,7 +10,10 @@ from upperhand.schemas.base import Record, Request
 PageSize = Annotated[int, Meta(ge=1, le=limits.PAGE_ITEMS, description="The most items to return.")]
 Cursor = Annotated[str, Meta(max_length=100, description="The `next` of the previous page.")]
 Search = Annotated[
-    str, Meta(max_length=limits.NAME_CHARS, description="Only those whose name holds this, in any case.")
+    str,
+    Meta(
+        max_length=limits.NAME_CHARS, description="Words that the name holds, in any order, case or accent."
+    ),
 ]
 
 

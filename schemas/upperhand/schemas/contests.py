@@ -6,8 +6,10 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Request
-from upperhand.schemas.catalogue import Entry, PageSize
+from upperhand.schemas.campaign import TAG_CHARS, TAGS_PER_CONTEST, OriginKind
+from upperhand.schemas.catalogue import Entry, Listing, PageSize
 from upperhand.schemas.position import Outcome
+from upperhand.schemas.queries import COMMA_LIST
 
 LARGEST_SEQ = 2**53 - 1
 
@@ -15,10 +17,31 @@ After = Annotated[int, Meta(ge=0, le=LARGEST_SEQ, description="Only the events a
 At = Annotated[int, Meta(ge=1, le=LARGEST_SEQ, description="Just after this event; left out, now.")]
 
 
-class ContestSummary(Entry, kw_only=True):
+class ContestSummary(Entry, kw_only=True, omit_defaults=False):
+    """A fork or an import took events 1 to `origin_at` from `origin`, which is read at `origin_path`."""
+
     version: int
     status: Literal["active", "ended"]
     outcome: Outcome | None
+    tags: tuple[str, ...] = ()
+    origin: str | None = None
+    origin_kind: OriginKind | None = None
+    origin_at: int | None = None
+    origin_path: str | None = None
+
+
+class ContestListing(Listing, kw_only=True):
+    """Only the contests that pass every filter."""
+
+    tag: Annotated[
+        str,
+        Meta(max_length=(TAG_CHARS + 2) * TAGS_PER_CONTEST, description="Tags that it has, with commas."),
+        COMMA_LIST,
+    ] = ""
+    status: Literal["active", "ended"] | None = None
+    character: Annotated[str, Meta(max_length=100, description="The id of a stored character in it.")] = ""
+    since: Annotated[str, Meta(max_length=40, description="Begun on or after this day (UTC) or time.")] = ""
+    until: Annotated[str, Meta(max_length=40, description="Begun on or before this day (UTC) or time.")] = ""
 
 
 class Moment(Request, kw_only=True):

@@ -12,7 +12,8 @@ MEDIA_TYPES: dict[TranscriptFormat, str] = {"text": "text/plain", "markdown": "t
 class Transcript:
     """Give `tell` the events in order, each with its `text`, in pieces of any size."""
 
-    def __init__(self, format: TranscriptFormat) -> None:
+    def __init__(self, format: TranscriptFormat, title: str | None = None) -> None:
+        self._title = title
         self._is_markdown = format == "markdown"
         self._round = 0
 
@@ -23,7 +24,7 @@ class Transcript:
     def _lines(self, event: Event) -> str:
         lines = []
         if isinstance(event, ContestStarted):
-            title = event.setup.name or "Contest"
+            title = self._title or event.setup.name or "Contest"
             lines.append(f"# {escape_markdown(title)}" if self._is_markdown else plain(title))
         if event.round != self._round:
             self._round = event.round

@@ -29,9 +29,8 @@ def findings(steps: Iterable[Audited]) -> Verification:
                 server_rolls, since, checked = 0, event.seq, False
                 continue
             checked = step.secret is not None
-            sources = [roll.source for roll in _rolls_in(event) if roll.faces or roll.card]
-            server_rolls += sources.count("server")
-            if "table" in sources:
+            server_rolls += server_rolls_in(event)
+            if any(roll.source == "table" for roll in rolls_in(event)):
                 table_rolls.append(event.seq)
             if _is_intervention(event):
                 interventions += narrate([event], names_in(step.contest))
@@ -48,6 +47,15 @@ def findings(steps: Iterable[Audited]) -> Verification:
         inherited=inherited,
         interventions=interventions,
     )
+
+
+def server_rolls_in(event: e.Event) -> int:
+    return sum(roll.source == "server" for roll in rolls_in(event))
+
+
+def rolls_in(event: e.Event) -> list[e.Roll | e.Rolled]:
+    """Those that were left to chance, as a flat number is not."""
+    return [roll for roll in _rolls_in(event) if roll.faces or roll.card]
 
 
 def _rolls_in(event: e.Event) -> Sequence[e.Roll | e.Rolled]:

@@ -2,8 +2,7 @@
 
 import asyncio
 import secrets
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -21,14 +20,13 @@ from upperhand.schemas.characters import (
     CharacterStep,
 )
 from upperhand.schemas.costs import SheetInWorld
-from upperhand.schemas.errors import Unavailable, WrongMoment
+from upperhand.schemas.errors import WrongMoment
 from upperhand.store.core.commit import commit
 from upperhand.store.library import carrying, characters, worlds
 from upperhand.store.library.characters import CHARACTERS
 from upperhand.store.live import contests
 from upperhand.usecases.answers import Encoded, encoded
-from upperhand.usecases.context import CallContext, author
-from upperhand.usecases.play import CONTENTION_SECONDS
+from upperhand.usecases.context import CallContext, attempts, author
 
 
 async def create(call: CallContext, request: SheetInWorld) -> Encoded[CharacterStep]:
@@ -50,7 +48,7 @@ async def run_command(
     call: CallContext, character_id: str, command: CharacterCommand
 ) -> Encoded[CharacterStep]:
     redis, workspace = call.redis, call.workspace
-    for _ in _attempts():
+    for _ in attempts("character"):
         before = await characters.load(redis, workspace, character_id)
         if command.expected_version not in (None, before.version):
             raise WrongMoment(
@@ -88,7 +86,7 @@ async def history(call: CallContext, character_id: str, query: CharacterHistoryQ
 async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> Encoded[CarriedBack]:
     redis, workspace = call.redis, call.workspace
     contest = await contests.load(redis, workspace, contest_id)
-    for _ in _attempts():
+    for _ in attempts("character"):
         plan = await carrying.prepare(
             redis, workspace, contest_id, contest, request.contestants, author(call.caller)
         )
@@ -96,18 +94,6 @@ async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> 
         if await commit(redis, plan.writes, expect=plan.expect, once=call.once, answer=answer):
             break
     return answer
-
-
-def _attempts() -> Iterator[None]:
-    """Tries at a write that another may get in before. Running out of them is a refusal."""
-    deadline = time.monotonic() + CONTENTION_SECONDS
-    yield
-    while time.monotonic() < deadline:
-        yield
-    raise Unavailable(
-        f"other commands kept a character busy for {CONTENTION_SECONDS} s; send this again",
-        code="character_busy",
-    )
 
 
 async def _step(

@@ -1,12 +1,17 @@
 """What every use case is given: who is calling, and the store."""
 
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
 from upperhand.schemas.access import Caller
+from upperhand.schemas.errors import Unavailable
 from upperhand.store.core.commit import Once
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.live.heads import Heads
+
+CONTENTION_SECONDS = 8
 
 
 class CallContext(Protocol):
@@ -45,3 +50,15 @@ class DirectCall:
 def author(caller: Caller) -> str:
     """An event's `by`: the role, and the id of the key or token."""
     return caller.role if caller.id == caller.role else f"{caller.role}:{caller.id}"
+
+
+def attempts(kind: str) -> Iterator[None]:
+    """Tries at a write that another may get in before. Running out of them is a refusal."""
+    deadline = time.monotonic() + CONTENTION_SECONDS
+    yield
+    while time.monotonic() < deadline:
+        yield
+    raise Unavailable(
+        f"other commands kept this {kind} busy for {CONTENTION_SECONDS} s; send this one again",
+        code=f"{kind}_busy",
+    )

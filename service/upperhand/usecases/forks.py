@@ -4,32 +4,41 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 
-from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.audit import audit
 from upperhand.history.chain import seal
 from upperhand.history.exports import LogFile, open_log
+from upperhand.history.findings import server_rolls_in
 from upperhand.rules.decide import fork
 from upperhand.rules.luck.chance import Chance
 from upperhand.rules.play import seats
-from upperhand.rules.view import state_of
 from upperhand.schemas import limits
-from upperhand.schemas.errors import TooLarge, TooOften
+from upperhand.schemas.access import Caller
+from upperhand.schemas.campaign import Filing, Origin, OriginKind
+from upperhand.schemas.contests import ContestSummary
+from upperhand.schemas.errors import NotFound, TooLarge, TooOften
 from upperhand.schemas.events import ContestEnded
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import Step
-from upperhand.store.core import names, settings
+from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import new_entry
-from upperhand.store.core.commit import recall
+from upperhand.store.core.commit import commit, recall
 from upperhand.store.live import contests
+from upperhand.store.live.contests import Secret
+from upperhand.store.live.filing import shares_key
+from upperhand.store.live.heads import Head
+from upperhand.store.live.origins import path_of
+from upperhand.usecases import filing
 from upperhand.usecases.answers import Encoded, encoded
-from upperhand.usecases.context import CallContext, author
+from upperhand.usecases.context import CallContext, DirectCall, author
 from upperhand.usecases.histories import History, pages, state_at
+from upperhand.usecases.visibility import step_for
 
 AUDIT_CPU_SECONDS = 90
 SHORT_AUDIT_CPU_SECONDS = 2
@@ -38,6 +47,10 @@ LONG_LOG_BYTES = 8 * 2**20
 LONG_LOGS_AT_ONCE = 2
 
 HAS_ENDED = "The contest ends at this event, so this copy has ended too. Fork at an earlier event to play on."
+UNPROVED = (
+    "This log's rolls are unproved: it does not reveal the secret that they came from, as only a finished "
+    "contest does. Its moves and sums are the rules', but anyone could have chosen what the dice showed."
+)
 NO_TOKEN = "Your token is for the original alone. Ask the workspace's owner for one to this fork."
 
 
@@ -66,7 +79,10 @@ def _long_logs() -> _LongLogs:
     return _LongLogs()
 
 
-async def fork_history(call: CallContext, past: History, at: int | None) -> Encoded[Step]:
+async def fork_history(
+    call: CallContext, past: History, at: int | None, path: str | None = None, kind: OriginKind = "fork"
+) -> Encoded[Step]:
+    """The fork is filed as the original is. `path` is where that is read."""
     await recall(call.redis, call.once)
     contest = await state_at(past, at)
     warnings = [HAS_ENDED] if contest.outcome else []
@@ -75,7 +91,23 @@ async def fork_history(call: CallContext, past: History, at: int | None) -> Enco
         warnings.append(NO_TOKEN)
     with _long_logs().one_more() if contest.version > LONG_LOG_EVENTS else nullcontext():
         sealed = [event async for page in pages(past, contest.version) for event in page]
-        return await _carry_on(call, sealed, contest, past.id, warnings)
+        origin = Origin(id=past.id, kind=kind, at=contest.version, path=path or path_of(past.id))
+        return await _carry_on(call, sealed, contest, replace(past.filing, origin=origin), warnings)
+
+
+async def share_trial(call: CallContext, past: History, path: str) -> ContestSummary:
+    """A trial as an ended contest, to which tokens can be given. It is copied once, until that is deleted."""
+    place = shares_key(call.workspace)
+    while True:
+        known = await call.redis.hget(place, path)
+        if isinstance(known, bytes):
+            with suppress(NotFound):
+                return await filing.summary(call, known.decode())
+        plain = DirectCall(call.redis, call.caller, call.contests)
+        made = msgspec.json.decode(await fork_history(plain, past, None, path, "share"), type=Step).id
+        is_unchanged = ("HGET", place, path), known or ""
+        if not await commit(call.redis, [("HSET", place, path, made)], expect=[is_unchanged]):
+            await filing.delete(call, made)
 
 
 async def import_export(
@@ -93,8 +125,13 @@ async def import_export(
         if contest is None:
             with nullcontext() if is_long else _long_logs().one_more():
                 contest = await checking.finish()
-        origin = log.id if log.id and log.id.isprintable() else "an import"
-        return await _carry_on(call, checking.sealed, contest, origin, [])
+        source = log.id if log.id and log.id.isprintable() else "an import"
+        is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)
+        origin = Origin(
+            id=source, kind="import", at=contest.version, path=path_of(source) if is_here else None
+        )
+        warnings = [UNPROVED] if checking.has_unproved_rolls else []
+        return await _carry_on(call, checking.sealed, contest, Filing(origin=origin), warnings)
 
 
 class _Checking:
@@ -102,6 +139,7 @@ class _Checking:
 
     def __init__(self, log: LogFile) -> None:
         self.sealed: list[bytes] = []
+        self.has_unproved_rolls = False
         self._cpu_seconds = settings.AUDIT_CPU_SECONDS.value_or(AUDIT_CPU_SECONDS)
         self._steps = audit(log)
         self._contest: Contest | None = None
@@ -112,6 +150,7 @@ class _Checking:
         for step in self._steps:
             self.sealed += map(msgspec.json.encode, step.events)
             self._contest = step.contest
+            self.has_unproved_rolls |= step.secret is None and any(map(server_rolls_in, step.events))
             if time.thread_time() > deadline:
                 return None
         return self._contest
@@ -129,7 +168,7 @@ class _Checking:
 
 
 async def _carry_on(
-    call: CallContext, sealed: list[bytes], contest: Contest, origin: str, warnings: list[str]
+    call: CallContext, sealed: list[bytes], contest: Contest, filed: Filing, warnings: list[str]
 ) -> Encoded[Step]:
     """Store a copy of a log. Unless it has ended, a `forked` event commits it to a new secret."""
     (last,) = contests.decode_events(sealed[-1:])
@@ -137,22 +176,27 @@ async def _carry_on(
         secret = last.secret or ""
     else:
         secret = secrets.token_hex(32)
-        events, contest = fork(contest, origin, Chance(secret))
+        events, contest = fork(contest, filed.origin.id if filed.origin else "", Chance(secret))
         sealed += seal(events, last.hash or "", names.now(), author(call.caller))
-    entry = new_entry(contest.setup.name)
-    answer = await asyncio.to_thread(_step, entry.id, sealed[-limits.EVENTS_PER_STEP :], contest, warnings)
+    entry = new_entry(filed.name or contest.setup.name)
+    head = Head(call.workspace, entry.id, contest, "", Secret(secret, guessable=False), records.pack(filed))
+    answer = await asyncio.to_thread(_step, call.caller, head, sealed[-limits.EVENTS_PER_STEP :], warnings)
     await contests.create(
-        call.redis, call.workspace, entry, sealed, contest, secret, once=call.once, answer=answer
+        call.redis,
+        call.workspace,
+        entry,
+        sealed,
+        contest,
+        secret,
+        once=call.once,
+        answer=answer,
+        filing=filed,
     )
     return answer
 
 
-def _step(contest_id: str, sealed: list[bytes], contest: Contest, warnings: list[str]) -> Encoded[Step]:
-    events = narrate(contests.decode_events(sealed), names_in(contest))
-    state = state_of(contest, contest_id)
-    return encoded(
-        Step(id=contest_id, version=contest.version, events=events, state=state, warnings=warnings)
-    )
+def _step(caller: Caller, head: Head, sealed: list[bytes], warnings: list[str]) -> Encoded[Step]:
+    return encoded(step_for(caller, head, contests.decode_events(sealed), warnings))
 
 
 def _hidden_later(then: Contest, now: Contest) -> list[str]:

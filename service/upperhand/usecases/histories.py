@@ -11,6 +11,7 @@ from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.trial_log import TrialReplay
 from upperhand.rules.evolve import evolve
 from upperhand.rules.view import state_of
+from upperhand.schemas.campaign import Filing
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
@@ -32,6 +33,9 @@ class History(Protocol):
 
     @property
     def latest(self) -> Contest: ...
+
+    @property
+    def filing(self) -> Filing: ...
 
     async def sealed(self, after: int, limit: int) -> list[bytes]:
         """The events after `after`, as they were hashed."""
@@ -79,6 +83,10 @@ class _LiveHistory:
     def latest(self) -> Contest:
         return self.head.contest
 
+    @property
+    def filing(self) -> Filing:
+        return self.head.filing
+
     async def sealed(self, after: int, limit: int) -> list[bytes]:
         stored = await contests.read_stored(self.call.redis, self.call.workspace, self.id, after, limit)
         if len(stored) < limit:
@@ -104,6 +112,10 @@ class _TrialHistory:
     @property
     def latest(self) -> Contest:
         return self.replay.final
+
+    @property
+    def filing(self) -> Filing:
+        return Filing()
 
     async def sealed(self, after: int, limit: int) -> list[bytes]:
         return await asyncio.to_thread(

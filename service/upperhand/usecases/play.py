@@ -15,25 +15,26 @@ from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
+from upperhand.schemas.campaign import Filing, NewContest
 from upperhand.schemas.commands import Auto, Command, End, Join, Undo
-from upperhand.schemas.errors import Refusal, Unavailable, WrongMoment
+from upperhand.schemas.errors import Refusal, WrongMoment
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State, Step
-from upperhand.store.core import names, settings
+from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.library.inline import inline_contestants, inline_setup
 from upperhand.store.live import contests
 from upperhand.store.live.contests import Secret
+from upperhand.store.live.filing import tidy_tags
 from upperhand.store.live.heads import Head
 from upperhand.telemetry.metrics import APPEND_SECONDS
 from upperhand.usecases import players
 from upperhand.usecases.answers import Encoded, encoded
-from upperhand.usecases.context import CallContext, author
+from upperhand.usecases.context import CallContext, attempts, author
 from upperhand.usecases.visibility import state_for, step_for
 
-CONTENTION_SECONDS = 8
 CONTESTANTS_ON_THE_LOOP = 16
 
 
@@ -44,9 +45,10 @@ class _Played(NamedTuple):
 
 
 async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
+    filing = Filing(tags=tidy_tags(setup.tags) if isinstance(setup, NewContest) else ())
     setup = await inline_setup(call.redis, call.workspace, setup)
     entry = new_entry(setup.name)
-    head, sealed, answer = await asyncio.to_thread(_first_step, call.caller, entry.id, setup)
+    head, sealed, answer = await asyncio.to_thread(_first_step, call.caller, entry.id, setup, filing)
     await contests.create(
         call.redis,
         call.workspace,
@@ -56,18 +58,18 @@ async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
         head.secret.text,
         once=call.once,
         answer=answer,
+        filing=filing,
     )
     call.contests.keep(head)
     return answer
 
 
-def _first_step(caller: Caller, contest_id: str, setup: Setup) -> _Played:
+def _first_step(caller: Caller, contest_id: str, setup: Setup, filing: Filing) -> _Played:
     resolved = resolve(setup)
     secret = secrets.token_hex(32) if setup.seed is None else secret_for_seed(setup.seed)
     events, contest = start(resolved, Chance(secret))
-    unsealed = Head(
-        caller.workspace, contest_id, contest, "", Secret(secret, guessable=setup.seed is not None)
-    )
+    kept = Secret(secret, guessable=setup.seed is not None)
+    unsealed = Head(caller.workspace, contest_id, contest, "", kept, records.pack(filing))
     return _sealed(caller, unsealed, events, contest, warnings_for(setup, resolved))
 
 
@@ -82,10 +84,9 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
         setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
         joining = await inline_contestants(call.redis, call.workspace, command.contestants, setup)
         command = replace(command, contestants=joining)
-    deadline = time.monotonic() + CONTENTION_SECONDS
     async with call.contests.lock(call.workspace, contest_id):
         head = call.contests.last_seen(call.workspace, contest_id)
-        while time.monotonic() < deadline:
+        for _ in attempts("contest"):
             is_fresh = head is None
             head = head or await call.contests.head(call.workspace, contest_id)
             try:
@@ -99,12 +100,9 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
             stored = await call.contests.append(head, played.head, played.sealed, call.once, played.answer)
             APPEND_SECONDS.observe(time.perf_counter() - began)
             if stored:
-                return played.answer
+                break
             head = None
-    raise Unavailable(
-        f"other commands kept this contest busy for {CONTENTION_SECONDS} s; send this one again",
-        code="contest_busy",
-    )
+    return played.answer
 
 
 async def _play(call: CallContext, head: Head, command: Command) -> _Played:
@@ -150,5 +148,5 @@ def _sealed(
     caller: Caller, before: Head, events: list[Event], contest: Contest, warnings: Sequence[str] = ()
 ) -> _Played:
     sealed = seal(events, before.hash, names.now(), author(caller))
-    after = Head(before.workspace, before.id, contest, events[-1].hash or "", before.secret)
+    after = before._replace(contest=contest, hash=events[-1].hash or "")
     return _Played(after, sealed, encoded(step_for(caller, after, events, warnings)))

@@ -6,10 +6,13 @@ first and the `Head` after them.
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from upperhand.formats import redaction
 from upperhand.formats.sentences import names_in, narrate
 from upperhand.rules.view import state_of
 from upperhand.schemas.access import Caller
+from upperhand.schemas.campaign import Filing
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import State, Step
@@ -53,8 +56,16 @@ def view_of(caller: Caller) -> tuple[str, ...] | None:
 def state_for(caller: Caller, head: Head, past: Contest | None = None) -> State:
     """The state now, or in the `past`, as `caller` may see it."""
     state = state_of(past or head.contest, head.id)
+    state = filed_as(state, head.filing, caller)
     hidden = hidden_from(caller, head.contest, past.version if past else None)
     return redaction.redact_state(state, hidden) if hidden else state
+
+
+def filed_as(state: State, filing: Filing, caller: Caller) -> State:
+    """Under its present name. Tags and the origin speak of the rest of the workspace, and are the GM's."""
+    if filing.name:
+        state = replace(state, name=filing.name)
+    return state
 
 
 def step_for(caller: Caller, head: Head, events: Sequence[Event], warnings: Sequence[str] = ()) -> Step:

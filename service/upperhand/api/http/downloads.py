@@ -36,7 +36,7 @@ def export(past: History, query: ExportQuery) -> Stream:
 
 
 def transcript(past: History, query: TranscriptQuery) -> Stream:
-    telling = Transcript(query.format)
+    telling = Transcript(query.format, past.filing.name)
 
     def tell(sealed: list[bytes]) -> str:
         return telling.tell(past.shown(decode_events(sealed)))

@@ -1,4 +1,4 @@
-"""The seven routes of a history: state, export, fork, transcript, odds, curve and advice.
+"""The routes of a history: state, export, fork, share, transcript, odds, curve and advice.
 
 A new source of history is a function from its path's parameters to a `History`, and one call:
 
@@ -14,7 +14,7 @@ from litestar.response import Stream
 from upperhand.api.http import downloads
 from upperhand.api.http.routing import Allow, Call, Encoded, Handler, Method, Route, route
 from upperhand.api.route_sets.naming import Wording, operation
-from upperhand.schemas.contests import Moment
+from upperhand.schemas.contests import ContestSummary, Moment
 from upperhand.schemas.history import Export, ExportQuery, ForkRequest, TranscriptQuery
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery
 from upperhand.schemas.state import State, Step
@@ -32,6 +32,7 @@ class HistoryRoutes(NamedTuple):
     odds: Route
     curve: Route
     advice: Route
+    share: Route
 
 
 def trial_wording(stem: str, called: str, **docs: str) -> dict[str, Wording]:
@@ -47,6 +48,11 @@ def trial_wording(stem: str, called: str, **docs: str) -> dict[str, Wording]:
         "odds": (f"get_{stem}_odds", f"Estimate each side's chance from any moment of {called}."),
         "curve": (f"get_{stem}_curve", f"Trace the odds through {called}, and find its turning points."),
         "advice": (f"get_{stem}_advice", f"Rank the choices that someone had at a moment of {called}."),
+        "share": (
+            f"share_{stem}",
+            f"Copy {called} as an ended contest, whose tokens show it to someone with no key.\n\n"
+            "Asked again, this gives the same copy. Deleting the copy revokes its tokens.",
+        ),
     }
     return {part: Wording(name, docs.get(part, doc)) for part, (name, doc) in usual.items()}
 
@@ -60,6 +66,12 @@ def history_routes(
 ) -> HistoryRoutes:
     """`source` takes the call and the parameters of `path`. A route not named in `allow` is the owner's."""
 
+    hints = get_type_hints(source, include_extras=True)
+    _, *parameters = inspect.signature(source).parameters
+
+    def address(place: Place) -> str:
+        return path.format_map(dict(zip(parameters, place, strict=True)))
+
     async def state(call: Call, place: Place, query: Moment) -> State:
         return await histories.trial_state(await source(call, *place), query.at)
 
@@ -67,7 +79,10 @@ def history_routes(
         return downloads.export(await source(call, *place), query)
 
     async def fork(call: Call, place: Place, body: ForkRequest) -> Encoded[Step]:
-        return await forks.fork_history(call, await source(call, *place), body.at)
+        return await forks.fork_history(call, await source(call, *place), body.at, address(place))
+
+    async def share(call: Call, place: Place) -> ContestSummary:
+        return await forks.share_trial(call, await source(call, *place), address(place))
 
     async def transcript(call: Call, place: Place, query: TranscriptQuery) -> Stream:
         return downloads.transcript(await source(call, *place), query)
@@ -80,9 +95,6 @@ def history_routes(
 
     async def advice(call: Call, place: Place, query: AdviceQuery) -> Advice:
         return await questions.advice(call, await source(call, *place), query)
-
-    hints = get_type_hints(source, include_extras=True)
-    _, *parameters = inspect.signature(source).parameters
 
     def declare(method: Method, ending: str, generic: Handler, **options: Any) -> Route:
         part = generic.__name__
@@ -98,4 +110,5 @@ def history_routes(
         declare("GET", "odds", odds),
         declare("GET", "curve", curve),
         declare("GET", "advice", advice),
+        declare("POST", "share", share),
     )

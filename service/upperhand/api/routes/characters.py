@@ -12,10 +12,10 @@ from upperhand.schemas.characters import (
     CharacterState,
     CharacterStep,
 )
-from upperhand.schemas.contests import ContestSummary
+from upperhand.schemas.contests import ContestListing, ContestSummary
 from upperhand.schemas.costs import SheetInWorld
 from upperhand.store.library.characters import CHARACTERS
-from upperhand.store.live import contests
+from upperhand.store.live import listing
 from upperhand.usecases import characters
 
 KNIGHT = {
@@ -80,10 +80,12 @@ async def list_character_events(
 
 
 @route("GET", "/v1/characters/{character_id}/contests")
-async def list_character_contests(call: Call, character_id: str, query: Listing) -> Page[ContestSummary]:
+async def list_character_contests(
+    call: Call, character_id: str, query: ContestListing
+) -> Page[ContestSummary]:
     """List the contests that a character entered, newest first."""
     await CHARACTERS.entry(call.redis, call.workspace, character_id)
-    return await contests.page(call.redis, call.workspace, query, character=character_id)
+    return await listing.page(call.redis, call.workspace, query, character=character_id)
 
 
 @route("POST", "/v1/contests/{contest_id}/carry-back", allow=Allow.GM, examples={"everyone": {}})

@@ -3,17 +3,16 @@
 from upperhand.api.http.routing import Allow, Call, Encoded, route
 from upperhand.api.reference import examples
 from upperhand.schemas.base import Page
-from upperhand.schemas.catalogue import Listing
+from upperhand.schemas.campaign import NewContest
 from upperhand.schemas.commands import Command
-from upperhand.schemas.contests import ContestSummary, Moment
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.contests import ContestListing, ContestSummary, Moment
 from upperhand.schemas.state import State, Step
-from upperhand.store.live import contests
-from upperhand.usecases import play
+from upperhand.store.live import listing
+from upperhand.usecases import filing, play
 
 
 @route("POST", "/v1/contests", status=201, examples=examples.SETUPS)
-async def create_contest(call: Call, body: Setup) -> Encoded[Step]:
+async def create_contest(call: Call, body: NewContest) -> Encoded[Step]:
     """Start a contest.
 
     `auto` contestants play until someone `manual` is needed.
@@ -22,9 +21,9 @@ async def create_contest(call: Call, body: Setup) -> Encoded[Step]:
 
 
 @route("GET", "/v1/contests")
-async def list_contests(call: Call, query: Listing) -> Page[ContestSummary]:
-    """List contests, newest first."""
-    return await contests.page(call.redis, call.workspace, query)
+async def list_contests(call: Call, query: ContestListing) -> Page[ContestSummary]:
+    """List contests, newest first, by name, tag, status, stored character and date."""
+    return await listing.page(call.redis, call.workspace, query)
 
 
 @route("GET", "/v1/contests/{contest_id}", allow=Allow.SPECTATOR)
@@ -45,7 +44,7 @@ async def send_command(call: Call, contest_id: str, body: Command) -> Encoded[St
 @route("DELETE", "/v1/contests/{contest_id}")
 async def delete_contest(call: Call, contest_id: str) -> None:
     """Delete a contest with its events and tokens."""
-    await contests.delete(call.redis, call.workspace, contest_id)
+    await filing.delete(call, contest_id)
 
 
 ROUTES = [create_contest, list_contests, get_contest, send_command, delete_contest]

@@ -58,5 +58,5 @@ async def import_upload(call: Call, data: bytes) -> Encoded[Step]:
     return await forks.import_export(call, data, with_key)
 
 
-# A live contest's state is at its own address, where it is redacted for the caller.
-ROUTES = [import_contest, *(each for each in HISTORY if each is not HISTORY.state)]
+# A live contest's state is at its own address, and it has tokens of its own.
+ROUTES = [import_contest, *(each for each in HISTORY if each not in (HISTORY.state, HISTORY.share))]

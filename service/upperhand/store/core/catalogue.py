@@ -1,9 +1,10 @@
 """The list of one kind of stored thing: create, page newest first, search by name, delete."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from upperhand.formats.search import matcher
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import Invalid, NotFound
@@ -13,6 +14,8 @@ from upperhand.store.core.connection import AsyncRedis
 
 SEARCH_BATCH = 500
 SEARCH_ENTRIES_PER_PAGE = 50_000
+
+Sift = Callable[[list[Entry]], Awaitable[list[Entry]]]
 
 
 def new_entry(name: str | None) -> Entry:
@@ -70,15 +73,21 @@ class Catalogue:
         return records.unpack(data, Entry)
 
     async def page(
-        self, redis: AsyncRedis, workspace: str, listing: Listing, *, index: str | None = None
+        self,
+        redis: AsyncRedis,
+        workspace: str,
+        listing: Listing,
+        *,
+        index: str | None = None,
+        sift: Sift | None = None,
     ) -> Page[Entry]:
-        """`index` is another sorted set of ids to go through, for a part of the list."""
+        """`index` is another sorted set of ids to go through, and `sift` keeps those that are wanted."""
         if listing.after and not names.is_id(listing.after):
             raise Invalid("this is no cursor of this list; pass the `next` of the page before", field="after")
-        wanted = listing.q.strip().casefold()
+        matches = matcher(listing.q)
         most = settings.SEARCH_ENTRIES_PER_PAGE.value_or(SEARCH_ENTRIES_PER_PAGE)
         step = min(SEARCH_BATCH, most)
-        batch = max(step if wanted else 0, listing.limit + 1)
+        batch = max(step if listing.q or sift else 0, listing.limit + 1)
         found: list[Entry] = []
         cursor = listing.after
         for _ in range(most // step):
@@ -87,7 +96,8 @@ class Catalogue:
             )
             stored = await redis.hmget(self.entries_key(workspace), ids) if ids else []
             entries = (records.unpack(data, Entry) for data in stored if data)
-            found += (entry for entry in entries if wanted in (entry.name or "").casefold())
+            named = [entry for entry in entries if matches(entry.name or "")]
+            found += await sift(named) if sift else named
             if len(found) > listing.limit:
                 return Page(found[: listing.limit], found[listing.limit - 1].id)
             if len(ids) < batch:
@@ -99,11 +109,13 @@ class Catalogue:
         self, redis: AsyncRedis, workspace: str, item_id: str, also: Sequence[RedisCommand] = ()
     ) -> None:
         """Remove an item with all its parts, and make the writes in `also`, as one commit."""
-        writes: list[RedisCommand] = [
+        writes = [*self.removal(workspace, item_id), *also]
+        if not await commit(redis, writes, expect=[self.holds(workspace, item_id)], frees=True):
+            raise self.not_found(item_id)
+
+    def removal(self, workspace: str, item_id: str) -> list[RedisCommand]:
+        return [
             ("ZREM", self.index_key(workspace), item_id),
             ("HDEL", self.entries_key(workspace), item_id),
             *[("UNLINK", self.key(workspace, item_id, part)) for part in self.parts],
-            *also,
         ]
-        if not await commit(redis, writes, expect=[self.holds(workspace, item_id)], frees=True):
-            raise self.not_found(item_id)

@@ -1,7 +1,7 @@
 """Stored characters. The stream of events is the truth; an event's stream id is `SEQ-0`.
 
 Beside it lie a `snapshot` of its fold, which may be dropped, the `contests` that the character entered, and
-those that were `carried` back.
+those that were `carried` back. `record`, `fights` and `stale` are those of `careers`.
 """
 
 import asyncio
@@ -24,7 +24,9 @@ from upperhand.store.core.catalogue import Catalogue, new_entry
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
 
-CHARACTERS = Catalogue("character", parts=("events", "snapshot", "contests", "carried"))
+CHARACTERS = Catalogue(
+    "character", parts=("events", "snapshot", "contests", "carried", "record", "fights", "stale")
+)
 
 EVENTS_PER_READ = 1_000
 

@@ -1,7 +1,7 @@
 """Live contests in Redis. The stream of events is the truth; an event's stream id is `SEQ-0`.
 
-Beside it lie `head` (the last event's hash, which an append checks), `secret`, `outcome`, `tokens`, the
-ids of its stored `characters`, which of them were `carried` back, and `snapshots`, which may be dropped.
+Beside it lie `head` (the last event's hash, which an append checks), `secret`, `outcome`, `tokens`, its
+`filing`, the ids of its stored `characters`, and `snapshots`, which may be dropped.
 """
 
 import asyncio
@@ -12,19 +12,21 @@ import msgspec
 from redis.exceptions import OutOfMemoryError
 
 from upperhand.rules.evolve import replay
-from upperhand.schemas.base import FORMAT_VERSION, Page, Record
-from upperhand.schemas.catalogue import Entry, Listing
-from upperhand.schemas.contests import ContestSummary
+from upperhand.schemas.base import FORMAT_VERSION, Record
+from upperhand.schemas.campaign import Filing
+from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid, Unavailable
 from upperhand.schemas.events import ContestStarted, Event
-from upperhand.schemas.position import Contest, Outcome
+from upperhand.schemas.position import Contest
 from upperhand.store.core import names, records
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Once, RedisCommand, commit, recall
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.live.filing import retagging, shares_key
 
 CONTESTS = Catalogue(
-    "contest", parts=("events", "head", "secret", "outcome", "tokens", "characters", "carried", "snapshots")
+    "contest",
+    parts=("events", "head", "secret", "outcome", "tokens", "filing", "characters", "snapshots"),
 )
 
 EVENTS_PER_READ = 1_000
@@ -82,6 +84,7 @@ async def create(
     *,
     once: Once | None = None,
     answer: bytes = b"",
+    filing: Filing | None = None,
 ) -> None:
     """Store a contest with the whole log `sealed`, of any length, whose fold is `contest`: all or nothing."""
     first, last = decode_events((sealed[0], sealed[-1]))
@@ -99,6 +102,9 @@ async def create(
         ("SET", CONTESTS.key(workspace, entry.id, "secret"), records.pack(kept)),
         *CONTESTS.listing(workspace, entry),
     ]
+    if filing:
+        writes.append(("SET", CONTESTS.key(workspace, entry.id, "filing"), records.pack(filing)))
+        writes += retagging(workspace, entry.id, (), filing.tags)
     if not await commit(redis, writes, expect=[(("XLEN", stream), staged)], once=once, answer=answer):
         raise Unavailable("Redis lost part of the log while it was being stored; send it again")
 
@@ -126,7 +132,9 @@ def step_writes(
     newcomers = after.sheets[len(before.sheets) if before else 0 :]
     for character in {sheet.character for sheet in newcomers if sheet.character}:
         writes.append(("SADD", CONTESTS.key(workspace, contest_id, "characters"), character))
-        writes.append(("ZADD", _contests_of(workspace, character), 0, contest_id))
+        writes.append(("ZADD", contests_of(workspace, character), 0, contest_id))
+    sheets = max(after.sheets, before.sheets if before else (), key=len)
+    writes += recounting(workspace, contest_id, {sheet.character for sheet in sheets if sheet.character})
     spacing = _snapshot_spacing(after)
     if after.version // spacing > (before.version if before else 0) // spacing:
         writes.append(_snapshot(workspace, contest_id, after))
@@ -140,8 +148,15 @@ def _appends(stream: str, first_seq: int, sealed: Sequence[bytes]) -> list[Redis
     ]
 
 
-def _contests_of(workspace: str, character: str) -> str:
+def contests_of(workspace: str, character: str) -> str:
     return names.key(workspace, "character", character, "contests")
+
+
+def recounting(workspace: str, contest_id: str, characters: Iterable[str]) -> list[RedisCommand]:
+    """Tells each character's record that this contest has changed since it was counted."""
+    return [
+        ("HINCRBY", names.key(workspace, "character", each, "stale"), contest_id, 1) for each in characters
+    ]
 
 
 def _snapshot_spacing(contest: Contest) -> int:
@@ -194,32 +209,26 @@ async def _rebuild_snapshot(redis: AsyncRedis, workspace: str, contest_id: str, 
         return  # Reads go on while Redis is full, only slower.
 
 
-async def page(
-    redis: AsyncRedis, workspace: str, listing: Listing, *, character: str | None = None
-) -> Page[ContestSummary]:
-    """The workspace's contests, or those that a stored `character` took part in."""
-    index = _contests_of(workspace, character) if character else None
-    entries = await CONTESTS.page(redis, workspace, listing, index=index)
-    async with redis.pipeline(transaction=False) as reads:
-        for entry in entries.items:
-            reads.get(CONTESTS.key(workspace, entry.id, "outcome"))
-            reads.xlen(events_key(workspace, entry.id))
-        replies = await reads.execute()
-    summaries = [
-        ContestSummary(
-            **msgspec.structs.asdict(entry),
-            version=version,
-            status="ended" if outcome else "active",
-            outcome=records.unpack(outcome, Outcome) if outcome else None,
-        )
-        for entry, outcome, version in zip(entries.items, replies[::2], replies[1::2], strict=True)
-    ]
-    return Page(summaries, entries.next)
+async def characters_in(redis: AsyncRedis, workspace: str, contest_id: str) -> list[str]:
+    """The ids of the stored characters who entered, though an undo may have taken that back."""
+    found: Any = await redis.smembers(CONTESTS.key(workspace, contest_id, "characters"))
+    return sorted(character.decode() for character in found)
 
 
 async def delete(redis: AsyncRedis, workspace: str, contest_id: str) -> None:
-    characters: Any = await redis.smembers(CONTESTS.key(workspace, contest_id, "characters"))
-    unlisting: list[RedisCommand] = [
-        ("ZREM", _contests_of(workspace, character.decode()), contest_id) for character in characters
-    ]
-    await CONTESTS.delete(redis, workspace, contest_id, also=unlisting)
+    key = CONTESTS.key(workspace, contest_id, "filing")
+    while True:
+        await CONTESTS.entry(redis, workspace, contest_id)
+        filed, cast = await redis.get(key), await characters_in(redis, workspace, contest_id)
+        filing = records.unpack(filed, Filing) if filed else Filing()
+        writes: list[RedisCommand] = [
+            *CONTESTS.removal(workspace, contest_id),
+            *[("ZREM", contests_of(workspace, character), contest_id) for character in cast],
+            *retagging(workspace, contest_id, filing.tags, ()),
+        ]
+        path = filing.origin and filing.origin.path
+        if path and await redis.hget(shares_key(workspace), path) == contest_id.encode():
+            writes.append(("HDEL", shares_key(workspace), path))
+        expect = [CONTESTS.holds(workspace, contest_id), (("GET", key), filed or "")]
+        if await commit(redis, writes, expect=expect, frees=True):
+            return

@@ -11,26 +11,33 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
+from upperhand.schemas.campaign import Filing
 from upperhand.schemas.position import Contest
 from upperhand.store.core import records
 from upperhand.store.core.batching import Batcher
-from upperhand.store.core.commit import Once, RedisCommand, commit
+from upperhand.store.core.commit import Expectation, Once, commit
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.live import contests
 from upperhand.store.live.contests import CONTESTS, Secret
+from upperhand.store.live.origins import stored_filing
 
 # Counted as the JSON of the set-up and the sheets, which takes about ten times as much in memory.
 KEPT_JSON_BYTES = 8 * 2**20
 
 
 class Head(NamedTuple):
-    """A contest as it stands, with its last event's hash and its secret."""
+    """A contest as it stands, with its last event's hash, its secret, and its filing as it is stored."""
 
     workspace: str
     id: str
     contest: Contest
     hash: str
     secret: Secret
+    filed: bytes = b""
+
+    @property
+    def filing(self) -> Filing:
+        return records.unpack(self.filed, Filing) if self.filed else Filing()
 
 
 class Heads:
@@ -53,7 +60,8 @@ class Heads:
 
     async def head(self, workspace: str, contest_id: str) -> Head:
         """The contest as Redis has it now."""
-        last_hash = await self._batcher.execute_command("GET", CONTESTS.key(workspace, contest_id, "head"))
+        keys = [CONTESTS.key(workspace, contest_id, part) for part in ("head", "filing")]
+        last_hash, filed = await self._batcher.execute_command("MGET", *keys)
         if last_hash is None:
             self._forget((workspace, contest_id))
             raise CONTESTS.not_found(contest_id)
@@ -63,6 +71,8 @@ class Heads:
             if seen and seen.hash == last_hash.decode()
             else await self._load(workspace, contest_id, seen)
         )
+        if head.filed != filed:
+            head = head._replace(filed=filed or await stored_filing(self._redis, workspace, contest_id))
         self.keep(head)
         return head
 
@@ -74,10 +84,10 @@ class Heads:
         writes = contests.step_writes(
             workspace, contest_id, before.contest, after.contest, sealed, after.hash
         )
-        read_head: RedisCommand = ("GET", CONTESTS.key(workspace, contest_id, "head"))
-        stored = await commit(
-            self._batcher, writes, expect=[(read_head, before.hash)], once=once, answer=answer
-        )
+        expect: list[Expectation] = [(("GET", CONTESTS.key(workspace, contest_id, "head")), before.hash)]
+        if before.filed:  # The answer holds the contest's name.
+            expect.append((("GET", CONTESTS.key(workspace, contest_id, "filing")), before.filed))
+        stored = await commit(self._batcher, writes, expect=expect, once=once, answer=answer)
         if stored:
             self.keep(after)
         return stored
