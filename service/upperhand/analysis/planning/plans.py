@@ -33,10 +33,11 @@ class StartingPoint:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """Counts a `Tally`."""
+    """Counts a `Tally`, with its `details` if they are asked for; or, of an adventure, an `AdventureTally`."""
 
     start: StartingPoint
     seed: int
+    details: bool = False
 
 
 @dataclass(frozen=True, slots=True)
