@@ -6,10 +6,20 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Prose, Request
-from upperhand.schemas.setups import Contestant, Control
+from upperhand.schemas.setups import Conditions, Contestant, Control
 from upperhand.schemas.sheets import FewTraits
 
-TableRoll = Bonus | Annotated[tuple[Bonus, ...], Meta(max_length=limits.DICE_PER_ROLL)] | Name
+
+class Total(Request):
+    """What the table's dice came to, the added number included."""
+
+    total: Points
+
+
+TableRoll = Bonus | Annotated[tuple[Bonus, ...], Meta(max_length=limits.DICE_PER_ROLL)] | Name | Total
+RollsByContestant = Annotated[dict[Name, TableRoll], Meta(max_length=limits.CONTESTANTS)]
+Contestants = Annotated[tuple[Name, ...], Meta(max_length=limits.CONTESTANTS)]
+Scope = Literal["contest", "next_roll"]
 Until = Literal["needed", "exchange", "round", "contest"]
 
 
@@ -19,13 +29,17 @@ class BaseCommand(Request, kw_only=True, tag_field="type"):
 
 
 class RollInitiative(BaseCommand, kw_only=True, tag="initiative"):
-    """Start a round. `rolls` holds what the table's dice showed, by contestant."""
+    """Start a round. `rolls` holds what the table's dice showed, by contestant.
 
-    rolls: Annotated[dict[Name, TableRoll], Meta(max_length=limits.CONTESTANTS)] = {}
+    With `only`, just those contestants enter theirs, and the round starts when the last `manual` one has.
+    """
+
+    rolls: RollsByContestant = {}
+    only: Contestants = ()
 
 
 class RollCommand(BaseCommand, kw_only=True):
-    actor: Name
+    actor: Name | None = None
     attack: Name | None = None
     skill: Name | None = None
     reputation: bool = False
@@ -37,36 +51,55 @@ class RollCommand(BaseCommand, kw_only=True):
     improvise: Points | None = None
     damage_dice: DiceText | None = None
     damage_roll: TableRoll | None = None
+    ask_damage: bool = False
+    flavor: Prose | None = None
 
 
 class Act(RollCommand, kw_only=True, tag="act"):
-    """Take a turn. `target` is needed when there are several."""
+    """Take an action: an `attack` or an `aid`.
+
+    `target`, or `targets` in order, is needed when there is a choice. `damage_roll` and `heal_roll` hold for
+    every target that has none of its own in `damage_rolls` or `heal_rolls`. With `ask_damage`, a hit waits
+    for a `damage` command. `flavor` is a line for the log.
+    """
 
     target: Name | None = None
+    targets: Contestants = ()
+    aid: Name | None = None
+    damage_rolls: RollsByContestant = {}
+    heal_roll: TableRoll | None = None
+    heal_rolls: RollsByContestant = {}
 
 
 class React(RollCommand, kw_only=True, tag="react"):
     """Answer an action. The fields of an attack apply only in a clash."""
 
 
+class RollDamage(BaseCommand, kw_only=True, tag="damage"):
+    """Give the damage roll of a hit that was made with `ask_damage`. With no `roll`, the server rolls."""
+
+    actor: Name | None = None
+    roll: TableRoll | None = None
+
+
 class Push(BaseCommand, kw_only=True, tag="push"):
     """Spend effort once both have rolled. 0 points declines."""
 
-    actor: Name
+    actor: Name | None = None
     points: Points
     effort_from: Name | None = None
 
 
 class Pass(BaseCommand, kw_only=True, tag="pass"):
-    """Give up this turn."""
+    """Give up the rest of this turn."""
 
-    actor: Name
+    actor: Name | None = None
 
 
 class Yield(BaseCommand, kw_only=True, tag="yield"):
     """Give up the contest."""
 
-    actor: Name
+    actor: Name | None = None
 
 
 class Auto(BaseCommand, kw_only=True, tag="auto"):
@@ -76,10 +109,15 @@ class Auto(BaseCommand, kw_only=True, tag="auto"):
 
 
 class Petition(BaseCommand, kw_only=True, tag="petition"):
-    """Ask to roll `skill` in place of the default skill."""
+    """Ask to roll `skill` in place of the default skill, or with `scope: next_roll` of whichever is next.
 
-    actor: Name
+    With `reputation`, ask to use the skill as one.
+    """
+
+    actor: Name | None = None
     skill: Name
+    scope: Scope = "contest"
+    reputation: bool = False
     argument: Prose | None = None
 
 
@@ -92,15 +130,22 @@ class Ruling(BaseCommand, kw_only=True, tag="ruling"):
 
 
 class Adjust(BaseCommand, kw_only=True, tag="adjust"):
-    """Change a contestant by decree. `hurt` and `heal` give points by trait; the rest replace a value."""
+    """Change a contestant by decree. `hurt` and `heal` give points by trait; the rest replace a value.
 
-    actor: Name
+    `conditions` are given and those named in `cure` end. `withdraw` takes back what petitions won.
+    """
+
+    actor: Name | None = None
     hurt: Annotated[dict[Name, Points], FewTraits] = {}
     heal: Annotated[dict[Name, Points], FewTraits] = {}
     hindrance: Points | None = None
     modifier: Bonus | None = None
     control: Control | None = None
     hidden: bool | None = None
+    reacts: Control | None = None
+    conditions: Conditions = ()
+    cure: Annotated[tuple[Name, ...], Meta(max_length=limits.CONDITION_NAMES)] = ()
+    withdraw: bool = False
     reason: Prose | None = None
 
 
@@ -112,13 +157,18 @@ class Join(BaseCommand, kw_only=True, tag="join"):
 
 
 class Note(BaseCommand, kw_only=True, tag="note"):
-    """Write in the log."""
+    """Write in the log, after the end too. Only the GM reads a `secret` note."""
 
     text: Prose
+    secret: bool = False
 
 
 class Undo(BaseCommand, kw_only=True, tag="undo"):
     """Take back the last step that still stands."""
+
+
+class Reopen(BaseCommand, kw_only=True, tag="reopen"):
+    """Take back the step that ended the contest. Play goes on with new dice."""
 
 
 class End(BaseCommand, kw_only=True, tag="end"):
@@ -136,7 +186,7 @@ class Fork(BaseCommand, kw_only=True, tag="fork"):
 
 
 Command = (
-    RollInitiative | Act | React | Push | Pass | Yield | Auto | Petition | Ruling
-    | Adjust | Join | Note | Undo | End
+    RollInitiative | Act | React | RollDamage | Push | Pass | Yield | Auto | Petition | Ruling
+    | Adjust | Join | Note | Undo | Reopen | End
 )  # fmt: skip
 LoggedCommand = Command | Start | Fork

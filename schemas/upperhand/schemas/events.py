@@ -8,17 +8,21 @@ from typing import Literal
 from msgspec import Struct
 
 from upperhand.schemas.base import Record
-from upperhand.schemas.commands import LoggedCommand
-from upperhand.schemas.position import Impact, Outcome, Position, Strike
+from upperhand.schemas.commands import LoggedCommand, Scope, TableRoll
+from upperhand.schemas.position import HeldCondition, Impact, Outcome, Position, Strike, Throw
 from upperhand.schemas.setups import Control, ResolvedContestant, ResolvedSetup
 
 
 class Roll(Record, kw_only=True):
-    """Dice with their `faces`, or a `card`, and whether the table or the server supplied them."""
+    """Dice with their `faces`, or a `card`, and whether the table or the server supplied them.
+
+    Where the table gave only their `total`, there are no faces.
+    """
 
     source: Literal["table", "server"]
     dice: str | None = None
     faces: tuple[int, ...] | None = None
+    total: int | None = None
     card: int | Literal["face"] | None = None
 
 
@@ -31,9 +35,23 @@ class InitiativeRoll(Roll, kw_only=True):
 
 
 class Landing(Impact, kw_only=True):
-    """An impact that has landed. `lost` is the points really lost, by trait."""
+    """An impact that has landed. `lost` is the points really lost, by trait.
+
+    `healed` is the points really given back, of which `healed_fatigue` were fatigue.
+    """
 
     lost: dict[str, int] | None = None
+    healed: int | None = None
+    healed_fatigue: int = 0
+
+
+class AidCheck(Roll, kw_only=True):
+    """`parts` add up to `target`. Dice must come to less than that, and a card to no more."""
+
+    skill: str
+    parts: dict[str, int]
+    target: int
+    roll: int | Literal["face"]
 
 
 class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
@@ -64,6 +82,14 @@ class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
     out: tuple[str, ...] = ()
     turns: tuple[str, ...] | None = None
     traits: dict[str, dict[str, int]] = {}
+    absent: tuple[str, ...] = ()
+    conditions: dict[str, tuple[HeldCondition, ...]] = {}
+
+
+class InitiativeEntered(BaseEvent, kw_only=True, tag="initiative_entered"):
+    """These contestants are ready for the round: each with the table's roll, or null for the server's."""
+
+    rolls: dict[str, TableRoll | None]
 
 
 class InitiativeRolled(BaseEvent, kw_only=True, tag="initiative"):
@@ -75,7 +101,10 @@ class InitiativeRolled(BaseEvent, kw_only=True, tag="initiative"):
 
 
 class Rolled(BaseEvent, kw_only=True):
-    """`parts` add up to `score`. `power` names a power that was drawn with, at the cost of its drawbacks."""
+    """`parts` add up to `score`. `power` names a power that was drawn with, at the cost of its drawbacks.
+
+    Someone with several actions had used `actions_used` this round, and has `actions_left` after this one.
+    """
 
     actor: str
     skill: str | None = None
@@ -83,6 +112,7 @@ class Rolled(BaseEvent, kw_only=True):
     source: Literal["table", "server"]
     dice: str | None = None
     faces: tuple[int, ...] | None = None
+    total: int | None = None
     card: int | Literal["face"] | None = None
     parts: dict[str, int] | None = None
     score: int
@@ -91,10 +121,16 @@ class Rolled(BaseEvent, kw_only=True):
     attack: Strike | None = None
     power: str | None = None
     ready_in_round: int | None = None
+    actions_used: int = 0
+    actions_left: int = 0
+    flavor: str | None = None
 
 
 class Acted(Rolled, kw_only=True, tag="action"):
+    """An area attack lists all its `targets` in order; `target` is the first."""
+
     target: str
+    targets: tuple[str, ...] = ()
 
 
 class Reacted(Rolled, kw_only=True, tag="reaction"):
@@ -112,6 +148,13 @@ class Pushed(BaseEvent, kw_only=True, tag="push"):
     margin: int
 
 
+class DamageRolled(BaseEvent, kw_only=True, tag="damage_roll"):
+    """The table's damage roll for the open exchange. The effect that follows logs it in full."""
+
+    actor: str
+    shown: Throw | None = None
+
+
 class FatigueSpent(BaseEvent, kw_only=True, tag="fatigue_spend"):
     actor: str
     trait: str | None = None
@@ -120,11 +163,15 @@ class FatigueSpent(BaseEvent, kw_only=True, tag="fatigue_spend"):
 
 
 class Landed(BaseEvent, kw_only=True):
-    """`out` is everyone whom this put out; those who gave up are in `yielded` too."""
+    """`out` is everyone whom this put out; those who gave up are in `yielded` too.
+
+    Those `revived` stood up before anyone went out.
+    """
 
     landed: tuple[Landing, ...]
     out: tuple[str, ...]
     yielded: tuple[str, ...] = ()
+    revived: tuple[str, ...] = ()
 
 
 class Effect(Landed, kw_only=True, tag="effect"):
@@ -140,15 +187,47 @@ class Effect(Landed, kw_only=True, tag="effect"):
     paused: bool = False
 
 
+class Aided(Landed, kw_only=True, tag="aid"):
+    """An aid, from its check to its effects. `fatigue` is its tax and effort, by trait.
+
+    The aid recharges until `move_ready_in_round`, and a `power` that it drew with until `ready_in_round`.
+    """
+
+    actor: str
+    aid: str | None = None
+    targets: tuple[str, ...]
+    success: bool
+    check: AidCheck | None = None
+    heal_rolls: dict[str, Roll] = {}
+    fatigue: dict[str, int] = {}
+    power: str | None = None
+    ready_in_round: int | None = None
+    move_ready_in_round: int | None = None
+    actions_used: int = 0
+    actions_left: int = 0
+    flavor: str | None = None
+    deferred: tuple[Impact, ...] = ()
+    paused: bool = False
+
+
 class RoundEnded(Landed, kw_only=True, tag="round_ended"):
-    """Deferred effects land. Unless this round was the `last`, the next begins, with these `turns`."""
+    """Deferred effects land, then those of conditions, and the `expired` conditions run out, by id.
+
+    Unless this round was the `last`, the next begins, with these `turns` and those who have `arrived`.
+    """
 
     last: bool = False
+    expired: dict[str, tuple[str, ...]] = {}
+    arrived: tuple[str, ...] = ()
     turns: tuple[str, ...] | None = None
 
 
 class Passed(BaseEvent, kw_only=True, tag="pass"):
+    """The rest of a turn is given up, or lost by someone `stunned`."""
+
     actor: str
+    stunned: bool = False
+    paused: bool = False
 
 
 class Yielded(BaseEvent, kw_only=True, tag="yield"):
@@ -159,12 +238,16 @@ class Petitioned(BaseEvent, kw_only=True, tag="petition"):
     actor: str
     skill: str | None = None
     argument: str | None = None
+    scope: Scope = "contest"
+    reputation: bool = False
 
 
 class Ruled(BaseEvent, kw_only=True, tag="ruling"):
     actor: str
     skill: str | None = None
     granted: bool
+    scope: Scope = "contest"
+    reputation: bool = False
     reason: str | None = None
 
 
@@ -182,6 +265,10 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     modifier: int | None = None
     control: Control | None = None
     hidden: bool | None = None
+    reacts: Control | None = None
+    conditions: tuple[HeldCondition, ...] = ()
+    cured: tuple[str, ...] = ()
+    withdrawn: bool = False
     out: bool | None = None
     reason: str | None = None
 
@@ -191,10 +278,14 @@ class Joined(BaseEvent, kw_only=True, tag="join"):
     contestants: tuple[ResolvedContestant, ...]
     out: tuple[str, ...] = ()
     traits: dict[str, dict[str, int]] = {}
+    absent: tuple[str, ...] = ()
+    conditions: dict[str, tuple[HeldCondition, ...]] = {}
+    first_round: int | None = None
 
 
 class Noted(BaseEvent, kw_only=True, tag="note"):
     note: str
+    secret: bool = False
 
 
 class Undone(BaseEvent, kw_only=True, tag="undo"):
@@ -202,6 +293,14 @@ class Undone(BaseEvent, kw_only=True, tag="undo"):
 
     to: int
     restored: Position | None = None
+
+
+class Reopened(BaseEvent, kw_only=True, tag="reopened"):
+    """The ending is taken back, as by an undo. From here on the dice come from a new secret."""
+
+    to: int
+    restored: Position | None = None
+    commitment: str
 
 
 class Forked(BaseEvent, kw_only=True, tag="forked"):
@@ -219,4 +318,5 @@ class ContestEnded(BaseEvent, kw_only=True, tag="contest_ended"):
 Event = (
     ContestStarted | InitiativeRolled | Acted | Reacted | Pushed | FatigueSpent | Effect | RoundEnded
     | Passed | Yielded | Petitioned | Ruled | Adjusted | Joined | Noted | Undone | Forked | ContestEnded
+    | Aided | InitiativeEntered | DamageRolled | Reopened
 )  # fmt: skip

@@ -6,14 +6,48 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Request, Ruleset, Seed
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.sheets import Condition, FewTraits, Sheet
+from upperhand.schemas.terms import Effort, HouseTerms, Order, Stakes, Terms
 from upperhand.schemas.worlds import World
 
-Stakes = Literal["advantage", "damage"]
-Order = Literal["initiative", "winner", "simultaneous", "opposed"]
-Effort = Literal["before", "after", "off"]
 Control = Literal["manual", "auto"]
 Aim = Literal["weakest", "strongest", "random"]
+Rank = Literal["front", "back"]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Round = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
+Heads = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)]
+Conditions = Annotated[tuple[Condition, ...], Meta(max_length=limits.CONDITIONS_AT_ONCE)]
+
+
+class When(Request, kw_only=True):
+    """Tests that must all hold.
+
+    Those named `at_most` or `at_least` of one contestant are percentages left.
+    """
+
+    from_round: Round | None = None
+    to_round: Round | None = None
+    self_at_most: Percent | None = None
+    foes_at_least: Heads | None = None
+    allies_at_most: Heads | None = None
+    out: Name | None = None
+    target_is: Name | None = None
+    target_has: Name | None = None
+    target_lacks: Name | None = None
+    target_at_most: Percent | None = None
+    target_at_least: Percent | None = None
+
+
+class PlanLine(Request, kw_only=True):
+    """`use` a move, or `flee`.
+
+    `target` is by default the tactics' for an attack, and `weakest` for an aid.
+    """
+
+    use: Name | None = None
+    flee: bool = False
+    target: Aim | None = None
+    when: When = When()
 
 
 class Tactics(Request, kw_only=True):
@@ -25,10 +59,15 @@ class Tactics(Request, kw_only=True):
     reserve: Points | None = None
     improvise: Points | None = None
     yield_at: Annotated[int, Meta(ge=0, le=2 * limits.POINTS)] = 0
+    plan: Annotated[tuple[PlanLine, ...], Meta(max_length=limits.PLAN_LINES)] = ()
+    effort_from: Annotated[tuple[Name, ...], Meta(max_length=limits.EFFORT_PAYERS)] = ()
 
 
 class Contestant(Sheet, kw_only=True):
-    """A sheet, or the id of a stored `character`, and how it takes part."""
+    """A sheet, or the id of a stored `character`, and how it takes part.
+
+    `unhurt` gives the full value of traits that enter lowered. With `reacts: "auto"` tactics defend for them.
+    """
 
     character: Name | None = None
     id: Name | None = None
@@ -38,28 +77,25 @@ class Contestant(Sheet, kw_only=True):
     modifier: Bonus = 0
     hidden: bool = False
     tactics: Tactics = Tactics()
+    surprised: bool = False
+    arrives: Annotated[int, Meta(ge=2, le=limits.ROUNDS)] | None = None
+    rank: Rank = "front"
+    conditions: Conditions = ()
+    unhurt: Annotated[dict[Name, Bonus], FewTraits] = {}
+    reacts: Control = "manual"
 
 
 class Side(Request, kw_only=True):
     name: Name | None = None
     contestants: Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)]
+    surprised: bool = False
 
 
-class Setup(Request, kw_only=True):
+class Setup(Terms, kw_only=True):
     """Only `sides` is required. `world` is inline, or the id of a stored one."""
 
     name: Name | None = None
     ruleset: Ruleset | None = None
-    stakes: Stakes | None = None
-    order: Order | None = None
-    effort: Effort | None = None
-    skill: Name | None = None
-    harms: Name | None = None
-    max_rounds: Annotated[int, Meta(ge=1, le=limits.ROUNDS)] | None = None
-    lead: Annotated[int, Meta(ge=1, le=limits.POINTS * limits.ROUNDS)] | None = None
-    die: DiceText | None = None
-    damage_cap: Literal["none", "margin"] | None = None
-    max_improvise: Points | None = None
     seed: Seed | None = None
     rules_version: Annotated[int, Meta(ge=1, le=2**31)] = 1
     world: World | Name | None = None
@@ -78,7 +114,7 @@ class ResolvedSide(Request, kw_only=True):
     contestants: tuple[ResolvedContestant, ...]
 
 
-class ResolvedSetup(Request, kw_only=True):
+class ResolvedSetup(HouseTerms, kw_only=True):
     """A set-up with every default filled in and its own copy of the world. As JSON it is a set-up too."""
 
     name: Name | None = None

@@ -3,22 +3,53 @@
 from typing import Literal
 
 from upperhand.schemas.base import Record, Ruleset
-from upperhand.schemas.commands import Until
+from upperhand.schemas.commands import Scope, Until
 from upperhand.schemas.events import Event
-from upperhand.schemas.position import Outcome, Phase
-from upperhand.schemas.setups import Control, Effort, Order, Stakes
+from upperhand.schemas.position import HeldCondition, Outcome, Phase
+from upperhand.schemas.setups import Control, Rank
+from upperhand.schemas.sheets import Condition
+from upperhand.schemas.terms import Effort, Order, Stakes
 
 
-class AttackChoice(Record, kw_only=True):
-    """A usable attack. `skill` is the one it rolls; `uses` is how many are left."""
+class MoveChoice(Record, kw_only=True):
+    """A usable move. `uses` is how many are left. It picks at most `max_targets` of its `targets`.
+
+    `targets` and `effort_from` are left out where they are those of the `awaiting` that offers it.
+    """
 
     name: str
+    dice: str | None = None
+    uses: int | None = None
+    targets: tuple[str, ...] | None = None
+    max_targets: int = 1
+    tax: int = 0
+    recharge: int | None = None
+    effort_from: dict[str, int] | None = None
+
+
+class AttackChoice(MoveChoice, kw_only=True):
+    """`skill` is the one that it rolls. A `harmless` one only `inflicts`."""
+
     skill: str
     harms: str
     damage: int
-    dice: str | None = None
     against: str | None = None
-    uses: int | None = None
+    ranged: bool = False
+    inflicts: Condition | None = None
+    harmless: bool = False
+
+
+class AidChoice(MoveChoice, kw_only=True):
+    """With a `skill` it needs a check.
+
+    It always lists its `targets`, and `effort_from` if it takes effort.
+    """
+
+    skill: str | None = None
+    heals: int | None = None
+    revives: bool = False
+    cures: str | None = None
+    grants: Condition | None = None
 
 
 class Awaiting(Record, kw_only=True):
@@ -26,10 +57,13 @@ class Awaiting(Record, kw_only=True):
 
     `skill`, `attack` and `die` are what is rolled if the command names none. `max_effort` is the most that
     the usual attribute can pay, and `effort_from` the most that each can. A pusher is so far `behind`.
+    `targets` are the foes that some move may pick. Where an improvised attack, a reputation or the plain
+    action reaches fewer, those are the `plain_targets`. `damage_dice` is `sheet` where none may be
+    substituted. Those who have `entered` their initiative are no longer among the `rollers`.
     """
 
     contestant: str | None
-    command: Literal["initiative", "act", "react", "push", "auto", "ruling"]
+    command: Literal["initiative", "act", "react", "push", "damage", "auto", "ruling"]
     alternatives: tuple[Literal["pass", "yield"], ...] | None = None
     targets: tuple[str, ...] | None = None
     attacker: str | None = None
@@ -47,6 +81,13 @@ class Awaiting(Record, kw_only=True):
     rollers: dict[str, str] | None = None
     until: tuple[Until, ...] | None = None
     argument: str | None = None
+    aids: tuple[AidChoice, ...] | None = None
+    plain_targets: tuple[str, ...] | None = None
+    actions_left: int | None = None
+    damage_dice: Literal["sheet"] | None = None
+    entered: tuple[str, ...] | None = None
+    scope: Scope | None = None
+    as_reputation: bool | None = None
 
 
 class SideState(Record):
@@ -55,7 +96,12 @@ class SideState(Record):
 
 
 class ContestantState(Record, kw_only=True):
-    """Current values. `damage` and `fatigue` are the points lost here, by trait; `tracks` hold `wounds`."""
+    """Current values. `damage` and `fatigue` are the points lost here, by trait; `tracks` hold `wounds`.
+
+    `label` tells copies apart ("Goblin 2"). Someone who is yet to come `arrives` in that round. `unhurt` is
+    the full value of traits that entered lowered. `armor` counts conditions. `move_uses` are those left, and
+    `recharging` gives the round in which each move is ready again.
+    """
 
     id: str
     name: str
@@ -77,10 +123,27 @@ class ContestantState(Record, kw_only=True):
     hindrance: int | None = None
     modifier: int | None = None
     substitute: str | None = None
+    label: str | None = None
+    rank: Rank = "front"
+    covered: bool = False
+    arrives: int | None = None
+    surprised: bool = False
+    actions: int = 1
+    armor: int = 0
+    unhurt: dict[str, int] = {}
+    conditions: tuple[HeldCondition, ...] = ()
+    move_uses: dict[str, int] = {}
+    recharging: dict[str, int] = {}
+    reacts: Control = "manual"
+    next_skill: str | None = None
+    reputations: tuple[str, ...] = ()
 
 
 class State(Record, kw_only=True):
-    """`turns` are those still to act this round. `vital` is the trait that the contest is fought over."""
+    """`turns` are those still to act this round. `vital` is the trait that the contest is fought over.
+
+    `origin` is what it was forked or imported from. `undo` tells what an undo or a reopening would take back.
+    """
 
     id: str
     name: str | None
@@ -98,6 +161,9 @@ class State(Record, kw_only=True):
     sides: tuple[SideState, ...]
     contestants: tuple[ContestantState, ...]
     outcome: Outcome | None
+    tags: tuple[str, ...] = ()
+    origin: str | None = None
+    undo: str | None = None
 
 
 class Step(Record, kw_only=True):

@@ -1,14 +1,16 @@
 """A world: the game master's set-up for a campaign. Every part is optional."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, Level, Name, Points, Request, Ruleset
 from upperhand.schemas.sheets import PowerTerms
+from upperhand.schemas.terms import Terms
 
 ManyTraits = Meta(max_length=limits.TRAITS_PER_WORLD)
+Card = Annotated[int, Meta(ge=1, le=7)] | Literal["face"]
 Budget = Annotated[int, Meta(ge=-100 * limits.POINTS, le=100 * limits.POINTS)]
 
 
@@ -31,6 +33,7 @@ class World(Request, kw_only=True):
     """`groups`, `roles`, `skills` and `dice` belong to `dice`; everything about powers to `cards`.
 
     `groups` replace Body or Mind when they take over its `roles`. `drawbacks` hold for every power.
+    `terms` are the defaults of its contests and checks. `deck` lists every card of another deck.
     """
 
     name: Name | None = None
@@ -47,3 +50,5 @@ class World(Request, kw_only=True):
     power_costs: Annotated[tuple[Points, ...], Meta(min_length=1, max_length=limits.POINTS)] | None = None
     budget: Budget | None = None
     max_refund: Points | None = None
+    terms: Terms | None = None
+    deck: Annotated[tuple[Card, ...], Meta(min_length=1, max_length=limits.CARDS_PER_DECK)] | None = None

@@ -169,9 +169,18 @@ NAMES = {
         "close": "close_round",
         "outcome_at_round_end": "judge",
     },
+    "rules.play.strikes": {
+        "default_skill": "rules.play.usable:default_skill",
+        "attack_skill": "rules.play.usable:attack_skill",
+        "uses_left": "rules.play.usable:uses_left",
+        "obstacle": "rules.play.usable:obstacle",
+    },
     "rules.play.tactics": {"play_on": "rules.play.loop:play_on", "push": "rules.play.rolls:push"},
     "rules.setup.admission": {"Gate": "Admission"},
-    "rules.setup.resolve": {"USUAL_MAX_IMPROVISE": "rules.rulesets.dice_rules:USUAL_MAX_IMPROVISE"},
+    "rules.setup.resolve": {
+        "USUAL_MAX_IMPROVISE": "rules.rulesets.dice_rules:USUAL_MAX_IMPROVISE",
+        "LONG_CONTEST_ROUNDS": "rules.setup.terms:LONG_CONTEST_ROUNDS",
+    },
     "rules.setup.sheets": {
         "quality_level": "rules.setup.qualities:quality_level",
         "track_size": "rules.setup.qualities:track_size",
@@ -188,6 +197,7 @@ NAMES = {
     "schemas.setups": {"Entrant": "ResolvedContestant"},
     "store.core.commit": {"Command": "RedisCommand"},
     "store.core.stream_watcher": {"Tails": "StreamWatcher"},
+    "store.live.contests": {"page": "store.live.listing:page"},
     "store.work.simulations": {"Trials": "TrialSource"},
     "usecases.forks": {"fork_past": "fork_history", "import_log": "api.routes.history:import_upload"},
     "usecases.histories": {
@@ -196,6 +206,7 @@ NAMES = {
         "trial_past": "trial_history",
         "simulated_past": "usecases.simulations:simulated_history",
     },
+    "usecases.play": {"CONTENTION_SECONDS": "usecases.context:CONTENTION_SECONDS"},
     "usecases.studies": {
         "EXAMPLE_CONTEST": "api.route_sets.studies:EXAMPLE_CONTEST",
         "csv_download": "api.http.downloads:csv_download",

@@ -5,6 +5,7 @@ The kernel compiles every function here, so the event engine and the kernel cann
 
 AVERAGE_ATTRIBUTE = 10
 MOST_ADJUSTMENT = 2
+HIGHEST_CARD = 7
 NO_CAP = 1 << 30
 
 
@@ -79,3 +80,48 @@ def power_is_usable(uses_left: int, tax: int, track_left: int, ready_in_round: i
 def ready_again_in_round(round_used: int, windup: int) -> int:
     """A power with no wind-up can be drawn with again at once. One not yet used counts from round 0."""
     return round_used + windup + 1 if windup else 0
+
+
+def armor_stopping(blow: int, armor: int, at_most_half: bool) -> int:
+    """What armor takes off a blow. Conditions may have brought `armor` below 0."""
+    armor = max(armor, 0)
+    return min(armor, max(blow, 0) >> 1) if at_most_half else armor
+
+
+def move_is_usable(uses_left: int, tax: int, payer: int, ready_in_round: int, round_now: int) -> bool:
+    return (uses_left > 0) & ((tax == 0) | (tax < payer)) & (ready_in_round <= round_now)
+
+
+def recharged_in_round(round_used: int, recharge: int) -> int:
+    return round_used + recharge + 1
+
+
+def check_target(attribute: int, skill: int, difficulty: int) -> int:
+    """A `dice` check succeeds below this."""
+    return ((attribute + 1) >> 1) + attribute_modifier(attribute) + skill + difficulty
+
+
+def card_check_target(level: int, difficulty: int, penalty: int) -> int:
+    """The highest card that succeeds. The face card never does."""
+    return max(0, min(level + card_adjustment(difficulty, 0, penalty), HIGHEST_CARD))
+
+
+def healing_of(points: int, left: int, unhurt: int) -> int:
+    return max(0, min(points, unhurt - left))
+
+
+def has_at_most(left: int, unhurt: int, percent: int) -> bool:
+    return 100 * left <= percent * unhurt
+
+
+def has_at_least(left: int, unhurt: int, percent: int) -> bool:
+    return 100 * left >= percent * unhurt
+
+
+def share_left(left: int, unhurt: int) -> int:
+    """Orders shares exactly, since no two shares of at most 2,000 lie within 2 to the -24 of each other."""
+    return (left << 24) // max(unhurt, 1)
+
+
+def rest_share(unhurt: int, percent: int) -> int:
+    return max(1, unhurt * percent // 100)

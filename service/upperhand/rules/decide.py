@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
-from upperhand.rules.play import game_master, loop, moves, rolls, rounds, seats
+from upperhand.rules.play import aids, effects, game_master, loop, moves, rolls, rounds, seats
 from upperhand.rules.play.awaiting import describe_wait, is_between_moves
+from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
-from upperhand.rules.play.traits import entering_traits, starts_out
 from upperhand.schemas import commands as c
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
@@ -24,15 +24,17 @@ _PHASES: dict[type, Phase] = {
     c.Pass: "action",
     c.React: "reaction",
     c.Push: "push",
+    c.RollDamage: "effect",
 }
 # After these, play stays exactly where it is.
-_MOVES_NOTHING = (c.Note, c.Petition, c.Ruling, c.Undo)
+_MOVES_NOTHING = (c.Note, c.Petition, c.Ruling, c.Undo, c.Reopen)
 
 
 def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
     """A contest's first event."""
     sheets = [sheet for side in setup.sides for sheet in side.contestants]
-    out = tuple(sheet.id for sheet in sheets if starts_out(setup.world, sheet))
+    entered = entry(setup.world, sheets, 1)
+    away = {*entered["out"], *entered["absent"]}
     return ContestStarted(
         seq=1,
         round=1,
@@ -41,11 +43,10 @@ def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
         setup=setup,
         rules_version=setup.rules_version,
         commitment=commitment,
-        out=out,
-        traits=entering_traits(setup.world, sheets),
+        **entered,
         turns=None
         if rounds.has_initiative(setup)
-        else tuple(each.id for each in sheets if each.id not in out),
+        else tuple(each.id for each in sheets if each.id not in away and seats.has_turn_in(1, each)),
     )
 
 
@@ -67,8 +68,13 @@ def fork(contest: Contest, origin: str, chance: Chance) -> Decision:
 
 
 def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contest | None = None) -> Decision:
-    """One command, and the automatic play after it. An undo needs `earlier`, the state at `undo_to`."""
-    _refuse_if_ended(contest)
+    """One command, and the automatic play after it.
+
+    An undo or a reopening needs `earlier`, the state at `undo_to`. A reopening takes the chance of a new
+    secret.
+    """
+    if not isinstance(command, c.Note | c.Reopen):
+        _refuse_if_ended(contest)
     _check_moment(contest, command)
     step = OpenStep(contest, replace(command, expected_version=None, idempotency_key=None), chance)
     _carry_out(step, command, earlier)
@@ -82,7 +88,8 @@ def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contes
 def _refuse_if_ended(contest: Contest) -> None:
     if contest.phase == "ended":
         raise WrongMoment(
-            "the contest has ended; fork it at an earlier event to play on", code="contest_ended"
+            "the contest has ended; reopen it, or fork it at an earlier event, to play on",
+            code="contest_ended",
         )
 
 
@@ -97,10 +104,16 @@ def _check_moment(contest: Contest, command: c.Command) -> None:
 def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> None:
     contest = step.contest
     match command:
+        case c.Act() if command.aid is not None:
+            aids.give(step, aids.intend_aid(contest, command), command.roll)
         case c.Act():
             rolls.act(step, *moves.intend_action(contest, command), command.roll)
         case c.React():
             rolls.react(step, *moves.intend_reaction(contest, command), command.roll)
+        case c.RollDamage():
+            effects.roll_damage(step, command)
+        case c.RollInitiative() if command.only:
+            rounds.enter_initiative(step, _entered_rolls(contest, command))
         case c.RollInitiative():
             rounds.open_round(step, _initiative_rolls(contest, command))
         case c.Push():
@@ -124,9 +137,11 @@ def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> N
         case c.Join():
             game_master.join(step, command)
         case c.Note():
-            step.emit(Noted(**step.stamp(), note=command.text))
+            step.emit(Noted(**step.stamp(), note=command.text, secret=command.secret))
         case c.Undo():
             game_master.undo(step, earlier)
+        case c.Reopen():
+            game_master.reopen(step, earlier)
         case c.End():
             game_master.end(step, command)
         case _:
@@ -142,3 +157,20 @@ def _initiative_rolls(contest: Contest, command: c.RollInitiative) -> dict[int, 
             raise Invalid(f"{seats.label(contest, seat)} is given two rolls; keep one", field=field)
         shown[seat] = (roll, field)
     return shown
+
+
+def _entered_rolls(contest: Contest, command: c.RollInitiative) -> dict[int, tuple[c.TableRoll | None, str]]:
+    only = [seats.standing_seat(contest, who, f"only[{index}]") for index, who in enumerate(command.only)]
+    shown = _initiative_rolls(contest, command)
+    for seat, (_, field) in shown.items():
+        if seat not in only:
+            raise Invalid(
+                f"{seats.label(contest, seat)} is not named in only; add them, or remove this", field=field
+            )
+    for seat in only:
+        if contest.sheets[seat].id in contest.entered:
+            raise WrongMoment(
+                f"{seats.label(contest, seat)} has already entered their initiative; wait for the others",
+                field="only",
+            )
+    return {seat: shown.get(seat, (None, "")) for seat in only}

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from upperhand.schemas.errors import Invalid
@@ -11,11 +12,18 @@ from upperhand.schemas.errors import Invalid
 Value = TypeVar("Value")
 
 MOST_LISTED = 12
+_APOSTROPHES = str.maketrans("\u2019\u2018\u02bc", "'''")
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def loose(name: str) -> str:
+    """`fold`, with one kind of apostrophe. It comes second, as stored names may differ in nothing else."""
+    return fold(name).translate(_APOSTROPHES)
 
 
 def tidy(name: str, field: str) -> str:
@@ -33,8 +41,14 @@ def number_or_name(written: int | str) -> int | str:
 
 def find(name: str, known: Iterable[str]) -> str | None:
     """The known spelling of `name`, if there is one."""
-    folded = fold(name)
-    return next((each for each in known if fold(each) == folded), None)
+    folded, similar = fold(name), None
+    has_apostrophe = "'" in loose(name)
+    for each in known:
+        if fold(each) == folded:
+            return each
+        if has_apostrophe and similar is None and loose(each) == loose(name):
+            similar = each
+    return similar
 
 
 def choose(name: str, known: Iterable[str], what: str, field: str) -> str:
@@ -75,11 +89,26 @@ class Spellings:
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._first: dict[str, str] = {}
+        self._similar: dict[str, str] = {}
+        self.keep(known)
+
+    def keep(self, known: Iterable[str]) -> None:
+        """These stay apart even if only their apostrophes differ."""
         for name in known:
             self._first.setdefault(fold(name), name)
+            self._similar.setdefault(loose(name), name)
 
     def __call__(self, name: str, field: str) -> str:
-        return self._first.setdefault(fold(name), tidy(name, field))
+        tidied = tidy(name, field)
+        return self._first.get(fold(name)) or self._similar.setdefault(loose(name), tidied)
+
+
+def twins(listed: Iterable[str]) -> list[str]:
+    """Those that differ from another in the list only by an apostrophe."""
+    kinds: dict[str, dict[str, str]] = {}
+    for name in listed:
+        kinds.setdefault(loose(name), {}).setdefault(fold(name), name.strip())
+    return [name for same in kinds.values() if len(same) > 1 for name in same.values()]
 
 
 def path(parent: str, name: str) -> str:

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from upperhand.rules.labels import labels
 from upperhand.rules.luck import cards
-from upperhand.rules.play import powers, seats
+from upperhand.rules.play import conditions, powers, seats, usable
 from upperhand.rules.play.awaiting import awaiting
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of, track_size
@@ -12,7 +13,7 @@ from upperhand.schemas.state import ContestantState, SideState, State
 
 
 def state_of(contest: Contest, id: str) -> State:
-    setup = contest.setup
+    setup, covered = contest.setup, seats.covered(contest)
     return State(
         id=id,
         name=setup.name,
@@ -28,12 +29,15 @@ def state_of(contest: Contest, id: str) -> State:
         turns=seats.ids(contest, contest.turns),
         awaiting=awaiting(contest),
         sides=tuple(map(SideState, (side.name for side in setup.sides), contest.advantage)),
-        contestants=tuple(_contestant(contest, seat) for seat in range(len(contest.sheets))),
+        contestants=tuple(
+            _contestant(contest, seat, label, seat in covered)
+            for seat, label in enumerate(labels(contest.sheets))
+        ),
         outcome=contest.outcome,
     )
 
 
-def _contestant(contest: Contest, seat: int) -> ContestantState:
+def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> ContestantState:
     sheet, fighter = contest.sheets[seat], contest.fighters[seat]
     shared = ContestantState(
         id=sheet.id,
@@ -49,6 +53,26 @@ def _contestant(contest: Contest, seat: int) -> ContestantState:
         hindrance=fighter.hindrance,
         modifier=fighter.modifier,
         substitute=fighter.substitute,
+        label=None if label == sheet.name else label,
+        rank=sheet.rank,
+        covered=is_covered and fighter.stands,
+        arrives=sheet.arrives if fighter.absent else None,
+        surprised=not seats.has_turn_in(contest.round, sheet),
+        actions=sheet.actions,
+        armor=conditions.armor_of(contest, seat),
+        unhurt=sheet.unhurt,
+        conditions=fighter.conditions,
+        move_uses={
+            move.name: usable.uses_left(contest, seat, move) or 0
+            for move in (*sheet.attacks, *sheet.aids)
+            if move.uses is not None
+        },
+        recharging={
+            name: ready for name, ready in fighter.moves_ready_in_round.items() if ready > contest.round
+        },
+        reacts=fighter.reacts,
+        next_skill=fighter.next_skill,
+        reputations=fighter.reputations,
     )
     if rules_of(contest.setup).has_attributes:
         skills = dict(fighter.traits)

@@ -5,8 +5,9 @@ from typing import Literal
 from upperhand.rules import names
 from upperhand.rules.arithmetic import MOST_ADJUSTMENT, pick
 from upperhand.schemas import limits
-from upperhand.schemas.commands import TableRoll
+from upperhand.schemas.commands import TableRoll, Total
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.worlds import World
 
 LEVELS = ("Terrible", "Inferior", "Poor", "Average", "Good", "Superior", "Excellent")
 AVERAGE = 4
@@ -33,16 +34,22 @@ def check_modifier(modifier: int, field: str) -> None:
         raise Invalid(f"{modifier:+} is too large for the cards ruleset; give -2 to +2", field=field)
 
 
-def draw(fraction: int) -> int:
-    return DECK[pick(fraction, len(DECK))]
+def deck_of(world: World) -> tuple[int, ...]:
+    return DECK if world.deck is None else tuple(FACE_CARD if card == "face" else card for card in world.deck)
+
+
+def draw(fraction: int, deck: tuple[int, ...] = DECK) -> int:
+    return deck[pick(fraction, len(deck))]
 
 
 def as_shown(card: int) -> int | Literal["face"]:
     return "face" if card == FACE_CARD else card
 
 
-def table_card(shown: TableRoll, field: str) -> int:
+def table_card(shown: TableRoll, field: str, deck: tuple[int, ...] = DECK) -> int:
     """The card that the table says it drew."""
     card = shown[0] if isinstance(shown, tuple) and len(shown) == 1 else shown
-    by_text = {str(as_shown(each)): each for each in DECK}
+    if isinstance(card, Total):
+        raise Invalid("a card has no total; give its number, or face", field=field)
+    by_text = {str(as_shown(each)): each for each in deck}
     return by_text[names.choose(str(names.number_or_name(str(card))), by_text, "a card", field)]

@@ -48,7 +48,8 @@ class Chance:
     ) -> int:
         """32 random bits for `seat`, in the turn of seat `turn`.
 
-        `action` counts the actions that `turn` used before in this round, and `target` those picked before.
+        `action` counts the actions that `turn` used before in this round. For a move with several targets,
+        `target` is the seat of the one concerned, or for a lot the number already picked.
         """
         address = f"{round_}/{turn}/{seat}/{purpose}/{index}"
         if self.scene or action or target:

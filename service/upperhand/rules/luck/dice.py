@@ -10,8 +10,9 @@ from typing import NamedTuple
 from upperhand.rules.arithmetic import pick
 from upperhand.rules.names import number_or_name
 from upperhand.schemas import limits
-from upperhand.schemas.commands import TableRoll
+from upperhand.schemas.commands import TableRoll, Total
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.position import Throw
 
 SIZES = (20, 12, 10, 8, 6, 4)
 DIE_WORTH = 10
@@ -142,8 +143,24 @@ def throw(dice: Dice, fraction: Callable[[int], int]) -> tuple[int, ...]:
     return tuple(faces)
 
 
+def with_faces(dice: Dice, faces: tuple[int, ...]) -> Throw:
+    return Throw(total=sum(faces) + dice.flat, faces=faces)
+
+
+def table_throw(dice: Dice, shown: TableRoll, field: str) -> Throw:
+    """What the table says its dice showed or came to, if those dice can."""
+    if not isinstance(shown, Total):
+        return with_faces(dice, table_faces(dice, shown, field))
+    least, most = len(dice.sizes) + dice.flat, sum(dice.sizes) + dice.flat
+    if not least <= shown.total <= most:
+        raise Invalid(f"{dice.text} cannot come to {shown.total}; give {least} to {most}", field=field)
+    return Throw(total=shown.total)
+
+
 def table_faces(dice: Dice, shown: TableRoll, field: str) -> tuple[int, ...]:
     """What the table says its dice showed, if those dice can show it."""
+    if isinstance(shown, Total):
+        raise Invalid(f"a total will not do here; give a number for each die of {dice.text}", field=field)
     shown = shown if isinstance(shown, tuple) else number_or_name(shown)
     if isinstance(shown, str):
         raise Invalid(f"{shown!r} is not a face; give a number for each die of {dice.text}", field=field)

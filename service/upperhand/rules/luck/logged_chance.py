@@ -7,6 +7,7 @@ from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, Purpose
 from upperhand.schemas import events as e
 from upperhand.schemas import limits
+from upperhand.schemas.commands import Auto
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.position import Contest
 
@@ -27,10 +28,14 @@ class LoggedChance(Chance):
         self.impossible: dict[int, str] = {}
         self._seats = dict(contest.seats)
         self._manual = {seat for seat, each in enumerate(contest.fighters) if each.control == "manual"}
-        self._turn = contest.exchange.action.seat if contest.exchange else -1
-        self._fractions: dict[tuple[int, int, int, Purpose, int], int] = {}
+        self._deck = cards.deck_of(contest.setup.world)
+        # The action under way: whose it is, how many they had used, and whether it has several targets.
+        exchange = contest.exchange
+        self._turn, self._action = (exchange.action.seat, exchange.actions_used) if exchange else (-1, 0)
+        self._is_area = bool(exchange and exchange.action.strike and exchange.action.strike.area)
+        self._fractions: dict[tuple[int, int, int, Purpose, int, int, int], int] = {}
         self._lots: dict[tuple[int, int], int] = {}
-        self._targets: dict[tuple[int, int], int] = {}
+        self._targets: dict[tuple[int, int, int], list[int]] = {}
         for event in events:
             try:
                 self._learn(event)
@@ -50,28 +55,42 @@ class LoggedChance(Chance):
         if purpose == "lot":
             # Where the log shows no more turns, play must have stopped for someone manual.
             return self._lots.get((round_, seat), _LOT_STEP if seat in self._manual else 0)
-        return self._fractions.get((round_, turn, seat, purpose, index), 0)
+        return self._fractions.get((round_, turn, seat, purpose, index, action, target), 0)
 
     def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:
-        logged = self._targets.get((round_, seat), -1)
-        return logged if logged in foes else foes[0]
+        logged = self._targets.get((round_, seat, action), [])[target : target + 1]
+        return logged[0] if logged and logged[0] in foes else foes[0]
 
     def _learn(self, event: e.Event) -> None:
         match event:
             case e.InitiativeRolled():
+                self._action = 0
                 for actor in event.order:
                     self._comes_next(event.round, self._seat(actor))
                 for roll in event.rolls:
-                    self._shows(roll, event.round, self._seat(roll.actor), roll.actor, "initiative")
+                    self._turn = self._seat(roll.actor)
+                    self._shows(roll, event.round, roll.actor, "initiative")
             case e.Acted():
-                self._turn = self._seat(event.actor)
-                self._comes_next(event.round, self._turn)
-                self._targets[event.round, self._turn] = self._seat(event.target)
-                self._shows(event, event.round, self._turn, event.actor, "action")
+                self._begins(event, event.targets or (event.target,))
+                self._is_area = bool(event.targets)
+                self._shows(event, event.round, event.actor, "action")
+            case e.Aided():
+                self._begins(event, event.targets)
+                if event.check:
+                    self._shows(event.check, event.round, event.actor, "action")
+                for id_, healing in event.heal_rolls.items():
+                    # The event does not say whether an aid that found one target had room for more.
+                    for target in (self._seat(id_), *([0] if len(event.targets) == 1 else [])):
+                        self._shows(healing, event.round, event.actor, "damage", target)
+            case e.Passed() | e.Yielded() if event.command is None or isinstance(event.command, Auto):
+                self._comes_next(event.round, self._seat(event.actor))
             case e.Reacted():
-                self._shows(event, event.round, self._turn, event.actor, "reaction")
+                self._shows(
+                    event, event.round, event.actor, "reaction", self._seat(event.actor) * self._is_area
+                )
             case e.Effect() if event.damage_roll and event.winner:
-                self._shows(event.damage_roll, event.round, self._turn, event.winner, "damage")
+                target = self._seat(event.target) * self._is_area
+                self._shows(event.damage_roll, event.round, event.winner, "damage", target)
             case e.Joined():
                 for sheet in event.contestants:
                     self._seats.setdefault(sheet.id, len(self._seats))
@@ -88,16 +107,28 @@ class LoggedChance(Chance):
     def _comes_next(self, round_: int, seat: int) -> None:
         self._lots.setdefault((round_, seat), _FIRST_LOT - _LOT_STEP * len(self._lots))
 
-    def _shows(self, roll: e.Roll | e.Rolled, round_: int, turn: int, roller: str, purpose: Purpose) -> None:
-        for index, fraction in enumerate(_fractions_of(roll)):
-            self._fractions[round_, turn, self._seat(roller), purpose, index] = fraction
+    def _begins(self, event: e.Acted | e.Aided, targets: Sequence[str]) -> None:
+        self._turn, self._action = self._seat(event.actor), event.actions_used
+        self._comes_next(event.round, self._turn)
+        self._targets[event.round, self._turn, self._action] = list(map(self._seat, targets))
+
+    def _shows(
+        self, roll: e.Roll | e.Rolled, round_: int, roller: str, purpose: Purpose, target: int = 0
+    ) -> None:
+        for index, fraction in enumerate(_fractions_of(roll, self._deck)):
+            self._fractions[round_, self._turn, self._seat(roller), purpose, index, self._action, target] = (
+                fraction
+            )
 
 
-def _fractions_of(roll: e.Roll | e.Rolled) -> Iterator[int]:
-    """The fractions that `cards.draw` and `dice.throw` turn into this roll."""
+def _fractions_of(roll: e.Roll | e.Rolled, deck: tuple[int, ...]) -> Iterator[int]:
+    """The fractions that `cards.draw` and `dice.throw` turn into this roll.
+
+    The server never gives a total.
+    """
     if roll.card is not None:
-        yield _picking(cards.DECK.index(cards.table_card(roll.card, "card")), len(cards.DECK))
-    elif roll.dice is not None:
+        yield _picking(deck.index(cards.table_card(roll.card, "card", deck)), len(deck))
+    elif roll.dice is not None and roll.total is None:
         thrown = dice.parse(roll.dice[: limits.DICE_CHARS])
         faces = iter(dice.table_faces(thrown, roll.faces or (), "faces"))
         for handful in dice.handfuls(thrown.sizes):

@@ -1,17 +1,24 @@
 """An exchange is decided: fatigue is paid, and damage, a hindrance or advantage follows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from upperhand.rules.arithmetic import NO_CAP, attribute_modifier, damage_of, unpaid_fatigue, unpaid_points
+from upperhand.rules.arithmetic import (
+    NO_CAP,
+    armor_stopping,
+    attribute_modifier,
+    damage_of,
+    unpaid_fatigue,
+    unpaid_points,
+)
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
-from upperhand.rules.play import powers, rolls
+from upperhand.rules.play import conditions, moves, powers, rolls, seats, strikes
 from upperhand.rules.play.landing import land
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
-from upperhand.schemas import limits
-from upperhand.schemas.events import Effect, FatigueSpent, Roll
+from upperhand.schemas.commands import RollDamage
+from upperhand.schemas.events import DamageRolled, Effect, FatigueSpent, Roll
 from upperhand.schemas.position import Contest, ContestantPosition, ExchangeRoll, Impact, Strike
 from upperhand.schemas.setups import ResolvedSetup
 
@@ -33,39 +40,67 @@ class Win(NamedTuple):
 
 
 def settle(step: OpenStep) -> None:
-    """Emit the fatigue that is still unpaid, then the effect."""
+    """Pay the fatigue that is still unpaid, then deliver the effects."""
     contest, exchange = step.contest, open_exchange(step.contest)
     assert exchange.reaction is not None
-    bids = (exchange.action, exchange.reaction)
-    before = exchange.unspent or (contest.fighters[bids[0].seat], contest.fighters[bids[1].seat])
-    winner = int(exchange.margin < 0)
-    win = None
-    if exchange.margin:
-        win = Win(bids[winner], before[winner], bids[1 - winner].seat, abs(exchange.margin))
-
-    for seat, trait, points, reason in list(_spends(contest, bids, win))[exchange.spends :]:
+    both, win = (exchange.action, exchange.reaction), win_of(contest)
+    # An area attack is paid for with its first exchange, and backfires with its last.
+    for seat, trait, points, reason in list(_spends(contest, both[bool(exchange.answered) :], win))[
+        exchange.spends :
+    ]:
         actor = contest.sheets[seat].id
         step.emit(FatigueSpent(**step.stamp(), actor=actor, trait=trait, points=points, reason=reason))
-
-    impact, damage_roll, parts = _impact(step, win) if win else (None, None, None)
-    impacts = (*([impact] if impact else []), *_backfires(contest, bids))
+    blow, damage_roll, parts = _blow(step, win) if win else (None, None, None)
+    found = (blow, _inflicted(contest, win), *_backfires(contest, both[bool(exchange.waiting) :]))
+    impacts = tuple(impact for impact in found if impact)
     waits = contest.setup.order == "simultaneous"
     landed = land(step, () if waits else impacts)
     step.emit(
         Effect(
             **step.stamp(),
             **landed,
-            actor=contest.sheets[bids[0].seat].id,
-            target=contest.sheets[bids[1].seat].id,
+            actor=contest.sheets[exchange.action.seat].id,
+            target=contest.sheets[exchange.target].id,
             margin=exchange.margin,
             winner=contest.sheets[win.bid.seat].id if win else None,
             damage_roll=damage_roll,
             parts=parts,
             deferred=impacts if waits else (),
             # Putting someone out may end the contest, which should not have to wait for another step.
-            paused=len(step.events) >= limits.EVENTS_PER_STEP and not _ends_play(step.contest, landed["out"]),
+            paused=step.is_full and not seats.is_decided(step.contest, without=landed["out"]),
         )
     )
+
+
+def win_of(contest: Contest) -> Win | None:
+    """Of the open exchange, once both have rolled."""
+    exchange = open_exchange(contest)
+    if exchange.reaction is None or not exchange.margin:
+        return None
+    both, winner = (exchange.action, exchange.reaction), int(exchange.margin < 0)
+    before = exchange.unspent or (contest.fighters[both[0].seat], contest.fighters[both[1].seat])
+    return Win(both[winner], before[winner], both[1 - winner].seat, abs(exchange.margin))
+
+
+def damage_due(contest: Contest) -> Win | None:
+    """The win whose maker asked to roll its damage at the table, and has yet to."""
+    exchange = contest.exchange
+    win = win_of(contest) if exchange and not exchange.spends else None
+    strike = win and win.bid.strike
+    if not (win and strike and strike.asks) or (exchange and exchange.damage_given):
+        return None
+    scores = contest.setup.stakes == "advantage" and strike.kind != "hindrance"
+    return None if scores or strikes.shown_for(strike, contest.sheets[win.loser].id) else win
+
+
+def roll_damage(step: OpenStep, command: RollDamage) -> None:
+    contest, win = step.contest, damage_due(step.contest)
+    assert win
+    assert win.bid.strike
+    moves.must_be(contest, win.bid.seat, command.actor, "roll damage")
+    thrown = strikes.damage_dice(win.bid.strike)
+    shown = None if command.roll is None else dice.table_throw(thrown, command.roll, "roll")
+    step.emit(DamageRolled(**step.stamp(), actor=contest.sheets[win.bid.seat].id, shown=shown))
 
 
 def feels_strength_and_armor(setup: ResolvedSetup, strike: Strike) -> bool:
@@ -78,15 +113,12 @@ def adds_margin(setup: ResolvedSetup, strike: Strike) -> bool:
     return strike.kind == "reputation" or (rules_of(setup).deals_margin and strike.kind == "attack")
 
 
-def _ends_play(contest: Contest, out: tuple[str, ...]) -> bool:
-    seats = zip(contest.sheets, contest.fighters, contest.side_of, strict=True)
-    return len({side for sheet, fighter, side in seats if not fighter.out and sheet.id not in out}) < 2
-
-
-def _spends(contest: Contest, bids: tuple[ExchangeRoll, ExchangeRoll], win: Win | None) -> Iterator[Spend]:
+def _spends(contest: Contest, bids: Iterable[ExchangeRoll], win: Win | None) -> Iterator[Spend]:
     for bid in bids:
         if bid.effort and bid.effort_from:
             yield Spend(bid.seat, bid.effort_from, bid.effort, "effort")
+        if bid.strike and bid.strike.taxed:
+            yield Spend(bid.seat, bid.strike.taxed, bid.strike.tax, "tax")
         power = powers.power_on(contest.sheets[bid.seat], bid.power)
         if power and power.tax:
             yield Spend(bid.seat, powers.taxed_track(power), power.tax, "tax")
@@ -100,13 +132,13 @@ def _improvised(win: Win, strike: Strike) -> int:
     return unpaid_points(strike.points, win.fighter.traits[strike.harms] - effort)
 
 
-def _impact(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[str, int] | None]:
+def _blow(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[str, int] | None]:
     contest, strike = step.contest, win.bid.strike
     setup, by, to = contest.setup, contest.sheets[win.bid.seat].id, contest.sheets[win.loser].id
     if setup.stakes == "advantage" and not (strike and strike.kind == "hindrance"):
         side = setup.sides[contest.side_of[win.bid.seat]].name
         return Impact(kind="advantage", by=by, to=side, points=win.size), None, None
-    if strike is None:
+    if strike is None or strike.harmless:
         return None, None, None
     points, roll = _points(step, win, strike)
     if strike.kind == "hindrance":
@@ -116,9 +148,11 @@ def _impact(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[
     if adds_margin(setup, strike):
         parts["margin"] = win.size
     if feels_strength_and_armor(setup, strike):
-        armor = contest.sheets[win.loser].armor
+        armor = conditions.armor_of(contest, win.loser)
         if strike.manual:
-            parts["strength"] = attribute_modifier(win.fighter.traits[setup.world.roles["BP"]])
+            now = attribute_modifier(win.fighter.traits[setup.world.roles["BP"]])
+            parts["strength"] = now if strike.strength is None else strike.strength
+    armor = armor_stopping(sum(parts.values()), armor, setup.armor_stops == "half")
     most = win.size if setup.damage_cap == "margin" else NO_CAP
     damage = damage_of(sum(parts.values()), armor, int(strike.kind == "unpaid"), most)
     parts["armor"] = -armor
@@ -129,16 +163,22 @@ def _impact(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[
 def _points(step: OpenStep, win: Win, strike: Strike) -> tuple[int, Roll | None]:
     if strike.kind == "unpaid":
         return _improvised(win, strike), None
-    thrown = dice.parse(strike.dice or strike.points)
-    if not thrown.sizes:
-        return thrown.flat, None
-    address = rolls.Address(open_exchange(step.contest).action.seat, win.bid.seat, "damage")
-    faces = strike.faces or rolls.throw(step, thrown, address)
-    roll = Roll(source="table" if strike.faces else "server", dice=thrown.text, faces=faces)
-    return sum(faces) + thrown.flat, roll
+    address = rolls.in_exchange(step.contest, win.bid.seat, "damage")
+    shown = strikes.shown_for(strike, step.contest.sheets[win.loser].id)
+    return rolls.points_of(step, strikes.damage_dice(strike), address, shown)
 
 
-def _backfires(contest: Contest, bids: tuple[ExchangeRoll, ExchangeRoll]) -> Iterator[Impact]:
+def _inflicted(contest: Contest, win: Win | None) -> Impact | None:
+    strike = win and win.bid.strike
+    if not (win and strike and strike.inflicts):
+        return None
+    by, to = seats.ids(contest, (win.bid.seat, win.loser))
+    return Impact(
+        kind="inflict", by=by, to=to, condition=conditions.landing_in(contest.round, strike.inflicts)
+    )
+
+
+def _backfires(contest: Contest, bids: Iterable[ExchangeRoll]) -> Iterator[Impact]:
     for bid in bids:
         sheet = contest.sheets[bid.seat]
         power = powers.power_on(sheet, bid.power)

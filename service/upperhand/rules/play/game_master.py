@@ -1,28 +1,39 @@
 """The game master's tools, and the petitions that the game master rules on."""
 
-from msgspec.structs import fields
+from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from upperhand.rules import implied, names
-from upperhand.rules.play import powers, rounds, seats
+from upperhand.rules.luck.chance import commitment_to
+from upperhand.rules.play import conditions, powers, rounds, seats, usable
+from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import (
     after_losses,
-    entering_traits,
     fatigue_healed,
     is_down,
     losses,
-    starts_out,
+    unhurt_value,
     value_of,
 )
-from upperhand.rules.rulesets import rules_of
-from upperhand.rules.setup.admission import Admission, trait_names
+from upperhand.rules.rulesets import refuse_foreign, rules_of
+from upperhand.rules.setup import parts
+from upperhand.rules.setup.admission import (
+    Admission,
+    check_reputation,
+    refuse_if_reputation_is_off,
+    trait_names,
+)
 from upperhand.rules.setup.qualities import choose_track
+from upperhand.rules.setup.sheet_moves import resolve_conditions
 from upperhand.schemas import events
 from upperhand.schemas.commands import Adjust, End, Join, Petition, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.position import Contest, Outcome, Position
+from upperhand.schemas.position import Contest, HeldCondition, Outcome, Position
+from upperhand.schemas.sheets import Condition
 
-_ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden")
+_ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden", "reacts", "conditions", "cure")
 
 
 def petition(step: OpenStep, command: Petition) -> None:
@@ -31,7 +42,22 @@ def petition(step: OpenStep, command: Petition) -> None:
     sheet = contest.sheets[seat]
     # Spelled by the petitioner's own sheet: another's spelling would confirm a guess at a hidden one.
     skill = trait_names(contest.setup, [sheet])(command.skill, "skill")
-    step.emit(events.Petitioned(**step.stamp(), actor=sheet.id, skill=skill, argument=command.argument))
+    refuse_foreign(command, contest.setup.ruleset, "", dice=("reputation",))
+    if command.reputation:
+        refuse_if_reputation_is_off(contest.setup, "reputation")
+        check_reputation(sheet, skill, "skill")
+        if command.scope == "next_roll":
+            raise Invalid("a reputation is granted until the GM withdraws it; leave this out", field="scope")
+    step.emit(
+        events.Petitioned(
+            **step.stamp(),
+            actor=sheet.id,
+            skill=skill,
+            argument=command.argument,
+            scope=command.scope,
+            reputation=command.reputation,
+        )
+    )
 
 
 def rule(step: OpenStep, command: Ruling) -> None:
@@ -48,10 +74,19 @@ def rule(step: OpenStep, command: Ruling) -> None:
     # Checked here and not at the petition, where it would tell a player the powers on hidden sheets.
     if command.granted:
         seat, skill = contest.seats[actor], trait_names(contest.setup, contest.sheets)(skill, "skill")
-        if skill not in contest.sheets[seat].powers and (why := powers.obstacle(contest, seat, skill)):
+        rolled = usable.rolled_as(contest, seat, skill)
+        if rolled not in contest.sheets[seat].powers and (why := powers.obstacle(contest, seat, rolled)):
             raise Invalid(f"{why}; deny the petition", field="granted")
     step.emit(
-        events.Ruled(**step.stamp(), actor=actor, skill=skill, granted=command.granted, reason=command.reason)
+        events.Ruled(
+            **step.stamp(),
+            actor=actor,
+            skill=skill,
+            granted=command.granted,
+            scope=petitions[0].scope,
+            reputation=petitions[0].reputation,
+            reason=command.reason,
+        )
     )
 
 
@@ -59,19 +94,23 @@ def adjust(step: OpenStep, command: Adjust) -> None:
     contest, world = step.contest, step.contest.setup.world
     seat = seats.seat_of(contest, command.actor, "actor")
     fighter = contest.fighters[seat]
-    if all(getattr(command, name) in (None, {}) for name in _ADJUSTMENTS):
+    if not command.withdraw and all(getattr(command, name) in (None, {}, ()) for name in _ADJUSTMENTS):
         raise Invalid(f"this changes nothing; give one of {', '.join(_ADJUSTMENTS)}", field="hurt")
     if command.hurt or command.heal:
         refuse_mid_exchange(contest, seat)
     if command.modifier is not None:
         rules_of(world).check_modifier(command.modifier, "modifier")
 
+    if command.withdraw and not (fighter.substitute or fighter.next_skill or fighter.reputations):
+        raise Invalid(
+            f"{seats.label(contest, seat)} has been granted nothing; leave this out", field="withdraw"
+        )
     traits = fighter.traits
     for trait, points in _by_trait(contest, seat, command.hurt, "hurt").items():
         traits = after_losses(world, traits, losses(world, traits, trait, points))
     drops = {trait: value_of(world, fighter.traits, trait) - value for trait, value in traits.items()}
     healed = {
-        trait: min(points, _unhurt(contest, seat, trait) - traits[trait])
+        trait: min(points, unhurt_value(world, contest.sheets[seat], trait) - traits[trait])
         for trait, points in _by_trait(contest, seat, command.heal, "heal").items()
     }
     is_out = is_down(world, {trait: value + healed.get(trait, 0) for trait, value in traits.items()})
@@ -90,15 +129,49 @@ def adjust(step: OpenStep, command: Adjust) -> None:
             modifier=command.modifier,
             control=command.control,
             hidden=command.hidden,
+            reacts=command.reacts,
+            conditions=_given(contest, seat, command, is_out),
+            cured=tuple(_held(contest, seat, name, index) for index, name in enumerate(command.cure)),
+            withdrawn=command.withdraw,
             out=None if fighter.out == "yielded" or is_out == bool(fighter.out) else is_out,
             reason=command.reason,
         )
     )
 
 
+def _given(contest: Contest, seat: int, command: Adjust, is_out: bool) -> tuple[HeldCondition, ...]:
+    fighter = contest.fighters[seat]
+    if not command.conditions:
+        return ()
+    if is_out or fighter.out == "yielded":
+        raise Invalid(
+            f"{seats.label(contest, seat)} is out, which ends every condition; leave this out",
+            field="conditions",
+        )
+    given = resolve_conditions(command.conditions, contest.setup.world, "conditions")
+    _check_condition_names(contest, given, "conditions")
+    round_ = (contest.sheets[seat].arrives or 1) - 1 if fighter.absent else contest.round
+    # A new condition takes the spelling of the one that it replaces, so that the fold compares no names.
+    respelled = (
+        replace(each, name=(conditions.among(fighter.conditions, each.name) or each).name) for each in given
+    )
+    return tuple(conditions.landing_in(round_, each) for each in respelled)
+
+
+def _held(contest: Contest, seat: int, name: str, index: int) -> str:
+    held = (each.name for each in contest.fighters[seat].conditions)
+    return names.choose(name, held, f"a condition of {contest.sheets[seat].name}", f"cure[{index}]")
+
+
+def _check_condition_names(contest: Contest, more: Iterable[Condition], field: str) -> None:
+    named = [each.name for sheet in contest.sheets for each in parts.conditions_on(sheet)]
+    named += [each.name for fighter in contest.fighters for each in fighter.conditions]
+    parts.check_condition_names([*named, *(each.name for each in more)], field)
+
+
 def refuse_mid_exchange(contest: Contest, seat: int) -> None:
     exchange = contest.exchange
-    if exchange and seat in (exchange.action.seat, exchange.target):
+    if exchange and seat in (exchange.action.seat, exchange.target, *exchange.waiting):
         raise WrongMoment(
             f"{seats.label(contest, seat)} is in an open exchange; finish that first", field="actor"
         )
@@ -113,40 +186,73 @@ def _by_trait(contest: Contest, seat: int, points: dict[str, int], field: str) -
     )
 
 
-def _unhurt(contest: Contest, seat: int, trait: str) -> int:
-    """How far healing can bring a trait: an empty track, or the value it entered with."""
-    sheet, world = contest.sheets[seat], contest.setup.world
-    return value_of(world, rules_of(world).unhurt_traits(sheet), trait)
-
-
 def join(step: OpenStep, command: Join) -> None:
     contest, setup = step.contest, step.contest.setup
     side = setup.sides[seats.side_index(contest, command.side, "side")]
     admission = Admission(setup, len(setup.sides), contest.sheets)
     entrants = admission.admit(command.contestants, "contestants")
     admission.close()
-    out = tuple(each.id for each in entrants if starts_out(setup.world, each))
+    _check_condition_names(
+        contest, (each for sheet in entrants for each in parts.conditions_on(sheet)), "contestants"
+    )
+    for index, each in enumerate(command.contestants):
+        if each.arrives and each.arrives <= contest.round:
+            raise Invalid(
+                f"round {contest.round} has begun; give a later one, or leave this out",
+                field=f"contestants[{index}].arrives",
+            )
+    first = contest.round + (contest.phase != "initiative")
     step.emit(
         events.Joined(
             **step.stamp(),
+            **entry(setup.world, entrants, first),
             side=side.name,
             contestants=entrants,
-            out=out,
-            traits=entering_traits(setup.world, entrants),
+            # Only the usual line of an aid asks for it.
+            first_round=first if any(each.aids for each in entrants) else None,
         )
     )
 
 
 def undo(step: OpenStep, earlier: Contest | None) -> None:
-    to = step.contest.undo_to
-    if to == 0:
+    step.emit(
+        events.Undone(**step.stamp(), to=step.contest.undo_to, restored=_restored(step.contest, earlier))
+    )
+
+
+def reopen(step: OpenStep, earlier: Contest | None) -> None:
+    """The step's chance is the new secret's, since the ending revealed the old one."""
+    contest, commitment = step.contest, commitment_to(step.chance.secret)
+    if contest.phase != "ended":
+        raise WrongMoment("the contest has not ended; send undo to take back a step", field="type")
+    restored = _restored(contest, earlier)
+    step.emit(events.Reopened(**step.stamp(), to=contest.undo_to, restored=restored, commitment=commitment))
+
+
+def _restored(contest: Contest, earlier: Contest | None) -> Position:
+    if contest.undo_to == 0:
         raise WrongMoment(
             "there is no step to take back; the start of a contest or a fork stays", field="type"
         )
-    if earlier is None or earlier.version != to:
-        raise ValueError(f"undo needs the state at version {to}")
-    restored = Position(**{field.name: getattr(earlier, field.name) for field in fields(Position)})
-    step.emit(events.Undone(**step.stamp(), to=to, restored=restored))
+    if earlier is None or earlier.version != contest.undo_to:
+        raise ValueError(f"undo needs the state at version {contest.undo_to}")
+    return Position(**{name: getattr(earlier, name) for name in Position.__struct_fields__})
+
+
+def ruling_warnings(contest: Contest, event: events.Ruled) -> list[str]:
+    """A skill in place of the default one changes nothing for someone whose rolls all have their own."""
+    sheet = contest.sheets[contest.seats[event.actor]]
+    is_standing = event.granted and event.scope == "contest" and not event.reputation
+    has_own = sheet.attacks and all(each.skill for each in sheet.attacks)
+    if not (is_standing and has_own and contest.setup.stakes == "damage"):
+        return []
+    reach = (
+        "no roll but an improvised attack" if sheet.defense else "no attack on the sheet, only the defence"
+    )
+    return [
+        f"{event.skill} replaces the default skill, and {sheet.name} has skills of their own, "
+        f"so it changes {reach}. To have it rolled, petition with scope next_roll."
+    ]
 
 
 def end(step: OpenStep, command: End) -> None:

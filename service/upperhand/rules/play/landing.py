@@ -1,50 +1,111 @@
-"""Impacts land: points are lost, and some go down or give up."""
+"""Effects land: points are lost or regained, conditions come and go, and some fall, flee or stand up."""
 
+from collections.abc import Iterable
 from typing import TypedDict
 
+from msgspec.structs import asdict, replace
+
+from upperhand.rules.arithmetic import healing_of
+from upperhand.rules.play import conditions
 from upperhand.rules.play.step import OpenStep
-from upperhand.rules.play.traits import after_losses, is_down, losses
+from upperhand.rules.play.traits import after_losses, can_be_revived, is_down, losses, unhurt_value
 from upperhand.schemas.events import Landing
-from upperhand.schemas.position import Impact
+from upperhand.schemas.position import Contest, ContestantPosition, Impact
+
+AID_KINDS = ("heal", "cure", "grant")
 
 
 class LandedFields(TypedDict):
     landed: tuple[Landing, ...]
     out: tuple[str, ...]
     yielded: tuple[str, ...]
+    revived: tuple[str, ...]
 
 
-def land(step: OpenStep, impacts: tuple[Impact, ...]) -> LandedFields:
-    """What `impacts` do when they land together."""
-    contest, world = step.contest, step.contest.setup.world
-    hurt: dict[int, dict[str, int]] = {}
-    hindrances: dict[int, int] = {}
-    landed = []
-    for impact in impacts:
-        points, lost = impact.points or 0, None
-        if impact.kind == "hindrance":
-            seat = contest.seats[impact.to]
-            points = hindrances[seat] = max(points, hindrances.get(seat, contest.fighters[seat].hindrance))
-        elif impact.trait is not None:
-            seat = contest.seats[impact.to]
-            traits = hurt.get(seat, contest.fighters[seat].traits)
-            lost = losses(world, traits, impact.trait, points)
-            if points:
-                hurt[seat] = after_losses(world, traits, lost)
-        landed.append(
-            Landing(
-                kind=impact.kind, by=impact.by, to=impact.to, points=points, trait=impact.trait, lost=lost
-            )
-        )
-
+def land(step: OpenStep, impacts: Iterable[Impact], contest: Contest | None = None) -> LandedFields:
+    """What `impacts` do when they land together, in order, on `contest`: by default the step's."""
+    arrival = _Arrival(contest or step.contest)
+    contest = arrival.contest
+    landed = [landing for impact in impacts if (landing := arrival.take(impact))]
     out, yielded = [], []
-    for seat, traits in hurt.items():
-        sheet = contest.sheets[seat]
-        if contest.fighters[seat].out:
+    for seat in arrival.hurt:
+        sheet, fighter = contest.sheets[seat], arrival.fighter(seat)
+        if fighter.out:
             continue
-        if is_down(world, traits):
+        if is_down(contest.setup.world, fighter.traits):
             out.append(sheet.id)
-        elif step.plays_for(seat) and traits[contest.setup.harms] <= sheet.tactics.yield_at:
+        elif step.plays_for(seat) and fighter.traits[contest.setup.harms] <= sheet.tactics.yield_at:
             out.append(sheet.id)
             yielded.append(sheet.id)
-    return {"landed": tuple(landed), "out": tuple(out), "yielded": tuple(yielded)}
+    kept = tuple(each for each in landed if not (each.kind == "inflict" and each.to in out))
+    return {"landed": kept, "out": tuple(out), "yielded": tuple(yielded), "revived": tuple(arrival.revived)}
+
+
+class _Arrival:
+    """Keeps each contestant as the effects so far have left them."""
+
+    def __init__(self, contest: Contest) -> None:
+        self.contest = contest
+        self.hurt: dict[int, None] = {}
+        self.revived: list[str] = []
+        self._changed: dict[int, ContestantPosition] = {}
+
+    def fighter(self, seat: int) -> ContestantPosition:
+        return self._changed.get(seat) or self.contest.fighters[seat]
+
+    def take(self, impact: Impact) -> Landing | None:
+        """None if it finds nothing to act on."""
+        landing = Landing(**asdict(impact))
+        if impact.kind == "advantage":
+            return landing
+        seat = self.contest.seats[impact.to]
+        match impact.kind:
+            case "damage" | "backfire" | "ongoing_damage":
+                return self._damage(seat, landing)
+            case "heal" | "ongoing_healing":
+                return self._heal(seat, landing)
+            case "hindrance":
+                points = max(impact.points or 0, self.fighter(seat).hindrance)
+                self._changed[seat] = replace(self.fighter(seat), hindrance=points)
+                return replace(landing, points=points)
+            case "cure" | "grant" | "inflict":
+                return self._condition(seat, landing)
+
+    def _damage(self, seat: int, landing: Landing) -> Landing:
+        world, fighter = self.contest.setup.world, self.fighter(seat)
+        lost = losses(world, fighter.traits, landing.trait or "", landing.points or 0)
+        if landing.points:
+            self.hurt[seat] = None
+            self._changed[seat] = replace(fighter, traits=after_losses(world, fighter.traits, lost))
+        return replace(landing, lost=lost)
+
+    def _heal(self, seat: int, landing: Landing) -> Landing | None:
+        contest, fighter, vital = self.contest, self.fighter(seat), self.contest.setup.harms
+        if not (fighter.stands or (landing.revives and can_be_revived(contest, seat))):
+            return None
+        left, tired = fighter.traits[vital], fighter.fatigue.get(vital, 0)
+        healed = healing_of(
+            landing.points or 0, left, unhurt_value(contest.setup.world, contest.sheets[seat], vital)
+        )
+        if healed:
+            self.revived += [landing.to] if fighter.out else []
+            self._changed[seat] = replace(
+                fighter,
+                traits=fighter.traits | {vital: left + healed},
+                fatigue=fighter.fatigue | {vital: max(0, tired - healed)},
+                out=None,
+            )
+        elif landing.kind == "ongoing_healing":
+            return None
+        return replace(landing, healed=healed, healed_fatigue=min(healed, tired))
+
+    def _condition(self, seat: int, landing: Landing) -> Landing | None:
+        fighter, given = self.fighter(seat), landing.condition
+        old = conditions.among(fighter.conditions, given.name if given else landing.cured or "")
+        if not fighter.stands or not (given or old):
+            return None
+        # A new condition takes the spelling of the one that it replaces, so that the fold compares no names.
+        given = replace(given, name=old.name) if given and old else given
+        kept = tuple(each for each in fighter.conditions if each is not old)
+        self._changed[seat] = replace(fighter, conditions=(*kept, given) if given else kept)
+        return replace(landing, condition=given, cured=old.name if old and not given else None)

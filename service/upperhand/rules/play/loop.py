@@ -4,16 +4,16 @@ from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import effects, moves, rounds, seats, tactics
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.commands import Until
+from upperhand.schemas.events import Aided, Effect, Passed, RoundEnded
 
-_LAST_EVENT = {"exchange": "effect", "round": "round_ended"}
-_BY_TACTICS = {"action": tactics.take_action, "reaction": tactics.react, "push": tactics.push_or_settle}
+_LAST_EVENTS: dict[Until, tuple[type, ...]] = {"exchange": (Effect, Aided), "round": (RoundEnded,)}
 
 
 def play_on(step: OpenStep, until: Until = "needed") -> None:
     """Play for everyone `until` then, and after that until someone manual is needed or the step is full."""
-    step.plays_for_all = until != "needed"
+    step.plays_for_all, last = until != "needed", _LAST_EVENTS.get(until, ())
     while _play_one(step) and not step.contest.paused:
-        if step.events[-1].__struct_config__.tag == _LAST_EVENT.get(until):
+        if isinstance(step.events[-1], last):
             step.plays_for_all = False
 
 
@@ -23,23 +23,33 @@ def _play_one(step: OpenStep) -> bool:
     if contest.phase == "ended":
         return False
     if contest.phase == "effect":
+        if (win := effects.damage_due(contest)) and not step.plays_for(win.bid.seat):
+            return False
         effects.settle(step)
     elif rounds.is_due_to_close(contest):
         rounds.close_round(step)
     elif contest.phase == "initiative":
-        if not all(map(step.plays_for, seats.standing(contest))):
+        if not all(map(step.plays_for, rounds.yet_to_roll(contest))):
             return False
         rounds.open_round(step, {})
+    elif contest.phase == "action":
+        return _take_turn(step, rounds.next_turn(step))
     else:
-        seat = _next_to_move(step)
-        if not step.plays_for(seat):
+        is_reaction = contest.phase == "reaction"
+        seat = open_exchange(contest).target if is_reaction else moves.pusher(contest)[0]
+        if not (step.plays_for(seat) or seats.reacts_by_tactics(contest, seat)):
             return False
-        _BY_TACTICS[contest.phase](step, seat)
+        (tactics.react if is_reaction else tactics.push_or_settle)(step, seat)
     return True
 
 
-def _next_to_move(step: OpenStep) -> int:
+def _take_turn(step: OpenStep, seat: int) -> bool:
     contest = step.contest
-    if contest.phase == "reaction":
-        return open_exchange(contest).target
-    return moves.pusher(contest)[0] if contest.phase == "push" else rounds.next_turn(step)
+    if step.plays_for(seat) and seats.can_act(contest, seat):
+        tactics.take_action(step, seat)
+    # Where the order is free, a player who can act may go first, and perhaps end the stun.
+    elif step.plays_for(seat) or not moves.players_to_act(contest):
+        step.emit(Passed(**step.stamp(), actor=contest.sheets[seat].id, stunned=True, paused=step.is_full))
+    else:
+        return False
+    return True

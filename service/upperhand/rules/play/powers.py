@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
+from upperhand.rules import names
 from upperhand.rules.arithmetic import NO_CAP, power_is_usable, ready_again_in_round
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.position import Contest, ContestantPosition
@@ -13,7 +14,11 @@ def with_world_drawbacks(world: World, name: str, power: Power) -> Power:
     """The world's terms hold over the sheet's, and those for this one power over those for all."""
     for terms in (world.drawbacks, world.powers.get(name)):
         if terms is not None:
-            given = {field: value for field, value in asdict(terms).items() if value is not None}
+            given = {
+                field: value
+                for field, value in asdict(terms).items()
+                if value is not None and field != "covers"
+            }
             # A tax and its track are one drawback.
             power = replace(power, **(given | {"taxes": terms.taxes} if "tax" in given else given))
     return power
@@ -22,6 +27,15 @@ def with_world_drawbacks(world: World, name: str, power: Power) -> Power:
 def power_on(sheet: Sheet, name: str | None) -> Power | None:
     power = sheet.powers.get(name or "")
     return power if isinstance(power, Power) else None
+
+
+def rolled_as(world: World, sheet: Sheet, skill: str) -> str:
+    """The school that covers a spell which the sheet does not list itself; any other skill as it is."""
+    if skill not in sheet.powers and skill not in sheet.qualities:
+        for school, terms in world.powers.items():
+            if terms.covers and names.find(skill, terms.covers):
+                return school
+    return skill
 
 
 def is_power(contest: Contest, name: str) -> bool:

@@ -1,5 +1,6 @@
 """Dice fall or a card is drawn, and the score is added up."""
 
+from functools import partial
 from typing import Literal, NamedTuple, TypedDict
 
 from upperhand.rules.arithmetic import (
@@ -13,26 +14,29 @@ from upperhand.rules.arithmetic import (
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Purpose
-from upperhand.rules.play import powers
+from upperhand.rules.play import conditions, powers, seats
 from upperhand.rules.play.moves import Intent, pusher
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import value_of
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas.commands import TableRoll
-from upperhand.schemas.events import Acted, Pushed, Reacted
-from upperhand.schemas.position import Contest, Strike
+from upperhand.schemas.events import Acted, Pushed, Reacted, Roll
+from upperhand.schemas.position import Contest, Strike, Throw
 
 
 class Address(NamedTuple):
     turn: int
     seat: int
     purpose: Purpose
+    action: int = 0
+    target: int = 0
 
 
 class Thrown(TypedDict, total=False):
     dice: str
     faces: tuple[int, ...]
+    total: int
     card: int | Literal["face"]
 
 
@@ -53,23 +57,100 @@ class Chosen(TypedDict):
     attack: Strike | None
     power: str | None
     ready_in_round: int | None
+    flavor: str | None
+
+
+class Actions(TypedDict, total=False):
+    actions_used: int
+    actions_left: int
 
 
 def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) -> None:
-    scored, chosen = _roll(step, intent, Address(intent.seat, intent.seat, "action"), shown)
-    step.emit(Acted(**step.stamp(), **scored, **chosen, target=step.contest.sheets[target].id))
+    """Roll the action once, for `target` or for all the targets of an area attack."""
+    contest, seat = step.contest, intent.seat
+    address = Address(seat, seat, "action", contest.fighters[seat].actions_used)
+    scored, chosen = _roll(step, intent, address, shown)
+    picked = seats.ids(contest, intent.targets or [target])
+    is_area = intent.strike is not None and intent.strike.area
+    step.emit(
+        Acted(
+            **step.stamp(),
+            **scored,
+            **chosen,
+            **using_an_action(contest, seat),
+            target=picked[0],
+            targets=picked if is_area else (),
+        )
+    )
 
 
 def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) -> None:
-    action = open_exchange(step.contest).action
-    scored, chosen = _roll(step, intent, Address(action.seat, intent.seat, "reaction"), shown)
+    contest, action = step.contest, open_exchange(step.contest).action
+    scored, chosen = _roll(step, intent, in_exchange(contest, intent.seat, "reaction"), shown)
     margin = margin_of(action.score, scored["score"], action.botch, chosen["botch"])
-    may_push = step.contest.setup.effort == "after" and not (action.botch or chosen["botch"])
-    step.emit(Reacted(**step.stamp(), **scored, **chosen, margin=margin, clash=clash, may_push=may_push))
+    is_barred = action.botch or chosen["botch"] or (margin <= 0 and action.strike and action.strike.area)
+    may_push = contest.setup.effort == "after" and not is_barred
+    actions = using_an_action(contest, intent.seat) if clash else Actions()
+    step.emit(
+        Reacted(**step.stamp(), **scored, **chosen, **actions, margin=margin, clash=clash, may_push=may_push)
+    )
+
+
+def using_an_action(contest: Contest, seat: int) -> Actions:
+    return Actions(
+        actions_used=contest.fighters[seat].actions_used, actions_left=seats.actions_left(contest, seat) - 1
+    )
+
+
+def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
+    """The address of a draw in the open exchange."""
+    exchange = open_exchange(contest)
+    is_area = exchange.action.strike is not None and exchange.action.strike.area
+    return Address(exchange.action.seat, seat, purpose, exchange.actions_used, exchange.target * is_area)
 
 
 def throw(step: OpenStep, thrown: dice.Dice, address: Address) -> tuple[int, ...]:
-    return dice.throw(thrown, lambda index: step.chance.fraction(step.contest.round, *address, index))
+    return dice.throw(thrown, partial(_fraction, step, address))
+
+
+def points_of(
+    step: OpenStep, thrown: dice.Dice, address: Address, shown: Throw | None
+) -> tuple[int, Roll | None]:
+    """What damage or healing comes to, and the roll, if it takes one."""
+    if not thrown.sizes:
+        return thrown.flat, None
+    came = shown or dice.with_faces(thrown, throw(step, thrown, address))
+    total = None if came.faces else came.total
+    return came.total, Roll(
+        source="table" if shown else "server", dice=thrown.text, faces=came.faces, total=total
+    )
+
+
+def fall(
+    step: OpenStep, address: Address, die: dice.Dice | None, shown: TableRoll | None, field: str
+) -> tuple[Thrown, int]:
+    """The die or the card, as it is logged and as a number. The table's own is used if it is `shown`."""
+    if die is None:
+        deck = cards.deck_of(step.contest.setup.world)
+        card = (
+            cards.draw(_fraction(step, address, 0), deck)
+            if shown is None
+            else cards.table_card(shown, field, deck)
+        )
+        return {"card": cards.as_shown(card)}, card
+    came = (
+        dice.with_faces(die, throw(step, die, address))
+        if shown is None
+        else dice.table_throw(die, shown, field)
+    )
+    if came.faces is None:
+        return {"dice": die.text, "total": came.total}, came.total
+    return {"dice": die.text, "faces": came.faces}, came.total
+
+
+def _fraction(step: OpenStep, address: Address, index: int) -> int:
+    turn, seat, purpose, action, target = address
+    return step.chance.fraction(step.contest.round, turn, seat, purpose, index, action, target)
 
 
 def score(
@@ -81,14 +162,8 @@ def score(
     field: str,
 ) -> Scored:
     """Add `parts` to the die, or take a card from them. The table's own roll is used if it is `shown`."""
-    thrown: Thrown
-    if die is not None:
-        faces = throw(step, die, address) if shown is None else dice.table_faces(die, shown, field)
-        thrown, parts = {"dice": die.text, "faces": faces}, {"die": sum(faces) + die.flat} | parts
-    else:
-        drawn = cards.draw(step.chance.fraction(step.contest.round, *address))
-        card = drawn if shown is None else cards.table_card(shown, field)
-        thrown, parts = {"card": cards.as_shown(card)}, parts | {"card": -card}
+    thrown, number = fall(step, address, die, shown, field)
+    parts = parts | {"card": -number} if die is None else {"die": number} | parts
     return Scored(
         **thrown,
         actor=step.contest.sheets[address.seat].id,
@@ -100,6 +175,12 @@ def score(
 
 def penalty(contest: Contest, seat: int) -> int:
     return rules_of(contest.setup).wound_penalty(contest.sheets[seat], contest.fighters[seat].traits)
+
+
+def skill_bonus(contest: Contest, intent: Intent) -> int:
+    if intent.skill in contest.sheets[intent.seat].attributes:
+        return 0
+    return value_of(contest.setup.world, contest.fighters[intent.seat].traits, intent.skill)
 
 
 def level_rolled(contest: Contest, intent: Intent) -> int:
@@ -124,38 +205,38 @@ def _roll(step: OpenStep, intent: Intent, address: Address, shown: TableRoll | N
         effort_from=intent.payer if intent.effort or contest.setup.effort == "after" else None,
         attack=intent.strike,
         power=intent.power,
+        flavor=intent.flavor,
         ready_in_round=ready_again_in_round(contest.round, power.windup) if power and power.windup else None,
     )
 
 
 def _parts(contest: Contest, intent: Intent) -> dict[str, int]:
     fighter = contest.fighters[intent.seat]
+    adjustments = {"modifier": intent.modifier, "hindrance": -fighter.hindrance}
+    if from_conditions := conditions.modifier_of(fighter):
+        adjustments["conditions"] = from_conditions
     if intent.attribute is not None:
-        is_attribute = intent.skill in contest.sheets[intent.seat].attributes
+        attribute = attribute_modifier(fighter.traits[intent.attribute])
         return {
-            "skill": 0 if is_attribute else value_of(contest.setup.world, fighter.traits, intent.skill),
-            "attribute": attribute_modifier(fighter.traits[intent.attribute]),
+            "skill": skill_bonus(contest, intent),
+            "attribute": attribute,
             "effort": intent.effort,
-            "modifier": intent.modifier,
-            "hindrance": -fighter.hindrance,
-        }
+        } | adjustments
     wounded = penalty(contest, intent.seat)
-    adjustments = {"modifier": intent.modifier, "hindrance": -fighter.hindrance, "wounds": -wounded}
-    held = card_adjustment(intent.modifier, fighter.hindrance, wounded) - sum(adjustments.values())
+    adjustments["wounds"] = -wounded
+    held = card_adjustment(intent.modifier + from_conditions, fighter.hindrance, wounded) - sum(
+        adjustments.values()
+    )
     return {"level": level_rolled(contest, intent)} | adjustments | {"held": held}
 
 
 def _total(contest: Contest, intent: Intent, parts: dict[str, int]) -> int:
     """The score, by the formula that the kernel compiles. `parts` explain it, and add up to it."""
-    fighter = contest.fighters[intent.seat]
+    fighter, modifier = contest.fighters[intent.seat], intent.modifier + parts.get("conditions", 0)
     if intent.attribute is None:
-        return card_score(
-            parts["level"], intent.modifier, fighter.hindrance, -parts["wounds"], -parts["card"]
-        )
+        return card_score(parts["level"], modifier, fighter.hindrance, -parts["wounds"], -parts["card"])
     attribute = fighter.traits[intent.attribute]
-    return dice_score(
-        parts["die"], parts["skill"], attribute, intent.effort, intent.modifier, fighter.hindrance
-    )
+    return dice_score(parts["die"], parts["skill"], attribute, intent.effort, modifier, fighter.hindrance)
 
 
 def push(step: OpenStep, points: int, payer: str) -> None:

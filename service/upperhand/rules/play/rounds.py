@@ -2,14 +2,22 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.evolve import evolve
-from upperhand.rules.play import rolls, seats
-from upperhand.rules.play.landing import land
+from upperhand.rules.play import conditions, rolls, seats
+from upperhand.rules.play.landing import AID_KINDS, land
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import TableRoll
-from upperhand.schemas.events import ContestEnded, InitiativeRoll, InitiativeRolled, RoundEnded
+from upperhand.schemas.events import (
+    ContestEnded,
+    InitiativeEntered,
+    InitiativeRoll,
+    InitiativeRolled,
+    RoundEnded,
+)
 from upperhand.schemas.position import Contest, Outcome
 from upperhand.schemas.setups import ResolvedSetup
 
@@ -18,14 +26,35 @@ def has_initiative(setup: ResolvedSetup) -> bool:
     return setup.order in ("initiative", "winner")
 
 
-def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll, str]]) -> None:
-    """`shown` holds the table's rolls by seat, each with the field that gave it."""
+def yet_to_roll(contest: Contest) -> list[int]:
+    return [seat for seat in seats.standing(contest) if contest.sheets[seat].id not in contest.entered]
+
+
+def enter_initiative(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]) -> None:
+    """Note these contestants' rolls, or that the server is to make them, until the round opens."""
+    for seat, (roll, field) in shown.items():
+        _initiative(step, seat, roll, field)
+    entered = {step.contest.sheets[seat].id: roll for seat, (roll, _) in shown.items()}
+    step.emit(InitiativeEntered(**step.stamp(), rolls=entered))
+
+
+def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]) -> None:
+    """Roll initiative. `shown` holds the table's rolls by seat, each with the field that gave it."""
     contest = step.contest
+    shown = {contest.seats[id_]: (roll, "rolls") for id_, roll in contest.entered.items()} | dict(shown)
     rolled = {seat: _initiative(step, seat, *shown.get(seat, (None, ""))) for seat in seats.standing(contest)}
     ranked = sorted(rolled, key=lambda seat: -turn_key(rolled[seat].score, step.lot(seat), seat))
-    order = seats.ids(contest, ranked)
-    turns = order[:1] if contest.setup.order == "winner" else order
-    step.emit(InitiativeRolled(**step.stamp(), rolls=tuple(rolled.values()), order=order, turns=turns))
+    turns = [seat for seat in ranked if seats.has_turn_in(contest.round, contest.sheets[seat])]
+    if contest.setup.order == "winner":
+        turns = [seat for seat in turns if not conditions.is_stunned(contest.fighters[seat])][:1]
+    step.emit(
+        InitiativeRolled(
+            **step.stamp(),
+            rolls=tuple(rolled.values()),
+            order=seats.ids(contest, ranked),
+            turns=seats.ids(contest, turns),
+        )
+    )
 
 
 def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) -> InitiativeRoll:
@@ -38,6 +67,8 @@ def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) 
 def next_turn(step: OpenStep) -> int:
     """The head of the round's queue. Where the order is free, the round's lot picks it."""
     contest = step.contest
+    if contest.acting is not None:
+        return contest.acting
     if has_initiative(contest.setup):
         return contest.turns[0]
     return max(contest.turns, key=lambda seat: turn_key(0, step.lot(seat), seat))
@@ -51,19 +82,45 @@ def is_due_to_close(contest: Contest) -> bool:
 
 
 def close_round(step: OpenStep) -> None:
-    """End the round, or the contest."""
-    contest = step.contest
-    if contest.phase == "action" and contest.setup.order == "simultaneous":
-        event = RoundEnded(**step.stamp(), **land(step, contest.deferred), last=True)
-        contest = evolve(contest, event)
-        if judge(contest) is None:
-            event.last, event.turns = False, seats.ids(contest, seats.standing(contest))
-        step.emit(event)
-    elif outcome := judge(contest):
+    """End the round, or the contest. A last round in which nothing lands needs no event of its own."""
+    contest, event = step.contest, RoundEnded(**step.stamp(), landed=(), out=(), last=True)
+    waited = contest.phase == "action" and contest.setup.order == "simultaneous"
+    after = contest
+    if waited:
+        aids_first = sorted(contest.deferred, key=lambda impact: impact.kind not in AID_KINDS)
+        event = replace(event, **land(step, aids_first))
+        after = evolve(contest, event)
+    if (
+        contest.phase == "action"
+        and not seats.is_decided(after)
+        and (ongoing := list(conditions.ongoing(after)))
+    ):
+        then = land(step, ongoing, after)
+        event.landed += then["landed"]
+        event.out += then["out"]
+        event.yielded += then["yielded"]
+        after = evolve(contest, event)
+    outcome = judge(after)
+    if outcome and not (waited or event.landed):
         end(step, outcome)
-    else:
-        turns = None if has_initiative(contest.setup) else seats.ids(contest, seats.standing(contest))
-        step.emit(RoundEnded(**step.stamp(), landed=(), out=(), turns=turns))
+        return
+    event.expired = conditions.expiring(after)
+    if outcome is None:
+        event.last, event.arrived = False, seats.ids(after, arriving := _arriving(after))
+        if not has_initiative(contest.setup):
+            event.turns = seats.ids(after, sorted([*seats.standing(after), *arriving]))
+    step.emit(event)
+
+
+def _arriving(contest: Contest) -> list[int]:
+    """The latecomers of the next round. Those of a beaten side never come."""
+    due = [
+        seat
+        for seat, sheet in enumerate(contest.sheets)
+        if sheet.arrives == contest.round + 1 and contest.fighters[seat].absent
+    ]
+    unbeaten = seats.standing_sides(contest) if due else ()
+    return [seat for seat in due if contest.side_of[seat] in unbeaten]
 
 
 def end(step: OpenStep, outcome: Outcome) -> None:

@@ -1,31 +1,56 @@
 """Who is who in a contest. A seat is a contestant's index, in the order they entered."""
 
+from collections.abc import Sequence
+
 from upperhand.rules import names
+from upperhand.rules.labels import seat_labelled
+from upperhand.rules.play.conditions import is_stunned
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import ResolvedContestant
 
 
-def seat_of(contest: Contest, who: str, field: str) -> int:
-    """The seat of a contestant named by id, or by name where that is unambiguous."""
+def seat_of(contest: Contest, who: str | None, field: str) -> int:
+    """The seat of a contestant named by id, by name where that is unambiguous, or as a copy ("Goblin 2")."""
+    if who is None:
+        raise Invalid(f"this is required; name one of {names.listing(contest.seats)}", field=field)
     if who in contest.seats:
         return contest.seats[who]
     if id_ := names.find(who, contest.seats):
         return contest.seats[id_]
-    folded = names.fold(who)
-    called = [sheet.id for sheet in contest.sheets if names.fold(sheet.name) == folded]
+    name = names.find(who, (sheet.name for sheet in contest.sheets))
+    called = [sheet.id for sheet in contest.sheets if name and names.fold(sheet.name) == names.fold(name)]
     if len(called) > 1:
         raise Invalid(f"several are named {who!r}; use one of the ids {names.listing(called)}", field=field)
-    if not called:
+    seat = contest.seats[called[0]] if called else seat_labelled(contest.sheets, who)
+    if seat is None:
         known = dict.fromkeys([*(sheet.name for sheet in contest.sheets), *contest.seats])
         raise names.unknown(who, list(known), "a contestant", field)
-    return contest.seats[called[0]]
-
-
-def standing_seat(contest: Contest, who: str, field: str) -> int:
-    seat = seat_of(contest, who, field)
-    if contest.fighters[seat].out:
-        raise WrongMoment(f"{label(contest, seat)} is out; name someone who is standing", field=field)
     return seat
+
+
+def seats_named(sheets: Sequence[ResolvedContestant], who: str) -> list[int]:
+    """Everyone who has that name or id, or the copy that is so labelled."""
+    wanted = names.loose(who)
+    found = [
+        seat for seat, each in enumerate(sheets) if wanted in (names.loose(each.name), names.loose(each.id))
+    ]
+    copy = None if found else seat_labelled(sheets, who)
+    return found if copy is None else [copy]
+
+
+def standing_seat(contest: Contest, who: str | None, field: str) -> int:
+    seat = seat_of(contest, who, field)
+    if not contest.fighters[seat].stands:
+        raise WrongMoment(
+            f"{label(contest, seat)} {why_not_standing(contest, seat)}; name someone who is standing",
+            field=field,
+        )
+    return seat
+
+
+def why_not_standing(contest: Contest, seat: int) -> str:
+    return "has not arrived" if contest.fighters[seat].absent else "is out"
 
 
 def side_index(contest: Contest, name: str, field: str) -> int:
@@ -37,23 +62,23 @@ def label(contest: Contest, seat: int) -> str:
     return f"{contest.sheets[seat].name} ({contest.sheets[seat].id})"
 
 
-def ids(contest: Contest, seats: list[int] | tuple[int, ...]) -> tuple[str, ...]:
+def ids(contest: Contest, seats: Sequence[int]) -> tuple[str, ...]:
     return tuple(contest.sheets[seat].id for seat in seats)
 
 
 def standing(contest: Contest) -> list[int]:
-    return [seat for seat, fighter in enumerate(contest.fighters) if not fighter.out]
+    return [seat for seat, fighter in enumerate(contest.fighters) if fighter.stands]
 
 
 def standing_sides(contest: Contest) -> set[int]:
-    return {side for side, fighter in zip(contest.side_of, contest.fighters, strict=True) if not fighter.out}
+    return {side for side, fighter in zip(contest.side_of, contest.fighters, strict=True) if fighter.stands}
 
 
-def is_decided(contest: Contest) -> bool:
+def is_decided(contest: Contest, without: Sequence[str] = ()) -> bool:
     """Whether at most one side has anyone standing. Asked after every event, so it stops at a second side."""
     first = None
-    for side, fighter in zip(contest.side_of, contest.fighters, strict=True):
-        if not fighter.out:
+    for side, sheet, fighter in zip(contest.side_of, contest.sheets, contest.fighters, strict=True):
+        if fighter.stands and sheet.id not in without:
             if first not in (None, side):
                 return False
             first = side
@@ -64,7 +89,7 @@ def foes(contest: Contest, seat: int) -> list[int]:
     """Those standing on other sides, side by side from the one after this contestant's."""
     side_of, side_count = contest.side_of, len(contest.setup.sides)
     own = side_of[seat]
-    others = [other for other, each in enumerate(contest.fighters) if side_of[other] != own and not each.out]
+    others = [other for other, each in enumerate(contest.fighters) if side_of[other] != own and each.stands]
     return (
         others if side_count == 2 else sorted(others, key=lambda other: (side_of[other] - own) % side_count)
     )
@@ -72,3 +97,45 @@ def foes(contest: Contest, seat: int) -> list[int]:
 
 def is_manual(contest: Contest, seat: int) -> bool:
     return contest.fighters[seat].control == "manual"
+
+
+def allies(contest: Contest, seat: int) -> list[int]:
+    """This contestant's whole side, standing or not, themselves included."""
+    own = contest.side_of[seat]
+    return [other for other, side in enumerate(contest.side_of) if side == own]
+
+
+def covered(contest: Contest) -> set[int]:
+    """The back rank of every side whose front rank still stands."""
+    back = [seat for seat, sheet in enumerate(contest.sheets) if sheet.rank == "back"]
+    if not back:
+        return set()
+    held = {contest.side_of[seat] for seat in standing(contest) if contest.sheets[seat].rank == "front"}
+    return {seat for seat in back if contest.side_of[seat] in held}
+
+
+def has_turn_in(round_: int, sheet: ResolvedContestant) -> bool:
+    return round_ > 1 or not sheet.surprised
+
+
+def can_act(contest: Contest, seat: int) -> bool:
+    return seat in contest.turns and not is_stunned(contest.fighters[seat])
+
+
+def actions_left(contest: Contest, seat: int) -> int:
+    return contest.sheets[seat].actions - contest.fighters[seat].actions_used if seat in contest.turns else 0
+
+
+def first_round(contest: Contest, seat: int) -> int:
+    """The first round in which they are present and not surprised."""
+    sheet = contest.sheets[seat]
+    return max(sheet.arrives or contest.fighters[seat].first_round or 1, 1 + sheet.surprised)
+
+
+def reacts_by_tactics(contest: Contest, seat: int) -> bool:
+    """Whether this is the target of the open exchange, and has left their part in it to their tactics."""
+    return (
+        contest.fighters[seat].reacts == "auto"
+        and contest.exchange is not None
+        and contest.exchange.target == seat
+    )

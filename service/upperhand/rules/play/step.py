@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance
+from upperhand.schemas import limits
 from upperhand.schemas.commands import LoggedCommand
 from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
@@ -36,6 +37,10 @@ class OpenStep:
     def emit(self, event: Event) -> None:
         self.events.append(event)
         self.contest = evolve(self.contest, event)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.events) >= limits.EVENTS_PER_STEP
 
     def plays_for(self, seat: int) -> bool:
         """Whether this contestant's tactics decide for them now."""

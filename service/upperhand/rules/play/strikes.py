@@ -1,78 +1,75 @@
-"""Attacks: which may be used, and what one will do if its roll wins."""
+"""What a roll will do if it wins: the attack that it is made with, and its strike."""
+
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.rules.luck import dice
-from upperhand.rules.play import powers
+from upperhand.rules.play import plans, seats, usable
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.schemas.commands import RollCommand
+from upperhand.rules.setup.admission import refuse_if_reputation_is_off
+from upperhand.schemas.commands import Act, RollCommand, TableRoll
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Contest, Strike
+from upperhand.schemas.position import Contest, Strike, Throw
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.sheets import Attack
 
 
-def default_skill(contest: Contest, seat: int) -> str:
-    return contest.fighters[seat].substitute or contest.setup.skill
-
-
-def attack_skill(contest: Contest, seat: int, attack: Attack | None) -> str:
-    own = attack.skill if attack and contest.setup.stakes == "damage" else None
-    return own or default_skill(contest, seat)
-
-
-def uses_left(contest: Contest, seat: int, attack: Attack) -> int | None:
-    rolled = contest.fighters[seat].attacks_rolled.get(attack.name, 0)
-    return None if attack.uses is None else attack.uses - rolled
-
-
-def obstacle(contest: Contest, seat: int, attack: Attack) -> str | None:
-    """Why this attack cannot be used now, if it cannot."""
-    if contest.setup.stakes == "advantage" and attack.harms != NEXT_ROLL:
-        return "under advantage stakes the only attack allowed is a hindrance"
-    if uses_left(contest, seat, attack) == 0:
-        return f"{attack.name} has no uses left"
-    skill = attack_skill(contest, seat, attack)
-    if attack.reputation and skill not in contest.sheets[seat].skills:
-        return f"a reputation needs its skill on the sheet, and {skill} is not"
-    return powers.obstacle(contest, seat, skill)
-
-
 def rolls_left_in_auto_play(contest: Contest, seat: int, attack: Attack) -> int | None:
-    """Automatic play rolls a hindrance that has no `uses` once."""
+    """The usual lines roll a hindrance that has no `uses` once."""
     if attack.uses is None and attack.harms == NEXT_ROLL:
         return int(attack.name not in contest.fighters[seat].attacks_rolled)
-    return uses_left(contest, seat, attack)
+    return usable.uses_left(contest, seat, attack)
 
 
-def usual_attack(contest: Contest, seat: int) -> Attack | None:
-    """The first usable attack in the sheet's order."""
-    if contest.setup.stakes == "damage":
-        for attack in contest.sheets[seat].attacks:
-            if rolls_left_in_auto_play(contest, seat, attack) != 0 and not obstacle(contest, seat, attack):
-                return attack
-    return None
+def usual_attack(contest: Contest, seat: int, foe: int | None = None) -> Attack | None:
+    """The attack of the first line that applies, against `foe` or anyone; else any ranged one."""
+    if chosen := plans.choose_move(contest, seat, only_foe=foe, attacks_only=True):
+        return chosen.line.move if isinstance(chosen.line.move, Attack) else None
+    if contest.setup.stakes == "advantage":
+        return None
+    ranged = (each for each in contest.sheets[seat].attacks if each.ranged)
+    return next((each for each in ranged if not usable.obstacle(contest, seat, each)), None)
 
 
 def strike_of(setup: ResolvedSetup, attack: Attack) -> Strike:
-    points, thrown = attack.damage or 0, None if attack.dice is None else str(attack.dice)
-    if attack.reputation:
-        temper = setup.world.roles["ME"]
-        return Strike(
-            kind="reputation", name=attack.name, harms=temper, against=temper, points=points, dice=thrown
-        )
+    """As far as it is the same for anyone, at any moment."""
     hinders = attack.harms == NEXT_ROLL
-    return Strike(
+    strike = Strike(
         kind="hindrance" if hinders else "attack",
         name=attack.name,
         harms=attack.harms or setup.harms,
         against=attack.against if setup.stakes == "damage" else None,
-        points=points,
-        dice=thrown,
+        points=attack.damage or 0,
+        dice=None if attack.dice is None else str(attack.dice),
         manual=rules_of(setup).has_attributes and not hinders and attack.manual is not False,
+        area=attack.targets != 1,
+        inflicts=attack.inflicts,
+        harmless=attack.inflicts is not None and attack.damage is None,
+        tax=attack.tax or 0,
     )
+    if attack.reputation:
+        temper = setup.world.roles["ME"]
+        return replace(strike, kind="reputation", harms=temper, against=temper, manual=False)
+    return strike
+
+
+def strike_by(contest: Contest, seat: int, attack: Attack | None) -> Strike | None:
+    """The strike of this contestant's attack if it is rolled now, or of none."""
+    if attack is None:
+        return bare_strike(contest, seat)
+    strike, world = strike_of(contest.setup, attack), contest.setup.world
+    if strike.area and strike.manual:
+        strike = replace(
+            strike, strength=attribute_modifier(contest.fighters[seat].traits[world.roles["BP"]])
+        )
+    if attack.tax or attack.recharge is not None:
+        taxed, ready = usable.taxed_attribute(contest, seat, attack), usable.ready_after_use(contest, attack)
+        strike = replace(strike, taxed=taxed, ready_in_round=ready)
+    return strike
 
 
 def bare_strike(contest: Contest, seat: int, improvise: int | None = None) -> Strike | None:
@@ -84,32 +81,85 @@ def bare_strike(contest: Contest, seat: int, improvise: int | None = None) -> St
     return rules_of(setup).bare_strike(setup.harms, points or 0)
 
 
-def choose_strike(contest: Contest, seat: int, move: RollCommand) -> tuple[Attack | None, Strike | None]:
-    """The attack that a move names, or else the usual one, and its strike."""
+def choose_strike(
+    contest: Contest, seat: int, move: RollCommand, foe: int | None = None
+) -> tuple[Attack | None, Strike | None]:
+    """The attack that a command names, or else the usual one against `foe`, and its strike."""
     setup = contest.setup
     if move.improvise is not None:
         _check_improvise(setup, move)
-        return None, _with_damage_dice(setup, bare_strike(contest, seat, move.improvise), move)
+        return None, _with_damage_dice(contest, bare_strike(contest, seat, move.improvise), move)
     attack: Attack | None
     if move.attack is not None:
         attack = _named_attack(contest, seat, move.attack)
     else:
-        attack = None if move.reputation else usual_attack(contest, seat)
-    if move.reputation:
-        if attack and (attack.against or attack.harms):
-            raise Invalid(f"{attack.name} has its own against or harms; leave this out", field="reputation")
-        strike = strike_of(setup, replace(attack or Attack(), reputation=True))
-        return attack, _with_damage_dice(setup, strike if attack else replace(strike, name=None), move)
+        attack = None if move.reputation else usual_attack(contest, seat, foe)
+    if not move.reputation:
+        return attack, _with_damage_dice(contest, strike_by(contest, seat, attack), move)
+    refuse_if_reputation_is_off(setup, "reputation")
+    if attack and (attack.against or attack.harms):
+        raise Invalid(f"{attack.name} has its own against or harms; leave this out", field="reputation")
+    famed = replace(attack or Attack(), reputation=True)
+    if attack and attack.tax and (why := usable.obstacle(contest, seat, famed)):
+        raise Invalid(f"{why}; leave this out", field="reputation")
+    strike = strike_by(contest, seat, famed)
     return attack, _with_damage_dice(
-        setup, strike_of(setup, attack) if attack else bare_strike(contest, seat), move
+        contest, strike if attack or not strike else replace(strike, name=None), move
     )
+
+
+def damage_dice(strike: Strike) -> dice.Dice:
+    return dice.parse(strike.dice or strike.points)
+
+
+def shown_for(strike: Strike, target: str) -> Throw | None:
+    """The table's damage roll against the contestant with this id, if it has given one."""
+    if target in strike.shown:
+        return strike.shown[target]
+    return dice.with_faces(damage_dice(strike), strike.faces) if strike.faces else None
+
+
+def with_table_rolls(
+    contest: Contest, strike: Strike | None, move: RollCommand, targets: Sequence[int]
+) -> Strike | None:
+    """The strike with the damage rolls that a command gives in advance."""
+    each = move.damage_rolls if isinstance(move, Act) else {}
+    if strike is None or (move.damage_roll is None and not each):
+        return strike
+    thrown = damage_dice(strike)
+    shown = throws_by_target(contest, thrown, move.damage_roll, each, targets, "damage_roll")
+    for_all = next(iter(shown.values())).faces
+    return replace(strike, shown=shown) if each or for_all is None else replace(strike, faces=for_all)
+
+
+def throws_by_target(
+    contest: Contest,
+    thrown: dice.Dice,
+    for_all: TableRoll | None,
+    each: dict[str, TableRoll],
+    targets: Sequence[int],
+    field: str,
+) -> dict[str, Throw]:
+    """The table's rolls by id. `field` is that of the roll `for_all`, and its plural that of `each`."""
+    shown = {}
+    if for_all is not None:
+        shown = dict.fromkeys(seats.ids(contest, targets), dice.table_throw(thrown, for_all, field))
+    for who, roll in each.items():
+        at = f"{field}s.{who}"
+        seat = seats.seat_of(contest, who, at)
+        if seat not in targets:
+            raise Invalid(f"{seats.label(contest, seat)} is no target; remove this roll", field=at)
+        shown[contest.sheets[seat].id] = dice.table_throw(thrown, roll, at)
+    return shown
 
 
 def _named_attack(contest: Contest, seat: int, name: str) -> Attack:
     sheet = contest.sheets[seat]
     by_name = {attack.name: attack for attack in sheet.attacks}
+    if aid := names.find(name, (aid.name for aid in sheet.aids)):
+        raise Invalid(f"{aid} is an aid; name it as aid, in an action", field="attack")
     attack = by_name[names.choose(name, by_name, f"an attack of {sheet.name}", "attack")]
-    if why := obstacle(contest, seat, attack):
+    if why := usable.obstacle(contest, seat, attack):
         raise Invalid(f"{why}; choose one that awaiting lists, or none", field="attack")
     return attack
 
@@ -125,16 +175,28 @@ def _check_improvise(setup: ResolvedSetup, move: RollCommand) -> None:
         )
 
 
-def _with_damage_dice(setup: ResolvedSetup, strike: Strike | None, move: RollCommand) -> Strike | None:
-    if move.damage_dice is None and move.damage_roll is None:
-        return strike
-    if strike is None or strike.kind == "unpaid":
+def _with_damage_dice(contest: Contest, strike: Strike | None, move: RollCommand) -> Strike | None:
+    given = [
+        name
+        for name in ("damage_dice", "damage_roll", "damage_rolls")
+        if getattr(move, name, None) not in (None, {})
+    ]
+    if given and (strike is None or strike.kind == "unpaid" or strike.harmless):
         raise Invalid(
-            "only an attack from the sheet rolls damage; name one, or leave this out",
-            field="damage_roll" if move.damage_dice is None else "damage_dice",
+            "only an attack from the sheet rolls damage; name one, or leave this out", field=given[0]
         )
-    thrown = dice.parse(strike.dice or strike.points)
+    if strike is None or not (given or move.ask_damage):
+        return strike
+    thrown = damage_dice(strike)
     if move.damage_dice is not None:
-        thrown = dice.substitute(move.damage_dice, strike.points, setup.world.dice, "damage_dice")
-    faces = None if move.damage_roll is None else dice.table_faces(thrown, move.damage_roll, "damage_roll")
-    return replace(strike, dice=thrown.text, faces=faces)
+        own, thrown = (
+            thrown,
+            dice.substitute(move.damage_dice, strike.points, contest.setup.world.dice, "damage_dice"),
+        )
+        if contest.setup.damage_dice == "sheet" and not thrown.same_as(own):
+            raise Invalid(
+                f"the terms bind damage to the sheet's {own.text}; leave this out", field="damage_dice"
+            )
+    return replace(
+        strike, dice=thrown.text if given else strike.dice, asks=move.ask_damage and bool(thrown.sizes)
+    )

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from upperhand.rules import implied
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import untrained_bonus
-from upperhand.schemas.setups import ResolvedContestant
+from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import Contestant, ResolvedContestant
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
 
@@ -58,3 +59,27 @@ def entering_traits(world: World, sheets: Iterable[ResolvedContestant]) -> dict[
 def fatigue_healed(healed: Mapping[str, int], fatigue: Mapping[str, int]) -> dict[str, int]:
     """Points come back to fatigue before damage."""
     return {trait: part for trait, points in healed.items() if (part := min(points, fatigue.get(trait, 0)))}
+
+
+def unhurt_value(world: World, sheet: Contestant, trait: str) -> int:
+    """How far healing can bring a trait."""
+    if trait in sheet.unhurt:
+        return sheet.unhurt[trait]
+    if trait in sheet.attributes:
+        return sheet.attributes[trait]
+    return value_of(world, rules_of(world).unhurt_traits(sheet), trait)
+
+
+def left_and_unhurt(contest: Contest, seat: int) -> tuple[int, int]:
+    vital = contest.setup.harms
+    return contest.fighters[seat].traits[vital], unhurt_value(
+        contest.setup.world, contest.sheets[seat], vital
+    )
+
+
+def can_be_revived(contest: Contest, seat: int) -> bool:
+    """Down with nothing left of the vital, and for no other cause."""
+    fighter, setup = contest.fighters[seat], contest.setup
+    return fighter.out == "down" and [each for each in vitals(setup.world) if not fighter.traits[each]] == [
+        setup.harms
+    ]

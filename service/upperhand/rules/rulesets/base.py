@@ -7,8 +7,9 @@ from typing import TypeVar
 from upperhand.rules.luck.dice import Dice
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.position import Strike
-from upperhand.schemas.setups import Order, ResolvedSetup, Setup, Tactics
+from upperhand.schemas.setups import ResolvedSetup, Setup, Tactics
 from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.terms import Order
 from upperhand.schemas.worlds import World
 
 NEXT_ROLL = "next_roll"

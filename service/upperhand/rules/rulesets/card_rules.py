@@ -18,8 +18,10 @@ from upperhand.rules.setup.qualities import (
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.position import Strike
 from upperhand.schemas.setups import ResolvedSetup, Setup, Tactics
-from upperhand.schemas.sheets import Power, Sheet
+from upperhand.schemas.sheets import Power, PowerTerms, Sheet
 from upperhand.schemas.worlds import World
+
+_DICE_TERMS = ("reputation", "effort_from", "max_effort", "damage_dice", "reaction_die")
 
 
 class CardRules(Rules):
@@ -30,7 +32,11 @@ class CardRules(Rules):
     has_qualities = draws_cards = deals_margin = True
 
     def resolve_world(self, world: World, field: str) -> World:
-        powers = names.respell(world.powers, names.Spellings([cards.DEFAULT_SKILL]), path(field, "powers"))
+        powers = names.respell(
+            world.powers,
+            names.Spellings([cards.DEFAULT_SKILL, *names.twins(world.powers)]),
+            path(field, "powers"),
+        )
         for name, terms in powers.items():
             at = path(field, f"powers.{name}")
             if names.find(name, cards.ALWAYS_QUALITIES):
@@ -38,12 +44,14 @@ class CardRules(Rules):
             if terms.kind is not None and world.power_kinds is not None:
                 kind = names.choose(terms.kind, world.power_kinds, "among power_kinds", f"{at}.kind")
                 powers[name] = replace(terms, kind=kind)
+        _check_schools(world, powers, field)
         highest = world.max_power_level
         if highest is not None:
             highest = cards.level_of(highest, path(field, "max_power_level"))
         return replace(world, powers=powers, max_power_level=highest)
 
     def resolve_terms(self, setup: Setup, terms: ResolvedSetup) -> ResolvedSetup:
+        refuse_foreign(setup, "cards", "", dice=_DICE_TERMS)
         if setup.effort != "off":
             refuse_foreign(setup, "cards", "", dice=("effort",))
         return replace(terms, harms=choose_track(setup.harms or terms.harms, "harms"))
@@ -59,6 +67,7 @@ class CardRules(Rules):
             if name in cards.ALWAYS_QUALITIES:
                 raise Invalid(f"{name} is always a quality; list it under qualities", field=at)
             power = written if isinstance(written, Power) else Power(level=written)
+            _refuse_covers(power, at)
             powers[name] = replace(power, level=cards.level_of(power.level, at))
         sheet = replace(sheet, qualities=qualities, powers=powers)
         refuse_powers_as_qualities(sheet, [*powers, *world.powers], field)
@@ -113,3 +122,22 @@ class CardRules(Rules):
             "level": quality_level(sheet, cards.INITIATIVE_SKILL),
             "wounds": -self.wound_penalty(sheet, traits),
         }
+
+
+def _check_schools(world: World, powers: Mapping[str, PowerTerms], field: str) -> None:
+    if world.drawbacks:
+        _refuse_covers(world.drawbacks, path(field, "drawbacks"))
+    taken = set(map(names.loose, (*powers, cards.DEFAULT_SKILL, *cards.ALWAYS_QUALITIES)))
+    for name, terms in powers.items():
+        for spell in terms.covers or ():
+            if names.loose(spell) in taken:
+                raise Invalid(
+                    f"{spell} is already a power, a quality or the spell of a school; keep it in one place",
+                    field=path(field, f"powers.{name}.covers"),
+                )
+            taken.add(names.loose(spell))
+
+
+def _refuse_covers(terms: PowerTerms, field: str) -> None:
+    if terms.covers is not None:
+        raise Invalid("only a world's power is a school; move this to world.powers", field=f"{field}.covers")

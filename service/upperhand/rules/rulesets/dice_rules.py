@@ -44,6 +44,9 @@ class DiceRules(Rules):
             effort=setup.effort or "before",
             harms=names.choose(vital, endurances(terms.world), "an endurance attribute", "harms"),
             die=None if setup.die is None else dice.die_for_roll(setup.die, terms.world.dice, "die").text,
+            reaction_die=None
+            if setup.reaction_die is None
+            else dice.die_for_roll(setup.reaction_die, terms.world.dice, "reaction_die").text,
             damage_cap=setup.damage_cap or "none",
             max_improvise=USUAL_MAX_IMPROVISE if setup.max_improvise is None else setup.max_improvise,
         )
@@ -73,10 +76,18 @@ class DiceRules(Rules):
         written = dice.USUAL_DIE if tactics.die is None else tactics.die
         die = dice.die_for_roll(written, setup.world.dice, f"{field}.die")
         most = setup.max_improvise or 0
+        payers = (
+            choose_attribute(setup.world, name, f"{field}.effort_from[{index}]")
+            for index, name in enumerate(tactics.effort_from)
+        )
+        effort_from = tuple(dict.fromkeys(payers))
         return replace(
             tactics,
+            effort_from=() if setup.effort_from == "endurance" else effort_from,
             die=setup.die or die.text,
-            effort=tactics.effort or 0,
+            effort=min(
+                tactics.effort or 0, arithmetic.NO_CAP if setup.max_effort is None else setup.max_effort
+            ),
             reserve=tactics.reserve or 1,
             improvise=most if tactics.improvise is None else min(tactics.improvise, most),
         )

@@ -33,7 +33,7 @@ def resolve_dice_world(world: World, field: str) -> World:
     for size in world.dice or ():
         if size not in dice.SIZES:
             raise Invalid(f"a d{size} has no worth; list 4, 6, 8, 10, 12 or 20", field=path(field, "dice"))
-    skills = names.respell(world.skills, names.Spellings(), path(field, "skills"))
+    skills = names.respell(world.skills, names.Spellings(names.twins(world.skills)), path(field, "skills"))
     for name, skill in skills.items():
         at = path(field, f"skills.{name}")
         if find_attribute(world, name):

@@ -7,12 +7,14 @@ from msgspec.structs import asdict, replace
 from upperhand.rules import names
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import refuse_foreign, rules_of
+from upperhand.rules.setup import parts
 from upperhand.rules.setup.qualities import powers_of, refuse_powers_as_qualities
-from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
+from upperhand.rules.setup.sheets import TraitNames, resolve_sheet, traits_named
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Aim, Contestant, ResolvedContestant, ResolvedSetup, Tactics
 from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.terms import HouseTerms
 
 # The kernel keeps a table of every contestant against every such trait.
 TRAITS_AIMED_AT = 64
@@ -30,6 +32,9 @@ class Admission:
         self._ids = {names.fold(entrant.id) for entrant in present}
         self._sheets = [(entrant, "contestants") for entrant in present]
 
+    def keep_spellings(self, sheets: Iterable[Sheet]) -> None:
+        self._spell.keep(name.strip() for sheet in sheets for name in traits_named(sheet))
+
     def admit(self, contestants: Iterable[Contestant], field: str) -> tuple[ResolvedContestant, ...]:
         entrants: list[ResolvedContestant] = []
         for index, contestant in enumerate(contestants):
@@ -41,6 +46,8 @@ class Admission:
         powers = {name for sheet, _ in self._sheets for name in sheet.powers}
         for sheet, field in self._sheets:
             refuse_powers_as_qualities(sheet, sorted(powers & sheet.qualities.keys()), field)
+        named = (each.name for sheet, _ in self._sheets for each in parts.conditions_on(sheet))
+        parts.check_condition_names(named, self._sheets[-1][1])
         attacks = [attack for sheet, _ in self._sheets for attack in sheet.attacks]
         if len({name for each in attacks for name in (each.against, each.harms) if name}) > TRAITS_AIMED_AT:
             raise Invalid(
@@ -80,11 +87,13 @@ class Admission:
 
     def _resolve(self, contestant: Contestant, field: str) -> Contestant:
         setup = self._setup
+        refuse_foreign(contestant, setup.ruleset, field, dice=("unhurt",))
         sheet = resolve_sheet(contestant, setup.world, field, self._spell)
         rules_of(setup).check_modifier(sheet.modifier, f"{field}.modifier")
         substitute = sheet.substitute and self._spell(sheet.substitute, f"{field}.substitute")
         for index, attack in enumerate(sheet.attacks):
             if attack.reputation:
+                refuse_if_reputation_is_off(setup, f"{field}.attacks[{index}].reputation")
                 check_reputation(
                     sheet, attack.skill or substitute or setup.skill, f"{field}.attacks[{index}].skill"
                 )
@@ -94,12 +103,19 @@ class Admission:
             powers={
                 name: with_world_drawbacks(setup.world, name, own) for name, own in powers_of(sheet).items()
             },
-            tactics=self._tactics(sheet.tactics, f"{field}.tactics"),
+            conditions=parts.entering_conditions(sheet, setup.world, f"{field}.conditions"),
+            unhurt=parts.resolve_unhurt(sheet, setup.world, f"{field}.unhurt", self._spell),
+            tactics=self._tactics(
+                replace(sheet.tactics, plan=parts.resolve_plan(sheet, f"{field}.tactics.plan")),
+                f"{field}.tactics",
+            ),
         )
 
     def _tactics(self, tactics: Tactics, field: str) -> Tactics:
         setup = self._setup
-        refuse_foreign(tactics, setup.ruleset, field, dice=("die", "effort", "reserve", "improvise"))
+        refuse_foreign(
+            tactics, setup.ruleset, field, dice=("die", "effort", "reserve", "improvise", "effort_from")
+        )
         return rules_of(setup).resolve_tactics(
             replace(tactics, target=tactics.target or self._aim), setup, field
         )
@@ -113,6 +129,13 @@ def _has_traits(sheet: Sheet) -> bool:
 def trait_names(setup: ResolvedSetup, sheets: Sequence[ResolvedContestant]) -> TraitNames:
     substitutes = (sheet.substitute for sheet in sheets if sheet.substitute)
     return TraitNames(setup.world, sheets, also=(setup.skill, *substitutes))
+
+
+def refuse_if_reputation_is_off(terms: HouseTerms, field: str) -> None:
+    if terms.reputation == "off":
+        raise Invalid(
+            "the terms allow no reputation; remove this, or set reputation to ruling or free", field=field
+        )
 
 
 def check_reputation(sheet: Sheet, skill: str, field: str) -> None:

@@ -3,40 +3,55 @@
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starts_out
-from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.admission import Admission
-from upperhand.rules.setup.sheets import TraitNames
+from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import ResolvedSetup, ResolvedSide, Setup, Side
 
-LONG_CONTEST_ROUNDS = 100
+
+def resolve(setup: Setup, *, as_stored: bool = False) -> ResolvedSetup:
+    """The set-up as it will be played. Resolving that again changes nothing.
+
+    `as_stored` keeps apart names that differ only by an apostrophe, as 0.1.0 played them.
+    """
+    resolved = spell_out(setup, as_stored=as_stored)
+    standing = 0
+    for index, side in enumerate(resolved.sides):
+        able = [each for each in side.contestants if not starts_out(resolved.world, each)]
+        if able and all(each.arrives for each in able):
+            raise Invalid(
+                "nobody of this side stands in round 1, so it is beaten before anyone arrives; "
+                "remove arrives from one of them",
+                field=f"sides[{index}].contestants",
+            )
+        standing += bool(able)
+    if standing < 2:
+        raise Invalid(
+            "fewer than two sides have anyone standing; heal or replace those who are out", field="sides"
+        )
+    return resolved
 
 
-def resolve(setup: Setup) -> ResolvedSetup:
-    """The set-up as it will be played. Resolving that again changes nothing."""
+def spell_out(setup: Setup, *, as_stored: bool = False) -> ResolvedSetup:
+    """`resolve`, whether or not anyone is fit to play."""
     if len(setup.sides) < 2:
         raise Invalid(f"a contest needs at least two sides, not {len(setup.sides)}; add one", field="sides")
     terms = _terms(setup)
     admission = Admission(terms, len(setup.sides))
+    if as_stored:
+        admission.keep_spellings(each for side in setup.sides for each in side.contestants)
     sides: list[ResolvedSide] = []
     taken: set[str] = set()
     for index, side in enumerate(setup.sides):
         name = _side_name(side, index, taken)
+        written = (replace(each, surprised=True) if side.surprised else each for each in side.contestants)
         sides.append(
-            ResolvedSide(
-                name=name, contestants=admission.admit(side.contestants, f"sides[{index}].contestants")
-            )
+            ResolvedSide(name=name, contestants=admission.admit(written, f"sides[{index}].contestants"))
         )
     admission.close()
-    standing = [side for side in sides if not all(starts_out(terms.world, each) for each in side.contestants)]
-    if len(standing) < 2:
-        raise Invalid(
-            "fewer than two sides have anyone standing; heal or replace those who are out", field="sides"
-        )
     return replace(terms, sides=tuple(sides))
 
 
@@ -50,7 +65,6 @@ def _side_name(side: Side, index: int, taken: set[str]) -> str:
 
 
 def _terms(setup: Setup) -> ResolvedSetup:
-    """Everything but the sides."""
     if isinstance(setup.world, str):
         raise Invalid(
             "a stored world lives on a server; use one (--url), or write the world here", field="world"
@@ -60,33 +74,7 @@ def _terms(setup: Setup) -> ResolvedSetup:
             f"this release plays the rules up to version {RULES_VERSIONS[-1]}; use a later release",
             field="rules_version",
         )
-    ruleset = setup.ruleset or (setup.world and setup.world.ruleset) or "dice"
-    refuse_foreign(setup, ruleset, "", dice=("die", "damage_cap", "max_improvise"))
-    world = resolve_world(setup.world, ruleset)
-    contestants = [contestant for side in setup.sides for contestant in side.contestants]
-    stakes = setup.stakes or ("damage" if any(each.attacks for each in contestants) else "advantage")
-    if setup.lead is not None and stakes == "damage":
-        raise Invalid(
-            "a lead counts only under advantage stakes; remove it, or set those stakes", field="lead"
-        )
-    # The sheets' spelling of the skill wins, because that is the one that state shows.
-    on_sheets = (
-        name.strip() for each in contestants for name in (*each.skills, *each.qualities, *each.powers)
-    )
-    skill = setup.skill and TraitNames(world, also=on_sheets)(setup.skill, "skill")
-    terms = ResolvedSetup(
-        name=setup.name and names.tidy(setup.name, "name"),
-        ruleset=ruleset,
-        stakes=stakes,
-        order=setup.order or rules_of(ruleset).usual_order,
-        effort="off",
-        skill=skill or world.roles.get("BS", cards.DEFAULT_SKILL),
-        harms=world.roles.get("BE", "body"),
-        max_rounds=setup.max_rounds or (LONG_CONTEST_ROUNDS if stakes == "damage" or setup.lead else 1),
-        lead=setup.lead,
-        seed=setup.seed,
-        rules_version=setup.rules_version,
-        world=world,
-        sides=(),
-    )
-    return rules_of(ruleset).resolve_terms(setup, terms)
+    world = resolve_world(setup.world, setup.ruleset or (setup.world and setup.world.ruleset) or "dice")
+    sheets = [contestant for side in setup.sides for contestant in side.contestants]
+    on_sheets = (name.strip() for each in sheets for name in (*each.skills, *each.qualities, *each.powers))
+    return resolve_terms(setup, world, has_attacks=any(each.attacks for each in sheets), on_sheets=on_sheets)

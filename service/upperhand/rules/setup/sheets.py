@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
-from upperhand.rules.rulesets.base import NEXT_ROLL, AnySheet
+from upperhand.rules.rulesets.base import AnySheet
 from upperhand.rules.setup.attributes import find_attribute
-from upperhand.schemas import limits
-from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Attack, Sheet
+from upperhand.rules.setup.sheet_moves import resolve_moves
+from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
 
 
@@ -24,6 +22,9 @@ class TraitNames:
         named = (name for sheet in sheets for name in traits_named(sheet))
         self._spell = names.Spellings(dict.fromkeys([*built_in, *world.skills, *world.powers, *also, *named]))
 
+    def keep(self, known: Iterable[str]) -> None:
+        self._spell.keep(known)
+
     def __call__(self, name: str, field: str) -> str:
         return find_attribute(self._world, name) or self._spell(name, field)
 
@@ -31,7 +32,7 @@ class TraitNames:
 def traits_named(sheet: Sheet) -> Iterator[str]:
     yield from (*sheet.skills, *sheet.qualities, *sheet.powers)
     used = (name for attack in sheet.attacks for name in (attack.skill, attack.against, attack.harms))
-    yield from (name for name in (sheet.defense, *used) if name)
+    yield from (name for name in (sheet.defense, *used, *(aid.skill for aid in sheet.aids)) if name)
 
 
 def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames | None = None) -> AnySheet:
@@ -41,46 +42,13 @@ def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames |
     refuse_foreign(
         sheet, rules.name, field, dice=("attributes", "skills"), cards=("qualities", "powers", "wounds")
     )
+    spell.keep(names.twins((*sheet.skills, *sheet.qualities, *sheet.powers)))
     sheet = rules.resolve_traits(sheet, world, field, spell)
-    attacks: list[Attack] = []
-    for index, written in enumerate(sheet.attacks):
-        attack = _attack(written, world, path(field, f"attacks[{index}]"), spell)
-        # Commands and logs tell attacks apart by name.
-        while names.find(attack.name, (earlier.name for earlier in attacks)):
-            attack = replace(attack, name=f"{index + 1}. {attack.name}"[: limits.NAME_CHARS])
-        attacks.append(attack)
+    attacks, aids = resolve_moves(sheet, world, field, spell)
     return replace(
         sheet,
         name=sheet.name and names.tidy(sheet.name, path(field, "name")),
         defense=sheet.defense and spell(sheet.defense, path(field, "defense")),
-        attacks=tuple(attacks),
+        attacks=attacks,
+        aids=aids,
     )
-
-
-def _attack(attack: Attack, world: World, field: str, spell: TraitNames) -> Attack:
-    refuse_foreign(attack, world.ruleset or "dice", field, dice=("dice", "manual", "reputation"))
-    if attack.reputation and (attack.against or attack.harms):
-        raise Invalid(
-            "a reputation is always against ME and harms it; remove this",
-            field=f"{field}.{'against' if attack.against else 'harms'}",
-        )
-    thrown = None
-    if attack.dice is not None:
-        thrown = dice.substitute(attack.dice, attack.damage, world.dice, f"{field}.dice")
-    elif attack.damage is None and not rules_of(world).deals_margin and not attack.reputation:
-        raise Invalid("an attack needs points; give damage or dice", field=f"{field}.damage")
-    return replace(
-        attack,
-        name=names.tidy(attack.name, f"{field}.name"),
-        damage=thrown.worth if thrown else attack.damage or 0,
-        dice=thrown.text if thrown else None,
-        skill=attack.skill and spell(attack.skill, f"{field}.skill"),
-        against=attack.against and spell(attack.against, f"{field}.against"),
-        harms=attack.harms and _harmed(attack.harms, world, f"{field}.harms", spell),
-    )
-
-
-def _harmed(name: str, world: World, field: str, spell: TraitNames) -> str:
-    if names.find(name, (NEXT_ROLL, "next roll")):
-        return NEXT_ROLL
-    return rules_of(world).resolve_harmed(name, world, field, spell)

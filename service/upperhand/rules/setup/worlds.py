@@ -3,12 +3,15 @@
 from msgspec.structs import replace
 
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
+from upperhand.rules.rulesets.fields import within
+from upperhand.rules.setup.terms import resolve_terms
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.setups import Setup
 from upperhand.schemas.worlds import World
 
 _DICE_FIELDS = ("groups", "roles", "skills", "dice")
-_CARDS_FIELDS = ("power_kinds", "powers", "drawbacks", "max_powers", "max_power_level", "power_costs")
+_CARDS_FIELDS = ("power_kinds", "powers", "drawbacks", "max_powers", "max_power_level", "power_costs", "deck")
 
 
 def resolve_world(world: World | None, ruleset: Ruleset, field: str = "world") -> World:
@@ -21,4 +24,8 @@ def resolve_world(world: World | None, ruleset: Ruleset, field: str = "world") -
             field=path(field, "ruleset"),
         )
     refuse_foreign(world, ruleset, field, dice=_DICE_FIELDS, cards=_CARDS_FIELDS)
-    return rules_of(ruleset).resolve_world(replace(world, ruleset=ruleset), field)
+    world = rules_of(ruleset).resolve_world(replace(world, ruleset=ruleset), field)
+    if world.terms:
+        with within(path(field, "terms")):
+            resolve_terms(Setup(sides=()), world, has_attacks=not world.terms.lead)
+    return world

@@ -1,0 +1,38 @@
+"""The terms of a contest. A world, an adventure, a scene and a set-up may each give any of them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from upperhand.schemas import limits
+from upperhand.schemas.base import DiceText, Name, Points, Request
+
+Stakes = Literal["advantage", "damage"]
+Order = Literal["initiative", "winner", "simultaneous", "opposed"]
+Effort = Literal["before", "after", "off"]
+
+
+class HouseTerms(Request, kw_only=True):
+    """What the original games leave to the GM. Left out, each is the first of its values, or has no bound."""
+
+    reputation: Literal["free", "ruling", "off"] | None = None
+    effort_from: Literal["any", "endurance"] | None = None
+    max_effort: Points | None = None
+    damage_dice: Literal["any", "sheet"] | None = None
+    reaction_die: DiceText | None = None
+    armor_stops: Literal["all", "half"] | None = None
+
+
+class Terms(HouseTerms, kw_only=True):
+    """How a contest is played. Every part is optional."""
+
+    stakes: Stakes | None = None
+    order: Order | None = None
+    effort: Effort | None = None
+    skill: Name | None = None
+    harms: Name | None = None
+    max_rounds: Annotated[int, Meta(ge=1, le=limits.ROUNDS)] | None = None
+    lead: Annotated[int, Meta(ge=1, le=limits.POINTS * limits.ROUNDS)] | None = None
+    die: DiceText | None = None
+    damage_cap: Literal["none", "margin"] | None = None
+    max_improvise: Points | None = None

@@ -1,0 +1,160 @@
+"""A contestant's plan: the first line that applies, and whom its move picks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
+from upperhand.rules.play import conditions, seats, usable
+from upperhand.rules.play.traits import left_and_unhurt
+from upperhand.rules.rulesets.base import NEXT_ROLL
+from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import Aim, When
+from upperhand.schemas.sheets import Aid, Attack
+
+HEAL_AT_PERCENT = 50
+_ALWAYS = When()
+
+
+class Line(NamedTuple):
+    """A written line or a usual one. With no `move`, it `flees` or is the improvised attack or plain action.
+
+    One that is `once` applies only until its move has been rolled; one that is `if_covered`, only under
+    cover.
+    """
+
+    move: Attack | Aid | None
+    aim: Aim
+    when: When = _ALWAYS
+    flees: bool = False
+    once: bool = False
+    if_covered: bool = False
+
+
+class Chosen(NamedTuple):
+    """The line that applies. Of those whom its move may pick, `passing` pass its tests on targets."""
+
+    line: Line
+    passing: Sequence[int] = ()
+    others: Sequence[int] = ()
+
+
+def lines_of(contest: Contest, seat: int) -> Iterator[Line]:
+    """The written lines, then the usual ones for the moves that those do not name."""
+    sheet, for_damage = contest.sheets[seat], contest.setup.stakes == "damage"
+    aim = sheet.tactics.target or "random"
+    moves: tuple[Attack | Aid, ...] = (*sheet.attacks, *sheet.aids)
+    for line in sheet.tactics.plan:
+        move = next((each for each in moves if each.name == line.use), None)
+        if for_damage or not isinstance(move, Attack):
+            yield Line(
+                move, line.target or ("weakest" if isinstance(move, Aid) else aim), line.when, line.flee
+            )
+    named = [line.use for line in sheet.tactics.plan]
+    for aid in sheet.aids:
+        if aid.name not in named:
+            yield Line(aid, "weakest", _usual_tests(contest, seat, aid), if_covered=not for_damage)
+    for attack in sheet.attacks if for_damage else ():
+        if attack.name not in named:
+            yield Line(attack, aim, once=attack.harms == NEXT_ROLL and attack.uses is None)
+    yield Line(None, aim)
+
+
+def choose_move(
+    contest: Contest, seat: int, *, only_foe: int | None = None, attacks_only: bool = False
+) -> Chosen | None:
+    """The first line that applies. An attack may then pick nobody but `only_foe`, if that is given."""
+    for line in lines_of(contest, seat):
+        is_attack = not (line.flees or isinstance(line.move, Aid))
+        if (attacks_only and not is_attack) or not _holds(contest, seat, line):
+            continue
+        if line.flees:
+            return Chosen(line)
+        pickable = usable.may_pick(contest, seat, line.move)
+        if is_attack and only_foe is not None:
+            pickable = [only_foe] if only_foe in pickable else []
+        if passing := _passing(contest, line.when, pickable):
+            passed = set(passing) if len(passing) < len(pickable) else None
+            return Chosen(line, passing, [each for each in pickable if each not in passed] if passed else ())
+    return None
+
+
+def choose_targets(
+    contest: Contest, chosen: Chosen, by_lot: Callable[[Sequence[int], int], int]
+) -> list[int]:
+    """In the order picked. `by_lot(tied, n)` picks one of the equally good, when n are already picked."""
+    line, most = chosen.line, usable.most_targets(chosen.line.move)
+    picked: list[int] = []
+    for group in (chosen.passing, chosen.others):
+        tiers: dict[int, list[int]] = {}
+        for seat in group if len(picked) < most else ():
+            tiers.setdefault(_rank(contest, line, seat), []).append(seat)
+        for _, tied in sorted(tiers.items()):
+            while tied and len(picked) < most:
+                picked.append(by_lot(tied, len(picked)))
+                tied.remove(picked[-1])
+    return picked
+
+
+def _usual_tests(contest: Contest, seat: int, aid: Aid) -> When:
+    if aid.heals:
+        return When(target_at_most=HEAL_AT_PERCENT)
+    if aid.cures:
+        return When(target_has=aid.cures)
+    assert aid.grants
+    return When(target_lacks=aid.grants.name, to_round=seats.first_round(contest, seat))
+
+
+def _holds(contest: Contest, seat: int, line: Line) -> bool:
+    """Whether the move is usable, and the tests that are not on targets hold."""
+    if line.move and usable.obstacle(contest, seat, line.move):
+        return False
+    if line.once and line.move and line.move.name in contest.fighters[seat].attacks_rolled:
+        return False
+    if line.if_covered and seat not in seats.covered(contest):
+        return False
+    return line.when is _ALWAYS or all(_tests(contest, seat, line.when))
+
+
+def _tests(contest: Contest, seat: int, when: When) -> Iterator[bool]:
+    yield (when.from_round or 1) <= contest.round <= (when.to_round or contest.round)
+    if when.self_at_most is not None:
+        yield has_at_most(*left_and_unhurt(contest, seat), when.self_at_most)
+    if when.foes_at_least:
+        yield len(seats.foes(contest, seat)) >= when.foes_at_least
+    if when.allies_at_most:
+        yield (
+            sum(contest.fighters[each].stands for each in seats.allies(contest, seat)) <= when.allies_at_most
+        )
+    if when.out:
+        named = seats.seats_named(contest.sheets, when.out)
+        yield bool(named) and all(contest.fighters[each].out for each in named)
+
+
+def _passing(contest: Contest, when: When, pickable: list[int]) -> list[int]:
+    held = contest.fighters
+    if when.target_is:
+        named = set(seats.seats_named(contest.sheets, when.target_is))
+        pickable = [each for each in pickable if each in named]
+    if when.target_has:
+        pickable = [each for each in pickable if conditions.among(held[each].conditions, when.target_has)]
+    if when.target_lacks:
+        pickable = [
+            each for each in pickable if not conditions.among(held[each].conditions, when.target_lacks)
+        ]
+    for percent, test in ((when.target_at_most, has_at_most), (when.target_at_least, has_at_least)):
+        if percent is not None:
+            pickable = [each for each in pickable if test(*left_and_unhurt(contest, each), percent)]
+    return pickable
+
+
+def _rank(contest: Contest, line: Line, seat: int) -> int:
+    """Lower is picked first. An aid compares the share left, an attack the points."""
+    if line.aim == "random":
+        return 0
+    is_aid = isinstance(line.move, Aid)
+    left = (
+        share_left(*left_and_unhurt(contest, seat))
+        if is_aid
+        else contest.fighters[seat].traits[contest.setup.harms]
+    )
+    return left if line.aim == "weakest" else -left
