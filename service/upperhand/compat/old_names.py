@@ -187,6 +187,7 @@ NAMES = {
         "powers_of": "rules.setup.qualities:powers_of",
         "choose_track": "rules.setup.qualities:choose_track",
         "refuse_powers_as_qualities": "rules.setup.qualities:refuse_powers_as_qualities",
+        "NEXT_ROLL": "rules.rulesets.base:NEXT_ROLL",
     },
     "rules.setup.worlds": {"ROLES": "rules.rulesets.dice_worlds:ROLES"},
     "schemas.character_events": {"ConditionChanged": "HealthChanged"},

@@ -10,7 +10,7 @@ from upperhand.schemas.commands import Auto
 from upperhand.schemas.setups import ResolvedSetup
 
 
-def trial_steps(setup: ResolvedSetup, seed: int, trial: int) -> Iterator[Decision]:
+def trial_steps(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> Iterator[Decision]:
     """The trial that the kernel counted, a step at a time.
 
     Everyone is `manual` and is played by `auto` commands, so a fork of the trial hands over every choice.
@@ -19,7 +19,7 @@ def trial_steps(setup: ResolvedSetup, seed: int, trial: int) -> Iterator[Decisio
         replace(side, contestants=tuple(replace(each, control="manual") for each in side.contestants))
         for side in setup.sides
     )
-    chance = TrialChance(seed, trial)
+    chance = TrialChance(seed, trial, scene)
     events, contest = start(replace(setup, sides=sides, seed=None), chance)
     yield events, contest
     while contest.outcome is None:

@@ -1,0 +1,1 @@
+"""Adventures: one party through several scenes, carrying its wounds and its daily uses."""

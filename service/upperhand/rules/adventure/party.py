@@ -1,0 +1,116 @@
+"""What a hero carries from scene to scene, and what a rest gives back."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from upperhand.rules.arithmetic import healing_of, rest_share
+from upperhand.rules.campaign.healing import ENDURANCE_PER_POINT_A_DAY, QUALITY_PER_WOUND_A_DAY
+from upperhand.rules.luck import cards
+from upperhand.rules.play.traits import starting_traits, unhurt_value
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.qualities import powers_of, quality_level, track_size
+from upperhand.schemas.adventures import SceneRest
+from upperhand.schemas.position import ContestantPosition
+from upperhand.schemas.setups import ResolvedContestant
+from upperhand.schemas.sheets import Move
+from upperhand.schemas.worlds import World
+
+AnyMove = TypeVar("AnyMove", bound=Move)
+
+
+class Carried(NamedTuple):
+    """A hero's traits as they stand, and the daily uses that are gone, by move and by power."""
+
+    traits: dict[str, int]
+    moves: dict[str, int]
+    powers: dict[str, int]
+
+
+def setting_out(world: World, sheet: ResolvedContestant) -> Carried:
+    return Carried(
+        starting_traits(world, sheet),
+        {move.name: move.spent for move in (*sheet.attacks, *sheet.aids) if move.per == "day"},
+        {name: power.spent for name, power in powers_of(sheet).items() if power.uses is not None},
+    )
+
+
+def after_contest(before: Carried, fighter: ContestantPosition) -> Carried:
+    return Carried(
+        fighter.traits,
+        {name: spent + fighter.attacks_rolled.get(name, 0) for name, spent in before.moves.items()},
+        {name: spent + fighter.powers_drawn.get(name, 0) for name, spent in before.powers.items()},
+    )
+
+
+def after_rest(world: World, sheet: ResolvedContestant, before: Carried, rest: SceneRest) -> Carried:
+    traits = dict(before.traits)
+    for points, in_order in recoveries(world, sheet, rest, traits):
+        for trait in in_order:
+            healed = healing_of(points, traits[trait], unhurt_value(world, sheet, trait))
+            traits[trait] += healed
+            points -= healed
+    if rest.days is None:
+        return before._replace(traits=traits)
+    return Carried(traits, dict.fromkeys(before.moves, 0), dict.fromkeys(before.powers, 0))
+
+
+def recoveries(
+    world: World, sheet: ResolvedContestant, rest: SceneRest, traits: Iterable[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """For each group or track: the points that come back, and those of `traits` that take them, in order."""
+
+    def points(unhurt: int, per_day: int) -> int:
+        return rest_share(unhurt, rest.percent) if rest.percent else (rest.days or 0) * max(1, per_day)
+
+    if rules_of(world).has_qualities:
+        for track, quality in cards.TRACK_QUALITIES.items():
+            yield (
+                points(track_size(sheet, track), quality_level(sheet, quality) // QUALITY_PER_WOUND_A_DAY),
+                [track],
+            )
+        return
+    known = set(traits)
+    for group in world.groups.values():
+        skills = (
+            name
+            for name in known - sheet.attributes.keys()
+            if controlling_attribute(world, name) in group.attributes
+        )
+        in_order = dict.fromkeys((group.endurance, *group.attributes, *sorted(skills)))
+        unhurt = unhurt_value(world, sheet, group.endurance)
+        yield (
+            points(unhurt, unhurt // ENDURANCE_PER_POINT_A_DAY),
+            [name for name in in_order if name in known],
+        )
+
+
+def entering(world: World, sheet: ResolvedContestant, carried: Carried) -> ResolvedContestant:
+    """`sheet` is the hero in a scene's set-up, as they set out."""
+
+    def spent(move: AnyMove) -> AnyMove:
+        return replace(move, spent=carried.moves.get(move.name, move.spent))
+
+    entered = replace(sheet, attacks=tuple(map(spent, sheet.attacks)), aids=tuple(map(spent, sheet.aids)))
+    lost = {
+        trait: full
+        for trait, now in carried.traits.items()
+        if now < (full := unhurt_value(world, sheet, trait))
+    }
+    if rules_of(world).has_qualities:
+        return replace(
+            entered,
+            wounds={track: size - carried.traits[track] for track, size in lost.items()},
+            powers={
+                name: replace(power, spent=carried.powers.get(name, power.spent))
+                for name, power in powers_of(sheet).items()
+            },
+        )
+    return replace(
+        entered,
+        attributes={name: carried.traits[name] for name in sheet.attributes},
+        skills={name: value for name, value in carried.traits.items() if name not in sheet.attributes},
+        unhurt=lost,
+    )

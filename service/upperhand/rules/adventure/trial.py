@@ -1,0 +1,75 @@
+"""A simulated adventure, played again with events."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from upperhand.rules.adventure import party
+from upperhand.rules.play.traits import starts_out
+from upperhand.rules.trial import trial_steps
+from upperhand.schemas.adventures import Ending, ResolvedAdventure
+from upperhand.schemas.position import Contest
+from upperhand.schemas.setups import ResolvedSetup
+
+
+class PlayedScene(NamedTuple):
+    """A scene that a trial reached, and the party as it `entered` and `left`. A rest counts as `won`.
+
+    `trial_steps(setup, seed, trial, number)` gives its events, and `end` is the state after them. A rest has
+    neither, nor has a contest that nobody could stand for.
+    """
+
+    number: int
+    entered: tuple[party.Carried, ...]
+    left: tuple[party.Carried, ...]
+    won: bool
+    then: int | Ending
+    setup: ResolvedSetup | None = None
+    end: Contest | None = None
+
+
+def first_contest(adventure: ResolvedAdventure) -> ResolvedSetup:
+    """Its first side is the party, as it sets out."""
+    return next(scene.setup for scene in adventure.scenes if scene.setup)
+
+
+def scene_setup(setup: ResolvedSetup, carried: tuple[party.Carried, ...]) -> ResolvedSetup:
+    """A scene's set-up, with the party as it now stands."""
+    ours = setup.sides[0]
+    heroes = (party.entering(setup.world, *each) for each in zip(ours.contestants, carried, strict=True))
+    return replace(setup, sides=(replace(ours, contestants=tuple(heroes)), *setup.sides[1:]))
+
+
+def played_scenes(adventure: ResolvedAdventure, seed: int, trial: int) -> Iterator[PlayedScene]:
+    """The trial that the kernel counted, a scene at a time."""
+    first = first_contest(adventure)
+    world, heroes = first.world, first.sides[0].contestants
+    carried = tuple(party.setting_out(world, hero) for hero in heroes)
+    then: int | Ending = 0
+    while isinstance(then, int):
+        scene = adventure.scenes[then]
+        if scene.rest:
+            rested = (
+                party.after_rest(world, *each, scene.rest) for each in zip(heroes, carried, strict=True)
+            )
+            played = PlayedScene(then, carried, tuple(rested), True, scene.if_won)
+        else:
+            played = _contest(adventure, then, carried, seed, trial)
+        yield played
+        carried, then = played.left, played.then
+
+
+def _contest(
+    adventure: ResolvedAdventure, number: int, carried: tuple[party.Carried, ...], seed: int, trial: int
+) -> PlayedScene:
+    scene = adventure.scenes[number]
+    assert scene.setup
+    setup = scene_setup(scene.setup, carried)
+    if all(hero.arrives or starts_out(setup.world, hero) for hero in setup.sides[0].contestants):
+        return PlayedScene(number, carried, carried, False, "defeat")
+    ((_, end),) = deque(trial_steps(setup, seed, trial, number), maxlen=1)
+    won = end.outcome is not None and end.outcome.winner == setup.sides[0].name
+    left = tuple(map(party.after_contest, carried, end.fighters))
+    return PlayedScene(number, carried, left, won, scene.if_won if won else scene.if_lost, setup, end)
