@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
+from upperhand.schemas.adventure_runs import AdventureResult
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Record, Request
 from upperhand.schemas.jobs import Waiting
 from upperhand.schemas.rosters import Lineup
 from upperhand.schemas.setups import ResolvedSetup, Setup, Side
 from upperhand.schemas.simulations import (
+    Interval,
     Notable,
     Precision,
     SideResult,
@@ -42,8 +45,9 @@ class Sweep(Request, kw_only=True):
 class BatchRequest(StudyRequest, kw_only=True):
     """A `roster` alone is a round robin. A `party` meets each of its rows, in each of `counts` (default 1).
 
-    `contest` holds the terms of those match-ups, or the whole set-up for a `sweep`. `trials` is for each
-    match-up and defaults to 10,000; with a `precision` it is the most to run, and defaults to enough.
+    `contest` holds the terms of those match-ups, or the whole set-up for a `sweep`, which may vary an
+    `adventure` in its place. `trials` is for each match-up and defaults to 10,000; with a `precision` it is
+    the most to run, and defaults to enough.
     """
 
     roster: Lineup | None = None
@@ -53,13 +57,15 @@ class BatchRequest(StudyRequest, kw_only=True):
     contest: BatchSetup = BatchSetup()
     trials: TrialCount | None = None
     precision: Precision | None = None
+    adventure: Adventure | None = None
 
 
 class Axis(Record, kw_only=True):
-    """The rows or the columns of a batch's grid."""
+    """The rows or the columns of a batch's grid. Where `title` is a knob, `label` has it in words."""
 
     title: str
     labels: list[str]
+    label: str | None = None
 
 
 class Matchup(Record, kw_only=True):
@@ -88,10 +94,21 @@ class MatchupDetail(Record, kw_only=True):
     result: SimulationResult | None
 
 
+class AdventureMatchup(Record, kw_only=True):
+    """A match-up in a sweep of an adventure: what makes its run, and its `result`; null before any trial."""
+
+    index: int
+    adventure: Adventure
+    seed: int
+    trials: int
+    result: AdventureResult | None
+
+
 class Standing(Record, kw_only=True):
     """A roster's row. `win_rate` is its mean over its `matchups`, of which it has the better in `ahead`.
 
-    `party_beats` is the largest count up to which the party wins over half of the trials.
+    `party_beats` is the largest count up to which the party wins over half of the trials. `interval` is the
+    95 % interval of `win_rate`. With `noise`, the lead over the next row may be luck alone.
     """
 
     rank: int
@@ -101,6 +118,8 @@ class Standing(Record, kw_only=True):
     matchups: int
     ahead: int
     party_beats: int | None
+    interval: Interval | None = None
+    noise: bool | None = None
 
 
 class BatchResult(Record, kw_only=True):
@@ -122,6 +141,7 @@ class Batch(StudySummary, kw_only=True):
     warnings: list[str]
     result: BatchResult | None
     partial: BatchResult | None
+    of_adventure: bool = False
 
 
 class BatchReport(Batch, kw_only=True):

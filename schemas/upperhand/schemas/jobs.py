@@ -46,13 +46,17 @@ class Paired(Record, kw_only=True):
 
 
 class Wanted(Record, kw_only=True):
-    """An outcome to look for. `winner` is a side's index, or -1 for a draw; the tuples hold seats."""
+    """An outcome to look for. `winner` is a side's index, or -1 for a draw; the tuples hold seats.
+
+    In an adventure `winner` is 0 for a victory and 1 for a defeat, and `scene` is where it ends.
+    """
 
     winner: int | None = None
     out: tuple[int, ...] = ()
     standing: tuple[int, ...] = ()
     min_rounds: int | None = None
     max_rounds: int | None = None
+    scene: int | None = None
 
 
 class Match(Record, kw_only=True):
@@ -60,6 +64,7 @@ class Match(Record, kw_only=True):
     winner: int
     rounds: int
     out: list[int]
+    scene: int | None = None
 
 
 class Found(Record, kw_only=True):

@@ -15,6 +15,7 @@ from upperhand.schemas.state import State
 
 DEFAULT_TRIALS = 100_000
 MAX_MATCHES = 100
+MINUTES_PER_EXCHANGE = 1.0
 
 TrialCount = Annotated[int, Meta(ge=1, le=limits.TRIALS)]
 Precision = Annotated[float, Meta(ge=0.00001, le=0.5)]
@@ -22,6 +23,8 @@ Interval = Annotated[list[float], Meta(min_length=2, max_length=2)]
 Names = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS), COMMA_LIST]
 RoundCount = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Difficulty = Literal["trivial", "easy", "medium", "hard", "deadly", "hopeless", "stalemate"]
+Danger = Literal["safe", "slight", "risky", "dangerous", "deadly"]
+Minutes = Annotated[float, Meta(ge=0.01, le=60, description="What one exchange, or aid, takes at the table.")]
 
 
 class SimulationRequest(Request, kw_only=True):
@@ -32,10 +35,15 @@ class SimulationRequest(Request, kw_only=True):
     trials: TrialCount | None = None
     seed: Seed | None = None
     precision: Precision | None = None
+    minutes_per_exchange: Minutes = MINUTES_PER_EXCHANGE
 
 
 class SideResult(Record, kw_only=True):
-    """`interval` is the 95 % Wilson interval of `win_rate`."""
+    """`interval` is the 95 % Wilson interval of `win_rate`.
+
+    Out is down or fled, at a trial's end. `any_fell_rate` also counts those who were revived. Results that
+    0.1.0 stored lack the fields that have a default, here and in every part of a result.
+    """
 
     name: str
     wins: int
@@ -43,6 +51,9 @@ class SideResult(Record, kw_only=True):
     interval: Interval
     any_out_rate: float
     all_out_rate: float
+    any_down_rate: float | None = None
+    all_down_rate: float | None = None
+    any_fell_rate: float | None = None
 
 
 class Rounds(Record, kw_only=True):
@@ -53,8 +64,34 @@ class Rounds(Record, kw_only=True):
     histogram: dict[str, int]
 
 
+class Left(Record, kw_only=True):
+    """What is left of the vital, which is `unhurt` at full health: the mean and three percentiles."""
+
+    unhurt: int
+    mean: float
+    p10: int
+    p50: int
+    p90: int
+
+
+class MoveResult(Record, kw_only=True):
+    """`uses`, `damage` and `healing` are means per trial. `hit_rate` is null for a move never rolled."""
+
+    name: str
+    kind: Literal["attack", "aid", "plain"]
+    uses: float
+    hit_rate: float | None
+    damage: float
+    healing: float
+
+
 class ContestantResult(Record, kw_only=True):
-    """Damage and fatigue are means per trial of points really lost."""
+    """Points, and `foes_downed`, are means per trial; damage and fatigue are of points really lost.
+
+    `down_rate` and `fled_rate` add up to `out_rate`. `fell_rate` is the share of trials with any time spent
+    down, and `absent_rate` of those that end before they arrive. `label` tells copies apart: "Goblin 2".
+    A group has its `copies`' ids, the `id` of the first, and the figures of the average copy.
+    """
 
     id: str
     name: str
@@ -63,6 +100,18 @@ class ContestantResult(Record, kw_only=True):
     damage_dealt: float
     damage_taken: float
     fatigue: float
+    label: str | None = None
+    copies: list[str] | None = None
+    down_rate: float | None = None
+    fled_rate: float | None = None
+    fell_rate: float | None = None
+    absent_rate: float | None = None
+    left: Left | None = None
+    hit_rate: float | None = None
+    foes_downed: float | None = None
+    healing_given: float | None = None
+    advantage_won: float | None = None
+    moves: list[MoveResult] | None = None
 
 
 class Notable(Record, kw_only=True):
@@ -75,7 +124,11 @@ class Notable(Record, kw_only=True):
 
 
 class Verdict(Record, kw_only=True):
-    """The result in a game master's words, for the first side. Four trials in five last `usual_rounds`."""
+    """The result in a game master's words, for the first side. Four trials in five last `usual_rounds`.
+
+    `difficulty` grades the chance to win, and `danger` that of someone falling. `text` opens with `headline`,
+    which words the worse of the two. Only an adventure's verdict names scenes.
+    """
 
     side: str
     difficulty: Difficulty
@@ -84,10 +137,28 @@ class Verdict(Record, kw_only=True):
     usual_rounds: Annotated[list[int], Meta(min_length=2, max_length=2)]
     text: str
     warning: str | None
+    danger: Danger | None = None
+    headline: str | None = None
+    any_down_rate: float | None = None
+    all_down_rate: float | None = None
+    any_fell_rate: float | None = None
+    deadliest_scene: str | None = None
+    draining_scene: str | None = None
+
+
+class TableTime(Record, kw_only=True):
+    """`exchanges` is the mean of a trial, with each use of an aid as one."""
+
+    exchanges: float
+    minutes_per_exchange: float
+    minutes: float
 
 
 class SimulationResult(Record, kw_only=True):
-    """Wins and `draws` add up to the trials. `round_limit` counts the draws that ran out of rounds."""
+    """Wins and `draws` add up to the trials. `round_limit` counts the draws that ran out of rounds.
+
+    `groups` has an entry for each set of copies among the `contestants`.
+    """
 
     sides: list[SideResult]
     draws: int
@@ -96,6 +167,8 @@ class SimulationResult(Record, kw_only=True):
     contestants: list[ContestantResult]
     notable: Notable
     verdict: Verdict
+    groups: list[ContestantResult] | None = None
+    table_time: TableTime | None = None
 
 
 class SimulationRecord(Record, kw_only=True):

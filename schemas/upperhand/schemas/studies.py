@@ -15,7 +15,8 @@ KnobName = Annotated[
         min_length=1,
         max_length=400,
         description="A number in a set-up: `Kobold.count`, `Knight.BE`, `Knight.Sword`, "
-        "`Knight.Longsword.damage`, `max_rounds`, or a path such as `sides[1].contestants[0].armor`.",
+        "`Knight.Longsword.damage`, `max_rounds`, or a path such as `sides[1].contestants[0].armor`. "
+        "In an adventure also `Lair.Goblin.count` or `Breather.percent`.",
     ),
 ]
 KnobValues = Annotated[tuple[int, ...], Meta(min_length=1, max_length=KNOB_VALUES)]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Name, Record
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.simulations import Interval, TrialCount, Verdict
@@ -18,10 +19,12 @@ ChangeKind = Literal["point", "die", "damage_dice", "effort"]
 class WeighingRequest(StudyRequest, kw_only=True):
     """`contestants` default to everyone on `side`, and `side` to that of the first of them, or the first.
 
-    Dice are tried flat and in each one size; `all_dice` tries every mixture for the die of a roll too.
+    Dice are tried flat and in each one size; `all_dice` tries every mixture for the die of a roll too. An
+    `adventure` may stand for the `contest`; its side is the party.
     """
 
-    contest: Setup
+    contest: Setup | None = None
+    adventure: Adventure | None = None
     side: Name | None = None
     contestants: Annotated[tuple[Name, ...], Meta(max_length=limits.CONTESTANTS)] = ()
     all_dice: bool = False
@@ -47,14 +50,18 @@ class Weight(Record, kw_only=True):
 
 
 class WeighingResult(Record, kw_only=True):
-    """`win_rate`, `interval` and `verdict` are of `contest`, unchanged. `weights` have the best first."""
+    """`win_rate`, `interval` and `verdict` are of `contest` or `adventure`, unchanged.
+
+    `weights` have the best first.
+    """
 
     win_rate: float
     interval: Interval
     weights: list[Weight]
     text: str
     verdict: Verdict
-    contest: Setup
+    contest: Setup | None
+    adventure: Adventure | None = None
 
 
 class Weighing(StudySummary, kw_only=True):

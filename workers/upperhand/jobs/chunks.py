@@ -109,7 +109,7 @@ def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
         for earlier in range(index):
             fields = [count_field(earlier, cell) for cell in range(stage.cells)]
             stored = redis.hmget(job.key("counts"), fields) if fields else []
-            stage = stages.send([records.unpack(_present(data), plan.count_type) for data in stored])
+            stage = stages.send([records.unpack(_present(data), plan.counted_as) for data in stored])
     except StopIteration as end:
         return Conclusion(end.value, plan.keeps_counts)
     return stage

@@ -1,23 +1,26 @@
 """Adding counts together, and reading a tally. Merging is exact and the same in any order."""
 
 from collections import Counter
-from operator import add
-from typing import cast
+from collections.abc import Mapping
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from upperhand.analysis.planning.plans import Count
 from upperhand.schemas.jobs import Found, Paired
-from upperhand.schemas.tally import Ending, Tally
+from upperhand.schemas.tally import AdventureTally, Ending, Tally
 
 DRAW = -1
+
+Part = TypeVar("Part")
 
 
 def merge(one: Count, other: Count) -> Count:
     """The count of two runs that share no trial."""
     match one, other:
-        case Tally(), Tally():
-            return cast(Count, _merge_tallies(one, other))
-        case Paired(), Paired():
-            return cast(Count, _merge_pairs(one, other))
+        case (Tally(), Tally()) | (AdventureTally(), AdventureTally()) | (Paired(), Paired()):
+            return cast(Count, added(one, other))
         case Found(), Found():
             return cast(Count, _merge_finds(one, other))
     raise TypeError(f"cannot merge {type(one).__name__} with {type(other).__name__}")
@@ -45,22 +48,49 @@ def rounds_histogram(endings: list[Ending]) -> dict[int, int]:
 
 def rounds_percentile(endings: list[Ending], percent: int) -> int:
     """The fewest rounds within which at least `percent` of these trials ended."""
-    histogram = rounds_histogram(endings)
+    return percentile(rounds_histogram(endings), percent)
+
+
+def percentile(histogram: Mapping[int, int], percent: int) -> int:
+    """The least value that at least `percent` of those counted do not exceed."""
     total, seen = sum(histogram.values()), 0
-    for rounds, count in histogram.items():
+    for value, count in sorted(histogram.items()):
         seen += count
         if 100 * seen >= percent * total:
-            return rounds
+            return value
     raise ValueError("no trials have no percentile")
 
 
-def _sums(one: list[int], other: list[int]) -> list[int]:
-    return list(map(add, one, other))
+def histogram_total(histogram: Mapping[int, int]) -> int:
+    return sum(value * count for value, count in histogram.items())
 
 
-def _merge_tallies(one: Tally, other: Tally) -> Tally:
-    endings = {(ending.winner, ending.rounds): ending for ending in one.endings}
-    for ending in other.endings:
+def added(one: Part, other: Part) -> Part:
+    """The sum of two like parts of a count. Lists add by position and dicts by key; names and flags stay."""
+    total: Part = _added(one, other)
+    return total
+
+
+def _added(one: Any, other: Any) -> Any:
+    if type(one) is int:
+        return one + other
+    if one is None or other is None:
+        return other if one is None else one
+    if isinstance(one, list):
+        if isinstance(next(iter(one or other), None), Ending):
+            return _merge_endings(one, other)
+        return [_added(*pair) for pair in zip(one, other, strict=True)]
+    if isinstance(one, dict):
+        return one | {key: one.get(key, 0) + count for key, count in other.items()}
+    if isinstance(one, Struct):
+        sums = map(_added, astuple(one), astuple(other))
+        return type(one)(**dict(zip(one.__struct_fields__, sums, strict=True)))
+    return one
+
+
+def _merge_endings(one: list[Ending], other: list[Ending]) -> list[Ending]:
+    endings = {(ending.winner, ending.rounds): ending for ending in one}
+    for ending in other:
         key = ending.winner, ending.rounds
         known = endings.get(key)
         endings[key] = (
@@ -68,27 +98,7 @@ def _merge_tallies(one: Tally, other: Tally) -> Tally:
             if known
             else ending
         )
-    return Tally(
-        trials=one.trials + other.trials,
-        exchanges=one.exchanges + other.exchanges,
-        round_limit=one.round_limit + other.round_limit,
-        endings=[endings[key] for key in sorted(endings)],
-        any_out=_sums(one.any_out, other.any_out),
-        all_out=_sums(one.all_out, other.all_out),
-        out=_sums(one.out, other.out),
-        dealt=_sums(one.dealt, other.dealt),
-        taken=_sums(one.taken, other.taken),
-        fatigue=_sums(one.fatigue, other.fatigue),
-    )
-
-
-def _merge_pairs(one: Paired, other: Paired) -> Paired:
-    return Paired(
-        trials=one.trials + other.trials,
-        wins=_sums(one.wins, other.wins),
-        gained=_sums(one.gained, other.gained),
-        lost=_sums(one.lost, other.lost),
-    )
+    return [endings[key] for key in sorted(endings)]
 
 
 def _merge_finds(one: Found, other: Found) -> Found:

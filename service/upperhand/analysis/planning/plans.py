@@ -7,27 +7,28 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from upperhand.schemas.adventures import ResolvedAdventure
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Act, Push, React
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs import Found, Paired, Wanted
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.tally import AdventureTally, Tally
 
 # Trials x contestants x max_rounds: the exchanges that a job would play if no trial ended early.
 MAX_WORK = 10**13
 
-AnyCount = Tally | Paired | Found
+AnyCount = Tally | AdventureTally | Paired | Found
 Count = TypeVar("Count", bound=AnyCount)
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
 class StartingPoint:
-    """Where trials begin: a fresh set-up, or a contest under way with an optional forced `move`."""
+    """Where trials begin: a fresh set-up or adventure, or a contest under way with a forced `move` or none."""
 
-    source: ResolvedSetup | Contest
+    source: ResolvedSetup | ResolvedAdventure | Contest
     move: Act | React | Push | None = None
 
 
@@ -87,6 +88,11 @@ class JobPlan(Record, Generic[Count, Result]):
     count_type: ClassVar[Any] = Tally
     result_type: ClassVar[Any]
     keeps_counts: ClassVar[bool] = False
+
+    @property
+    def counted_as(self) -> Any:
+        """The type of its stored counts, for a plan whose inputs decide that."""
+        return self.count_type
 
     def stages(self) -> Generator[Stage[Count], list[Count], Result]:
         """Yield each stage, receive its counts by cell, and return the result.
