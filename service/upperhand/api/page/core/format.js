@@ -1,5 +1,7 @@
 // Numbers and words as the page writes them.
 
+import { plainWords } from "./wording.js";
+
 const PERCENT = "\u202f%";
 
 /** @param {number} value */
@@ -39,10 +41,18 @@ export function outcomeText({ winner, margin }) {
   return `Won by ${winner}${margin ? `, ${margin} ahead` : ""}`;
 }
 
-/** What the API's detail says, without the path that it starts with. @param {Api["Fault"]} fault */
+/** What the API's detail says, in a game master's words. @param {{field?: string | null, detail: string}} fault */
 export function reason({ field, detail }) {
-  return capital(field && detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail);
+  const text = field && detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail;
+  return capital(plainWords(text));
 }
 
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+export function messageOf(error) {
+  if (!(error instanceof Error)) return String(error);
+  const [fault] = "faults" in error && Array.isArray(error.faults) ? error.faults : [];
+  return fault ? reason({ field: fault.field, detail: error.message }) : error.message;
+}
+
+/** "a, b and c". @param {readonly string[]} items */
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);

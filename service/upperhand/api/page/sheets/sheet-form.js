@@ -64,7 +64,10 @@ function diceTraits(sheet, world) {
       noun: "skill",
       suggest: Object.keys(world?.skills ?? {}),
       blank: () => 1,
-      cells: (row, name) => [name, row.number("value", "Bonus", { bare: true, required: true })],
+      cells: (row, name) => [
+        name,
+        row.number("value", "Bonus", { bare: true, signed: true, required: true }),
+      ],
     }),
   ];
 }

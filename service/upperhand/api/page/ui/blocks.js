@@ -1,10 +1,11 @@
 // The pieces that every screen is made of.
 
 import { Problem } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { capital, messageOf } from "../core/format.js";
+import { fill, h } from "../core/dom.js";
+import { capital, messageOf, reason } from "../core/format.js";
 import { button, linkButton } from "./buttons.js";
 import { icon } from "./icons.js";
+import { saidIn } from "./live.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
 
@@ -25,9 +26,17 @@ export function pageHead({ kicker, title, note }, ...actions) {
 /** @param {string} title @param {Child[]} children */
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
 
-/** @param {string} summary @param {Child[]} children */
-export const fold = (summary, ...children) =>
-  h("details.fold", h("summary", summary), h("div.stack", children));
+/**
+ * While it is closed it shows every control in it that is not at its default, so nothing unseen decides a result.
+ * @param {string} summary @param {Child[]} children
+ */
+export function fold(summary, ...children) {
+  const body = h("div.stack", children);
+  const note = h("small.folded");
+  const oninput = () => fill(note, saidIn(body).join(" · "));
+  oninput();
+  return h("details.fold", { oninput, ontoggle: oninput }, h("summary", h("span", summary), " ", note), body);
+}
 
 /** @param {string} text @param {"good" | "warn" | "bad"} [tone] */
 export const badge = (text, tone) => h("span.badge", { class: tone }, text);
@@ -37,7 +46,7 @@ export const notice = (text, tone = "warn") =>
   h("div.notice", { class: tone }, icon("alert"), h("div", text));
 
 /** @param {readonly string[]} texts */
-export const warnings = (texts) => texts.map((text) => notice(text));
+export const warnings = (texts) => texts.map((detail) => notice(reason({ detail })));
 
 /** @param {import("./icons.js").IconName} picture @param {string} title @param {Child} text @param {Child[]} actions */
 export function emptyState(picture, title, text, ...actions) {

@@ -2,11 +2,11 @@
 
 import { h } from "../core/dom.js";
 import { icon } from "./icons.js";
-import { report } from "./toast.js";
+import { dropErrorToast, report } from "./toast.js";
 
 /**
- * `name` is what a screen reader says in place of the label.
- * @typedef {{icon?: import("./icons.js").IconName, kind?: "primary" | "quiet" | "danger", name?: string}} Look
+ * `name` is what a screen reader says in place of the label. With `once`, a double click is one press.
+ * @typedef {{icon?: import("./icons.js").IconName, kind?: "primary" | "quiet" | "danger", name?: string, once?: boolean}} Look
  */
 
 /**
@@ -14,14 +14,15 @@ import { report } from "./toast.js";
  * @param {string} label @param {() => unknown} action @param {Look} [look]
  */
 export function button(label, action, look = {}) {
-  const onclick = () => whileBusy(made, action).catch(report);
+  const onclick = (/** @type {MouseEvent} */ event) =>
+    (!look.once || event.detail < 2) && whileBusy(made, action).catch(report);
   const made = h("button.button", { type: "button", onclick }, ...dressed(label, look));
   return made;
 }
 
-/** @param {import("./icons.js").IconName} picture @param {string} name @param {() => unknown} action */
-export function iconButton(picture, name, action) {
-  const made = button("", action, { icon: picture, kind: "quiet", name });
+/** @param {import("./icons.js").IconName} picture @param {string} name @param {() => unknown} action @param {Look} [look] */
+export function iconButton(picture, name, action, look) {
+  const made = button("", action, { icon: picture, kind: "quiet", name, ...look });
   made.classList.add("square");
   made.title = name;
   return made;
@@ -44,6 +45,7 @@ export function linkButton(label, path, look = {}) {
 export async function whileBusy(element, action) {
   if (element.ariaBusy) return;
   element.ariaBusy = "true";
+  dropErrorToast();
   try {
     await action();
   } finally {

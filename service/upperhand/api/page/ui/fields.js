@@ -1,11 +1,27 @@
 // Labelled controls that edit a request's JSON in place.
 
-import { h, uniqueId } from "../core/dom.js";
+import { fill, h, uniqueId } from "../core/dom.js";
 import { standsFor } from "./form.js";
+import { live, says } from "./live.js";
+import { readNumber } from "./numbers.js";
 
 /** @typedef {string | number} Key */
-/** @typedef {{placeholder?: Key, suggest?: readonly string[], required?: boolean, bare?: boolean, hint?: string}} Extras */
+/**
+ * `suggest` may be a function, to follow what is typed elsewhere. `say` words the value on a closed fold.
+ * @typedef {object} Extras
+ * @property {Key} [placeholder]
+ * @property {readonly string[] | (() => readonly string[])} [suggest]
+ * @property {boolean} [required]
+ * @property {boolean} [bare] the label is for screen readers alone
+ * @property {string} [hint]
+ * @property {(shown: string) => string} [say]
+ */
+/**
+ * A `signed` number, or one that may be one of some `words`, gets a phone's whole keyboard.
+ * @typedef {Extras & {signed?: boolean, fraction?: boolean, percent?: boolean, words?: readonly string[]}} NumberExtras
+ */
 /** @typedef {readonly [value: string, label: string, note?: string]} Option */
+/** What a control's text means, or why it means nothing. @typedef {{value: unknown, fault?: string}} Reading */
 
 /** One object in a request. An empty control leaves its key out, so that the server's default holds. */
 export class Fields {
@@ -16,7 +32,7 @@ export class Fields {
     this.steps = steps;
   }
 
-  /** The object under `key`, which is made when something is first written to it. @param {Key} key */
+  /** The object under `key`, which is there only while something is written in it. @param {Key} key */
   at(key) {
     return new Fields(this.root, () => this.pathOf(key), [...this.steps, key]);
   }
@@ -36,47 +52,70 @@ export class Fields {
     const object = this.steps.reduce((outer, step) => (outer[step] ??= {}), this.root);
     if (value === undefined || value === "") delete object[key];
     else object[key] = value;
+    const last = this.steps.at(-1);
+    if (typeof last === "string" && !Object.keys(object).length)
+      new Fields(this.root, this.path, this.steps.slice(0, -1)).set(last, undefined);
   }
 
   /** @param {Key} key @param {string} label @param {Extras} [extras] */
   text(key, label, extras = {}) {
-    return this.#input(key, label, { type: "text" }, (text) => text.trim(), extras);
+    return this.#input(key, label, (value) => ({ value }), extras);
   }
 
-  /** @param {Key} key @param {string} label @param {Extras} [extras] */
+  /** What is no number stays as it was typed, and is marked. @param {Key} key @param {string} label @param {NumberExtras} [extras] */
   number(key, label, extras = {}) {
-    return this.#input(key, label, { type: "number", step: "any" }, (text) => text && Number(text), extras);
+    const { signed, fraction, words = [] } = extras;
+    const wanted = [fraction ? "a number" : "a whole number", ...words.map((word) => `“${word}”`)];
+    const read = (/** @type {string} */ text) => {
+      const value = readNumber(text, extras) ?? words.find((word) => word === text.toLowerCase());
+      return value === undefined ? { value: text, fault: `Write ${wanted.join(" or ")}.` } : { value };
+    };
+    const keyboard = signed || words.length ? undefined : fraction ? "decimal" : "numeric";
+    return this.#input(key, label, read, extras, keyboard);
   }
 
   /** A list, typed with commas. @param {Key} key @param {string} label @param {Extras} [extras] */
   list(key, label, extras = {}) {
     const read = (/** @type {string} */ text) => {
-      const items = text.split(",").map((item) => item.trim());
-      return items.some(Boolean) ? items.filter(Boolean) : undefined;
+      const items = text.split(",").flatMap((item) => item.trim() || []);
+      return { value: items.length ? items : undefined };
     };
-    return this.#input(key, label, { type: "text" }, read, extras);
+    return this.#input(key, label, read, extras);
   }
 
   /** What the table's dice showed, such as `3 5 2`, or a card. @param {Key} key @param {string} label @param {Extras} [extras] */
   roll(key, label, extras = {}) {
     const read = (/** @type {string} */ text) => {
       const faces = text.split(/[\s,]+/).filter(Boolean);
-      return faces.length > 1 ? faces : faces[0];
+      return { value: faces.length > 1 ? faces : faces[0] };
     };
-    return this.#input(key, label, { type: "text" }, read, extras);
+    return this.#input(key, label, read, extras);
   }
 
-  /** @param {Key} key @param {string} label @param {readonly Option[]} options @param {Extras} [extras] */
+  /**
+   * `options` may be a function, to follow what is typed elsewhere.
+   * @param {Key} key @param {string} label @param {readonly Option[] | (() => readonly Option[])} options @param {Extras} [extras]
+   */
   select(key, label, options, extras = {}) {
-    const now = String(this.get(key) ?? options[0][0]);
-    // A value from a file that is none of the options must stay in sight, or its error would make no sense.
-    const all = options.some(([value]) => value === now) ? options : [...options, [now, now]];
-    const select = h(
-      "select",
-      { oninput: () => this.set(key, select.value) },
-      all.map(([value, text]) => h("option", { value, selected: value === now }, text)),
-    );
-    return this.#labelled(key, label, select, extras);
+    const select = h("select", { oninput: () => this.set(key, select.value) });
+    let drawn = "";
+    const draw = () => {
+      const offered = typeof options === "function" ? options() : options;
+      const now = String(this.get(key) ?? offered[0]?.[0] ?? "");
+      // A value that is none of the options must stay in sight, or its error would make no sense.
+      const all = offered.some(([value]) => value === now) ? offered : [...offered, [now, now]];
+      if (drawn !== JSON.stringify(all))
+        fill(
+          select,
+          all.map(([value, text]) => h("option", { value }, text)),
+        );
+      drawn = JSON.stringify(all);
+      select.value = now;
+    };
+    if (typeof options === "function") live(select, draw);
+    else draw();
+    const shown = () => (select.selectedIndex > 0 ? select.selectedOptions[0].text : "");
+    return this.#labelled(key, label, select, extras, shown);
   }
 
   /** One of a few, all in sight. @param {Key} key @param {string} label @param {readonly Option[]} options */
@@ -88,6 +127,7 @@ export class Fields {
       return h("label.option", input, h("span", text, note && h("small", note)));
     };
     const group = h("fieldset.choice", h("legend", label), h("div.options", options.map(radio)));
+    says(group, () => options.slice(1).find(([value]) => value === this.get(key))?.[1]);
     return standsFor(group, () => this.pathOf(key));
   }
 
@@ -95,33 +135,35 @@ export class Fields {
   check(key, label, usual = false) {
     const oninput = () => this.set(key, box.checked === usual ? undefined : box.checked);
     const box = h("input", { type: "checkbox", checked: Boolean(this.get(key) ?? usual), oninput });
-    return standsFor(h("div.field.check", h("label", box, label)), () => this.pathOf(key));
+    const field = h("div.field.check", h("label", box, label));
+    says(field, () => box.checked !== usual && (usual ? `${label}: no` : label));
+    return standsFor(field, () => this.pathOf(key));
   }
 
   /**
-   * @param {Key} key @param {string} label @param {import("../core/dom.js").Props} props
-   * @param {(text: string) => unknown} read @param {Extras} extras
+   * @param {Key} key @param {string} label @param {(text: string) => Reading} read @param {Extras} extras
+   * @param {string} [inputmode]
    */
-  #input(key, label, props, read, extras) {
+  #input(key, label, read, extras, inputmode) {
     const { placeholder, required, suggest } = extras;
+    const judge = () => {
+      const text = input.value.trim();
+      const { value, fault } = text ? read(text) : { value: undefined, fault: required && "Fill this in." };
+      input.setCustomValidity(fault || "");
+      return value;
+    };
     const value = [this.get(key) ?? []].flat().join(", ");
-    const oninput = () => this.set(key, read(input.value));
-    const input = h("input", props, { value, placeholder, required, autocomplete: "off", oninput });
-    const field = this.#labelled(key, label, input, extras);
-    if (suggest) {
-      const list = h(
-        "datalist",
-        { id: uniqueId() },
-        suggest.map((value) => h("option", { value })),
-      );
-      input.setAttribute("list", list.id);
-      field.append(list);
-    }
+    const oninput = () => this.set(key, judge());
+    const props = { type: "text", inputmode, value, placeholder, required, autocomplete: "off", oninput };
+    const input = h("input", props);
+    judge();
+    const field = this.#labelled(key, label, input, extras, () => input.value.trim());
+    if (suggest) field.append(suggestions(input, suggest));
     return field;
   }
 
-  /** @param {Key} key @param {string} label @param {HTMLElement} control @param {Extras} extras */
-  #labelled(key, label, control, { bare, hint }) {
+  /** @param {Key} key @param {string} label @param {HTMLElement} control @param {Extras} extras @param {() => string} shown */
+  #labelled(key, label, control, { bare, hint, say }, shown) {
     control.id = uniqueId();
     const caption = h(
       "label",
@@ -129,9 +171,26 @@ export class Fields {
       label,
       hint && [" ", h("small", hint)],
     );
-    return standsFor(h("div.field", caption, control), () => this.pathOf(key));
+    const field = h("div.field", caption, control);
+    says(field, () => shown() && (say ? say(shown()) : `${label}: ${shown()}`));
+    return standsFor(field, () => this.pathOf(key));
   }
 }
 
 /** Options that are their own labels. @param {readonly string[]} values @returns {Option[]} */
 export const plainOptions = (values) => values.map((value) => [value, value]);
+
+/** @param {HTMLInputElement} input @param {NonNullable<Extras["suggest"]>} suggest */
+function suggestions(input, suggest) {
+  const list = h("datalist", { id: uniqueId() });
+  const draw = () =>
+    fill(
+      list,
+      [...new Set(typeof suggest === "function" ? suggest() : suggest)].map((value) =>
+        h("option", { value }),
+      ),
+    );
+  input.setAttribute("list", list.id);
+  input.addEventListener("focus", draw);
+  return list;
+}

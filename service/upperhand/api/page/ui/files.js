@@ -2,7 +2,7 @@
 
 import { Problem } from "../core/api.js";
 import { fill, h, uniqueId } from "../core/dom.js";
-import { messageOf } from "../core/format.js";
+import { reason } from "../core/format.js";
 import { notice } from "./blocks.js";
 import { button, whileBusy } from "./buttons.js";
 import { icon } from "./icons.js";
@@ -64,10 +64,10 @@ export function linkBox(label, link) {
 /** @param {Problem} problem */
 function faultList(problem) {
   const { faults } = problem;
-  if (faults.length === 1) return h("p", messageOf(problem));
   const more = faults.length - SHOWN_FAULTS;
-  const line = (/** @type {Api["Fault"]} */ { field, detail }) =>
-    detail.startsWith(field) ? detail : `${field}: ${detail}`;
+  // A place in a file is the user's own to find, so it stays as the server names it.
+  const line = (/** @type {Api["Fault"]} */ fault) => [fault.field && `${fault.field}: `, reason(fault)];
+  if (faults.length === 1) return h("p", line(faults[0]));
   return h(
     "ul",
     faults.slice(0, SHOWN_FAULTS).map((fault) => h("li", line(fault))),

@@ -2,10 +2,12 @@
 
 import { Problem } from "../core/api.js";
 import { fill, h, uniqueId } from "../core/dom.js";
-import { reason } from "../core/format.js";
+import { capital, reason } from "../core/format.js";
+import { pathWords } from "../core/wording.js";
 import { notice } from "./blocks.js";
 import { whileBusy } from "./buttons.js";
-import { report } from "./toast.js";
+import { updateLive } from "./live.js";
+import { removeOnceOnline, report } from "./toast.js";
 
 /** @type {WeakMap<Element, () => string>} */
 const paths = new WeakMap();
@@ -25,53 +27,87 @@ export function standsFor(element, path) {
 /** @param {(submitter: HTMLElement | null) => unknown} submit @param {import("../core/dom.js").Child[]} children */
 export function form(submit, ...children) {
   const general = h("div.form-errors", { role: "alert", tabindex: -1 });
+  let isOneFault = false;
   const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     if (made.querySelector("[type=submit][aria-busy]")) return;
     clearErrors(made);
     fill(general);
+    isOneFault = false;
     if (!markUnreadable(made)) {
       await whileBusy(event.submitter ?? made, () => submit(event.submitter)).catch((error) => {
         // A live screen may have replaced the form meanwhile.
         if (!(error instanceof Problem) || !made.isConnected) return report(error);
-        const unplaced = error.faults.filter((fault) => !markFault(made, fault));
-        fill(
-          general,
-          unplaced.map((fault) => notice(fault.detail, "bad")),
-        );
+        const notices = error.faults.filter((fault) => !markFault(made, fault)).map(unplacedNotice);
+        isOneFault = error.faults.length === 1;
+        fill(general, notices);
+        if (error.status === 0) removeOnceOnline(notices[0]);
       });
     }
     showFirstError(made, general);
   };
   const oninput = (/** @type {Event} */ { target }) => {
     const field = target instanceof Element && target.closest("[data-field]:has(> .error)");
-    if (field) clearErrors(field);
+    // The mend of a refusal may lie in any field, so the next edit ends it.
+    if (isOneFault) clearErrors(made);
+    else if (field) clearErrors(field);
+    isOneFault = false;
+    fill(general);
+    for (const input of made.querySelectorAll("input.unreadable:valid")) clearErrors(fieldOf(input));
+    updateLive(made);
   };
-  const made = h("form.stack", { novalidate: true, onsubmit, oninput }, general, children);
+  const onchange = (/** @type {Event} */ { target }) =>
+    target instanceof HTMLInputElement && target.value && markInput(target);
+  const made = h("form.stack", { novalidate: true, onsubmit, oninput, onchange }, general, children);
   return made;
 }
 
-/**
- * What the browser cannot read, such as `1e` for a number, would otherwise be sent as nothing.
- * @param {HTMLFormElement} within
- */
-function markUnreadable(within) {
-  const unreadable = [...within.querySelectorAll("input")].filter((input) => !input.validity.valid);
-  for (const input of unreadable) mark(input.closest("[data-field]") ?? within, input.validationMessage);
-  return unreadable.length > 0;
+/** Mark what cannot be sent as it is typed, and say whether there was any. @param {Element} within */
+export function markUnreadable(within) {
+  return [...within.querySelectorAll("input")].filter(markInput).length > 0;
 }
 
-/** Mark the field with the longest path that the fault's starts with. @param {Element} within @param {Api["Fault"]} fault */
-function markFault(within, fault) {
-  // A set-up is the whole body of one request and the `contest` of another.
-  const wanted = `${fault.field.replace(/^contest\./, "").toLowerCase()}.`;
-  const [nearest] = [...within.querySelectorAll("[data-field]")]
+/** The element that stands for a path, or for the most of it. @param {Element} within @param {string} path */
+export function fieldAt(within, path) {
+  const wanted = `${path.toLowerCase()}.`;
+  return [...within.querySelectorAll("[data-field]")]
     .map((element) => ({ element, path: paths.get(element)?.().toLowerCase() ?? "" }))
     .filter(({ path }) => path && (wanted.startsWith(`${path}.`) || wanted.startsWith(`${path}[`)))
-    .sort((a, b) => b.path.length - a.path.length);
-  if (nearest)
-    mark(nearest.element, nearest.path.length + 1 === wanted.length ? reason(fault) : fault.detail);
-  return Boolean(nearest);
+    .sort((a, b) => b.path.length - a.path.length)[0]?.element;
+}
+
+/** Unfold the way to an element, and put the keyboard on it. @param {Element} element @param {ScrollLogicalPosition} [block] */
+export function reveal(element, block = "center") {
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
+  const control = element.querySelector("input, select, button") ?? element;
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  element.scrollIntoView({ block });
+}
+
+/** @param {Element} control */
+const fieldOf = (control) => control.closest("[data-field]") ?? control;
+
+/** @param {HTMLInputElement} input */
+function markInput(input) {
+  if (input.validity.valid) return false;
+  clearErrors(fieldOf(input));
+  mark(fieldOf(input), input.validationMessage);
+  input.classList.add("unreadable");
+  return true;
+}
+
+/** @param {Element} within @param {Api["Fault"]} fault */
+function markFault(within, fault) {
+  const field = fieldAt(within, fault.field.replace(/^contest\./, ""));
+  if (field) mark(field, reason(fault));
+  return Boolean(field);
+}
+
+/** With no field to stand at, it says in words which one it is about. @param {Api["Fault"]} fault */
+function unplacedNotice(fault) {
+  const place = fault.field && h("strong", `${capital(pathWords(fault.field))}: `);
+  return notice([place, reason(fault)], "bad");
 }
 
 /** @param {Element} field @param {string} text */
@@ -90,6 +126,7 @@ function clearErrors(within) {
   for (const message of within.querySelectorAll("p.error")) message.remove();
   for (const control of within.querySelectorAll("[aria-invalid]")) {
     control.ariaInvalid = null;
+    control.classList.remove("unreadable");
     control.removeAttribute("aria-describedby");
   }
 }

@@ -4,7 +4,8 @@ import { controlsIn, fill, h } from "../core/dom.js";
 import { capital } from "../core/format.js";
 import { button, iconButton } from "./buttons.js";
 import { Fields } from "./fields.js";
-import { standsFor } from "./form.js";
+import { reveal, standsFor } from "./form.js";
+import { says } from "./live.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
 
@@ -14,19 +15,22 @@ export function announceChange(element) {
 }
 
 /**
- * A list of objects, such as a sheet's attacks.
+ * A list of objects, such as a sheet's attacks. `say` words one on a closed fold.
  * @param {Fields} fields @param {string} key
- * @param {{title: string, noun: string, blank: () => object, cells: (item: Fields) => Child}} options
+ * @param {{title: string, noun: string, blank: () => object, cells: (item: Fields) => Child,
+ *   say?: (item: any) => string, ordered?: boolean}} options
  */
-export function listRows(fields, key, { title, noun, blank, cells }) {
-  /** @type {object[]} */
+export function listRows(fields, key, { title, noun, blank, cells, say, ordered }) {
+  /** @type {any[]} */
   const items = fields.get(key) ?? [];
   const save = () => fields.set(key, items.length ? items : undefined);
   const row = (/** @type {object} */ item) => {
     const own = new Fields(item, () => fields.at(key).pathOf(items.indexOf(item)));
     return standsFor(h("div.row.boxed", cells(own)), own.path);
   };
-  return standsFor(rowGroup({ title, noun, items, blank, row, save }), () => fields.pathOf(key));
+  const made = rowGroup({ title, noun, items, blank, row, save, ordered });
+  says(made, () => items.map(say ?? ((item) => item.name ?? capital(noun))).join(" · "));
+  return standsFor(made, () => fields.pathOf(key));
 }
 
 /**
@@ -36,19 +40,28 @@ export function listRows(fields, key, { title, noun, blank, cells }) {
  *   suggest?: readonly string[], boxed?: boolean}} options
  */
 export function namedRows(fields, key, { title, noun, blank, cells, suggest, boxed }) {
-  const items = Object.entries(fields.get(key) ?? {}).map(([name, value]) => ({ name, value }));
+  const items = Object.entries(fields.get(key) ?? {}).map(([name, value]) => ({ name: name.trim(), value }));
   /** @type {WeakMap<object, HTMLInputElement | null>} */
   const nameInputs = new WeakMap();
-  const save = () => {
-    const named = items.filter((item) => item.name);
-    fields.set(
-      key,
-      named.length ? Object.fromEntries(named.map((item) => [item.name, item.value])) : undefined,
-    );
+  const judge = () => {
+    const seen = new Set();
     for (const item of items) {
-      const isRepeat = item.name && named.find((other) => other.name === item.name) !== item;
-      nameInputs.get(item)?.setCustomValidity(isRepeat ? `${item.name} is here twice. Remove one.` : "");
+      const folded = (item.name ?? "").toLowerCase();
+      const repeat = seen.has(folded) ? `${item.name} is here twice. Rename or remove one.` : "";
+      nameInputs.get(item)?.setCustomValidity(folded ? repeat : `Name this ${noun}, or remove it.`);
+      seen.add(folded);
     }
+  };
+  // A row with no name, or with another's, is kept under a padded one: it is marked, and outlives a redraw.
+  const save = () => {
+    const byName = new Map();
+    for (const item of items) {
+      let name = item.name ?? "";
+      while (byName.has(name)) name += " ";
+      byName.set(name, item.value ?? (boxed ? {} : null));
+    }
+    fields.set(key, items.length ? Object.fromEntries(byName) : undefined);
+    judge();
   };
   const row = (/** @type {(typeof items)[number]} */ item) => {
     const own = new Fields(item);
@@ -64,15 +77,19 @@ export function namedRows(fields, key, { title, noun, blank, cells, suggest, box
     return standsFor(made, () => own.pathOf("name"));
   };
   const made = rowGroup({ title, noun, items, blank: () => ({ name: "", value: blank() }), row, save });
+  judge();
+  const said = (/** @type {(typeof items)[number]} */ { name, value }) =>
+    [name, typeof value === "object" ? "" : value].join(" ").trim();
+  says(made, () => items.map(said).join(" · "));
   return standsFor(made, () => fields.pathOf(key));
 }
 
 /**
  * @template {object} Item
  * @param {{title: string, noun: string, items: Item[], blank: () => Item, row: (item: Item) => HTMLElement,
- *   save: () => void}} options
+ *   save: () => void, ordered?: boolean}} options
  */
-function rowGroup({ title, noun, items, blank, row, save }) {
+function rowGroup({ title, noun, items, blank, row, save, ordered }) {
   const rows = h("div.rows");
   const changed = () => {
     save();
@@ -86,13 +103,26 @@ function rowGroup({ title, noun, items, blank, row, save }) {
       adder.focus();
       changed();
     };
-    made.append(iconButton("close", `Remove this ${noun}`, drop));
+    const mover = (/** @type {"up" | "down"} */ way) => {
+      const move = () => {
+        // The neighbour is what moves, so that the focus stays on this button.
+        const neighbour = way === "up" ? made.previousElementSibling : made.nextElementSibling;
+        if (!neighbour) return;
+        const index = items.indexOf(item);
+        items.splice(index + (way === "up" ? -1 : 1), 0, ...items.splice(index, 1));
+        made[way === "up" ? "after" : "before"](neighbour);
+        changed();
+      };
+      return iconButton(way, `Move this ${noun} ${way}`, move);
+    };
+    if (ordered) made.append(mover("up"), mover("down"));
+    made.append(iconButton("close", `Remove this ${noun}`, drop, { once: true }));
     return made;
   };
   const add = () => {
     const item = blank();
     items.push(item);
-    controlsIn(rows.appendChild(removable(item)))[0].focus();
+    reveal(controlsIn(rows.appendChild(removable(item)))[0], "nearest");
     changed();
   };
   const adder = button("Add", add, { icon: "plus", kind: "quiet", name: `Add ${noun}` });

@@ -28,6 +28,12 @@ export function toast(text, { undo, isError } = {}) {
   if (!isError) setTimeout(() => message.remove(), SHOWN_MS);
   // News may follow the user to the next screen. An error or an undo belongs to the one that it was shown on.
   shownOn = undo || isError ? currentAddress().path : null;
+  return message;
+}
+
+/** An error is about the last thing that was tried, so it goes when the next is. */
+export function dropErrorToast() {
+  toasts.querySelector(".bad")?.remove();
 }
 
 export function dropStaleToast() {
@@ -37,6 +43,12 @@ export function dropStaleToast() {
 /** Show an error that belongs to no field. A bug goes to the console as well. @param {unknown} error */
 export function report(error) {
   if (isAbort(error)) return;
-  toast(messageOf(error), { isError: true });
+  const message = toast(messageOf(error), { isError: true });
   if (!(error instanceof Problem)) reportError(error);
+  else if (error.status === 0) removeOnceOnline(message);
+}
+
+/** Take away word of a silent server as soon as it answers again. @param {Element} message */
+export function removeOnceOnline(message) {
+  addEventListener("reconnected", () => message.remove(), { once: true });
 }

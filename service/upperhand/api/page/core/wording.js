@@ -1,0 +1,58 @@
+// The API speaks of fields, paths and routes. A game master is told the same in the page's own words.
+
+/** What the page calls a field, where that is not its name with spaces. */
+const FIELD_WORDS = new Map([
+  ["max_rounds", "Most rounds"],
+  ["max_improvise", "Most improvised damage"],
+  ["max_effort", "Most effort a roll"],
+  ["max_refund", "Largest refund"],
+  ["max_powers", "Most powers each"],
+  ["max_power_level", "Top starting level"],
+  ["reaction_die", "Reactions roll"],
+  ["effort_from", "Effort is paid from"],
+  ["count", "How many"],
+  ["defense", "Defends with"],
+  ["manual", "Strength adds to it"],
+  ["yield_at", "Yields at"],
+  ["lead", "Lead that wins"],
+  ["character", "Stored character"],
+]);
+
+/** @type {Record<string, string>} */
+const SHELVES = { batches: "a batch", keys: "a key" };
+
+const PATH = String.raw`[a-z_]+(?:\[\d+\]|\.[^\s.:[]+(?: [^\s.:[]+)*)*`;
+const LEADING_PATH = new RegExp(String.raw`^(?=[^\s:]*[[._])${PATH}: `);
+const INDEXED_PATH = /`?\b(?:[a-z_]+\.)*[a-z_]+\[\d+\](?:\[\d+\]|\.\w+)*`?/g;
+
+/** `max_rounds` is "Most rounds". @param {string} name */
+export function fieldWords(name) {
+  const spaced = name.replaceAll("_", " ");
+  return FIELD_WORDS.get(name) ?? spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
+
+/** `sides[1].contestants[0].armor` is "side 2, contestant 1, armor". @param {string} path */
+export function pathWords(path) {
+  const steps = path.replaceAll("`", "").replace(/^(contest|adventure|setup)\./, "");
+  const words = (/** @type {string} */ step) => {
+    const [, list, index] = /^(.*?)s?\[(\d+)\]/.exec(step) ?? [];
+    if (list) return `${list === "plan" ? "plan line" : list} ${Number(index) + 1}`;
+    return /^[a-z_]+$/.test(step) ? fieldWords(step).toLowerCase() : step;
+  };
+  return steps.split(".").map(words).join(", ");
+}
+
+/** A message of the API with no route, path or field name in it. @param {string} text */
+export function plainWords(text) {
+  return text
+    .replace(LEADING_PATH, "")
+    .replace(/(?:take one from|list them with|see) GET \/v1\/(\w+)[\w/{}]*/g, (_, shelf) =>
+      SHELVES[shelf] ? `pick ${SHELVES[shelf]} from the Library` : "pick one from the Library",
+    )
+    .replace(/has the id '[^']*'/g, "is there any more")
+    .replace(INDEXED_PATH, pathWords)
+    .replace(/`(?:\w+\.)*([a-z_]+)`/g, (_, name) => `“${fieldWords(name)}”`)
+    .replace(/`([a-z_]+): "?([^`"]*)"?`/g, (_, name, value) => `“${fieldWords(name)}: ${value}”`)
+    .replace(/`([^`]*)`/g, "“$1”")
+    .replace(/\b(?:max|min)_[a-z_]+\b/g, (name) => `“${fieldWords(name)}”`);
+}
