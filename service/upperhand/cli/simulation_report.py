@@ -1,11 +1,20 @@
 """A simulation's result as tables, a histogram and a verdict."""
 
+from collections.abc import Callable
 from math import ceil
 
 import click
 
 from upperhand.cli.terminal import percent, plain, print_table, print_warnings
-from upperhand.schemas.simulations import Notable, Simulation, SimulationResult
+from upperhand.schemas.simulations import (
+    ContestantResult,
+    Left,
+    Notable,
+    Rounds,
+    Simulation,
+    SimulationResult,
+    TableTime,
+)
 
 HISTOGRAM_ROWS = 20
 BAR_CHARS = 40
@@ -13,50 +22,127 @@ BAR_CHARS = 40
 TAIL_SHARE = 0.002
 
 
-def print_simulation(simulation: Simulation) -> None:
+def print_simulation(simulation: Simulation, unfold: bool = False) -> None:
+    """Copies share a row, unless they are to `unfold`."""
     result, trials = simulation.result, simulation.trials_done
     assert result, "only a simulation that is done is reported"
     title = f"{simulation.name or 'Simulation'}: {trials:,} trials, seed {simulation.seed}"
     click.secho(plain(title) + "\n", bold=True)
     _print_sides(result, trials)
     click.echo()
-    _print_contestants(result)
-    click.secho(f"\nRounds (mean {result.rounds.mean:.1f})", bold=True)
-    _print_histogram({int(rounds): count for rounds, count in result.rounds.histogram.items()}, trials)
+    shown = result.contestants if unfold else _folded(result)
+    _print_contestants(shown)
+    if len(shown) < len(result.contestants):
+        click.echo("A row of copies is that of the average one; --unfold shows each.")
+    _print_moves(shown)
+    print_rounds(result.rounds, trials)
     click.echo(f"\n{plain(result.verdict.text)}")
-    click.echo(_notable(result.notable, simulation.seed))
+    if result.table_time:
+        click.echo(time_at_table(result.table_time))
+    click.echo(how_to_read(result.notable, simulation.seed))
     print_warnings(simulation.warnings)
 
 
+def print_rounds(rounds: Rounds, trials: int) -> None:
+    click.secho(f"\nRounds (mean {rounds.mean:.1f})", bold=True)
+    _print_histogram({int(length): count for length, count in rounds.histogram.items()}, trials)
+
+
+def time_at_table(time: TableTime) -> str:
+    hours, minutes = divmod(max(1, round(time.minutes)), 60)
+    taken = f"{hours} h {minutes} min" if hours else f"{minutes} min"
+    return (
+        f"At the table: about {taken}, for {time.exchanges:.0f} exchanges "
+        f"of {time.minutes_per_exchange:g} min (--minutes-per-exchange)."
+    )
+
+
 def _print_sides(result: SimulationResult, trials: int) -> None:
-    rows = [
-        [
-            side.name,
-            f"{side.wins:,}",
-            percent(side.win_rate, 2),
-            f"{100 * side.interval[0]:.2f} to {percent(side.interval[1], 2)}",
-            percent(side.any_out_rate),
-            percent(side.all_out_rate),
-        ]
-        for side in result.sides
-    ]
+    sides = result.sides
+    columns = {
+        "Side": [side.name for side in sides],
+        "Wins": [f"{side.wins:,}" for side in sides],
+        "Win rate": [percent(side.win_rate, 2) for side in sides],
+        "95 % interval": [
+            f"{100 * side.interval[0]:.2f} to {percent(side.interval[1], 2)}" for side in sides
+        ],
+        "Anyone out": [percent(side.any_out_rate) for side in sides],
+        "All out": [percent(side.all_out_rate) for side in sides],
+    }
+    if any(side.any_down_rate not in (None, side.any_out_rate) for side in sides):
+        columns["Anyone down"] = [rate_cell(side.any_down_rate) for side in sides]
+        columns["All down"] = [rate_cell(side.all_down_rate) for side in sides]
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
     if result.draws:
-        rows.append(["(draws)", f"{result.draws:,}", percent(result.draws / trials, 2), "", "", ""])
-    print_table(["Side", "Wins", "Win rate", "95 % interval", "Anyone out", "All out"], rows)
+        draws = ["(draws)", f"{result.draws:,}", percent(result.draws / trials, 2)]
+        rows.append(draws + [""] * (len(columns) - len(draws)))
+    print_table(list(columns), rows)
 
 
-def _print_contestants(result: SimulationResult) -> None:
+def _folded(result: SimulationResult) -> list[ContestantResult]:
+    groups = {copy: group for group in result.groups or () for copy in group.copies or ()}
+    return list({(row := groups.get(each.id, each)).id: row for each in result.contestants}.values())
+
+
+def _print_contestants(shown: list[ContestantResult]) -> None:
+    """A column that would hold nothing but zeros is left out."""
+    columns = {
+        "Id": [f"{each.id}..{each.copies[-1]}" if each.copies else each.id for each in shown],
+        "Contestant": [each.label or each.name for each in shown],
+        "Side": [each.side for each in shown],
+    }
+
+    def add(title: str, values: list[float | None], cell: Callable[[float | None], str] = mean_cell) -> None:
+        if any(values):
+            columns[title] = list(map(cell, values))
+
+    add("Down", [each.down_rate for each in shown], rate_cell)
+    add("Fled", [each.fled_rate for each in shown], rate_cell)
+    add("Out", [None if each.left else each.out_rate for each in shown], rate_cell)
+    if any(each.fell_rate != each.down_rate for each in shown):
+        add("Ever down", [each.fell_rate for each in shown], rate_cell)
+    if any(each.left and each.left.mean < each.left.unhurt for each in shown):
+        columns["Left (10/50/90 %)"] = [left_cell(each.left) if each.left else "" for each in shown]
+    add("Hits", [each.hit_rate for each in shown], rate_cell)
+    add("Dealt", [each.damage_dealt for each in shown])
+    add("Taken", [each.damage_taken for each in shown])
+    add("Fatigue", [each.fatigue for each in shown])
+    add("Downed", [each.foes_downed for each in shown])
+    add("Healing", [each.healing_given for each in shown])
+    add("Advantage", [each.advantage_won for each in shown])
+    print_table(list(columns), zip(*columns.values(), strict=True), text_columns=3)
+
+
+def _print_moves(shown: list[ContestantResult]) -> None:
+    """Only of those who have a choice: a lone move's figures are its owner's."""
     rows = [
         [
-            each.id,
-            each.name,
-            each.side,
-            percent(each.out_rate),
-            *(f"{points:.1f}" for points in (each.damage_dealt, each.damage_taken, each.fatigue)),
+            each.label or each.name,
+            move.name,
+            mean_cell(move.uses),
+            rate_cell(move.hit_rate),
+            mean_cell(move.damage or None),
+            mean_cell(move.healing or None),
         ]
-        for each in result.contestants
+        for each in shown
+        if each.moves and len(each.moves) > 1
+        for move in each.moves
     ]
-    print_table(["Id", "Contestant", "Side", "Out", "Dealt", "Taken", "Fatigue"], rows, text_columns=3)
+    if rows:
+        click.echo()
+        print_table(["Contestant", "Move", "Uses", "Hits", "Damage", "Healing"], rows, text_columns=2)
+
+
+def rate_cell(rate: float | None) -> str:
+    return "" if rate is None else percent(rate)
+
+
+def mean_cell(mean: float | None) -> str:
+    return "" if mean is None else f"{mean:.1f}"
+
+
+def left_cell(left: Left) -> str:
+    return f"{left.mean:.1f} of {left.unhurt} ({left.p10}/{left.p50}/{left.p90})"
 
 
 def histogram_rows(histogram: dict[int, int], trials: int) -> list[tuple[str, int]]:
@@ -83,7 +169,7 @@ def _print_histogram(histogram: dict[int, int], trials: int) -> None:
         click.echo(f"{label:>{label_chars}}  {percent(count / trials):>7}  {bar}".rstrip())
 
 
-def _notable(notable: Notable, seed: int) -> str:
+def how_to_read(notable: Notable, seed: int) -> str:
     upset = "" if notable.upset is None else f", upset {notable.upset}"
     return (
         f"Read a trial with --seed {seed} --trial N: "

@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, slots=True)
 class StartingPoint:
-    """Where trials begin: a fresh set-up or adventure, or a contest under way with a forced `move` or none."""
+    """Where trials begin: a set-up, an adventure, or a contest under way with an optional forced `move`."""
 
     source: ResolvedSetup | ResolvedAdventure | Contest
     move: Act | React | Push | None = None
@@ -34,7 +34,7 @@ class StartingPoint:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """Counts a `Tally`, with its `details` if they are asked for; or, of an adventure, an `AdventureTally`."""
+    """Counts a `Tally`, with its `details` if they are asked for. An adventure has an `AdventureTally`."""
 
     start: StartingPoint
     seed: int

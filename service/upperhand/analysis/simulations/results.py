@@ -5,31 +5,59 @@ from collections.abc import Sequence
 
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import mean_rounds, rounds_histogram, rounds_percentile, wins_by_side
+from upperhand.analysis.simulations.contestants import contestant_results, group_results
 from upperhand.analysis.simulations.verdicts import verdict_of
 from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.simulations import ContestantResult, Notable, Rounds, SideResult, SimulationResult
+from upperhand.schemas.simulations import (
+    MINUTES_PER_EXCHANGE,
+    Notable,
+    Rounds,
+    SideResult,
+    SimulationResult,
+    TableTime,
+)
 from upperhand.schemas.tally import Ending, Tally
 
 
-def result_of(setup: ResolvedSetup, tally: Tally) -> SimulationResult:
+def result_of(
+    setup: ResolvedSetup, tally: Tally, minutes_per_exchange: float = MINUTES_PER_EXCHANGE
+) -> SimulationResult:
     sides = side_results([side.name for side in setup.sides], tally)
-    histogram = rounds_histogram(tally.endings)
     return SimulationResult(
         sides=sides,
         draws=tally.trials - sum(side.wins for side in sides),
         round_limit=tally.round_limit,
-        rounds=Rounds(
-            mean=mean_rounds(tally),
-            median=rounds_percentile(tally.endings, 50),
-            histogram={str(rounds): count for rounds, count in histogram.items()},
-        ),
-        contestants=_contestant_results(setup, tally),
+        rounds=rounds_of(tally),
+        contestants=contestant_results(setup, tally),
         notable=notable_trials(tally),
         verdict=verdict_of(setup, tally),
+        groups=group_results(setup, tally) if tally.details else None,
+        table_time=table_time([tally], tally.trials, minutes_per_exchange) if tally.details else None,
+    )
+
+
+def rounds_of(tally: Tally) -> Rounds:
+    return Rounds(
+        mean=mean_rounds(tally),
+        median=rounds_percentile(tally.endings, 50),
+        histogram={str(rounds): count for rounds, count in rounds_histogram(tally.endings).items()},
+    )
+
+
+def table_time(contests: Sequence[Tally], trials: int, minutes_per_exchange: float) -> TableTime:
+    """The time of one of `trials`, which between them played these `contests`."""
+    everyone = [each for tally in contests if tally.details for each in tally.details.contestants]
+    aids = sum(move.uses for each in everyone for move in each.moves if move.is_aid)
+    exchanges = (sum(tally.exchanges for tally in contests) + aids) / trials
+    return TableTime(
+        exchanges=exchanges,
+        minutes_per_exchange=minutes_per_exchange,
+        minutes=exchanges * minutes_per_exchange,
     )
 
 
 def side_results(names: Sequence[str], tally: Tally) -> list[SideResult]:
+    details = tally.details
     return [
         SideResult(
             name=name,
@@ -38,6 +66,9 @@ def side_results(names: Sequence[str], tally: Tally) -> list[SideResult]:
             interval=wilson(wins, tally.trials),
             any_out_rate=tally.any_out[side] / tally.trials,
             all_out_rate=tally.all_out[side] / tally.trials,
+            any_down_rate=details.any_down[side] / tally.trials if details else None,
+            all_down_rate=details.all_down[side] / tally.trials if details else None,
+            any_fell_rate=details.any_fell[side] / tally.trials if details else None,
         )
         for side, (name, wins) in enumerate(zip(names, wins_by_side(tally), strict=True))
     ]
@@ -63,19 +94,3 @@ def notable_trials(tally: Tally) -> Notable:
         longest=max(endings, key=lambda ending: ending.rounds).first_trial,
         upset=won_by(winners[-1])[0].first_trial if len(winners) > 1 else None,
     )
-
-
-def _contestant_results(setup: ResolvedSetup, tally: Tally) -> list[ContestantResult]:
-    seated = [(side, entrant) for side in setup.sides for entrant in side.contestants]
-    return [
-        ContestantResult(
-            id=entrant.id,
-            name=entrant.name,
-            side=side.name,
-            out_rate=tally.out[seat] / tally.trials,
-            damage_dealt=tally.dealt[seat] / tally.trials,
-            damage_taken=tally.taken[seat] / tally.trials,
-            fatigue=tally.fatigue[seat] / tally.trials,
-        )
-        for seat, (side, entrant) in enumerate(seated)
-    ]

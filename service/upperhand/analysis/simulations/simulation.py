@@ -17,6 +17,7 @@ from upperhand.schemas.jobs import Progress
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import (
     DEFAULT_TRIALS,
+    MINUTES_PER_EXCHANGE,
     Simulation,
     SimulationRecord,
     SimulationRequest,
@@ -27,23 +28,28 @@ from upperhand.schemas.tally import Tally
 
 
 class SimulationPlan(JobPlan[Tally, SimulationResult], kw_only=True):
-    """With a `precision`, `trials` is the most to play."""
+    """With a `precision`, `trials` is the most to play. A plan that 0.1.0 stored has no `details`."""
 
     setup: ResolvedSetup
     seed: int
     trials: int
     precision: float | None = None
+    details: bool = False
+    minutes_per_exchange: float = MINUTES_PER_EXCHANGE
 
     tag = "simulation"
     result_type = SimulationResult
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], SimulationResult]:
-        cell = Cell(StartingPoint(self.setup), self.seed)
+        cell = Cell(StartingPoint(self.setup), self.seed, self.details)
         if self.precision is None:
             (tally,) = yield Stage(cells=1, trials=self.trials, cell=lambda _: cell)
         else:
             tally = yield from until_precise(cell, self.precision, self.trials)
-        return result_of(self.setup, tally)
+        return self.result(tally)
+
+    def result(self, tally: Tally) -> SimulationResult:
+        return result_of(self.setup, tally, self.minutes_per_exchange)
 
 
 def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan, SimulationRecord]:
@@ -62,7 +68,15 @@ def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan
         rules_version=setup.rules_version,
         warnings=warnings_for(request.contest, setup),
     )
-    return SimulationPlan(setup=setup, seed=seed, trials=trials, precision=precision), record
+    plan = SimulationPlan(
+        setup=setup,
+        seed=seed,
+        trials=trials,
+        precision=precision,
+        details=True,
+        minutes_per_exchange=request.minutes_per_exchange,
+    )
+    return plan, record
 
 
 def summary_of(entry: Entry, record: SimulationRecord, progress: Progress) -> SimulationSummary:

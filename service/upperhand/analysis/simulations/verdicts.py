@@ -1,10 +1,14 @@
 """A tally in a game master's words, seen from one side."""
 
+from msgspec.structs import replace
+
 from upperhand.analysis.counting.tallies import rounds_percentile, wins_by_side
 from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.setups import ResolvedSetup, ResolvedSide
-from upperhand.schemas.simulations import Difficulty, Verdict
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.simulations import Danger, Difficulty, Verdict
+from upperhand.schemas.tally import Details, Tally
+
+AS_WRITTEN = "with the tactics as written"
 
 # The least share of the decided trials that earns each grade, easiest first.
 GRADES: tuple[tuple[float, Difficulty], ...] = (
@@ -15,27 +19,68 @@ GRADES: tuple[tuple[float, Difficulty], ...] = (
     (0.05, "deadly"),
     (0.0, "hopeless"),
 )
+# The least share of trials in which nobody falls. The steps are those of `GRADES`, so that the two compare.
+DANGERS: tuple[tuple[float, Danger], ...] = (
+    (0.99, "safe"),
+    (0.9, "slight"),
+    (0.7, "risky"),
+    (0.4, "dangerous"),
+    (0.0, "deadly"),
+)
+# The least share of the wins that a side splits with its best rival.
+CONTEST_HEADLINES = (
+    (0.95, "A near certainty"),
+    (0.75, "Strong odds"),
+    (0.55, "An edge"),
+    (0.45, "An even contest"),
+    (0.25, "An uphill contest"),
+    (0.0, "A long shot"),
+)
+
+_SEVERITY = {grade: step for grades in (GRADES, DANGERS) for step, (_, grade) in enumerate(grades)}
 
 
-def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0) -> Verdict:
-    judged, wins = setup.sides[side], wins_by_side(tally)
-    someone, everyone = tally.any_out[side], tally.all_out[side]
-    difficulty = difficulty_of(wins[side], sum(wins), tally.trials)
-    usual = [rounds_percentile(tally.endings, percent) for percent in (10, 90)]
-    warning = " ".join(round_limit_warnings(tally.round_limit, tally.trials)) or None
-    sentences = [
-        _chances(judged.name, difficulty, wins[side], tally.trials - sum(wins), tally.trials),
-        _casualties(judged, someone, everyone, tally.trials) if setup.stakes == "damage" or someone else None,
-        _length(usual[0], rounds_percentile(tally.endings, 50), usual[1]),
-    ]
-    return Verdict(
+def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0, tactics: str = AS_WRITTEN) -> Verdict:
+    """`tactics` is the clause that says how the side played."""
+    return side_verdict(setup.sides[side], tally, side, tactics, is_fight=setup.stakes == "damage")
+
+
+def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *, is_fight: bool) -> Verdict:
+    wins, trials = wins_by_side(tally), tally.trials
+    verdict = Verdict(
         side=judged.name,
-        difficulty=difficulty,
-        any_out_rate=someone / tally.trials,
-        all_out_rate=everyone / tally.trials,
-        usual_rounds=usual,
-        text=" ".join(filter(None, sentences)),
-        warning=warning,
+        difficulty=difficulty_of(wins[side], sum(wins), trials),
+        any_out_rate=tally.any_out[side] / trials,
+        all_out_rate=tally.all_out[side] / trials,
+        usual_rounds=[rounds_percentile(tally.endings, percent) for percent in (10, 90)],
+        text="",
+        warning=" ".join(round_limit_warnings(tally.round_limit, trials)) or None,
+    )
+    if tally.details is None:
+        return replace(verdict, text=_undetailed_text(judged, tally, side, verdict, is_fight))
+    details = tally.details
+    fell, danger = details.any_fell[side], danger_of(details.any_fell[side], trials)
+    chances = f"{_chances(tally, side)}, {tactics}."
+    casualties = _casualties(judged, fell, details.all_down[side], trials)
+    # In a contest the difficulty is not worded, so any danger at all is the news.
+    rival = verdict.difficulty if is_fight else "trivial"
+    if verdict.difficulty != "stalemate" and _SEVERITY[danger] > _SEVERITY[rival]:
+        headline = "Slightly risky" if danger == "slight" else danger.capitalize()
+        lead = [f"{headline} for {judged.name}: {casualties}.", _sentence(chances)]
+    else:
+        is_graded = is_fight or verdict.difficulty == "stalemate"
+        headline = verdict.difficulty.capitalize() if is_graded else _contest_headline(wins, side)
+        lead = [f"{headline} for {judged.name}: {chances}"]
+        if is_fight or fell:
+            lead.append(f"{casualties}." if fell and _is_alone(judged) else _sentence(f"{casualties}."))
+    return replace(
+        verdict,
+        danger=danger,
+        headline=headline,
+        any_down_rate=details.any_down[side] / trials,
+        all_down_rate=details.all_down[side] / trials,
+        any_fell_rate=fell / trials,
+        text=" ".join([*lead, *_other_endings(tally, details, side), _length(tally, verdict)]),
     )
 
 
@@ -46,7 +91,12 @@ def difficulty_of(wins: int, decided: int, trials: int) -> Difficulty:
     return next(grade for least, grade in GRADES if wins / decided >= least)
 
 
-def _share(count: int, trials: int) -> str:
+def danger_of(fell: int, trials: int) -> Danger:
+    """Grade a side by the trials in which someone on it `fell`."""
+    return next(grade for least, grade in DANGERS if (trials - fell) / trials >= least)
+
+
+def share(count: float, trials: float = 1) -> str:
     """A percentage that never rounds a possibility to nothing or to a certainty."""
     percent = 100 * count / trials
     if 0 < percent < 1:
@@ -56,23 +106,62 @@ def _share(count: int, trials: int) -> str:
     return f"{percent:.0f} %"
 
 
-def _chances(name: str, difficulty: Difficulty, wins: int, draws: int, trials: int) -> str:
-    drawn = f", and {_share(draws, trials)} are drawn" if 100 * draws >= trials else ""
-    return f"{difficulty.capitalize()} for {name}: they win {_share(wins, trials)} of trials{drawn}."
+def _undetailed_text(judged: ResolvedSide, tally: Tally, side: int, verdict: Verdict, is_fight: bool) -> str:
+    """A job that 0.1.0 began cannot tell fleeing from falling, and keeps that release's words."""
+    sentences = [f"{verdict.difficulty.capitalize()} for {judged.name}: {_chances(tally, side)}."]
+    if (someone := tally.any_out[side]) or is_fight:
+        casualties = f"{_casualties(judged, someone, tally.all_out[side], tally.trials)}."
+        sentences.append(casualties if someone and _is_alone(judged) else _sentence(casualties))
+    return " ".join([*sentences, _length(tally, verdict)])
+
+
+def _contest_headline(wins: list[int], side: int) -> str:
+    rival = max(wins[:side] + wins[side + 1 :])
+    return next(words for least, words in CONTEST_HEADLINES if wins[side] / (wins[side] + rival) >= least)
+
+
+def _is_alone(side: ResolvedSide) -> bool:
+    return len(side.contestants) == 1
+
+
+def _sentence(clause: str) -> str:
+    return clause[0].upper() + clause[1:]
+
+
+def _chances(tally: Tally, side: int) -> str:
+    wins, trials = wins_by_side(tally), tally.trials
+    draws = trials - sum(wins)
+    drawn = f", and {share(draws, trials)} are drawn" if 100 * draws >= trials else ""
+    return f"they win {share(wins[side], trials)} of trials{drawn}"
 
 
 def _casualties(side: ResolvedSide, someone: int, everyone: int, trials: int) -> str:
     if not someone:
-        return "Nobody on that side went down in any trial."
-    if len(side.contestants) == 1:
-        return f"{side.contestants[0].name} goes down in {_share(someone, trials)}."
+        return "nobody on that side went down in any trial"
+    if _is_alone(side):
+        return f"{side.contestants[0].name} goes down in {share(someone, trials)}"
     return (
-        f"At least one of them goes down in {_share(someone, trials)}, "
-        f"and all of them in {_share(everyone, trials)}."
+        f"at least one of them goes down in {share(someone, trials)}, "
+        f"and all of them in {share(everyone, trials)}"
     )
 
 
-def _length(short: int, median: int, long: int) -> str:
+def _other_endings(tally: Tally, details: Details, side: int) -> list[str]:
+    """Revival and flight, where either changes the picture by a point or more."""
+    trials, down = tally.trials, details.any_down[side]
+    sentences = []
+    if 100 * (details.any_fell[side] - down) >= trials:
+        sentences.append(f"After healing, someone is still down at the end in {share(down, trials)}.")
+    if 100 * max(tally.any_out[side] - down, tally.all_out[side] - details.all_down[side]) >= trials:
+        sentences.append(
+            f"Counting those who flee, someone is out in {share(tally.any_out[side], trials)}, "
+            f"and everyone in {share(tally.all_out[side], trials)}."
+        )
+    return sentences
+
+
+def _length(tally: Tally, verdict: Verdict) -> str:
+    (short, long), median = verdict.usual_rounds, rounds_percentile(tally.endings, 50)
     rounds = f"{median} round{'' if median == 1 else 's'}"
     if short == long:
         return f"Expect {rounds}."

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import reduce
 
 from upperhand.analysis.counting.tallies import merge
-from upperhand.analysis.simulations.results import result_of
 from upperhand.analysis.simulations.simulation import SimulationPlan, simulation_of, trial_count
 from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import WrongMoment
@@ -36,7 +35,7 @@ async def read_simulation(redis: AsyncRedis, workspace: str, simulation_id: str)
         estimates = await jobs.read_result(redis, job, SimulationResult)
     elif tallies:
         plan = await jobs.read_plan(redis, job, SimulationPlan)
-        estimates = result_of(plan.setup, reduce(merge, tallies))
+        estimates = plan.result(reduce(merge, tallies))
     return simulation_of(entry, record, progress, estimates)
 
 
