@@ -116,7 +116,7 @@ def test_a_fork_at_the_very_end_is_an_ended_copy_that_says_so(client):
     fork = forked(client, table.url, at=table.state()["version"])
     assert fork.events() == table.events()
     assert "earlier event" in fork.first["warnings"][0]
-    problem(fork.send("note", text="More"), 409)
+    problem(fork.send("undo"), 409)
 
 
 @pytest.mark.parametrize("at", [0, 10**6, -1, "soon", 2**70])

@@ -57,6 +57,10 @@ TABLE = {
     f"GET {CONTEST}/posts": WATCH,
     f"GET {CONTEST}/stream": WATCH,
     f"GET {CONTEST}/transcript": WATCH,
+    f"GET {CONTEST}/recap": WATCH,
+    f"GET {CONTEST}/undo": GM_READS,
+    "GET /v1/tags/{tag}/recap": ITEM_READS,
+    "GET /v1/characters/{character_id}/record": ITEM_READS,
     f"GET {CONTEST}/odds": WATCH,
     f"GET {CONTEST}/curve": WATCH,
     f"GET {CONTEST}/advice": ADVISE,
@@ -76,7 +80,7 @@ TABLE = {
     **{
         f"GET {trial}{part}": ITEM_READS
         for trial in TRIALS
-        for part in ("", "/state", "/export", "/transcript", "/odds", "/curve", "/advice")
+        for part in ("", "/state", "/export", "/transcript", "/recap", "/odds", "/curve", "/advice")
     },
     **{f"POST {trial}/{part}": ITEM_WRITES for trial in TRIALS for part in ("forks", "share")},
     "GET /v1/batches/{batch_id}/matchups": ITEM_READS,

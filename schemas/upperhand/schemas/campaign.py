@@ -13,6 +13,7 @@ TAG_CHARS = 50
 TAGS_PER_CONTEST = 20
 RECAP_WORDS = 150
 RECAP_CONTESTS = 200
+RECAP_NOTES = 5
 
 Tag = Annotated[str, Meta(min_length=1, max_length=TAG_CHARS)]
 Tags = Annotated[tuple[Tag, ...], Meta(max_length=TAGS_PER_CONTEST)]
@@ -69,7 +70,10 @@ class RecapQuery(Request, kw_only=True):
 
 
 class Recap(Record, kw_only=True):
-    """`text` is at most 150 words, and tells nothing that a spectator may not see."""
+    """`text` is at most 150 words, and tells nothing that a spectator may not see.
+
+    `markdown` adds a title, and the GM's last notes.
+    """
 
     id: str
     name: str | None
@@ -87,7 +91,7 @@ class TagRecap(Record, kw_only=True):
     omitted: int
 
 
-class RecordQuery(Request, kw_only=True):
+class RecordQuery(RecapQuery, kw_only=True):
     tag: TagFilter = ""
 
 

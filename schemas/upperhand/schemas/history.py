@@ -27,6 +27,19 @@ class TranscriptQuery(Request, kw_only=True):
     format: TranscriptFormat = "text"
 
 
+class Undoable(Record, kw_only=True, omit_defaults=False):
+    """`command` would take back events `first` to `last`, which `text` tells. With none, `text` says why.
+
+    Send `version` as the `expected_version`, so that what is taken back is what was shown.
+    """
+
+    version: int
+    command: Literal["undo", "reopen"] | None = None
+    first: int | None = None
+    last: int | None = None
+    text: str
+
+
 class Export(Record, kw_only=True):
     """One self-contained log. `id` says where it was taken from; all else about it is in the events."""
 
@@ -51,7 +64,7 @@ class Verification(Record, kw_only=True):
 
     The server's rolls since the last fork are `rolls_checked` against the secret, or `rolls_unrevealed`
     while the contest is active. `table_rolls` holds the `seq` of each event with a roll from the table, and
-    `interventions` every ruling, undo, adjustment, reinforcement and ending by the GM.
+    `interventions` every ruling, undo, reopening, adjustment, reinforcement and ending by the GM.
     """
 
     events: int

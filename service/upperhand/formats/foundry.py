@@ -3,7 +3,7 @@
 from itertools import groupby, islice
 
 from upperhand.rules.luck import dice
-from upperhand.schemas.events import Effect, Event, InitiativeRolled, Roll, Rolled
+from upperhand.schemas.events import Aided, Effect, Event, InitiativeRolled, Roll, Rolled
 from upperhand.schemas.feeds import (
     FoundryDie,
     FoundryFace,
@@ -24,6 +24,8 @@ def rolls_in(event: Event) -> tuple[FoundryRoll, ...]:
         thrown = [(by_actor[actor], by_actor[actor].score) for actor in event.order]
     elif isinstance(event, Effect) and event.damage_roll:
         thrown = [(event.damage_roll, None)]
+    elif isinstance(event, Aided):
+        thrown = [(roll, None) for roll in (event.check, *event.heal_rolls.values()) if roll]
     return tuple(
         _roll(dice.parse(roll.dice), roll.faces, score) for roll, score in thrown if roll.dice and roll.faces
     )

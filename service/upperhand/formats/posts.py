@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from upperhand.formats.escaping import escape_html, escape_markdown, plain
 from upperhand.formats.foundry import rolls_in
-from upperhand.schemas.events import Effect, Event
+from upperhand.schemas.events import Effect, Event, Noted
 from upperhand.schemas.feeds import Post, PostFormat
 
 PIECE_CHARS = 2_000
@@ -15,7 +15,11 @@ _INLINE_MACRO = re.compile(r"(?<=\[)(?=\[)|(?<=[@%&?])(?=\{)")
 
 
 def posts_of(events: Sequence[Event], format_: PostFormat) -> list[Post]:
-    """One post for each event, but for Markdown, which puts a line for each in as few posts as it can."""
+    """One post for each event, but for Markdown, which puts a line for each in as few posts as it can.
+
+    A secret note has none, even for the GM, since posts are for everyone's chat.
+    """
+    events = [event for event in events if not (isinstance(event, Noted) and event.secret)]
     if format_ == "markdown":
         return list(_pieces(events))
     return [

@@ -1,10 +1,10 @@
-"""Events and states without what hidden sheets give away.
+"""Events and states without what hidden sheets and secret notes give away.
 
-Whatever concerns a hidden contestant is built anew from the fields that may be seen, so a field that is
+Whatever may concern a hidden contestant is built anew from the fields that may be seen, so a field that is
 added later stays hidden until it is named here.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, TypeVar, assert_never
 
 from msgspec import Struct
@@ -17,16 +17,21 @@ from upperhand.schemas.setups import ResolvedContestant
 from upperhand.schemas.state import Awaiting, State
 
 Kept = TypeVar("Kept", bound=Struct)
+Value = TypeVar("Value")
 AnyImpact = TypeVar("AnyImpact", bound=Impact)
 
 _EVERY_EVENT = ("seq", "round", "step", "time", "by")
 _OF_HIDDEN_ACTOR: dict[type, tuple[str, ...]] = {
-    ev.Acted: ("source", "score", "target"),
-    ev.Reacted: ("source", "score", "margin", "clash", "may_push"),
+    ev.Acted: ("source", "score", "target", "targets", "flavor"),
+    ev.Reacted: ("source", "score", "margin", "clash", "may_push", "flavor"),
     ev.Pushed: ("margin",),
     ev.Ruled: ("granted",),
     ev.Adjusted: ("control", "hidden", "out"),
 }
+_OF_LANDED = ("out", "yielded", "revived")
+_OF_HIDDEN_STATE = ("id", "name", "label", "side", "out", "control", "yielded", "rank", "covered", "arrives")
+# That these land at all would show a power, or a condition that nobody saw being given.
+_UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing")
 
 
 def without_seed(event: Event) -> Event:
@@ -43,12 +48,19 @@ def without_proofs(event: Event) -> Event:
     return replace(event, hash=None)
 
 
+def without_secret_note(event: Event) -> Event:
+    """It keeps its place, so that the numbers of events have no gap."""
+    if isinstance(event, ev.Noted) and event.secret:
+        return _only(event, *_EVERY_EVENT, "secret", note="")
+    return event
+
+
 def redact_event(event: Event, hidden: Set[str]) -> Event:
     """`hidden` holds contestants' ids. Their rolls keep their totals."""
     match event:
         case (
             ev.Acted() | ev.Reacted() | ev.Pushed() | ev.FatigueSpent() | ev.Passed() | ev.Yielded()
-            | ev.Petitioned() | ev.Ruled() | ev.Adjusted()
+            | ev.Petitioned() | ev.Ruled() | ev.Adjusted() | ev.DamageRolled()
         ):  # fmt: skip
             if event.actor not in hidden:
                 return event
@@ -57,25 +69,38 @@ def redact_event(event: Event, hidden: Set[str]) -> Event:
             sides = tuple(
                 replace(side, contestants=_entrants(side.contestants, hidden)) for side in event.setup.sides
             )
-            return replace(event, setup=replace(event.setup, sides=sides))
+            shown: tuple[str, ...] = ("command", "rules_version", "commitment", "turns")
+            return _entering(event, hidden, *shown, setup=replace(event.setup, sides=sides))
         case ev.Joined():
-            return replace(event, command=None, contestants=_entrants(event.contestants, hidden))
+            return _entering(event, hidden, "side", contestants=_entrants(event.contestants, hidden))
+        case ev.InitiativeEntered():
+            return _only(event, *_EVERY_EVENT, rolls=dict.fromkeys(event.rolls) | _seen(event.rolls, hidden))
         case ev.InitiativeRolled():
             rolls = (_only(r, "actor", "source", "score") if r.actor in hidden else r for r in event.rolls)
-            return replace(event, command=None, rolls=tuple(rolls))
+            return _only(event, *_EVERY_EVENT, "order", "turns", rolls=tuple(rolls))
         case ev.Effect():
-            return replace(
+            return _landed(
                 event,
+                hidden,
+                *("command", "actor", "target", "margin", "winner", "paused"),
                 damage_roll=None if event.winner in hidden else event.damage_roll,
                 # The sum holds the winner's strength and the loser's armor.
                 parts=None if event.actor in hidden or event.target in hidden else event.parts,
-                landed=_impacts(event.landed, hidden),
                 deferred=_impacts(event.deferred, hidden),
             )
+        case ev.Aided():
+            shown = ("actor", "targets", "success", "flavor", "paused")
+            if event.actor not in hidden:
+                shown += ("command", "aid", "check", "heal_rolls", "fatigue", "power", "ready_in_round")
+                shown += ("move_ready_in_round", "actions_used", "actions_left")
+            return _landed(event, hidden, *shown, deferred=_impacts(event.deferred, hidden))
         case ev.RoundEnded():
-            return replace(event, landed=_impacts(event.landed, hidden))
+            shown = ("command", "last", "arrived", "turns")
+            return _landed(event, hidden, *shown, expired=_seen(event.expired, hidden))
         case ev.Undone():
-            return replace(event, restored=None)
+            return _only(event, *_EVERY_EVENT, "command", "to")
+        case ev.Reopened():
+            return _only(event, *_EVERY_EVENT, "command", "to", "commitment")
         case ev.Noted() | ev.Forked() | ev.ContestEnded():
             return event
         case _:
@@ -84,40 +109,53 @@ def redact_event(event: Event, hidden: Set[str]) -> Event:
 
 def redact_state(state: State, hidden: Set[str]) -> State:
     contestants = (
-        replace(_only(each, "id", "name", "side", "out", "control", "yielded"), hidden=True)
-        if each.id in hidden
-        else each
+        _only(each, *_OF_HIDDEN_STATE, hidden=True) if each.id in hidden else each
         for each in state.contestants
     )
     awaiting = (_awaiting(each, hidden) for each in state.awaiting)
     return replace(state, contestants=tuple(contestants), awaiting=tuple(awaiting))
 
 
-def _only(whole: Kept, *fields: str) -> Kept:
-    kept: dict[str, Any] = {field: getattr(whole, field) for field in fields}
-    return type(whole)(**kept)
+def _only(whole: Kept, *fields: str, **others: Any) -> Kept:
+    return type(whole)(**{field: getattr(whole, field) for field in fields}, **others)
+
+
+def _seen(by_id: Mapping[str, Value], hidden: Set[str]) -> dict[str, Value]:
+    return {id_: value for id_, value in by_id.items() if id_ not in hidden}
+
+
+def _entering(event: ev.ContestStarted | ev.Joined, hidden: Set[str], *fields: str, **others: Any) -> Event:
+    by_id = {"traits": _seen(event.traits, hidden), "conditions": _seen(event.conditions, hidden)}
+    return _only(event, *_EVERY_EVENT, "out", "absent", *fields, **by_id, **others)
+
+
+def _landed(
+    event: ev.Effect | ev.Aided | ev.RoundEnded, hidden: Set[str], *fields: str, **others: Any
+) -> Event:
+    return _only(event, *_EVERY_EVENT, *_OF_LANDED, *fields, landed=_impacts(event.landed, hidden), **others)
 
 
 def _entrants(entrants: Iterable[ResolvedContestant], hidden: Set[str]) -> tuple[ResolvedContestant, ...]:
     return tuple(
-        replace(_only(each, "id", "name", "control"), hidden=True) if each.id in hidden else each
-        for each in entrants
+        _only(each, "id", "name", "control", hidden=True) if each.id in hidden else each for each in entrants
     )
 
 
 def _impacts(impacts: Iterable[AnyImpact], hidden: Set[str]) -> tuple[AnyImpact, ...]:
-    """What lands on a hidden sheet shows its armor and traits; a backfire shows its power and its card."""
-    return tuple(
-        _only(each, "kind", "by", "to") if each.kind != "advantage" and each.to in hidden else each
-        for each in impacts
-        if not (each.kind == "backfire" and each.to in hidden)
-    )
+    """What lands on a hidden sheet shows its armor and traits. What it does to others is theirs to know."""
+    shown = []
+    for each in impacts:
+        if each.kind != "advantage" and each.to in hidden:
+            shown += [] if each.kind in _UNSEEN_KINDS else [_only(each, "kind", "by", "to")]
+        elif each.by in hidden:
+            felt = ("lost", "healed", "healed_fatigue") if isinstance(each, ev.Landing) else ()
+            shown.append(_only(each, "kind", "by", "to", "points", "trait", "condition", "cured", *felt))
+        else:
+            shown.append(each)
+    return tuple(shown)
 
 
 def _awaiting(awaiting: Awaiting, hidden: Set[str]) -> Awaiting:
     if awaiting.contestant in hidden:
         awaiting = _only(awaiting, "contestant", "command", "attacker", "rollers", "until")
-    if awaiting.rollers:
-        rollers = {roller: die for roller, die in awaiting.rollers.items() if roller not in hidden}
-        return replace(awaiting, rollers=rollers)
-    return awaiting
+    return replace(awaiting, rollers=_seen(awaiting.rollers, hidden)) if awaiting.rollers else awaiting

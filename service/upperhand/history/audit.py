@@ -1,7 +1,7 @@
 """Deciding every step of a log again, to see that it holds what the rules give and nothing else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from upperhand.rules.luck.logged_chance import LoggedChance
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas import commands, limits
 from upperhand.schemas.errors import Refusal, TooLarge
-from upperhand.schemas.events import Adjusted, ContestEnded, ContestStarted, Event, Forked
+from upperhand.schemas.events import Adjusted, ContestEnded, ContestStarted, Event, Forked, Reopened
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 
@@ -28,6 +28,7 @@ MOST_CUT_EVENTS = 250 * limits.EVENTS_PER_STEP
 SECRET_CHARS = 200
 
 _COMMITMENT = re.compile("[0-9a-f]{64}")
+_ENDING = re.compile(b'"contest_ended"')
 
 
 class Audited(NamedTuple):
@@ -40,7 +41,7 @@ class Audited(NamedTuple):
 
 def audit(log: LogFile) -> Iterator[Audited]:
     """Each step once it is found sound. Raises `BadLog` at the first event that is not."""
-    auditor = _Auditor(_revealed_secret(log))
+    auditor = _Auditor(_revealed_secrets(log))
     step: list[Event] = []
     events = chained_events(log)
     while True:
@@ -58,18 +59,20 @@ def audit(log: LogFile) -> Iterator[Audited]:
         step.append(event)
 
 
-def _revealed_secret(log: LogFile) -> str | None:
-    """If the last event is bad, the audit says so when it gets there."""
-    with suppress(BadLog):
-        last = read_event(log.events[-1], len(log.events))
-        if isinstance(last, ContestEnded) and len(last.secret or "") <= SECRET_CHARS:
-            return last.secret
-    return None
+def _revealed_secrets(log: LogFile) -> Iterator[str]:
+    """Those of every ending, since a contest may be reopened. The audit names a bad one in its turn."""
+    for seq, raw in enumerate(log.events, 1):
+        if seq == len(log.events) or _ENDING.search(memoryview(raw)):
+            with suppress(BadLog):
+                event = read_event(raw, seq)
+                if isinstance(event, ContestEnded) and event.secret and len(event.secret) <= SECRET_CHARS:
+                    yield event.secret
 
 
 class _Auditor:
-    def __init__(self, revealed: str | None) -> None:
-        self._secrets = {} if revealed is None else {commitment_to(revealed): revealed}
+    def __init__(self, revealed: Iterable[str]) -> None:
+        self._secrets = {commitment_to(secret): secret for secret in revealed}
+        self._spent: set[str] = set()
         self._contest: Contest | None = None
         self._undoable: dict[int, Contest] = {}
         self._cut_events = 0
@@ -106,8 +109,12 @@ class _Auditor:
                     field="events",
                 )
             after = replay(logged, before)
-        if isinstance(first, ContestStarted | Forked):
+        if isinstance(first, ContestStarted | Forked | Reopened):
             after = replace(after, commitment=first.commitment or "")
+        if isinstance(first, Reopened):
+            secret = self._secrets.get(first.commitment)
+        elif after.outcome:
+            self._spent.add(after.commitment)
         self._contest = after
         return Audited(logged, after, secret)
 
@@ -115,7 +122,7 @@ class _Auditor:
         """The state at event 1, from a set-up that has been through every check that a new one gets."""
         if not isinstance(first, ContestStarted):
             raise BadLog(1, f"is {_kind(first)}, where a log begins with contest_started")
-        setup = resolve(decode_json(msgspec.json.encode(first.setup), Setup))
+        setup = resolve(decode_json(msgspec.json.encode(first.setup), Setup), as_stored=True)
         commitment = _commitment(first)
         if setup.seed is not None:
             secret = secret_for_seed(setup.seed)
@@ -134,7 +141,9 @@ class _Auditor:
             return fork(before, first.origin, chance)
         if command is None or isinstance(command, commands.Start | commands.Fork):
             raise BadLog(first.seq, "has no cause: it holds no command that could be sent at that point")
-        if isinstance(command, commands.Undo):
+        if isinstance(first, Reopened) and _commitment(first) in self._spent:
+            raise BadLog(first.seq, "reopens the contest under a secret that an ending had revealed")
+        if isinstance(command, commands.Undo | commands.Reopen):
             return decide(before, command, chance, self._undoable.pop(before.undo_to, None))
         self._undoable[before.version] = before
         return decide(before, command, chance)
@@ -146,7 +155,7 @@ def _healed_damage_first(logged: Event, due: Event) -> bool:
     return is_unsaid and isinstance(due, Adjusted) and due.healed_fatigue is not None
 
 
-def _commitment(event: ContestStarted | Forked) -> str:
+def _commitment(event: ContestStarted | Forked | Reopened) -> str:
     if event.commitment is None or not _COMMITMENT.fullmatch(event.commitment):
         raise BadLog(event.seq, "is malformed: its commitment is no SHA-256 in hex")
     return event.commitment
@@ -161,7 +170,9 @@ def _compare(event: Event, due: Event, chance: Chance) -> None:
         if isinstance(event, ContestEnded):
             raise BadLog(event.seq, "does not reveal the secret that the contest was committed to")
     due.time, due.by, due.hash = event.time, event.by, event.hash
-    if isinstance(due, ContestStarted | Forked) and isinstance(event, ContestStarted | Forked):
+    if isinstance(due, ContestStarted | Forked | Reopened) and isinstance(
+        event, ContestStarted | Forked | Reopened
+    ):
         due.commitment = event.commitment or ""
     if event != due and (found := difference(msgspec.json.encode(event), msgspec.json.encode(due))):
         path, logged, given = found

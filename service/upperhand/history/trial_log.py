@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.sentences import as_logged
 from upperhand.history.chain import seal
 from upperhand.rules.trial import trial_steps
 from upperhand.rules.view import state_of
@@ -88,7 +88,7 @@ class TrialReplay:
 
     def page(self, state_id: str, after: int, limit: int) -> TrialLog:
         return TrialLog(
-            events=narrate(self.events(after, limit), names_in(self.final)),
+            events=as_logged(self.events(after, limit), self.final),
             next=str(after + limit) if after + limit < self.final.version else None,
             state=state_of(self.final, state_id),
         )

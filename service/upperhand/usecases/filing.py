@@ -12,6 +12,7 @@ from upperhand.store.live import contests, listing
 from upperhand.store.live.contests import CONTESTS
 from upperhand.store.live.filing import retagging, tidy_tags
 from upperhand.store.live.origins import stored_filing
+from upperhand.usecases import careers
 from upperhand.usecases.context import CallContext, attempts
 
 
@@ -43,8 +44,11 @@ async def change(call: CallContext, contest_id: str, wanted: ContestChange) -> C
         ]
         if await commit(redis, writes, expect=[(("GET", key), filed)]):
             break
+    await careers.catch_up(call, contest_id, cast)
     return await summary(call, contest_id)
 
 
 async def delete(call: CallContext, contest_id: str) -> None:
+    cast = await contests.characters_in(call.redis, call.workspace, contest_id)
     await contests.delete(call.redis, call.workspace, contest_id)
+    await careers.catch_up(call, contest_id, cast)

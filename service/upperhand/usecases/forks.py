@@ -23,7 +23,6 @@ from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign import Filing, Origin, OriginKind
 from upperhand.schemas.contests import ContestSummary
 from upperhand.schemas.errors import NotFound, TooLarge, TooOften
-from upperhand.schemas.events import ContestEnded
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import Step
 from upperhand.store.core import names, records, settings
@@ -34,7 +33,7 @@ from upperhand.store.live.contests import Secret
 from upperhand.store.live.filing import shares_key
 from upperhand.store.live.heads import Head
 from upperhand.store.live.origins import path_of
-from upperhand.usecases import filing
+from upperhand.usecases import careers, filing
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext, DirectCall, author
 from upperhand.usecases.histories import History, pages, state_at
@@ -171,11 +170,9 @@ async def _carry_on(
     call: CallContext, sealed: list[bytes], contest: Contest, filed: Filing, warnings: list[str]
 ) -> Encoded[Step]:
     """Store a copy of a log. Unless it has ended, a `forked` event commits it to a new secret."""
-    (last,) = contests.decode_events(sealed[-1:])
-    if isinstance(last, ContestEnded):
-        secret = last.secret or ""
-    else:
-        secret = secrets.token_hex(32)
+    secret = secrets.token_hex(32)
+    if not contest.outcome:
+        (last,) = contests.decode_events(sealed[-1:])
         events, contest = fork(contest, filed.origin.id if filed.origin else "", Chance(secret))
         sealed += seal(events, last.hash or "", names.now(), author(call.caller))
     entry = new_entry(filed.name or contest.setup.name)
@@ -192,6 +189,7 @@ async def _carry_on(
         answer=answer,
         filing=filed,
     )
+    await careers.catch_up(call, entry.id, careers.stored_in(contest))
     return answer
 
 

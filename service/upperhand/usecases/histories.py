@@ -7,7 +7,8 @@ from typing import Protocol
 
 import msgspec
 
-from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.sentences import as_logged
+from upperhand.history.standing import Standing
 from upperhand.history.trial_log import TrialReplay
 from upperhand.rules.evolve import evolve
 from upperhand.rules.view import state_of
@@ -70,6 +71,19 @@ async def pages(past: History, last: int) -> AsyncIterator[list[bytes]]:
         yield await past.sealed(after, min(EVENTS_PER_READ, last - after))
 
 
+async def first_event(past: History) -> Event:
+    return contests.decode_events(await past.sealed(0, 1))[0]
+
+
+async def standing_events(past: History) -> AsyncIterator[list[Event]]:
+    """The whole log in pieces, less what was taken back."""
+    standing = Standing()
+    async for page in pages(past, past.latest.version):
+        standing.scan(page)
+    async for page in pages(past, past.latest.version):
+        yield standing.events(page)
+
+
 @dataclass(frozen=True)
 class _LiveHistory:
     call: CallContext
@@ -126,7 +140,7 @@ class _TrialHistory:
         return await asyncio.to_thread(self._fold, seqs)
 
     def shown(self, events: Sequence[Event]) -> list[Event]:
-        return narrate(events, names_in(self.latest))
+        return as_logged(events, self.latest)
 
     def _fold(self, seqs: Sequence[int]) -> list[Contest]:
         """Only the steps that hold one of `seqs` are folded, each once."""

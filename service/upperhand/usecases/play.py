@@ -8,29 +8,36 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.wording import count
 from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
 from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.play.game_master import ruling_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign import Filing, NewContest
-from upperhand.schemas.commands import Auto, Command, End, Join, Undo
+from upperhand.schemas.commands import Auto, Command, End, Join, Reopen, RollInitiative, Undo
 from upperhand.schemas.errors import Refusal, WrongMoment
-from upperhand.schemas.events import Event
+from upperhand.schemas.events import Event, Ruled
+from upperhand.schemas.history import Undoable
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State, Step
+from upperhand.store.access import grants
 from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import new_entry
+from upperhand.store.core.commit import Expectation
+from upperhand.store.library import carrying
 from upperhand.store.library.inline import inline_contestants, inline_setup
 from upperhand.store.live import contests
 from upperhand.store.live.contests import Secret
 from upperhand.store.live.filing import tidy_tags
 from upperhand.store.live.heads import Head
 from upperhand.telemetry.metrics import APPEND_SECONDS
-from upperhand.usecases import players
+from upperhand.usecases import careers, players
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext, attempts, author
 from upperhand.usecases.visibility import state_for, step_for
@@ -42,13 +49,14 @@ class _Played(NamedTuple):
     head: Head
     sealed: list[bytes]
     answer: Encoded[Step]
+    expect: Sequence[Expectation] = ()
 
 
 async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
     filing = Filing(tags=tidy_tags(setup.tags) if isinstance(setup, NewContest) else ())
     setup = await inline_setup(call.redis, call.workspace, setup)
     entry = new_entry(setup.name)
-    head, sealed, answer = await asyncio.to_thread(_first_step, call.caller, entry.id, setup, filing)
+    head, sealed, answer, _ = await asyncio.to_thread(_first_step, call.caller, entry.id, setup, filing)
     await contests.create(
         call.redis,
         call.workspace,
@@ -61,6 +69,7 @@ async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
         filing=filing,
     )
     call.contests.keep(head)
+    await careers.catch_up(call, entry.id, careers.stored_in(head.contest))
     return answer
 
 
@@ -80,6 +89,7 @@ async def read_state(call: CallContext, contest_id: str, at: int | None = None) 
 
 async def run_command(call: CallContext, contest_id: str, command: Command) -> Encoded[Step]:
     players.check_role(call.caller, command)
+    command = players.with_actor(call.caller, command)
     if isinstance(command, Join):
         setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
         joining = await inline_contestants(call.redis, call.workspace, command.contestants, setup)
@@ -97,12 +107,42 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
                     raise
                 continue
             began = time.perf_counter()
-            stored = await call.contests.append(head, played.head, played.sealed, call.once, played.answer)
+            stored = await call.contests.append(
+                head, played.head, played.sealed, call.once, played.answer, played.expect
+            )
             APPEND_SECONDS.observe(time.perf_counter() - began)
             if stored:
                 break
             head = None
+    if played.head.contest.outcome:
+        await careers.catch_up(call, contest_id, careers.stored_in(played.head.contest))
     return played.answer
+
+
+async def undoable(call: CallContext, contest_id: str) -> Undoable:
+    """What an `undo` would take back now, or once the contest has ended a `reopen`."""
+    contest = (await call.contests.head(call.workspace, contest_id)).contest
+    if not contest.undo_to:
+        return Undoable(version=contest.version, text="There is no step to take back.")
+    if contest.outcome:
+        try:
+            await carrying.refuse_if_carried(call.redis, call.workspace, contest_id)
+        except WrongMoment:
+            return Undoable(version=contest.version, text="This ending has been carried back, so it stands.")
+    most = 2 * limits.EVENTS_PER_STEP
+    later = await contests.read_events(call.redis, call.workspace, contest_id, contest.undo_to, most)
+    step = [event for event in later if event.step == contest.undo_to + 1]
+    if not step:
+        raise contests.CONTESTS.not_found(contest_id)
+    (first,) = narrate(step[:1], names_in(contest))
+    more = f" And {count(len(step) - 1, 'event')} after that." if step[1:] else ""
+    return Undoable(
+        version=contest.version,
+        command="reopen" if contest.outcome else "undo",
+        first=first.seq,
+        last=step[-1].seq,
+        text=f"{first.text}{more}",
+    )
 
 
 async def _play(call: CallContext, head: Head, command: Command) -> _Played:
@@ -114,12 +154,21 @@ async def _play(call: CallContext, head: Head, command: Command) -> _Played:
             field="expected_version",
             code="stale_version",
         )
-    earlier = None
-    if isinstance(command, Undo) and contest.undo_to and not contest.outcome:
+    earlier, expect = None, []
+    if isinstance(command, Reopen if contest.outcome else Undo) and contest.undo_to:
         earlier = await contests.load(call.redis, head.workspace, head.id, at=contest.undo_to)
+    if isinstance(command, Reopen) and contest.outcome:
+        expect = await carrying.refuse_if_carried(call.redis, head.workspace, head.id)
+        # The ending revealed the secret, and with it every roll to come.
+        head = head._replace(secret=replace(head.secret, text=secrets.token_hex(32)))
+    if isinstance(command, RollInitiative) and not call.caller.is_gm:
+        tokens = await grants.granted(call.redis, head.workspace, head.id)
+        command = players.waiting_for_others(call.caller, contest, command, tokens)
     if _is_brief(contest, command):
-        return _next_step(call.caller, head, command, earlier)
-    return await asyncio.to_thread(_next_step, call.caller, head, command, earlier)
+        played = _next_step(call.caller, head, command, earlier)
+    else:
+        played = await asyncio.to_thread(_next_step, call.caller, head, command, earlier)
+    return played._replace(expect=expect)
 
 
 def _is_brief(contest: Contest, command: Command) -> bool:
@@ -138,10 +187,13 @@ def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | 
     most = settings.EVENTS_PER_CONTEST.value_or(limits.EVENTS_PER_CONTEST)
     if contest.version >= most and not isinstance(command, End):
         raise WrongMoment(
-            f"a contest holds at most {most:,} events; send `end`, and start another",
-            code="contest_full",
+            f"a contest holds at most {most:,} events; send `end`, and start another", code="contest_full"
         )
-    return _sealed(caller, head, events, contest)
+    first = events[0]
+    if not head.secret.first_secret_note and contests.first_secret_note_in([first]):
+        head = head._replace(secret=replace(head.secret, first_secret_note=first.seq))
+    warnings = ruling_warnings(contest, first) if isinstance(first, Ruled) else []
+    return _sealed(caller, head, events, contest, warnings)
 
 
 def _sealed(

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from upperhand.formats import redaction
-from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.sentences import as_logged
 from upperhand.rules.view import state_of
 from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign import Filing
@@ -17,6 +17,8 @@ from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import State, Step
 from upperhand.store.live.heads import Head
+
+ONLOOKER = Caller(id="onlooker", workspace="", role="spectator", read_only=True)
 
 
 def hidden_from(caller: Caller, now: Contest, seq: int | None = None) -> frozenset[str]:
@@ -32,20 +34,28 @@ def _withdrawn(now: Contest, seq: int) -> set[str]:
     return {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
 
 
+def redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence[Event]:
+    """Without hidden sheets and secret notes, unless they are `caller`'s to see."""
+    if caller.is_gm:
+        return events
+    hidden = hidden_from(caller, now)
+    if hidden or now.withdrawn:
+        events = [redaction.redact_event(event, hidden | _withdrawn(now, event.seq)) for event in events]
+    return [redaction.without_secret_note(event) for event in events]
+
+
 def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Event]:
     """Stored events as `caller` may see them, each with its sentence."""
+    events = redacted(caller, head.contest, events)
     if not caller.is_gm:
-        hidden = hidden_from(caller, head.contest)
-        if hidden or head.contest.withdrawn:
-            events = [
-                redaction.redact_event(event, hidden | _withdrawn(head.contest, event.seq))
-                for event in events
-            ]
         if head.secret.guessable:
             events = [redaction.without_seed(event) for event in events]
-        if hidden or head.contest.withdrawn or head.secret.guessable:
+        if hidden_from(caller, head.contest) or head.contest.withdrawn or head.secret.guessable:
             events = [redaction.without_proofs(event) for event in events]
-    return narrate(events, names_in(head.contest))
+        elif since := head.secret.first_secret_note:
+            # Guesses at the note could be tried against any later hash.
+            events = [replace(event, hash=None) if event.seq >= since else event for event in events]
+    return as_logged(events, head.contest)
 
 
 def view_of(caller: Caller) -> tuple[str, ...] | None:
@@ -62,10 +72,8 @@ def state_for(caller: Caller, head: Head, past: Contest | None = None) -> State:
 
 
 def filed_as(state: State, filing: Filing, caller: Caller) -> State:
-    """Under its present name. Tags and the origin speak of the rest of the workspace, and are the GM's."""
-    if filing.name:
-        state = replace(state, name=filing.name)
-    return state
+    """Under its present name. Tags speak of the rest of the workspace, and are the GM's."""
+    return replace(state, name=filing.name or state.name, tags=filing.tags if caller.is_gm else ())
 
 
 def step_for(caller: Caller, head: Head, events: Sequence[Event], warnings: Sequence[str] = ()) -> Step:

@@ -11,6 +11,7 @@ from upperhand.api.http.routing import JSON
 from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.formats.transcripts import MEDIA_TYPES, Transcript
 from upperhand.history import exports
+from upperhand.schemas.campaign import CharacterRecord, Recap, RecapQuery, TagRecap
 from upperhand.schemas.history import ExportQuery, TranscriptQuery
 from upperhand.schemas.studies import StudySummary
 from upperhand.store.live.contests import decode_events
@@ -54,3 +55,12 @@ def csv_download(study: StudySummary, text: str) -> Response[bytes]:
     return Response(
         text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers={"Content-Disposition": disposition}
     )
+
+
+def told(telling: Recap | TagRecap | CharacterRecord, query: RecapQuery) -> Response[bytes]:
+    """All of it as JSON, or only its text or its Markdown."""
+    if query.format == "json":
+        return Response(msgspec.json.encode(telling), media_type=JSON)
+    text = telling.markdown if query.format == "markdown" else f"{telling.text}\n"
+    headers = {"X-Content-Type-Options": "nosniff"}
+    return Response(text.encode(), media_type=MEDIA_TYPES[query.format], headers=headers)

@@ -1,4 +1,4 @@
-"""The routes of a history: state, export, fork, share, transcript, odds, curve and advice.
+"""The routes of a history: state, export, fork, share, transcript, recap, odds, curve and advice.
 
 A new source of history is a function from its path's parameters to a `History`, and one call:
 
@@ -9,16 +9,18 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple, get_type_hints
 
+from litestar import Response
 from litestar.response import Stream
 
 from upperhand.api.http import downloads
 from upperhand.api.http.routing import Allow, Call, Encoded, Handler, Method, Route, route
 from upperhand.api.route_sets.naming import Wording, operation
+from upperhand.schemas.campaign import Recap, RecapQuery
 from upperhand.schemas.contests import ContestSummary, Moment
 from upperhand.schemas.history import Export, ExportQuery, ForkRequest, TranscriptQuery
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery
 from upperhand.schemas.state import State, Step
-from upperhand.usecases import forks, histories, questions
+from upperhand.usecases import forks, histories, questions, recaps
 from upperhand.usecases.histories import History
 
 Place = tuple[Any, ...]
@@ -33,6 +35,7 @@ class HistoryRoutes(NamedTuple):
     curve: Route
     advice: Route
     share: Route
+    recap: Route
 
 
 def trial_wording(stem: str, called: str, **docs: str) -> dict[str, Wording]:
@@ -48,6 +51,11 @@ def trial_wording(stem: str, called: str, **docs: str) -> dict[str, Wording]:
         "odds": (f"get_{stem}_odds", f"Estimate each side's chance from any moment of {called}."),
         "curve": (f"get_{stem}_curve", f"Trace the odds through {called}, and find its turning points."),
         "advice": (f"get_{stem}_advice", f"Rank the choices that someone had at a moment of {called}."),
+        "recap": (
+            f"get_{stem}_recap",
+            f"Tell {called} in at most 150 words: who met, what turned it, who fell, and how it ended.\n\n"
+            "Whoever asks, it keeps hidden sheets hidden.",
+        ),
         "share": (
             f"share_{stem}",
             f"Copy {called} as an ended contest, whose tokens show it to someone with no key.\n\n"
@@ -87,6 +95,9 @@ def history_routes(
     async def transcript(call: Call, place: Place, query: TranscriptQuery) -> Stream:
         return downloads.transcript(await source(call, *place), query)
 
+    async def recap(call: Call, place: Place, query: RecapQuery) -> Response[bytes]:
+        return downloads.told(await recaps.recap(await source(call, *place)), query)
+
     async def odds(call: Call, place: Place, query: OddsQuery) -> Odds:
         return await questions.odds(call, await source(call, *place), query)
 
@@ -111,4 +122,5 @@ def history_routes(
         declare("GET", "curve", curve),
         declare("GET", "advice", advice),
         declare("POST", "share", share),
+        declare("GET", "recap", recap, answer=Recap, media=downloads.TRANSCRIPT_MEDIA),
     )

@@ -1,11 +1,22 @@
-"""Looking back: contests' names and tags."""
+"""Looking back: contests' names and tags, a tag's recap, and a character's record."""
 
+from litestar import Response
+
+from upperhand.api.http import downloads
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import ContestChange, TagListing, TagSummary
+from upperhand.schemas.campaign import (
+    CharacterRecord,
+    ContestChange,
+    RecapQuery,
+    RecordQuery,
+    TagListing,
+    TagRecap,
+    TagSummary,
+)
 from upperhand.schemas.contests import ContestSummary
 from upperhand.store.live import listing
-from upperhand.usecases import filing
+from upperhand.usecases import careers, filing, recaps
 
 CONTEST = "/v1/contests/{contest_id}"
 CHANGES = {"rename and retag": {"name": "The bridge", "tags": ["Barrow campaign", "session 3"]}}
@@ -29,4 +40,24 @@ async def list_tags(call: Call, query: TagListing) -> Page[TagSummary]:
     return await listing.tags(call.redis, call.workspace, query)
 
 
-ROUTES = [get_contest_summary, change_contest, list_tags]
+@route("GET", "/v1/tags/{tag}/recap", answer=TagRecap, media=downloads.TRANSCRIPT_MEDIA)
+async def get_tag_recap(call: Call, tag: str, query: RecapQuery) -> Response[bytes]:
+    """Tell all the contests that have a tag, oldest first.
+
+    A fight is told once, whatever its forks, and hidden sheets stay hidden.
+    """
+    return downloads.told(await recaps.tag_recap(call, tag), query)
+
+
+@route(
+    "GET", "/v1/characters/{character_id}/record", answer=CharacterRecord, media=downloads.TRANSCRIPT_MEDIA
+)
+async def get_character_record(call: Call, character_id: str, query: RecordQuery) -> Response[bytes]:
+    """Sum up what a character did in live contests, and how their dice fell.
+
+    A fight counts once, whatever its forks, and a step that was taken back does not count.
+    """
+    return downloads.told(await careers.record(call, character_id, query.tag), query)
+
+
+ROUTES = [get_contest_summary, change_contest, list_tags, get_tag_recap, get_character_record]

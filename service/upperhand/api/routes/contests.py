@@ -6,6 +6,7 @@ from upperhand.schemas.base import Page
 from upperhand.schemas.campaign import NewContest
 from upperhand.schemas.commands import Command
 from upperhand.schemas.contests import ContestListing, ContestSummary, Moment
+from upperhand.schemas.history import Undoable
 from upperhand.schemas.state import State, Step
 from upperhand.store.live import listing
 from upperhand.usecases import filing, play
@@ -41,10 +42,16 @@ async def send_command(call: Call, contest_id: str, body: Command) -> Encoded[St
     return await play.run_command(call, contest_id, body)
 
 
+@route("GET", "/v1/contests/{contest_id}/undo", allow=Allow.GM)
+async def preview_undo(call: Call, contest_id: str) -> Undoable:
+    """Say what `undo` would take back, or once the contest has ended, `reopen`."""
+    return await play.undoable(call, contest_id)
+
+
 @route("DELETE", "/v1/contests/{contest_id}")
 async def delete_contest(call: Call, contest_id: str) -> None:
     """Delete a contest with its events and tokens."""
     await filing.delete(call, contest_id)
 
 
-ROUTES = [create_contest, list_contests, get_contest, send_command, delete_contest]
+ROUTES = [create_contest, list_contests, get_contest, send_command, preview_undo, delete_contest]

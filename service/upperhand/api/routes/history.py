@@ -33,6 +33,7 @@ ALLOW = {
     "export": Allow.GM,
     "fork": Allow.GM,
     "transcript": Allow.SPECTATOR,
+    "recap": Allow.SPECTATOR,
     "odds": Allow.SPECTATOR,
     "curve": Allow.SPECTATOR,
     "advice": Allow.PLAYER,

@@ -12,7 +12,7 @@ import click
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.logs import audited
 from upperhand.cli.terminal import print_table
-from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.sentences import as_logged
 from upperhand.formats.transcripts import Transcript
 from upperhand.rules.evolve import replay
 from upperhand.rules.view import state_of
@@ -87,7 +87,7 @@ def _from_file(path: str) -> _Log:
         events = (event for event in steps[index].events if event.seq <= seq)
         return state_of(replay(events, steps[index - 1].contest if index else None), path)
 
-    events = (event for step in steps for event in narrate(step.events, names_in(step.contest)))
+    events = (event for step in steps for event in as_logged(step.events, steps[-1].contest))
     return _Log(steps[-1].contest.version, events, state_at)
 
 

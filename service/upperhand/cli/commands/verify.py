@@ -73,6 +73,8 @@ def _report(found: Verification, vouched: int | None) -> Iterator[str]:
             "The contest is active, so its secret is not revealed. "
             f"Server rolls that cannot be checked until it ends: {found.rolls_unrevealed:,}."
         )
+        if found.rolls_checked:
+            yield f"Server rolls from before it was reopened that were checked: {found.rolls_checked:,}."
     for past in found.inherited:
         fate = "were checked against its seed" if past.checked else "cannot be checked"
         yield (

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.chronicle import chronicle
 from upperhand.rules.campaign.aftermath import carry_back, seats_to_carry
+from upperhand.rules.play.seats import ids
 from upperhand.schemas.base import Record
 from upperhand.schemas.characters import CarriedCharacter
 from upperhand.schemas.errors import WrongMoment
@@ -59,7 +60,8 @@ async def prepare(
             code="simulated",
         )
     origin = first[0].hash or contest_id
-    carrying = Carrying()
+    # A contest that is reopened meanwhile has no ending to carry.
+    carrying = Carrying(expect=[(("XLEN", contests.events_key(workspace, contest_id)), contest.version)])
     for character_id, seats in seats_to_carry(contest, chosen).items():
         entrant = contest.sheets[seats[0]]
         line = CarriedCharacter(
@@ -75,7 +77,7 @@ async def prepare(
             event = next(iter(chronicle(events, character.name)), None)
             line = replace(line, status="already_carried", contestant=receipt.contestant, event=event)
         elif character and len(seats) > 1:
-            line = replace(line, status="copies")
+            line = replace(line, status="copies", copies=ids(contest, seats))
         elif character:
             events, after = carry_back(character, contest, seats[0], contest_id)
             events = characters.stamped(events, by)
@@ -83,10 +85,47 @@ async def prepare(
             carrying.writes += [
                 *characters.appends(workspace, character_id, events, after),
                 ("HSET", receipts, origin, records.pack(_Receipt(contest_id, entrant.id, after.version))),
+                *contests.recounting(workspace, contest_id, [character_id]),
             ]
             line = replace(line, status="carried", event=chronicle(events, character.name)[0])
         carrying.report.append(line)
     return carrying
+
+
+async def carried_by(redis: AsyncRedis, workspace: str, character_id: str, fight: str) -> str | None:
+    """The contest by way of which the character came back from the fight with this first hash."""
+    stored = await redis.hget(CHARACTERS.key(workspace, character_id, "carried"), fight)
+    return records.unpack(stored, _Receipt).contest if stored else None
+
+
+async def refuse_if_carried(redis: AsyncRedis, workspace: str, contest_id: str) -> list[Expectation]:
+    """For a reopening. The expectations hold for as long as nobody carries the contest back."""
+    first = await contests.read_events(redis, workspace, contest_id, 0, 1)
+    fight = (first[0].hash if first else None) or contest_id
+    expect: list[Expectation] = []
+    for character_id in await contests.characters_in(redis, workspace, contest_id):
+        receipts = CHARACTERS.key(workspace, character_id, "carried")
+        stored = await redis.hget(receipts, fight)
+        if stored and records.unpack(stored, _Receipt).contest == contest_id:
+            name = (await CHARACTERS.entry(redis, workspace, character_id)).name
+            raise WrongMoment(
+                f"this ending has been carried back to {name}, so it stands; undo that on their sheet first",
+                code="already_carried",
+            )
+        expect.append((("HGET", receipts, fight), stored or ""))
+    return expect
+
+
+async def withdrawing(redis: AsyncRedis, workspace: str, character_id: str, seq: int) -> list[RedisCommand]:
+    """The writes that let a contest be carried back again, once event `seq`, which did that, is undone."""
+    receipts = CHARACTERS.key(workspace, character_id, "carried")
+    for fight, stored in (await redis.hgetall(receipts)).items():
+        if (receipt := records.unpack(stored, _Receipt)).seq == seq:
+            return [
+                ("HDEL", receipts, fight),
+                *contests.recounting(workspace, receipt.contest, [character_id]),
+            ]
+    return []
 
 
 def _refuse_second_ending(receipt: _Receipt, contest_id: str, name: str) -> None:

@@ -16,7 +16,7 @@ from upperhand.schemas.base import FORMAT_VERSION, Record
 from upperhand.schemas.campaign import Filing
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid, Unavailable
-from upperhand.schemas.events import ContestStarted, Event
+from upperhand.schemas.events import ContestStarted, Event, Noted
 from upperhand.schemas.position import Contest
 from upperhand.store.core import names, records
 from upperhand.store.core.catalogue import Catalogue
@@ -38,10 +38,14 @@ _EVENTS: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
 class Secret(Record):
-    """`guessable` says that the log began from a seed, which can be found by trying each against a hash."""
+    """`guessable` says that the log began from a seed, which can be found by trying each against a hash.
+
+    `first_secret_note` is the `seq` of that event, if there is one.
+    """
 
     text: str
     guessable: bool
+    first_secret_note: int = 0
 
 
 def events_key(workspace: str, contest_id: str) -> str:
@@ -58,6 +62,10 @@ def stored_json(entry: Any) -> bytes:
 
 def decode_events(stored: Iterable[bytes]) -> list[Event]:
     return [_EVENTS.decode(data) for data in stored]
+
+
+def first_secret_note_in(events: Iterable[Event]) -> int:
+    return next((event.seq for event in events if isinstance(event, Noted) and event.secret), 0)
 
 
 async def read_stored(
@@ -90,7 +98,9 @@ async def create(
     first, last = decode_events((sealed[0], sealed[-1]))
     assert isinstance(first, ContestStarted)
     # A simulated trial's events have no time, and its dice come from the simulation's seed.
-    kept = Secret(secret, guessable=first.setup.seed is not None or first.time is None)
+    is_guessable = first.setup.seed is not None or first.time is None
+    notes = (_EVENTS.decode(data) for data in sealed if data.startswith(b'{"type":"note"'))
+    kept = Secret(secret, is_guessable, first_secret_note_in(notes))
     stream = events_key(workspace, entry.id)
     staged = len(sealed) - 1 if len(sealed) > EVENTS_PER_COMMIT else 0
     if staged:
@@ -129,6 +139,8 @@ def step_writes(
     writes.append(("SET", CONTESTS.key(workspace, contest_id, "head"), last_hash))
     if after.outcome:
         writes.append(("SET", CONTESTS.key(workspace, contest_id, "outcome"), records.pack(after.outcome)))
+    elif before and before.outcome:
+        writes.append(("DEL", CONTESTS.key(workspace, contest_id, "outcome")))
     newcomers = after.sheets[len(before.sheets) if before else 0 :]
     for character in {sheet.character for sheet in newcomers if sheet.character}:
         writes.append(("SADD", CONTESTS.key(workspace, contest_id, "characters"), character))
@@ -155,7 +167,8 @@ def contests_of(workspace: str, character: str) -> str:
 def recounting(workspace: str, contest_id: str, characters: Iterable[str]) -> list[RedisCommand]:
     """Tells each character's record that this contest has changed since it was counted."""
     return [
-        ("HINCRBY", names.key(workspace, "character", each, "stale"), contest_id, 1) for each in characters
+        ("HSET", names.key(workspace, "character", each, "stale"), contest_id, names.new_id())
+        for each in characters
     ]
 
 
@@ -225,6 +238,7 @@ async def delete(redis: AsyncRedis, workspace: str, contest_id: str) -> None:
             *CONTESTS.removal(workspace, contest_id),
             *[("ZREM", contests_of(workspace, character), contest_id) for character in cast],
             *retagging(workspace, contest_id, filing.tags, ()),
+            *recounting(workspace, contest_id, cast),
         ]
         path = filing.origin and filing.origin.path
         if path and await redis.hget(shares_key(workspace), path) == contest_id.encode():

@@ -65,6 +65,7 @@ class Heads:
         if last_hash is None:
             self._forget((workspace, contest_id))
             raise CONTESTS.not_found(contest_id)
+        filed = filed or await stored_filing(self._redis, workspace, contest_id)
         seen = self.last_seen(workspace, contest_id)
         head = (
             seen
@@ -72,12 +73,18 @@ class Heads:
             else await self._load(workspace, contest_id, seen)
         )
         if head.filed != filed:
-            head = head._replace(filed=filed or await stored_filing(self._redis, workspace, contest_id))
+            head = head._replace(filed=filed)
         self.keep(head)
         return head
 
     async def append(
-        self, before: Head, after: Head, sealed: Sequence[bytes], once: Once | None, answer: bytes
+        self,
+        before: Head,
+        after: Head,
+        sealed: Sequence[bytes],
+        once: Once | None,
+        answer: bytes,
+        also_expect: Sequence[Expectation] = (),
     ) -> bool:
         """Store a step's events, unless the contest has moved on from `before`."""
         workspace, contest_id = before.workspace, before.id
@@ -85,6 +92,9 @@ class Heads:
             workspace, contest_id, before.contest, after.contest, sealed, after.hash
         )
         expect: list[Expectation] = [(("GET", CONTESTS.key(workspace, contest_id, "head")), before.hash)]
+        expect += also_expect
+        if after.secret != before.secret:
+            writes.append(("SET", CONTESTS.key(workspace, contest_id, "secret"), records.pack(after.secret)))
         if before.filed:  # The answer holds the contest's name.
             expect.append((("GET", CONTESTS.key(workspace, contest_id, "filing")), before.filed))
         stored = await commit(self._batcher, writes, expect=expect, once=once, answer=answer)

@@ -6,7 +6,7 @@ from upperhand.schemas.campaign import Filing, Origin
 from upperhand.schemas.events import ContestEnded, Event, Forked
 from upperhand.store.core import names, records
 from upperhand.store.core.catalogue import SEARCH_BATCH
-from upperhand.store.core.commit import commit
+from upperhand.store.core.commit import RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.live import contests
 from upperhand.store.live.contests import CONTESTS, EVENTS_PER_READ
@@ -19,9 +19,13 @@ async def stored_filing(redis: AsyncRedis, workspace: str, contest_id: str) -> b
     key = CONTESTS.key(workspace, contest_id, "filing")
     while not isinstance(stored := await redis.get(key), bytes):
         filing = Filing(origin=await _origin(redis, workspace, contest_id))
-        write = "SET", key, records.pack(filing), "NX"
+        # Its snapshots do not know whose joining was taken back.
+        writes: list[RedisCommand] = [
+            ("SET", key, records.pack(filing), "NX"),
+            ("UNLINK", CONTESTS.key(workspace, contest_id, "snapshots")),
+        ]
         # It is a few bytes, and lists must go on while Redis is full.
-        await commit(redis, [write], expect=[CONTESTS.holds(workspace, contest_id)], frees=True)
+        await commit(redis, writes, expect=[CONTESTS.holds(workspace, contest_id)], frees=True)
     return stored
 
 

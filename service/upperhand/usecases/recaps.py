@@ -1,0 +1,88 @@
+"""Recaps are for reading out, so whoever asks, they are made of what a spectator sees."""
+
+import asyncio
+from collections import defaultdict, deque
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from upperhand.formats import recaps
+from upperhand.formats.recaps import Story
+from upperhand.history.turning import Turning
+from upperhand.rules.names import fold
+from upperhand.schemas import limits
+from upperhand.schemas.campaign import RECAP_CONTESTS, RECAP_NOTES, Recap, TagRecap
+from upperhand.schemas.errors import NotFound
+from upperhand.schemas.events import Event, Noted
+from upperhand.store.library import carrying
+from upperhand.store.library.careers import counted_once
+from upperhand.store.live.filing import tagged_key
+from upperhand.usecases import visibility
+from upperhand.usecases.careers import stored_in
+from upperhand.usecases.context import CallContext
+from upperhand.usecases.histories import History, contest_history, first_event, standing_events
+
+
+class _Tagged(NamedTuple):
+    contest: str
+    is_original: bool
+    has_ended: bool
+    was_carried: bool
+    past: History
+
+
+async def recap(past: History) -> Recap:
+    return recaps.recap_of(await _story(past))
+
+
+async def tag_recap(call: CallContext, tag: str) -> TagRecap:
+    """The latest contests with this tag, as many as the limits allow. A fight is told once."""
+    key = tagged_key(call.workspace, tag)
+    newest: Any = await call.redis.zrevrange(key, 0, RECAP_CONTESTS - 1)
+    unread, room = await call.redis.zcard(key), limits.EVENTS_PER_CONTEST
+    families: defaultdict[str, list[_Tagged]] = defaultdict(list)
+    for contest_id in newest:
+        with suppress(NotFound):
+            past = await contest_history(call, contest_id.decode())
+            if (room := room - past.latest.version) < 0 and families:
+                break
+            fight = (await first_event(past)).hash or past.id
+            families[fight].append(await _tagged(call, past, fight))
+        unread -= 1
+    told = sorted(
+        (each for family in families.values() for each in counted_once(family)), key=lambda each: each.contest
+    )
+    if not told:
+        raise NotFound(f"no contest has the tag {tag[:100]!r}; tag one first", field="tag")
+    spelling = next((each for each in told[-1].past.filing.tags if fold(each) == fold(tag)), tag)
+    stories = [await _story(each.past) for each in told]
+    return await asyncio.to_thread(recaps.tag_recap, spelling, stories, max(0, unread))
+
+
+async def _tagged(call: CallContext, past: History, fight: str) -> _Tagged:
+    carriers = [
+        await carrying.carried_by(call.redis, call.workspace, each, fight) for each in stored_in(past.latest)
+    ]
+    return _Tagged(past.id, not past.filing.origin, bool(past.latest.outcome), past.id in carriers, past)
+
+
+async def _story(past: History) -> Story:
+    contest = past.latest
+    turning = Turning(contest, visibility.hidden_from(visibility.ONLOOKER, contest))
+    notes: deque[str] = deque(maxlen=RECAP_NOTES)
+
+    def follow(events: list[Event]) -> None:
+        seen = visibility.redacted(visibility.ONLOOKER, contest, events)
+        turning.follow(seen)
+        notes.extend(each.note for each in seen if isinstance(each, Noted) and each.note)
+
+    async for events in standing_events(past):
+        await asyncio.to_thread(follow, events)
+    return Story(
+        id=past.id,
+        name=past.filing.name or contest.setup.name,
+        contest=contest,
+        turn=turning.comeback or turning.greatest,
+        is_comeback=turning.comeback is not None,
+        rose_again=list(turning.rose_again),
+        notes=list(notes),
+    )
