@@ -9,6 +9,7 @@ COPY pyproject.toml README.md ./
 COPY schemas schemas
 COPY service service
 COPY workers workers
+COPY integrations/foundry integrations/foundry
 RUN pip install --no-deps . && useradd --create-home upperhand
 
 USER upperhand

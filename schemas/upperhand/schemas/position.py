@@ -186,6 +186,7 @@ class Departure(Record, kw_only=True):
 
     id: str
     name: str
+    seat: int
     seq: int
 
 

@@ -140,10 +140,7 @@ class ContestantState(Record, kw_only=True):
 
 
 class State(Record, kw_only=True):
-    """`turns` are those still to act this round. `vital` is the trait that the contest is fought over.
-
-    `origin` is what it was forked or imported from. `undo` tells what an undo or a reopening would take back.
-    """
+    """`turns` are those still to act this round. `vital` is the trait that the contest is fought over."""
 
     id: str
     name: str | None
@@ -162,8 +159,6 @@ class State(Record, kw_only=True):
     contestants: tuple[ContestantState, ...]
     outcome: Outcome | None
     tags: tuple[str, ...] = ()
-    origin: str | None = None
-    undo: str | None = None
 
 
 class Step(Record, kw_only=True):

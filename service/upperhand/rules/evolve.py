@@ -357,7 +357,10 @@ def _undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
         **asdict(event.restored),
         sheets=contest.sheets[:present],
         departed=contest.departed
-        + tuple(Departure(id=each.id, name=each.name, seq=event.seq) for each in contest.sheets[present:]),
+        + tuple(
+            Departure(id=each.id, name=each.name, seat=seat, seq=event.seq)
+            for seat, each in enumerate(contest.sheets[present:], present)
+        ),
         side_of=contest.side_of[:present],
         seats={id_: seat for id_, seat in contest.seats.items() if seat < present},
         withdrawn=contest.withdrawn | {sheet.id: event.seq for sheet, fighter in leaving if fighter.hidden},

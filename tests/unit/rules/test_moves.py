@@ -108,7 +108,7 @@ def test_an_aids_check_ignores_modifiers_and_hindrance_and_spends_the_use_either
 def test_an_aid_in_cards_feels_wounds_and_its_powers_drawbacks():
     power = {"level": 5, "tax": 1, "backfire": 2}
     healer = {"powers": {"Mending": power}, "wounds": {"body": 4}, "aids": [MEND | {"skill": "Mending"}]}
-    game = in_order({"Ann": healer}, {"Bob": {}}, ruleset="cards")
+    game = in_order({"Ann": healer | {"qualities": {"Speed": 7}}}, {"Bob": {}}, ruleset="cards")
     (aided,) = game.send("act", "Ann", aid="Mend", roll="face")
     assert (aided["check"]["target"], game["Ann"]["wounds"]) == (4, {"body": 6, "mind": 1})
 

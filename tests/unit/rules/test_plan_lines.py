@@ -56,8 +56,9 @@ def test_a_move_with_room_for_more_goes_on_among_those_who_failed_its_tests():
 
 def test_an_aid_goes_to_the_least_share_left_and_only_at_half_or_less():
     ours = {"Ann": {"aids": [MEND]}, "Bob": FOES["Bob"]}
-    assert first_move(fight(ours, {"Foe": {}}))["type"] == "action"
-    assert first_move(fight(ours | {"Cy": FOES["Cy"]}, {"Foe": {}}))["targets"] == ["c3"]
+    foe = {"Foe": {"surprised": True}}
+    assert first_move(fight(ours, foe, max_improvise=0))["type"] == "action"
+    assert first_move(fight(ours | {"Cy": FOES["Cy"]}, foe, max_improvise=0))["targets"] == ["c3"]
 
 
 @pytest.mark.parametrize(("part", "round_"), [({}, 1), ({"surprised": True}, 2), ({"arrives": 3}, 3)])

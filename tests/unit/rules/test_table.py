@@ -38,9 +38,9 @@ def test_a_total_will_do_for_faces_if_the_dice_can_come_to_it():
 
 
 def test_damage_dice_are_asked_for_after_a_hit_and_not_after_a_miss():
-    game = in_order({"Ann": KNIGHT | {"actions": 2}}, {"Bob": {"reacts": "auto"}}, die=10)
-    game.send("act", "Ann", ask_damage=True, modifier=-5)
-    game.send("act", "Ann", ask_damage=True)
+    game = in_order({"Ann": KNIGHT | {"actions": 2}}, {"Bob": {"reacts": "auto"}}, reaction_die=10)
+    game.send("act", "Ann", ask_damage=True, roll=1)
+    game.send("act", "Ann", ask_damage=True, roll=20)
     assert (awaited(game)["command"], awaited(game)["die"]) == ("damage", "2d6")
     with refused("type", "awaits damage", WrongMoment):
         game.send("pass", "Ann")
@@ -49,8 +49,8 @@ def test_damage_dice_are_asked_for_after_a_hit_and_not_after_a_miss():
 
 
 def test_a_defender_who_declines_to_push_still_leaves_the_damage_to_the_table():
-    game = in_order({"Ann": KNIGHT}, {"Bob": {"reacts": "auto"}}, die=10, effort="after")
-    game.send("act", "Ann", ask_damage=True)
+    game = in_order({"Ann": KNIGHT}, {"Bob": {"reacts": "auto"}}, reaction_die=10, effort="after")
+    game.send("act", "Ann", ask_damage=True, roll=20)
     assert game.send("damage", "Ann")[1]["damage_roll"]["source"] == "server"
 
 
