@@ -1,7 +1,11 @@
 """What keeps old logs and seeds true while the rules grow."""
 
+import hashlib
+import json
 import re
 from pathlib import Path
+
+import pytest
 
 from tests.support.generate import resolved
 from tests.support.rules import Game, refused, two_sides
@@ -11,6 +15,7 @@ from upperhand.rules.luck.chance import Chance, TrialChance, chance_for
 from upperhand.rules.rulesets import card_rules
 from upperhand.rules.setup import resolve
 
+RELEASES = Path(__file__).parents[2] / "fixtures/releases"
 SWORD = {"attacks": [{"name": "Sword", "damage": 3}]}
 
 
@@ -60,3 +65,13 @@ def test_no_source_compares_a_ruleset_with_its_name():
     root = Path(__file__).parents[3]
     sources = [path for top in ("schemas", "service", "workers") for path in (root / top).rglob("*.py")]
     assert [path.name for path in sources if re.search(r'ruleset [=!]= "', path.read_text())] == []
+
+
+@pytest.mark.parametrize("games", sorted(RELEASES.glob("*/games.jsonl")), ids=lambda path: path.parent.name)
+def test_the_seeds_and_commands_of_a_release_give_the_very_events_that_they_gave(games):
+    for line in games.read_text().splitlines():
+        kept = json.loads(line)
+        game = Game(kept["setup"], kept["setup"]["seed"])
+        for command in kept["commands"]:
+            game.send(command.pop("type"), **command)
+        assert hashlib.sha256(json.dumps(game.log, sort_keys=True).encode()).hexdigest() == kept["events"]
