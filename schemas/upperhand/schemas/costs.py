@@ -6,6 +6,12 @@ from upperhand.schemas.base import Name, Record, Request, Ruleset
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
 
+ItemKind = Literal[
+    "attribute", "skill", "attack", "armor", "quality", "power", "max_refund", "rolled_attribute", "actions",
+    "aid", "dice", "harms", "against", "reputation", "ranged", "targets", "condition", "revives", "cures",
+    "drawbacks",
+]  # fmt: skip
+
 
 class SheetInWorld(Request, kw_only=True):
     """A sheet to price or to store. `world` is inline, or the id of a stored one."""
@@ -16,9 +22,9 @@ class SheetInWorld(Request, kw_only=True):
 
 
 class CostItem(Record):
-    """`value` is what the sheet says. A negative `cost` is given back."""
+    """`value` is what the sheet says. A negative `cost` is given back. A move's items all bear its name."""
 
-    kind: Literal["attribute", "skill", "attack", "armor", "quality", "power", "max_refund"]
+    kind: ItemKind
     name: str
     value: int
     cost: int
@@ -27,7 +33,7 @@ class CostItem(Record):
 class Violation(Record):
     """`limit` is the field of the world that is broken, and `field` the place on the sheet."""
 
-    limit: Literal["budget", "max_refund", "dice", "power_kinds", "max_powers", "max_power_level"]
+    limit: Literal["budget", "max_refund", "dice", "power_kinds", "max_powers", "max_power_level", "caps"]
     field: str
     detail: str
 

@@ -15,7 +15,7 @@ MOST_POINTS = 500
 EstimateTrials = Annotated[
     int, Meta(ge=1, le=MOST_TRIALS, description="For each estimate. A very long contest gets fewer.")
 ]
-Choosing = Literal["attack", "die", "damage_dice", "effort", "all"]
+Choosing = Literal["attack", "aid", "die", "damage_dice", "effort", "all"]
 
 
 class OddsQuery(Request, kw_only=True):
@@ -89,14 +89,17 @@ class Curve(Record, kw_only=True):
 class Choice(Record, kw_only=True):
     """A `command` that is ready to send, and the side's chance after it.
 
-    `choosing` says what it was tried for: a target and `attack`, one of the things that were then varied
-    on the best of those, or the best of `all` of them together.
+    `choosing` says what it was tried for: targets and an `attack` or `aid`, one of the things that were then
+    varied on the best of those, or the best of `all` of them together. Ties in `win_rate` go by `left`, the
+    side's mean points of the vital at the end less all others', and then by the mean `rounds`.
     """
 
     command: Act | React | Push | Pass
     choosing: Choosing
     win_rate: float
     interval: Interval
+    left: float | None = None
+    rounds: float | None = None
 
 
 class Advice(Record, kw_only=True):

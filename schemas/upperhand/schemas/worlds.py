@@ -6,10 +6,10 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, Level, Name, Points, Request, Ruleset
+from upperhand.schemas.prices import ManyTraits, Prices
 from upperhand.schemas.sheets import PowerTerms
 from upperhand.schemas.terms import Terms
 
-ManyTraits = Meta(max_length=limits.TRAITS_PER_WORLD)
 Card = Annotated[int, Meta(ge=1, le=7)] | Literal["face"]
 Budget = Annotated[int, Meta(ge=-100 * limits.POINTS, le=100 * limits.POINTS)]
 
@@ -50,5 +50,6 @@ class World(Request, kw_only=True):
     power_costs: Annotated[tuple[Points, ...], Meta(min_length=1, max_length=limits.POINTS)] | None = None
     budget: Budget | None = None
     max_refund: Points | None = None
+    prices: Prices | None = None
     terms: Terms | None = None
     deck: Annotated[tuple[Card, ...], Meta(min_length=1, max_length=limits.CARDS_PER_DECK)] | None = None
