@@ -1,49 +1,64 @@
 // One contestant: a sheet or a stored character, and how it takes part.
 
-import { h } from "../core/dom.js";
+import { get } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
 import { iconButton } from "../ui/buttons.js";
 import { standsFor } from "../ui/form.js";
+import { updateLive } from "../ui/live.js";
+import { listRows, namedRows } from "../ui/rows.js";
+import { conditionFields, conditionWords } from "./condition-form.js";
 import { costMeter, sheetOf } from "./cost.js";
+import { AIMS, planForm } from "./plan-form.js";
 import { sheetForm } from "./sheet-form.js";
+import { DICE_WORTH_10 } from "./terms-form.js";
+import { conditionsOf, movesOf, sheetInBrief } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
+/** The others in the contest, and the sheet if it is not written here. @typedef {{cast?: () => Api["Contestant"][], sheet?: () => Api["Sheet"]}} Around */
 
 /**
  * @param {Fields} contestant @param {import("./sheet-form.js").Setting} setting
- * @param {{open: boolean, world: () => Api["Setup"]["world"], remove: () => void}} options
+ * @param {{open: boolean, world: () => Api["Setup"]["world"], cast: () => Api["Contestant"][], remove: () => void}} options
  */
-export function contestantCard(contestant, setting, { open, world, remove }) {
+export function contestantCard(contestant, setting, { open, world, cast, remove }) {
   const head = h(
     "div.card-head",
     nameAndCount(contestant),
-    iconButton("trash", "Remove this contestant", remove),
+    iconButton("trash", "Remove this contestant", remove, { once: true }),
   );
   const card = standsFor(h("div.panel.contestant", head), contestant.path);
+  const brief = h("small.folded");
+  /** @type {Api["Sheet"]} */
+  let sheet = contestant.root;
+  const describe = () => fill(brief, sheetInBrief(sheet));
   const stored = contestant.get("character");
   if (stored) {
-    const link = h("a", { href: `#/characters/${encodeURIComponent(stored)}` }, "A stored character");
-    card.append(
-      standsFor(h("div.muted", link, ", who enters as they now stand."), () =>
-        contestant.pathOf("character"),
-      ),
-    );
+    const path = `/characters/${encodeURIComponent(stored)}`;
+    const link = h("a", { href: `#${path}` }, "A stored character");
+    const said = h("div.muted", link, ", who enters as they now stand.", brief);
+    card.append(standsFor(said, () => contestant.pathOf("character")));
+    const take = (/** @type {Api["CharacterState"]} */ character) => {
+      sheet = character.sheet;
+      describe();
+      updateLive(card);
+    };
+    // One who is gone is reported at this field when the set-up is sent.
+    get(`/v1${path}`).then(take, () => {});
   } else {
-    const cost = costMeter(() => ({
-      ruleset: setting.ruleset,
-      world: world(),
-      character: sheetOf(contestant.root),
-    }));
-    const sheet = h(
+    const cost = costMeter(() => ({ ruleset: setting.ruleset, world: world(), character: sheetOf(sheet) }));
+    const body = h(
       "details.fold.sheet-fold",
       { open, oninput: cost.update },
-      h("summary", "Sheet"),
+      { oninput: describe },
+      h("summary", h("span", "Sheet"), " ", brief),
       h("div.stack", sheetForm(contestant, setting)),
     );
-    card.append(h("div.priced", cost.total, sheet), cost.remarks);
+    card.append(h("div.priced", cost.total, body), cost.remarks);
+    describe();
     void cost.price();
   }
-  card.append(partFold(contestant, setting.ruleset === "dice"));
+  card.append(partFold(contestant, setting.ruleset === "dice", { cast, sheet: () => sheet }));
   return card;
 }
 
@@ -55,33 +70,95 @@ export function nameAndCount(contestant) {
   ];
 }
 
-/** @param {Fields} contestant @param {boolean} hasDice */
-export function partFold(contestant, hasDice) {
+/** @param {Fields} contestant @param {boolean} hasDice @param {Around} [around] */
+export function partFold(contestant, hasDice, around = {}) {
+  return h("div.folds", tacticsFold(contestant, hasDice, around), entranceFold(contestant, hasDice));
+}
+
+/** @param {Fields} contestant @param {boolean} hasDice @param {Around} around */
+function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
   const tactics = contestant.at("tactics");
+  const written = () => ({ attacks: contestant.get("attacks"), aids: contestant.get("aids") });
+  const say = String;
   return fold(
     "Tactics and control",
+    planForm(tactics, {
+      moves: () => movesOf(sheet?.() ?? written()),
+      people: () => cast().flatMap((each) => each.name ?? []),
+      conditions: () => [sheet?.() ?? written(), ...cast()].flatMap(conditionsOf),
+    }),
     h(
       "div.fields",
-      contestant.select("control", "At the table", [
-        ["manual", "Played by hand"],
-        ["auto", "Plays itself"],
+      contestant.select(
+        "control",
+        "At the table",
+        [
+          ["manual", "Played by hand"],
+          ["auto", "Plays itself"],
+        ],
+        { say },
+      ),
+      contestant.select("reacts", "Defends", [
+        ["manual", "By hand"],
+        ["auto", "Without waiting"],
       ]),
-      tactics.select("target", "Goes for", [
-        ["", "The usual"],
-        ["weakest", "The weakest"],
-        ["strongest", "The strongest"],
-        ["random", "Anyone"],
-      ]),
+      tactics.select("target", "Goes for", AIMS, { say: (aim) => `Goes for ${aim.toLowerCase()}` }),
       tactics.number("yield_at", "Yields at", { placeholder: "Never" }),
-      contestant.number("modifier", "Standing modifier", { placeholder: 0 }),
+      contestant.number("modifier", "Standing modifier", { placeholder: 0, signed: true }),
       contestant.text("substitute", "Substitute skill", { placeholder: "None" }),
       hasDice && [
-        tactics.text("die", "Rolls", { placeholder: "1d20", suggest: ["1d20", "3d6+1", "5d4", "10"] }),
+        tactics.text("die", "Rolls", { placeholder: "1d20", suggest: DICE_WORTH_10 }),
         tactics.number("effort", "Effort a roll", { placeholder: 0 }),
+        tactics.list("effort_from", "Pays effort from", { placeholder: "The usual" }),
         tactics.number("reserve", "Keeps in reserve", { placeholder: 1 }),
         tactics.number("improvise", "Improvises for", { placeholder: "The most" }),
       ],
     ),
     contestant.check("hidden", "Hide this sheet from players"),
+  );
+}
+
+/** @param {Fields} contestant @param {boolean} hasDice */
+function entranceFold(contestant, hasDice) {
+  return fold(
+    "Rank and entrance",
+    h(
+      "div.fields",
+      contestant.select(
+        "rank",
+        "Rank",
+        [
+          ["", "Front rank"],
+          ["back", "Back rank"],
+        ],
+        { say: String },
+      ),
+      contestant.number("arrives", "Arrives in round", {
+        placeholder: "There at once",
+        say: (round) => `Arrives in round ${round}`,
+      }),
+      contestant.check("surprised", "Surprised"),
+    ),
+    listRows(contestant, "conditions", {
+      title: "Enters with",
+      noun: "condition",
+      blank: () => ({}),
+      cells: conditionFields,
+      say: conditionWords,
+    }),
+    hasDice
+      ? namedRows(contestant, "unhurt", {
+          title: "Enters hurt; at full health has",
+          noun: "trait",
+          suggest: ["BE", "ME"],
+          blank: () => 10,
+          cells: (row, name) => [name, row.number("value", "Unhurt", { bare: true, required: true })],
+          say: (trait, value) => `${trait} ${value} when unhurt`,
+        })
+      : h(
+          "div.fields",
+          contestant.at("wounds").number("body", "Wounds to the body", { placeholder: 0 }),
+          contestant.at("wounds").number("mind", "Wounds to the mind", { placeholder: 0 }),
+        ),
   );
 }

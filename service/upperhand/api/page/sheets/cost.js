@@ -18,11 +18,20 @@ const SHEET_KEYS = [
   "defense",
   "armor",
   "attacks",
+  "aids",
+  "actions",
 ];
 
 /** A contestant less what is said of its part in a contest. @param {object} contestant @returns {Api["Sheet"]} */
 export function sheetOf(contestant) {
   return Object.fromEntries(Object.entries(contestant).filter(([key]) => SHEET_KEYS.includes(key)));
+}
+
+/** A row that is yet to be named has no price, and is marked when the form is sent. @param {object} request */
+export function withoutUnnamed(request) {
+  return JSON.parse(
+    JSON.stringify(request, (key, value) => (key.trim() || value === request ? value : undefined)),
+  );
 }
 
 /**
@@ -36,7 +45,7 @@ export function costMeter(request) {
   const price = coalesced(async () => {
     try {
       /** @type {Api["Cost"]} */
-      const cost = await ask("/v1/sheets/cost", request());
+      const cost = await ask("/v1/sheets/cost", withoutUnnamed(request()));
       fill(
         total,
         cost.budget === null

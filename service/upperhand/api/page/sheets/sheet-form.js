@@ -4,10 +4,11 @@ import { h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
 import { standsFor } from "../ui/form.js";
 import { listRows, namedRows } from "../ui/rows.js";
+import { aidForm, attackForm } from "./move-form.js";
 import { attributesIn, EVERYDAY_NAMES, levelName, LEVELS, shortName } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
-/** @typedef {{ruleset: "dice" | "cards", world?: Api["World"]}} Setting */
+/** @typedef {{ruleset: import("./traits.js").Ruleset, world?: Api["World"]}} Setting */
 
 /** @param {Fields} sheet @param {Setting} setting */
 export function sheetForm(sheet, setting) {
@@ -17,17 +18,31 @@ export function sheetForm(sheet, setting) {
 
 /** @param {Fields} sheet @param {Setting} setting */
 export function gearForm(sheet, { ruleset }) {
+  const traits = () => ["skills", "qualities", "powers"].flatMap((key) => Object.keys(sheet.get(key) ?? {}));
+  const around = { hasDice: ruleset === "dice", traits };
   return [
     listRows(sheet, "attacks", {
       title: "Attacks",
       noun: "attack",
+      ordered: true,
       blank: () => ({ damage: 2 }),
-      cells: (attack) => attackForm(attack, ruleset === "dice"),
+      cells: (attack) => attackForm(attack, around),
     }),
     h(
       "div.fields",
-      sheet.text("defense", "Defends with", { placeholder: "Default skill" }),
+      sheet.text("defense", "Defends with", { placeholder: "Default skill", suggest: traits }),
       sheet.number("armor", "Armor", { placeholder: 0 }),
+    ),
+    fold(
+      "Aids and extra actions",
+      listRows(sheet, "aids", {
+        title: "Aids: healing, cures and blessings",
+        noun: "aid",
+        ordered: true,
+        blank: () => ({ heals: 4, uses: 1 }),
+        cells: (aid) => aidForm(aid, around),
+      }),
+      h("div.fields", sheet.number("actions", "Actions a round", { placeholder: 1 })),
     ),
   ];
 }
@@ -95,7 +110,10 @@ function cardTraits(sheet, world) {
         h(
           "div.stack",
           h("div.fields", name, levelField(row.at("value"), "level", false)),
-          fold("Kind and drawbacks", h("div.fields", powerTerms(row.at("value")))),
+          fold(
+            "Kind and drawbacks",
+            h("div.fields", powerTerms(row.at("value")), row.at("value").number("spent", "Already used")),
+          ),
         ),
     }),
   ];
@@ -105,41 +123,4 @@ function cardTraits(sheet, world) {
 function levelField(fields, key, bare) {
   fields.set(key, levelName(fields.get(key) ?? ""));
   return fields.text(key, "Level", { bare, suggest: LEVELS, required: true });
-}
-
-/** @param {Fields} attack @param {boolean} hasDice */
-function attackForm(attack, hasDice) {
-  const damage = attack.number("damage", "Damage");
-  const dice = attack.text("dice", "As dice", { placeholder: "Flat" });
-  // Dice alone say what the damage is worth, so the old number would only contradict them.
-  dice.addEventListener("input", () => {
-    attack.set("damage", undefined);
-    for (const input of damage.querySelectorAll("input")) input.value = "";
-  });
-  return h(
-    "div.stack",
-    h(
-      "div.attack",
-      attack.text("name", "Attack", { placeholder: "Attack" }),
-      attack.text("skill", hasDice ? "Skill" : "Draws on", { placeholder: "Default" }),
-      damage,
-      hasDice && dice,
-    ),
-    fold(
-      "More about this attack",
-      h(
-        "div.fields",
-        attack.text("against", "Against", { placeholder: "Their defense" }),
-        attack.text("harms", "Harms", {
-          placeholder: "The vital",
-          suggest: [...(hasDice ? ["BE", "ME"] : ["body", "mind"]), "next_roll"],
-        }),
-        attack.number("uses", "Uses", { placeholder: "Any" }),
-      ),
-      hasDice && [
-        attack.check("manual", "Strength adds to it", true),
-        attack.check("reputation", "By reputation"),
-      ],
-    ),
-  );
 }

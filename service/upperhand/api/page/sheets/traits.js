@@ -1,4 +1,6 @@
-// The names of rulesets, attributes and levels, for labels.
+// The names of rulesets, attributes and levels, and of what is on a sheet, for labels.
+
+/** @typedef {"dice" | "cards"} Ruleset */
 
 /** @type {import("../ui/fields.js").Option[]} */
 export const RULESETS = [
@@ -36,4 +38,33 @@ export function attributesIn(world) {
   });
   const own = Object.values(world?.groups ?? {}).flatMap((group) => group.attributes ?? []);
   return [...new Set([...usual, ...own.map(shortName)])];
+}
+
+/** @param {Api["Sheet"]} sheet */
+export const movesOf = ({ attacks = [], aids = [] }) => [
+  ...attacks.map((attack) => attack.name ?? "Attack"),
+  ...aids.map((aid) => aid.name ?? "Aid"),
+];
+
+/** The conditions that a contestant gives or enters with. @param {Api["Contestant"]} contestant */
+export function conditionsOf({ attacks = [], aids = [], conditions = [] }) {
+  const all = [...attacks.map((attack) => attack.inflicts), ...aids.map((aid) => aid.grants), ...conditions];
+  return all.flatMap((condition) => condition?.name ?? []);
+}
+
+/** "BE 24 · Sword +4 · Longsword 1d8+1 · armor 2". @param {Api["Sheet"]} sheet */
+export function sheetInBrief(sheet) {
+  const { attributes = {}, skills = {}, qualities = {}, powers = {}, attacks = [], aids = [] } = sheet;
+  const level = (/** @type {any} */ trait) => levelName(trait?.level ?? trait);
+  return [
+    ...Object.entries(attributes).map(([name, value]) => value !== 10 && `${name} ${value}`),
+    ...Object.entries(skills).map(([name, bonus]) => `${name} ${bonus < 0 ? "−" : "+"}${Math.abs(bonus)}`),
+    ...Object.entries({ ...qualities, ...powers }).map(([name, trait]) => `${name} ${level(trait)}`),
+    ...attacks.map(({ name, dice, damage }) => `${name ?? "Attack"} ${dice ?? damage ?? ""}`.trim()),
+    ...aids.map((aid) => aid.name ?? "Aid"),
+    sheet.armor && `armor ${sheet.armor}`,
+    (sheet.actions ?? 1) !== 1 && `${sheet.actions} actions`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }

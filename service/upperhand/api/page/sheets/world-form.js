@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
 import { namedRows } from "../ui/rows.js";
 import { powerTerms } from "./sheet-form.js";
+import { termsForm } from "./terms-form.js";
 import { EVERYDAY_NAMES, LEVELS } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
@@ -14,11 +15,12 @@ export function worldForm(world, ruleset) {
   return [
     h(
       "div.fields.roomy",
-      world.number("budget", "Point budget", { placeholder: "None" }),
+      world.number("budget", "Point budget", { placeholder: "None", signed: true }),
       world.number("max_refund", "Largest refund", { placeholder: "Any" }),
       ruleset === "dice" && world.list("dice", "Dice on hand", { placeholder: "4, 6, 8, 10, 12, 20" }),
     ),
     ruleset === "dice" ? diceParts(world) : cardParts(world),
+    fold("Terms of its contests", termsForm(world.at("terms"), ruleset)),
   ];
 }
 
@@ -45,7 +47,7 @@ function diceParts(world) {
           "div.fields.tight",
           name,
           row.at("value").text("attribute", "Attribute", { placeholder: "BS", suggest }),
-          row.at("value").number("untrained", "Untrained", { placeholder: 0 }),
+          row.at("value").number("untrained", "Untrained", { placeholder: 0, signed: true }),
           row.at("value").check("common", "Common"),
         ),
     }),
@@ -76,12 +78,18 @@ function cardParts(world) {
       world.text("max_power_level", "Top starting level", { placeholder: "Any", suggest: LEVELS }),
       world.list("power_costs", "Cost by level", { placeholder: "1, 2, 3, 4, 5, 6, 7" }),
     ),
+    world.list("deck", "Deck", { hint: "every card: 1 to 7, or face", placeholder: "The usual deck" }),
     namedRows(world, "powers", {
       title: "Powers",
       noun: "power",
       boxed: true,
       blank: () => ({}),
-      cells: (row, name) => h("div.fields.tight", name, powerTerms(row.at("value"))),
+      cells: (row, name) =>
+        h(
+          "div.stack",
+          h("div.fields.tight", name, powerTerms(row.at("value"))),
+          row.at("value").list("covers", "A school of these spells", { placeholder: "None" }),
+        ),
     }),
     fold("Drawbacks of every power", h("div.fields.tight", powerTerms(world.at("drawbacks")).slice(1))),
   ];

@@ -85,6 +85,14 @@ export function reveal(element, block = "center") {
   element.scrollIntoView({ block });
 }
 
+/** Change a field as typing would, in plain sight. @param {Element} field @param {string} text */
+export function typeInto(field, text) {
+  const input = field.querySelector("input");
+  if (!input || input.value === text) return;
+  input.value = text;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 /** @param {Element} control */
 const fieldOf = (control) => control.closest("[data-field]") ?? control;
 

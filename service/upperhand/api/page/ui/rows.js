@@ -37,9 +37,9 @@ export function listRows(fields, key, { title, noun, blank, cells, say, ordered 
  * A map from a name to a value, such as a sheet's skills. `cells` edits the row's `value`.
  * @param {Fields} fields @param {string} key
  * @param {{title: string, noun: string, blank: () => unknown, cells: (row: Fields, name: HTMLElement) => Child,
- *   suggest?: readonly string[], boxed?: boolean}} options
+ *   suggest?: readonly string[], boxed?: boolean, say?: (name: string, value: any) => string}} options
  */
-export function namedRows(fields, key, { title, noun, blank, cells, suggest, boxed }) {
+export function namedRows(fields, key, { title, noun, blank, cells, suggest, boxed, say }) {
   const items = Object.entries(fields.get(key) ?? {}).map(([name, value]) => ({ name: name.trim(), value }));
   /** @type {WeakMap<object, HTMLInputElement | null>} */
   const nameInputs = new WeakMap();
@@ -79,7 +79,7 @@ export function namedRows(fields, key, { title, noun, blank, cells, suggest, box
   const made = rowGroup({ title, noun, items, blank: () => ({ name: "", value: blank() }), row, save });
   judge();
   const said = (/** @type {(typeof items)[number]} */ { name, value }) =>
-    [name, typeof value === "object" ? "" : value].join(" ").trim();
+    say?.(name, value) ?? [name, typeof value === "object" ? "" : value].join(" ").trim();
   says(made, () => items.map(said).join(" · "));
   return standsFor(made, () => fields.pathOf(key));
 }
@@ -115,8 +115,8 @@ function rowGroup({ title, noun, items, blank, row, save, ordered }) {
       };
       return iconButton(way, `Move this ${noun} ${way}`, move);
     };
-    if (ordered) made.append(mover("up"), mover("down"));
-    made.append(iconButton("close", `Remove this ${noun}`, drop, { once: true }));
+    const remover = iconButton("close", `Remove this ${noun}`, drop, { once: true });
+    made.append(ordered ? h("div.row-tools", mover("up"), mover("down"), remover) : remover);
     return made;
   };
   const add = () => {

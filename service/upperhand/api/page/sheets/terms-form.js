@@ -1,0 +1,136 @@
+// The terms of a contest, as a world, a set-up, an adventure or a scene may give them.
+
+import { h } from "../core/dom.js";
+
+/** @typedef {import("../ui/fields.js").Fields} Fields */
+/** @typedef {import("./traits.js").Ruleset} Ruleset */
+/**
+ * A term is chosen from `options`, or typed: as a `number`, or else as text. `usual` is what holds when nobody
+ * gives it, for dice and then for cards if they differ.
+ * @typedef {object} Term
+ * @property {string} label
+ * @property {string[]} usual
+ * @property {Record<string, string>} [options]
+ * @property {boolean} [number]
+ * @property {string[][]} [suggest]
+ * @property {boolean} [diceOnly]
+ */
+
+export const DICE_WORTH_10 = ["1d20", "3d6+1", "5d4", "10"];
+
+/** @type {Record<string, Term>} */
+const RULES = {
+  stakes: {
+    label: "Stakes",
+    usual: ["Damage, if anyone is armed"],
+    options: { damage: "Damage", advantage: "Advantage" },
+  },
+  order: {
+    label: "Turn order",
+    usual: ["The ruleset's usual"],
+    options: {
+      initiative: "By initiative",
+      winner: "Initiative's winner alone",
+      simultaneous: "Simultaneous",
+      opposed: "Opposed",
+    },
+  },
+  skill: { label: "Default skill", usual: ["BS", "Fighting"] },
+  harms: {
+    label: "Fought over",
+    usual: ["BE", "body"],
+    suggest: [
+      ["BE", "ME"],
+      ["body", "mind"],
+    ],
+  },
+  max_rounds: { label: "Most rounds", usual: ["Usual"], number: true },
+  lead: { label: "Lead that wins", usual: ["None"], number: true },
+  effort: {
+    label: "Extra effort",
+    usual: ["Usual"],
+    options: { before: "Before the roll", after: "After both roll", off: "Off" },
+    diceOnly: true,
+  },
+  die: { label: "Everyone rolls", usual: ["Their own die"], suggest: [DICE_WORTH_10], diceOnly: true },
+  damage_cap: {
+    label: "Damage cap",
+    usual: ["Usual"],
+    options: { none: "None", margin: "The margin" },
+    diceOnly: true,
+  },
+  max_improvise: { label: "Most improvised damage", usual: ["4"], number: true, diceOnly: true },
+};
+
+/** @type {Record<string, Term>} */
+const HOUSE = {
+  reputation: {
+    label: "Reputation",
+    usual: ["Usual: free"],
+    options: { free: "Free", ruling: "By ruling", off: "Off" },
+    diceOnly: true,
+  },
+  effort_from: {
+    label: "Effort is paid from",
+    usual: ["Usual: any attribute"],
+    options: { any: "Any attribute", endurance: "Endurance" },
+    diceOnly: true,
+  },
+  max_effort: { label: "Most effort a roll", usual: ["Any"], number: true, diceOnly: true },
+  damage_dice: {
+    label: "Damage dice",
+    usual: ["Usual: any of their worth"],
+    options: { any: "Any of their worth", sheet: "As on the sheet" },
+    diceOnly: true,
+  },
+  reaction_die: {
+    label: "Reactions roll",
+    usual: ["Their own die"],
+    suggest: [DICE_WORTH_10],
+    diceOnly: true,
+  },
+  armor_stops: {
+    label: "Armor stops",
+    usual: ["Usual: all of a blow"],
+    options: { all: "All of a blow", half: "Half at most" },
+  },
+};
+
+const TERMS = { ...RULES, ...HOUSE };
+export const RULE_KEYS = Object.keys(RULES);
+export const TERM_KEYS = Object.keys(TERMS);
+
+/** `inherited` are the terms that hold where these are left empty. @param {Fields} terms @param {Ruleset} ruleset @param {Record<string, any> | null} [inherited] */
+export function termsForm(terms, ruleset, inherited) {
+  const fields = (/** @type {Record<string, Term>} */ some) =>
+    h(
+      "div.fields.roomy",
+      Object.entries(some).map(([key, term]) => {
+        // A term of the other ruleset that a file brought stays in sight, to be taken out.
+        const applies = ruleset === "dice" || !term.diceOnly || terms.get(key) !== undefined;
+        return applies && termField(terms, key, ruleset === "dice" ? 0 : -1, inherited?.[key]);
+      }),
+    );
+  return [fields(RULES), h("p.kicker", "House terms"), fields(HOUSE)];
+}
+
+/** Each term that is given, as "Stakes: Advantage". @param {Record<string, any>} terms */
+export function termsInWords(terms) {
+  return Object.entries(TERMS).flatMap(([key, { label, options }]) =>
+    terms[key] === undefined ? [] : `${label}: ${options?.[terms[key]] ?? terms[key]}`,
+  );
+}
+
+/** The terms among an object's fields. @param {object} written @param {string[]} [keys] @returns {Api["Terms"]} */
+export function termsOf(written, keys = TERM_KEYS) {
+  return Object.fromEntries(Object.entries(written).filter(([key]) => keys.includes(key)));
+}
+
+/** @param {Fields} terms @param {string} key @param {number} side which of two defaults is this ruleset's @param {any} inherited */
+function termField(terms, key, side, inherited) {
+  const { label, usual, options, number, suggest } = TERMS[key];
+  const placeholder =
+    inherited === undefined ? (usual.at(side) ?? "") : `${options?.[inherited] ?? inherited} (inherited)`;
+  if (options) return terms.select(key, label, [["", placeholder], ...Object.entries(options)]);
+  return terms[number ? "number" : "text"](key, label, { placeholder, suggest: suggest?.at(side) });
+}
