@@ -15,13 +15,13 @@ class OutOfBounds(AssertionError):
 
 
 class Exchange(NamedTuple):
-    """One line of a trace. `left` is what the actor and the target have once it is settled."""
+    """One line of a trace. `left` is what the target has once it is settled."""
 
     round: int
     actor: int
     target: int
     margin: int
-    left: tuple[int, int]
+    left: int
 
 
 class CheckedMemory:
@@ -58,7 +58,7 @@ class CheckedMemory:
     def record_type(self, layout):
         def field(name, offset):
             def read(record):
-                return self.words[self.index(record.address + offset, name)]
+                return self.constants.get(name, self.words[self.index(record.address + offset, name)])
 
             def write(record, value):
                 assert self.constants.get(name, value) == value, f"this build takes {name} to be constant"
@@ -144,7 +144,7 @@ def run_checked(packed, seed, first, count=1):
 
     def traced(field, actor, target, action, reaction, margin, *rest):
         settle(field, actor, target, action, reaction, margin, *rest)
-        trace.append(Exchange(field.round, actor.seat, target.seat, margin, (actor.left, target.left)))
+        trace.append(Exchange(field.round, actor.seat, target.seat, margin, target.left))
 
     copies[exchange.settle] = traced
     rebound(loop.play_trials, stand_ins, copies)(address)

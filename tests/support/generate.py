@@ -170,34 +170,65 @@ def awaited_command(rng, state):
     command["actor"] = choice["contestant"]
     if kind == "ruling":
         return command | {"granted": rng.random() < 0.7}
-    if "effort_from" in choice and (kind == "push" or rng.random() < 0.4):
-        payer, most = rng.choice(list(choice["effort_from"].items()))
-        command |= {
-            "effort_from": payer,
-            "points" if kind == "push" else "effort": rng.randint(0, min(most, 4)),
-        }
+    if kind == "damage":
+        return command | sometimes(rng, roll=(0.7, [table_roll(rng, choice["die"])]))
     if kind == "push":
+        return command | effort_fields(rng, choice, "points")
+    options = list(move_options(rng, choice))
+    if not options:
+        return {"type": "pass", "actor": choice["contestant"]}
+    fields, offer = rng.choice(options)
+    command |= fields | target_fields(rng, offer)
+    if "aid" in fields and not offer.get("skill"):
         return command
-    if "targets" in choice:
-        command["target"] = rng.choice(choice["targets"])
-    if "dice" in choice and rng.random() < 0.3:
-        command["die"] = rng.choice(choice["dice"])
-    if rng.random() < 0.3:
-        command["roll"] = table_roll(rng, command.get("die", choice.get("die", "card")))
-    return command | attack_fields(rng, choice) | sometimes(rng, modifier=(0.1, [-1, 2]))
+    if offer.get("effort_from") and rng.random() < 0.4:
+        command |= effort_fields(rng, offer, "effort")
+    # A die that binds defences does not bind a clash, so what is on offer depends on the move.
+    if "dice" in choice and not (choice.get("clash") and len(choice["dice"]) == 1 and fields):
+        command |= sometimes(rng, die=(0.3, choice["dice"]))
+        command |= sometimes(rng, roll=(0.3, [table_roll(rng, command.get("die", choice["die"]))]))
+        if "roll" in command and choice.get("clash"):
+            command.setdefault("die", choice["die"])
+    elif "dice" not in choice:
+        command |= sometimes(rng, roll=(0.3, [table_roll(rng, "card")]))
+    return command | sometimes(rng, modifier=(0.1, [-1, 2]))
 
 
-def attack_fields(rng, choice):
-    options = [{}]
-    for attack in choice.get("attacks", []):
-        options.append({"attack": attack["name"]})
+def effort_fields(rng, offer, name):
+    payer, most = rng.choice(list(offer["effort_from"].items()))
+    return {"effort_from": payer, name: rng.randint(0, min(most, 4))}
+
+
+def move_options(rng, choice):
+    """The fields that name each move on offer, and the targets and effort that it allows."""
+    shared = {name: choice[name] for name in ("targets", "effort_from") if name in choice}
+    plain = shared | ({"targets": choice["plain_targets"]} if "plain_targets" in choice else {})
+    attacks = {attack["name"]: shared | attack for attack in choice.get("attacks", [])}
+    if plain.get("targets", True):
+        # With a target named, the usual attack is the one that the plan has for that target.
+        is_taxed = any("tax" in attack for attack in attacks.values())
+        yield {}, plain | {"effort_from": None} if is_taxed else plain
+    for name, attack in attacks.items():
+        yield {"attack": name}, attack
         if "dice" in attack:
-            options.append({"attack": attack["name"], "damage_roll": table_roll(rng, attack["dice"])})
+            yield {"attack": name, "damage_roll": table_roll(rng, attack["dice"])}, attack
+    for aid in choice.get("aids", []):
+        yield {"aid": aid["name"]}, aid
+        if "dice" in aid:
+            yield {"aid": aid["name"], "heal_roll": table_roll(rng, aid["dice"])}, aid
     if "max_improvise" in choice:
-        options.append({"improvise": rng.randint(0, choice["max_improvise"])})
+        yield {"improvise": rng.randint(0, choice["max_improvise"])}, plain
     if "reputation" in choice:
-        options.append({"reputation": True, "skill": rng.choice(choice["reputation"])})
-    return rng.choice(options)
+        yield {"reputation": True, "skill": rng.choice(choice["reputation"])}, plain
+
+
+def target_fields(rng, offer):
+    targets = offer.get("targets")
+    if not targets:
+        return {}
+    if offer.get("max_targets", 1) == 1:
+        return {"target": rng.choice(targets)}
+    return {"targets": rng.sample(targets, rng.randint(1, min(offer["max_targets"], len(targets))))}
 
 
 def table_roll(rng, die):
@@ -228,7 +259,7 @@ def other_command(rng, setup, state):
     )
 
 
-def any_game(rng, setup, most_commands=25):
+def any_game(rng, setup, most_commands=25, awaited=awaited_command, other=other_command):
     """Play `setup` (JSON, with a `seed`). Returns the commands that were accepted, and the events."""
     chance = Chance(secret_for_seed(setup["seed"]))
     events, contest = start(resolved(setup), chance)
@@ -236,13 +267,14 @@ def any_game(rng, setup, most_commands=25):
     while contest.outcome is None and len(commands) < most_commands:
         state = msgspec.json.decode(msgspec.json.encode(state_of(contest, "any")))
         is_awaited = rng.random() < 0.7
-        command = awaited_command(rng, state) if is_awaited else other_command(rng, setup, state)
+        command = awaited(rng, state) if is_awaited else other(rng, setup, state)
         try:
             new, contest = decide(
                 contest, msgspec.convert(command, Command), chance, states.get(contest.undo_to)
             )
         except Refusal:
-            if is_awaited:
+            # A petition for a power that they lack can only be denied.
+            if is_awaited and not command.get("granted"):
                 raise
             continue
         commands.append(command)

@@ -6,14 +6,11 @@ from collections import Counter
 import msgspec
 import pytest
 
-from tests.support.agreement import SEED, assert_agreement, played_on, summary_of_kernel
+from tests.support.agreement import SEED, assert_agreement, forced, played_on, summary_of_kernel
 from tests.support.generate import any_game, any_setup, awaited_command, resolved, states_after
 from tests.support.rules import Game, two_sides
 from upperhand.kernel import engine
 from upperhand.kernel.packing import pack, pack_setup
-from upperhand.rules.luck.chance import TrialChance
-from upperhand.rules.play import effects, moves, rolls
-from upperhand.rules.play.step import OpenStep
 from upperhand.rules.trial import trial_steps
 from upperhand.rules.view import state_of
 from upperhand.schemas import events as e
@@ -72,20 +69,6 @@ def test_they_agree_from_every_event_of_a_game_played_by_hand(first):
         _, events = any_game(rng, any_setup(rng) | {"seed": number}, most_commands=15)
         for trial, contest in enumerate(states_after(events)[:60]):
             assert_agreement(pack(contest), trial, contest, *played_on(contest, trial), number)
-
-
-def forced(contest, move, trial):
-    """The move with the trial's dice, and nothing after it."""
-    step = OpenStep(contest, move, TrialChance(SEED, trial))
-    step.plays_for_all = True
-    if isinstance(move, Act):
-        rolls.act(step, *moves.intend_action(contest, move), None)
-    elif isinstance(move, React):
-        rolls.react(step, *moves.intend_reaction(contest, move), None)
-    else:
-        rolls.push(step, move.points, moves.push_payer(contest, move))
-        effects.settle(step)
-    return step.events, step.contest
 
 
 def test_they_agree_after_a_forced_move():

@@ -88,7 +88,7 @@ def _counter(cell: AnyCell) -> Counter:
         return _pair_counter(cell, packed)
     if isinstance(cell, Search):
         return _search_counter(cell, packed)
-    return lambda first, count: engine.run(packed, cell.seed, first, count)
+    return lambda first, count: engine.run(packed, cell.seed, first, count, details=cell.details)
 
 
 def _pair_counter(pair: Pair, packed: Packed) -> Counter:

@@ -11,17 +11,24 @@ from upperhand.kernel.records import names
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# A field may stand here only if play never makes it other than 0 while all of these start at 0.
+# A field may be listed only if play never makes it other than 0 while all that are left out start at 0.
 _OPTIONS = names(
     "for_advantage only_winner_acts is_simultaneous is_opposed has_free_order may_push is_capped",
-    "is_mid_round is_resumed is_over known hindrance owes backfire kind against harms uses is_conditional",
-    "effort_before effort_after power_uses more_handfuls first_attribute adds_margin",
+    "is_mid_round is_resumed is_over known hindrance owes kind against harms uses is_conditional",
+    "effort_before effort_after more_handfuls first_attribute adds_margin never_clashes shown",
 )
-# By reach, the fields that are always 0.
-_UNUSED = {"plain": _OPTIONS, "full": []}
+_WHOLE_FIGHTS = names(
+    "more_actions acts_from arrives last_arrival to_come is_back was_revived armor_stops_half",
+    "slot_bytes held added_modifier added_armor drain stuns condition next_effect",
+    "role when is_selective is_area recharged payer_count has_next_skill entered",
+)
+_TAXES = names("tax owes_tax")
+_OF_OTHER_RULESET = {False: names("backfire power_uses"), True: names("owes may_push is_capped payer_count")}
 
 
 class Build(NamedTuple):
+    """A `plain` build plays fresh fights on the usual terms, a `full` one any terms, a `rich` one all."""
+
     draws_cards: bool
     reach: str
 
@@ -30,16 +37,29 @@ class Build(NamedTuple):
         return f"{'cards' if self.draws_cards else 'dice'}_{self.reach}"
 
     @property
+    def left_out(self) -> list[str]:
+        left_out = _OF_OTHER_RULESET[self.draws_cards]
+        if self.reach != "rich":
+            left_out = left_out + _WHOLE_FIGHTS + ([] if self.draws_cards else _TAXES)
+        return left_out + _OPTIONS if self.reach == "plain" else left_out
+
+    @property
     def constants(self) -> dict[str, int]:
-        return dict.fromkeys(_UNUSED[self.reach], 0) | {"draws_cards": int(self.draws_cards)}
+        facts = {"draws_cards": int(self.draws_cards), "is_rich": int(self.reach == "rich")}
+        return dict.fromkeys(self.left_out, 0) | facts
+
+
+# Cards are seldom played without options, so a plain build of theirs would not repay its compiling.
+BUILDS = (
+    *(Build(False, reach) for reach in ("plain", "full", "rich")),
+    *(Build(True, reach) for reach in ("full", "rich")),
+)
 
 
 def build_for(used: Set[str]) -> Build:
     """The least build that can play records in which only the `used` fields are other than 0."""
     draws_cards = "draws_cards" in used
-    # Cards are seldom played without options, so a plain build of theirs would not repay its compiling.
-    reaches = (reach for reach in _UNUSED if not (draws_cards and reach == "plain"))
-    return Build(draws_cards, next(reach for reach in reaches if used.isdisjoint(_UNUSED[reach])))
+    return next(each for each in BUILDS if each.draws_cards == draws_cards and used.isdisjoint(each.left_out))
 
 
 def kept_apart(function: Function) -> Function:

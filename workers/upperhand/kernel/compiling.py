@@ -23,18 +23,21 @@ from numba.extending import intrinsic
 
 from upperhand.kernel import machine
 from upperhand.kernel.builds import Build
+from upperhand.kernel.records import names
 from upperhand.rules import arithmetic
 from upperhand.rules.luck import cards, chance
 
 # Nothing is allocated or raised in the loop, so it needs neither reference counts nor division checks.
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NEVER_COMPILED = names("adventures cells engine fighters memory moves packing plans reading script")
 
 
 @cache
 def cache_dir() -> Path:
     """Named after every source that is compiled in: numba itself notices edits to one file only."""
     rules = (Path(inspect.getfile(module)) for module in (arithmetic, cards, chance))
-    sources = b"".join(path.read_bytes() for path in (*sorted(Path(__file__).parent.glob("*.py")), *rules))
+    own = (path for path in sorted(Path(__file__).parent.glob("*.py")) if path.stem not in _NEVER_COMPILED)
+    sources = b"".join(path.read_bytes() for path in (*own, *rules))
     root = os.environ.get("UPPERHAND_CACHE_DIR") or platformdirs.user_cache_dir("upperhand")
     return Path(root, "kernel", hashlib.sha256(sources).hexdigest()[:16])
 

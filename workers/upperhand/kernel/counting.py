@@ -1,6 +1,6 @@
 """Counts how a trial ended."""
 
-from upperhand.kernel.field import SIDE_BYTES
+from upperhand.kernel.field import FIGHTER_BYTES, SIDE_BYTES
 from upperhand.kernel.machine import (
     Ref,
     byte_at,
@@ -12,45 +12,49 @@ from upperhand.kernel.machine import (
     side_at,
     side_tally_at,
 )
-from upperhand.kernel.records import DOWN, DRAW, FIGHTER, OUT_OF_ROUNDS, STANDING
-
-FIGHTER_BYTES = FIGHTER.itemsize
+from upperhand.kernel.records import ABSENT, DOWN, DRAW, OUT_OF_ROUNDS, STANDING
 
 
-def count_trial(run: Ref, field: Ref, number: int, result: int) -> None:
+def count_trial(run: Ref, field: Ref, index: int, trial: int, result: int) -> None:
+    """`index` is the trial's place in the run, and `trial` its number."""
     run.limited += result == OUT_OF_ROUNDS
     ending = ending_at(run.endings, max(result, DRAW) * (field.max_rounds + 1) + field.round)
     if ending.count == 0:
-        ending.first_trial = run.first + number
+        ending.first_trial = trial
     ending.count += 1
     address = field.sides
     while address < field.sides_end:
         keep_rolled()
-        _count_side(run, side_at(address), number)
+        _count_side(run, field, side_at(address), index)
         address += SIDE_BYTES
     if run.results:
-        item(run.results, number).value, item(run.rounds, number).value = max(result, DRAW), field.round
+        item(run.results, index).value, item(run.rounds, index).value = max(result, DRAW), field.round
 
 
-def _count_side(run: Ref, side: Ref, number: int) -> None:
-    tally, down = side_tally_at(side.tally), 0
-    tally.any_out += side.standing < side.size
-    tally.all_out += side.standing == 0
+def _count_side(run: Ref, field: Ref, side: Ref, index: int) -> None:
+    tally, standing, came = side_tally_at(side.tally), side.standing, side.size - side.to_come
+    tally.any_out += standing < came
+    tally.all_out += (standing == 0) & (came > 0)
     address, end = side.members, side.members + side.size * FIGHTER_BYTES
+    down = fell = 0
     while address < end:
         keep_rolled()
         fighter = fighter_at(address)
-        own, is_out = fighter_tally_at(fighter.tally), fighter.status != STANDING
+        own, status = fighter_tally_at(fighter.tally), fighter.status
+        is_absent = bool(field.is_rich) and status == ABSENT
+        is_out = (status != STANDING) & (not is_absent)
         own.out += is_out
-        if run.results:
-            byte_at(run.outs, number * run.seats + fighter.seat).value = is_out
+        if run.outs:
+            byte_at(run.outs, index * run.seats + fighter.seat).value = is_out
         if run.wants_details:
-            own.down += fighter.status == DOWN
-            own.fell += fighter.status == DOWN
-            down += fighter.status == DOWN
+            has_fallen = (status == DOWN) | (fighter.was_revived != 0)
+            own.down += status == DOWN
+            own.fell += has_fallen
+            own.absent += is_absent
             item(own.by_left, fighter.left).value += 1
+            down, fell = down + (status == DOWN), fell + has_fallen
         address += FIGHTER_BYTES
     if run.wants_details:
         tally.any_down += down > 0
-        tally.any_fell += down > 0
-        tally.all_down += down == side.size
+        tally.any_fell += fell > 0
+        tally.all_down += (down == came) & (came > 0)

@@ -1,47 +1,48 @@
-"""Who is standing, and whom they aim at."""
+"""Who is standing, and who is weakest."""
 
-from upperhand.kernel.draws import TARGET_WORD, high, word
+from upperhand.kernel.builds import kept_apart
+from upperhand.kernel.conditions import end_all_conditions, let_run_out
 from upperhand.kernel.machine import Ref, address_of, cell_at, fighter_at, item, keep_rolled, side_at
-from upperhand.kernel.records import RANDOM, SIDE, STANDING, WEAKEST, WEAKEST_REMEMBERED
-from upperhand.rules.arithmetic import NO_CAP, pick
+from upperhand.kernel.records import ABSENT, FIGHTER, SIDE, STANDING
+from upperhand.rules import arithmetic as rule
 
-SIDE_BYTES = SIDE.itemsize
+FIGHTER_BYTES, SIDE_BYTES = FIGHTER.itemsize, SIDE.itemsize
 
 
-def choose_targets(field: Ref, actor: Ref, stream: int) -> int:
-    side = side_at(actor.side)
-    if actor.aim == WEAKEST_REMEMBERED and side.tied == 1:
-        return int(cell_at(side.weakest).value)
-    fraction = high(word(stream, TARGET_WORD))
-    if actor.aim == RANDOM:
-        # Foes are counted from the end of one's own side, round to its start.
-        place = side.end + pick(fraction, field.standing - side.standing)
-        return int(item(field.fighters, place - field.standing * (place >= field.standing)).value)
-    if actor.aim == WEAKEST_REMEMBERED:
-        if side.tied == 0:
-            remember_weakest(field, side)
-        return int(item(side.weakest, pick(fraction, side.tied)).value)
-    count, _ = _list_least(field, side, 1 if actor.aim == WEAKEST else -1, field.tied)
-    return int(item(field.tied, pick(fraction, count)).value)
+def is_covered(fighter: Ref) -> bool:
+    return bool(fighter.is_back and side_at(fighter.side).in_front)
+
+
+def foe_at(field: Ref, side: Ref, index: int) -> int:
+    """Foes are counted from the end of one's own side, round to its start."""
+    place = side.end + index
+    return int(item(field.fighters, place - field.standing * (place >= field.standing)).value)
+
+
+def list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]:
+    """List at `found` the foes with least of `sign` times their vital. Returns how many, and that least."""
+    least, count, fighters, standing = rule.NO_CAP, 0, field.fighters, field.standing
+    place, to_see = side.end, standing - side.standing
+    while to_see:
+        keep_rolled()
+        place = place if place < standing else 0
+        foe = item(fighters, place).value
+        left = sign * fighter_at(foe).left
+        if left < least:
+            least, count = left, 0
+        item(found, count).value = foe
+        count += left == least
+        place, to_see = place + 1, to_see - 1
+    return count, least
 
 
 def remember_weakest(field: Ref, side: Ref) -> None:
-    side.tied, side.least = _list_least(field, side, 1, side.weakest)
+    """While `tied` is 0, `least` is only a bound: no foe has less."""
+    side.tied, side.least = list_least(field, side, 1, side.weakest)
 
 
-def _list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]:
-    """List at `found` the foes with least of `sign` times their vital. Returns how many, and that least."""
-    least, count, fighters = NO_CAP, 0, field.fighters
-    for first, end in ((side.end, field.standing), (0, side.end - side.standing)):
-        for place in range(first, end):
-            keep_rolled()
-            foe = item(fighters, place).value
-            left = sign * fighter_at(foe).left
-            if left < least:
-                least, count = left, 0
-            item(found, count).value = foe
-            count += left == least
-    return count, least
+def forget_weakest(side: Ref) -> None:
+    side.tied = side.least = 0
 
 
 def lower(fighter: Ref, cell: int, points: int) -> None:
@@ -57,6 +58,24 @@ def lower(fighter: Ref, cell: int, points: int) -> None:
             watcher.tied = 0
 
 
+def restore(fighter: Ref, points: int) -> int:
+    """Give points back to the vital, likewise. Returns how many it could take."""
+    watcher, healed = side_at(fighter.watcher), rule.healing_of(points, fighter.left, fighter.unhurt)
+    if fighter.left == watcher.least:
+        watcher.tied = 0
+    fighter.left += healed
+    return healed
+
+
+def other_vitals_hold(field: Ref, fighter: Ref) -> bool:
+    for index in range(field.other_vital_count):
+        keep_rolled()
+        if cell_at(item(fighter.other_vitals, index).value).value == 0:
+            return False
+    return True
+
+
+@kept_apart
 def put_out(field: Ref, fighter: Ref) -> None:
     """Take someone, whose status has just changed, out of the lists of those standing."""
     side = side_at(fighter.side)
@@ -65,17 +84,55 @@ def put_out(field: Ref, fighter: Ref) -> None:
     if side.standing == 0:
         field.sides_standing -= 1
         field.side_sum -= side.number
-    if field.sides_standing < 2:
+    if field.is_rich:
+        end_all_conditions(fighter)
+    elif field.sides_standing < 2:
         return
     field.standing -= 1
     fighters, gone = field.fighters, address_of(fighter)
     for place in range(field.standing):
         here, behind = item(fighters, place).value, item(fighters, place + 1).value
         item(fighters, place).value = here if here < gone else behind
+    _count_in(field, fighter, -1)
+
+
+@kept_apart
+def stand_up(field: Ref, fighter: Ref) -> None:
+    """Put someone who arrives, or is revived, into the lists of those standing."""
+    side = side_at(fighter.side)
+    fighter.status = STANDING
+    if side.standing == 0:
+        field.sides_standing += 1
+        field.side_sum += side.number
+    side.standing += 1
+    place, fighters = field.standing, field.fighters
+    while place and item(fighters, place - 1).value > address_of(fighter):
+        item(fighters, place).value = item(fighters, place - 1).value
+        place -= 1
+    item(fighters, place).value = address_of(fighter)
+    field.standing += 1
+    _count_in(field, fighter, 1)
+
+
+def _count_in(field: Ref, fighter: Ref, change: int) -> None:
+    if field.is_rich:
+        side_at(fighter.side).in_front += change * (1 - fighter.is_back)
     address = fighter.side
     while address < field.sides_end:
         keep_rolled()
-        side_at(address).end -= 1
+        side_at(address).end += change
         address += SIDE_BYTES
-    watcher = side_at(fighter.watcher)
-    watcher.tied = watcher.least = 0
+    forget_weakest(side_at(fighter.watcher))
+
+
+def let_arrive(field: Ref) -> None:
+    """The next round's latecomers join, unless their side is beaten."""
+    for address in range(field.sides, field.sides_end, SIDE_BYTES):
+        side = side_at(address)
+        if side.to_come and side.standing:
+            for member in range(side.members, side.members + side.size * FIGHTER_BYTES, FIGHTER_BYTES):
+                fighter = fighter_at(member)
+                if fighter.status == ABSENT and fighter.arrives == field.round + 1:
+                    side.to_come -= 1
+                    stand_up(field, fighter)
+                    let_run_out(field, fighter)

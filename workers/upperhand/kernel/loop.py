@@ -1,10 +1,11 @@
 """Trials and rounds."""
 
+from upperhand.kernel.carrying import carry_in, carry_out
 from upperhand.kernel.counting import count_trial
 from upperhand.kernel.draws import ORDER_WORD, advance, high, low, thrown, word
 from upperhand.kernel.exchange import take_action
-from upperhand.kernel.field import SIDE_BYTES, remember_weakest
-from upperhand.kernel.landing import land_deferred
+from upperhand.kernel.field import SIDE_BYTES, let_arrive, remember_weakest
+from upperhand.kernel.landing import land_conditions, land_deferred
 from upperhand.kernel.machine import (
     Ref,
     cell_at,
@@ -33,10 +34,16 @@ def play_trials(address: int) -> None:
             keep_rolled()
             remember_weakest(field, side_at(side))
     move_bytes(run.spare, run.field, run.size)
-    for number in range(run.count):
+    for index in range(run.count):
         move_bytes(run.field, run.spare, run.size)
-        result = field.result if field.is_over else play_on(field, word(run.seed_key, run.first + number))
-        count_trial(run, field, number, result)
+        trial = run.first + index
+        if run.carried:
+            trial = item(run.numbers, index).value
+            carry_in(run, field, index)
+        key = wrapping_sum(word(run.seed_key, trial), run.scene_stream)
+        count_trial(run, field, index, trial, field.result if field.is_over else play_on(field, key))
+        if run.carried:
+            carry_out(run, index)
 
 
 def play_on(field: Ref, key: int) -> int:
@@ -50,11 +57,13 @@ def play_on(field: Ref, key: int) -> int:
         field.is_resumed = 0
         while turn < turns:
             take_action(field, fighter_at(item(field.order, turn).value), stream)
-            turn = next_turn(field, turn + 1, turns)
+            turn = next_turn(field, turn if field.is_rich else turn + 1, turns)
         close_round(field)
         result = judge(field)
         if result != UNDECIDED:
             return result
+        if field.last_arrival and field.round < field.last_arrival:
+            let_arrive(field)
         field.round += 1
         stream = advance(stream, PLACES_PER_ROUND)
 
@@ -84,17 +93,30 @@ def open_round(field: Ref, stream: int) -> int:
         for place in range(count):
             keep_rolled()
             item(order, item(ranks, place).value).value = item(fighters, place).value
-    return min(1, count) if field.only_winner_acts else count
+    return _keep_winner(order, count) if field.only_winner_acts else count
+
+
+def _keep_winner(order: int, count: int) -> int:
+    """Only the first who can act has a turn."""
+    for place in range(count):
+        fighter = fighter_at(item(order, place).value)
+        if fighter.actions_left and not fighter.stuns:
+            item(order, 0).value = item(order, place).value
+            return 1
+    return 0
 
 
 def _enter_round(field: Ref, address: int, stream: int) -> int:
     """Give a fighter the round's actions. Returns their key in the order of turns."""
     fighter = fighter_at(address)
     if not field.is_mid_round:
-        fighter.actions_left = 1
+        is_surprised = fighter.acts_from and field.round < fighter.acts_from
+        fighter.actions_left = 0 if is_surprised else 1 + fighter.more_actions
     drawn, score = word(wrapping_sum(stream, fighter.stream), ORDER_WORD), 0
     if not field.has_free_order:
         shown = thrown(fighter.die, fighter.die_outcomes, high(drawn))
+        if fighter.entered:
+            shown, fighter.entered = fighter.entered, 0
         if field.draws_cards:
             score = rule.card_score(fighter.speed, 0, 0, wound_penalty(fighter), shown)
         else:
@@ -106,7 +128,12 @@ def next_turn(field: Ref, turn: int, turns: int) -> int:
     """The first turn from `turn` on in which someone acts, or `turns` if the round is over."""
     if field.sides_standing < 2:
         return turns
-    while turn < turns and not fighter_at(item(field.order, turn).value).actions_left:
+    while turn < turns:
+        fighter = fighter_at(item(field.order, turn).value)
+        if fighter.stuns and not field.known:
+            fighter.actions_left = 0
+        if fighter.actions_left:
+            break
         turn += 1
     return turn
 
@@ -115,6 +142,8 @@ def close_round(field: Ref) -> None:
     field.is_mid_round = 0
     if field.is_simultaneous:
         land_deferred(field)
+    if field.slot_bytes:
+        land_conditions(field)
 
 
 def judge(field: Ref) -> int:

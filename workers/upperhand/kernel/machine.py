@@ -58,6 +58,7 @@ def _extreme(comparison: str) -> Any:
 
 
 cell_at = _record_at(records.CELL)
+condition_at = _record_at(records.CONDITION)
 effect_at = _record_at(records.EFFECT)
 field_at = _record_at(records.FIELD)
 fighter_at = _record_at(records.FIGHTER)
@@ -70,6 +71,8 @@ run_at = _record_at(records.RUN)
 script_at = _record_at(records.SCRIPT)
 side_at = _record_at(records.SIDE)
 side_tally_at = _record_at(records.SIDE_TALLY)
+slot_at = _record_at(records.SLOT)
+when_at = _record_at(records.WHEN)
 # One of the list that starts at an address.
 item = _item_of(records.CELL)
 byte_at = _item_of(_BYTE)

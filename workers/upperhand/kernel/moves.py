@@ -1,23 +1,16 @@
-"""Turns the rules' plans into the kernel's records."""
+"""Turns the rules' intents into the fields of moves: how each is rolled, and its effects."""
 
-import math
-from collections.abc import Hashable
-from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Mapping
 
 from upperhand.kernel import records
-from upperhand.kernel.memory import CHANGING, Fields, Memory, Place
-from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
-from upperhand.rules.luck import cards, dice
-from upperhand.rules.play import effects, powers, rolls
+from upperhand.kernel.cells import Book
+from upperhand.kernel.memory import Fields
+from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, NO_CAP
+from upperhand.rules.luck import dice
+from upperhand.rules.play import aids, effects, moves, powers, rolls, strikes, usable
 from upperhand.rules.play.moves import Intent
-from upperhand.rules.play.traits import value_of
-from upperhand.rules.rulesets import rules_of
-from upperhand.schemas.position import Contest, Strike
-
-Totals = NDArray[np.uint8]
+from upperhand.schemas.position import Strike, Throw
+from upperhand.schemas.sheets import Aid, Move
 
 _KINDS = {
     "attack": records.DAMAGE,
@@ -25,132 +18,147 @@ _KINDS = {
     "unpaid": records.UNPAID,
     "hindrance": records.HINDRANCE,
 }
+_REACHES = {"any": records.ANYONE, "self": records.SELF, "others": records.OTHERS}
 
 
-class MoveBook:
-    """Hands out cells, dice tables and offsets for traits, as the moves ask for them."""
+def roll_fields(book: Book, intent: Intent, *, by_tactics: bool = True) -> Fields:
+    """An attack or a reaction."""
+    fields = _rolling(book, intent) | _strike(book, intent.seat, intent.strike)
+    if intent.die is None:
+        return fields
+    fields["modifier"] += intent.die.flat
+    if intent.strike and intent.strike.taxed:
+        fields.update(tax=intent.strike.tax, taxed=book.trait(intent.seat, intent.strike.taxed))
+    return fields | _effort(book, intent, by_tactics)
 
-    def __init__(self, contest: Contest, memory: Memory, fighters: list[Place]) -> None:
-        self.contest = contest
-        self.memory = memory
-        self.fighters = fighters
-        self.tables: dict[tuple[int, ...] | None, Totals] = {}
-        self.against: dict[str | None, int] = {None: 0}
-        # Each harmed trait, and whether armor guards it. A backfire takes the first path.
-        self.harmed: dict[tuple[str, bool], int] = {}
-        if rules_of(contest.setup).draws_cards:
-            self.harm("body", armored=False)
-        # Each move that is counted: its place, its maker's seat, and its name.
-        self.counted: list[tuple[Place, int, str | None]] = []
-        self._cells: dict[Hashable, Place] = {
-            (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
-        }
 
-    def cell(self, name: Hashable, value: int) -> Place:
-        if name not in self._cells:
-            self._cells[name] = self.memory.add_list([value], CHANGING)
-        return self._cells[name]
+def aid_fields(book: Book, intent: aids.AidIntent) -> Fields:
+    aid, seat, check = intent.aid, intent.seat, intent.check
+    fields: Fields = {"role": records.AID, "never_clashes": 1, "is_area": aid.targets != 1}
+    fields.update(_in_turn(book, _aid_effects(book, aid, intent.shown)), reach=_REACHES[aid.to])
+    fields["revives"] = aid.revives
+    for taxed, tax in intent.tax.items():
+        fields.update(tax=tax, taxed=book.trait(seat, taxed))
+    if check:
+        fields.update(_rolling(book, check), has_check=1)
+        if check.die:
+            fields["modifier"] += check.effort - check.die.flat
+    return fields
 
-    def constant(self, value: int) -> Place:
-        return self.cell(value, value)
 
-    def trait(self, seat: int, name: str) -> Place:
-        return self.cell(
-            (seat, name), value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
+def limits_of(book: Book, seat: int, move: Move, *, is_once: bool = False) -> Fields:
+    """The cells that count a move's uses and its recharge."""
+    contest, fields = book.contest, {}
+    left = usable.uses_left(contest, seat, move)
+    if is_once:
+        left = int(move.name not in contest.fighters[seat].attacks_rolled)
+    if left is not None or (seat, "uses", move.name) in book.cells:
+        fields["uses"] = book.cell((seat, "uses", move.name), left or 0)
+    if move.recharge is not None:
+        ready = book.cell((seat, "recharged", move.name), usable.ready_in_round(contest, seat, move))
+        return {**fields, "recharged": ready, "recharge": move.recharge}
+    return {**fields}
+
+
+def _rolling(book: Book, intent: Intent) -> Fields:
+    contest, seat, name = book.contest, intent.seat, intent.skill
+    sheet = contest.sheets[seat]
+    fields = book.die(intent.die.sizes if intent.die else None) | {"modifier": intent.modifier}
+    if intent.attribute and intent.payer:
+        fields["skill"] = book.constant(0) if name in sheet.attributes else book.trait(seat, name)
+        fields.update(attribute=book.trait(seat, intent.attribute), payer=book.trait(seat, intent.payer))
+    elif power := powers.power_on(sheet, name):
+        fighter = contest.fighters[seat]
+        fields.update(
+            level=int(power.level),
+            power_uses=book.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
+            ready=book.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
+            taxed=book.trait(seat, powers.taxed_track(power)),
+            tax=power.tax or 0,
+            windup=power.windup or 0,
+            backfires=power.backfire or 0,
         )
-
-    def harm(self, trait: str, *, armored: bool) -> int:
-        return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)
-
-    def table(self, handful: tuple[int, ...] | None) -> tuple[int, int]:
-        """The address of the totals of a handful of dice (None: the deck), and how many there are."""
-        totals = self.tables.setdefault(handful, _totals(handful))
-        return totals.ctypes.data, len(totals)
-
-    def die(self, die: dice.Dice | None) -> Fields:
-        address, outcomes = self.table(None if die is None else die.sizes)
-        return {"die": address, "die_outcomes": outcomes}
-
-    def add_moves(self, seat: int, moves: list[tuple[str | None, Fields]]) -> Place:
-        """Named moves in a row. Returns the first."""
-        first = self.memory.add_rows(records.MOVE, [fields for _, fields in moves])
-        for index, (name, _) in enumerate(moves):
-            self.counted.append((first.after(index * records.MOVE.itemsize), seat, name))
-        return first
-
-    def move(self, plan: Intent, *, uses: int | None = None, by_tactics: bool = True) -> Fields:
-        """With `uses` it is limited: passed over when it, or its power, is unusable."""
-        fields = self._dice_roll(plan, by_tactics) if plan.die else self._card_roll(plan)
-        fields |= self.die(plan.die) | self._strike(plan.seat, plan.strike)
-        if uses is not None:
-            fields["uses"] = self.cell((plan.seat, "uses", plan.strike.name if plan.strike else None), uses)
-        return fields | {"is_conditional": uses is not None}
-
-    def _dice_roll(self, plan: Intent, by_tactics: bool) -> Fields:
-        assert plan.die
-        assert plan.attribute
-        assert plan.payer
-        sheet, when = self.contest.sheets[plan.seat], self.contest.setup.effort
-        is_declared = not by_tactics and when == "before"
-        effort = plan.effort if is_declared else sheet.tactics.effort or 0
-        return {
-            "skill": self.constant(0)
-            if plan.skill in sheet.attributes
-            else self.trait(plan.seat, plan.skill),
-            "attribute": self.trait(plan.seat, plan.attribute),
-            "payer": self.trait(plan.seat, plan.payer),
-            "modifier": plan.modifier + plan.die.flat,
-            "effort_before": effort if when == "before" else 0,
-            "effort_after": effort if when == "after" else 0,
-            "reserve": 1 if is_declared else sheet.tactics.reserve or 1,
-        }
-
-    def _card_roll(self, plan: Intent) -> Fields:
-        seat, name = plan.seat, plan.skill
-        power, fighter = powers.power_on(self.contest.sheets[seat], name), self.contest.fighters[seat]
-        if power is None:
-            return {"modifier": plan.modifier, "level": rolls.level_rolled(self.contest, plan)}
-        return {
-            "modifier": plan.modifier,
-            "level": int(power.level),
-            "power_uses": self.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
-            "ready": self.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
-            "payer": self.trait(seat, powers.taxed_track(power)),
-            "tax": power.tax or 0,
-            "windup": power.windup or 0,
-            "backfires": power.backfire or 0,
-        }
-
-    def _strike(self, seat: int, strike: Strike | None) -> Fields:
-        setup = self.contest.setup
-        kind = records.ADVANTAGE if setup.stakes == "advantage" else records.DAMAGE
-        fields: Fields = {"kind": kind, "strength": self.constant(AVERAGE_ATTRIBUTE)}
-        fields |= self._damage_dice(strike)
-        if strike is None:
-            return fields
-        fields["against"] = self.against.setdefault(strike.against, len(self.against) * records.MOVE.itemsize)
-        if setup.stakes == "advantage" and strike.kind != "hindrance":
-            return fields
-        is_physical = effects.feels_strength_and_armor(setup, strike)
-        if is_physical and strike.manual:
-            fields["strength"] = self.trait(seat, setup.world.roles["BP"])
-        if strike.kind != "hindrance":
-            fields["harms"] = self.harm(strike.harms, armored=is_physical)
-        return fields | {"kind": _KINDS[strike.kind], "adds_margin": effects.adds_margin(setup, strike)}
-
-    def _damage_dice(self, strike: Strike | None) -> Fields:
-        thrown = dice.parse(strike.dice or strike.points if strike else 0)
-        if strike and strike.faces:
-            thrown = dice.Dice((), thrown.flat + sum(strike.faces))
-        (first, outcomes), *more = map(self.table, dice.handfuls(thrown.sizes) or [()])
-        rest: int = 0
-        for totals, count in reversed(more):
-            rest = self.memory.add(records.HANDFUL, {"totals": totals, "outcomes": count, "next": rest})
-        return {"points": thrown.flat, "handful": first, "handful_outcomes": outcomes, "more_handfuls": rest}
+    else:
+        fields["level"] = rolls.level_rolled(contest, intent)
+    return fields
 
 
-@cache
-def _totals(handful: tuple[int, ...] | None) -> Totals:
-    if handful is None:
-        return np.array(cards.DECK, np.uint8)
-    return np.array([sum(dice.faces_of(handful, outcome)) for outcome in range(math.prod(handful))], np.uint8)
+def _effort(book: Book, intent: Intent, by_tactics: bool) -> Fields:
+    tactics, when = book.contest.sheets[intent.seat].tactics, book.contest.setup.effort
+    if when == "before" and not by_tactics:
+        return {"effort_before": intent.effort, "reserve": 1}
+    if when == "off" or not tactics.effort or (when == "after" and intent.strike and intent.strike.area):
+        return {}
+    fields = {f"effort_{when}": tactics.effort, "reserve": tactics.reserve or 1}
+    if by_tactics and tactics.effort_from:
+        first, *others = (book.trait(intent.seat, name) for name in tactics.effort_from)
+        fields.update(payer=first, payers=book.memory.add_list(others), payer_count=len(others))
+    return fields
+
+
+def _strike(book: Book, seat: int, strike: Strike | None) -> Fields:
+    setup = book.contest.setup
+    fields: Fields = {"strength": book.constant(AVERAGE_ATTRIBUTE)}
+    found: list[Fields] = []
+    if setup.stakes == "advantage" and not (strike and strike.kind == "hindrance"):
+        found.append({"kind": records.ADVANTAGE, **_points(book, dice.parse(0))})
+    elif strike and not strike.harmless:
+        found.append(_blow(book, strike))
+        if strike.manual and effects.feels_strength_and_armor(setup, strike):
+            fields["strength"] = book.trait(seat, setup.world.roles["BP"])
+    if strike:
+        fields["against"] = book.against.setdefault(strike.against, len(book.against) * records.MOVE.itemsize)
+        fields.update(never_clashes=not moves.can_clash(strike), is_area=strike.area)
+        if strike.inflicts:
+            found.append({"kind": records.INFLICT, "condition": book.condition(strike.inflicts)})
+    return fields | _in_turn(book, found)
+
+
+def _blow(book: Book, strike: Strike) -> Fields:
+    setup = book.contest.setup
+    fields = _points(book, strikes.damage_dice(strike))
+    fields.update(kind=_KINDS[strike.kind], adds_margin=effects.adds_margin(setup, strike))
+    if strike.kind != "hindrance":
+        fields["harms"] = book.harm(strike.harms, armored=effects.feels_strength_and_armor(setup, strike))
+    if strike.faces or strike.shown:
+        throws = {sheet.id: strikes.shown_for(strike, sheet.id) for sheet in book.contest.sheets}
+        fields["shown"] = _shown(book, throws)
+    return fields
+
+
+def _aid_effects(book: Book, aid: Aid, shown: Mapping[str, Throw]) -> list[Fields]:
+    found: list[Fields] = []
+    if aid.heals:
+        given = _shown(book, shown) if shown else 0
+        found.append({"kind": records.HEAL, "shown": given, **_points(book, aids.healing_dice(aid))})
+    if cured := book.condition_named(aid.cures):
+        found.append({"kind": records.CURE, "condition": cured})
+    if aid.grants:
+        found.append({"kind": records.GRANT, "condition": book.condition(aid.grants)})
+    return found or [{"kind": records.HEAL, **_points(book, dice.parse(0))}]
+
+
+def _shown(book: Book, throws: Mapping[str, Throw | None]) -> int:
+    by_seat = (throws.get(sheet.id) for sheet in book.contest.sheets)
+    return book.memory.add_list(throw.total if throw else NO_CAP for throw in by_seat)
+
+
+def _in_turn(book: Book, found: list[Fields]) -> Fields:
+    """The first effect, which is part of its move, leading to the rest."""
+    rest = 0
+    for effect in reversed(found[1:]):
+        rest = book.memory.add(records.EFFECT, effect | {"next_effect": rest})
+    return found[0] | {"next_effect": rest} if found else {}
+
+
+def _points(book: Book, thrown: dice.Dice) -> Fields:
+    first, *more = map(book.die, dice.handfuls(thrown.sizes) or [()])
+    rest = 0
+    for handful in reversed(more):
+        rest = book.memory.add(records.HANDFUL, handful | {"next": rest})
+    return {
+        "points": thrown.flat,
+        "handful": first["die"],
+        "handful_outcomes": first["die_outcomes"],
+        "more_handfuls": rest,
+    }

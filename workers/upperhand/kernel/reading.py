@@ -29,7 +29,7 @@ def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
     by_seat = _move_counts(packed, words, [seat for _, seat, _ in packed.moves], seats)
     return Tally(
         trials=int(run["count"]),
-        exchanges=int(by_seat["actions"].sum()),
+        exchanges=int(by_seat["actions"].sum() + by_seat["further"].sum()),
         round_limit=int(run["limited"]),
         endings=[
             Ending(index // per_result - 1, index % per_result, *ending)
@@ -83,23 +83,23 @@ def _moves(packed: Packed, words: Words) -> list[list[MoveTally]]:
     names = [
         (seat, name)
         for seat, sheet in enumerate(sheets)
-        for name in (*(attack.name for attack in sheet.attacks), None)
+        for name in (*(move.name for move in (*sheet.attacks, *sheet.aids)), None)
     ]
     rows = {key: row for row, key in enumerate(names)}
     counts = _move_counts(packed, words, [rows[seat, name] for _, seat, name in packed.moves], len(rows))
     moves: list[list[MoveTally]] = [[] for _ in sheets]
     for (seat, name), values in zip(names, counts.tolist(), strict=True):
         count = dict(zip(records.MOVE_COUNTS, values, strict=True))
-        uses = count["actions"] + count["clashes"]
+        uses = count["actions"] + count["clashes"] + count["aids"]
         moves[seat].append(
             MoveTally(
                 name=name,
-                is_aid=False,
+                is_aid=any(aid.name == name for aid in sheets[seat].aids),
                 uses=uses,
-                attempts=uses,
+                attempts=uses + count["further"],
                 hits=count["hits"],
                 damage=count["dealt"],
-                healing=0,
+                healing=count["healed"],
             )
         )
     return moves

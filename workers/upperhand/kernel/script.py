@@ -1,18 +1,33 @@
-"""Packs the exchange that is open, or is forced, when the kernel takes over."""
+"""Packs the action that is open, or is forced, when the kernel takes over."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from upperhand.kernel import records
+from upperhand.kernel.cells import Book
 from upperhand.kernel.memory import Fields, Place
-from upperhand.kernel.moves import MoveBook
-from upperhand.rules.arithmetic import NO_CAP
-from upperhand.rules.play import moves, powers, strikes
+from upperhand.kernel.moves import aid_fields, limits_of, roll_fields
+from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
+from upperhand.rules.play import aids, moves, powers
 from upperhand.schemas.commands import Act, Push, React
-from upperhand.schemas.position import Contest, ExchangeRoll
+from upperhand.schemas.position import Contest, Exchange, ExchangeRoll
 
 ForcedMove = Act | React | Push
+
+
+class Script(NamedTuple):
+    """The actor's seat, the actions that they used before, and the seats of the targets that are left.
+
+    `fields` has what is `known` of the first exchange.
+    """
+
+    actor: int
+    actions_used: int
+    targets: Sequence[int]
+    known: int
+    fields: Fields
 
 
 def before_fatigue(contest: Contest) -> Contest:
@@ -25,64 +40,73 @@ def before_fatigue(contest: Contest) -> Contest:
     return replace(contest, fighters=tuple(fighters))
 
 
-class Script(NamedTuple):
-    """The actor's seat, how much of their exchange is `known`, and the record of that."""
-
-    actor: int
-    known: int
-    fields: Fields
-
-
-def script_of(book: MoveBook, move: ForcedMove | None) -> Script | None:
-    """None if play starts between exchanges."""
-    contest, exchange, fighters = book.contest, book.contest.exchange, book.fighters
+def script_of(book: Book, move: ForcedMove | None) -> Script | None:
+    """None if play starts between actions."""
+    exchange = book.contest.exchange
     if isinstance(move, Act):
-        plan, target = moves.intend_action(contest, move)
-        return Script(
-            plan.seat, records.ACTION_CHOSEN, {"target": fighters[target], "action": _chosen(book, plan)}
-        )
+        seat, targets, action = _forced_aid(book, move) if move.aid else _forced_attack(book, move)
+        used = book.contest.fighters[seat].actions_used
+        return Script(seat, used, targets, records.ACTION_CHOSEN, {"action": action})
     if exchange is None:
         return None
+    targets = (exchange.target, *exchange.waiting)
+    return Script(exchange.action.seat, exchange.actions_used, targets, *_so_far(book, exchange, move))
 
-    actor = exchange.action.seat
-    script: Fields = {"target": fighters[exchange.target]}
+
+def _forced_attack(book: Book, act: Act) -> tuple[int, Sequence[int], Place]:
+    intent, _ = moves.intend_action(book.contest, act)
+    return intent.seat, intent.targets, _chosen(book, intent)
+
+
+def _forced_aid(book: Book, act: Act) -> tuple[int, Sequence[int], Place]:
+    intent = aids.intend_aid(book.contest, act)
+    seat, fields = intent.seat, aid_fields(book, intent) | limits_of(book, intent.seat, intent.aid)
+    book.memory.fill(
+        book.fighters[seat], records.FIGHTER, {"owes": intent.check.effort if intent.check else 0}
+    )
+    return seat, intent.targets, book.add_moves(seat, [(intent.aid.name, fields)])
+
+
+def _so_far(book: Book, exchange: Exchange, move: React | Push | None) -> tuple[int, Fields]:
+    contest, is_paid = book.contest, exchange.answered > 0
     if exchange.reaction is None:
-        script |= _rolled(book, exchange.action, "action")
+        script = _rolled(book, exchange.action, "action", is_paid)
         if not isinstance(move, React):
-            return Script(actor, records.ACTION_ROLLED, script)
-        plan, is_clash = moves.intend_reaction(contest, move)
-        return Script(
-            actor, records.REACTION_CHOSEN, script | {"reaction": _chosen(book, plan), "is_clash": is_clash}
-        )
+            return records.ACTION_ROLLED, script
+        intent, is_clash = moves.intend_reaction(contest, move)
+        return records.REACTION_CHOSEN, script | {"reaction": _chosen(book, intent), "is_clash": is_clash}
 
-    for part, bid in (("action", exchange.action), ("reaction", exchange.reaction)):
-        if isinstance(move, Push) and bid.seat == moves.pusher(contest)[0]:
+    script = {"is_clash": exchange.clash}
+    for part, roll in (("action", exchange.action), ("reaction", exchange.reaction)):
+        if isinstance(move, Push) and roll.seat == moves.pusher(contest)[0]:
             payer = moves.push_payer(contest, move)
-            bid = replace(bid, score=bid.score + move.points, effort=move.points, effort_from=payer)
-        script |= _rolled(book, bid, part)
+            roll = replace(roll, score=roll.score + move.points, effort=move.points, effort_from=payer)
+        script |= _rolled(book, roll, part, is_paid and part == "action")
     may_push = contest.phase == "push" and move is None
-    known = records.REACTION_ROLLED if may_push else records.PUSHED
-    return Script(actor, known, script | {"is_clash": exchange.clash})
+    return records.REACTION_ROLLED if may_push else records.PUSHED, script
 
 
-def _chosen(book: MoveBook, plan: moves.Intent) -> Place:
+def _chosen(book: Book, intent: moves.Intent) -> Place:
     """An attack chosen by hand counts against the uses that automatic play sees afterwards."""
-    name, uses = plan.strike.name if plan.strike else None, None
-    for attack in book.contest.sheets[plan.seat].attacks:
+    name, fields = intent.strike.name if intent.strike else None, roll_fields(book, intent, by_tactics=False)
+    for attack in book.contest.sheets[intent.seat].attacks:
         if attack.name == name:
-            left = strikes.rolls_left_in_auto_play(book.contest, plan.seat, attack)
-            uses = NO_CAP if left is None else left
-    return book.add_moves(plan.seat, [(name, book.move(plan, uses=uses, by_tactics=False))])
+            fields |= limits_of(book, intent.seat, attack)
+    return book.add_moves(intent.seat, [(name, fields)])
 
 
-def _rolled(book: MoveBook, bid: ExchangeRoll, part: str) -> Fields:
+def _rolled(book: Book, roll: ExchangeRoll, part: str, is_paid: bool) -> Fields:
     """Of a roll already made, only what is still to come matters: what is owed, and what it does."""
-    contest = book.contest
-    plan = moves.plain_intent(contest, bid.seat, bid.power or contest.setup.skill, bid.strike)
-    owed: Fields = {"owes": bid.effort}
-    if power := powers.power_on(contest.sheets[bid.seat], bid.power):
-        owed = {"owes": power.tax or 0, "backfire": (power.backfire or 0) * bid.botch}
-    book.memory.fill(book.fighters[bid.seat], records.FIGHTER, owed)
-    fields = book.move(plan._replace(payer=bid.effort_from or plan.payer))
-    move = book.add_moves(bid.seat, [(bid.strike.name if bid.strike else None, fields)])
-    return {part: move, f"{part}_score": bid.score, f"{part}_botch": bid.botch}
+    contest, seat, strike = book.contest, roll.seat, roll.strike
+    owed: Fields = {"owes": roll.effort, "owes_tax": strike.tax if strike else 0}
+    if power := powers.power_on(contest.sheets[seat], roll.power):
+        owed.update(owes_tax=power.tax or 0, backfire=(power.backfire or 0) * roll.botch)
+    book.memory.fill(
+        book.fighters[seat], records.FIGHTER, owed | ({"owes": 0, "owes_tax": 0} if is_paid else {})
+    )
+    intent = moves.plain_intent(contest, seat, roll.power or contest.setup.skill, strike)
+    fields = roll_fields(book, intent._replace(payer=roll.effort_from or intent.payer), by_tactics=False)
+    if strike and strike.strength is not None and fields["strength"] != book.constant(AVERAGE_ATTRIBUTE):
+        fields["strength"] = book.constant(AVERAGE_ATTRIBUTE + strike.strength)
+    move = book.add_moves(seat, [(strike.name if strike else None, fields)])
+    return {part: move, f"{part}_score": roll.score, f"{part}_botch": roll.botch}
