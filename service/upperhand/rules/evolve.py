@@ -30,15 +30,13 @@ def replay(events: Iterable[e.Event], contest: Contest | None = None) -> Contest
 
 def evolve(contest: Contest | None, event: e.Event) -> Contest:
     """The state just after `event`."""
-    if isinstance(event, e.ContestStarted) != (contest is None):
+    if (type(event) is e.ContestStarted) != (contest is None):
         raise ValueError(f"event {event.seq}: contest_started comes first, and only there")
     if contest is not None:
         # A note after the end is nothing to take back.
         undo_to = contest.version if event.step == event.seq and contest.phase != "ended" else contest.undo_to
-        is_talk = isinstance(event, e.Noted | e.Petitioned | e.Ruled)
-        return _apply(
-            replace(contest, version=event.seq, undo_to=undo_to, paused=contest.paused and is_talk), event
-        )
+        paused = contest.paused and isinstance(event, e.Noted | e.Petitioned | e.Ruled)
+        return _apply(replace(contest, version=event.seq, undo_to=undo_to, paused=paused), event)
     assert isinstance(event, e.ContestStarted)
     return _started(event)
 
@@ -439,10 +437,9 @@ def _turn_used(contest: Contest, seat: int) -> Contest:
 
 
 def _changed(contest: Contest, seat: int, **changes: Any) -> Contest:
-    fighters = contest.fighters
-    return replace(
-        contest, fighters=(*fighters[:seat], replace(fighters[seat], **changes), *fighters[seat + 1 :])
-    )
+    fighters = list(contest.fighters)
+    fighters[seat] = replace(fighters[seat], **changes)
+    return replace(contest, fighters=tuple(fighters))
 
 
 def _side(contest: Contest, name: str) -> int:
@@ -454,4 +451,7 @@ def _other_petitions(contest: Contest, actor: str) -> tuple[OpenPetition, ...]:
 
 
 def _added(counts: Mapping[str, int], more: Mapping[str, int]) -> dict[str, int]:
-    return {**counts, **{name: counts.get(name, 0) + points for name, points in more.items()}}
+    total = dict(counts)
+    for name, points in more.items():
+        total[name] = total.get(name, 0) + points
+    return total

@@ -137,10 +137,16 @@ def faces_of(handful: tuple[int, ...], outcome: int) -> list[int]:
 
 def throw(dice: Dice, fraction: Callable[[int], int]) -> tuple[int, ...]:
     """The faces shown. `fraction(n)` is the random 32-bit fraction for handful n."""
-    faces: list[int] = []
+    faces: tuple[int, ...] = ()
     for index, handful in enumerate(handfuls(dice.sizes)):
-        faces += faces_of(handful, pick(fraction(index), math.prod(handful)))
-    return tuple(faces)
+        outcomes = _outcomes(handful)
+        faces += outcomes[pick(fraction(index), len(outcomes))]
+    return faces
+
+
+@lru_cache(maxsize=128)
+def _outcomes(handful: tuple[int, ...]) -> list[tuple[int, ...]]:
+    return [tuple(faces_of(handful, outcome)) for outcome in range(math.prod(handful))]
 
 
 def with_faces(dice: Dice, faces: tuple[int, ...]) -> Throw:

@@ -9,7 +9,6 @@ from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effort, moves, seats, strikes, usable
 from upperhand.rules.play.effects import Win
-from upperhand.schemas.commands import React
 from upperhand.schemas.position import Contest
 from upperhand.schemas.sheets import Aid, Attack, Move
 from upperhand.schemas.state import AidChoice, AttackChoice, Awaiting
@@ -38,7 +37,7 @@ def action(contest: Contest, seat: int) -> Awaiting:
 
 
 def reaction(contest: Contest, seat: int) -> Awaiting:
-    intent, strikes_back = moves.intend_reaction(contest, React(actor=contest.sheets[seat].id))
+    intent, strikes_back = moves.usual_reaction(contest)
     actor, clash = open_exchange(contest).action.seat, moves.may_clash(contest)
     due = replace(_roll(contest, intent, "react"), attacker=contest.sheets[actor].id, clash=clash)
     if (bound := contest.setup.reaction_die) and not strikes_back:

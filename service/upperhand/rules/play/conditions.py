@@ -28,11 +28,13 @@ def modifier_of(fighter: ContestantPosition) -> int:
 
 
 def armor_of(contest: Contest, seat: int) -> int:
-    return max(0, contest.sheets[seat].armor + sum(each.armor for each in contest.fighters[seat].conditions))
+    return max(
+        0, contest.sheets[seat].armor + sum([each.armor for each in contest.fighters[seat].conditions])
+    )
 
 
 def is_stunned(fighter: ContestantPosition) -> bool:
-    return any(each.stuns for each in fighter.conditions)
+    return bool(fighter.conditions) and any(each.stuns for each in fighter.conditions)
 
 
 def ongoing(contest: Contest) -> Iterator[Impact]:

@@ -52,7 +52,7 @@ def settle(step: OpenStep) -> None:
         step.emit(FatigueSpent(**step.stamp(), actor=actor, trait=trait, points=points, reason=reason))
     blow, damage_roll, parts = _blow(step, win) if win else (None, None, None)
     found = (blow, _inflicted(contest, win), *_backfires(contest, both[bool(exchange.waiting) :]))
-    impacts = tuple(impact for impact in found if impact)
+    impacts = tuple(filter(None, found))
     waits = contest.setup.order == "simultaneous"
     landed = land(step, () if waits else impacts)
     step.emit(
@@ -181,6 +181,5 @@ def _inflicted(contest: Contest, win: Win | None) -> Impact | None:
 def _backfires(contest: Contest, bids: Iterable[ExchangeRoll]) -> Iterator[Impact]:
     for bid in bids:
         sheet = contest.sheets[bid.seat]
-        power = powers.power_on(sheet, bid.power)
-        if bid.botch and power and power.backfire:
+        if bid.botch and (power := powers.power_on(sheet, bid.power)) and power.backfire:
             yield Impact(kind="backfire", by=sheet.id, to=sheet.id, points=power.backfire, trait="body")

@@ -1,6 +1,6 @@
 """Effects land: points are lost or regained, conditions come and go, and some fall, flee or stand up."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TypedDict
 
 from msgspec.structs import asdict, replace
@@ -22,8 +22,10 @@ class LandedFields(TypedDict):
     revived: tuple[str, ...]
 
 
-def land(step: OpenStep, impacts: Iterable[Impact], contest: Contest | None = None) -> LandedFields:
+def land(step: OpenStep, impacts: Sequence[Impact], contest: Contest | None = None) -> LandedFields:
     """What `impacts` do when they land together, in order, on `contest`: by default the step's."""
+    if not impacts:
+        return {"landed": (), "out": (), "yielded": (), "revived": ()}
     arrival = _Arrival(contest or step.contest)
     contest = arrival.contest
     landed = [landing for impact in impacts if (landing := arrival.take(impact))]

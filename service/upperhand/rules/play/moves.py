@@ -178,6 +178,19 @@ def attack_intent(contest: Contest, seat: int, attack: Attack | None) -> Intent:
     return plain_intent(contest, seat, skill, strikes.strike_by(contest, seat, attack))
 
 
+def usual_reaction(contest: Contest) -> tuple[Intent, bool]:
+    """The target's roll when they choose nothing, and whether it makes the exchange a clash."""
+    exchange = open_exchange(contest)
+    seat, actor, incoming = exchange.target, exchange.action.seat, exchange.action.strike
+    if may_clash(contest) and would_strike_back(contest, seat, actor):
+        intent = attack_intent(contest, seat, strikes.usual_attack(contest, seat, actor))
+        if can_clash(intent.strike):
+            return intent, True
+    skill = due_skill(contest, seat, defense_skill(contest, seat, incoming.against if incoming else None))
+    intent, bound = plain_intent(contest, seat, skill, None), contest.setup.reaction_die
+    return intent._replace(die=dice.parse(bound)) if bound else intent, False
+
+
 def refuse_given(command: RollCommand, fields: tuple[str, ...], why: str) -> None:
     if given := _gives(command, fields):
         raise Invalid(why, field=given)

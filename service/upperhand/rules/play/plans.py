@@ -72,7 +72,7 @@ def choose_move(
         pickable = usable.may_pick(contest, seat, line.move)
         if is_attack and only_foe is not None:
             pickable = [only_foe] if only_foe in pickable else []
-        if passing := _passing(contest, line.when, pickable):
+        if passing := pickable if line.when is _ALWAYS else _passing(contest, line.when, pickable):
             passed = set(passing) if len(passing) < len(pickable) else None
             return Chosen(line, passing, [each for each in pickable if each not in passed] if passed else ())
     return None
@@ -82,17 +82,28 @@ def choose_targets(
     contest: Contest, chosen: Chosen, by_lot: Callable[[Sequence[int], int], int]
 ) -> list[int]:
     """In the order picked. `by_lot(tied, n)` picks one of the equally good, when n are already picked."""
-    line, most = chosen.line, usable.most_targets(chosen.line.move)
-    picked: list[int] = []
+    most, picked = usable.most_targets(chosen.line.move), list[int]()
     for group in (chosen.passing, chosen.others):
-        tiers: dict[int, list[int]] = {}
-        for seat in group if len(picked) < most else ():
-            tiers.setdefault(_rank(contest, line, seat), []).append(seat)
-        for _, tied in sorted(tiers.items()):
-            while tied and len(picked) < most:
-                picked.append(by_lot(tied, len(picked)))
-                tied.remove(picked[-1])
+        for tied in _tiers(contest, chosen.line, group):
+            while tied:
+                picked.append(tied.pop(tied.index(by_lot(tied, len(picked))) if len(tied) > 1 else 0))
+                if len(picked) == most:
+                    return picked
     return picked
+
+
+def _tiers(contest: Contest, line: Line, group: Sequence[int]) -> Iterator[list[int]]:
+    """The equally good, best first. An aid compares the share left, an attack the points."""
+    if line.aim == "random":
+        yield list(group)
+        return
+    if isinstance(line.move, Aid):
+        left = [share_left(*left_and_unhurt(contest, seat)) for seat in group]
+    else:
+        fighters, vital = contest.fighters, contest.setup.harms
+        left = [fighters[seat].traits[vital] for seat in group]
+    for wanted in sorted(set(left), reverse=line.aim == "strongest"):
+        yield [seat for seat, each in zip(group, left, strict=True) if each == wanted]
 
 
 def _usual_tests(contest: Contest, seat: int, aid: Aid) -> When:
@@ -145,16 +156,3 @@ def _passing(contest: Contest, when: When, pickable: list[int]) -> list[int]:
         if percent is not None:
             pickable = [each for each in pickable if test(*left_and_unhurt(contest, each), percent)]
     return pickable
-
-
-def _rank(contest: Contest, line: Line, seat: int) -> int:
-    """Lower is picked first. An aid compares the share left, an attack the points."""
-    if line.aim == "random":
-        return 0
-    is_aid = isinstance(line.move, Aid)
-    left = (
-        share_left(*left_and_unhurt(contest, seat))
-        if is_aid
-        else contest.fighters[seat].traits[contest.setup.harms]
-    )
-    return left if line.aim == "weakest" else -left

@@ -1,6 +1,5 @@
 """Dice fall or a card is drawn, and the score is added up."""
 
-from functools import partial
 from typing import Literal, NamedTuple, TypedDict
 
 from upperhand.rules.arithmetic import (
@@ -70,16 +69,15 @@ def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) ->
     contest, seat = step.contest, intent.seat
     address = Address(seat, seat, "action", contest.fighters[seat].actions_used)
     scored, chosen = _roll(step, intent, address, shown)
-    picked = seats.ids(contest, intent.targets or [target])
-    is_area = intent.strike is not None and intent.strike.area
+    area = seats.ids(contest, intent.targets or [target]) if intent.strike and intent.strike.area else ()
     step.emit(
         Acted(
             **step.stamp(),
             **scored,
             **chosen,
             **using_an_action(contest, seat),
-            target=picked[0],
-            targets=picked if is_area else (),
+            target=contest.sheets[target].id,
+            targets=area,
         )
     )
 
@@ -97,9 +95,8 @@ def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) 
 
 
 def using_an_action(contest: Contest, seat: int) -> Actions:
-    return Actions(
-        actions_used=contest.fighters[seat].actions_used, actions_left=seats.actions_left(contest, seat) - 1
-    )
+    used, most = contest.fighters[seat].actions_used, contest.sheets[seat].actions
+    return {} if most == 1 else {"actions_used": used, "actions_left": most - used - 1}
 
 
 def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
@@ -110,7 +107,9 @@ def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
 
 
 def throw(step: OpenStep, thrown: dice.Dice, address: Address) -> tuple[int, ...]:
-    return dice.throw(thrown, partial(_fraction, step, address))
+    turn, seat, purpose, action, target = address
+    fraction, round_ = step.chance.fraction, step.contest.round
+    return dice.throw(thrown, lambda index: fraction(round_, turn, seat, purpose, index, action, target))
 
 
 def points_of(
@@ -132,25 +131,21 @@ def fall(
     """The die or the card, as it is logged and as a number. The table's own is used if it is `shown`."""
     if die is None:
         deck = cards.deck_of(step.contest.setup.world)
-        card = (
-            cards.draw(_fraction(step, address, 0), deck)
-            if shown is None
-            else cards.table_card(shown, field, deck)
-        )
+        if shown is None:
+            turn, seat, purpose, action, target = address
+            card = cards.draw(
+                step.chance.fraction(step.contest.round, turn, seat, purpose, 0, action, target), deck
+            )
+        else:
+            card = cards.table_card(shown, field, deck)
         return {"card": cards.as_shown(card)}, card
-    came = (
-        dice.with_faces(die, throw(step, die, address))
-        if shown is None
-        else dice.table_throw(die, shown, field)
-    )
+    if shown is None:
+        faces = throw(step, die, address)
+        return {"dice": die.text, "faces": faces}, sum(faces) + die.flat
+    came = dice.table_throw(die, shown, field)
     if came.faces is None:
         return {"dice": die.text, "total": came.total}, came.total
     return {"dice": die.text, "faces": came.faces}, came.total
-
-
-def _fraction(step: OpenStep, address: Address, index: int) -> int:
-    turn, seat, purpose, action, target = address
-    return step.chance.fraction(step.contest.round, turn, seat, purpose, index, action, target)
 
 
 def score(
@@ -193,50 +188,55 @@ def level_rolled(contest: Contest, intent: Intent) -> int:
 
 
 def _roll(step: OpenStep, intent: Intent, address: Address, shown: TableRoll | None) -> tuple[Scored, Chosen]:
+    """The score comes from the formula that the kernel compiles. `parts` explain it, and add up to it."""
     contest = step.contest
-    scored = score(step, address, intent.die, _parts(contest, intent), shown, "roll")
-    scored["score"] = _total(contest, intent, scored["parts"])
-    is_useless = intent.attribute is not None and contest.fighters[intent.seat].traits[intent.attribute] == 0
-    power = powers.power_on(contest.sheets[intent.seat], intent.power)
-    return scored, Chosen(
-        skill=intent.skill,
-        attribute=intent.attribute,
-        botch=is_useless or scored.get("card") == "face",
-        effort_from=intent.payer if intent.effort or contest.setup.effort == "after" else None,
-        attack=intent.strike,
-        power=intent.power,
-        flavor=intent.flavor,
-        ready_in_round=ready_again_in_round(contest.round, power.windup) if power and power.windup else None,
-    )
-
-
-def _parts(contest: Contest, intent: Intent) -> dict[str, int]:
-    fighter = contest.fighters[intent.seat]
-    adjustments = {"modifier": intent.modifier, "hindrance": -fighter.hindrance}
-    if from_conditions := conditions.modifier_of(fighter):
-        adjustments["conditions"] = from_conditions
+    sheet, fighter = contest.sheets[intent.seat], contest.fighters[intent.seat]
+    thrown, number = fall(step, address, intent.die, shown, "roll")
+    from_conditions = conditions.modifier_of(fighter) if fighter.conditions else 0
+    modifier, hindrance, ready = intent.modifier + from_conditions, fighter.hindrance, None
     if intent.attribute is not None:
-        attribute = attribute_modifier(fighter.traits[intent.attribute])
-        return {
-            "skill": skill_bonus(contest, intent),
-            "attribute": attribute,
+        bonus, value = skill_bonus(contest, intent), fighter.traits[intent.attribute]
+        total, botch = dice_score(number, bonus, value, intent.effort, modifier, hindrance), value == 0
+        parts = {
+            "die": number,
+            "skill": bonus,
+            "attribute": attribute_modifier(value),
             "effort": intent.effort,
-        } | adjustments
-    wounded = penalty(contest, intent.seat)
-    adjustments["wounds"] = -wounded
-    held = card_adjustment(intent.modifier + from_conditions, fighter.hindrance, wounded) - sum(
-        adjustments.values()
-    )
-    return {"level": level_rolled(contest, intent)} | adjustments | {"held": held}
-
-
-def _total(contest: Contest, intent: Intent, parts: dict[str, int]) -> int:
-    """The score, by the formula that the kernel compiles. `parts` explain it, and add up to it."""
-    fighter, modifier = contest.fighters[intent.seat], intent.modifier + parts.get("conditions", 0)
-    if intent.attribute is None:
-        return card_score(parts["level"], modifier, fighter.hindrance, -parts["wounds"], -parts["card"])
-    attribute = fighter.traits[intent.attribute]
-    return dice_score(parts["die"], parts["skill"], attribute, intent.effort, modifier, fighter.hindrance)
+            "modifier": intent.modifier,
+            "hindrance": -hindrance,
+        }
+    else:
+        level, wounded = level_rolled(contest, intent), penalty(contest, intent.seat)
+        total, botch = card_score(level, modifier, hindrance, wounded, number), number == cards.FACE_CARD
+        parts = {
+            "level": level,
+            "modifier": intent.modifier,
+            "hindrance": -hindrance,
+            "wounds": -wounded,
+            "held": card_adjustment(modifier, hindrance, wounded) - (modifier - hindrance - wounded),
+            "card": -number,
+        }
+        if (power := powers.power_on(sheet, intent.power)) and power.windup:
+            ready = ready_again_in_round(contest.round, power.windup)
+    if from_conditions:
+        parts["conditions"] = from_conditions
+    scored: Scored = {
+        **thrown,
+        "actor": sheet.id,
+        "source": "server" if shown is None else "table",
+        "parts": parts,
+        "score": total,
+    }
+    return scored, {
+        "skill": intent.skill,
+        "attribute": intent.attribute,
+        "botch": botch,
+        "effort_from": intent.payer if intent.effort or contest.setup.effort == "after" else None,
+        "attack": intent.strike,
+        "power": intent.power,
+        "flavor": intent.flavor,
+        "ready_in_round": ready,
+    }
 
 
 def push(step: OpenStep, points: int, payer: str) -> None:

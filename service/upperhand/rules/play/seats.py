@@ -63,7 +63,7 @@ def label(contest: Contest, seat: int) -> str:
 
 
 def ids(contest: Contest, seats: Sequence[int]) -> tuple[str, ...]:
-    return tuple(contest.sheets[seat].id for seat in seats)
+    return tuple([contest.sheets[seat].id for seat in seats])
 
 
 def standing(contest: Contest) -> list[int]:
@@ -75,13 +75,15 @@ def standing_sides(contest: Contest) -> set[int]:
 
 
 def is_decided(contest: Contest, without: Sequence[str] = ()) -> bool:
-    """Whether at most one side has anyone standing. Asked after every event, so it stops at a second side."""
-    first = None
-    for side, sheet, fighter in zip(contest.side_of, contest.sheets, contest.fighters, strict=True):
-        if fighter.stands and sheet.id not in without:
-            if first not in (None, side):
-                return False
-            first = side
+    """Whether at most one side has anyone standing, but for those `without`. Asked after every exchange."""
+    first, last = 0, len(contest.fighters) - 1
+    while first < last and (not contest.fighters[first].stands or contest.sheets[first].id in without):
+        first += 1
+    # Sides sit together, so the search for a second begins at the far end.
+    for seat in range(last, first, -1):
+        is_other = contest.side_of[seat] != contest.side_of[first]
+        if is_other and contest.fighters[seat].stands and contest.sheets[seat].id not in without:
+            return False
     return True
 
 
@@ -89,7 +91,11 @@ def foes(contest: Contest, seat: int) -> list[int]:
     """Those standing on other sides, side by side from the one after this contestant's."""
     side_of, side_count = contest.side_of, len(contest.setup.sides)
     own = side_of[seat]
-    others = [other for other, each in enumerate(contest.fighters) if side_of[other] != own and each.stands]
+    others = [
+        other
+        for other, each in enumerate(contest.fighters)
+        if side_of[other] != own and not (each.out or each.absent)
+    ]
     return (
         others if side_count == 2 else sorted(others, key=lambda other: (side_of[other] - own) % side_count)
     )

@@ -6,7 +6,6 @@ from upperhand.rules.arithmetic import push_points
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import aids, effects, effort, moves, plans, rolls
 from upperhand.rules.play.step import OpenStep
-from upperhand.schemas.commands import React
 from upperhand.schemas.events import Passed, Yielded
 from upperhand.schemas.position import Contest
 from upperhand.schemas.sheets import Aid
@@ -29,12 +28,13 @@ def take_action(step: OpenStep, seat: int) -> None:
     if isinstance(move, Aid):
         aids.give(step, aids.plain_aid(contest, seat, move, targets), None)
     else:
-        intent = moves.attack_intent(contest, seat, move)._replace(targets=tuple(targets))
+        intent = moves.attack_intent(contest, seat, move)
+        intent = intent._replace(targets=tuple(targets)) if targets[1:] else intent
         rolls.act(step, _with_effort(contest, intent), targets[0], None)
 
 
 def react(step: OpenStep, seat: int) -> None:
-    intent, clash = moves.intend_reaction(step.contest, React(actor=step.contest.sheets[seat].id))
+    intent, clash = moves.usual_reaction(step.contest)
     rolls.react(step, _with_effort(step.contest, intent), clash, None)
 
 
@@ -52,6 +52,6 @@ def push_or_settle(step: OpenStep, seat: int) -> None:
 
 
 def _with_effort(contest: Contest, intent: moves.Intent) -> moves.Intent:
-    if contest.setup.effort != "before" or intent.payer is None:
+    if not (contest.sheets[intent.seat].tactics.effort and contest.setup.effort == "before" and intent.payer):
         return intent
     return intent._replace(effort=effort.by_tactics(contest, intent.seat, intent.payer, intent.tax))

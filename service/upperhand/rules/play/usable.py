@@ -11,7 +11,8 @@ from upperhand.schemas.sheets import Aid, Attack, Move
 
 
 def rolled_as(contest: Contest, seat: int, skill: str) -> str:
-    return powers.rolled_as(contest.setup.world, contest.sheets[seat], skill)
+    world = contest.setup.world
+    return powers.rolled_as(world, contest.sheets[seat], skill) if world.powers else skill
 
 
 def default_skill(contest: Contest, seat: int) -> str:
@@ -57,15 +58,10 @@ def obstacle(contest: Contest, seat: int, attack: Attack | Aid) -> str | None:
     move = attack
     if isinstance(move, Attack) and contest.setup.stakes == "advantage" and move.harms != NEXT_ROLL:
         return "under advantage stakes the only attack allowed is a hindrance"
-    left, ready = uses_left(contest, seat, move), ready_in_round(contest, seat, move)
-    taxed = taxed_attribute(contest, seat, move)
-    payer = contest.fighters[seat].traits[taxed] if taxed else 0
-    if not move_is_usable(NO_CAP if left is None else left, move.tax or 0, payer, ready, contest.round):
-        if left == 0:
-            return f"{move.name} has no uses left"
-        if ready > contest.round:
-            return f"{move.name} is not ready until round {ready}"
-        return f"the tax of {move.name} would take {taxed} below 1"
+    if (move.uses is not None or move.recharge is not None or move.tax) and (
+        why := _too_dear(contest, seat, move)
+    ):
+        return why
     if isinstance(move, Aid):
         own = aid_skill(contest, seat, move)
         return powers.obstacle(contest, seat, own) if own else None
@@ -73,6 +69,19 @@ def obstacle(contest: Contest, seat: int, attack: Attack | Aid) -> str | None:
     if move.reputation and skill not in contest.sheets[seat].skills:
         return f"a reputation needs its skill on the sheet, and {skill} is not"
     return powers.obstacle(contest, seat, skill)
+
+
+def _too_dear(contest: Contest, seat: int, move: Attack | Aid) -> str | None:
+    left, ready = uses_left(contest, seat, move), ready_in_round(contest, seat, move)
+    taxed = taxed_attribute(contest, seat, move)
+    payer = contest.fighters[seat].traits[taxed] if taxed else 0
+    if move_is_usable(NO_CAP if left is None else left, move.tax or 0, payer, ready, contest.round):
+        return None
+    if left == 0:
+        return f"{move.name} has no uses left"
+    if ready > contest.round:
+        return f"{move.name} is not ready until round {ready}"
+    return f"the tax of {move.name} would take {taxed} below 1"
 
 
 def most_targets(move: Move | None) -> int:

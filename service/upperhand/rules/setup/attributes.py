@@ -58,7 +58,10 @@ def controlling_attribute(world: World, skill: str) -> str:
 
 
 def endurance_of(world: World, attribute: str) -> str:
-    return next(group.endurance for group in world.groups.values() if attribute in group.attributes)
+    for group in world.groups.values():
+        if attribute in group.attributes:
+            return group.endurance
+    raise ValueError(f"{attribute} is in no group")
 
 
 def untrained_bonus(world: World, skill: str) -> int:
