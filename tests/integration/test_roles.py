@@ -70,6 +70,8 @@ TABLE = {
     f"POST {CONTEST}/carry-back": GM_WRITES,
     f"PATCH {CONTEST}": GM_WRITES,
     f"GET {CONTEST}/summary": GM_READS,
+    "POST /v1/scenes": WORKSPACE_WRITES,
+    "GET /v1/characters/{character_id}/undo": ITEM_READS,
     "GET /v1/tags": WORKSPACE_READS,
     f"GET {CONTEST}/tokens": GM_READS,
     f"POST {CONTEST}/tokens": GM_WRITES,

@@ -155,13 +155,13 @@ def test_old_lines_keep_their_names_after_a_join_is_undone(client):
         table.play("adjust", actor="c5", modifier=1)
         table.play("undo")
         table.play("undo")
-    table.play("join", side="Dead", contestants=[{"name": "Troll"}])
+    table.play("join", side="Dead", contestants=[{"name": "Troll"}, {"name": "Goblin"}])
     assert [event["text"] for event in table.events() if event["type"] in ("join", "adjust")] == [
         "Goblin 3 joins Dead.",
         "By the GM's word, Goblin 3 has a modifier of +1.",
         "Ogre joins Dead.",
         "By the GM's word, Ogre has a modifier of +1.",
-        "Troll joins Dead.",
+        "Troll and Goblin 3 join Dead.",
     ]
 
 

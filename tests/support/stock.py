@@ -38,6 +38,9 @@ class Stock:
     def _make(self, kind):
         if kind == "contest":
             return self.table.id
+        if kind == "tag":
+            self.client.patch(self.table.url, json={"tags": ["stock"]}).raise_for_status()
+            return "stock"
         if kind == "token":
             return self._create(f"{self.table.url}/tokens", {"role": "spectator"})["id"]
         path = "/v1/batches" if kind == "batch" else f"/v1/{kind}s"

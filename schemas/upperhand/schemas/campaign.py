@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
-from upperhand.schemas.base import Name, Record, Request
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.base import Name, Record, Request, Seed
 from upperhand.schemas.catalogue import PageSize
 from upperhand.schemas.setups import Setup
 
@@ -27,6 +28,18 @@ class NewContest(Setup, kw_only=True):
     """A set-up, and the `tags` to file its contest under. They are no part of the log."""
 
     tags: Tags = ()
+
+
+class SceneChoice(Request, kw_only=True):
+    """`scene` is a scene's name, or its number from 0."""
+
+    scene: Annotated[int, Meta(ge=0, lt=limits.SCENES)] | Name
+    tags: Tags = ()
+    seed: Seed | None = None
+
+
+class SceneRequest(SceneChoice, kw_only=True):
+    adventure: Adventure
 
 
 class ContestChange(Request, kw_only=True):

@@ -3,15 +3,18 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Points, Prose, Request
 from upperhand.schemas.checks import Attempt
-from upperhand.schemas.sheets import Attack, FewTraits, PowerTerms
+from upperhand.schemas.sheets import Actions, Aid, Attack, FewTraits, PowerTerms
 from upperhand.schemas.worlds import World
 
 Count = Annotated[int, Meta(ge=1, le=limits.POINTS)]
 PointsByName = Annotated[dict[Name, Annotated[int, Meta(ge=1, le=2 * limits.POINTS)]], FewTraits]
+Attacks = Annotated[tuple[Attack, ...], Meta(max_length=limits.ATTACKS_PER_SHEET)]
+Aids = Annotated[tuple[Aid, ...], Meta(max_length=limits.AIDS_PER_SHEET)]
 Version = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 
 
@@ -28,7 +31,7 @@ class Hurt(BaseCharacterCommand, kw_only=True, tag="hurt"):
 
 
 class Heal(BaseCharacterCommand, kw_only=True, tag="heal"):
-    """Give back `points` by trait and daily `uses` by power, or `all` of both."""
+    """Give back `points` by trait and daily `uses` by power or move, or `all` of both."""
 
     points: PointsByName = {}
     uses: PointsByName = {}
@@ -36,9 +39,14 @@ class Heal(BaseCharacterCommand, kw_only=True, tag="heal"):
 
 
 class Rest(BaseCharacterCommand, kw_only=True, tag="rest"):
-    """Heal by the rule, and restore daily uses."""
+    """Heal for `days`, by default 1, and restore daily uses; or get back a `percent` of full health alone."""
 
-    days: Count = 1
+    days: Count | None = None
+    percent: Annotated[int, Meta(ge=1, le=100)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.days is None and self.percent is None:
+            force_setattr(self, "days", 1)
 
 
 class UsePower(BaseCharacterCommand, kw_only=True, tag="use"):
@@ -55,11 +63,15 @@ class MakeCheck(Attempt, kw_only=True, tag_field="type", tag="check"):
 
 
 class Growth(BaseCharacterCommand, kw_only=True):
-    """`power` makes a trait that is new to the sheet a power, on these terms."""
+    """`power` makes a trait that is new to the sheet a power, on these terms.
+
+    Without `new_trait`, a trait that neither the sheet nor the world has is refused, as it may be a slip.
+    """
 
     trait: Name
     points: Count = 1
     power: PowerTerms | None = None
+    new_trait: bool = True
 
 
 class PetitionGrowth(Growth, kw_only=True, tag="petition"):
@@ -86,16 +98,41 @@ class Visit(BaseCharacterCommand, kw_only=True, tag="visit"):
 
 
 class Amend(BaseCharacterCommand, kw_only=True, tag="amend"):
-    """Replace the name, the defence or the gear."""
+    """Change what is given, and nothing else. An empty `defense` clears it.
+
+    `set_attacks` and `set_aids` add moves or replace those of the same name, and `remove` drops those named.
+    `attacks` and `aids` replace all of those that this world can use.
+    """
 
     name: Name | None = None
-    defense: Name | None = None
+    defense: Annotated[str, Meta(max_length=limits.NAME_CHARS)] | None = None
     armor: Points | None = None
-    attacks: Annotated[tuple[Attack, ...], Meta(max_length=limits.ATTACKS_PER_SHEET)] | None = None
+    attacks: Attacks | None = None
+    actions: Actions | None = None
+    aids: Aids | None = None
+    set_attacks: Attacks = ()
+    set_aids: Aids = ()
+    remove: Annotated[
+        tuple[Name, ...], Meta(max_length=limits.ATTACKS_PER_SHEET + limits.AIDS_PER_SHEET)
+    ] = ()
+
+
+class TakeBack(BaseCharacterCommand, kw_only=True, tag="undo"):
+    """Take back the last command that still stands, or a carrying back."""
 
 
 CharacterCommand = (
-    Hurt | Heal | Rest | UsePower | MakeCheck | PetitionGrowth | RuleOnGrowth | Award | Visit | Amend
+    Hurt
+    | Heal
+    | Rest
+    | UsePower
+    | MakeCheck
+    | PetitionGrowth
+    | RuleOnGrowth
+    | Award
+    | Visit
+    | Amend
+    | TakeBack
 )
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from upperhand.schemas.base import Record, Ruleset
 from upperhand.schemas.checks import CheckResult
-from upperhand.schemas.sheets import Attack, PowerTerms, Sheet
+from upperhand.schemas.sheets import Aid, Attack, PowerTerms, Sheet
 from upperhand.schemas.worlds import Group, World
 
 
@@ -25,6 +25,36 @@ class GrowthPetition(Record, kw_only=True):
     argument: str | None = None
 
 
+class Gear(Record, kw_only=True):
+    """What an amendment can change."""
+
+    name: str | None = None
+    defense: str | None = None
+    armor: int | None = None
+    actions: int | None = None
+    attacks: tuple[Attack, ...] | None = None
+    aids: tuple[Aid, ...] | None = None
+
+
+class CharacterPosition(Record, kw_only=True):
+    """`unhurt` holds every trait from every world, and `groups` every group of attributes ever met.
+
+    `spent` is today's uses by power, and `moves_spent` by move. An undo restores version `undo_to`.
+    """
+
+    name: str
+    ruleset: Ruleset
+    world: WorldCopy
+    unhurt: Sheet
+    groups: tuple[Group, ...] = ()
+    damage: dict[str, int] = {}
+    fatigue: dict[str, int] = {}
+    spent: dict[str, int] = {}
+    moves_spent: dict[str, int] = {}
+    petitions: tuple[GrowthPetition, ...] = ()
+    undo_to: int = 0
+
+
 class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
     """`text` is made when the event is read, and is not stored."""
 
@@ -36,11 +66,12 @@ class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="ty
 
 
 class HealthChanged(BaseCharacterEvent, kw_only=True):
-    """Each number is added to the character's own, by trait or power. Healing is negative."""
+    """Each number is added to the character's own, by trait, power or move. Healing is negative."""
 
     damage: dict[str, int] = {}
     fatigue: dict[str, int] = {}
     spent: dict[str, int] = {}
+    moves_spent: dict[str, int] = {}
 
 
 class CharacterCreated(HealthChanged, kw_only=True, tag="created"):
@@ -62,7 +93,10 @@ class CharacterHealed(HealthChanged, kw_only=True, tag="healed"):
 
 
 class CharacterRested(HealthChanged, kw_only=True, tag="rested"):
+    """A rest of a `percent` has 0 `days`."""
+
     days: int
+    percent: int | None = None
 
 
 class PowerUsed(HealthChanged, kw_only=True, tag="power_used"):
@@ -113,13 +147,27 @@ class CharacterGrew(BaseCharacterEvent, kw_only=True, tag="grew"):
 
 
 class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
+    """This replaces what `was`. An empty `defense` is none. `moves_spent` is added to today's uses."""
+
     name: str | None = None
     defense: str | None = None
     armor: int | None = None
     attacks: tuple[Attack, ...] | None = None
+    actions: int | None = None
+    aids: tuple[Aid, ...] | None = None
+    was: Gear | None = None
+    moves_spent: dict[str, int] = {}
+
+
+class CharacterUndone(BaseCharacterEvent, kw_only=True, tag="undo"):
+    """The character is back as they stood at version `to`, which `restored` spells out."""
+
+    to: int
+    restored: CharacterPosition
 
 
 CharacterEvent = (
     CharacterCreated | CharacterHurt | CharacterHealed | CharacterRested | PowerUsed | CheckMade
     | ContestCarriedBack | WorldEntered | GrowthPetitioned | GrowthRuled | CharacterGrew | CharacterAmended
+    | CharacterUndone
 )  # fmt: skip

@@ -7,31 +7,23 @@ from msgspec import Meta
 from upperhand.schemas.base import Record, Request, Ruleset
 from upperhand.schemas.catalogue import PageSize
 from upperhand.schemas.character_commands import Version
-from upperhand.schemas.character_events import CharacterEvent, GrowthPetition, WorldCopy
+from upperhand.schemas.character_events import CharacterEvent, CharacterPosition, GrowthPetition, WorldCopy
 from upperhand.schemas.checks import Capacity
 from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import Group
 
 
-class Character(Record, kw_only=True):
-    """`unhurt` holds every trait from every world, and `groups` every group of attributes ever met."""
+class Character(CharacterPosition, kw_only=True):
+    """`names` holds each name with the `seq` that gave it. A petition was last `granted_at` this one."""
 
     version: int
-    name: str
-    ruleset: Ruleset
-    world: WorldCopy
-    unhurt: Sheet
-    groups: tuple[Group, ...] = ()
-    damage: dict[str, int] = {}
-    fatigue: dict[str, int] = {}
-    spent: dict[str, int] = {}
-    petitions: tuple[GrowthPetition, ...] = ()
+    names: tuple[tuple[int, str], ...] = ()
+    granted_at: int = 0
 
 
 class CharacterState(Record, kw_only=True):
     """`sheet` is the character as they now stand, in their `world`; `dormant` names what that leaves unused.
 
-    `damage` and `fatigue` are points still to heal, by trait. `uses_left` is for today, by power.
+    `damage` and `fatigue` are points still to heal, by trait. `uses_left` is for today, by power or move.
     `cost` prices the unhurt sheet.
     """
 
@@ -74,7 +66,7 @@ class CharacterHistoryQuery(Request, kw_only=True):
 class CarriedCharacter(Record, kw_only=True):
     """What became of one contestant. `event` is what was added to the character's history, now or before.
 
-    A character is `missing` once deleted. `copies` entered more than once, and none was chosen.
+    A character is `missing` once deleted. One who entered as several `copies` waits for one to be chosen.
     """
 
     contestant: str
@@ -82,6 +74,7 @@ class CarriedCharacter(Record, kw_only=True):
     name: str
     status: Literal["carried", "already_carried", "missing", "copies"]
     event: CharacterEvent | None = None
+    copies: tuple[str, ...] = ()
 
 
 class CarriedBack(Record, kw_only=True):

@@ -31,8 +31,7 @@ class Cast(dict[str, str]):
         seated = [sheet.name for sheet in self._contest.sheets]
         for seq, group in groupby(reversed(self._contest.departed), key=lambda each: each.seq):
             gone = list(group)[::-1]
-            for each, label in zip(
-                gone, numbered([*seated, *(each.name for each in gone)])[len(seated) :], strict=True
-            ):
+            seated[gone[0].seat :] = [each.name for each in gone]
+            for each, label in zip(gone, numbered(seated)[gone[0].seat :], strict=True):
                 former.setdefault(each.id, []).append((seq, label))
         return {id_: holders[::-1] for id_, holders in former.items()}

@@ -1,17 +1,26 @@
 """A check, and each event of a stored character, as one plain sentence."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from upperhand.formats.amendments import amendment
+from upperhand.formats.wording import count
 from upperhand.schemas import character_events as events
 from upperhand.schemas.character_events import CharacterEvent, HealthChanged, WorldCopy
 from upperhand.schemas.checks import CheckResult
 
 
-def chronicle(history: Iterable[CharacterEvent], name: str) -> list[CharacterEvent]:
-    """Copies of the events, with `text`. `name` is the character's."""
-    return [replace(event, text=_sentence(event, name)) for event in history]
+def chronicle(
+    history: Iterable[CharacterEvent], name: str, names: Sequence[tuple[int, str]] = ()
+) -> list[CharacterEvent]:
+    """Copies of the events, with `text`. `name` is the character's, and `names` all that they have had."""
+
+    def called_at(seq: int) -> str:
+        return names[max(0, bisect_left(names, (seq,)) - 1)][1] if names else name
+
+    return [replace(event, text=_sentence(event, called_at(event.seq))) for event in history]
 
 
 def check_clause(check: CheckResult) -> str:
@@ -35,13 +44,15 @@ def _sentence(event: CharacterEvent, name: str) -> str:
 def _clause(event: CharacterEvent) -> str:
     match event:
         case events.CharacterCreated():
-            return f"is created in {_world(event.world)}, for {_count(event.cost, 'point')}"
+            return f"is created in {_world(event.world)}, for {count(event.cost, 'point')}"
         case events.CharacterHurt():
             return "is hurt" if event.damage or not event.fatigue else "is tired"
         case events.CharacterHealed():
             return "is healed"
+        case events.CharacterRested() if event.percent:
+            return f"takes a short rest, for {event.percent} % of full health"
         case events.CharacterRested():
-            return f"rests for {_count(event.days, 'day')}"
+            return f"rests for {count(event.days, 'day')}"
         case events.PowerUsed():
             return f"uses {event.power}"
         case events.CheckMade():
@@ -59,12 +70,9 @@ def _clause(event: CharacterEvent) -> str:
         case events.CharacterGrew():
             return f"raises the {event.kind} {event.trait} by {event.points}, to {event.to}"
         case events.CharacterAmended():
-            given = [
-                field
-                for field in ("name", "defense", "armor", "attacks")
-                if getattr(event, field) is not None
-            ]
-            return f"changes {' and '.join(given)}"
+            return amendment(event)
+        case events.CharacterUndone():
+            return f"is as they stood after event {event.to}, by the GM's undo"
 
 
 def _changes(event: HealthChanged) -> str:
@@ -74,8 +82,8 @@ def _changes(event: HealthChanged) -> str:
             clauses.append(
                 f"{points} {kind} to {trait}" if points > 0 else f"{-points} {kind} to {trait} healed"
             )
-    for power, uses in event.spent.items():
-        clauses.append(f"{_count(abs(uses), 'use')} of {power} {'spent' if uses > 0 else 'restored'}")
+    for power, uses in (*event.spent.items(), *event.moves_spent.items()):
+        clauses.append(f"{count(abs(uses), 'use')} of {power} {'spent' if uses > 0 else 'restored'}")
     return ", ".join(clauses)
 
 
@@ -85,7 +93,3 @@ def _gains(gained: Mapping[str, int]) -> str:
 
 def _world(copy: WorldCopy) -> str:
     return copy.world.name or "an unnamed world"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -10,8 +10,8 @@ from upperhand.formats.chronicle import chronicle
 from upperhand.rules.campaign.decide import decide
 from upperhand.rules.campaign.view import state_of
 from upperhand.schemas.base import Page
-from upperhand.schemas.character_commands import CarryBack, CharacterCommand, Visit
-from upperhand.schemas.character_events import CharacterEvent
+from upperhand.schemas.character_commands import CarryBack, CharacterCommand, TakeBack, Visit
+from upperhand.schemas.character_events import CharacterEvent, GrowthRuled
 from upperhand.schemas.characters import (
     CarriedBack,
     Character,
@@ -21,10 +21,11 @@ from upperhand.schemas.characters import (
 )
 from upperhand.schemas.costs import SheetInWorld
 from upperhand.schemas.errors import WrongMoment
+from upperhand.schemas.history import Undoable
 from upperhand.store.core.commit import commit
 from upperhand.store.library import carrying, characters, worlds
 from upperhand.store.library.characters import CHARACTERS
-from upperhand.store.live import contests
+from upperhand.usecases import careers
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext, attempts, author
 
@@ -61,9 +62,13 @@ async def run_command(
             here = await worlds.copy_of(redis, workspace, command.world)
         else:
             here = await worlds.latest(redis, workspace, before.world)
-        events, after = await asyncio.to_thread(decide, before, command, here, secrets.token_hex(32))
+        earlier, receipts = None, []
+        if isinstance(command, TakeBack) and before.undo_to:
+            earlier = await characters.load(redis, workspace, character_id, before.undo_to)
+            receipts = await carrying.withdrawing(redis, workspace, character_id, before.undo_to + 1)
+        events, after = await asyncio.to_thread(decide, before, command, here, secrets.token_hex(32), earlier)
         events = characters.stamped(events, author(call.caller))
-        writes = characters.appends(workspace, character_id, events, after)
+        writes = characters.appends(workspace, character_id, events, after) + receipts
         if after.name != before.name:
             entry = await CHARACTERS.entry(redis, workspace, character_id)
             writes += CHARACTERS.listing(workspace, replace(entry, name=after.name))
@@ -74,25 +79,44 @@ async def run_command(
     return answer
 
 
+async def undoable(call: CallContext, character_id: str) -> Undoable:
+    character = await characters.load(call.redis, call.workspace, character_id)
+    if not character.undo_to:
+        return Undoable(version=character.version, text="There is nothing to take back.")
+    events = await characters.read_events(call.redis, call.workspace, character_id, character.undo_to, 2)
+    if not events:
+        raise CHARACTERS.not_found(character_id)
+    is_granted = isinstance(events[0], GrowthRuled) and events[0].granted
+    told = chronicle(events if is_granted else events[:1], character.name, character.names)
+    return Undoable(
+        version=character.version,
+        command="undo",
+        first=told[0].seq,
+        last=told[-1].seq,
+        text=" ".join(event.text or "" for event in told),
+    )
+
+
 async def history(call: CallContext, character_id: str, query: CharacterHistoryQuery) -> Page[CharacterEvent]:
-    entry = await CHARACTERS.entry(call.redis, call.workspace, character_id)
+    character = await characters.load(call.redis, call.workspace, character_id)
     events = await characters.read_events(
         call.redis, call.workspace, character_id, query.after, query.limit + 1
     )
-    shown = chronicle(events[: query.limit], entry.name or character_id)
+    shown = chronicle(events[: query.limit], character.name, character.names)
     return Page(shown, str(shown[-1].seq) if len(events) > query.limit else None)
 
 
 async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> Encoded[CarriedBack]:
     redis, workspace = call.redis, call.workspace
-    contest = await contests.load(redis, workspace, contest_id)
     for _ in attempts("character"):
+        contest = (await call.contests.head(workspace, contest_id)).contest
         plan = await carrying.prepare(
             redis, workspace, contest_id, contest, request.contestants, author(call.caller)
         )
         answer = encoded(CarriedBack(contest=contest_id, characters=plan.report))
         if await commit(redis, plan.writes, expect=plan.expect, once=call.once, answer=answer):
             break
+    await careers.catch_up(call, contest_id, careers.stored_in(contest))
     return answer
 
 
@@ -102,6 +126,9 @@ async def _step(
     state = await asyncio.to_thread(state_of, after, character_id)
     return encoded(
         CharacterStep(
-            id=character_id, version=after.version, events=chronicle(events, after.name), state=state
+            id=character_id,
+            version=after.version,
+            events=chronicle(events, after.name, after.names),
+            state=state,
         )
     )

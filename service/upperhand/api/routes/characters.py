@@ -14,6 +14,7 @@ from upperhand.schemas.characters import (
 )
 from upperhand.schemas.contests import ContestListing, ContestSummary
 from upperhand.schemas.costs import SheetInWorld
+from upperhand.schemas.history import Undoable
 from upperhand.store.library.characters import CHARACTERS
 from upperhand.store.live import listing
 from upperhand.usecases import characters
@@ -64,11 +65,17 @@ async def delete_character(call: Call, character_id: str) -> None:
 async def send_character_command(
     call: Call, character_id: str, body: CharacterCommand
 ) -> Encoded[CharacterStep]:
-    """Hurt, heal, rest, check, grow or move a character.
+    """Hurt, heal, rest, check, grow, amend or move a character, or take the last of these back.
 
     A refused command stores nothing.
     """
     return await characters.run_command(call, character_id, body)
+
+
+@route("GET", "/v1/characters/{character_id}/undo")
+async def preview_character_undo(call: Call, character_id: str) -> Undoable:
+    """Say what `undo` would take back."""
+    return await characters.undoable(call, character_id)
 
 
 @route("GET", "/v1/characters/{character_id}/events")
@@ -103,6 +110,7 @@ ROUTES = [
     get_character,
     delete_character,
     send_character_command,
+    preview_character_undo,
     list_character_events,
     list_character_contests,
     carry_contest_back,

@@ -3,13 +3,21 @@
 from upperhand.api.http.routing import Allow, Call, Encoded, route
 from upperhand.api.reference import examples
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import NewContest
+from upperhand.schemas.campaign import NewContest, SceneRequest
 from upperhand.schemas.commands import Command
 from upperhand.schemas.contests import ContestListing, ContestSummary, Moment
 from upperhand.schemas.history import Undoable
 from upperhand.schemas.state import State, Step
 from upperhand.store.live import listing
-from upperhand.usecases import filing, play
+from upperhand.usecases import filing, play, scenes
+
+SCENE = {
+    "adventure": {
+        "party": {"contestants": [{"name": "Knight", "attacks": [{"name": "Sword", "dice": "1d8+1"}]}]},
+        "scenes": [{"name": "Lair", "foes": [{"name": "Wolf", "attacks": [{"name": "Bite", "damage": 3}]}]}],
+    },
+    "scene": "Lair",
+}
 
 
 @route("POST", "/v1/contests", status=201, examples=examples.SETUPS)
@@ -19,6 +27,12 @@ async def create_contest(call: Call, body: NewContest) -> Encoded[Step]:
     `auto` contestants play until someone `manual` is needed.
     """
     return await play.start_contest(call, body)
+
+
+@route("POST", "/v1/scenes", status=201, examples={"the lair": SCENE})
+async def start_scene(call: Call, body: SceneRequest) -> Encoded[Step]:
+    """Start one scene of an adventure as a live contest, with its stored characters as they now stand."""
+    return await scenes.start_written(call, body)
 
 
 @route("GET", "/v1/contests")
@@ -54,4 +68,4 @@ async def delete_contest(call: Call, contest_id: str) -> None:
     await filing.delete(call, contest_id)
 
 
-ROUTES = [create_contest, list_contests, get_contest, send_command, preview_undo, delete_contest]
+ROUTES = [create_contest, start_scene, list_contests, get_contest, send_command, preview_undo, delete_contest]

@@ -9,7 +9,8 @@ from upperhand.rules.campaign import healing
 from upperhand.rules.campaign.decide import Decision, record
 from upperhand.rules.campaign.evolve import added, evolve
 from upperhand.rules.campaign.health import landed
-from upperhand.rules.campaign.travel import in_own_names, newly_met, own_name, sheet_in
+from upperhand.rules.campaign.travel import daily_moves, in_own_names, newly_met, own_name, sheet_in
+from upperhand.rules.play.seats import seat_of
 from upperhand.rules.play.traits import after_losses, starting_traits, value_of
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.character_events import ContestCarriedBack
@@ -31,7 +32,7 @@ def seats_to_carry(contest: Contest, chosen: Sequence[str] | None) -> dict[str, 
         return seats
     for index, name in enumerate(chosen):
         field = f"contestants[{index}]"
-        seat = _seat_named(contest, name, field)
+        seat = seat_of(contest, name, field)
         character = contest.sheets[seat].character
         if character is None:
             raise Invalid(f"{name!r} is not a stored character; leave them out", field=field)
@@ -71,21 +72,13 @@ def carry_back(character: Character, contest: Contest, seat: int, contest_id: st
         damage=added(old_damage, in_own_names(mended, damage)),
         fatigue=added(old_fatigue, in_own_names(mended, fatigue)),
         spent=_uses_spent(character, contest, seat),
+        moves_spent=_moves_spent(character, contest, seat),
     )
     return record(character, [event])
 
 
-def _seat_named(contest: Contest, name: str, field: str) -> int:
-    if found := names.find(name, contest.seats):
-        return contest.seats[found]
-    seats = [seat for seat, sheet in enumerate(contest.sheets) if names.find(name, [sheet.name])]
-    if len(seats) != 1:
-        raise names.unknown(name, list(contest.seats), "the id or the name of one contestant", field)
-    return seats[0]
-
-
 def _mended(contest: Contest, seat: int) -> dict[str, int]:
-    """Points that the character had lost before the contest, and that the GM healed in it."""
+    """Points that the character had lost before the contest, and that were healed in it."""
     world, fighter = contest.setup.world, contest.fighters[seat]
     lost = added(fighter.damage, fighter.fatigue)
     start = starting_traits(world, contest.sheets[seat])
@@ -106,4 +99,13 @@ def _uses_spent(character: Character, contest: Contest, seat: int) -> dict[str, 
         drawn = min(contest.fighters[seat].powers_drawn.get(name, 0), left)
         if drawn > 0 and own in character.unhurt.powers:
             spent[own] = drawn
+    return spent
+
+
+def _moves_spent(character: Character, contest: Contest, seat: int) -> dict[str, int]:
+    used, spent = contest.fighters[seat].attacks_rolled, {}
+    for move in daily_moves(character.unhurt):
+        left = (move.uses or 0) - character.moves_spent.get(move.name, 0)
+        if (count := min(used.get(names.find(move.name, used) or "", 0), left)) > 0:
+            spent[move.name] = count
     return spent

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.campaign import health
+from upperhand.rules.campaign.amending import amend, check_reputations, without_spent_uses
 from upperhand.rules.campaign.cost import cost_of, refuse_violations
 from upperhand.rules.campaign.evolve import evolve
-from upperhand.rules.campaign.growth import grow
+from upperhand.rules.campaign.growth import grow, refuse_new_trait
 from upperhand.rules.campaign.setting import world_for
-from upperhand.rules.campaign.travel import newly_met, sheet_in, unhurt_in, world_of
+from upperhand.rules.campaign.travel import daily_moves, newly_met, sheet_in, world_of
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path
-from upperhand.rules.setup.admission import check_reputation
 from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.rules.setup.sheets import resolve_sheet
@@ -43,7 +43,7 @@ def create(written: Sheet, ruleset: Ruleset | None, home: WorldCopy, field: str 
     cost = cost_of(world, written, field)
     refuse_violations(cost, field)
     sheet = resolve_sheet(written, world, field)
-    _check_reputations(sheet, field)
+    check_reputations(sheet, field)
     powers = powers_of(sheet)
     # A power's kind travels with the character, while the world's drawbacks stay behind.
     fresh = {
@@ -53,21 +53,30 @@ def create(written: Sheet, ruleset: Ruleset | None, home: WorldCopy, field: str 
     created = events.CharacterCreated(
         seq=1,
         ruleset=world.ruleset or "dice",
-        sheet=replace(sheet, powers=dict(fresh), wounds={}),
+        sheet=replace(without_spent_uses(sheet), powers=dict(fresh), wounds={}),
         world=home,
         groups=tuple(world.groups.values()),
         cost=cost.total,
         damage={track: count for track, count in sheet.wounds.items() if count},
         spent={name: power.spent for name, power in powers.items() if power.spent},
+        moves_spent={move.name: move.spent for move in daily_moves(sheet) if move.spent},
     )
     return [created], evolve(None, created)
 
 
-def decide(character: Character, command: CharacterCommand, here: WorldCopy, secret: str) -> Decision:
+def decide(
+    character: Character,
+    command: CharacterCommand,
+    here: WorldCopy,
+    secret: str,
+    earlier: Character | None = None,
+) -> Decision:
     """`here` is the world to be in: the latest version of their own, or the one that a `visit` names.
 
-    `secret` decides the roll of a check.
+    `secret` decides the roll of a check. An undo needs `earlier`, the character at `undo_to`.
     """
+    if isinstance(command, commands.TakeBack):
+        return record(character, [replace(_undo(character, earlier), reason=command.reason)])
     if isinstance(command, commands.Visit):
         return record(character, [replace(_enter(character, here), reason=command.reason)])
     caught_up: list[CharacterEvent] = []
@@ -103,6 +112,8 @@ def record(character: Character, happened: Sequence[CharacterEvent]) -> Decision
 def _outcome(
     character: Character, world: World, command: CharacterCommand, secret: str
 ) -> list[CharacterEvent]:
+    if isinstance(command, commands.Growth) and not command.new_trait:
+        refuse_new_trait(character, world, command.trait)
     match command:
         case commands.Hurt():
             return [health.hurt(character, world, command)]
@@ -121,9 +132,20 @@ def _outcome(
         case commands.Award():
             return [grow(character, world, command.trait, command.points, command.power)]
         case commands.Amend():
-            return [_amend(character, world, command)]
-        case commands.Visit():
-            raise AssertionError("a visit is decided before the character catches up with their world")
+            return [amend(character, world, command)]
+        case commands.Visit() | commands.TakeBack():
+            raise AssertionError("this is decided before the character catches up with their world")
+
+
+def _undo(character: Character, earlier: Character | None) -> events.CharacterUndone:
+    if not character.undo_to:
+        raise WrongMoment(
+            f"{character.name} is as they were made, so there is nothing to take back", field="type"
+        )
+    if earlier is None or earlier.version != character.undo_to:
+        raise ValueError(f"undo needs the character at version {character.undo_to}")
+    position = {field: getattr(earlier, field) for field in events.CharacterPosition.__struct_fields__}
+    return events.CharacterUndone(seq=0, to=earlier.version, restored=events.CharacterPosition(**position))
 
 
 def _enter(character: Character, there: WorldCopy) -> events.WorldEntered:
@@ -163,22 +185,3 @@ def _rule(character: Character, world: World, command: commands.RuleOnGrowth) ->
     # The power may have been awarded since, and then has its terms already.
     terms = None if names.find(trait, character.unhurt.powers) else petitions[trait].power
     return [ruled, grow(character, world, trait, petitions[trait].points, terms)]
-
-
-def _amend(character: Character, world: World, command: commands.Amend) -> events.CharacterAmended:
-    if (command.name, command.defense, command.armor, command.attacks) == (None,) * 4:
-        raise Invalid("nothing would change; give a name, defense, armor or attacks", field="name")
-    changes = {"name": command.name, "defense": command.defense, "attacks": command.attacks or ()}
-    sheet = resolve_sheet(replace(unhurt_in(character, world), **changes), world, "")
-    _check_reputations(sheet, "")
-    attacks = None if command.attacks is None else sheet.attacks
-    return events.CharacterAmended(
-        seq=0, name=sheet.name, defense=sheet.defense, armor=command.armor, attacks=attacks
-    )
-
-
-def _check_reputations(sheet: Sheet, field: str) -> None:
-    """Refuse now an attack for which every contest would refuse the character."""
-    for index, attack in enumerate(sheet.attacks):
-        if attack.reputation and attack.skill:
-            check_reputation(sheet, attack.skill, path(field, f"attacks[{index}].skill"))

@@ -26,8 +26,14 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             world=event.world,
             unhurt=event.sheet,
             groups=event.groups,
+            names=((event.seq, event.sheet.name or ""),),
         )
     assert character is not None, "a history begins with `created`"
+    name = character.name
+    if not _goes_with_another(character, event):
+        character = replace(character, undo_to=character.version)
+    if isinstance(event, events.HealthChanged | events.CharacterAmended):
+        character = replace(character, moves_spent=added(character.moves_spent, event.moves_spent))
     if isinstance(event, events.HealthChanged):
         character = replace(
             character,
@@ -45,15 +51,28 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             character = replace(character, petitions=(*character.petitions, event.petition))
         case events.GrowthRuled():
             still_open = tuple(each for each in character.petitions if each.trait != event.trait)
-            character = replace(character, petitions=still_open)
+            character = replace(character, petitions=still_open, granted_at=event.seq if event.granted else 0)
         case events.CharacterGrew():
             character = replace(character, unhurt=_grown(character.unhurt, event))
         case events.CharacterAmended():
-            fields = {name: getattr(event, name) for name in ("name", "defense", "armor", "attacks")}
-            given = {name: value for name, value in fields.items() if value is not None}
+            fields = {field: getattr(event, field) for field in events.Gear.__struct_fields__}
+            given = {
+                field: None if value == "" else value for field, value in fields.items() if value is not None
+            }
             unhurt = replace(character.unhurt, **given)
             character = replace(character, name=event.name or character.name, unhurt=unhurt)
+        case events.CharacterUndone():
+            character = replace(character, **asdict(event.restored))
+    if character.name != name:
+        character = replace(character, names=(*character.names, (event.seq, character.name)))
     return replace(character, version=event.seq)
+
+
+def _goes_with_another(character: Character, event: CharacterEvent) -> bool:
+    """Whether the event is no command's own, and so nothing to take back by itself."""
+    if isinstance(event, events.CharacterGrew):
+        return character.granted_at == character.version
+    return isinstance(event, events.WorldEntered) and event.edited
 
 
 def added(totals: Mapping[str, int], changes: Mapping[str, int]) -> dict[str, int]:

@@ -12,7 +12,7 @@ from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import short_name, untrained_bonus
 from upperhand.rules.setup.qualities import quality_level
-from upperhand.rules.setup.sheets import TraitNames
+from upperhand.rules.setup.sheets import TraitNames, traits_named
 from upperhand.schemas import limits
 from upperhand.schemas.character_events import CharacterGrew
 from upperhand.schemas.characters import Character
@@ -42,6 +42,16 @@ def grow(
     if kind == "power" and not value:
         terms = _new_power(character, world, here, terms or PowerTerms())
     return CharacterGrew(seq=0, kind=kind, trait=own, points=points, to=value + points, power=terms)
+
+
+def refuse_new_trait(character: Character, world: World, trait: str) -> None:
+    sheet = character.unhurt
+    on_sheet = (*sheet.attributes, *sheet.qualities, *sheet.powers, *traits_named(sheet))
+    known = list(dict.fromkeys((*on_sheet, *rules_of(world).built_in_traits, *world.skills, *world.powers)))
+    if not (names.find(trait, known) or names.find(short_name(trait), known)):
+        refusal = names.unknown(trait, known, f"a trait of {character.name}", "trait")
+        refusal.code = "new_trait"
+        raise refusal
 
 
 def _standing(

@@ -7,7 +7,7 @@ from upperhand.rules.campaign import healing
 from upperhand.rules.campaign.aptitude import cost_of_drawing
 from upperhand.rules.campaign.checks import attempt_check
 from upperhand.rules.campaign.evolve import added
-from upperhand.rules.campaign.travel import in_own_names, sheet_in, uses_in_own_names
+from upperhand.rules.campaign.travel import daily_moves, in_own_names, sheet_in, uses_in_own_names
 from upperhand.rules.play.traits import after_losses, losses, starting_traits
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import short_name
@@ -56,18 +56,48 @@ def heal(character: Character, command: Heal) -> events.CharacterHealed:
     traits = rules_of(character).unhurt_traits(sheet)
     known = dict.fromkeys([*traits, *character.damage])
     points = names.respell(command.points, lambda name, at: _choose(name, known, "a trait", at), "points")
-    uses = names.respell(command.uses, lambda name, at: _choose(name, sheet.powers, "a power", at), "uses")
+    daily = [*sheet.powers, *(move.name for move in daily_moves(sheet))]
+    uses = names.respell(
+        command.uses, lambda name, at: _choose(name, daily, "a power or daily move", at), "uses"
+    )
+
+    def restored(spent: Mapping[str, int]) -> dict[str, int]:
+        given = {
+            name: count if command.all else uses.get(names.find(name, uses) or "", 0)
+            for name, count in spent.items()
+        }
+        return {name: -min(count, spent[name]) for name, count in given.items() if count}
+
     if command.all:
-        points, uses = added(character.damage, character.fatigue), character.spent
+        points = added(character.damage, character.fatigue)
     damage, fatigue = healing.as_changes(character, points)
-    spent = {name: -min(uses[name], count) for name, count in character.spent.items() if name in uses}
-    return events.CharacterHealed(seq=0, damage=damage, fatigue=fatigue, spent=spent)
+    return events.CharacterHealed(
+        seq=0,
+        damage=damage,
+        fatigue=fatigue,
+        spent=restored(character.spent),
+        moves_spent=restored(character.moves_spent),
+    )
 
 
 def rest(character: Character, world: World, command: Rest) -> events.CharacterRested:
-    damage, fatigue = healing.as_changes(character, healing.healed_by_rest(character, world, command.days))
-    spent = {name: -count for name, count in character.spent.items()}
-    return events.CharacterRested(seq=0, days=command.days, damage=damage, fatigue=fatigue, spent=spent)
+    days, percent = command.days or 0, command.percent
+    if days and percent:
+        raise Invalid("a rest is of days or of a percent; give one of them", field="percent")
+    damage, fatigue = healing.as_changes(character, healing.healed_by_rest(character, world, days, percent))
+    spent, moves_spent = (
+        {name: -count for name, count in each.items() if days}
+        for each in (character.spent, character.moves_spent)
+    )
+    return events.CharacterRested(
+        seq=0,
+        days=days,
+        percent=percent,
+        damage=damage,
+        fatigue=fatigue,
+        spent=spent,
+        moves_spent=moves_spent,
+    )
 
 
 def use_power(character: Character, world: World, command: UsePower) -> events.PowerUsed:

@@ -1,6 +1,7 @@
 """A stored character as one world sees them. A visitor has 10 in what is new, and keeps what is lacking."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.campaign.cost import kind_objection
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
+from upperhand.rules.play.traits import starting_traits, value_of
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import all_attributes, find_attribute, untrained_bonus
 from upperhand.rules.setup.qualities import powers_of
@@ -16,8 +18,10 @@ from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Attack, Sheet
+from upperhand.schemas.sheets import Move, Sheet
 from upperhand.schemas.worlds import Group, World
+
+AnyMove = TypeVar("AnyMove", bound=Move)
 
 
 def world_of(character: Character) -> World:
@@ -41,6 +45,10 @@ def in_own_names(character: Character, points: Mapping[str, int]) -> dict[str, i
 
 def uses_in_own_names(character: Character, uses: Mapping[str, int]) -> dict[str, int]:
     return {own_name(character, power): count for power, count in uses.items()}
+
+
+def daily_moves(sheet: Sheet) -> list[Move]:
+    return [move for move in (*sheet.attacks, *sheet.aids) if move.per == "day"]
 
 
 def unhealed(character: Character, trait: str) -> int:
@@ -68,7 +76,15 @@ def dormant_in(character: Character, world: World) -> list[str]:
 
 def unhurt_in(character: Character, world: World, field: str = "world") -> Sheet:
     """The character's sheet in this world, at full health."""
-    return sheet_in(replace(character, damage={}, fatigue={}, spent={}), world, field)
+    return sheet_in(replace(character, damage={}, fatigue={}, spent={}, moves_spent={}), world, field)
+
+
+def lowered_in(character: Character, world: World, field: str = "world") -> dict[str, int]:
+    """The full value of each attribute and skill that is below it."""
+    if not rules_of(character).has_attributes or not (character.damage or character.fatigue):
+        return {}
+    now, full = (starting_traits(world, each(character, world, field)) for each in (sheet_in, unhurt_in))
+    return {trait: most for trait, value in now.items() if value < (most := value_of(world, full, trait))}
 
 
 def sheet_in(character: Character, world: World, field: str = "world") -> Sheet:
@@ -79,10 +95,11 @@ def sheet_in(character: Character, world: World, field: str = "world") -> Sheet:
         unhurt,
         defense=None if unhurt.defense in dormant else unhurt.defense,
         attacks=tuple(
-            _with_dice_on_hand(attack, world)
+            _as_it_stands(attack, character, world)
             for attack in unhurt.attacks
             if not {attack.skill, attack.against, attack.harms} & set(dormant)
         ),
+        aids=tuple(_as_it_stands(aid, character, world) for aid in unhurt.aids if aid.skill not in dormant),
     )
     if rules_of(character).has_qualities:
         powers = {
@@ -114,11 +131,13 @@ def _skills(character: Character, world: World) -> dict[str, int]:
     return skills
 
 
-def _with_dice_on_hand(attack: Attack, world: World) -> Attack:
-    """An attack whose dice the world lacks deals its points flat."""
-    if attack.dice is None or world.dice is None or set(dice.parse(attack.dice).sizes) <= set(world.dice):
-        return attack
-    return replace(attack, dice=None)
+def _as_it_stands(move: AnyMove, character: Character, world: World) -> AnyMove:
+    """Less today's uses. One whose dice the world lacks gives its points flat."""
+    if move.name in character.moves_spent:
+        move = replace(move, spent=character.moves_spent[move.name])
+    if move.dice is None or world.dice is None or set(dice.parse(move.dice).sizes) <= set(world.dice):
+        return move
+    return replace(move, dice=None)
 
 
 def _refuse_clashes(character: Character, world: World, field: str) -> None:

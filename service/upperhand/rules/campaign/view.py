@@ -3,7 +3,7 @@
 from upperhand.rules.campaign.aptitude import power_in_force
 from upperhand.rules.campaign.checks import capacity_of
 from upperhand.rules.campaign.cost import cost_of
-from upperhand.rules.campaign.travel import dormant_in, sheet_in, unhurt_in, world_of
+from upperhand.rules.campaign.travel import daily_moves, dormant_in, sheet_in, unhurt_in, world_of
 from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.rulesets import rules_of
@@ -15,6 +15,14 @@ def state_of(character: Character, character_id: str) -> CharacterState:
     world = world_of(character)
     sheet = sheet_in(character, world)
     powers = {name: power_in_force(world, sheet, name) for name in sheet.powers}
+    uses_left = {
+        name: max(0, power.uses - power.spent)
+        for name, power in powers.items()
+        if power and power.uses is not None
+    }
+    for move in daily_moves(sheet):
+        left = (move.uses or 0) - move.spent
+        uses_left[move.name] = min(left, uses_left.get(move.name, left))
     uses_dice = rules_of(character).has_attributes
     return CharacterState(
         id=character_id,
@@ -28,11 +36,7 @@ def state_of(character: Character, character_id: str) -> CharacterState:
         out=starts_out(world, sheet),
         damage=character.damage,
         fatigue=character.fatigue,
-        uses_left={
-            name: max(0, power.uses - power.spent)
-            for name, power in powers.items()
-            if power and power.uses is not None
-        },
+        uses_left=uses_left,
         tracks=None if uses_dice else {track: track_size(sheet, track) for track in cards.TRACK_QUALITIES},
         capacity=capacity_of(world, sheet) if uses_dice else None,
         petitions=character.petitions,

@@ -74,7 +74,7 @@ async def prepare(
             receipt = records.unpack(stored, _Receipt)
             _refuse_second_ending(receipt, contest_id, character.name)
             events = await characters.read_events(redis, workspace, character_id, receipt.seq - 1, 1)
-            event = next(iter(chronicle(events, character.name)), None)
+            event = next(iter(chronicle(events, character.name, character.names)), None)
             line = replace(line, status="already_carried", contestant=receipt.contestant, event=event)
         elif character and len(seats) > 1:
             line = replace(line, status="copies", copies=ids(contest, seats))
@@ -87,7 +87,9 @@ async def prepare(
                 ("HSET", receipts, origin, records.pack(_Receipt(contest_id, entrant.id, after.version))),
                 *contests.recounting(workspace, contest_id, [character_id]),
             ]
-            line = replace(line, status="carried", event=chronicle(events, character.name)[0])
+            line = replace(
+                line, status="carried", event=chronicle(events, character.name, character.names)[0]
+            )
         carrying.report.append(line)
     return carrying
 

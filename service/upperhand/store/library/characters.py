@@ -117,6 +117,8 @@ async def find(
         raise Invalid(f"this character has events 1 to {version}; name one of them", field="at")
     at = at or version
     character = records.unpack(snapshot, Character) if snapshot and at == version else None
+    if character and not character.names:
+        character = None  # A snapshot of 0.1.0 knows no former names, nor what an undo would take back.
     while (done := character.version if character else 0) < at:
         events = await read_events(redis, workspace, character_id, done, min(at - done, EVENTS_PER_READ))
         if not events:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
-from upperhand.rules.campaign.travel import sheet_in
+from upperhand.rules.campaign.travel import lowered_in, sheet_in
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import path, rules_of
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.character_events import WorldCopy
 from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid
@@ -55,6 +56,24 @@ async def inline_casts(
     return replace(terms, world=written, ruleset=ruleset), filled
 
 
+async def inline_adventure(
+    redis: AsyncRedis, workspace: str, adventure: Adventure, field: str = ""
+) -> Adventure:
+    """The adventure with its world id, and each stored character of the party or the foes, written out."""
+    casts = {path(field, "party.contestants"): adventure.party.contestants}
+    casts |= {path(field, f"scenes[{at}].foes"): scene.foes for at, scene in enumerate(adventure.scenes)}
+    terms = Setup(ruleset=adventure.ruleset, world=adventure.world, sides=())
+    terms, filled = await inline_casts(redis, workspace, terms, casts, field)
+    party, *foes = filled.values()
+    return replace(
+        adventure,
+        ruleset=terms.ruleset,
+        world=terms.world,
+        party=replace(adventure.party, contestants=party),
+        scenes=tuple(replace(scene, foes=cast) for scene, cast in zip(adventure.scenes, foes, strict=True)),
+    )
+
+
 async def inline_contestants(
     redis: AsyncRedis, workspace: str, contestants: Sequence[Contestant], setup: ResolvedSetup
 ) -> tuple[Contestant, ...]:
@@ -81,7 +100,7 @@ async def _load(redis: AsyncRedis, workspace: str, casts: Casts) -> dict[str, Ch
         character = stored.get(character_id) or await characters.find(redis, workspace, character_id)
         if character is None:
             raise Invalid(
-                f"no stored character has the id {character_id!r}; take one from GET /v1/characters",
+                f"there is no character {character_id!r}, who may have been deleted; choose another",
                 field=f"{field}.character",
                 code="unknown_character",
             )
@@ -137,7 +156,8 @@ def _fill(casts: Casts, stored: Mapping[str, Character], world: World) -> dict[s
         if rules_of(world).has_qualities:
             # Even an unhurt, all-Average sheet must differ from a bare reference.
             sheet = replace(sheet, wounds=dict.fromkeys(cards.TRACK_QUALITIES, 0) | sheet.wounds)
-        return replace(contestant, character=character_id, **asdict(sheet))
+        unhurt = lowered_in(stored[character_id], world, f"{field}.character")
+        return replace(contestant, character=character_id, unhurt=unhurt, **asdict(sheet))
 
     return {
         place: tuple(filled(contestant, f"{place}[{index}]") for index, contestant in enumerate(cast))

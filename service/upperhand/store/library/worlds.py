@@ -46,7 +46,7 @@ async def copy_of(
     stored = await find(redis, workspace, world.strip())
     if stored is None:
         raise Invalid(
-            f"no stored world has the id {world!r}; take one from GET /v1/worlds, or write the world here",
+            f"no stored world has the id {world!r}; choose another, or write the world here",
             field=field,
             code="unknown_world",
         )
