@@ -100,7 +100,7 @@ async def _load(redis: AsyncRedis, workspace: str, casts: Casts) -> dict[str, Ch
         character = stored.get(character_id) or await characters.find(redis, workspace, character_id)
         if character is None:
             raise Invalid(
-                f"there is no character {character_id!r}, who may have been deleted; choose another",
+                f"no stored character has the id {character_id!r}; choose one that is still there",
                 field=f"{field}.character",
                 code="unknown_character",
             )
