@@ -31,8 +31,8 @@ class _Step(NamedTuple):
 class TrialReplay:
     """Call `advance` until it is `finished`, and then read any part of it."""
 
-    def __init__(self, setup: ResolvedSetup, seed: int, trial: int) -> None:
-        self._playing = trial_steps(setup, seed, trial)
+    def __init__(self, setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> None:
+        self._playing = trial_steps(setup, seed, trial, scene)
         self._steps: list[_Step] = []
         self._head = ""
         self._final: Contest | None = None
