@@ -3,6 +3,7 @@
 import { currentAddress, reload } from "../core/address.js";
 import { get, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
+import { watchGestures } from "../core/gestures.js";
 import { admit, currentKey, me, takeKeyFromAddress } from "../core/session.js";
 import { errorState, loadingState } from "../ui/blocks.js";
 import { closeDialogs } from "../ui/dialog.js";
@@ -14,9 +15,13 @@ import { signInScreen } from "./sign-in.js";
 const bar = h("header.top-bar");
 const main = h("main");
 let visit = new AbortController();
+/** How far down each screen was when the user left it. @type {Map<string, number>} */
+const places = new Map();
+let openPath = "";
 
 /** A screen that is drawn `afresh` keeps its place and its focus. @param {boolean} afresh */
 async function open(afresh) {
+  places.set(openPath, scrollY);
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
@@ -32,8 +37,12 @@ async function open(afresh) {
   refill(main, content);
   const heading = main.querySelector("h1");
   document.title = heading ? `${heading.textContent} · Upperhand` : "Upperhand";
+  openPath = currentAddress().path;
   if (afresh) return;
-  scrollTo(0, 0);
+  // Back and Forward come to an entry of the history that has this mark. A shelf always keeps its place.
+  const isReturn = history.state === "seen" || openPath.startsWith("/library");
+  history.replaceState("seen", "");
+  scrollTo(0, (isReturn && places.get(openPath)) || 0);
   heading?.focus({ preventScroll: true });
 }
 
@@ -52,9 +61,12 @@ async function screenFor(signal) {
 function failure(error) {
   if (!(error instanceof Problem)) reportError(error);
   else if (error.status === 401) return signInScreen(error);
+  if (error instanceof Problem && error.status === 0) addEventListener("reconnected", reload, visit);
   return [h("h1.unseen", { tabindex: -1 }, "Error"), errorState(error, reload)];
 }
 
+history.scrollRestoration = "manual";
+watchGestures();
 applyTheme();
 fill(bar, topBar(null));
 document.body.append(bar, main, toasts);

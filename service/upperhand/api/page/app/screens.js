@@ -31,6 +31,7 @@ const SCREENS = [
   [/^\/replay\/(contests\/[\w-]+)$/, "Replay", replayScreen],
   [/^\/replay\/(simulations\/[\w-]+\/trials\/\d+)$/, "Replay", replayScreen],
   [/^\/replay\/(batches\/[\w-]+\/matchups\/\d+\/trials\/\d+)$/, "Replay", replayScreen],
+  [/^\/replay\/(adventures\/[\w-]+\/trials\/\d+\/scenes\/\d+)$/, "Replay", replayScreen],
   [/^\/library(?:\/(\w+))?$/, "Library", libraryScreen],
   [/^\/characters\/new$/, "Library", newCharacterScreen],
   [/^\/characters\/([\w-]+)$/, "Library", characterScreen],

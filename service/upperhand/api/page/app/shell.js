@@ -1,9 +1,9 @@
 // The bar above every screen.
 
-import { go } from "../core/address.js";
+import { go, reload } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { isOwner, me, ROLES, signOut } from "../core/session.js";
-import { iconButton } from "../ui/buttons.js";
+import { isOwner, isVisiting, me, ROLES, signOut, switchBack } from "../core/session.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { icon } from "../ui/icons.js";
 
 const THEME = "upperhand.theme";
@@ -18,6 +18,10 @@ export function topBar(section) {
     signOut();
     go("/");
   };
+  const comeBack = () => {
+    switchBack();
+    reload();
+  };
   return [
     h("a.brand", { href: "#/" }, h("img", { src: "page/assets/icon.svg", alt: "" }), "Upperhand"),
     links.length > 0 && h("nav", { "aria-label": "Sections" }, links),
@@ -26,6 +30,7 @@ export function topBar(section) {
       caller &&
         !isOwner() &&
         h("span.role", ROLES[caller.role], caller.read_only && caller.role !== "spectator" && " (read-only)"),
+      !isOwner() && isVisiting() && button("Switch back", comeBack, { name: "Switch back to your own key" }),
       iconButton("theme", "Switch between light and dark", switchTheme),
       isOwner() && iconButton("leave", "Sign out", leave),
     ),

@@ -15,6 +15,15 @@ export function reload() {
   dispatchEvent(new Event("reopen"));
 }
 
+/**
+ * Keep what a screen shows in its address, without opening the screen again.
+ * @param {Record<string, string>} query
+ */
+export function keepInAddress(query) {
+  const kept = new URLSearchParams(query);
+  history.replaceState(history.state, "", `#${currentAddress().path}${kept.size ? "?" : ""}${kept}`);
+}
+
 export function currentAddress() {
   const [path, query] = location.hash.slice(1).split("?");
   return { path: path || "/", query: new URLSearchParams(query) };

@@ -1,11 +1,18 @@
 // The public API, as the page calls it.
 
+import { holdPresses } from "./gestures.js";
 import { currentKey } from "./session.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 /** @typedef {{query?: Query, signal?: AbortSignal}} Options */
 
 const RESEND_MS = 600;
+const PROBE_MS = 3000;
+
+/** By path, the last POST whose answer was lost. @type {Map<string, {request: string, key: string}>} */
+const unanswered = new Map();
+/** @type {Promise<void> | null} */
+let probing = null;
 
 /** A refusal, with the fields that it names. `status` is 0 when the server was not reached. */
 export class Problem extends Error {
@@ -34,28 +41,46 @@ export const get = async (path, options) => (await send("GET", path, options)).j
 export const ask = async (path, body, options) => (await send("POST", path, options, body)).json();
 
 /** @param {string} path @param {object} body @param {Options} [options] */
-export const put = async (path, body, options) => (await send("PUT", path, options, body)).json();
+export const put = async (path, body, options) => (await store("PUT", path, options, body)).json();
+
+/** @param {string} path @param {object} body */
+export const patch = async (path, body) => (await store("PATCH", path, {}, body)).json();
 
 /** @param {string} path */
-export const remove = (path) => send("DELETE", path);
+export const remove = (path) => store("DELETE", path);
 
 /** @param {string} path @param {Options} [options] */
 export const getFile = async (path, options) => (await send("GET", path, options)).blob();
 
 /**
- * A POST that stores. If the answer is lost it is sent once more, under the same idempotency key.
+ * A POST that stores. If the answer is lost it is sent once more under the same idempotency key, and so it is
+ * when the user then asks for the same again.
  * @param {string} path @param {object} [body] @param {Options} [options]
  */
 export async function post(path, body, options) {
-  const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  const what = body instanceof File ? [body.name, body.size, body.lastModified] : body;
+  const request = JSON.stringify([what, options?.query]);
+  const lost = unanswered.get(path);
+  const key = lost?.request === request ? lost.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const attempt = async () => {
+    const response = await store("POST", path, options, body, { "Idempotency-Key": key });
+    return response.json().catch(unreached);
+  };
+  unanswered.delete(path);
   try {
-    return await (await send("POST", path, options, body, headers)).json();
+    return await attempt().catch(async (error) => {
+      if (!(error instanceof Problem) || error.status !== 0) throw error;
+      await pause(RESEND_MS);
+      return attempt();
+    });
   } catch (error) {
-    if (!(error instanceof Problem) || error.status !== 0) throw error;
-    await pause(RESEND_MS);
-    return (await send("POST", path, options, body, headers)).json();
+    if (error instanceof Problem && error.isPassing) unanswered.set(path, { request, key });
+    throw error;
   }
 }
+
+/** The user has seen what came of their last POST, so the same again is meant again. @param {string} path */
+export const forgetUnanswered = (path) => unanswered.delete(path);
 
 /** Every item of a paged list. @param {string} path @param {Options} options @returns {Promise<any[]>} */
 export async function getAll(path, { query, signal }) {
@@ -90,14 +115,7 @@ async function send(method, path, { query = {}, signal } = {}, body, extraHeader
   const headers = new Headers({ Authorization: `Bearer ${key}`, ...extraHeaders });
   const content = body instanceof Blob ? body : JSON.stringify(body);
   if (typeof content === "string") headers.set("Content-Type", "application/json");
-  const response = await fetch(url, { method, headers, signal, body: content }).catch((error) => {
-    if (isAbort(error)) throw error;
-    throw new Problem({
-      status: 0,
-      code: "offline",
-      detail: "The server does not answer. Is it still running?",
-    });
-  });
+  const response = await fetch(url, { method, headers, signal, body: content }).catch(unreached);
   if (response.ok) return response;
   if (response.headers.get("Content-Type")?.includes("problem+json"))
     throw new Problem(await response.json());
@@ -105,4 +123,28 @@ async function send(method, path, { query = {}, signal } = {}, body, extraHeader
     status: response.status,
     detail: `The server answered ${response.status}. Try again.`,
   });
+}
+
+/** @type {typeof send} */
+function store(...request) {
+  holdPresses();
+  return send(...request);
+}
+
+/** @param {unknown} error @returns {never} */
+function unreached(error) {
+  if (isAbort(error)) throw error;
+  probing ??= probe();
+  throw new Problem({ status: 0, code: "offline", detail: "The server does not answer. Is it still running?" });
+}
+
+/** Says `reconnected` once the server answers again, so that what told of its silence can go. */
+async function probe() {
+  let response = null;
+  while (!response?.ok) {
+    await pause(PROBE_MS);
+    response = await fetch(new URL("./healthz", document.baseURI)).catch(() => null);
+  }
+  probing = null;
+  dispatchEvent(new Event("reconnected"));
 }

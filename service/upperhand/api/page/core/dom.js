@@ -39,16 +39,56 @@ export function fill(element, ...children) {
 }
 
 /**
- * Like `fill`, but the keyboard stays where it was: on the control with the same name, or else on `element`.
+ * Like `fill`, but folds of the same name stay open, and the keyboard stays where it was: on the control with
+ * the same name, or else on `element`.
  * @param {HTMLElement} element @param {Children} children
  */
 export function refill(element, ...children) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  const summaries = (/** @type {string} */ fold) => [...element.querySelectorAll(`${fold} > summary`)];
+  const unfolded = summaries("details[open]").map(nameOf);
   fill(element, children);
+  for (const summary of summaries("details")) {
+    if (unfolded.includes(nameOf(summary))) summary.parentElement?.setAttribute("open", "");
+  }
   if (!focused || focused === document.activeElement) return;
   const twin = controlsIn(element).find((control) => nameOf(control) === nameOf(focused));
   if (!twin) element.tabIndex = -1;
   (twin ?? element).focus({ preventScroll: true });
+  if (twin instanceof HTMLInputElement && focused instanceof HTMLInputElement && twin.type === "text") {
+    twin.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  }
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Refill an element only if the data that it shows has changed, so that a redraw leaves alone what is in use.
+ * @param {HTMLElement} element @param {unknown} data @param {() => Child} draw
+ */
+export function redraw(element, data, draw) {
+  const mark = JSON.stringify(data) ?? "";
+  if (drawnFrom.get(element) === mark) return;
+  drawnFrom.set(element, mark);
+  refill(element, draw());
+}
+
+/**
+ * The same for a list whose items keep their order: those that stay are not touched.
+ * @template Item
+ * @param {HTMLElement} list @param {Item[]} items @param {(item: Item) => HTMLElement} draw
+ */
+export function redrawEach(list, items, draw) {
+  const wanted = new Map(items.map((item) => [JSON.stringify(item), item]));
+  for (const child of [...list.children]) if (!wanted.has(drawnFrom.get(child) ?? "")) child.remove();
+  let next = list.firstElementChild;
+  for (const [mark, item] of wanted) {
+    if (next && drawnFrom.get(next) === mark) next = next.nextElementSibling;
+    else drawnFrom.set(list.insertBefore(draw(item), next), mark);
+  }
+  // An item that moved up was drawn anew, and its old self is left at the end.
+  while (list.children.length > wanted.size) list.lastElementChild?.remove();
 }
 
 /** @param {Element} element */
@@ -67,7 +107,8 @@ export function uniqueId() {
 /** @param {Element} control */
 function nameOf(control) {
   const label = /** @type {HTMLInputElement} */ (control).labels?.[0];
-  return control.getAttribute("aria-label") ?? (label ?? control).textContent;
+  // A label's later parts are hints, which change with the state.
+  return control.getAttribute("aria-label") ?? (label?.firstChild?.textContent || (label ?? control).textContent);
 }
 
 /**

@@ -43,10 +43,18 @@ export function signOut() {
   useKey("");
 }
 
+/** Whether this tab holds a link's key, in a browser that also keeps an owner's. */
+export const isVisiting = () => ![null, currentKey()].includes(localStorage.getItem(KEY));
+
+export const switchBack = () => useKey(localStorage.getItem(KEY) ?? "");
+
 export const me = () => caller;
 export const isOwner = () => caller?.role === "owner";
 export const isGm = () => isOwner() || caller?.role === "gm";
 export const mayWrite = () => caller !== null && !caller.read_only && caller.role !== "spectator";
+
+export const isInCharge = () => isGm() && mayWrite();
+export const mayGiveRolls = () => isGm() || Boolean(caller?.table_rolls);
 
 /** Whether the caller is the player of this contestant. @param {string | null} id */
 export const plays = (id) => id !== null && Boolean(caller?.contestants?.includes(id));

@@ -2,37 +2,49 @@
 
 import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { conditionFields } from "../sheets/condition-form.js";
+import { grantsOf } from "../table/board.js";
+import { fold } from "../ui/blocks.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 
-/** @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
+/** Only what the dialog changed is sent. @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
 export function adjustDialog(contest, who) {
   /** @type {Record<string, any>} */
-  const typed = { ...settingsOf(who), way: "hurt", trait: contest.state.vital };
+  const typed = { ...settingsOf(who), defends: who.reacts === "auto", way: "hurt", trait: contest.state.vital, conditions: [{}], cure: [] };
   const fields = new Fields(typed);
+  const held = (who.conditions ?? []).map((each) => each.name);
+  const grants = grantsOf(who);
   const submit = () => {
-    const { way, trait, points, reason } = typed;
+    const { way, trait, points, conditions, withdraw, reason } = typed;
     const before = settingsOf(who);
-    const changes = Object.entries(settingsOf(typed)).filter(([key, value]) => value !== before[key]);
+    const changes = Object.entries(settingsOf({ ...typed, reacts: typed.defends ? "auto" : "manual" })).filter(([key, value]) => value !== before[key]);
+    const cure = held.filter((_, index) => typed.cure[index]);
     if (points) changes.push([way, { [trait]: points }]);
-    if (!changes.length)
-      throw new Problem({ field: "points", detail: "Give some points, or change something below." });
+    if (Object.keys(conditions[0]).length) changes.push(["conditions", conditions]);
+    if (cure.length) changes.push(["cure", cure]);
+    if (withdraw) changes.push(["withdraw", true]);
+    if (!changes.length) throw new Problem({ field: "points", detail: "Give some points, or change something below." });
     return contest.send({ type: "adjust", actor: who.id, reason, ...Object.fromEntries(changes) });
   };
   const traits = Object.keys(who.tracks ?? { ...who.attributes, ...who.skills });
-  const amount = h(
-    "div.fields",
-    fields.select("trait", "Trait", plainOptions(traits)),
-    fields.number("points", "Points", { placeholder: 0 }),
-  );
+  const points = fields.number("points", "Points", { placeholder: 0 });
+  const amount = h("div.fields", fields.select("trait", "Trait", plainOptions(traits)), points);
   formDialog(
-    { title: `Adjust ${who.name}`, action: "Adjust", submit },
+    { title: `Adjust ${who.label ?? who.name}`, action: "Adjust", submit },
     fields.choice("way", "Hurt or heal", [
       ["hurt", "Hurt"],
       ["heal", "Heal"],
     ]),
-    standsFor(amount, () => typed.way),
+    standsFor(amount, () => `${typed.way}.${typed.trait}`),
+    h(
+      "div.options",
+      held.map((name, index) => fields.at("cure").check(index, `End ${name}`)),
+      grants.length > 0 && fields.check("withdraw", `Withdraw: ${grants.join(", ")}`),
+    ),
+    !who.out &&
+      standsFor(fold("Give a condition", conditionFields(fields.at("conditions").at(0))), () => "conditions"),
     h(
       "div.fields",
       fields.number("hindrance", "Hindrance", { hint: "next roll" }),
@@ -42,12 +54,13 @@ export function adjustDialog(contest, who) {
       ["manual", "Played by hand"],
       ["auto", "Plays itself"],
     ]),
+    fields.check("defends", "Defends without waiting"),
     fields.check("hidden", "Hide this sheet from players"),
     fields.text("reason", "Reason"),
   );
 }
 
 /** @param {Partial<Api["ContestantState"]>} who @returns {Record<string, unknown>} */
-function settingsOf({ hindrance, modifier, control, hidden }) {
-  return { hindrance: hindrance ?? 0, modifier: modifier ?? 0, control, hidden: hidden ?? false };
+function settingsOf({ hindrance, modifier, control, hidden, reacts }) {
+  return { hindrance: hindrance ?? 0, modifier: modifier ?? 0, control, hidden: hidden ?? false, reacts: reacts ?? "manual" };
 }

@@ -1,19 +1,22 @@
-// A live contest: its state and latest events, kept current, and the commands sent to it.
+// A live contest: its state and events, kept current, and the commands sent to it.
 
-import { get, pause, post, Problem } from "../core/api.js";
+import { forgetUnanswered, get, post, Problem } from "../core/api.js";
+import { follow } from "../core/following.js";
 import { coalesced } from "../core/pacing.js";
-import { longPoll } from "../core/polling.js";
 
-/** The log shows this many. The replay has the rest. */
-const KEPT_EVENTS = 150;
-const RETRY_MS = 1500;
+/** The log opens with so many events, and reads as many more each time that it is asked. */
+const PAGE_EVENTS = 150;
 
 export class LiveContest {
-  /** @type {Api["Event"][]} */
+  /** The latest ones, with no gap. @type {Api["Event"][]} */
   events = [];
   /** Why the contest cannot be followed just now. @type {Problem | null} */
   trouble = null;
+  /** What the server warned of at this user's last command. @type {string[]} */
+  warnings = [];
   onChange = () => {};
+  /** This user has played, and the table shows what came of it. */
+  onMoved = () => {};
 
   /** @param {Api["State"]} state @param {AbortSignal} signal */
   constructor(state, signal) {
@@ -29,15 +32,16 @@ export class LiveContest {
     return contest;
   }
 
-  /** A move is for the moment that was on the screen. @param {object} command */
-  move(command) {
-    return this.send({ ...command, expected_version: this.state.version });
+  /** A move is for the moment that was on the screen. @param {object} command @param {() => void} [whenTaken] */
+  async move(command, whenTaken) {
+    await this.send({ ...command, expected_version: this.state.version }, whenTaken);
+    this.onMoved();
   }
 
-  /** @param {object} command */
-  async send(command) {
+  /** `whenTaken` runs before the screen is drawn again. @param {object} command @param {() => void} [whenTaken] */
+  async send(command, whenTaken) {
     try {
-      await post(`${this.path}/commands`, command);
+      this.warnings = (await post(`${this.path}/commands`, command)).warnings;
     } catch (error) {
       if (!(error instanceof Problem) || error.code !== "stale_version") throw error;
       await this.refresh();
@@ -46,57 +50,53 @@ export class LiveContest {
         detail: "Someone else moved first. Look at the table, then choose again.",
       });
     }
-    await this.refresh();
+    whenTaken?.();
+    // The command is stored. To fail now would invite sending it twice, and `follow` catches up.
+    await this.refresh().catch((error) => {
+      if (!(error instanceof Problem)) throw error;
+    });
   }
 
   refresh = coalesced(async () => {
     await this.#readEvents(await get(this.path, { signal: this.signal }));
+    if (!document.querySelector("dialog")) forgetUnanswered(`${this.path}/commands`);
     this.onChange();
   });
 
-  /** Until the contest ends, the user leaves, or the key is revoked. */
-  async follow() {
-    while (this.state.status === "active") {
-      try {
-        if (this.trouble) await this.refresh();
-        this.#setTrouble(null);
-        const news = await longPoll(
-          `${this.path}/events`,
-          { after: this.state.version, limit: 1 },
-          this.signal,
-        );
-        if (news.items[0]?.seq > this.state.version) await this.refresh();
-      } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        this.#setTrouble(error);
-        if (!error.isPassing) return;
-        await pause(RETRY_MS);
-      }
-    }
-  }
-
-  /** @param {Problem | null} trouble */
-  #setTrouble(trouble) {
-    if (trouble?.message === this.trouble?.message) return;
-    this.trouble = trouble;
+  async readEarlier() {
+    const [first] = this.events;
+    const earlier = await this.#read(first.seq - 1 - PAGE_EVENTS, first.seq - 1);
+    if (this.events[0] === first) this.events = [...earlier, ...this.events];
     this.onChange();
   }
 
+  follow() {
+    const onTrouble = (/** @type {Problem | null} */ trouble) => {
+      this.trouble = trouble;
+      this.onChange();
+    };
+    const { path, signal, refresh } = this;
+    return follow({ path, signal, refresh, onTrouble, state: () => this.state });
+  }
+
   /**
-   * Hiding or showing a sheet changes how the past reads, so then the whole log is read again.
+   * Hiding or showing a sheet changes how the past reads, so then the log is read again.
    * @param {Api["State"]} state
    */
   async #readEvents(state) {
-    const known = hiddenIn(state) === hiddenIn(this.state) ? this.events : [];
-    const after = Math.max(known.at(-1)?.seq ?? 0, state.version - KEPT_EVENTS);
-    const query = { after, limit: state.version - after };
-    const news =
-      query.limit > 0 ? (await get(`${this.path}/events`, { query, signal: this.signal })).items : [];
-    this.events = [...known, ...news].slice(-KEPT_EVENTS);
+    const known = (hiddenIn(state) === hiddenIn(this.state) && this.events.at(-1)?.seq) || 0;
+    const after = Math.max(known, state.version - PAGE_EVENTS);
+    const news = await this.#read(after, state.version);
+    this.events = known && after === known ? [...this.events, ...news] : news;
     this.state = state;
+  }
+
+  /** @param {number} after @param {number} last @returns {Promise<Api["Event"][]>} */
+  async #read(after, last) {
+    const query = { after: Math.max(after, 0), limit: last - Math.max(after, 0) };
+    return query.limit > 0 ? (await get(`${this.path}/events`, { query, signal: this.signal })).items : [];
   }
 }
 
 /** @param {Api["State"]} state */
-const hiddenIn = ({ contestants }) =>
-  String(contestants.filter((each) => each.hidden).map((each) => each.id));
+const hiddenIn = ({ contestants }) => String(contestants.filter((each) => each.hidden).map((each) => each.id));

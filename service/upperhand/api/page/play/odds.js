@@ -3,7 +3,7 @@
 import { bars } from "../charts/bars.js";
 import { get, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { percent } from "../core/format.js";
+import { percent, reason } from "../core/format.js";
 import { coalesced } from "../core/pacing.js";
 import { castOf } from "../table/cast.js";
 import { panel, tint } from "../ui/blocks.js";
@@ -19,9 +19,11 @@ const MOST_CHOICES = 8;
 export function oddsMeter(contest) {
   const body = h("div.odds", h("p.muted", "Working them out…"));
   const element = panel("Odds from here", body);
+  let shown = 0;
   const update = coalesced(async () => {
-    element.hidden = contest.state.status === "ended";
-    if (element.hidden) return;
+    const { status, version } = contest.state;
+    element.hidden = status === "ended";
+    if (element.hidden || version === shown) return;
     try {
       /** @type {Api["Odds"]} */
       const { sides } = await get(`${contest.path}/odds`, { signal: contest.signal });
@@ -31,9 +33,10 @@ export function oddsMeter(contest) {
         text: percent(side.win_rate, 0),
         look: tint(index),
       }));
+      shown = version;
       fill(body, bars("Chance of winning", rows));
     } catch (error) {
-      if (error instanceof Problem) fill(body, h("p.muted", `No odds: ${error.message}`));
+      if (error instanceof Problem) fill(body, h("p.muted", `No odds. ${reason(error.faults[0])}`));
       else report(error);
     }
   });
@@ -50,9 +53,10 @@ export function adviceButton(contest, contestant) {
     });
     const cast = castOf(contest.state);
     const row = (/** @type {Api["Choice"]} */ { command, win_rate }) => {
-      const play = () => {
+      const play = async () => {
         dialog.close();
-        return contest.send({ ...command, expected_version: at });
+        await contest.send({ ...command, expected_version: at });
+        contest.onMoved();
       };
       const text = describe(command, cast);
       return h(
@@ -85,13 +89,15 @@ function describe(command, cast) {
     : typeof improvise === "number"
       ? `Improvise for ${improvise}`
       : attack;
-  const target = command.type === "act" && command.target ? ` against ${cast.name(command.target)}` : "";
+  const aid = command.type === "act" && command.aid;
+  const ids = command.type === "act" ? (command.target ? [command.target] : (command.targets ?? [])) : [];
+  const target = ids.length ? ` ${aid ? "for" : "against"} ${ids.map(cast.name).join(", ")}` : "";
   const details = [
     die && `die ${die}`,
     damage_dice && `damage as ${damage_dice}`,
     effort && `effort ${effort}`,
   ];
-  return [(way ?? (command.type === "act" ? "Act" : "React")) + target, ...details]
+  return [((aid || way) ?? (command.type === "act" ? "Act" : "React")) + target, ...details]
     .filter(Boolean)
     .join(", ");
 }

@@ -1,101 +1,98 @@
 // Play: one live contest, for its game master, a player or a spectator.
 
-import { fill, h, refill } from "../core/dom.js";
-import { reason } from "../core/format.js";
-import { isGm, isOwner, mayWrite } from "../core/session.js";
+import { fill, h, redraw } from "../core/dom.js";
+import { isGm, isInCharge, isOwner, mayWrite } from "../core/session.js";
+import { filedHead } from "../library/filing.js";
 import { board } from "../table/board.js";
 import { castOf } from "../table/cast.js";
-import { exchangeView } from "../table/exchange.js";
-import { logLine } from "../table/log.js";
-import { notice, pageHead, panel } from "../ui/blocks.js";
+import { exchangeView, standing } from "../table/exchange.js";
+import { troubleNotice } from "../table/trouble.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { report } from "../ui/toast.js";
 import { adjustDialog } from "./adjust.js";
 import { LiveContest } from "./feed.js";
 import { inviteDialog } from "./invite.js";
+import { liveLog } from "./log.js";
 import { oddsMeter } from "./odds.js";
+import { seatPanel } from "./seat.js";
 import { toolsPanel } from "./tools.js";
 import { turnPanel } from "./turn.js";
+
+const RESULTS = ["effect", "aid", "yield", "pass"];
+const MOST_RESULTS = 3;
 
 /** @param {import("../core/address.js").Visit} visit */
 export async function playScreen({ params: [id], signal }) {
   const contest = await LiveContest.open(id, signal);
-  const isInCharge = isGm() && mayWrite();
   const [status, trouble, sheets] = [h("span"), h("div", { role: "alert" }), h("div.stack.sheets")];
   const felt = h("section.felt", { "aria-label": "Latest rolls" });
+  const head = await filedHead(
+    { state: contest.state, kicker: status, signal },
+    isInCharge() && button("Invite", () => inviteDialog(contest), { icon: "link" }),
+    isOwner() && linkButton("Replay", `/replay/contests/${id}`, { icon: "replay" }),
+  );
   const turn = turnPanel(contest);
-  const log = liveLog(contest);
-  const odds = isGm() && oddsMeter(contest);
-  const tools = isInCharge && toolsPanel(contest);
+  const aside = [
+    isGm() && oddsMeter(contest),
+    isInCharge() ? toolsPanel(contest) : mayWrite() && seatPanel(contest),
+    liveLog(contest),
+  ].filter((each) => each !== false);
 
-  let drawnVersion = 0;
   contest.onChange = () => {
     const { state, events, trouble: problem } = contest;
     const isActive = state.status === "active";
-    fill(
-      status,
-      isActive
-        ? `Round ${state.round} · ${problem ? "not connected" : "live"}`
-        : `Ended in round ${state.round}`,
-    );
+    const connection = problem ? "not connected" : "live";
+    fill(status, isActive ? `Round ${state.round} · ${connection}` : `Ended in round ${state.round}`);
     status.className = isActive && !problem ? "live" : "";
-    fill(
-      trouble,
-      problem &&
-        notice(
-          [reason(problem.faults[0]), problem.isPassing && " Reconnecting…"],
-          problem.isPassing ? "warn" : "bad",
-        ),
-    );
-    if (state.version === drawnVersion) return;
-    drawnVersion = state.version;
+    redraw(trouble, problem?.message, () => problem && troubleNotice(problem));
     const adjuster = (/** @type {Api["ContestantState"]} */ who) =>
-      isInCharge && isActive && iconButton("edit", `Adjust ${who.name}`, () => adjustDialog(contest, who));
-    // Others may have moved on at once, so the last result stays in sight beside the newest rolls.
-    const last = events.findLast((event) => ["effect", "undo", "yield", "pass"].includes(event.type));
-    const rolls = exchangeView(events, castOf(state)) ?? h("p.idle", "Nothing is on the table yet.");
-    fill(felt, rolls, last && h("p.last", h("span.kicker", "Last"), " ", last.text));
-    refill(sheets, board(state, adjuster));
-    turn.update();
-    log.update();
-    if (odds) void odds.update();
-    if (tools) tools.hidden = !isActive;
+      isInCharge() &&
+      isActive &&
+      iconButton("edit", `Adjust ${who.label ?? who.name}`, () => adjustDialog(contest, who));
+    redraw(felt, state.version, () => [
+      exchangeView(events, castOf(state)) ?? h("p.idle", "Nothing is on the table yet."),
+      lastResults(events),
+    ]);
+    redraw(sheets, state.version, () => board(state, adjuster));
+    for (const part of [turn, ...aside]) void part.update();
   };
+  contest.onMoved = () => felt.scrollIntoView({ block: "nearest" });
   contest.onChange();
   contest.follow().catch(report);
 
   return [
-    pageHead(
-      { kicker: status, title: contest.state.name ?? "Unnamed contest" },
-      isInCharge && button("Invite", () => inviteDialog(contest), { icon: "link" }),
-      isOwner() && linkButton("Replay", `/replay/contests/${id}`, { icon: "replay" }),
-    ),
+    head,
     trouble,
     h(
       "div.with-aside.playing",
       h("div.stack.wide", felt, turn.element, sheets),
-      h("div.stack.wide", odds && odds.element, tools, log.element),
+      h(
+        "div.stack.wide",
+        aside.map((part) => part.element),
+      ),
     ),
   ];
 }
 
-/** Newest first. Lines are only added, so a screen reader reads out just what is new. @param {LiveContest} contest */
-function liveLog(contest) {
-  const list = h("ol.log");
-  const shown = new WeakSet();
-  const update = () => {
-    const cast = castOf(contest.state);
-    for (const event of contest.events.filter((each) => !shown.has(each))) {
-      shown.add(event);
-      list.prepend(h("li", logLine(event, cast)));
-    }
-    while (list.children.length > contest.events.length) list.lastElementChild?.remove();
-  };
-  return {
-    element: panel(
-      "Log",
-      h("div.scroller.tall", { role: "log", tabindex: 0, "aria-label": "Latest events" }, list),
-    ),
-    update,
-  };
+/**
+ * Others may have moved on at once, so the last step's results stay in sight beside the newest rolls. Its
+ * first is that of whoever moved.
+ * @param {Api["Event"][]} events
+ */
+function lastResults(events) {
+  const newest = events[events.length - 1];
+  const results = ["undo", "reopened"].includes(newest.type)
+    ? [newest]
+    : standing(events).filter((event) => RESULTS.includes(event.type));
+  const [first, ...rest] = results.filter((event) => event.step === results.at(-1)?.step);
+  const skipped = rest.length + 1 - MOST_RESULTS;
+  return (
+    first &&
+    h(
+      "div.last",
+      h("p", h("span.kicker", "Last"), " ", first.text),
+      skipped > 0 && h("p.muted", `${skipped} more in the log`),
+      rest.slice(1 - MOST_RESULTS).map((event) => h("p", event.text)),
+    )
+  );
 }

@@ -1,35 +1,51 @@
 // The game master's tools.
 
-import { h } from "../core/dom.js";
+import { fill, h, redraw, uniqueId } from "../core/dom.js";
 import { isOwner } from "../core/session.js";
 import { nameAndCount, partFold } from "../sheets/contestant-form.js";
 import { pickCharacter } from "../sheets/picker.js";
 import { sheetForm } from "../sheets/sheet-form.js";
 import { panel } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
-import { closeDialogs, formDialog } from "../ui/dialog.js";
+import { formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
 /** @param {LiveContest} contest */
 export function toolsPanel(contest) {
-  const auto = (/** @type {string} */ label, /** @type {string} */ until) =>
-    button(label, () => contest.move({ type: "auto", until }), {
-      name: `Play ${label.toLowerCase()} by tactics`,
-    });
-  const autos = [auto("An exchange", "exchange"), auto("The round", "round"), auto("To the end", "contest")];
-  return panel(
-    "Game master",
-    h("div.tool-row", h("span.muted", "Let everyone's tactics play"), h("div.actions", autos)),
-    h(
-      "div.tool-grid",
-      button("Undo a step", () => contest.move({ type: "undo" }), { icon: "undo" }),
-      button("Note", () => noteDialog(contest), { icon: "edit" }),
-      button("Reinforce", () => joinDialog(contest, { control: "auto" }), { icon: "person" }),
-      button("End it", () => endDialog(contest), { icon: "flag" }),
-    ),
-  );
+  const body = h("div.stack");
+  const undone = h("p.undone", { id: uniqueId() });
+  const auto = (/** @type {string} */ label, /** @type {() => unknown} */ play) =>
+    button(label, play, { name: `Play ${label.toLowerCase()} by tactics` });
+  const note = () => button("Note", () => noteDialog(contest), { icon: "edit" });
+  const inPlay = () => {
+    const undo = button("Undo a step", () => contest.move({ type: "undo" }), { icon: "undo" });
+    undo.setAttribute("aria-describedby", undone.id);
+    const autos = [
+      auto("An exchange", () => contest.move({ type: "auto", until: "exchange" })),
+      auto("The round", () => contest.move({ type: "auto", until: "round" })),
+      auto("To the end", () => playOutDialog(contest)),
+    ];
+    return [
+      h("div.tool-row", h("span.muted", "Let everyone's tactics play"), h("div.actions", autos)),
+      h(
+        "div.tool-grid",
+        note(),
+        button("Reinforce", () => joinDialog(contest), { icon: "person" }),
+        undo,
+        button("End it", () => endDialog(contest), { icon: "flag" }),
+      ),
+      undone,
+    ];
+  };
+  const afterwards = () => h("div.tool-grid", note(), button("Reopen", () => reopenDialog(contest), { icon: "undo" }));
+  const update = () => {
+    const { status, undo } = contest.state;
+    redraw(body, status, status === "active" ? inPlay : afterwards);
+    fill(undone, undo);
+  };
+  return { element: panel("Game master", body), update };
 }
 
 /** @param {LiveContest} contest */
@@ -38,9 +54,28 @@ const sideOptions = (contest) => plainOptions(contest.state.sides.map((side) => 
 /** @param {LiveContest} contest */
 function noteDialog(contest) {
   const command = { type: "note" };
+  const fields = new Fields(command);
   formDialog(
     { title: "Write in the log", action: "Add the note", submit: () => contest.send(command) },
-    new Fields(command).text("text", "Note", { required: true, hint: "everyone sees it" }),
+    fields.text("text", "Note", { required: true }),
+    fields.check("secret", "Secret: only game masters read it"),
+  );
+}
+
+/** @param {LiveContest} contest */
+function playOutDialog(contest) {
+  formDialog(
+    { title: "Play to the end?", action: "Play to the end", submit: () => contest.move({ type: "auto", until: "contest" }) },
+    h("p", "Tactics will play for everyone, the players too, until the contest is decided."),
+  );
+}
+
+/** @param {LiveContest} contest */
+function reopenDialog(contest) {
+  formDialog(
+    { title: "Reopen the contest?", action: "Reopen", submit: () => contest.move({ type: "reopen" }) },
+    h("p", contest.state.undo ?? "This takes back the step that ended it."),
+    h("p.muted", "Play goes on with new dice, and every link still works."),
   );
 }
 
@@ -48,34 +83,41 @@ function noteDialog(contest) {
 function endDialog(contest) {
   const command = { type: "end" };
   formDialog(
-    {
-      title: "End the contest",
-      action: "End the contest",
-      kind: "danger",
-      submit: () => contest.send(command),
-    },
+    { title: "End the contest", action: "End the contest", kind: "danger", submit: () => contest.send(command) },
     new Fields(command).choice("winner", "Winner", [["", "Nobody"], ...sideOptions(contest)]),
-    h("p.muted", "This cannot be undone, but you can fork the replay and play on."),
+    h("p.muted", "You can reopen it until its wounds are carried back."),
   );
 }
 
-/** @param {LiveContest} contest @param {Api["Contestant"]} newcomer */
-function joinDialog(contest, newcomer) {
+/** @param {LiveContest} contest */
+function joinDialog(contest) {
   const { ruleset, sides } = contest.state;
-  const command = { type: "join", side: sides[sides.length - 1].name, contestants: [newcomer] };
+  /** @type {Api["Contestant"]} */
+  const typed = { control: "auto" };
+  const command = { type: "join", side: sides[sides.length - 1].name, contestants: [typed] };
   const fields = new Fields(command);
   const sheet = fields.at("contestants").at(0);
-  const useStored = () =>
-    pickCharacter(({ id, name }) => {
-      closeDialogs();
-      joinDialog(contest, { character: id, name });
-    });
+  const body = h("div.stack");
+  /** The side stays as it was chosen, and so does a typed sheet. @param {Api["Contestant"]} newcomer */
+  const bring = (newcomer) => {
+    command.contestants = [newcomer];
+    const swap = newcomer.character
+      ? button("Type a sheet instead", () => bring(typed), { icon: "edit" })
+      : button("Use a stored character", () => pickCharacter(({ id, name }) => bring({ character: id, name })), {
+          icon: "person",
+        });
+    fill(
+      body,
+      h("div.card-head", nameAndCount(sheet)),
+      isOwner() && h("div.actions", swap),
+      !newcomer.character && sheetForm(sheet, { ruleset }),
+      partFold(sheet, ruleset === "dice"),
+    );
+  };
+  bring(typed);
   formDialog(
     { title: "Bring reinforcements", action: "Join the contest", submit: () => contest.send(command) },
     fields.choice("side", "Side", sideOptions(contest)),
-    h("div.card-head", nameAndCount(sheet)),
-    isOwner() && h("div.actions", button("Use a stored character", useStored, { icon: "person" })),
-    !newcomer.character && sheetForm(sheet, { ruleset }),
-    partFold(sheet, ruleset === "dice"),
+    body,
   );
 }

@@ -1,138 +1,120 @@
 // Whose turn it is, and for those who may take it, what they can do.
 
-import { fill, h, refill } from "../core/dom.js";
-import { outcomeText } from "../core/format.js";
+import { fill, h, redraw } from "../core/dom.js";
+import { count, outcomeText } from "../core/format.js";
 import { isGm, mayWrite, me, plays } from "../core/session.js";
 import { castOf } from "../table/cast.js";
-import { button, linkButton, submitButton } from "../ui/buttons.js";
+import { standing } from "../table/exchange.js";
+import { warnings } from "../ui/blocks.js";
 import { Fields } from "../ui/fields.js";
-import { form } from "../ui/form.js";
-import { carryBackButton } from "./carry-back.js";
-import { initiativeForm, moveForm, pushForm } from "./moves.js";
+import { ending } from "./ending.js";
+import { moveForm } from "./move-form.js";
+import { damageForm, initiativeForm, playOnForm, pushForm } from "./moves.js";
+import { petitionList } from "./petitions.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
-const REASONS = {
-  last_standing: "",
-  rounds: "The last round is played.",
-  lead: "The lead was enough.",
-  round_limit: "The rounds ran out.",
-  ended_by_gm: "The game master ended it.",
-};
-const ASIDES = ["note", "petition", "ruling", "join"];
 const MOST_NAMED = 4;
+/** @type {Record<string, import("./moves.js").MoveForm>} */
+const FORMS = {
+  initiative: initiativeForm,
+  act: moveForm,
+  react: moveForm,
+  push: pushForm,
+  damage: damageForm,
+  auto: playOnForm,
+};
 
 /** @param {LiveContest} contest */
 export function turnPanel(contest) {
   const title = h("h2", { "aria-live": "polite" });
-  const [order, body, rulings] = [h("p.muted"), h("div.stack"), h("div.stack")];
-  const element = h("section.panel.turn", h("div.panel-head", title, order), body, rulings);
+  const [order, movers, body, warned] = [h("p.muted"), h("div"), h("div.stack"), h("div.stack")];
+  const petitions = petitionList(contest);
+  const head = h("div.panel-head", title, order);
+  const element = h("section.panel.turn", head, movers, body, petitions.elements, warned);
   const chosen = { contestant: "" };
-  let [drawnMoves, drawnRulings] = ["", ""];
+  /** By moment. Where the order is free, others may move between the typing and the sending. @type {Map<string, object>} */
+  const drafts = new Map();
+  /** @type {(() => void) | undefined} */
+  let updateForm;
+  let sent = 0;
+
+  /** @param {Api["Awaiting"]} move @param {string} moment */
+  function formFor(move, moment) {
+    const draft = drafts.get(moment) ?? {};
+    drafts.set(moment, draft);
+    const made = FORMS[move.command](contest, move, draft, () => {
+      drafts.delete(moment);
+      sent++;
+    });
+    updateForm = made.update;
+    return made.element;
+  }
 
   function update() {
     const { state } = contest;
     const cast = castOf(state);
     const moves = state.awaiting.filter((each) => each.command !== "ruling");
-    const petitions = state.awaiting.filter((each) => each.command === "ruling");
-    const own = moves.filter(
-      (each) => mayWrite() && (isGm() || each.contestant === null || plays(each.contestant)),
-    );
+    const own = moves.filter(isOwn);
     const move = own.find((each) => each.contestant === chosen.contestant) ?? own.at(0);
-    chosen.contestant = move?.contestant ?? "";
-    fill(
-      title,
-      state.outcome ? outcomeText(state.outcome) : headline(move ? [move] : moves, cast, Boolean(move)),
-    );
-    fill(order, state.turns.length > 0 && `Still to act: ${some(state.turns.map(cast.name))}`);
+    if (move?.command === "act") chosen.contestant = move.contestant ?? "";
+    fill(title, state.outcome ? outcomeText(state.outcome) : headline(state, move ? [move] : moves, Boolean(move)));
+    const left = move?.actions_left && `${count(move.actions_left, "action")} left`;
+    const due = state.turns.length > 0 && `Still to act: ${some(state.turns.map(cast.name))}`;
+    fill(order, [left, due].filter(Boolean).join(" · ") || null);
     element.classList.toggle("yours", Boolean(move));
 
-    // A form is drawn anew only when its moment has passed, so a note in the log does not wipe what is typed.
-    const lastMove = contest.events.findLast((event) => !ASIDES.includes(event.type));
-    const moment = JSON.stringify([own, chosen, state.outcome, move && lastMove?.seq]);
-    if (moment !== drawnMoves) {
-      const movers = own.map(
-        ({ contestant }) => /** @type {const} */ ([contestant ?? "", cast.name(contestant)]),
-      );
-      const who = own.length > 1 && new Fields(chosen).choice("contestant", "Who goes next?", movers);
-      if (who) who.addEventListener("change", update);
-      refill(body, who, state.outcome ? ending(contest, state.outcome) : move && formFor(contest, move));
-    }
-    if (JSON.stringify(petitions) !== drawnRulings)
-      refill(
-        rulings,
-        petitions.map((each) => rulingForm(contest, each)),
-      );
-    [drawnMoves, drawnRulings] = [moment, JSON.stringify(petitions)];
+    const names = own.map(({ contestant }) => /** @type {const} */ ([contestant ?? "", cast.name(contestant)]));
+    redraw(movers, names, () => names.length > 1 && new Fields(chosen).choice("contestant", "Who goes next?", names));
+    const moment = move ? momentOf(contest, move) : "";
+    redraw(body, [move, moment, sent, state.outcome], () =>
+      state.outcome ? ending(contest, state.outcome) : move && formFor(move, moment),
+    );
+    updateForm?.();
+    petitions.update();
+    redraw(warned, contest.warnings, () => warnings(contest.warnings));
   }
+  movers.addEventListener("change", update);
   return { element, update };
 }
 
-/** @param {Api["Awaiting"][]} moves @param {import("../table/cast.js").Cast} cast @param {boolean} isOwn */
-function headline(moves, cast, isOwn) {
-  const [{ command, attacker }] = moves;
-  if (command === "initiative") return "A new round";
+/** @param {Api["Awaiting"]} move */
+function isOwn({ command, contestant, rollers }) {
+  if (!mayWrite()) return false;
+  if (isGm() || command === "auto") return true;
+  return command === "initiative" ? Object.keys(rollers ?? {}).some(plays) : plays(contestant);
+}
+
+/**
+ * Tells one move from the next, whatever else happens meanwhile.
+ * @param {LiveContest} contest @param {Api["Awaiting"]} move
+ */
+function momentOf({ state, events }, { command, contestant, actions_left, targets }) {
+  if (command === "act" || command === "initiative") return String([state.round, command, contestant, actions_left]);
+  const action = standing(events).findLast((event) => event.type === "action");
+  return String([action?.seq, command, contestant, targets]);
+}
+
+/** @param {Api["State"]} state @param {Api["Awaiting"][]} moves @param {boolean} isOwn */
+function headline(state, moves, isOwn) {
+  const cast = castOf(state);
+  const [{ command, attacker, rollers, entered }] = moves;
+  if (command === "initiative") {
+    const late = state.contestants.filter((each) => rollers?.[each.id] && each.control === "manual");
+    if (isOwn || !entered) return "A new round";
+    return `Waiting for ${some(late.map((each) => cast.name(each.id)))} to roll initiative`;
+  }
   if (command === "auto") return "Ready to play on";
   const who = some(moves.map((each) => cast.name(each.contestant)));
-  const duty =
-    command === "react"
-      ? `answer ${cast.name(attacker)}`
-      : command === "push"
-        ? "push or let it stand"
-        : "act";
-  if (!isOwn) return `Waiting for ${who} to ${duty}`;
-  if (me()?.role !== "player") return `${who} to ${duty}`;
-  return command === "act" ? `Your turn, ${who}` : `Your move, ${who}: ${duty}`;
+  /** @type {Record<string, string>} */
+  const duties = { act: "act", react: `answer ${cast.name(attacker)}`, push: "push or let it stand", damage: "roll damage" };
+  if (!isOwn) return `Waiting for ${who} to ${duties[command]}`;
+  if (me()?.role !== "player") return `${who} to ${duties[command]}`;
+  return command === "act" ? `Your turn, ${who}` : `Your move, ${who}: ${duties[command]}`;
 }
 
 /** @param {string[]} names */
 function some(names) {
   const more = names.length - MOST_NAMED;
   return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
-
-/** @param {LiveContest} contest @param {Api["Awaiting"]} move */
-function formFor(contest, move) {
-  if (move.command === "initiative") return initiativeForm(contest, move);
-  if (move.command === "push") return pushForm(contest, move);
-  if (move.command !== "auto") return moveForm(contest, move);
-  const until = move.until?.includes("needed") ? "needed" : "exchange";
-  if (until !== "needed" && !isGm()) return h("p.muted", "The game master will play on.");
-  return h(
-    "div.actions.moves",
-    button("Play on", () => contest.move({ type: "auto", until }), { icon: "play", kind: "primary" }),
-  );
-}
-
-/** @param {LiveContest} contest @param {Api["Awaiting"]} petition */
-function rulingForm(contest, { contestant, skill, argument }) {
-  const name = h("strong", castOf(contest.state).name(contestant));
-  const asked = h(
-    "p",
-    name,
-    ` asks to roll ${skill ?? "another skill"}`,
-    argument ? [": ", h("q", argument)] : ".",
-  );
-  if (!isGm() || !mayWrite()) return h("div.petition", asked);
-  const command = { type: "ruling", actor: contestant };
-  const grant = submitButton("Grant");
-  const submit = (/** @type {HTMLElement | null} */ pressed) =>
-    contest.send({ ...command, granted: pressed === grant });
-  const reason = new Fields(command).text("reason", "Reason", {
-    bare: true,
-    placeholder: "Your reason, if you like",
-  });
-  return h(
-    "div.petition",
-    form(submit, asked, h("div.row", reason, grant, submitButton("Deny", { kind: undefined }))),
-  );
-}
-
-/** @param {LiveContest} contest @param {Api["Outcome"]} outcome */
-function ending(contest, outcome) {
-  const replay = linkButton("Watch it again", `/replay/contests/${contest.state.id}`, {
-    icon: "replay",
-    kind: "primary",
-  });
-  return [h("p.muted", REASONS[outcome.reason] || null), h("div.actions", replay, carryBackButton(contest))];
 }

@@ -1,70 +1,76 @@
-// The attacks, improvising and reputation are one choice, since a move takes one of them.
+// The ways to make a move: attacks, aids, improvising and reputation. A move takes one of them.
 
-import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
-import { Fields, plainOptions } from "../ui/fields.js";
 
-/** `says` goes into the command, and `extra` is a field that this way alone needs. */
-/** @typedef {{label: string, note?: string, says: object, extra?: () => HTMLElement}} Way */
+/**
+ * `says` goes into the command. It picks at `most` so many of its `targets`. `skill` is what it rolls, if
+ * anything, `dice` its damage or healing, and `payers` the most effort that each attribute can give it.
+ * @typedef {object} Way
+ * @property {"attack" | "aid" | "improvise" | "plain" | "reputation"} kind
+ * @property {string} key
+ * @property {string} label
+ * @property {string} [note]
+ * @property {object} says
+ * @property {string[]} targets
+ * @property {number} most
+ * @property {string | null} [skill]
+ * @property {string | null} [dice]
+ * @property {Record<string, number> | null} [payers]
+ */
 
-/** Nothing if there is only the plain roll. @param {Fields} fields @param {Api["Awaiting"]} awaiting */
-export function wayField(fields, awaiting) {
-  const ways = waysOf(fields, awaiting);
-  if (ways.every((way) => Object.keys(way.says).length === 0)) return null;
-  const chosen = {
-    attack: String(
-      Math.max(
-        0,
-        ways.findIndex((way) => way.label === awaiting.attack),
-      ),
-    ),
-  };
-  const choice = new Fields(chosen).choice(
-    "attack",
-    "With",
-    ways.map(({ label, note }, index) => [String(index), label, note]),
-  );
-  const extras = h("div.extra");
-  let said = {};
-  const apply = () => {
-    const way = ways[Number(chosen.attack)];
-    for (const key of Object.keys(said)) fields.set(key, undefined);
-    said = way.says;
-    Object.assign(fields.root, said);
-    fill(extras, way.extra?.());
-  };
-  choice.addEventListener("change", apply);
-  apply();
-  return [choice, extras];
-}
-
-/** @param {Fields} fields @param {Api["Awaiting"]} awaiting */
-function waysOf(fields, { attack, attacks, max_improvise, reputation, skill }) {
+/** @param {Api["Awaiting"]} awaiting @returns {Way[]} */
+export function waysOf(awaiting) {
+  const { attack, attacks, aids, max_improvise, reputation, skill, effort_from: payers } = awaiting;
+  const targets = awaiting.plain_targets ?? awaiting.targets ?? [];
+  const plain = { targets, most: 1, skill, payers, says: {} };
   /** @type {Way[]} */
-  const ways = (attacks ?? []).map((each) => {
-    const harm = each.harms === "next_roll" ? "hindrance" : `to ${each.harms}`;
-    const note = [
-      each.skill,
-      `${each.dice ?? each.damage} ${harm}`,
-      each.uses && `${count(each.uses, "use")} left`,
-    ];
-    return { label: each.name, note: note.filter(Boolean).join(" · "), says: { attack: each.name } };
-  });
+  const others = [];
   if (typeof max_improvise === "number") {
-    const extra = () => fields.number("improvise", "Improvised damage", { hint: `up to ${max_improvise}` });
-    const way = { label: "Improvise", note: "Costs fatigue", says: { improvise: max_improvise }, extra };
-    ways.splice(attack ? ways.length : 0, 0, way);
-  } else if (!attack) {
-    ways.unshift({ label: skill ?? "A plain roll", says: {} });
+    others.push({ ...plain, kind: "improvise", key: "improvise", label: "Improvise", note: "Costs fatigue" });
+  } else if (!attack && (awaiting.command === "react" || targets.length > 0)) {
+    others.push({ ...plain, kind: "plain", key: "plain", label: skill ?? "A plain roll" });
   }
+  const own = (attacks ?? []).map((each) => attackWay(each, awaiting));
+  const ways = attack ? [...own, ...others] : [...others, ...own];
+  ways.push(...(aids ?? []).map(aidWay));
   if (reputation?.length) {
-    const extra = () => fields.select("skill", "Famous for", plainOptions(reputation));
-    ways.push({
-      label: "Reputation",
-      note: "Talk them down",
-      says: { reputation: true, skill: reputation[0] },
-      extra,
-    });
+    const says = { reputation: true };
+    ways.push({ ...plain, kind: "reputation", key: "reputation", label: "Reputation", note: "Talk them down", says });
   }
   return ways;
+}
+
+/** The way that is taken when the command names none. @param {Way[]} ways @param {Api["Awaiting"]} awaiting */
+export const usualWay = (ways, { attack }) => ways.find((way) => way.key === `move ${attack}`) ?? ways.at(0);
+
+/** @param {Api["AttackChoice"]} attack @param {Api["Awaiting"]} awaiting @returns {Way} */
+function attackWay(attack, awaiting) {
+  const { name, skill, dice, damage, harms, harmless, inflicts } = attack;
+  const harm = `${dice ?? damage} ${harms === "next_roll" ? "hindrance" : `to ${harms}`}`;
+  const targets = attack.targets ?? awaiting.targets ?? [];
+  return {
+    ...shared(attack, targets, [skill, !harmless && harm, inflicts?.name]),
+    kind: "attack",
+    says: { attack: name },
+    payers: attack.effort_from ?? awaiting.effort_from,
+  };
+}
+
+/** @param {Api["AidChoice"]} aid @returns {Way} */
+function aidWay(aid) {
+  const { name, skill, dice, heals, revives, cures, grants } = aid;
+  const notes = [skill, heals && `heals ${dice ?? heals}`, revives && "revives", cures && `ends ${cures}`, grants?.name];
+  return { ...shared(aid, aid.targets ?? [], notes), kind: "aid", says: { aid: name }, payers: aid.effort_from };
+}
+
+/** @param {Api["AttackChoice"] | Api["AidChoice"]} move @param {string[]} targets @param {unknown[]} notes */
+function shared({ name, skill, dice, uses, tax, recharge, max_targets: most = 1 }, targets, notes) {
+  const limits = [
+    most > 1 && (most >= targets.length ? "everyone" : `up to ${most}`),
+    tax && `${tax} fatigue`,
+    uses && `${count(uses, "use")} left`,
+    typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round"),
+  ];
+  const note = [...notes, ...limits].filter(Boolean).join(" · ");
+  return { key: `move ${name}`, label: name, note, targets, most, skill, dice };
 }

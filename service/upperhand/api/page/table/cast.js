@@ -2,15 +2,14 @@
 
 import { tint } from "../ui/blocks.js";
 
-/** @param {{contestants: {id: string, name: string, side: string}[], sides: {name: string}[]}} state */
+/** @param {{contestants: {id: string, name: string, label?: string | null, side: string}[], sides: {name: string}[]}} state */
 export function castOf({ contestants, sides }) {
   const byId = new Map(contestants.map((contestant) => [contestant.id, contestant]));
-  const named = Map.groupBy(contestants, (contestant) => contestant.name);
   return {
-    /** With the id added where two share a name. @param {string | null | undefined} id */
+    /** Copies are numbered. @param {string | null | undefined} id */
     name(id) {
-      const name = byId.get(id ?? "")?.name ?? "Someone";
-      return (named.get(name)?.length ?? 0) > 1 ? `${name} (${id})` : name;
+      const who = byId.get(id ?? "");
+      return who?.label ?? who?.name ?? "Someone";
     },
     /** @param {string | null | undefined} id */
     tint(id) {

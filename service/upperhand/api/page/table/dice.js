@@ -12,15 +12,27 @@ const OUTLINES = {
   20: "M20 1 36.5 10.5v19L20 39 3.5 29.5v-19z",
 };
 const MOST_DRAWN = 8;
+/** More than any roll may have, which the server says. */
+const MOST_READ = 10_000;
+
+/** Each die of `2d6+1d4+1`, and the number that is added. @param {string} text */
+export function diceIn(text) {
+  /** @type {number[]} */
+  const sizes = [];
+  let added = 0;
+  for (const [, number, size, flat] of text.replaceAll(" ", "").matchAll(/\+?(\d*)d(\d+)|([+-]?\d+)/gi)) {
+    if (flat) added += Number(flat);
+    else sizes.push(...Array(Math.min(Number(number || 1), MOST_READ)).fill(Number(size)));
+  }
+  return { sizes, added };
+}
 
 /** Nothing for a flat roll, or a hidden one. @param {Pick<Api["Roll"], "dice" | "faces" | "card">} roll */
 export function thrown({ dice, faces, card }) {
   if (card === "face") return h("span.card.face", { role: "img", "aria-label": "the face card" }, "♛");
   if (card) return h("span.card", { role: "img", "aria-label": `card ${card}` }, card);
   if (!dice || !faces?.length) return null;
-  const sizes = [...dice.matchAll(/(\d+)d(\d+)/g)].flatMap(([, number, size]) =>
-    Array(Number(number)).fill(Number(size)),
-  );
+  const { sizes } = diceIn(dice);
   return h(
     "span.dice",
     { role: "img", "aria-label": `${dice} showing ${faces.join(", ")}` },

@@ -1,4 +1,4 @@
-// The rolls that are on the table: the latest exchange, or the latest initiative.
+// The rolls that are on the table: the latest exchange, aid or initiative.
 
 import { h } from "../core/dom.js";
 import { minus, signed } from "../core/format.js";
@@ -7,24 +7,33 @@ import { thrown } from "./dice.js";
 
 /** @typedef {import("./cast.js").Cast} Cast */
 
-const MOST_INITIATIVES = 12;
+const MOST_LISTED = 12;
 
-/** @param {Api["Event"][]} events up to the moment that is shown @param {Cast} cast @returns {HTMLElement | null} */
-export function exchangeView(events, cast) {
-  const start = events.findLastIndex((event) => ["action", "initiative"].includes(event.type));
-  const since = events.slice(start);
-  const [first] = since;
-  const undo = since.findLast((event) => event.type === "undo");
-  if (undo)
-    return exchangeView(
-      events.filter((event) => event.seq <= undo.to || event.seq > undo.seq),
-      cast,
-    );
+/** The events that no undo or reopening has taken back. @param {Api["Event"][]} events */
+export function standing(events) {
+  /** @type {Api["Event"][]} */
+  const kept = [];
+  for (const event of events) {
+    if (event.type !== "undo" && event.type !== "reopened") kept.push(event);
+    else kept.length = kept.findLastIndex((each) => each.seq <= event.to) + 1;
+  }
+  return kept;
+}
+
+/** @param {Api["Event"][]} all up to the moment that is shown @param {Cast} cast @returns {HTMLElement | null} */
+export function exchangeView(all, cast) {
+  const events = standing(all);
+  const start = events.findLastIndex((event) => ["action", "aid", "initiative"].includes(event.type));
+  const first = events[start];
   if (first?.type === "initiative") return initiative(first, cast);
+  if (first?.type === "aid") return aidView(first, cast);
   if (first?.type !== "action") return null;
-  const reaction = since.find((event) => event.type === "reaction");
-  const push = since.find((event) => event.type === "push");
-  const effect = since.find((event) => event.type === "effect");
+  const since = events.slice(start);
+  // The targets of an area attack answer one by one, and the latest answer is shown.
+  const answer = since.slice(since.findLastIndex((event) => event.type === "reaction"));
+  const reaction = answer.find((event) => event.type === "reaction");
+  const push = answer.find((event) => event.type === "push");
+  const effect = answer.find((event) => event.type === "effect");
   const margin = (effect ?? push ?? reaction)?.margin;
   const damage = effect?.damage_roll && thrown(effect.damage_roll);
   const waiting = h(
@@ -45,6 +54,44 @@ export function exchangeView(events, cast) {
       damage && [damage, h("span", "damage roll")],
     ),
     reaction ? throwView(reaction, push, cast) : waiting,
+    areaView(first.targets ?? [], since, cast),
+  );
+}
+
+/** @param {string[]} targets @param {Api["Event"][]} since @param {Cast} cast */
+function areaView(targets, since, cast) {
+  const effects = since.filter((event) => event.type === "effect");
+  const mark = (/** @type {string} */ id) => {
+    const effect = effects.find((each) => each.target === id);
+    if (!effect) return badge(`${cast.name(id)}: to come`);
+    const isHit = effect.winner === effect.actor;
+    return badge(`${cast.name(id)}: ${isHit ? "hit" : "missed"}`, isHit ? "bad" : "good");
+  };
+  const more = targets.length - MOST_LISTED;
+  return (
+    targets.length > 1 &&
+    h("div.badges.area", targets.slice(0, MOST_LISTED).map(mark), more > 0 && badge(`and ${more} more`))
+  );
+}
+
+/** @param {Api["Aided"]} event @param {Cast} cast */
+function aidView({ actor, aid, targets, check, success, heal_rolls = {} }, cast) {
+  const helped = (/** @type {string} */ id) =>
+    h("li", cast.tint(id), heal_rolls[id] && thrown(heal_rolls[id]), h("strong", cast.name(id)));
+  const needs = check && (check.card ? `${check.target} or less` : `under ${check.target}`);
+  const more = targets.length - MOST_LISTED;
+  return h(
+    "div.exchange",
+    h(
+      "div.throw",
+      cast.tint(actor),
+      h("strong", cast.name(actor)),
+      check && h("div.fell", thrown(check), !check.card && h("span.score", check.roll)),
+      check && h("small", `${check.skill}, needs ${needs}`),
+      h("div.badges", aid && badge(aid), check?.source === "table" && badge("Table's roll")),
+    ),
+    h("div.versus", h("span", "aid"), h("strong", success ? "works ▸" : "fails")),
+    h("ul.initiative.helped", targets.slice(0, MOST_LISTED).map(helped), more > 0 && h("li", `and ${more} more`)),
   );
 }
 
@@ -74,9 +121,9 @@ function throwView(roll, push, cast) {
 const isBase = (part) => part === "die" || part === "level";
 
 /** @param {string} part @param {Api["Acted"] | Api["Reacted"]} roll */
-function partName(part, { dice, faces, skill, attribute }) {
+function partName(part, { dice, faces, total, skill, attribute }) {
   /** @type {Record<string, string | null | undefined>} */
-  const names = { die: faces?.length ? `on\u00a0${dice}` : "flat", skill, level: skill, attribute };
+  const names = { die: faces?.length || total ? `on\u00a0${dice}` : "flat", skill, level: skill, attribute };
   return names[part] ?? part;
 }
 
@@ -90,11 +137,11 @@ function initiative({ rolls, order }, cast) {
       thrown(roll),
       h("span", h("strong", cast.name(roll.actor)), h("small", `initiative ${minus(roll.score)}`)),
     );
-  const more = ranked.length - MOST_INITIATIVES;
+  const more = ranked.length - MOST_LISTED;
   return h(
     "ol.initiative",
     { "aria-label": "Initiative" },
-    ranked.slice(0, MOST_INITIATIVES).map(item),
+    ranked.slice(0, MOST_LISTED).map(item),
     more > 0 && h("li", `and ${more} more`),
   );
 }

@@ -5,10 +5,7 @@ import { thrown } from "./dice.js";
 
 /** @param {Api["Event"]} event @param {import("./cast.js").Cast} cast */
 export function logLine(event, cast) {
-  const roll =
-    event.type === "action" || event.type === "reaction"
-      ? event
-      : event.type === "effect" && event.damage_roll;
+  const roll = rollIn(event);
   const isBig =
     event.type === "contest_ended" || ("out" in event && Array.isArray(event.out) && event.out.length > 0);
   return h(
@@ -19,4 +16,11 @@ export function logLine(event, cast) {
     h("span.said", event.text),
     roll && thrown(roll),
   );
+}
+
+/** @param {Api["Event"]} event */
+function rollIn(event) {
+  if (event.type === "action" || event.type === "reaction") return event;
+  if (event.type === "aid") return event.check;
+  return event.type === "effect" && event.damage_roll;
 }

@@ -6,7 +6,7 @@ import { EVERYDAY_NAMES, levelName } from "../sheets/traits.js";
 
 /**
  * @typedef {Pick<Api["ContestantState"], "attributes" | "skills" | "qualities" | "powers" | "wounds" | "tracks" |
- *   "damage" | "fatigue" | "power_uses">} Traits
+ *   "damage" | "fatigue" | "power_uses" | "unhurt" | "armor" | "actions" | "move_uses" | "recharging">} Traits
  */
 
 /** @param {Record<string, number> | null | undefined} points @param {string} trait */
@@ -39,12 +39,42 @@ export function traitLists(sheet) {
     Object.entries(sheet.powers ?? {}).map(([name, level]) =>
       h("li.power", `${name} `, h("b", levelName(level)), uses(name)),
     ),
+    sheet.armor ? h("li", "Armor ", h("b", sheet.armor)) : [],
+    (sheet.actions ?? 1) > 1 ? h("li", h("b", sheet.actions), " actions") : [],
+    limitedMoves(sheet),
   ].flat();
   const attributes = Object.entries(sheet.attributes ?? {});
   return [
     attributes.length > 0 && h("dl.traits", attributes.map(attribute)),
     others.length > 0 && h("ul.skills", others),
   ];
+}
+
+/**
+ * What is left of the vital, unless the sheet is hidden.
+ * @param {Traits} sheet @param {string} vital
+ */
+export function vitalOf(sheet, vital) {
+  if (sheet.tracks) return { left: sheet.tracks[vital] - pointsOf(sheet.wounds, vital), full: sheet.tracks[vital] };
+  if (!sheet.attributes) return null;
+  const left = pointsOf({ ...sheet.skills, ...sheet.attributes }, vital);
+  return { left, full: unhurt(sheet, vital, left) };
+}
+
+/** Someone may have entered hurt, with less than they have lost here. @param {Traits} sheet @param {string} trait @param {number} left */
+function unhurt(sheet, trait, left) {
+  const entered = left + pointsOf(sheet.fatigue, trait) + pointsOf(sheet.damage, trait);
+  return Math.max(pointsOf(sheet.unhurt, trait), entered);
+}
+
+/** The moves that run out or recharge. @param {Traits} sheet */
+function limitedMoves({ move_uses = {}, recharging = {} }) {
+  return Object.keys({ ...move_uses, ...recharging }).map((name) => {
+    const uses = Object.hasOwn(move_uses, name) ? move_uses[name] : null;
+    const ready = uses !== 0 && pointsOf(recharging, name);
+    const notes = [uses !== null && (uses ? `${uses} left` : "used up"), ready && `ready in round ${ready}`];
+    return h("li", `${name} `, h("b", notes.filter(Boolean).join(", ")));
+  });
 }
 
 export function lossLegend() {
@@ -54,7 +84,7 @@ export function lossLegend() {
 /** @param {Traits} sheet @param {string} trait @param {number} left @param {number} [size] */
 function vitalBar(sheet, trait, left, size) {
   const fatigue = pointsOf(sheet.fatigue, trait);
-  const full = size ?? left + fatigue + pointsOf(sheet.damage, trait);
+  const full = size ?? unhurt(sheet, trait, left);
   const width = (/** @type {number} */ points) => ({ style: { width: `${(100 * points) / (full || 1)}%` } });
   const parts = [
     h("span.left", width(left)),

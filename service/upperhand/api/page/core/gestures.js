@@ -1,0 +1,34 @@
+// One gesture is one move. The second half of a double tap would land on whatever the first half drew.
+
+const DOUBLE_PRESS_MS = 500;
+
+let lastPress = -Infinity;
+
+export function watchGestures() {
+  addEventListener("click", onClick, { capture: true });
+  addEventListener("keydown", onKey, { capture: true });
+}
+
+/** If a press has just asked for something to be stored, ignore the presses that follow hard on it. */
+export function holdPresses() {
+  const left = lastPress + DOUBLE_PRESS_MS - performance.now();
+  if (left <= 0 || document.body.ariaDisabled) return;
+  document.body.ariaDisabled = "true";
+  setTimeout(() => (document.body.ariaDisabled = null), left);
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const isByPointer = event.detail > 0;
+  if (!isByPointer || !(event.target instanceof Element) || !event.target.closest("button")) return;
+  if (!document.body.ariaDisabled) lastPress = performance.now();
+  else {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+}

@@ -1,0 +1,42 @@
+// What a player may hand over to their tactics.
+
+import { h, redraw } from "../core/dom.js";
+import { plays } from "../core/session.js";
+import { panel } from "../ui/blocks.js";
+import { report } from "../ui/toast.js";
+
+const SWITCHES = /** @type {const} */ ([
+  ["reacts", "Defend without asking me"],
+  ["control", "Autopilot: play for me"],
+]);
+
+/** @param {import("./feed.js").LiveContest} contest */
+export function seatPanel(contest) {
+  const body = h("div.stack");
+  const element = panel("Your seat", body);
+
+  /** @param {Api["ContestantState"]} who @param {boolean} isNamed */
+  const switches = (who, isNamed) => {
+    const toggle = (/** @type {(typeof SWITCHES)[number]} */ [key, label]) => {
+      const onchange = () =>
+        contest.send({ type: "adjust", actor: who.id, [key]: box.checked ? "auto" : "manual" }).catch((error) => {
+          box.checked = who[key] === "auto";
+          report(error);
+        });
+      const box = h("input", { type: "checkbox", checked: who[key] === "auto", onchange });
+      return h("div.field.check", h("label", box, label));
+    };
+    const name = who.label ?? who.name;
+    return h("div", { role: "group", "aria-label": name }, isNamed && h("p.kicker", name), SWITCHES.map(toggle));
+  };
+  const update = () => {
+    const own = contest.state.contestants.filter((each) => plays(each.id));
+    element.hidden = own.length === 0 || contest.state.status === "ended";
+    redraw(
+      body,
+      own.map((each) => [each.id, each.control, each.reacts]),
+      () => own.map((who) => switches(who, own.length > 1)),
+    );
+  };
+  return { element, update };
+}
