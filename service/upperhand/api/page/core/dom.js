@@ -107,8 +107,9 @@ export function uniqueId() {
 /** @param {Element} control */
 function nameOf(control) {
   const label = /** @type {HTMLInputElement} */ (control).labels?.[0];
-  // A label's later parts are hints, which change with the state.
-  return control.getAttribute("aria-label") ?? (label?.firstChild?.textContent || (label ?? control).textContent);
+  const { firstChild, textContent } = label ?? control;
+  // What follows a label's first words is a hint, which changes with the state.
+  return control.getAttribute("aria-label") ?? (firstChild?.textContent || textContent);
 }
 
 /**

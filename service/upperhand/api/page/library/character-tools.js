@@ -1,80 +1,86 @@
 // What can happen to a character between contests.
 
-import { h } from "../core/dom.js";
-import { gearForm } from "../sheets/sheet-form.js";
-import { worldOptions } from "../sheets/world-form.js";
+import { get, Problem } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { powerTerms } from "../sheets/sheet-form.js";
+import { CARD, diceBox, tableRoll } from "../table/dice-box.js";
 import { panel } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
-import { formDialog } from "../ui/dialog.js";
+import { formDialog, openDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
+import { live } from "../ui/live.js";
+import { amendTool } from "./amend.js";
+import { travelTool } from "./travel.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
+/** @typedef {import("./character.js").Stored} Stored */
 /**
  * A dialog that edits `typed`, and sends it or the `command` that is made of it.
  * @typedef {object} Tool
  * @property {Record<string, any>} typed
  * @property {(fields: Fields) => Child | Promise<Child>} body
  * @property {(typed: Record<string, any>) => object} [command]
+ * @property {(field: string) => string} [fieldOf] where a field of the command is in the form
+ * @property {(refusal: Problem) => void} [onRefusal]
+ * @property {boolean} [isBound] it holds only for the version that the user has seen
  */
 
-/** @param {Api["CharacterState"]} character @param {import("./character.js").Send} send */
-export function characterTools(character, send) {
-  const open = async (/** @type {string} */ label, /** @type {Tool} */ { typed, body, command }) => {
-    const copy = structuredClone(typed);
-    const fields = new Fields(copy);
-    const options = {
-      title: `${label}: ${character.name}`,
-      action: label,
-      submit: () => send(command?.(copy) ?? copy),
+/** @param {Stored} stored */
+export function characterTools(stored) {
+  const { state: character } = stored;
+  const open = async (/** @type {string} */ label, /** @type {Tool} */ tool) => {
+    const typed = structuredClone(tool.typed);
+    const fields = new Fields(typed);
+    const submit = async () => {
+      const bound = tool.isBound && { expected_version: stored.state.version };
+      try {
+        await stored.send({ ...(tool.command?.(typed) ?? typed), ...bound });
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        tool.onRefusal?.(error);
+        error.faults = error.faults.map(({ field, detail }) => ({
+          field: tool.fieldOf?.(field) ?? field,
+          detail: detail.replace(`${field}: `, ""),
+        }));
+        throw error;
+      }
     };
-    formDialog(options, await body(fields), fields.text("reason", "Reason", { hint: "for the history" }));
+    const reason = fields.text("reason", "Reason", { hint: "for the history" });
+    formDialog({ title: `${label}: ${character.name}`, action: label, submit }, await tool.body(fields), reason);
   };
-  const buttons = Object.entries(toolsFor(character)).map(([label, tool]) =>
-    button(label, () => open(label, tool)),
-  );
-  return panel("Between contests", h("div.actions", buttons));
+  const buttons = Object.entries(toolsFor(character)).map(([label, tool]) => button(label, () => open(label, tool)));
+  const undo = button("Undo", () => undoDialog(stored), { icon: "undo", kind: "quiet" });
+  return panel("Between contests", h("div.actions", buttons, undo));
+}
+
+/** @param {Stored} stored */
+async function undoDialog({ path, send }) {
+  /** @type {Api["Undoable"]} */
+  const { command, text, version } = await get(`${path}/undo`);
+  if (!command) return openDialog("Nothing to take back", h("p", text));
+  const submit = () => send({ type: "undo", expected_version: version });
+  formDialog({ title: "Take this back?", action: "Take it back", submit }, h("p", text));
 }
 
 /** @param {Api["CharacterState"]} character @returns {Record<string, Tool>} */
-function toolsFor({ name, sheet, ruleset, tracks, damage, fatigue }) {
+function toolsFor(character) {
+  const { sheet, ruleset, tracks, damage, fatigue } = character;
   const suggest = Object.keys({ ...sheet.skills, ...sheet.qualities, ...sheet.powers, ...sheet.attributes });
   const harmable = Object.keys(tracks ?? { ...sheet.attributes, ...sheet.skills });
   const vital = harmable.includes("BE") ? "BE" : harmable[0];
   const hurt = Object.keys({ ...damage, ...fatigue }).find((trait) => harmable.includes(trait));
+  const die = ruleset === "cards" ? CARD : "1d20";
   /** @param {Fields} fields @param {() => string} path */
   const amount = (fields, path) =>
     standsFor(
-      h(
-        "div.fields",
-        fields.select("trait", "Trait", plainOptions(harmable)),
-        fields.number("amount", "Points", { required: true }),
-      ),
+      h("div.fields", fields.select("trait", "Trait", plainOptions(harmable)), fields.number("amount", "Points", { required: true })),
       path,
     );
 
   return {
-    Rest: { typed: { type: "rest", days: 1 }, body: (fields) => fields.number("days", "Days") },
-    Grow: {
-      typed: { type: "award", points: 1 },
-      body: (fields) => [
-        fields.choice("type", "How", [
-          ["award", "Award it now"],
-          ["petition", "Petition for it"],
-        ]),
-        h(
-          "div.fields",
-          fields.text("trait", "Trait", { suggest, required: true }),
-          fields.number("points", "Points"),
-        ),
-        ruleset === "cards" && fields.check("power", "It is a new power"),
-      ],
-      command: ({ power, reason, ...rest }) => ({
-        ...rest,
-        power: power && {},
-        [rest.type === "petition" ? "argument" : "reason"]: reason,
-      }),
-    },
+    Rest: restTool(),
+    Grow: growTool(character, suggest),
     Hurt: {
       typed: { trait: vital, amount: 1, kind: "damage" },
       body: (fields) => [
@@ -89,11 +95,7 @@ function toolsFor({ name, sheet, ruleset, tracks, damage, fatigue }) {
     Heal: {
       typed: { trait: hurt ?? vital, amount: 1 },
       body: (fields) => [amount(fields, () => "points"), fields.check("all", "Heal everything instead")],
-      command: ({ all, trait, amount, reason }) => ({
-        type: "heal",
-        reason,
-        ...(all ? { all } : { points: { [trait]: amount } }),
-      }),
+      command: ({ all, trait, amount, reason }) => ({ type: "heal", reason, ...(all ? { all } : { points: { [trait]: amount } }) }),
     },
     Check: {
       typed: { type: "check" },
@@ -101,21 +103,81 @@ function toolsFor({ name, sheet, ruleset, tracks, damage, fatigue }) {
         h(
           "div.fields",
           fields.text("skill", "Skill", { suggest, required: true }),
-          fields.number("difficulty", "Difficulty", { placeholder: 0, hint: "+ is easier" }),
+          fields.number("difficulty", "Difficulty", { placeholder: 0, hint: "+ is easier", signed: true }),
           ruleset === "dice" && fields.number("effort", "Effort", { placeholder: 0 }),
-          fields.roll("roll", "The table's roll", { placeholder: "Server rolls" }),
+          diceBox(fields, "roll", "The table's roll", () => die),
         ),
+      command: (typed) => ({ ...typed, roll: tableRoll(typed.roll, die, "roll") }),
     },
-    Amend: {
-      typed: { type: "amend", name, attacks: sheet.attacks, defense: sheet.defense, armor: sheet.armor },
-      body: (fields) => [fields.text("name", "Name"), gearForm(fields, { ruleset })],
-      command: (typed) => ({ ...typed, attacks: typed.attacks ?? [], armor: typed.armor ?? 0 }),
+    Amend: amendTool(character),
+    Travel: travelTool(character),
+  };
+}
+
+/** @returns {Tool} */
+function restTool() {
+  return {
+    typed: { kind: "days", days: 1, percent: 20 },
+    body: (fields) => {
+      const slot = h("div");
+      const kind = fields.choice("kind", "How long", [
+        ["days", "Whole days", "Daily uses come back"],
+        ["percent", "A breather", "A share of their endurance"],
+      ]);
+      const draw = () =>
+        fill(
+          slot,
+          fields.get("kind") === "days"
+            ? fields.number("days", "Days", { required: true })
+            : fields.number("percent", "Percent", { required: true, percent: true }),
+        );
+      kind.addEventListener("change", draw);
+      draw();
+      return [kind, slot];
     },
-    Travel: {
-      typed: { type: "visit" },
-      body: async (fields) =>
-        fields.select("world", "To the world", [["", "Plain rules"], ...(await worldOptions())]),
-      command: (typed) => ({ ...typed, world: typed.world ?? {} }),
+    command: (typed) => ({ type: "rest", [typed.kind]: typed[typed.kind], reason: typed.reason }),
+  };
+}
+
+/** A trait that is new to the sheet may be a slip, so it is added only once that is confirmed. @param {Api["CharacterState"]} character @param {string[]} suggest @returns {Tool} */
+function growTool({ ruleset }, suggest) {
+  const question = h("div");
+  /** @type {Fields} */
+  let form;
+  return {
+    typed: { type: "award", points: 1 },
+    body: (fields) => {
+      form = fields;
+      const trait = fields.text("trait", "Trait", { suggest, required: true });
+      trait.addEventListener("input", () => {
+        fields.set("new_trait", undefined);
+        fill(question);
+      });
+      fill(question);
+      const terms = h("div.fields", ruleset === "cards" && powerTerms(fields.at("power")));
+      return [
+        fields.choice("type", "How", [
+          ["award", "Award it now"],
+          ["petition", "Petition for it"],
+        ]),
+        h("div.fields", trait, fields.number("points", "Points", { required: true })),
+        question,
+        ruleset === "cards" && fields.check("isPower", "It is a new power"),
+        live(terms, () => (terms.hidden = !fields.get("isPower"))),
+      ];
+    },
+    command: ({ isPower, power, new_trait, reason, ...rest }) => ({
+      ...rest,
+      new_trait: Boolean(new_trait || isPower),
+      power: isPower && (power ?? {}),
+      [rest.type === "petition" ? "argument" : "reason"]: reason,
+    }),
+    onRefusal: (refusal) => {
+      if (refusal.code !== "new_trait") return;
+      const trait = form.get("trait");
+      const guess = /did you mean (.+?)\?/i.exec(refusal.message)?.[0];
+      refusal.faults = [{ field: "trait", detail: `${trait} is not on the sheet${guess ? `; ${guess}` : "."}` }];
+      fill(question, form.check("new_trait", `Add ${trait} as a new ${ruleset === "dice" ? "skill" : "trait"}`));
     },
   };
 }

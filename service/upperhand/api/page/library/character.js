@@ -1,25 +1,32 @@
 // A stored character: the sheet as it stands, what can happen to it, and its history.
 
 import { go } from "../core/address.js";
-import { get, post } from "../core/api.js";
+import { get, post, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { capital, count, when } from "../core/format.js";
 import { lossLegend, traitLists, vitalBars } from "../table/sheet.js";
 import { badge, pageHead, panel, tint } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { listing } from "../ui/listing.js";
-import { toast } from "../ui/toast.js";
+import { keptPlace, listing } from "../ui/listing.js";
+import { report, toast } from "../ui/toast.js";
 import { characterTools } from "./character-tools.js";
-import { confirmDelete } from "./shelves.js";
+import { allTags } from "./filing.js";
+import { recordPanel } from "./recaps.js";
+import { confirmDelete, shelfRow } from "./shelves.js";
 
 const PAGE_EVENTS = 50;
 
 /** @typedef {(command: object) => Promise<void>} Send */
+/** @typedef {{path: string, state: Api["CharacterState"], send: Send}} Stored */
 
 /** @param {import("../core/address.js").Visit} visit */
 export async function characterScreen({ params: [id], signal }) {
   const path = `/v1/characters/${id}`;
   const [head, body, history, earlier] = [h("div"), h("div.stack.wide"), h("ol.history"), h("div.actions")];
+  /** @type {[Api["CharacterState"], string[]]} */
+  const [state, tags] = await Promise.all([get(path, { signal }), allTags(signal)]);
+  /** @type {Stored} */
+  const stored = { path, state, send };
 
   /** Add the page of events that ends at `last`. @param {number} last @param {boolean} isFirstPage */
   async function readHistory(last, isFirstPage) {
@@ -37,42 +44,44 @@ export async function characterScreen({ params: [id], signal }) {
 
   /** @param {Api["CharacterState"]} character */
   async function draw(character) {
-    const { name, world, ruleset, cost, version } = character;
+    const { name, world, ruleset, cost, version } = (stored.state = character);
     const note = [capital(ruleset), world.world.name ?? "Plain rules", count(cost, "point")].join(" · ");
-    const drop = () => confirmDelete("characters", id, name, () => go("/library/characters"));
+    const drop = () => confirmDelete("characters", character, () => go("/library/characters"));
     const kicker = h("a", { href: "#/library/characters" }, "Characters");
     refill(head, pageHead({ kicker, title: name, note }, iconButton("trash", `Delete ${name}`, drop)));
-    refill(body, sheetPanel(character), petitions(character, send), characterTools(character, send));
+    refill(body, sheetPanel(character), petitions(character, send), characterTools(stored));
     await readHistory(version, true);
   }
 
   /** @type {Send} */
   async function send(command) {
     /** @type {Api["CharacterStep"]} */
-    const step = await post(`${path}/commands`, command);
+    const step = await post(`${path}/commands`, command).catch(async (error) => {
+      if (!(error instanceof Problem) || error.code !== "stale_version") throw error;
+      await draw(await get(path, { signal }));
+      const last = history.querySelector("span")?.textContent;
+      throw new Problem({ detail: `They were changed elsewhere meanwhile: ${last} Press again to go ahead.` });
+    });
     toast(step.events.map((event) => event.text).join(" "));
-    await draw(step.state);
+    // The command is stored, and to fail now would invite sending it twice.
+    await draw(step.state).catch(report);
   }
 
-  await draw(await get(path, { signal }));
+  await draw(state);
   const contests = listing({
     path: `${path}/contests`,
     noun: "contests",
-    row: (/** @type {Api["Entry"]} */ entry) =>
-      h(
-        "a.what",
-        { href: `#/play/${entry.id}` },
-        h("strong", entry.name ?? "Unnamed contest"),
-        h("small", when(entry.created)),
-      ),
+    row: (entry) => shelfRow("contests", entry, "/play"),
     empty: () => h("p.muted", "None yet. Add them to a side in the builder."),
+    place: keptPlace(),
   });
+  await contests.ready;
   return [
     head,
     h(
       "div.with-aside",
-      body,
-      h("div.stack.wide", panel("History", history, earlier), panel("Contests", contests)),
+      h("div.stack.wide", body, recordPanel(path, tags, signal), panel("Contests", contests)),
+      panel("History", history, earlier),
     ),
   ];
 }
@@ -92,13 +101,17 @@ function sheetPanel({ sheet, world, damage, fatigue, tracks, uses_left, out, dor
   };
   const endurances = ["BE", "ME", ...Object.values(world.world.groups ?? {}).map((group) => group.endurance)];
   const vitals = [...new Set(endurances)].filter((name) => sheet.attributes?.[name] !== undefined);
-  const attacks = sheet.attacks?.map(
-    (attack) => `${attack.name ?? "Attack"} (${attack.dice ?? attack.damage})`,
+  const attacks = sheet.attacks?.map((attack) =>
+    moveLine(attack, "Attack", [attack.dice ?? attack.damage, attack.ranged && "ranged", attack.inflicts?.name]),
   );
+  const aids = sheet.aids?.map((aid) => {
+    const { heals, dice, revives, cures, grants } = aid;
+    return moveLine(aid, "Aid", [heals && `heals ${dice ?? heals}`, revives && "revives", cures && `ends ${cures}`, grants?.name]);
+  });
   const facts = [
-    ["Attacks", attacks?.join(", ")],
+    ["Attacks", attacks?.length && attacks],
+    ["Aids", aids?.length && aids],
     ["Defends with", sheet.defense],
-    ["Armor", sheet.armor],
     ["Unused in this world", dormant.join(", ")],
     [
       "With no check",
@@ -117,6 +130,18 @@ function sheetPanel({ sheet, world, damage, fatigue, tracks, uses_left, out, dor
       facts.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
     ),
   );
+}
+
+/** @param {Api["Attack"] | Api["Aid"]} move @param {string} usual its name if it has none @param {unknown[]} effects */
+function moveLine({ name, targets = 1, uses, per, spent = 0, recharge, tax }, usual, effects) {
+  const notes = [
+    ...effects,
+    targets !== 1 && (targets === "all" ? "everyone" : `up to ${targets} targets`),
+    typeof uses === "number" && (per === "day" ? `${Math.max(0, uses - spent)} of ${uses} left today` : `${uses} a contest`),
+    typeof recharge === "number" && `recharge ${recharge}`,
+    tax && `${tax} fatigue`,
+  ];
+  return h("div", name ?? usual, " ", h("small", notes.filter(Boolean).join(", ")));
 }
 
 /** @param {Api["CharacterState"]} character @param {Send} send */

@@ -3,7 +3,7 @@
 import { get, getAll, patch } from "../core/api.js";
 import { h, refill } from "../core/dom.js";
 import { isGm, isInCharge, isOwner } from "../core/session.js";
-import { badge, pageHead } from "../ui/blocks.js";
+import { badge, notice, pageHead } from "../ui/blocks.js";
 import { iconButton } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
@@ -60,6 +60,16 @@ export async function filedHead({ state, kicker, note, signal }, ...actions) {
     head.firstElementChild?.append(h("div.badges.filed", filed && filingMarks(filed)));
     refill(element, head);
   };
-  draw(isGm() ? await get(`/v1/contests/${state.id}/summary`, { signal }) : null);
-  return element;
+  /** @type {Api["ContestSummary"] | null} */
+  const filed = isGm() ? await get(`/v1/contests/${state.id}/summary`, { signal }) : null;
+  draw(filed);
+  const doubt = `This was imported unfinished, so its rolls up to event ${filed?.origin_at} are unproved.`;
+  return [element, filed && (await isUnproved(filed, signal)) && h("div", { role: "note" }, notice(doubt))];
+}
+
+/** Only an unfinished log is carried on under a new secret. @param {Api["ContestSummary"]} contest @param {AbortSignal} signal */
+async function isUnproved({ id, origin_kind, origin_at }, signal) {
+  if (origin_kind !== "import") return false;
+  const { items } = await get(`/v1/contests/${id}/events`, { query: { after: origin_at, limit: 1 }, signal });
+  return items[0]?.type === "forked";
 }

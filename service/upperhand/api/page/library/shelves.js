@@ -6,8 +6,10 @@ import { capital, count, outcomeText, when } from "../core/format.js";
 import { badge, emptyState } from "../ui/blocks.js";
 import { iconButton, linkButton } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
-import { listing } from "../ui/listing.js";
+import { keptPlace, listing } from "../ui/listing.js";
 import { toast } from "../ui/toast.js";
+import { contestFilters, inOwnDays } from "./contest-filters.js";
+import { filingDialog, filingMarks } from "./filing.js";
 
 /**
  * @typedef {object} Shelf
@@ -15,7 +17,7 @@ import { toast } from "../ui/toast.js";
  * @property {import("../ui/icons.js").IconName} icon
  * @property {string} pitch what the empty shelf says
  * @property {[label: string, path: string]} start where to make the first one
- * @property {(item: any) => {fact?: string, mark?: import("../core/dom.js").Child}} [facts]
+ * @property {(item: any) => {fact?: string, marks?: import("../core/dom.js").Child}} [facts]
  */
 
 /** @type {[string, string]} */
@@ -25,15 +27,15 @@ const DESIGN = ["Design an encounter", "/simulate"];
 function jobShelf(noun, pitch) {
   const facts = (/** @type {Api["SimulationSummary"] | Api["StudySummary"]} */ { trials_done, status }) => ({
     fact: count(trials_done, "trial"),
-    mark: status !== "done" && badge(capital(status), status === "failed" ? "bad" : "warn"),
+    marks: status !== "done" && badge(capital(status), status === "failed" ? "bad" : "warn"),
   });
   return { noun, icon: "chart", pitch, start: DESIGN, facts };
 }
 
 /** @param {Api["ContestSummary"]} contest */
-const contestFacts = ({ version, outcome }) => ({
-  fact: count(version, "event"),
-  mark: outcome ? badge(outcomeText(outcome)) : badge("In play", "good"),
+const contestFacts = (contest) => ({
+  fact: count(contest.version, "event"),
+  marks: [filingMarks(contest), contest.outcome ? badge(outcomeText(contest.outcome)) : badge("In play", "good")],
 });
 
 /** By the name of their collection in the API. @type {Record<string, Shelf>} */
@@ -46,6 +48,7 @@ export const SHELVES = {
     facts: contestFacts,
   },
   simulations: jobShelf("simulation", "Ask “Who wins?” of any set-up."),
+  adventures: jobShelf("adventure", "Chain fights and rests into a day, and see who is left."),
   batches: jobShelf("batch", "Drop a roster on the builder, or sweep a number."),
   balances: jobShelf("balance", "Ask “What makes it fair?” of any set-up."),
   weighings: jobShelf("weighing", "Ask “What does a point buy?” of any set-up."),
@@ -63,36 +66,61 @@ export const SHELVES = {
   },
 };
 
-/** @param {string} kind @param {string} [opens] the screen that an item opens */
-export function shelf(kind, opens = kind === "contests" ? "/play" : `/${kind}`) {
-  const { noun, icon, pitch, start, facts } = SHELVES[kind];
-  const row = (/** @type {Api["Entry"]} */ item, /** @type {() => unknown} */ refresh) => {
-    const name = item.name ?? `Unnamed ${noun}`;
-    const { fact, mark } = facts?.(item) ?? {};
+/**
+ * A screen's own list, which keeps its search and its place.
+ * @param {string} kind @param {string} [opens] the screen that an item opens
+ */
+export async function shelf(kind, opens = kind === "contests" ? "/play" : `/${kind}`) {
+  const { icon, pitch, start } = SHELVES[kind];
+  const row = (/** @type {any} */ item, /** @type {() => unknown} */ refresh) => {
+    const name = nameOf(kind, item);
     return [
-      h(
-        "a.what",
-        { href: `#${opens}/${item.id}` },
-        h("strong", name),
-        h("small", [when(item.created), fact].filter(Boolean).join(" · ")),
-      ),
-      mark,
-      iconButton("trash", `Delete ${name}`, () => confirmDelete(kind, item.id, name, refresh)),
+      shelfRow(kind, item, opens),
+      kind === "contests" && iconButton("edit", `Rename or tag ${name}`, () => filingDialog(item, refresh)),
+      iconButton("trash", `Delete ${name}`, () => confirmDelete(kind, item, refresh)),
     ];
   };
   const empty = () => emptyState(icon, `No ${kind} yet`, pitch, linkButton(...start));
-  return listing({ path: `/v1/${kind}`, noun: kind, row, empty });
+  const place = keptPlace();
+  const narrowing = kind === "contests" && { filters: await contestFilters(place.query), asked: inOwnDays };
+  const list = listing({ path: `/v1/${kind}`, noun: kind, row, empty, place, ...narrowing });
+  await list.ready;
+  return list;
 }
 
-/** @param {string} kind @param {string} id @param {string} name @param {() => unknown} after */
-export function confirmDelete(kind, id, name, after) {
+/** @param {string} kind @param {any} item @param {string} opens */
+export function shelfRow(kind, item, opens) {
+  const { fact, marks } = SHELVES[kind].facts?.(item) ?? {};
+  return h(
+    "div.shelved",
+    h(
+      "a.what",
+      { href: `#${opens}/${item.id}` },
+      h("strong", nameOf(kind, item)),
+      h("small", [when(item.created), fact].filter(Boolean).join(" · ")),
+    ),
+    h("div.badges", marks),
+  );
+}
+
+/** @param {string} kind @param {{name: string | null}} item */
+const nameOf = (kind, { name }) => name ?? `Unnamed ${SHELVES[kind].noun}`;
+
+/**
+ * It says which of several namesakes will go.
+ * @param {string} kind @param {{id: string, name: string | null, created?: string, origin_kind?: string | null}} item
+ * @param {() => unknown} after
+ */
+export function confirmDelete(kind, item, after) {
+  const name = nameOf(kind, item);
   const submit = async () => {
-    await remove(`/v1/${kind}/${id}`);
+    await remove(`/v1/${kind}/${item.id}`);
     toast(`Deleted ${name}.`);
     await after();
   };
+  const made = item.created && `, ${item.origin_kind ? `the ${item.origin_kind}` : "the one"} of ${when(item.created)},`;
   formDialog(
     { title: `Delete this ${SHELVES[kind].noun}?`, action: "Delete", kind: "danger", submit },
-    h("p", h("strong", name), " will be gone for good."),
+    h("p", h("strong", name), made, " will be gone for good."),
   );
 }

@@ -7,6 +7,7 @@ import { RULESETS } from "../sheets/traits.js";
 import { worldForm } from "../sheets/world-form.js";
 import { pageHead } from "../ui/blocks.js";
 import { button, submitButton } from "../ui/buttons.js";
+import { formDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { toast } from "../ui/toast.js";
@@ -25,15 +26,26 @@ export async function worldScreen({ params: [id], signal }) {
     toast(`Saved ${world.name}.`);
     go("/library/worlds");
   };
-  const edit = (/** @type {Api["World"]} */ world) =>
+  let isTyped = false;
+  editor.addEventListener("input", () => (isTyped = true));
+  const edit = (/** @type {Api["World"]} */ world) => {
+    isTyped = false;
     fill(editor, worldEditor(structuredClone(world), !stored, save));
+  };
+  const startFrom = (/** @type {Api["World"]} */ world) => {
+    if (!isTyped) return edit(world);
+    formDialog(
+      { title: `Start from ${world.name}?`, action: "Replace it", kind: "danger", submit: () => edit(world) },
+      h("p", "The example takes the place of the world that you have typed."),
+    );
+  };
   edit(stored?.world ?? { ruleset: "dice" });
 
   const kicker = h("a", { href: "#/library/worlds" }, "Worlds");
   const note = stored
     ? "Contests keep their own copy, so an edit changes no history."
     : "Every part but the name is optional.";
-  const chips = examples.map((world) => button(world.name ?? "Example", () => edit(world)));
+  const chips = examples.map((world) => button(world.name ?? "Example", () => startFrom(world)));
   return [
     pageHead({ kicker, title: stored ? (stored.name ?? "Unnamed world") : "A new world", note }),
     chips.length > 0 && h("div.sources", h("div.chips", h("span.kicker", "Start from"), chips)),

@@ -4,15 +4,15 @@ import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { conditionFields } from "../sheets/condition-form.js";
 import { grantsOf } from "../table/board.js";
-import { fold } from "../ui/blocks.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
+import { listRows } from "../ui/rows.js";
 
 /** Only what the dialog changed is sent. @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
 export function adjustDialog(contest, who) {
   /** @type {Record<string, any>} */
-  const typed = { ...settingsOf(who), defends: who.reacts === "auto", way: "hurt", trait: contest.state.vital, conditions: [{}], cure: [] };
+  const typed = { ...settingsOf(who), defends: who.reacts === "auto", way: "hurt", trait: contest.state.vital };
   const fields = new Fields(typed);
   const held = (who.conditions ?? []).map((each) => each.name);
   const grants = grantsOf(who);
@@ -20,9 +20,9 @@ export function adjustDialog(contest, who) {
     const { way, trait, points, conditions, withdraw, reason } = typed;
     const before = settingsOf(who);
     const changes = Object.entries(settingsOf({ ...typed, reacts: typed.defends ? "auto" : "manual" })).filter(([key, value]) => value !== before[key]);
-    const cure = held.filter((_, index) => typed.cure[index]);
+    const cure = held.filter((_, index) => typed.cure?.[index]);
     if (points) changes.push([way, { [trait]: points }]);
-    if (Object.keys(conditions[0]).length) changes.push(["conditions", conditions]);
+    if (conditions) changes.push(["conditions", conditions]);
     if (cure.length) changes.push(["cure", cure]);
     if (withdraw) changes.push(["withdraw", true]);
     if (!changes.length) throw new Problem({ field: "points", detail: "Give some points, or change something below." });
@@ -44,11 +44,11 @@ export function adjustDialog(contest, who) {
       grants.length > 0 && fields.check("withdraw", `Withdraw: ${grants.join(", ")}`),
     ),
     !who.out &&
-      standsFor(fold("Give a condition", conditionFields(fields.at("conditions").at(0))), () => "conditions"),
+      listRows(fields, "conditions", { title: "Give conditions", noun: "condition", blank: () => ({}), cells: conditionFields }),
     h(
       "div.fields",
       fields.number("hindrance", "Hindrance", { hint: "next roll" }),
-      fields.number("modifier", "Modifier", { hint: "every roll" }),
+      fields.number("modifier", "Modifier", { hint: "every roll", signed: true }),
     ),
     fields.choice("control", "Control", [
       ["manual", "Played by hand"],

@@ -11,6 +11,6 @@ export async function lobbyScreen() {
       { title: "At the table", note: "Pick up a contest where it stands, or set up a new one." },
       linkButton("New contest", "/simulate", { icon: "plus", kind: "primary" }),
     ),
-    h("div.panel", shelf("contests")),
+    h("div.panel", await shelf("contests")),
   ];
 }

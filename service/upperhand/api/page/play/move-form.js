@@ -20,9 +20,6 @@ import { usualWay, waysOf } from "./ways.js";
 /** @typedef {import("./ways.js").Way} Way */
 /** @typedef {import("./moves.js").Draft} Draft */
 
-/** The choices that are kept in the fold, which opens by itself while it holds one. */
-const RARE = ["die", "effort_from", "damage_dice", "damage_roll", "modifier", "skill", "flavor"];
-
 /** @type {import("./moves.js").MoveForm} */
 export function moveForm(contest, awaiting, draft, done) {
   const { contestant: actor, alternatives } = awaiting;
@@ -147,15 +144,11 @@ function detailsOf(contest, awaiting, way, fields) {
     needs.effort && payerField(fields, way.payers),
     needs.damage_dice && fields.text("damage_dice", "Damage dice", { placeholder: way.dice ?? "Flat" }),
     damage,
-    needs.modifier && fields.number("modifier", "Modifier", { placeholder: 0 }),
+    needs.modifier && fields.number("modifier", "Modifier", { placeholder: 0, signed: true }),
     needs.skill && fields.text("skill", "Another skill", { placeholder: "The usual" }),
   ];
   const flavor = fields.text("flavor", "In your words", { hint: "for the log" });
   const more = fold("More choices", h("div.fields", rare), flavor);
-  more.toggleAttribute(
-    "open",
-    RARE.some((key) => fields.get(key) !== undefined),
-  );
   return { parts: [h("div.choices", usual), more], boxes: [roll, damage, ...boxes] };
 }
 

@@ -1,14 +1,17 @@
 // The game master's tools.
 
+import { get, Problem } from "../core/api.js";
 import { fill, h, redraw, uniqueId } from "../core/dom.js";
+import { coalesced } from "../core/pacing.js";
 import { isOwner } from "../core/session.js";
 import { nameAndCount, partFold } from "../sheets/contestant-form.js";
 import { pickCharacter } from "../sheets/picker.js";
 import { sheetForm } from "../sheets/sheet-form.js";
 import { panel } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
-import { formDialog } from "../ui/dialog.js";
+import { formDialog, openDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
+import { report } from "../ui/toast.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
@@ -40,13 +43,25 @@ export function toolsPanel(contest) {
     ];
   };
   const afterwards = () => h("div.tool-grid", note(), button("Reopen", () => reopenDialog(contest), { icon: "undo" }));
+  let told = 0;
+  const tell = coalesced(async () => {
+    if (told === contest.state.version || contest.state.status === "ended") return;
+    const { version, text } = await undoable(contest);
+    told = version;
+    fill(undone, text);
+  });
   const update = () => {
-    const { status, undo } = contest.state;
+    const { status, version } = contest.state;
     redraw(body, status, status === "active" ? inPlay : afterwards);
-    fill(undone, undo);
+    if (told !== version) fill(undone);
+    // The screen says already that the server is away.
+    tell().catch((error) => error instanceof Problem || report(error));
   };
   return { element: panel("Game master", body), update };
 }
+
+/** @param {LiveContest} contest @returns {Promise<Api["Undoable"]>} */
+const undoable = ({ path, signal }) => get(`${path}/undo`, { signal });
 
 /** @param {LiveContest} contest */
 const sideOptions = (contest) => plainOptions(contest.state.sides.map((side) => side.name));
@@ -71,10 +86,12 @@ function playOutDialog(contest) {
 }
 
 /** @param {LiveContest} contest */
-function reopenDialog(contest) {
+async function reopenDialog(contest) {
+  const { command, text } = await undoable(contest);
+  if (command !== "reopen") return openDialog("It cannot be reopened", h("p", text));
   formDialog(
     { title: "Reopen the contest?", action: "Reopen", submit: () => contest.move({ type: "reopen" }) },
-    h("p", contest.state.undo ?? "This takes back the step that ended it."),
+    h("p", text),
     h("p.muted", "Play goes on with new dice, and every link still works."),
   );
 }

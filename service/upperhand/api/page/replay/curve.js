@@ -2,14 +2,15 @@
 
 import { lineChart } from "../charts/lines.js";
 import { get, Problem } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
-import { capital, percent, signed } from "../core/format.js";
+import { fill, h, refill } from "../core/dom.js";
+import { messageOf, percent, signed } from "../core/format.js";
+import { coalesced } from "../core/pacing.js";
 import { loadingState, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 
 /** @param {import("./recording.js").Recording} recording @param {{seq: () => number, seek: (seq: number) => void}} player */
 export function oddsCurve(recording, { seq, seek }) {
-  const last = recording.final.version;
+  let last = recording.final.version;
   const [legend, chart, turns] = [h("div.chances"), h("div.curve"), h("div")];
   const needle = h("span.needle");
   /** @type {Api["Curve"] | null} */
@@ -19,7 +20,7 @@ export function oddsCurve(recording, { seq, seek }) {
     if (!curve) return;
     const point = curve.points.findLast((each) => each.seq <= seq()) ?? curve.points[0];
     const about = point.seq === seq() ? "" : "about ";
-    needle.style.left = `${last > 1 ? (100 * (seq() - 1)) / (last - 1) : 50}%`;
+    needle.style.left = `${last > 1 ? Math.min(100, (100 * (seq() - 1)) / (last - 1)) : 50}%`;
     fill(
       legend,
       curve.sides.map((name, side) =>
@@ -28,7 +29,7 @@ export function oddsCurve(recording, { seq, seek }) {
     );
   }
 
-  /** @param {Api["Curve"]} read */
+  /** @param {Api["Curve"]} curve */
   function draw({ sides, points, turning_points }) {
     const series = sides.map((_, side) => ({
       points: points.map((point) => ({ x: point.seq, y: point.win_rates[side] })),
@@ -68,24 +69,31 @@ export function oddsCurve(recording, { seq, seek }) {
       seek(Math.round(1 + ((clientX - left) / width) * (last - 1)));
     });
     fill(chart, element);
-    fill(turns, turning_points.length > 0 && panel("Turning points", h("ol.turns", turning_points.map(row))));
+    refill(turns, turning_points.length > 0 && panel("Turning points", h("ol.turns", turning_points.map(row))));
   }
 
-  async function load() {
-    fill(chart, loadingState("Working out the odds at every moment"));
+  /** The curve that is drawn stays until the longer one has been worked out. */
+  async function read() {
+    const newest = recording.final.version;
     try {
       curve = /** @type {Api["Curve"]} */ (
-        await get(`${recording.path}/curve`, { query: { last }, signal: recording.signal })
+        await get(`${recording.path}/curve`, { query: { last: newest }, signal: recording.signal })
       );
+      last = newest;
       draw(curve);
       update();
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
+      curve = null;
+      fill(legend);
+      fill(turns);
       fill(
         chart,
-        h("div.no-curve", h("p.muted", capital(error.message)), error.isPassing && button("Try again", load)),
+        h("div.no-curve", h("p.muted", messageOf(error)), error.isPassing && button("Try again", load)),
       );
     }
   }
+  const load = coalesced(read);
+  fill(chart, loadingState("Working out the odds at every moment"));
   return { legend, chart, turns, update, load };
 }

@@ -13,9 +13,11 @@ export async function replayLobbyScreen({ signal }) {
   const open = async (/** @type {File} */ file) => {
     /** @type {Api["Step"]} */
     const step = await post("/v1/contests/import", file);
-    toast([`${file.name} checks out, and is in your library.`, ...step.warnings].join(" "));
+    const verdict = step.warnings.length ? "is in your library." : "checks out, and is in your library.";
+    toast([`${file.name} ${verdict}`, ...step.warnings].join(" "));
     go(`/replay/contests/${step.id}`);
   };
+  const contests = await shelf("contests", "/replay/contests");
   return [
     pageHead({
       title: "Watch it again",
@@ -30,7 +32,7 @@ export async function replayLobbyScreen({ signal }) {
         open,
         signal,
       }),
-      h("div.panel", shelf("contests", "/replay/contests")),
+      h("div.panel", contests),
     ),
   ];
 }

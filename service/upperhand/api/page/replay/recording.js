@@ -22,6 +22,12 @@ export class Recording {
     return new Recording(path, await get(statePath(path), { signal }), signal);
   }
 
+  /** Take in what has happened since. A sheet may have been hidden or shown, so the past is read again too. */
+  async refresh() {
+    this.final = await get(statePath(this.path), { signal: this.signal });
+    this.#pages = new Map();
+  }
+
   /** @param {number} seq @returns {Promise<Api["State"]>} */
   stateAt(seq) {
     return get(statePath(this.path), { query: { at: seq }, signal: this.signal });
@@ -39,15 +45,16 @@ export class Recording {
 
   /** @param {number} number */
   async #page(number) {
-    let events = this.#pages.get(number);
+    const pages = this.#pages;
+    let events = pages.get(number);
     if (!events) {
       const options = { query: { after: number * PAGE_EVENTS, limit: PAGE_EVENTS }, signal: this.signal };
       const page = await get(this.isTrial ? this.path : `${this.path}/events`, options);
       events = /** @type {Api["Event"][]} */ (this.isTrial ? page.events : page.items);
     }
-    this.#pages.delete(number);
-    this.#pages.set(number, events);
-    for (const oldest of [...this.#pages.keys()].slice(0, -KEPT_PAGES)) this.#pages.delete(oldest);
+    pages.delete(number);
+    pages.set(number, events);
+    for (const oldest of [...pages.keys()].slice(0, -KEPT_PAGES)) pages.delete(oldest);
     return events;
   }
 }

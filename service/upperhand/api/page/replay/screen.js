@@ -1,24 +1,31 @@
 // Replay: any moment of a contest or of a simulated trial.
 
+import { keepInAddress } from "../core/address.js";
 import { Problem } from "../core/api.js";
-import { fill, h, refill } from "../core/dom.js";
-import { capital, outcomeText, whole } from "../core/format.js";
+import { fill, h, redraw, refill } from "../core/dom.js";
+import { follow } from "../core/following.js";
+import { messageOf, outcomeText, whole } from "../core/format.js";
 import { coalesced, debounced } from "../core/pacing.js";
+import { filedHead } from "../library/filing.js";
+import { recapText } from "../library/recaps.js";
 import { board } from "../table/board.js";
 import { castOf } from "../table/cast.js";
 import { exchangeView } from "../table/exchange.js";
 import { logLine } from "../table/log.js";
+import { troubleNotice } from "../table/trouble.js";
 import { notice, pageHead, panel } from "../ui/blocks.js";
 import { report } from "../ui/toast.js";
 import { replayActions } from "./actions.js";
 import { oddsCurve } from "./curve.js";
 import { Recording } from "./recording.js";
+import { sceneTabs } from "./scenes.js";
 import { transport } from "./transport.js";
 
 /** So many events before and after the present one are listed. */
 const NEARBY = 3;
-/** Far enough back to find the start of an exchange. */
+/** Far enough back to find the start of an exchange, and further for each target that an area attack may have. */
 const LOOK_BACK = 24;
+const EVENTS_PER_TARGET = 4;
 /** Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_MS = 300;
 
@@ -34,7 +41,7 @@ export async function replayScreen({ params: [source], query, signal }) {
     const seq = player.seq();
     const [state, events] = await Promise.all([
       recording.stateAt(seq),
-      recording.events(seq - LOOK_BACK, seq + NEARBY),
+      recording.events(seq - LOOK_BACK - EVENTS_PER_TARGET * final.contestants.length, seq + NEARBY),
     ]);
     const past = events.filter((event) => event.seq <= seq);
     const event = past[past.length - 1];
@@ -54,7 +61,7 @@ export async function replayScreen({ params: [source], query, signal }) {
     fill(trouble);
   });
   const writeAddress = debounced(ADDRESS_MS, () => {
-    if (!signal.aborted) history.replaceState(null, "", `#/replay/${source}?at=${player.seq()}`);
+    if (!signal.aborted) keepInAddress({ at: String(player.seq()) });
   });
   const show = async () => {
     curve.update();
@@ -63,7 +70,7 @@ export async function replayScreen({ params: [source], query, signal }) {
       await draw();
       return true;
     } catch (error) {
-      if (error instanceof Problem) fill(trouble, notice(capital(error.message), "bad"));
+      if (error instanceof Problem) fill(trouble, notice(messageOf(error), "bad"));
       else report(error);
       return false;
     }
@@ -73,15 +80,32 @@ export async function replayScreen({ params: [source], query, signal }) {
   await player.moveTo(player.seq());
   curve.load().catch(report);
 
-  const kicker = recording.isTrial ? `Replay of trial ${whole(Number(source.split("/").at(-1)))}` : "Replay";
-  const note = final.outcome
-    ? `${outcomeText(final.outcome)}, in round ${final.round}`
-    : "Still being played";
+  const [note, recap] = [h("span"), h("div")];
+  const tell = () => {
+    const { outcome, round } = recording.final;
+    fill(note, outcome ? `${outcomeText(outcome)}, in round ${round}` : "Still being played");
+    note.className = outcome ? "" : "live";
+    redraw(recap, outcome, () => outcome && panel("Recap", recapText(recording.path, signal)));
+  };
+  tell();
+  if (!recording.isTrial) {
+    const refresh = async () => {
+      await recording.refresh();
+      tell();
+      await player.extend(recording.final.version);
+      curve.load().catch(report);
+    };
+    const onTrouble = (/** @type {Problem | null} */ problem) => fill(trouble, problem && troubleNotice(problem));
+    follow({ path: recording.path, signal, state: () => recording.final, refresh, onTrouble }).catch(report);
+  }
+
+  const actions = replayActions(recording, source, player.seq);
+  const trial = Number(/trials\/(\d+)/.exec(source)?.[1]);
   return [
-    pageHead(
-      { kicker, title: final.name ?? "Unnamed contest", note },
-      replayActions(recording, source, player.seq),
-    ),
+    recording.isTrial
+      ? pageHead({ kicker: `Replay of trial ${whole(trial)}`, title: final.name ?? "Unnamed contest", note }, actions)
+      : await filedHead({ state: final, kicker: "Replay", note, signal }, actions),
+    await sceneTabs(source, signal),
     trouble,
     h(
       "div.stack.wide",
@@ -99,7 +123,7 @@ export async function replayScreen({ params: [source], query, signal }) {
           h("section.felt.moment", { "aria-label": "This moment" }, sentence, rolls),
           sheets,
         ),
-        h("div.stack.wide", curve.turns, panel("Around this moment", nearby)),
+        h("div.stack.wide", curve.turns, panel("Around this moment", nearby), recap),
       ),
     ),
   ];

@@ -46,6 +46,13 @@ export function transport({ last, start, show, signal }) {
     setPlaying(null);
     void moveTo(wanted);
   };
+  /** The contest has gone on. Whoever watches its newest event goes on with it. @param {number} newest */
+  const extend = (newest) => {
+    const wanted = seq() === last && !playing ? newest : seq();
+    last = newest;
+    slider.max = String(last);
+    return moveTo(wanted);
+  };
   const play = async () => {
     const mark = {};
     setPlaying(mark);
@@ -106,5 +113,5 @@ export function transport({ last, start, show, signal }) {
       { bare: true },
     ),
   );
-  return { slider, controls, seq, seek, moveTo };
+  return { slider, controls, seq, seek, moveTo, extend };
 }

@@ -1,0 +1,81 @@
+// Storing the rows of a roster as characters.
+
+import { ask, getAll, post } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { count, listed } from "../core/format.js";
+import { worldOptions } from "../sheets/world-form.js";
+import { button } from "../ui/buttons.js";
+import { closeDialogs, formDialog } from "../ui/dialog.js";
+import { Fields } from "../ui/fields.js";
+import { dropZone } from "../ui/files.js";
+import { toast } from "../ui/toast.js";
+
+const MOST_NAMED = 6;
+
+/** It stays as it was chosen, in plain sight. @type {{world?: string}} */
+const query = {};
+
+/** @param {() => unknown} refresh @param {AbortSignal} signal */
+export async function rosterImport(refresh, signal) {
+  const worlds = await worldOptions(signal);
+  if (!worlds.some(([id]) => id === query.world)) delete query.world;
+
+  const storeAll = async (/** @type {File} */ file) => {
+    /** @type {Api["StoredRoster"]} */
+    const { characters, warnings } = await post("/v1/rosters/import", file, { query });
+    toast([`Stored ${count(characters.length, "character")}.`, ...warnings].join(" "));
+    await refresh();
+  };
+  const open = async (/** @type {File} */ file) => {
+    /** @type {[Api["Roster"], Api["Entry"][]]} */
+    const [roster, stored] = await Promise.all([
+      ask("/v1/rosters", file, { query }),
+      getAll("/v1/characters", { query: { limit: 2000 } }),
+    ]);
+    const names = new Set(stored.map((each) => folded(each.name)));
+    const { true: again = [], false: fresh = [] } = Object.groupBy(roster.characters, (each) => `${names.has(folded(each.name))}`);
+    if (again.length === 0) return storeAll(file);
+    const storeFresh = async () => {
+      const wanted = fresh.length;
+      try {
+        // One that is stored leaves the list, so that pressing again after a refusal doubles nobody.
+        for (; fresh.length > 0; fresh.shift()) {
+          await post("/v1/characters", { ...query, ruleset: roster.ruleset, character: fresh[0] });
+        }
+      } finally {
+        await refresh();
+      }
+      if (wanted) toast([`Stored ${count(wanted, "character")}.`, ...roster.warnings].join(" "));
+    };
+    askAboutTwins(again, fresh.length, storeFresh, () => storeAll(file));
+  };
+  return h(
+    "div.sources.importing",
+    worlds.length > 0 && new Fields(query).select("world", "Import into", [["", "Plain rules"], ...worlds]),
+    dropZone({
+      title: "Drop or choose a roster",
+      note: "Each row of a CSV or xlsx file becomes a character",
+      accept: ".csv,.tsv,.txt,.xlsx",
+      open,
+      signal,
+    }),
+  );
+}
+
+/** @param {string | null | undefined} name */
+const folded = (name) => name?.toLowerCase().replaceAll("’", "'");
+
+/** @param {Api["Sheet"][]} again @param {number} fresh @param {() => unknown} submit @param {() => unknown} storeAll */
+function askAboutTwins(again, fresh, submit, storeAll) {
+  const names = again.slice(0, MOST_NAMED).map((each) => each.name ?? "Unnamed");
+  if (again.length > MOST_NAMED) names.push(`${again.length - MOST_NAMED} more`);
+  const double = async () => {
+    await storeAll();
+    closeDialogs();
+  };
+  formDialog(
+    { title: "Already in the library", action: fresh ? `Store only the ${count(fresh, "new one")}` : "Store nothing", submit },
+    h("p", `You have ${listed(names)} already. Those that are stored stay as they are.`),
+    h("div.actions", button("Store every row, as further characters", double)),
+  );
+}
