@@ -40,6 +40,9 @@ export const get = async (path, options) => (await send("GET", path, options)).j
 /** A POST that stores nothing. @param {string} path @param {object} body @param {Options} [options] */
 export const ask = async (path, body, options) => (await send("POST", path, options, body)).json();
 
+/** The same, answered with a file. @param {string} path @param {object} body */
+export const askFile = async (path, body) => (await send("POST", path, {}, body)).blob();
+
 /** @param {string} path @param {object} body @param {Options} [options] */
 export const put = async (path, body, options) => (await store("PUT", path, options, body)).json();
 
@@ -135,7 +138,11 @@ function store(...request) {
 function unreached(error) {
   if (isAbort(error)) throw error;
   probing ??= probe();
-  throw new Problem({ status: 0, code: "offline", detail: "The server does not answer. Is it still running?" });
+  throw new Problem({
+    status: 0,
+    code: "offline",
+    detail: "The server does not answer. Is it still running?",
+  });
 }
 
 /** Says `reconnected` once the server answers again, so that what told of its silence can go. */

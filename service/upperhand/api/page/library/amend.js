@@ -33,12 +33,20 @@ export function amendTool({ name, ruleset, unhurt }) {
         /** @type {[Move[], Move[]]} */
         const [old, now] = [before[key] ?? [], typed[key] ?? []];
         const nameOf = (/** @type {Move} */ move) => (move.name ?? usual).toLowerCase();
-        const twin = now.findIndex((move, index) => now.findIndex((each) => nameOf(each) === nameOf(move)) < index);
-        if (twin >= 0) throw new Problem({ field: `${key}[${twin}].name`, detail: "This name is here twice." });
+        const twin = now.findIndex(
+          (move, index) => now.findIndex((each) => nameOf(each) === nameOf(move)) < index,
+        );
+        if (twin >= 0)
+          throw new Problem({ field: `${key}[${twin}].name`, detail: "This name is here twice." });
         const set = now.filter((move) => !old.some((each) => JSON.stringify(each) === JSON.stringify(move)));
-        for (const [index, move] of set.entries()) places[`set_${key}[${index}]`] = `${key}[${now.indexOf(move)}]`;
+        for (const [index, move] of set.entries())
+          places[`set_${key}[${index}]`] = `${key}[${now.indexOf(move)}]`;
         if (set.length) changes[`set_${key}`] = set;
-        gone.push(...old.filter((move) => !now.some((each) => nameOf(each) === nameOf(move))).map((move) => move.name ?? usual));
+        gone.push(
+          ...old
+            .filter((move) => !now.some((each) => nameOf(each) === nameOf(move)))
+            .map((move) => move.name ?? usual),
+        );
       }
       if (gone.length) changes.remove = gone;
       if (Object.keys(changes).length === 0) throw new Problem({ detail: "Nothing has been changed yet." });

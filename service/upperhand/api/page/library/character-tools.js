@@ -47,9 +47,15 @@ export function characterTools(stored) {
       }
     };
     const reason = fields.text("reason", "Reason", { hint: "for the history" });
-    formDialog({ title: `${label}: ${character.name}`, action: label, submit }, await tool.body(fields), reason);
+    formDialog(
+      { title: `${label}: ${character.name}`, action: label, submit },
+      await tool.body(fields),
+      reason,
+    );
   };
-  const buttons = Object.entries(toolsFor(character)).map(([label, tool]) => button(label, () => open(label, tool)));
+  const buttons = Object.entries(toolsFor(character)).map(([label, tool]) =>
+    button(label, () => open(label, tool)),
+  );
   const undo = button("Undo", () => undoDialog(stored), { icon: "undo", kind: "quiet" });
   return panel("Between contests", h("div.actions", buttons, undo));
 }
@@ -74,7 +80,11 @@ function toolsFor(character) {
   /** @param {Fields} fields @param {() => string} path */
   const amount = (fields, path) =>
     standsFor(
-      h("div.fields", fields.select("trait", "Trait", plainOptions(harmable)), fields.number("amount", "Points", { required: true })),
+      h(
+        "div.fields",
+        fields.select("trait", "Trait", plainOptions(harmable)),
+        fields.number("amount", "Points", { required: true }),
+      ),
       path,
     );
 
@@ -95,7 +105,11 @@ function toolsFor(character) {
     Heal: {
       typed: { trait: hurt ?? vital, amount: 1 },
       body: (fields) => [amount(fields, () => "points"), fields.check("all", "Heal everything instead")],
-      command: ({ all, trait, amount, reason }) => ({ type: "heal", reason, ...(all ? { all } : { points: { [trait]: amount } }) }),
+      command: ({ all, trait, amount, reason }) => ({
+        type: "heal",
+        reason,
+        ...(all ? { all } : { points: { [trait]: amount } }),
+      }),
     },
     Check: {
       typed: { type: "check" },
@@ -176,8 +190,13 @@ function growTool({ ruleset }, suggest) {
       if (refusal.code !== "new_trait") return;
       const trait = form.get("trait");
       const guess = /did you mean (.+?)\?/i.exec(refusal.message)?.[0];
-      refusal.faults = [{ field: "trait", detail: `${trait} is not on the sheet${guess ? `; ${guess}` : "."}` }];
-      fill(question, form.check("new_trait", `Add ${trait} as a new ${ruleset === "dice" ? "skill" : "trait"}`));
+      refusal.faults = [
+        { field: "trait", detail: `${trait} is not on the sheet${guess ? `; ${guess}` : "."}` },
+      ];
+      fill(
+        question,
+        form.check("new_trait", `Add ${trait} as a new ${ruleset === "dice" ? "skill" : "trait"}`),
+      );
     },
   };
 }

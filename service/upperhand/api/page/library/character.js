@@ -60,7 +60,9 @@ export async function characterScreen({ params: [id], signal }) {
       if (!(error instanceof Problem) || error.code !== "stale_version") throw error;
       await draw(await get(path, { signal }));
       const last = history.querySelector("span")?.textContent;
-      throw new Problem({ detail: `They were changed elsewhere meanwhile: ${last} Press again to go ahead.` });
+      throw new Problem({
+        detail: `They were changed elsewhere meanwhile: ${last} Press again to go ahead.`,
+      });
     });
     toast(step.events.map((event) => event.text).join(" "));
     // The command is stored, and to fail now would invite sending it twice.
@@ -102,11 +104,20 @@ function sheetPanel({ sheet, world, damage, fatigue, tracks, uses_left, out, dor
   const endurances = ["BE", "ME", ...Object.values(world.world.groups ?? {}).map((group) => group.endurance)];
   const vitals = [...new Set(endurances)].filter((name) => sheet.attributes?.[name] !== undefined);
   const attacks = sheet.attacks?.map((attack) =>
-    moveLine(attack, "Attack", [attack.dice ?? attack.damage, attack.ranged && "ranged", attack.inflicts?.name]),
+    moveLine(attack, "Attack", [
+      attack.dice ?? attack.damage,
+      attack.ranged && "ranged",
+      attack.inflicts?.name,
+    ]),
   );
   const aids = sheet.aids?.map((aid) => {
     const { heals, dice, revives, cures, grants } = aid;
-    return moveLine(aid, "Aid", [heals && `heals ${dice ?? heals}`, revives && "revives", cures && `ends ${cures}`, grants?.name]);
+    return moveLine(aid, "Aid", [
+      heals && `heals ${dice ?? heals}`,
+      revives && "revives",
+      cures && `ends ${cures}`,
+      grants?.name,
+    ]);
   });
   const facts = [
     ["Attacks", attacks?.length && attacks],
@@ -137,7 +148,8 @@ function moveLine({ name, targets = 1, uses, per, spent = 0, recharge, tax }, us
   const notes = [
     ...effects,
     targets !== 1 && (targets === "all" ? "everyone" : `up to ${targets} targets`),
-    typeof uses === "number" && (per === "day" ? `${Math.max(0, uses - spent)} of ${uses} left today` : `${uses} a contest`),
+    typeof uses === "number" &&
+      (per === "day" ? `${Math.max(0, uses - spent)} of ${uses} left today` : `${uses} a contest`),
     typeof recharge === "number" && `recharge ${recharge}`,
     tax && `${tax} fatigue`,
   ];

@@ -17,12 +17,18 @@ export const allTags = async (signal) => (await getAll("/v1/tags", { signal })).
 
 /** An owner can follow each mark: to the original, or to the contests with that tag. @param {Api["ContestSummary"]} contest */
 export function filingMarks({ tags = [], origin_kind, origin_at, origin_path }) {
-  const origin = origin_kind && ORIGINS[origin_kind] + (origin_kind === "fork" ? ` at event ${origin_at}` : "");
+  const origin =
+    origin_kind && ORIGINS[origin_kind] + (origin_kind === "fork" ? ` at event ${origin_at}` : "");
   const original = origin_path && `#/replay/${origin_path.replace("/v1/", "")}?at=${origin_at}`;
   const tag = (/** @type {string} */ name) =>
-    isOwner() ? h("a.badge", { href: `#/library/contests?${new URLSearchParams({ tag: name })}` }, name) : badge(name);
+    isOwner()
+      ? h("a.badge", { href: `#/library/contests?${new URLSearchParams({ tag: name })}` }, name)
+      : badge(name);
   return [
-    origin && (isOwner() && original ? h("a.badge.warn", { href: original }, `${origin}: see the original`) : badge(origin, "warn")),
+    origin &&
+      (isOwner() && original
+        ? h("a.badge.warn", { href: original }, `${origin}: see the original`)
+        : badge(origin, "warn")),
     tags.map(tag),
   ];
 }
@@ -55,7 +61,8 @@ export async function filedHead({ state, kicker, note, signal }, ...actions) {
   const element = h("div");
   const draw = (/** @type {Api["ContestSummary"] | null} */ filed) => {
     const title = (filed ?? state).name ?? "Unnamed contest";
-    const edit = filed && isInCharge() && iconButton("edit", "Name and tags", () => filingDialog(filed, draw));
+    const edit =
+      filed && isInCharge() && iconButton("edit", "Name and tags", () => filingDialog(filed, draw));
     const head = pageHead({ kicker, title, note }, edit, actions);
     head.firstElementChild?.append(h("div.badges.filed", filed && filingMarks(filed)));
     refill(element, head);

@@ -24,7 +24,11 @@ export async function tagRecapDialog(tag) {
   /** @type {Api["TagRecap"]} */
   const { text, markdown, contests, omitted } = await get(`/v1/tags/${encodeURIComponent(tag)}/recap`);
   const chapter = (/** @type {Api["Recap"]} */ each) =>
-    h("li", h("h3", h("a", { href: `#/replay/contests/${each.id}` }, each.name ?? "Unnamed contest")), h("p", each.text));
+    h(
+      "li",
+      h("h3", h("a", { href: `#/replay/contests/${each.id}` }, each.name ?? "Unnamed contest")),
+      h("p", each.text),
+    );
   openDialog(
     `Recap of ${tag}`,
     h("div.recap", h("p", text), saver(markdown, `${tag} recap`)),
@@ -46,7 +50,9 @@ export function recordPanel(path, tags, signal) {
     }
   };
   const options = tags.map((tag) => /** @type {const} */ ([tag, `Tagged ${tag}`]));
-  const filter = tags.length > 0 && new Fields(query).select("tag", "Record in", [["", "All contests"], ...options], { bare: true });
+  const filter =
+    tags.length > 0 &&
+    new Fields(query).select("tag", "Record in", [["", "All contests"], ...options], { bare: true });
   if (filter) filter.addEventListener("change", read);
   void read();
   return panel("Record", filter, body);
@@ -64,7 +70,11 @@ function recordView(record) {
     ["Damage dealt", whole(record.damage_dealt), `${count(record.foes_downed, "foe")} downed`],
     ["Damage taken", whole(record.damage_taken)],
     ["Healing given", whole(record.healing_given), `${whole(record.healing_received)} received`],
-    ["Times down", whole(record.times_down), record.times_fled > 0 && `fled ${count(record.times_fled, "time")}`],
+    [
+      "Times down",
+      whole(record.times_down),
+      record.times_fled > 0 && `fled ${count(record.times_fled, "time")}`,
+    ],
   ];
   return [
     h(

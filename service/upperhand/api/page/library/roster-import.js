@@ -33,7 +33,10 @@ export async function rosterImport(refresh, signal) {
       getAll("/v1/characters", { query: { limit: 2000 } }),
     ]);
     const names = new Set(stored.map((each) => folded(each.name)));
-    const { true: again = [], false: fresh = [] } = Object.groupBy(roster.characters, (each) => `${names.has(folded(each.name))}`);
+    const { true: again = [], false: fresh = [] } = Object.groupBy(
+      roster.characters,
+      (each) => `${names.has(folded(each.name))}`,
+    );
     if (again.length === 0) return storeAll(file);
     const storeFresh = async () => {
       const wanted = fresh.length;
@@ -74,7 +77,11 @@ function askAboutTwins(again, fresh, submit, storeAll) {
     closeDialogs();
   };
   formDialog(
-    { title: "Already in the library", action: fresh ? `Store only the ${count(fresh, "new one")}` : "Store nothing", submit },
+    {
+      title: "Already in the library",
+      action: fresh ? `Store only the ${count(fresh, "new one")}` : "Store nothing",
+      submit,
+    },
     h("p", `You have ${listed(names)} already. Those that are stored stay as they are.`),
     h("div.actions", button("Store every row, as further characters", double)),
   );

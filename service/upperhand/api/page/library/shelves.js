@@ -35,7 +35,10 @@ function jobShelf(noun, pitch) {
 /** @param {Api["ContestSummary"]} contest */
 const contestFacts = (contest) => ({
   fact: count(contest.version, "event"),
-  marks: [filingMarks(contest), contest.outcome ? badge(outcomeText(contest.outcome)) : badge("In play", "good")],
+  marks: [
+    filingMarks(contest),
+    contest.outcome ? badge(outcomeText(contest.outcome)) : badge("In play", "good"),
+  ],
 });
 
 /** By the name of their collection in the API. @type {Record<string, Shelf>} */
@@ -118,7 +121,8 @@ export function confirmDelete(kind, item, after) {
     toast(`Deleted ${name}.`);
     await after();
   };
-  const made = item.created && `, ${item.origin_kind ? `the ${item.origin_kind}` : "the one"} of ${when(item.created)},`;
+  const made =
+    item.created && `, ${item.origin_kind ? `the ${item.origin_kind}` : "the one"} of ${when(item.created)},`;
   formDialog(
     { title: `Delete this ${SHELVES[kind].noun}?`, action: "Delete", kind: "danger", submit },
     h("p", h("strong", name), made, " will be gone for good."),

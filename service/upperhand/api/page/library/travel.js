@@ -25,7 +25,10 @@ export function travelTool(character) {
       if (!isPlain) options.push([PLAIN, "Plain rules"]);
       return [
         h("p.muted", `Now in: ${here.world.name ?? (isPlain ? "Plain rules" : "a world with no name")}.`),
-        fields.select("world", "To the world", [["", options.length ? "Choose one" : "No other takes them"], ...options]),
+        fields.select("world", "To the world", [
+          ["", options.length ? "Choose one" : "No other takes them"],
+          ...options,
+        ]),
       ];
     },
     command: (typed) => {
@@ -40,6 +43,10 @@ function admits(world, { ruleset, unhurt }) {
   const foreign = PARTS[ruleset === "dice" ? "cards" : "dice"];
   if ((world.ruleset ?? ruleset) !== ruleset || foreign.some((part) => part in world)) return false;
   const attributes = Object.values(world.groups ?? {}).flatMap((group) => group.attributes ?? []);
-  const taken = new Set([...attributes, ...Object.keys(world.powers ?? {})].map((name) => name.toLowerCase()));
-  return !Object.keys({ ...unhurt.skills, ...unhurt.qualities }).some((name) => taken.has(name.toLowerCase()));
+  const taken = new Set(
+    [...attributes, ...Object.keys(world.powers ?? {})].map((name) => name.toLowerCase()),
+  );
+  return !Object.keys({ ...unhurt.skills, ...unhurt.qualities }).some((name) =>
+    taken.has(name.toLowerCase()),
+  );
 }

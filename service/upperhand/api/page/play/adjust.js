@@ -12,20 +12,28 @@ import { listRows } from "../ui/rows.js";
 /** Only what the dialog changed is sent. @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
 export function adjustDialog(contest, who) {
   /** @type {Record<string, any>} */
-  const typed = { ...settingsOf(who), defends: who.reacts === "auto", way: "hurt", trait: contest.state.vital };
+  const typed = {
+    ...settingsOf(who),
+    defends: who.reacts === "auto",
+    way: "hurt",
+    trait: contest.state.vital,
+  };
   const fields = new Fields(typed);
   const held = (who.conditions ?? []).map((each) => each.name);
   const grants = grantsOf(who);
   const submit = () => {
     const { way, trait, points, conditions, withdraw, reason } = typed;
     const before = settingsOf(who);
-    const changes = Object.entries(settingsOf({ ...typed, reacts: typed.defends ? "auto" : "manual" })).filter(([key, value]) => value !== before[key]);
+    const changes = Object.entries(
+      settingsOf({ ...typed, reacts: typed.defends ? "auto" : "manual" }),
+    ).filter(([key, value]) => value !== before[key]);
     const cure = held.filter((_, index) => typed.cure?.[index]);
     if (points) changes.push([way, { [trait]: points }]);
     if (conditions) changes.push(["conditions", conditions]);
     if (cure.length) changes.push(["cure", cure]);
     if (withdraw) changes.push(["withdraw", true]);
-    if (!changes.length) throw new Problem({ field: "points", detail: "Give some points, or change something below." });
+    if (!changes.length)
+      throw new Problem({ field: "points", detail: "Give some points, or change something below." });
     return contest.send({ type: "adjust", actor: who.id, reason, ...Object.fromEntries(changes) });
   };
   const traits = Object.keys(who.tracks ?? { ...who.attributes, ...who.skills });
@@ -44,7 +52,12 @@ export function adjustDialog(contest, who) {
       grants.length > 0 && fields.check("withdraw", `Withdraw: ${grants.join(", ")}`),
     ),
     !who.out &&
-      listRows(fields, "conditions", { title: "Give conditions", noun: "condition", blank: () => ({}), cells: conditionFields }),
+      listRows(fields, "conditions", {
+        title: "Give conditions",
+        noun: "condition",
+        blank: () => ({}),
+        cells: conditionFields,
+      }),
     h(
       "div.fields",
       fields.number("hindrance", "Hindrance", { hint: "next roll" }),
@@ -62,5 +75,11 @@ export function adjustDialog(contest, who) {
 
 /** @param {Partial<Api["ContestantState"]>} who @returns {Record<string, unknown>} */
 function settingsOf({ hindrance, modifier, control, hidden, reacts }) {
-  return { hindrance: hindrance ?? 0, modifier: modifier ?? 0, control, hidden: hidden ?? false, reacts: reacts ?? "manual" };
+  return {
+    hindrance: hindrance ?? 0,
+    modifier: modifier ?? 0,
+    control,
+    hidden: hidden ?? false,
+    reacts: reacts ?? "manual",
+  };
 }

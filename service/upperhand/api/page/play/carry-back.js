@@ -42,11 +42,13 @@ function row(contest, { character, name, status, event }) {
   const { contestants, vital } = contest.state;
   const said = [h("strong", name), h("small", (status === "carried" && event?.text) || SAID[status])];
   const choice = (/** @type {Api["ContestantState"]} */ who) => {
-    const choose = async () => made.replaceWith(row(contest, (await carryBack(contest, { contestants: [who.id] }))[0]));
+    const choose = async () =>
+      made.replaceWith(row(contest, (await carryBack(contest, { contestants: [who.id] }))[0]));
     const health = vitalOf(who, vital);
     return button(`${castOf(contest.state).name(who.id)}, ${health?.left} of ${health?.full}`, choose);
   };
   const copies = contestants.filter((each) => status === "copies" && each.character === character);
+  /** @type {HTMLElement} */
   const made = h(
     "li",
     isOwner() && !copies.length

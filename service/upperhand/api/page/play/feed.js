@@ -99,4 +99,5 @@ export class LiveContest {
 }
 
 /** @param {Api["State"]} state */
-const hiddenIn = ({ contestants }) => String(contestants.filter((each) => each.hidden).map((each) => each.id));
+const hiddenIn = ({ contestants }) =>
+  String(contestants.filter((each) => each.hidden).map((each) => each.id));

@@ -21,11 +21,14 @@ export async function inviteDialog({ state, path }) {
   const submit = () => {
     const { role, name } = wanted;
     const contestants = ids.filter((_, seat) => seats.get(seat));
-    const request = role === "player" ? { ...wanted, contestants } : { role, name, read_only: role === "spectator" };
+    const request =
+      role === "player" ? { ...wanted, contestants } : { role, name, read_only: role === "spectator" };
     return keys.issue(path, request, (key) => linkTo("", { key }));
   };
 
-  const roles = /** @type {const} */ (["player", "spectator", "gm"]).filter((role) => role !== "gm" || isOwner());
+  const roles = /** @type {const} */ (["player", "spectator", "gm"]).filter(
+    (role) => role !== "gm" || isOwner(),
+  );
   const role = fields.choice(
     "role",
     "For a",

@@ -27,8 +27,17 @@ export function liveLog(contest) {
       lines.set(event, (older = line));
     }
     const hasMore = events[0].seq > 1;
-    redraw(foot, hasMore, () => hasMore && button("Show earlier", () => contest.readEarlier(), { kind: "quiet" }));
+    redraw(
+      foot,
+      hasMore,
+      () => hasMore && button("Show earlier", () => contest.readEarlier(), { kind: "quiet" }),
+    );
   };
-  const scroller = h("div.scroller.tall", { role: "log", tabindex: 0, "aria-label": "Latest events" }, list, foot);
+  const scroller = h(
+    "div.scroller.tall",
+    { role: "log", tabindex: 0, "aria-label": "Latest events" },
+    list,
+    foot,
+  );
   return { element: panel("Log", scroller), update };
 }

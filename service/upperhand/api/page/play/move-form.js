@@ -64,7 +64,8 @@ export function moveForm(contest, awaiting, draft, done) {
   }
   const submit = () => {
     const chosen = way();
-    if (!chosen) throw new Problem({ field: "attack", detail: "That move is no longer on offer. Choose another." });
+    if (!chosen)
+      throw new Problem({ field: "attack", detail: "That move is no longer on offer. Choose another." });
     return contest.move(commandOf(contest, awaiting, chosen, draft), done);
   };
   const element = form(
@@ -77,7 +78,8 @@ export function moveForm(contest, awaiting, draft, done) {
       "div.actions.moves",
       ways.length > 0 && go,
       alternatives?.includes("pass") && button("Pass", () => contest.move({ type: "pass", actor }, done)),
-      alternatives?.includes("yield") && button("Yield", () => yieldDialog(contest, actor), { kind: "quiet" }),
+      alternatives?.includes("yield") &&
+        button("Yield", () => yieldDialog(contest, actor), { kind: "quiet" }),
       isGm()
         ? adviceButton(contest, actor)
         : button("Petition", () => petitionDialog(contest, actor), { kind: "quiet" }),
@@ -93,7 +95,8 @@ export function moveForm(contest, awaiting, draft, done) {
  */
 function needsOf({ state }, awaiting, way) {
   const isRoll = way.kind !== "aid" || Boolean(way.skill);
-  const deals = state.ruleset === "dice" && Boolean(awaiting.attacks) && ["attack", "improvise"].includes(way.kind);
+  const deals =
+    state.ruleset === "dice" && Boolean(awaiting.attacks) && ["attack", "improvise"].includes(way.kind);
   return {
     improvise: way.kind === "improvise",
     roll: isRoll && mayGiveRolls(),
@@ -121,7 +124,8 @@ function detailsOf(contest, awaiting, way, fields) {
   const dice = () => diceOf(contest, awaiting, way, fields.root);
   const rollLabel = dice().roll === CARD ? "The table's card" : "The table's roll";
   const roll = needs.roll && diceBox(fields, "roll", rollLabel, () => dice().roll);
-  const damage = needs.damage_roll && diceBox(fields, "damage_roll", "The table's damage", () => dice().effect);
+  const damage =
+    needs.damage_roll && diceBox(fields, "damage_roll", "The table's damage", () => dice().effect);
   const most = way.payers === awaiting.effort_from ? awaiting.max_effort : null;
   const healing = (/** @type {string} */ id) => {
     const box = diceBox(fields.at("heal_rolls"), id, `Healing for ${cast.name(id)}`, () => dice().effect);
@@ -132,7 +136,10 @@ function detailsOf(contest, awaiting, way, fields) {
   const boxes = needs.heal_rolls ? way.targets.map(healing) : [];
   const usual = [
     needs.improvise &&
-      fields.number("improvise", "Improvised damage", { hint: `up to ${awaiting.max_improvise}`, required: true }),
+      fields.number("improvise", "Improvised damage", {
+        hint: `up to ${awaiting.max_improvise}`,
+        required: true,
+      }),
     way.kind === "reputation" && fields.select("fame", "Famous for", plainOptions(awaiting.reputation ?? [])),
     needs.effort && fields.number("effort", "Effort", { placeholder: 0, hint: most ? `up to ${most}` : "" }),
     roll,
@@ -158,7 +165,14 @@ function commandOf(contest, awaiting, way, draft) {
   /** @type {Record<string, unknown>} */
   const command = { type: awaiting.command, actor: awaiting.contestant, ...way.says, flavor: draft.flavor };
   if (awaiting.command === "act") Object.assign(command, picked(way, draft.picks));
-  for (const key of /** @type {const} */ (["improvise", "die", "effort", "modifier", "skill", "damage_dice"])) {
+  for (const key of /** @type {const} */ ([
+    "improvise",
+    "die",
+    "effort",
+    "modifier",
+    "skill",
+    "damage_dice",
+  ])) {
     if (needs[key]) command[key] = draft[key];
   }
   if (needs.effort) command.effort_from = draft.effort_from;
@@ -170,7 +184,10 @@ function commandOf(contest, awaiting, way, draft) {
     if (draft.roll && !draft.damage_roll && isRolled(dice.effect)) command.ask_damage = true;
   }
   if (needs.heal_rolls) {
-    const rolled = (/** @type {string} */ id) => [id, tableRoll(draft.heal_rolls?.[id], dice.effect, `heal_rolls.${id}`)];
+    const rolled = (/** @type {string} */ id) => [
+      id,
+      tableRoll(draft.heal_rolls?.[id], dice.effect, `heal_rolls.${id}`),
+    ];
     command.heal_rolls = Object.fromEntries(way.targets.filter((id) => draft.picks.includes(id)).map(rolled));
   }
   return command;

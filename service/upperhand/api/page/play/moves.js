@@ -25,7 +25,9 @@ export function initiativeForm(contest, { rollers, entered }, draft, done) {
   const own = Object.entries(rollers ?? {}).filter(([id]) => isGm() || plays(id));
   const boxes = mayGiveRolls() ? own.map(([id, die]) => diceBox(fields, id, cast.name(id), () => die)) : [];
   const submit = async () => {
-    const rolls = Object.fromEntries(own.map(([id, die]) => [id, tableRoll(fields.get(id), die, `rolls.${id}`)]));
+    const rolls = Object.fromEntries(
+      own.map(([id, die]) => [id, tableRoll(fields.get(id), die, `rolls.${id}`)]),
+    );
     if (isGm()) return contest.move({ type: "initiative", rolls }, done);
     // Other players enter theirs meanwhile, so this is bound to no version.
     await contest.send({ type: "initiative", rolls, only: own.map(([id]) => id) }, done);
@@ -50,7 +52,11 @@ export function pushForm(contest, awaiting, draft, done) {
   const push = (/** @type {object} */ choices) => contest.move({ type: "push", actor, ...choices }, done);
   const element = form(
     () => push(draft),
-    h("p.muted", behind ? `Behind by ${behind}. ` : "Level. ", "Each point raises the roll by one, and is paid as fatigue."),
+    h(
+      "p.muted",
+      behind ? `Behind by ${behind}. ` : "Level. ",
+      "Each point raises the roll by one, and is paid as fatigue.",
+    ),
     h(
       "div.fields",
       fields.number("points", "Points", { hint: `up to ${most}`, required: true }),

@@ -67,7 +67,10 @@ function rulingForm(contest, { contestant, skill, argument, scope, as_reputation
   if (!isInCharge()) return h("div.petition", asked);
   const command = { type: "ruling", actor: contestant };
   const rule = (/** @type {boolean} */ granted) => () => contest.send({ ...command, granted });
-  const reason = new Fields(command).text("reason", "Reason", { bare: true, placeholder: "Your reason, if you like" });
+  const reason = new Fields(command).text("reason", "Reason", {
+    bare: true,
+    placeholder: "Your reason, if you like",
+  });
   return h(
     "div.petition.stack",
     asked,

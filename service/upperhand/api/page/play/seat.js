@@ -19,15 +19,22 @@ export function seatPanel(contest) {
   const switches = (who, isNamed) => {
     const toggle = (/** @type {(typeof SWITCHES)[number]} */ [key, label]) => {
       const onchange = () =>
-        contest.send({ type: "adjust", actor: who.id, [key]: box.checked ? "auto" : "manual" }).catch((error) => {
-          box.checked = who[key] === "auto";
-          report(error);
-        });
+        contest
+          .send({ type: "adjust", actor: who.id, [key]: box.checked ? "auto" : "manual" })
+          .catch((error) => {
+            box.checked = who[key] === "auto";
+            report(error);
+          });
       const box = h("input", { type: "checkbox", checked: who[key] === "auto", onchange });
       return h("div.field.check", h("label", box, label));
     };
     const name = who.label ?? who.name;
-    return h("div", { role: "group", "aria-label": name }, isNamed && h("p.kicker", name), SWITCHES.map(toggle));
+    return h(
+      "div",
+      { role: "group", "aria-label": name },
+      isNamed && h("p.kicker", name),
+      SWITCHES.map(toggle),
+    );
   };
   const update = () => {
     const own = contest.state.contestants.filter((each) => plays(each.id));

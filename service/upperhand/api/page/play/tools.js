@@ -42,7 +42,12 @@ export function toolsPanel(contest) {
       undone,
     ];
   };
-  const afterwards = () => h("div.tool-grid", note(), button("Reopen", () => reopenDialog(contest), { icon: "undo" }));
+  const afterwards = () =>
+    h(
+      "div.tool-grid",
+      note(),
+      button("Reopen", () => reopenDialog(contest), { icon: "undo" }),
+    );
   let told = 0;
   const tell = coalesced(async () => {
     if (told === contest.state.version || contest.state.status === "ended") return;
@@ -80,7 +85,11 @@ function noteDialog(contest) {
 /** @param {LiveContest} contest */
 function playOutDialog(contest) {
   formDialog(
-    { title: "Play to the end?", action: "Play to the end", submit: () => contest.move({ type: "auto", until: "contest" }) },
+    {
+      title: "Play to the end?",
+      action: "Play to the end",
+      submit: () => contest.move({ type: "auto", until: "contest" }),
+    },
     h("p", "Tactics will play for everyone, the players too, until the contest is decided."),
   );
 }
@@ -100,7 +109,12 @@ async function reopenDialog(contest) {
 function endDialog(contest) {
   const command = { type: "end" };
   formDialog(
-    { title: "End the contest", action: "End the contest", kind: "danger", submit: () => contest.send(command) },
+    {
+      title: "End the contest",
+      action: "End the contest",
+      kind: "danger",
+      submit: () => contest.send(command),
+    },
     new Fields(command).choice("winner", "Winner", [["", "Nobody"], ...sideOptions(contest)]),
     h("p.muted", "You can reopen it until its wounds are carried back."),
   );
@@ -120,9 +134,13 @@ function joinDialog(contest) {
     command.contestants = [newcomer];
     const swap = newcomer.character
       ? button("Type a sheet instead", () => bring(typed), { icon: "edit" })
-      : button("Use a stored character", () => pickCharacter(({ id, name }) => bring({ character: id, name })), {
-          icon: "person",
-        });
+      : button(
+          "Use a stored character",
+          () => pickCharacter(({ id, name }) => bring({ character: id, name })),
+          {
+            icon: "person",
+          },
+        );
     fill(
       body,
       h("div.card-head", nameAndCount(sheet)),

@@ -58,14 +58,23 @@ export function turnPanel(contest) {
     const own = moves.filter(isOwn);
     const move = own.find((each) => each.contestant === chosen.contestant) ?? own.at(0);
     if (move?.command === "act") chosen.contestant = move.contestant ?? "";
-    fill(title, state.outcome ? outcomeText(state.outcome) : headline(state, move ? [move] : moves, Boolean(move)));
+    fill(
+      title,
+      state.outcome ? outcomeText(state.outcome) : headline(state, move ? [move] : moves, Boolean(move)),
+    );
     const left = move?.actions_left && `${count(move.actions_left, "action")} left`;
     const due = state.turns.length > 0 && `Still to act: ${some(state.turns.map(cast.name))}`;
     fill(order, [left, due].filter(Boolean).join(" · ") || null);
     element.classList.toggle("yours", Boolean(move));
 
-    const names = own.map(({ contestant }) => /** @type {const} */ ([contestant ?? "", cast.name(contestant)]));
-    redraw(movers, names, () => names.length > 1 && new Fields(chosen).choice("contestant", "Who goes next?", names));
+    const names = own.map(
+      ({ contestant }) => /** @type {const} */ ([contestant ?? "", cast.name(contestant)]),
+    );
+    redraw(
+      movers,
+      names,
+      () => names.length > 1 && new Fields(chosen).choice("contestant", "Who goes next?", names),
+    );
     const moment = move ? momentOf(contest, move) : "";
     redraw(body, [move, moment, sent, state.outcome], () =>
       state.outcome ? ending(contest, state.outcome) : move && formFor(move, moment),
@@ -90,7 +99,8 @@ function isOwn({ command, contestant, rollers }) {
  * @param {LiveContest} contest @param {Api["Awaiting"]} move
  */
 function momentOf({ state, events }, { command, contestant, actions_left, targets }) {
-  if (command === "act" || command === "initiative") return String([state.round, command, contestant, actions_left]);
+  if (command === "act" || command === "initiative")
+    return String([state.round, command, contestant, actions_left]);
   const action = standing(events).findLast((event) => event.type === "action");
   return String([action?.seq, command, contestant, targets]);
 }
@@ -107,7 +117,12 @@ function headline(state, moves, isOwn) {
   if (command === "auto") return "Ready to play on";
   const who = some(moves.map((each) => cast.name(each.contestant)));
   /** @type {Record<string, string>} */
-  const duties = { act: "act", react: `answer ${cast.name(attacker)}`, push: "push or let it stand", damage: "roll damage" };
+  const duties = {
+    act: "act",
+    react: `answer ${cast.name(attacker)}`,
+    push: "push or let it stand",
+    damage: "roll damage",
+  };
   if (!isOwn) return `Waiting for ${who} to ${duties[command]}`;
   if (me()?.role !== "player") return `${who} to ${duties[command]}`;
   return command === "act" ? `Your turn, ${who}` : `Your move, ${who}: ${duties[command]}`;

@@ -35,7 +35,14 @@ export function waysOf(awaiting) {
   ways.push(...(aids ?? []).map(aidWay));
   if (reputation?.length) {
     const says = { reputation: true };
-    ways.push({ ...plain, kind: "reputation", key: "reputation", label: "Reputation", note: "Talk them down", says });
+    ways.push({
+      ...plain,
+      kind: "reputation",
+      key: "reputation",
+      label: "Reputation",
+      note: "Talk them down",
+      says,
+    });
   }
   return ways;
 }
@@ -59,8 +66,19 @@ function attackWay(attack, awaiting) {
 /** @param {Api["AidChoice"]} aid @returns {Way} */
 function aidWay(aid) {
   const { name, skill, dice, heals, revives, cures, grants } = aid;
-  const notes = [skill, heals && `heals ${dice ?? heals}`, revives && "revives", cures && `ends ${cures}`, grants?.name];
-  return { ...shared(aid, aid.targets ?? [], notes), kind: "aid", says: { aid: name }, payers: aid.effort_from };
+  const notes = [
+    skill,
+    heals && `heals ${dice ?? heals}`,
+    revives && "revives",
+    cures && `ends ${cures}`,
+    grants?.name,
+  ];
+  return {
+    ...shared(aid, aid.targets ?? [], notes),
+    kind: "aid",
+    says: { aid: name },
+    payers: aid.effort_from,
+  };
 }
 
 /** @param {Api["AttackChoice"] | Api["AidChoice"]} move @param {string[]} targets @param {unknown[]} notes */

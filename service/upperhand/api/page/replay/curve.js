@@ -69,7 +69,10 @@ export function oddsCurve(recording, { seq, seek }) {
       seek(Math.round(1 + ((clientX - left) / width) * (last - 1)));
     });
     fill(chart, element);
-    refill(turns, turning_points.length > 0 && panel("Turning points", h("ol.turns", turning_points.map(row))));
+    refill(
+      turns,
+      turning_points.length > 0 && panel("Turning points", h("ol.turns", turning_points.map(row))),
+    );
   }
 
   /** The curve that is drawn stays until the longer one has been worked out. */

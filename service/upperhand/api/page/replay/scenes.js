@@ -12,7 +12,9 @@ export async function sceneTabs(source, signal) {
   const tab = (/** @type {Api["TrialScene"]} */ { index, name, events, text }) => {
     const href = `#/replay/${trial}/scenes/${index}`;
     const isShown = index === Number(shown);
-    return events ? h("a", { href, title: text, "aria-current": isShown && "page" }, name) : h("span", { title: text }, name);
+    return events
+      ? h("a", { href, title: text, "aria-current": isShown && "page" }, name)
+      : h("span", { title: text }, name);
   };
   return h("nav.tabs.scene-tabs", { "aria-label": "Scenes" }, scenes.map(tab));
 }

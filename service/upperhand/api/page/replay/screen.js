@@ -95,7 +95,8 @@ export async function replayScreen({ params: [source], query, signal }) {
       await player.extend(recording.final.version);
       curve.load().catch(report);
     };
-    const onTrouble = (/** @type {Problem | null} */ problem) => fill(trouble, problem && troubleNotice(problem));
+    const onTrouble = (/** @type {Problem | null} */ problem) =>
+      fill(trouble, problem && troubleNotice(problem));
     follow({ path: recording.path, signal, state: () => recording.final, refresh, onTrouble }).catch(report);
   }
 
@@ -103,7 +104,10 @@ export async function replayScreen({ params: [source], query, signal }) {
   const trial = Number(/trials\/(\d+)/.exec(source)?.[1]);
   return [
     recording.isTrial
-      ? pageHead({ kicker: `Replay of trial ${whole(trial)}`, title: final.name ?? "Unnamed contest", note }, actions)
+      ? pageHead(
+          { kicker: `Replay of trial ${whole(trial)}`, title: final.name ?? "Unnamed contest", note },
+          actions,
+        )
       : await filedHead({ state: final, kicker: "Replay", note, signal }, actions),
     await sceneTabs(source, signal),
     trouble,

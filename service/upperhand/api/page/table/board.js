@@ -22,7 +22,9 @@ export function board(state, tool) {
     const present = members.filter((each) => !each.arrives);
     const standing = present.filter((each) => !each.out).length;
     const tally =
-      state.stakes === "advantage" ? `Advantage ${side.advantage}` : `${standing} of ${present.length} standing`;
+      state.stakes === "advantage"
+        ? `Advantage ${side.advantage}`
+        : `${standing} of ${present.length} standing`;
     const element = h(
       "section.camp",
       tint(index),
@@ -62,9 +64,12 @@ function places(state, members) {
 /** @param {Api["State"]} state @param {Who} who @param {Tool} [tool] */
 function card(state, who, tool) {
   const due = state.awaiting.find((each) => each.contestant === who.id && DUTIES[each.command]);
-  const duty = due && DUTIES[due.command] + (due.actions_left ? `, ${count(due.actions_left, "action")} left` : "");
+  const duty =
+    due && DUTIES[due.command] + (due.actions_left ? `, ${count(due.actions_left, "action")} left` : "");
   // Either usual endurance puts someone out, whichever the contest is fought over.
-  const hurt = ["BE", "ME"].filter((trait) => who.damage?.[trait] || who.fatigue?.[trait] || who.unhurt?.[trait]);
+  const hurt = ["BE", "ME"].filter(
+    (trait) => who.damage?.[trait] || who.fatigue?.[trait] || who.unhurt?.[trait],
+  );
   const sheet =
     (who.attributes ?? who.tracks)
       ? [vitalBars(who, [...new Set([state.vital, ...hurt])]), conditionList(who), traitLists(who)]

@@ -91,7 +91,11 @@ function aidView({ actor, aid, targets, check, success, heal_rolls = {} }, cast)
       h("div.badges", aid && badge(aid), check?.source === "table" && badge("Table's roll")),
     ),
     h("div.versus", h("span", "aid"), h("strong", success ? "works ▸" : "fails")),
-    h("ul.initiative.helped", targets.slice(0, MOST_LISTED).map(helped), more > 0 && h("li", `and ${more} more`)),
+    h(
+      "ul.initiative.helped",
+      targets.slice(0, MOST_LISTED).map(helped),
+      more > 0 && h("li", `and ${more} more`),
+    ),
   );
 }
 

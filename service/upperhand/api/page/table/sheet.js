@@ -55,7 +55,8 @@ export function traitLists(sheet) {
  * @param {Traits} sheet @param {string} vital
  */
 export function vitalOf(sheet, vital) {
-  if (sheet.tracks) return { left: sheet.tracks[vital] - pointsOf(sheet.wounds, vital), full: sheet.tracks[vital] };
+  if (sheet.tracks)
+    return { left: sheet.tracks[vital] - pointsOf(sheet.wounds, vital), full: sheet.tracks[vital] };
   if (!sheet.attributes) return null;
   const left = pointsOf({ ...sheet.skills, ...sheet.attributes }, vital);
   return { left, full: unhurt(sheet, vital, left) };

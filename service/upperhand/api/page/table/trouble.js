@@ -7,4 +7,3 @@ import { notice } from "../ui/blocks.js";
 export function troubleNotice({ faults, isPassing }) {
   return notice([reason(faults[0]), isPassing && " Reconnecting…"], isPassing ? "warn" : "bad");
 }
-

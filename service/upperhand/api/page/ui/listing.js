@@ -38,12 +38,24 @@ export function keptPlace() {
 }
 
 /** `ready` settles once it is first drawn. `refresh` reads again all that is shown. @param {Options} options */
-export function listing({ path, noun, row, empty, filters, asked, place = { query: {}, shown: PAGE_ITEMS } }) {
+export function listing({
+  path,
+  noun,
+  row,
+  empty,
+  filters,
+  asked,
+  place = { query: {}, shown: PAGE_ITEMS },
+}) {
   const { query } = place;
   const [list, foot] = [h("ul.listing"), h("div.list-foot")];
   const label = `Search ${noun} by name`;
   const oninput = () => (search.value.trim() ? (query.q = search.value.trim()) : delete query.q);
-  const search = h("input", { type: "search", "aria-label": label, placeholder: label, maxlength: 100 }, { value: query.q, oninput });
+  const search = h(
+    "input",
+    { type: "search", "aria-label": label, placeholder: label, maxlength: 100 },
+    { value: query.q, oninput },
+  );
   const controls = h("div.stack", search, filters);
   let reading = new AbortController();
 
@@ -55,7 +67,10 @@ export function listing({ path, noun, row, empty, filters, asked, place = { quer
     const limit = after ? PAGE_ITEMS : Math.min(place.shown, MOST_AT_ONCE);
     try {
       /** @type {{items: object[], next: string | null}} */
-      const { items, next } = await get(path, { query: { ...(asked?.(query) ?? query), after, limit }, signal });
+      const { items, next } = await get(path, {
+        query: { ...(asked?.(query) ?? query), after, limit },
+        signal,
+      });
       const all = [...before, ...items];
       place.shown = Math.max(all.length, PAGE_ITEMS);
       redrawEach(list, all, (item) => h("li", row(item, refresh)));
@@ -85,6 +100,7 @@ export function listing({ path, noun, row, empty, filters, asked, place = { quer
 
 /** @param {string} noun @param {Record<string, string>} query */
 function nothingFound(noun, { q, ...filters }) {
-  if (Object.keys(filters).length > 0) return emptyState("book", "Nothing found", `No ${noun} pass these filters.`);
+  if (Object.keys(filters).length > 0)
+    return emptyState("book", "Nothing found", `No ${noun} pass these filters.`);
   return emptyState("book", "Nothing by that name", `No ${noun} match “${q}”.`);
 }
