@@ -113,7 +113,7 @@ def test_only_usable_attacks_and_standing_targets_are_offered(page, server, clie
     table = Table(client, setup)
     table.play("yield", actor="c2")
     arrive(page, server, key=table.token("player", "Witch"))
-    expect(page.locator(".turn .option")).to_have_text([re.compile("^Hunter .c3"), re.compile("^Staff")])
+    expect(page.locator(".turn .option")).to_have_text([re.compile("^Staff"), re.compile("^Hunter 2")])
     expect(page.get_by_label("The table's card")).to_have_count(0)
     move(table, page, "Draw to act")
     expect(page.locator(".felt .card")).to_have_count(1)

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.web.visitor import arrive, button, drop_file, field, finished, go, id_in, press
+from tests.clients.web.visitor import arrive, button, drop_file, field, finished, go, id_in, press, submit_dialog
 from tests.support.contests import Table, example
 
 
@@ -46,6 +46,7 @@ def test_a_replay_is_scrubbed_and_forked(page, server, client, played):
     assert fork[:hit] == events[:hit]
     assert fork[hit]["type"] == "forked"
     press(page, "Play to the end by tactics")
+    submit_dialog(page, "Play to the end")
     expect(page.get_by_role("heading", name="Won by")).to_be_visible()
     assert played.events() == events
 

@@ -2,7 +2,6 @@
 
 import { h, redraw } from "../core/dom.js";
 import { plays } from "../core/session.js";
-import { panel } from "../ui/blocks.js";
 import { report } from "../ui/toast.js";
 
 const SWITCHES = /** @type {const} */ ([
@@ -13,7 +12,7 @@ const SWITCHES = /** @type {const} */ ([
 /** @param {import("./feed.js").LiveContest} contest */
 export function seatPanel(contest) {
   const body = h("div.stack");
-  const element = panel("Your seat", body);
+  const element = h("section.panel.at-hand", h("h2", "Your seat"), body);
 
   /** @param {Api["ContestantState"]} who @param {boolean} isNamed */
   const switches = (who, isNamed) => {

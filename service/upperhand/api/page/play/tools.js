@@ -7,7 +7,6 @@ import { isOwner } from "../core/session.js";
 import { nameAndCount, partFold } from "../sheets/contestant-form.js";
 import { pickCharacter } from "../sheets/picker.js";
 import { sheetForm } from "../sheets/sheet-form.js";
-import { panel } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { formDialog, openDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
@@ -51,9 +50,9 @@ export function toolsPanel(contest) {
   let told = 0;
   const tell = coalesced(async () => {
     if (told === contest.state.version || contest.state.status === "ended") return;
-    const { version, text } = await undoable(contest);
+    const { version, command, text } = await undoable(contest);
     told = version;
-    fill(undone, text);
+    fill(undone, command && h("b", "Undo takes back: "), text);
   });
   const update = () => {
     const { status, version } = contest.state;
@@ -62,7 +61,7 @@ export function toolsPanel(contest) {
     // The screen says already that the server is away.
     tell().catch((error) => error instanceof Problem || report(error));
   };
-  return { element: panel("Game master", body), update };
+  return { element: h("section.panel.at-hand", h("h2", "Game master"), body), update };
 }
 
 /** @param {LiveContest} contest @returns {Promise<Api["Undoable"]>} */
@@ -100,7 +99,7 @@ async function reopenDialog(contest) {
   if (command !== "reopen") return openDialog("It cannot be reopened", h("p", text));
   formDialog(
     { title: "Reopen the contest?", action: "Reopen", submit: () => contest.move({ type: "reopen" }) },
-    h("p", text),
+    h("p", h("b", "This takes back: "), text),
     h("p.muted", "Play goes on with new dice, and every link still works."),
   );
 }

@@ -2,6 +2,9 @@
 
 import { count } from "../core/format.js";
 
+/** The most contestants that there can be. */
+const EVERYONE = 256;
+
 /**
  * `says` goes into the command. It picks at `most` so many of its `targets`. `skill` is what it rolls, if
  * anything, `dice` its damage or healing, and `payers` the most effort that each attribute can give it.
@@ -31,8 +34,8 @@ export function waysOf(awaiting) {
     others.push({ ...plain, kind: "plain", key: "plain", label: skill ?? "A plain roll" });
   }
   const own = (attacks ?? []).map((each) => attackWay(each, awaiting));
-  const ways = attack ? [...own, ...others] : [...others, ...own];
-  ways.push(...(aids ?? []).map(aidWay));
+  const moves = [...own, ...(aids ?? []).map(aidWay)];
+  const ways = attack ? [...moves, ...others] : [...others, ...moves];
   if (reputation?.length) {
     const says = { reputation: true };
     ways.push({
@@ -84,7 +87,7 @@ function aidWay(aid) {
 /** @param {Api["AttackChoice"] | Api["AidChoice"]} move @param {string[]} targets @param {unknown[]} notes */
 function shared({ name, skill, dice, uses, tax, recharge, max_targets: most = 1 }, targets, notes) {
   const limits = [
-    most > 1 && (most >= targets.length ? "everyone" : `up to ${most}`),
+    most > 1 && (most >= EVERYONE ? "everyone" : `up to ${most}`),
     tax && `${tax} fatigue`,
     uses && `${count(uses, "use")} left`,
     typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round"),
