@@ -1,12 +1,13 @@
 """One cell of a roster, as people type it. Each reader raises `Invalid` with the cause and the mend."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.decoding import convert
-from upperhand.formats.tables import UNCALCULATED
+from upperhand.formats.printed_dice import nearest_hint, without_words
+from upperhand.formats.tables import UNCALCULATED, undefused
 from upperhand.rules import names
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.rulesets import rules_of
@@ -17,9 +18,17 @@ from upperhand.schemas.sheets import Power
 from upperhand.schemas.worlds import World
 
 Value = TypeVar("Value")
+# Gives the level that a word or number means.
+Ladder = Callable[[str], int]
 
 CELL_CHARS = 4_000
+FUDGE_WORDS = ("Terrible", "Poor", "Mediocre", "Fair", "Good", "Great", "Superb", "Legendary")
+FUDGE_ADVICE = (
+    "these are Fudge's level words, whose Poor is our Inferior; "
+    "read the file with --convert fudge (?convert=fudge)"
+)
 
+_LEVEL_WORDS = {names.fold(word) for word in (*cards.LEVELS, *FUDGE_WORDS)}
 _DASHES = {"", "-", "--", "\u2013", "\u2014"}
 _NOTHING = {*_DASHES, "n/a", "none"}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
@@ -33,6 +42,7 @@ _LEVEL = re.compile(r"(?P<name>.*?[^\s:=(])[\s:=(]+(?P<value>[\w.+-]+)\)?")
 _TERMS = re.compile(r"(?P<head>.+?) ?\((?P<terms>[^()]*)\)")
 _BONUS_INSIDE = re.compile(r"[\s+:=-]\d+\s|\+\d")
 _NUMBER_FOR_SKILL = re.compile(r"^[\d\s.,+()-]+$|\+ ?\d|[\s(]-\d")
+_SCORE_AND_MODIFIER = re.compile(r"(\d+) ?\( ?(?:[+-] ?\d+|0) ?\)")
 _SIGNS = str.maketrans("\u2212\u2013", "--")
 
 
@@ -56,7 +66,7 @@ def check_value(cell: str) -> None:
 
 
 def name_in(cell: str) -> str:
-    return str(convert(tidy(cell), Name))
+    return str(convert(undefused(tidy(cell)), Name))
 
 
 def skill_name_in(cell: str) -> str:
@@ -73,12 +83,50 @@ def points_in(cell: str) -> int:
     return int(convert(_number_text(cell), Points))
 
 
+def score_in(cell: str) -> int:
+    """An attribute, perhaps with its modifier: `14 (+2)`."""
+    match = _SCORE_AND_MODIFIER.fullmatch(tidy(cell).translate(_SIGNS))
+    return points_in(match[1] if match else cell)
+
+
+def bonus_in(cell: str) -> int:
+    return int(convert(_number_text(undefused(cell)), Bonus))
+
+
 def damage_in(cell: str, world: World) -> tuple[int, str | None]:
     """The points, and the dice if the cell gave any."""
-    if not rules_of(world).rolls_dice or number_in(_number_text(cell)) is not None:
-        return points_in(cell), None
-    thrown = dice.substitute(tidy(cell), None, world.dice, "")
+    text = without_words(tidy(cell))
+    if not rules_of(world).rolls_dice or number_in(_number_text(text)) is not None:
+        return points_in(text), None
+    try:
+        thrown = dice.substitute(text, None, world.dice, "")
+    except Invalid as error:
+        raise Invalid(error.detail + nearest_hint(text, world.dice)) from None
     return thrown.worth, thrown.text
+
+
+def level_in(cell: str) -> int:
+    """`Good` or `9`"""
+    level = tidy(cell)
+    if level[0] in "+-":
+        raise Invalid(f"{quoted(level)} is a bonus, which belongs to the dice ruleset; give a level")
+    if names.find(level, FUDGE_WORDS) and not names.find(level, cards.LEVELS):
+        raise Invalid(FUDGE_ADVICE)
+    return cards.level_of(level if number_in(level) is None else points_in(level), "")
+
+
+def fudge_level_in(cell: str) -> int:
+    """Fudge's ladder has seven rungs, as ours has, and numbers them from -3."""
+    word = undefused(tidy(cell))
+    if (number := number_in(word)) is None:
+        return FUDGE_WORDS.index(names.choose(word, FUDGE_WORDS, "a level of Fudge", "")) + 1
+    if number != int(number) or not 0 < number + cards.AVERAGE <= len(FUDGE_WORDS):
+        raise Invalid(f"{quoted(word)} is not a level of Fudge; give a word, or -3 to +4")
+    return int(number) + cards.AVERAGE
+
+
+def is_level_word(cell: str) -> bool:
+    return names.fold(tidy(cell)) in _LEVEL_WORDS
 
 
 def skills_in(cell: str) -> dict[str, int]:
@@ -86,14 +134,14 @@ def skills_in(cell: str) -> dict[str, int]:
     return _by_name(map(_name_and_bonus, _items(cell)))
 
 
-def qualities_in(cell: str) -> dict[str, int]:
+def qualities_in(cell: str, ladder: Ladder = level_in) -> dict[str, int]:
     """`Sword Superior; Strength 100`"""
-    return _by_name(map(_name_and_level, _items(cell)))
+    return _by_name(_name_and_level(item, ladder) for item in _items(cell))
 
 
-def powers_in(cell: str) -> dict[str, Power]:
+def powers_in(cell: str, ladder: Ladder = level_in) -> dict[str, Power]:
     """`Flight Poor; Firebolt Good (magic, uses 3, tax 1)`"""
-    return _by_name(map(_name_and_power, _items(cell)))
+    return _by_name(_name_and_power(item, ladder) for item in _items(cell))
 
 
 def _number_text(cell: str) -> str:
@@ -129,10 +177,10 @@ def _name_and_bonus(item: str) -> tuple[str, int]:
     return item[slice(*match.span("name"))], convert(match["value"], Bonus)
 
 
-def _name_and_power(item: str) -> tuple[str, Power]:
+def _name_and_power(item: str, ladder: Ladder) -> tuple[str, Power]:
     match = _TERMS.fullmatch(item)
     head, terms = match.groups() if match and not _is_level(match["terms"]) else (item, "")
-    name, level = _name_and_level(head)
+    name, level = _name_and_level(head, ladder)
     fields: dict[str, object] = {"level": level}
     for key, value in map(_term, _items(terms)):
         if key in fields:
@@ -142,17 +190,16 @@ def _name_and_power(item: str) -> tuple[str, Power]:
 
 
 def _is_level(word: str) -> bool:
-    return bool(names.find(word, cards.LEVELS)) or number_in(word) is not None
+    return is_level_word(word) or number_in(word) is not None
 
 
-def _name_and_level(item: str) -> tuple[str, int]:
+def _name_and_level(item: str, ladder: Ladder) -> tuple[str, int]:
     match = _LEVEL.fullmatch(item)
-    if not match or any(map(_is_level, match["name"].split()[1:])):
+    # Fudge's words are everyday ones, as in `Two-handed great sword`, so only ours tell of a lost separator.
+    inside = match["name"].split()[1:] if match else []
+    if not match or any(names.find(word, cards.LEVELS) or number_in(word) is not None for word in inside):
         raise Invalid(f"{quoted(item)} is not one name and its level; write 'Sword Good; Strength 9'")
-    level = match["value"]
-    if level[0] in "+-":
-        raise Invalid(f"{quoted(item)} has a bonus, which belongs to the dice ruleset; give a level")
-    return match["name"], cards.level_of(level if number_in(level) is None else points_in(level), "")
+    return match["name"], ladder(match["value"])
 
 
 def _term(term: str) -> tuple[str, str]:

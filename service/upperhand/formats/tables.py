@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import re
 import warnings
 import zipfile
@@ -21,7 +22,8 @@ TABLE_CELLS = 2_000_000
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
 
-_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
+# The likelier first. Each further one would be mistaken for these in some short file.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp1251"]
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _MERGED_CELL = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
@@ -36,29 +38,43 @@ class Row(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    """A worksheet, with its `title`, or a text file split at one delimiter. A `fault` ended it early."""
+    """A worksheet, with its `title`, or a text file split at one delimiter. A `fault` ended it early.
+
+    In one that is `turned`, the rows here are the file's columns.
+    """
 
     rows: list[Row]
     title: str | None = None
     fault: str | None = None
+    turned: bool = False
 
 
 def read_tables(data: bytes) -> Iterator[Table]:
     """Each table that a file may hold: every visible worksheet, or the text under every delimiter."""
-    if len(data) > limits.BODY_BYTES:
-        raise TooLarge(f"the file is over the limit of {limits.BODY_BYTES:,} bytes; split it")
+    _check_size(data)
     if not data.removeprefix(codecs.BOM_UTF8):
         return iter([Table([])])
     if data.startswith(_OLD_EXCEL_MAGIC):
         raise Unreadable("this is an old .xls file or has a password; save it as plain xlsx or CSV")
     if data.startswith(_ZIP_MAGIC):
         return iter(_worksheets(data))
-    text = _text(data)
+    text = read_text(data)
+    return (_split(text, delimiter) for delimiter in DELIMITERS)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP_MAGIC, _OLD_EXCEL_MAGIC))
+
+
+def read_text(data: bytes) -> str:
+    """A text file, in any encoding that spreadsheets and editors save."""
+    _check_size(data)
+    text = _decoded(data)
     if (lines := max(text.count("\n"), text.count("\r"))) > TEXT_LINES:
         raise TooLarge(
             f"the file has {lines:,} lines and the limit is {TEXT_LINES:,}; split it, or remove blank rows"
         )
-    return (_split(text, delimiter) for delimiter in DELIMITERS)
+    return text
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -68,20 +84,40 @@ def write_csv(rows: Iterable[Sequence[object]]) -> str:
     return output.getvalue()
 
 
+def undefused(cell: str) -> str:
+    """The text that `write_csv` was given."""
+    return cell[1:] if cell.startswith("'") and cell[1:].lstrip().startswith(_FORMULA_STARTS) else cell
+
+
 def _defused(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def _text(data: bytes) -> str:
-    from bs4 import UnicodeDammit  # Here, like openpyxl, because it is slow to import.
+def _check_size(data: bytes) -> None:
+    if len(data) > limits.BODY_BYTES:
+        raise TooLarge(f"the file is over the limit of {limits.BODY_BYTES:,} bytes; split it")
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if decoded.original_encoding not in _ENCODINGS or decoded.contains_replacement_characters or "\0" in text:
+
+def _decoded(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # Here, like openpyxl, because it is slow to import.
+
+    # A table is not prose, so no reading is too untidy to count.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(
+        readings,
+        key=lambda each: (each.encoding.startswith("cp") and 1 + each.chaos, _ENCODINGS.index(each.encoding)),
+        default=None,
+    )
+    if best is None or "\0" in str(best):
         raise Unreadable(
-            "this is neither xlsx nor text in UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8"
+            "this is neither xlsx nor text in UTF-8, UTF-16, Windows-1252 or 1251; save it as CSV UTF-8"
         )
-    return text
+    if not best.encoding.startswith("cp"):
+        return str(best)
+    from ftfy import fix_encoding
+
+    # One stray byte makes every detector take UTF-8 for a code page.
+    return "\n".join(map(fix_encoding, str(best).split("\n")))
 
 
 def _split(text: str, delimiter: str) -> Table:

@@ -1,0 +1,100 @@
+"""A whole file of d20 monsters, converted, with one warning for each cause."""
+
+from collections.abc import Callable
+from functools import partial
+
+from upperhand.formats import roster_cells as cells
+from upperhand.formats.d20 import foundry, prose, rows, stat_blocks
+from upperhand.formats.d20.monsters import HAS_MORE, Monster, sheet_of
+from upperhand.formats.decoding import parse_json
+from upperhand.formats.roster_headers import Header, check_count
+from upperhand.formats.roster_rows import CellReader
+from upperhand.formats.tables import Row, is_workbook, read_text
+from upperhand.rules import names
+from upperhand.rules.luck.dice import DIE_WORTH
+from upperhand.schemas.errors import Fault, Invalid
+from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.terms import Terms
+from upperhand.schemas.worlds import World
+
+TERMS = Terms(reaction_die=DIE_WORTH)
+LEFT_OUT = (
+    "Converted from d20, for contests with reaction_die 10. Left out: criticals and natural 1s, spells, "
+    "saving throws (so breath weapons and most poisons), advantage, resistances, regeneration, reactions, "
+    "and bonus and legendary actions."
+)
+
+
+class Bestiary:
+    """`rows` holds each monster's row, line or place in a list."""
+
+    def __init__(self, world: World) -> None:
+        self.sheets: list[Sheet] = []
+        self.rows: list[int] = []
+        self.faults: list[Fault] = []
+        self._world = world
+        self._noted: dict[str, dict[str, None]] = {}
+
+    def add(self, number: int, place: str, read: Callable[[], Monster]) -> None:
+        faults_before = len(self.faults)
+        try:
+            monster = read()
+            if len(self.faults) == faults_before:
+                if not cells.tidy(monster.name):
+                    raise Invalid("the monster has no name; give one above its statistics")
+                self.sheets.append(sheet_of(monster, self._world, self._note))
+                self.rows.append(number)
+        except Invalid as error:
+            self.faults.append(Fault(place, error.detail))
+
+    def warnings(self) -> list[str]:
+        listed = {cause: _listing(list(noted)) for cause, noted in self._noted.items()}
+        weaker = f" So these are weaker than printed: {more}." if (more := listed.pop(HAS_MORE, "")) else ""
+        return [*(f"{cause}: {noted}." for cause, noted in listed.items()), LEFT_OUT + weaker]
+
+    def _note(self, cause: str, name: str) -> None:
+        self._noted.setdefault(cause, {})[name] = None
+
+
+def from_table(header: Header, table_rows: list[Row], world: World) -> Bestiary:
+    bestiary = Bestiary(world)
+    readers = [CellReader(header, row, bestiary.faults) for row in table_rows]
+    as_modifiers = rows.gives_modifiers(readers)
+    for row, reader in zip(table_rows, readers, strict=True):
+        bestiary.add(row.number, header.line(row), partial(rows.monster_in, reader, as_modifiers=as_modifiers))
+    return bestiary
+
+
+def text_with_no_table(data: bytes) -> str | None:
+    """The text of a file that is JSON, or has a line that starts with an armor class."""
+    if is_workbook(data) or not data.strip():
+        return None
+    text = read_text(data).removeprefix("\ufeff")
+    if _is_json(text):
+        return text
+    # A table on its side has such a line too, but there a delimiter follows the heading.
+    is_table = any(mark in text for mark in ("\nAC\t", "\nName\t")) or text.casefold().startswith("name\t")
+    may_be_block = "AC" in text or "lass" in text or "LASS" in text
+    return text if may_be_block and not is_table and stat_blocks.ARMOR_CLASS.search(prose.plain(text)) else None
+
+
+def from_text(text: str, world: World) -> Bestiary:
+    bestiary = Bestiary(world)
+    if not _is_json(text):
+        for line, block in stat_blocks.blocks_in(prose.plain(text)):
+            bestiary.add(line, f"line {line}", partial(stat_blocks.monster_in, block))
+        return bestiary
+    document = parse_json(text.encode())
+    actors = document if isinstance(document, list) else [document]
+    check_count(len(actors))
+    for number, actor in enumerate(actors, 1):
+        bestiary.add(number, f"actor {number}", partial(foundry.monster_in, actor))
+    return bestiary
+
+
+def _is_json(text: str) -> bool:
+    return "".join(text[:200].split()).startswith(('{"', "[{"))
+
+
+def _listing(noted: list[str]) -> str:
+    return names.listing(noted) + (f" ({len(noted):,} in all)" if len(noted) > names.MOST_LISTED else "")

@@ -1,0 +1,113 @@
+"""One row of a d20 bestiary."""
+
+import re
+
+from msgspec.structs import replace
+
+from upperhand.formats import roster_cells as cells
+from upperhand.formats.coercion import number_in, quoted
+from upperhand.formats.d20 import prose
+from upperhand.formats.d20.monsters import Blow, Monster, modifier_of
+from upperhand.formats.printed_dice import DICE, MINUS_SIGNS, mean_and_variance, without_words
+from upperhand.formats.roster_headings import ABILITIES, D20_PROSE, LATER_ATTACKS
+from upperhand.formats.roster_rows import CellReader
+from upperhand.schemas.errors import Invalid
+
+_LEADING = re.compile(r"(\d{1,6})(?:[.,]0)?(?:$|[ (,;/*])")
+_ASCENDING = re.compile(r"-?\d{1,2} ?\[(\d{1,2})\]")
+_HIT_DICE = re.compile(rf"({DICE})(?: ?\((\d{{1,6}})(?: hp)?\))?", re.IGNORECASE)
+
+
+def gives_modifiers(readers: list[CellReader]) -> bool:
+    """Some games print +3 for a score. A spreadsheet drops the plus, so one sign tells for the table."""
+    abilities = (reader.cells.get(ability, "") for reader in readers for ability in ABILITIES)
+    return any(cell.strip().translate(MINUS_SIGNS).startswith(("+", "-")) for cell in abilities)
+
+
+def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
+    name, modifiers = row.name(), {}
+    for ability in ABILITIES:
+        if ability in row.cells and not cells.is_blank(row.cells[ability], is_attribute=False):
+            found = row.read(ability, cells.bonus_in if as_modifiers else _modifier_in)
+        else:
+            found = row.read(f"{ability} modifier", cells.bonus_in)
+        if found is not None:
+            modifiers[ability] = found
+    texts = {each: prose.plain(row.cells[each]) for each in (*D20_PROSE, "multiattack") if each in row.cells}
+    whole = "\n".join(texts.values())
+    notes = prose.notes_on(whole)
+    # A number under `attacks` is how many there are in a round.
+    counts = [text for text in texts.values() if (number_in(text) or 0) > 1]
+    told = texts.get("multiattack", "")
+    told = "" if told.casefold() in ("no", "false") or number_in(told) is not None else told
+    multiattack = str(int(number_in(counts[0]) or 0)) if counts else told or prose.multiattack_in(whole)
+    return Monster(
+        name=name or "",
+        modifiers=modifiers,
+        hit_points=row.read("hit points" if "hit points" in row.cells else "hit dice", _hit_points_in),
+        armor_class=row.read("armor class", _armor_class_in),
+        blows=prose.with_routine(_blows(row, texts), multiattack, notes),
+        notes=notes,
+    )
+
+
+def _blows(row: CellReader, texts: dict[str, str]) -> list[Blow]:
+    if blows := prose.blows_in(texts.get("full attack", ""), together=True):
+        return blows
+    numbered = (suffix for suffix in (f" {number}" for number in LATER_ATTACKS))
+    groups = [_blows_in_columns(row, suffix) for suffix in ("", *numbered)]
+    for meaning, text in texts.items():
+        found = prose.blows_in(text, together=meaning in ("melee", "ranged"))
+        groups.append([replace(blow, ranged=True) for blow in found] if meaning == "ranged" else found)
+    # Each column is another choice, not more attacks in the round.
+    first, *others = [group for group in groups if group] or [[]]
+    return first + [replace(blow, times=0) for group in others for blow in group]
+
+
+def _blows_in_columns(row: CellReader, suffix: str) -> list[Blow]:
+    attack, to_hit, damage = (f"{part}{suffix}" for part in ("attack", "to hit", "damage"))
+    if damage not in row.cells:
+        return prose.blows_in(prose.plain(row.cells[attack])) if attack in row.cells else []
+    # Under `attack` some tables have its name, and some its bonus.
+    has_bonus = number_in(row.cells.get(attack)) is not None
+    bonus = row.read(attack if has_bonus and to_hit not in row.cells else to_hit, _bonus_in)
+    name = None if has_bonus else row.read(attack, cells.name_in)
+    thrown = row.read(damage, _damage_in)
+    return [Blow((name or "Attack")[:90], bonus, thrown)] if thrown else []
+
+
+def _modifier_in(cell: str) -> int:
+    return modifier_of(cells.score_in(cell))
+
+
+def _bonus_in(cell: str) -> int:
+    return cells.bonus_in(cells.tidy(cell).casefold().removesuffix(" to hit"))
+
+
+def _damage_in(cell: str) -> str:
+    text = without_words(cells.tidy(cell)).removesuffix(".0")
+    if mean_and_variance(text) is None:
+        raise Invalid(f"{quoted(cells.tidy(cell))} is not damage; write it like 1d6+2 or 5")
+    return text
+
+
+def _hit_points_in(cell: str) -> int:
+    """`19`, `19 (3d8+6)`, or the mean of `3d8+6`."""
+    text = cells.tidy(cell).translate(MINUS_SIGNS)
+    if (dice := _HIT_DICE.match(text)) and (moments := mean_and_variance(dice[1])):
+        return int(dice[2]) if dice[2] else max(int(moments[0]), 1)
+    return _leading(text, "hit points; write them like 19 or 19 (3d8+6)")
+
+
+def _armor_class_in(cell: str) -> int:
+    """`15`, `15 (hide armor)`, or the ascending one of `4 [15]`."""
+    text = cells.tidy(cell).translate(MINUS_SIGNS)
+    both = _ASCENDING.fullmatch(text)
+    return int(both[1]) if both else _leading(text, "an armor class; write it like 15 or 15 (hide armor)")
+
+
+def _leading(text: str, wanted: str) -> int:
+    found = _LEADING.match(text)
+    if found is None or re.match(r"\d+,\d{3}", text):
+        raise Invalid(f"{quoted(text)} is not {wanted}")
+    return int(found[1])

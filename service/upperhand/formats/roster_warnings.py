@@ -1,0 +1,94 @@
+"""What is legal in a roster but probably not meant. Each cause gets one warning, however many rows have it."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from upperhand.formats.roster_headers import Header
+from upperhand.formats.roster_headings import Headings
+from upperhand.formats.tables import Row
+from upperhand.rules import names
+from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
+from upperhand.schemas.sheets import Sheet
+
+SPELLINGS_COMPARED = 4
+LETTERS_COMPARED = 30
+
+D20_ADVICE = "read the file with --convert d20 (?convert=d20)"
+NO_TRAITS = (
+    "No column gave any trait, so every character here is average and all rank as equals. "
+    "Rename the headings, or say what the columns mean: --column Might=BP."
+)
+
+
+def d20_columns(header: Header) -> list[int]:
+    """The unused columns that hold hit points or armor class."""
+    theirs = Headings(USUAL_WORLD, "d20")
+    return [
+        column
+        for column, meaning in enumerate(header.meanings)
+        if meaning is None
+        and column not in header.given
+        and theirs.meaning(header.heading(column)) in ("hit points", "hit dice", "armor class")
+    ]
+
+
+def unused_columns(
+    header: Header, rows: list[Row], headings: Headings, misfits: Mapping[int, str], of_d20: Sequence[int]
+) -> Iterator[str]:
+    holding = {column for row in rows for column, cell in enumerate(row.cells) if cell.strip()}
+    holding |= {column for column in range(len(header.meanings)) if header.heading(column)}
+    used = {column for column, meaning in enumerate(header.meanings) if meaning}
+    if of_d20:
+        yield f"{_not_used(header, of_d20)}. For hit points and armor class, {D20_ADVICE}."
+    unused = sorted(holding.difference(used, header.given, misfits, of_d20))
+    guesses = {each: guess for each in unused if (guess := headings.guess(header.heading(each), header.meanings))}
+    if unknown := [column for column in unused if column not in guesses]:
+        yield f"{_not_used(header, unknown)}."
+    if guesses:
+        yield f"{_not_used(header, list(guesses))}; did you mean {names.listing(map(repr, guesses.values()))}?"
+    for column, cause in misfits.items():
+        yield f"{_not_used(header, [column])}, as its cells hold something else ({cause})."
+
+
+def odd_characters(characters: Sequence[Sheet], *, skip_bare: bool = False) -> Iterator[str]:
+    bare = [repr(sheet.name) for sheet in characters if is_bare(sheet)]
+    if bare and not skip_bare:
+        yield (
+            f"Rows with a name and nothing else are read as average characters: {names.listing(bare)}. "
+            "Remove any that is a heading or a note."
+        )
+    counts = Counter(names.fold(sheet.name or "") for sheet in characters)
+    if shared := {repr(each.name): None for each in characters if counts[names.fold(each.name or "")] > 1}:
+        yield f"Rows that share a name stay separate characters: {names.listing(shared)}."
+
+
+def is_bare(sheet: Sheet) -> bool:
+    return sheet == Sheet(name=sheet.name)
+
+
+def misspelt_skills(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iterator[str]:
+    """A skill that a row rolls and lacks is rolled untrained, which is seldom meant if it has one like it."""
+    if slips := list(islice(_slips(header, rows, characters), names.MOST_LISTED)):
+        yield " ".join(slips)
+
+
+def _slips(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iterator[str]:
+    for row, sheet in zip(rows, characters, strict=True):
+        had = {names.loose(name): name for name in (*sheet.skills, *sheet.qualities, *sheet.powers)}
+        for name in filter(None, (sheet.defense, *(move.skill for move in (*sheet.attacks, *sheet.aids)))):
+            if (folded := names.loose(name)) in had:
+                continue
+            # Comparing is slow, and a roster may hold 100,000 long names.
+            alike = [each for each in had if each[:1] == folded[:1]][:SPELLINGS_COMPARED]
+            if near := difflib.get_close_matches(folded[:LETTERS_COMPARED], alike, n=1, cutoff=0.75):
+                line = header.line(row)
+                yield f"{line[0].upper()}{line[1:]} rolls {name!r}, which it lacks; did you mean {had[near[0]]!r}?"
+
+
+def _not_used(header: Header, columns: Sequence[int]) -> str:
+    if len(columns) == 1:
+        return f"The {header.place(columns[0])} is not used"
+    kind = header.key(0).partition(" ")[0]
+    return f"The {kind}s {', '.join(header.place(each).partition(' ')[2] for each in columns)} are not used"
