@@ -138,7 +138,8 @@ def rebound(function, stand_ins, copies):
 
 def run_checked(packed, seed, first, count=1):
     """The tally that `engine.run` gives with details, and the trace of every exchange."""
-    words, address = engine.ready(packed, seed, first, count, {"wants_details": 1})
+    words = packed.image.load()
+    address = engine.ask(packed, words, seed, first, count, {"wants_details": 1}).ctypes.data
     stand_ins, trace, copies = CheckedMemory(packed, words).operations(), [], {}
     settle = rebound(exchange.settle, stand_ins, copies)
 

@@ -100,9 +100,17 @@ class SceneTally(Struct, frozen=True, kw_only=True):
 
 
 class AdventureTally(Struct, frozen=True, kw_only=True):
-    """`scenes` is in the adventure's order. `heroes` is the party as the adventure leaves it."""
+    """`scenes` is in the adventure's order. `heroes` is the party as the adventure leaves it.
+
+    In `endings` the winner is 0 for a victory and 1 for a defeat, and the rounds are those of all scenes.
+    `any_down` and `all_down` are said of the heroes at the end, and `any_fell` of any time in the day.
+    """
 
     trials: int
     victories: int
+    endings: list[Ending]
+    any_down: int
+    all_down: int
+    any_fell: int
     scenes: list[SceneTally]
     heroes: list[HeroTally]

@@ -3,14 +3,19 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.planning.plans import AnyCell, AnyCount, Cell, Pair, Search, Stage, StartingPoint
-from upperhand.kernel import engine
+from upperhand.kernel import adventures, engine
+from upperhand.kernel.adventures import AdventureOutcomes, PackedAdventure
+from upperhand.kernel.engine import TrialOutcomes
 from upperhand.kernel.packing import Packed, pack, pack_setup
+from upperhand.rules.play.usable import most_targets
+from upperhand.schemas.adventures import ResolvedAdventure
 from upperhand.schemas.jobs import Found, Match, Paired
 from upperhand.schemas.position import Contest
 
@@ -22,7 +27,10 @@ SIDES_PER_EXCHANGE_COST = 32
 MAX_CALL_GROWTH = 16
 # Calls that keep each trial's outcome hold one byte for every seat of every trial.
 MAX_KEPT_SEATS = 2**22
+# An adventure holds a word for each thing that the party carries, in every trial of a call.
+MAX_KEPT_WORDS = 2**20
 
+AnyPacked = Packed | PackedAdventure
 Counter = Callable[[int, int], AnyCount]
 
 
@@ -53,10 +61,15 @@ def play(stage: Stage[Any], start: int, end: int, seconds: float) -> Played:
 
 def _play_cell(cell: AnyCell, first: int, wanted: int, deadline: float) -> AnyCount:
     """Count up to `wanted` trials from `first`: at least one, and no more once the deadline has passed."""
-    counter = _counter(cell)
-    sides, seats, max_rounds = _shape(cell.start)
-    worst_cost = seats * max_rounds * (1 + sides // SIDES_PER_EXCHANGE_COST)
-    most = wanted if isinstance(cell, Cell) else MAX_KEPT_SEATS // seats
+    packed = _pack(cell.start)
+    counter, most = _counter(cell, packed), wanted
+    if isinstance(packed, PackedAdventure):
+        most = MAX_KEPT_WORDS // (
+            len(packed.rows) + max(len(each.contest.sheets) for each in _fights(packed))
+        )
+    elif not isinstance(cell, Cell):
+        most = MAX_KEPT_SEATS // len(packed.contest.sheets)
+    worst_cost = sum(_worst_cost(each.contest) for each in _fights(packed))
     began = time.perf_counter()
     count = counter(first, max(1, min(wanted, most, FIRST_CALL_EXCHANGES // worst_cost)))
     while count.trials < wanted and (now := time.perf_counter()) < deadline:
@@ -66,41 +79,58 @@ def _play_cell(cell: AnyCell, first: int, wanted: int, deadline: float) -> AnyCo
     return count
 
 
-def _shape(start: StartingPoint) -> tuple[int, int, int]:
-    """The number of sides and of seats, and the round limit."""
-    source = start.source
-    if isinstance(source, Contest):
-        return len(source.setup.sides), len(source.sheets), source.setup.max_rounds
-    return len(source.sides), sum(len(side.contestants) for side in source.sides), source.max_rounds
+def _worst_cost(contest: Contest) -> int:
+    """In exchanges, for a trial that runs to the round limit."""
+    seats, sides = len(contest.sheets), len(contest.setup.sides)
+    per_round = sum(
+        sheet.actions * min(seats, max(map(most_targets, (None, *sheet.attacks, *sheet.aids))))
+        for sheet in contest.sheets
+    )
+    return per_round * contest.setup.max_rounds * (1 + sides // SIDES_PER_EXCHANGE_COST)
 
 
-def _pack(start: StartingPoint) -> Packed:
+def _pack(start: StartingPoint) -> AnyPacked:
     source = start.source
-    packed = pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
+    packed: AnyPacked
+    if isinstance(source, ResolvedAdventure):
+        packed = adventures.pack_adventure(source)
+    else:
+        packed = pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
     # Before any trial is timed, since the first of its kind may have to be compiled.
-    engine.load(packed.build)
+    for fight in _fights(packed):
+        engine.load(fight.build)
     return packed
 
 
-def _counter(cell: AnyCell) -> Counter:
-    packed = _pack(cell.start)
+def _fights(packed: AnyPacked) -> list[Packed]:
+    return [each for each in packed.scenes if each] if isinstance(packed, PackedAdventure) else [packed]
+
+
+def _run_each(packed: AnyPacked, seed: int, first: int, count: int) -> TrialOutcomes | AdventureOutcomes:
+    if isinstance(packed, PackedAdventure):
+        return adventures.run_each(packed, seed, first, count)
+    return engine.run_each(packed, seed, first, count)
+
+
+def _counter(cell: AnyCell, packed: AnyPacked) -> Counter:
     if isinstance(cell, Pair):
         return _pair_counter(cell, packed)
     if isinstance(cell, Search):
         return _search_counter(cell, packed)
-    return lambda first, count: engine.run(packed, cell.seed, first, count, details=cell.details)
+    if isinstance(packed, PackedAdventure):
+        return partial(adventures.run, packed, cell.seed)
+    return partial(engine.run, packed, cell.seed, details=cell.details)
 
 
-def _pair_counter(pair: Pair, packed: Packed) -> Counter:
-    baseline = _pack(pair.baseline)
-    sides, _, _ = _shape(pair.start)
+def _pair_counter(pair: Pair, packed: AnyPacked) -> Counter:
+    baseline, sides = _pack(pair.baseline), len(_fights(packed)[0].contest.setup.sides)
 
     def by_side(winners: Any) -> list[int]:
         return list(map(int, np.bincount(winners[winners >= 0], minlength=sides)))
 
     def count_pairs(first: int, count: int) -> Paired:
-        changed = engine.run_each(packed, pair.seed, first, count).winner
-        usual = engine.run_each(baseline, pair.seed, first, count).winner
+        changed = _run_each(packed, pair.seed, first, count).winner
+        usual = _run_each(baseline, pair.seed, first, count).winner
         parted = changed != usual
         return Paired(
             trials=count, wins=by_side(changed), gained=by_side(changed[parted]), lost=by_side(usual[parted])
@@ -109,11 +139,12 @@ def _pair_counter(pair: Pair, packed: Packed) -> Counter:
     return count_pairs
 
 
-def _search_counter(search: Search, packed: Packed) -> Counter:
+def _search_counter(search: Search, packed: AnyPacked) -> Counter:
     wanted = search.wanted
 
     def find(first: int, count: int) -> Found:
-        trials = engine.run_each(packed, search.seed, first, count)
+        trials = _run_each(packed, search.seed, first, count)
+        scenes = trials.scene if isinstance(trials, AdventureOutcomes) else None
         fits = trials.out[:, list(wanted.out)].all(axis=1) & ~trials.out[:, list(wanted.standing)].any(axis=1)
         if wanted.winner is not None:
             fits &= trials.winner == wanted.winner
@@ -121,12 +152,15 @@ def _search_counter(search: Search, packed: Packed) -> Counter:
             fits &= trials.rounds >= wanted.min_rounds
         if wanted.max_rounds is not None:
             fits &= trials.rounds <= wanted.max_rounds
+        if wanted.scene is not None:
+            fits &= scenes == wanted.scene
         matches = [
             Match(
                 trial=first + int(index),
                 winner=int(trials.winner[index]),
                 rounds=int(trials.rounds[index]),
                 out=np.flatnonzero(trials.out[index]).tolist(),
+                scene=None if scenes is None else int(scenes[index]),
             )
             for index in np.flatnonzero(fits)[: search.limit]
         ]

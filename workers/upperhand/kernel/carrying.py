@@ -4,7 +4,7 @@ from upperhand.kernel.builds import kept_apart
 from upperhand.kernel.conditions import end_all_conditions
 from upperhand.kernel.field import FIGHTER_BYTES, forget_weakest, other_vitals_hold, put_out
 from upperhand.kernel.machine import Ref, cell_at, fighter_at, item, keep_rolled, side_at
-from upperhand.kernel.records import DOWN, STANDING
+from upperhand.kernel.records import ABSENT, DOWN, STANDING
 
 
 @kept_apart
@@ -21,7 +21,7 @@ def carry_in(run: Ref, field: Ref, index: int) -> None:
             was, hero.status = hero.status, DOWN
             if was == STANDING:
                 put_out(field, hero)
-            elif field.is_rich:
+            elif field.is_rich and was == ABSENT:
                 party.to_come -= 1
                 end_all_conditions(hero)
 

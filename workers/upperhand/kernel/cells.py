@@ -32,6 +32,7 @@ class Book:
         self.cells: dict[Hashable, Place] = {
             (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
         }
+        self.at_risk: set[tuple[int, str]] = set()
         self.tables: dict[tuple[int, ...] | None, tuple[Totals, Fields]] = {}
         self.against: dict[str | None, int] = {None: 0}
         # Each harmed trait, and whether armor guards it. A backfire takes the first path.
@@ -56,6 +57,11 @@ class Book:
         return self.cells.get((seat, name)) or self.cell(
             (seat, name), value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
         )
+
+    def lowerable(self, seat: int, name: str) -> Place:
+        """A trait that damage or fatigue may come off."""
+        self.at_risk.add((seat, name))
+        return self.trait(seat, name)
 
     def harm(self, trait: str, *, armored: bool) -> int:
         return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)

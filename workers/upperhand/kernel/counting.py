@@ -12,7 +12,7 @@ from upperhand.kernel.machine import (
     side_at,
     side_tally_at,
 )
-from upperhand.kernel.records import ABSENT, DOWN, DRAW, OUT_OF_ROUNDS, STANDING
+from upperhand.kernel.records import ABSENT, DOWN, DRAW, HAS_FALLEN, IS_OUT, OUT_OF_ROUNDS, STANDING
 
 
 def count_trial(run: Ref, field: Ref, index: int, trial: int, result: int) -> None:
@@ -44,8 +44,7 @@ def _count_side(run: Ref, field: Ref, side: Ref, index: int) -> None:
         is_absent = bool(field.is_rich) and status == ABSENT
         is_out = (status != STANDING) & (not is_absent)
         own.out += is_out
-        if run.outs:
-            byte_at(run.outs, index * run.seats + fighter.seat).value = is_out
+        has_fallen = False
         if run.wants_details:
             has_fallen = (status == DOWN) | (fighter.was_revived != 0)
             own.down += status == DOWN
@@ -53,6 +52,10 @@ def _count_side(run: Ref, field: Ref, side: Ref, index: int) -> None:
             own.absent += is_absent
             item(own.by_left, fighter.left).value += 1
             down, fell = down + (status == DOWN), fell + has_fallen
+        if run.outs:
+            byte_at(run.outs, index * run.seats + fighter.seat).value = (
+                IS_OUT * is_out + HAS_FALLEN * has_fallen
+            )
         address += FIGHTER_BYTES
     if run.wants_details:
         tally.any_down += down > 0

@@ -57,7 +57,9 @@ def _load(build: Build) -> Callable[[int], None]:
 
 def run(packed: Packed, seed: int, first: int, count: int, *, details: bool = False) -> Tally:
     """The tally of `count` trials, from trial `first` on."""
-    return tally_of(packed, _play(packed, seed, first, count, {"wants_details": details}), details=details)
+    words = packed.image.load()
+    play(packed, words, seed, first, count, {"wants_details": details})
+    return tally_of(packed, words, details=details)
 
 
 def run_each(packed: Packed, seed: int, first: int, count: int) -> TrialOutcomes:
@@ -65,22 +67,21 @@ def run_each(packed: Packed, seed: int, first: int, count: int) -> TrialOutcomes
     results, rounds = np.zeros((2, count), np.int64)
     out = np.zeros((count, len(packed.contest.sheets)), np.bool_)
     lists = {"results": results.ctypes.data, "rounds": rounds.ctypes.data, "outs": out.ctypes.data}
-    _play(packed, seed, first, count, lists)
+    play(packed, packed.image.load(), seed, first, count, lists)
     return TrialOutcomes((results - 1).astype(np.int16), rounds.astype(np.int16), out)
 
 
-def ready(packed: Packed, seed: int, first: int, count: int, more: Fields) -> tuple[Words, int]:
-    """A private copy of the records that is set to play these trials, and the address of its run."""
-    words = packed.image.load()
+def play(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> None:
+    """Play these trials on a private copy of the records. `more` has other fields of the run."""
+    asked = ask(packed, words, seed, first, count, more)
+    load(packed.build)(asked.ctypes.data)
+    if asked["overflowed"][0]:
+        raise RuntimeError("a round had more effects than the kernel was given room for")
+
+
+def ask(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> NDArray[Any]:
+    """The record of the run, filled in."""
     asked = read(packed, words, packed.run, records.RUN, 1)
     for name, value in {"seed_key": signed(seed_key(seed)), "first": first, "count": count, **more}.items():
         asked[name] = value
-    return words, asked.ctypes.data
-
-
-def _play(packed: Packed, seed: int, first: int, count: int, more: Fields) -> Words:
-    words, address = ready(packed, seed, first, count, more)
-    load(packed.build)(address)
-    if read(packed, words, packed.run, records.RUN, 1)["overflowed"][0]:
-        raise RuntimeError("a round had more effects than the kernel was given room for")
-    return words
+    return asked

@@ -88,12 +88,14 @@ def _path(book: Book, seat: int, trait: str, armored: bool) -> Fields:
     world = book.contest.setup.world
     *first, endurance = damage_path(world, trait)
     path: Fields = {
-        "endurance": book.trait(seat, endurance),
+        "endurance": book.lowerable(seat, endurance),
         "armor": book.contest.sheets[seat].armor * armored,
         "feels_armor": armored,
     }
     if first:
         attribute = controlling_attribute(world, trait)
-        path["first_skill"] = book.constant(0) if trait == attribute else book.trait(seat, trait)
-        path["first_attribute"] = book.constant(0) if attribute == endurance else book.trait(seat, attribute)
+        path["first_skill"] = book.constant(0) if trait == attribute else book.lowerable(seat, trait)
+        path["first_attribute"] = (
+            book.constant(0) if attribute == endurance else book.lowerable(seat, attribute)
+        )
     return path

@@ -28,7 +28,7 @@ def roll_fields(book: Book, intent: Intent, *, by_tactics: bool = True) -> Field
         return fields
     fields["modifier"] += intent.die.flat
     if intent.strike and intent.strike.taxed:
-        fields.update(tax=intent.strike.tax, taxed=book.trait(intent.seat, intent.strike.taxed))
+        fields.update(tax=intent.strike.tax, taxed=book.lowerable(intent.seat, intent.strike.taxed))
     return fields | _effort(book, intent, by_tactics)
 
 
@@ -38,7 +38,7 @@ def aid_fields(book: Book, intent: aids.AidIntent) -> Fields:
     fields.update(_in_turn(book, _aid_effects(book, aid, intent.shown)), reach=_REACHES[aid.to])
     fields["revives"] = aid.revives
     for taxed, tax in intent.tax.items():
-        fields.update(tax=tax, taxed=book.trait(seat, taxed))
+        fields.update(tax=tax, taxed=book.lowerable(seat, taxed))
     if check:
         fields.update(_rolling(book, check), has_check=1)
         if check.die:
@@ -66,14 +66,14 @@ def _rolling(book: Book, intent: Intent) -> Fields:
     fields = book.die(intent.die.sizes if intent.die else None) | {"modifier": intent.modifier}
     if intent.attribute and intent.payer:
         fields["skill"] = book.constant(0) if name in sheet.attributes else book.trait(seat, name)
-        fields.update(attribute=book.trait(seat, intent.attribute), payer=book.trait(seat, intent.payer))
+        fields.update(attribute=book.trait(seat, intent.attribute), payer=book.lowerable(seat, intent.payer))
     elif power := powers.power_on(sheet, name):
         fighter = contest.fighters[seat]
         fields.update(
             level=int(power.level),
             power_uses=book.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
             ready=book.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
-            taxed=book.trait(seat, powers.taxed_track(power)),
+            taxed=book.lowerable(seat, powers.taxed_track(power)),
             tax=power.tax or 0,
             windup=power.windup or 0,
             backfires=power.backfire or 0,
@@ -91,7 +91,7 @@ def _effort(book: Book, intent: Intent, by_tactics: bool) -> Fields:
         return {}
     fields = {f"effort_{when}": tactics.effort, "reserve": tactics.reserve or 1}
     if by_tactics and tactics.effort_from:
-        first, *others = (book.trait(intent.seat, name) for name in tactics.effort_from)
+        first, *others = (book.lowerable(intent.seat, name) for name in tactics.effort_from)
         fields.update(payer=first, payers=book.memory.add_list(others), payer_count=len(others))
     return fields
 

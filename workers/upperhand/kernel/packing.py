@@ -36,7 +36,8 @@ class Packed(NamedTuple):
     """Never written to, so any number of threads can play from one. The image points into `tables`.
 
     `moves` has the place of each move that is counted, its maker's seat and its name. `by_left` has, by seat,
-    the place and the length of the counts of what was left. `cells` are named as in `Book`.
+    the place and the length of the counts of what was left. `cells` are named as in `Book`, and the traits
+    `at_risk` are those that play may lower.
     """
 
     contest: Contest
@@ -49,6 +50,7 @@ class Packed(NamedTuple):
     moves: list[tuple[Place, int, str | None]]
     by_left: list[tuple[Place, int]]
     cells: dict[Hashable, Place]
+    at_risk: set[tuple[int, str]]
     tables: tuple[Totals, ...]
 
 
@@ -113,6 +115,7 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, is_scene: bool = F
         moves=book.counted,
         by_left=by_left,
         cells=book.cells,
+        at_risk=book.at_risk,
         tables=tuple(totals for totals, _ in book.tables.values()),
     )
 

@@ -18,6 +18,11 @@ def read(packed: Packed, words: Words, first: Place, layout: records.Layout, cou
     return np.frombuffer(words, layout, count, records.WORD_BYTES * packed.image.index_of(first))
 
 
+def histogram(counts: NDArray[Any]) -> dict[int, int]:
+    (seen,) = np.nonzero(counts)
+    return dict(zip(seen.tolist(), counts[seen].tolist(), strict=True))
+
+
 def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
     setup, seats = packed.contest.setup, len(packed.contest.sheets)
     (run,) = read(packed, words, packed.run, records.RUN, 1)
@@ -58,13 +63,11 @@ def _details(
 ) -> Details:
     moves, contestants = _moves(packed, words), []
     for seat, (place, length) in enumerate(packed.by_left):
-        by_left = read(packed, words, place, records.CELL, length)["value"]
-        (seen,) = np.nonzero(by_left)
         contestants.append(
             ContestantTally(
                 **{name: int(fighters[name][seat]) for name in ("down", "absent", "fell")},
                 fled=int(fighters["out"][seat] - fighters["down"][seat]),
-                left=dict(zip(seen.tolist(), by_left[seen].tolist(), strict=True)),
+                left=histogram(read(packed, words, place, records.CELL, length)["value"]),
                 foes_downed=int(by_seat["downed"][seat]),
                 advantage=int(by_seat["advantage_won"][seat]),
                 moves=moves[seat],

@@ -25,6 +25,8 @@ DAMAGE, UNPAID, HINDRANCE, ADVANTAGE, BACKFIRE, INFLICT, HEAL, CURE, GRANT = ran
 NOTHING, ACTION_CHOSEN, ACTION_ROLLED, REACTION_CHOSEN, REACTION_ROLLED, PUSHED = range(6)
 # Fighter.status. Someone is YIELDING if play made them yield: what lands with that blow may yet down them.
 STANDING, YIELDING, ABSENT, FLED, DOWN = range(5)
+# Flags that list how a seat ended a trial. The second is set only with the details.
+IS_OUT, HAS_FALLEN = 1, 2
 # A trial's result is the winning side's number, or one of these.
 DRAW, OUT_OF_ROUNDS, UNDECIDED = 0, -1, -2
 
@@ -79,7 +81,8 @@ MOVE = _layout(
     *MOVE_COUNTS,
     "is_conditional uses against effort_before effort_after reserve payer payers payer_count",
     "level power_uses ready tax taxed windup backfires recharged recharge",
-    "role when tests_targets needs_power instead is_selective is_area most_targets is_ranged never_clashes reach revives has_check",
+    "role when tests_targets needs_power instead is_selective is_area most_targets",
+    "is_ranged never_clashes reach revives has_check",
 )
 # The tests of a line. `all_out` lists `out_count` fighters, and `target_is` has a flag for each seat.
 # `target_has` and `target_lacks` are conditions.
