@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.characters import Hero, duel
 from tests.support.contests import Table, example
 from tests.support.logs import first_of, rehashed
 from tests.support.servers import upperhand
@@ -92,3 +93,21 @@ def test_replay_tells_a_trial(server, client):
 def test_replay_names_a_missing_file():
     done = upperhand("replay", "no-such-game.json")
     assert (done.returncode, "there is no file 'no-such-game.json'" in done.stderr) == (1, True)
+
+
+def test_the_shell_tags_lists_and_recaps_a_campaign(server, client, game):
+    def run(*args):
+        done = upperhand(*args, "--url", server.url, "--key", server.key)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    assert upperhand("recap", game.file).stdout == f"{game.read('/recap')['text']}\n"
+    hero = Hero(client, name="Zoë of the shell")
+    table = duel(client, hero.entry, tags=["old"])
+    table.play("auto", until="contest")
+    run("contests", "change", table.id, "--name", "The ford", "--tag", "Shell saga?", "--untag", "OLD")
+    run("contests", "note", table.id, "It rained")
+    _, row = run("contests", "list", "--character", "zoe shell", "--status", "ended").splitlines()
+    assert [part in row for part in (table.id, "The ford", "Shell saga?", "old")] == [True, True, True, False]
+    assert run("recap", "--tag", "shell saga?", "--markdown").endswith("> It rained\n")
+    assert run("record", hero.id).startswith("Zoë of the shell has been in 1 contest: 1 lost.")

@@ -154,3 +154,12 @@ def test_a_tags_recap_tells_each_fight_once_and_keeps_hidden_sheets_hidden(clien
     assert "Secret" not in told.text
     problem(client.get(f"/v1/tags/{tag}/recap", headers=bearer(first.token("gm"))), 403)
     problem(client.get(f"/v1/tags/no {tag}/recap"), 404)
+
+
+def test_what_a_condition_drains_is_the_doing_of_whoever_gave_it(client):
+    hero = Hero(client, attacks=[{"name": "Dart", "inflicts": {"name": "Venom", "damage": 7}}])
+    table = duel(client, hero.entry, RAT)
+    table.play("act", actor="c1", roll=20)
+    table.play("react", actor="c2", roll=1)
+    assert counts(hero, "wins", "damage_dealt", "foes_downed") == [1, 6, 1]
+    assert "when Rat fell to a lingering hurt" in table.read("/recap")["text"]

@@ -1,11 +1,13 @@
 """Counts what each contestant did in a log. Every count is whole, so sums can be taken apart again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from statistics import fmean, pvariance
 
 from upperhand.rules.luck import cards, dice
+from upperhand.rules.names import loose
 from upperhand.schemas import events as e
+from upperhand.schemas.position import HeldCondition
 from upperhand.schemas.worlds import World
 
 # Luck is counted in millionths of a pip, and its variance in millionths of a pip squared.
@@ -20,6 +22,8 @@ class Deeds:
         self._mean_card, self._card_variance = fmean(deck), pvariance(deck)
         self.of: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._is_clash = False
+        # By holder and name: who gave each condition, and the damage that it does a round.
+        self._conditions: defaultdict[str, dict[str, tuple[str | None, int]]] = defaultdict(dict)
 
     def count(self, events: Iterable[e.Event]) -> None:
         for event in events:
@@ -29,6 +33,9 @@ class Deeds:
 
     def _count(self, event: e.Event) -> None:
         match event:
+            case e.ContestStarted() | e.Joined():
+                for holder, conditions in event.conditions.items():
+                    self._change_conditions(holder, given=conditions)
             case e.InitiativeRolled():
                 for roll in event.rolls:
                     self._rolled(roll.actor, roll)
@@ -52,6 +59,9 @@ class Deeds:
             case e.Yielded():
                 self.of[event.actor]["times_fled"] += 1
             case e.Adjusted():
+                self._change_conditions(event.actor, event.conditions, event.cured)
+                if event.out:
+                    self._conditions.pop(event.actor, None)
                 self.of[event.actor].update(
                     damage_taken=sum((event.lost or {}).values()),
                     healing_received=sum((event.healed or {}).values()),
@@ -59,21 +69,49 @@ class Deeds:
                 )
 
     def _landed(self, event: e.Landed) -> None:
-        last_hit_by = {}
+        last_hit_by: dict[str, str | None] = {}
         for landing in event.landed:
-            if lost := sum((landing.lost or {}).values()):
-                self.of[landing.to]["damage_taken"] += lost
-                if landing.kind == "damage":
-                    self.of[landing.by]["damage_dealt"] += lost
-                    last_hit_by[landing.to] = landing.by
-            if landing.healed:
-                self.of[landing.to]["healing_received"] += landing.healed
-                if landing.kind == "heal":
-                    self.of[landing.by]["healing_given"] += landing.healed
+            to, lost = landing.to, sum((landing.lost or {}).values())
+            if landing.condition or landing.cured:
+                given = [landing.condition] if landing.condition else []
+                is_meant = all((each.damage > each.heals) == (landing.kind == "inflict") for each in given)
+                self._change_conditions(to, given, [landing.cured or ""], landing.by if is_meant else None)
+            elif lost or landing.healed:
+                self.of[to].update(damage_taken=lost, healing_received=landing.healed or 0)
+                for by, points in self._causes(landing, lost or landing.healed or 0):
+                    if by:
+                        self.of[by]["damage_dealt" if lost else "healing_given"] += points
+                    last_hit_by[to] = by if lost else None
         for id_ in event.out:
+            self._conditions.pop(id_, None)
             self.of[id_]["times_fled" if id_ in event.yielded else "times_down"] += 1
-            if id_ in last_hit_by and id_ not in event.yielded:
-                self.of[last_hit_by[id_]]["foes_downed"] += 1
+            if (by := last_hit_by.get(id_)) and id_ not in event.yielded:
+                self.of[by]["foes_downed"] += 1
+        for holder, ended in event.expired.items() if isinstance(event, e.RoundEnded) else ():
+            self._change_conditions(holder, ended=ended)
+
+    def _causes(self, landing: e.Landing, points: int) -> Iterator[tuple[str | None, int]]:
+        """What conditions drain or heal is the doing of whoever gave them, as it is in a simulation."""
+        if landing.kind in ("damage", "heal"):
+            yield landing.by, points
+        elif landing.kind != "backfire":
+            sign = 1 if landing.kind == "ongoing_damage" else -1
+            for _, (by, damage) in sorted(self._conditions[landing.to].items()):
+                if share := max(0, min(points, sign * damage)):
+                    points -= share
+                    yield by, share
+
+    def _change_conditions(
+        self,
+        holder: str,
+        given: Iterable[HeldCondition] = (),
+        ended: Iterable[str] = (),
+        by: str | None = None,
+    ) -> None:
+        held = self._conditions[holder]
+        for name in ended:
+            held.pop(loose(name), None)
+        held |= {loose(each.name): (by, each.damage - each.heals) for each in given}
 
     def _rolled(self, actor: str, roll: e.Roll | e.Rolled, *, high_is_good: bool = True) -> None:
         """A low card is always the good one."""

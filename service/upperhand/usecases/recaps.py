@@ -1,22 +1,20 @@
-"""Recaps are for reading out, so whoever asks, they are made of what a spectator sees."""
+"""The recap of any history, and of all the contests that have a tag."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from upperhand.formats import recaps
 from upperhand.formats.recaps import Story
-from upperhand.history.turning import Turning
+from upperhand.history.stories import Storyteller
 from upperhand.rules.names import fold
 from upperhand.schemas import limits
-from upperhand.schemas.campaign import RECAP_CONTESTS, RECAP_NOTES, Recap, TagRecap
+from upperhand.schemas.campaign import RECAP_CONTESTS, Recap, TagRecap
 from upperhand.schemas.errors import NotFound
-from upperhand.schemas.events import Event, Noted
 from upperhand.store.library import carrying
 from upperhand.store.library.careers import counted_once
 from upperhand.store.live.filing import tagged_key
-from upperhand.usecases import visibility
 from upperhand.usecases.careers import stored_in
 from upperhand.usecases.context import CallContext
 from upperhand.usecases.histories import History, contest_history, first_event, standing_events
@@ -66,23 +64,7 @@ async def _tagged(call: CallContext, past: History, fight: str) -> _Tagged:
 
 
 async def _story(past: History) -> Story:
-    contest = past.latest
-    turning = Turning(contest, visibility.hidden_from(visibility.ONLOOKER, contest))
-    notes: deque[str] = deque(maxlen=RECAP_NOTES)
-
-    def follow(events: list[Event]) -> None:
-        seen = visibility.redacted(visibility.ONLOOKER, contest, events)
-        turning.follow(seen)
-        notes.extend(each.note for each in seen if isinstance(each, Noted) and each.note)
-
+    teller = Storyteller(past.latest)
     async for events in standing_events(past):
-        await asyncio.to_thread(follow, events)
-    return Story(
-        id=past.id,
-        name=past.filing.name or contest.setup.name,
-        contest=contest,
-        turn=turning.comeback or turning.greatest,
-        is_comeback=turning.comeback is not None,
-        rose_again=list(turning.rose_again),
-        notes=list(notes),
-    )
+        await asyncio.to_thread(teller.follow, events)
+    return teller.story(past.id, past.filing.name)

@@ -18,8 +18,6 @@ from upperhand.schemas.position import Contest
 from upperhand.schemas.state import State, Step
 from upperhand.store.live.heads import Head
 
-ONLOOKER = Caller(id="onlooker", workspace="", role="spectator", read_only=True)
-
 
 def hidden_from(caller: Caller, now: Contest, seq: int | None = None) -> frozenset[str]:
     """The ids whose sheets `caller` may not see at event `seq`, or now. A player always sees their own."""
@@ -34,7 +32,7 @@ def _withdrawn(now: Contest, seq: int) -> set[str]:
     return {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
 
 
-def redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence[Event]:
+def _redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence[Event]:
     """Without hidden sheets and secret notes, unless they are `caller`'s to see."""
     if caller.is_gm:
         return events
@@ -46,7 +44,7 @@ def redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence[
 
 def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Event]:
     """Stored events as `caller` may see them, each with its sentence."""
-    events = redacted(caller, head.contest, events)
+    events = _redacted(caller, head.contest, events)
     if not caller.is_gm:
         if head.secret.guessable:
             events = [redaction.without_seed(event) for event in events]

@@ -1,6 +1,5 @@
 """`upperhand replay`: tell a contest again, from a file or from a server."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 import click
 
 from upperhand.cli.client import Server, server_options
-from upperhand.cli.logs import audited
+from upperhand.cli.histories import USUAL_URL, audited_file, path_on_server, trial_options
 from upperhand.cli.terminal import print_table
 from upperhand.formats.sentences import as_logged
 from upperhand.formats.transcripts import Transcript
@@ -22,7 +21,6 @@ from upperhand.schemas.events import Event
 from upperhand.schemas.simulations import TrialLog
 from upperhand.schemas.state import ContestantState, State
 
-USUAL_URL = "http://127.0.0.1:8000"
 STEPPING = "Enter shows the next event, s the sheets, a all the rest, and q quits."
 
 
@@ -33,15 +31,14 @@ class _Log:
     version: int
     events: Iterable[Event]
     state_at: Callable[[int], State]
+    title: str | None = None
 
 
 @click.command("replay")
 @click.argument("source", metavar="FILE_OR_ID")
 @click.option("--step", is_flag=True, help="Wait for Enter after each event.")
 @click.option("--at", type=click.IntRange(min=1), metavar="SEQ", help="Stop just after this event.")
-@click.option(
-    "--trial", type=click.IntRange(min=0), metavar="N", help="The ID is a simulation's: tell trial N."
-)
+@trial_options
 @click.option("--markdown", is_flag=True, help="Print Markdown, without the closing sheets.")
 @server_options
 def command(
@@ -53,34 +50,24 @@ def command(
     url: str | None,
     key: str | None,
     data_dir: Path,
+    matchup: int | None = None,
+    scene: int | None = None,
 ) -> None:
     """Tell a contest in sentences, whole or step by step, and show how everyone stands at the end.
 
     Give an exported file, which is verified first, or the id of a contest on a server (by default, the one
     at http://127.0.0.1:8000).
     """
-    if source == "-" or Path(source).exists():
-        if trial is not None:
-            raise Invalid(
-                "a file holds one contest; leave this out, or give a simulation's id", field="--trial"
-            )
-        _tell(_from_file(source), at, step, markdown)
-    elif re.fullmatch("[0-9a-z]+", source) and (url or re.fullmatch("[0-9a-f]+", source)):
+    if path := path_on_server(source, url, trial, matchup, scene):
         with Server(url or USUAL_URL, key, data_dir) as server:
-            log = _from_contest(server, source) if trial is None else _from_trial(server, source, trial)
+            log = _from_contest(server, path) if trial is None else _from_trial(server, path)
             _tell(log, at, step, markdown)
     else:
-        raise Invalid(
-            f"there is no file {source!r}, and it is no id; give an export's path or a contest's id"
-        )
+        _tell(_from_file(source), at, step, markdown)
 
 
 def _from_file(path: str) -> _Log:
-    try:
-        with click.open_file(path, "rb") as file:
-            steps = list(audited(file))
-    except OSError as error:
-        raise click.FileError(path, error.strerror) from error
+    steps = audited_file(path)
 
     def state_at(seq: int) -> State:
         index = next(index for index, step in enumerate(steps) if step.contest.version >= seq)
@@ -91,9 +78,7 @@ def _from_file(path: str) -> _Log:
     return _Log(steps[-1].contest.version, events, state_at)
 
 
-def _from_contest(server: Server, contest_id: str) -> _Log:
-    path = f"/v1/contests/{contest_id}"
-
+def _from_contest(server: Server, path: str) -> _Log:
     def events() -> Iterator[Event]:
         after: str | None = "0"
         while after:
@@ -101,12 +86,11 @@ def _from_contest(server: Server, contest_id: str) -> _Log:
             yield from page.items
             after = page.next
 
-    return _Log(server.get(path, State).version, events(), lambda seq: server.get(path, State, at=seq))
+    now = server.get(path, State)
+    return _Log(now.version, events(), lambda seq: server.get(path, State, at=seq), now.name)
 
 
-def _from_trial(server: Server, simulation_id: str, trial: int) -> _Log:
-    path = f"/v1/simulations/{simulation_id}/trials/{trial}"
-
+def _from_trial(server: Server, path: str) -> _Log:
     def events() -> Iterator[Event]:
         after: str | None = "0"
         while after:
@@ -122,7 +106,7 @@ def _tell(log: _Log, at: int | None, stepping: bool, markdown: bool) -> None:
     if at is not None and at > log.version:
         raise Invalid(f"there are events 1 to {log.version}; name one of them", field="--at")
     last = at or log.version
-    transcript = Transcript("markdown" if markdown else "text")
+    transcript = Transcript("markdown" if markdown else "text", log.title)
     if stepping:
         click.echo(STEPPING, err=True)
     for event in takewhile(lambda event: event.seq <= last, log.events):
@@ -148,7 +132,14 @@ def _answer() -> str:
 def _print_sheets(state: State) -> None:
     click.echo()
     rows = [
-        (each.id, each.name, each.side, _condition(each), _losses(each.damage), _losses(each.fatigue))
+        (
+            each.id,
+            each.label or each.name,
+            each.side,
+            _condition(each),
+            _losses(each.damage),
+            _losses(each.fatigue),
+        )
         for each in state.contestants
     ]
     print_table(("Id", "Name", "Side", "State", "Damage", "Fatigue"), rows, text_columns=6)
@@ -158,7 +149,10 @@ def _print_sheets(state: State) -> None:
 
 
 def _condition(contestant: ContestantState) -> str:
-    return "yielded" if contestant.yielded else "out" if contestant.out else "standing"
+    if contestant.out:
+        return "yielded" if contestant.yielded else "out"
+    presence = f"due in round {contestant.arrives}" if contestant.arrives else "standing"
+    return ", ".join([presence, *(condition.name for condition in contestant.conditions)])
 
 
 def _losses(by_trait: dict[str, int] | None) -> str:
