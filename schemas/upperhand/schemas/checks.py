@@ -12,6 +12,7 @@ class Attempt(Request, kw_only=True):
     """What is tried. `difficulty` and `modifier` are two names for one number; positive is easier.
 
     `effort` is declared before the roll. `push` spends just enough after it, up to so many points.
+    With `reputation` the skill's bonus is rolled on MI.
     """
 
     skill: Name
@@ -23,6 +24,7 @@ class Attempt(Request, kw_only=True):
     die: DiceText | None = None
     roll: TableRoll | None = None
     seed: Seed | None = None
+    reputation: bool = False
 
 
 class CheckRequest(Attempt, kw_only=True):

@@ -7,7 +7,7 @@ from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
 
 ItemKind = Literal[
-    "attribute", "skill", "attack", "armor", "quality", "power", "max_refund", "rolled_attribute", "actions",
+    "attribute", "skill", "attack", "armor", "quality", "power", "max_refund", "rolled_trait", "actions",
     "aid", "dice", "harms", "against", "reputation", "ranged", "targets", "condition", "revives", "cures",
     "drawbacks",
 ]  # fmt: skip

@@ -7,16 +7,18 @@ from typing import NamedTuple
 from upperhand.rules.arithmetic import card_score, dice_score, margin_of
 from upperhand.rules.campaign.aptitude import (
     aptitude_for,
+    die_for,
     level_in,
     payer_for,
     power_obstacle,
+    reputation_in,
 )
-from upperhand.rules.campaign.setting import world_for
+from upperhand.rules.campaign.setting import terms_of, world_for
 from upperhand.rules.campaign.spread import ways_to_roll
-from upperhand.rules.luck import cards, dice
+from upperhand.rules.luck import cards
+from upperhand.rules.play.powers import rolled_as
 from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
-from upperhand.rules.setup.admission import check_reputation
 from upperhand.rules.setup.qualities import refuse_powers_as_qualities
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
 from upperhand.schemas.exact import (
@@ -92,14 +94,16 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
         field: resolve_sheet(roller.character, world, f"{field}.character", spell)
         for field, roller in rollers.items()
     }
-    default = spell(request.skill, "skill") if request.skill else world.roles.get("BS", cards.DEFAULT_SKILL)
+    default = spell(request.skill or terms_of(world).skill, "skill")
     powers = [name for sheet in sheets.values() for name in sheet.powers]
     scores = []
     for field, roller in rollers.items():
         refuse_foreign(roller, ruleset, field, dice=("die", "effort", "effort_from"))
         refuse_powers_as_qualities(sheets[field], powers, f"{field}.character")
         usual = world.roles["ME"] if request.reputation and field == "target" else default
-        skill = spell(roller.skill, f"{field}.skill") if roller.skill else usual
+        skill = rolled_as(
+            world, sheets[field], spell(roller.skill, f"{field}.skill") if roller.skill else usual
+        )
         if rules_of(world).draws_cards:
             scores.append(_card_scores(world, sheets[field], skill, roller, skill in powers, field))
         else:
@@ -111,13 +115,15 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
 def _dice_scores(
     world: World, sheet: Sheet, skill: str, roller: ExchangeContestant, by_reputation: bool, field: str
 ) -> _Scores:
-    if by_reputation:
-        check_reputation(sheet, skill, f"{field}.skill")
-    aptitude = aptitude_for(world, sheet, skill, world.roles["MI"] if by_reputation else None)
+    aptitude = (
+        reputation_in(world, sheet, skill, f"{field}.skill")
+        if by_reputation
+        else aptitude_for(world, sheet, skill)
+    )
     effort = roller.effort or 0
-    paid_from = roller.effort_from or (world.roles["ME"] if by_reputation else None)
-    payer = payer_for(world, sheet, aptitude, paid_from, effort, field)
-    die = dice.die_for_roll(dice.USUAL_DIE if roller.die is None else roller.die, world.dice, f"{field}.die")
+    usual_payer = world.roles["ME"] if by_reputation else None
+    payer = payer_for(world, sheet, aptitude, roller.effort_from, effort, field, usual_payer)
+    die = die_for(world, roller.die, f"{field}.die", reacts=field == "target")
     added = (aptitude.bonus, aptitude.value, effort, roller.modifier, roller.hindrance)
     ways = {
         (dice_score(total, *added), aptitude.useless): count for total, count in ways_to_roll(die).items()
@@ -137,4 +143,6 @@ def _card_scores(
         roller.hindrance,
         rules_of(world).wound_penalty(sheet, starting_traits(world, sheet)),
     )
-    return _Scores(Counter((card_score(*added, card), card == cards.FACE_CARD) for card in cards.DECK))
+    return _Scores(
+        Counter((card_score(*added, card), card == cards.FACE_CARD) for card in cards.deck_of(world))
+    )

@@ -1,6 +1,6 @@
 """Advice: the chance of winning after each legal choice, all on the same trials.
 
-Every combination would be thousands. So every target and attack is tried first; then each die, each roll of
+Every combination would be thousands. So every move and target is tried first; then each die, each roll of
 damage and each effort on the best of those; and last the best of each together.
 """
 
@@ -8,13 +8,14 @@ from collections.abc import Generator, Sequence
 
 from msgspec.structs import replace
 
+from upperhand.analysis.counting.tallies import mean_rounds
 from upperhand.analysis.planning.plans import JobPlan, Stage, StartingPoint
 from upperhand.analysis.questions.choices import Move, Variation, plain_moves, variations
 from upperhand.analysis.questions.odds import Allowance, affordable, count, odds_of
 from upperhand.rules.evolve import evolve
 from upperhand.rules.play import seats
 from upperhand.rules.play.awaiting import awaiting
-from upperhand.schemas.commands import Pass
+from upperhand.schemas.commands import Act, Pass, Push
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.events import Passed
 from upperhand.schemas.odds import Advice, Choice, Choosing
@@ -59,14 +60,13 @@ class AdvicePlan(JobPlan[Tally, Advice], kw_only=True):
 
     def stages(self) -> Generator[Stage[Tally], list[Tally], Advice]:
         contest, due = self.contest, self.due
-        legal = list(plain_moves(due))
+        legal = list(plain_moves(due, contest))
         wanted = Allowance(min(len(legal), PLAIN_MOVES) + (VARIATIONS if due.dice else 0), self.trials)
         estimates, trials = yield from affordable(contest, wanted, self.seed)
         plain = legal[: min(estimates, PLAIN_MOVES)]
-        first: Choosing = "effort" if due.command == "push" else "attack"
-        choices = yield from self._try([(first, move) for move in plain], trials)
+        choices = yield from self._try([(_choosing(move), move) for move in plain], trials)
         rolled = [choice for choice in choices if not isinstance(choice.command, Pass)]
-        best = max(rolled, key=_rate)
+        best = max(rolled or choices, key=_merit)
         options = list(variations(contest, due, best.command))
         omitted = len(legal) - len(plain)
         if estimates == wanted.estimates:
@@ -77,7 +77,7 @@ class AdvicePlan(JobPlan[Tally, Advice], kw_only=True):
             at=contest.version,
             contestant=due.contestant or "",
             side=contest.setup.sides[self._side].name,
-            choices=sorted(choices, key=_rate, reverse=True),
+            choices=sorted(choices, key=_merit, reverse=True),
             omitted=omitted,
             trials=trials,
             seed=self.seed,
@@ -96,8 +96,8 @@ class AdvicePlan(JobPlan[Tally, Advice], kw_only=True):
         choices = yield from self._try(varied, trials)
         better = {}
         for name, _ in options:
-            leader = max((each for each in choices if each.choosing == name), key=_rate, default=best)
-            if leader.win_rate > best.win_rate:
+            leader = max((each for each in choices if each.choosing == name), key=_merit, default=best)
+            if _merit(leader) > _merit(best):
                 better[name] = getattr(leader.command, name)
         if len(better) > 1:
             choices += yield from self._try([("all", replace(best.command, **better))], trials)
@@ -106,20 +106,40 @@ class AdvicePlan(JobPlan[Tally, Advice], kw_only=True):
     def _try(
         self, moves: Sequence[tuple[Choosing, Move]], trials: int
     ) -> Generator[Stage[Tally], list[Tally], list[Choice]]:
-        tallies = yield from count([_start(self.contest, move) for _, move in moves], trials, self.seed)
-        odds = (odds_of(self.contest, tally, self.seed).sides[self._side] for tally in tallies)
-        return [
-            Choice(command=move, choosing=choosing, win_rate=side.win_rate, interval=side.interval)
-            for (choosing, move), side in zip(moves, odds, strict=True)
-        ]
+        starts = [_start(self.contest, move) for _, move in moves]
+        tallies = yield from count(starts, trials, self.seed, details=True)
+        return [self._choice(*move, tally) for move, tally in zip(moves, tallies, strict=True)]
+
+    def _choice(self, choosing: Choosing, move: Move, tally: Tally) -> Choice:
+        assert tally.details
+        odds = odds_of(self.contest, tally, self.seed).sides[self._side]
+        left = sum(
+            (1 if side == self._side else -1) * points * trials
+            for side, contestant in zip(self.contest.side_of, tally.details.contestants, strict=True)
+            for points, trials in contestant.left.items()
+        )
+        return Choice(
+            command=move,
+            choosing=choosing,
+            win_rate=odds.win_rate,
+            interval=odds.interval,
+            left=left / tally.trials,
+            rounds=mean_rounds(tally),
+        )
 
 
 def _start(contest: Contest, move: Move) -> StartingPoint:
     if not isinstance(move, Pass):
         return StartingPoint(contest, move)
     seq = contest.version + 1
-    return StartingPoint(evolve(contest, Passed(seq=seq, round=contest.round, step=seq, actor=move.actor)))
+    passed = Passed(seq=seq, round=contest.round, step=seq, actor=move.actor or "")
+    return StartingPoint(evolve(contest, passed))
 
 
-def _rate(choice: Choice) -> float:
-    return choice.win_rate
+def _choosing(move: Move) -> Choosing:
+    return "effort" if isinstance(move, Push) else "aid" if isinstance(move, Act) and move.aid else "attack"
+
+
+def _merit(choice: Choice) -> tuple[float, float, float, bool]:
+    """Passing comes last among equals, or whoever follows the advice might pass for ever."""
+    return choice.win_rate, choice.left or 0, -(choice.rounds or 0), not isinstance(choice.command, Pass)

@@ -1,29 +1,35 @@
 """The legal choices of someone who is awaited, as commands that are ready to send."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, islice, zip_longest
+from math import comb
 from typing import Any
 
 from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.exact.substitutions import substitutes
 from upperhand.rules.luck import dice
-from upperhand.rules.play import moves
-from upperhand.rules.rulesets import rules_of
+from upperhand.rules.play import aids, effort, moves
 from upperhand.schemas.commands import Act, Pass, Push, React
 from upperhand.schemas.odds import Choosing
 from upperhand.schemas.position import Contest
-from upperhand.schemas.state import Awaiting
+from upperhand.schemas.state import Awaiting, MoveChoice
 
 Move = Act | React | Push | Pass
 # A field of the command, and the values to try in it.
 Variation = tuple[Choosing, list[Any]]
+Fields = dict[str, Any]
 
 EFFORT_LEVELS = 30
 DAMAGE_DICE = 12
+TARGET_GROUPS = 36
 
 
-def plain_moves(due: Awaiting) -> Iterator[Move]:
-    """Every target with every attack, on the usual dice with no effort; or every size of push."""
+def plain_moves(due: Awaiting, contest: Contest | None = None) -> Iterator[Move]:
+    """Every move on every choice of targets, on the usual dice with no effort; or every size of push.
+
+    Moves take turns, so that a list that is cut short still has each. With the `contest`, groups of targets
+    that are too many to list are made of those who have about as much left.
+    """
     actor = due.contestant or ""
     if due.command == "push":
         # A tie and a win by 1 are tried even where the levels are spaced out.
@@ -32,41 +38,80 @@ def plain_moves(due: Awaiting) -> Iterator[Move]:
             if points <= (due.max_effort or 0):
                 yield Push(actor=actor, points=points)
     elif due.command == "react":
-        yield from (React(actor=actor, **attack) for attack in _attacks(due))
+        if contest and _only_defends_beside_attacks(contest, due):
+            yield React(actor=actor)
+        yield from (React(actor=actor, **fields) for fields, _ in _attacks(due))
     else:
         yield Pass(actor=actor)
-        for attack in _attacks(due):
-            yield from (Act(actor=actor, target=target, **attack) for target in due.targets or ())
+        offered = [*_attacks(due), *(({"aid": aid.name}, aid) for aid in due.aids or ())]
+        by_move = [
+            [Act(actor=actor, **fields, **picked) for picked in _targets(contest, due, choice)]
+            for fields, choice in offered
+        ]
+        yield from filter(None, chain.from_iterable(zip_longest(*by_move)))
 
 
 def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variation]:
-    """What else can be chosen about a roll."""
-    if not isinstance(move, Act | React) or not rules_of(contest.setup).rolls_dice:
+    """What else the terms let someone choose about a roll."""
+    setup = contest.setup
+    if isinstance(move, React):
+        intent, clashes = moves.intend_reaction(contest, move)
+        tax, is_bound = intent.tax, bool(setup.die or (setup.reaction_die and not clashes))
+    elif isinstance(move, Act) and move.aid is None:
+        intent, _ = moves.intend_action(contest, move)
+        tax, is_bound = intent.tax, bool(setup.die)
+    elif isinstance(move, Act) and (aid := aids.intend_aid(contest, move)).check:
+        intent, tax, is_bound = aid.check, aid.tax, bool(setup.die)
+    else:
         return
-    plan, _ = (
-        moves.intend_action(contest, move) if isinstance(move, Act) else moves.intend_reaction(contest, move)
-    )
-    assert plan.die
-    yield "die", [die for die in due.dice or () if not plan.die.same_as(dice.parse(die))]
-    if due.effort_from and plan.payer:
-        yield "effort", _levels(due.effort_from[plan.payer])[1:]
-    strike = plan.strike
-    if strike and strike.kind != "unpaid" and strike.points:
+    if intent.die is None:
+        return
+    on_hand = () if is_bound else dice.dice_for_rolls(setup.world.dice)
+    yield "die", [die for die in on_hand if not intent.die.same_as(dice.parse(die))]
+    is_check = isinstance(move, Act) and move.aid is not None
+    if intent.payer and (setup.effort == "before" or (is_check and setup.effort == "after")):
+        yield "effort", _levels(effort.on_offer(contest, intent.seat, intent.payer, tax)[intent.payer])[1:]
+    strike = intent.strike
+    if strike and strike.kind != "unpaid" and strike.points and due.damage_dice != "sheet":
         usual = dice.parse(strike.dice or strike.points)
-        simplest = islice(substitutes(strike.points, contest.setup.world.dice), DAMAGE_DICE)
+        simplest = islice(substitutes(strike.points, setup.world.dice), DAMAGE_DICE)
         yield "damage_dice", [each.text for each in simplest if not each.same_as(usual)]
 
 
-def _attacks(due: Awaiting) -> Iterator[dict[str, Any]]:
-    """The fields that name each attack, the usual one first."""
+def _only_defends_beside_attacks(contest: Contest, due: Awaiting) -> bool:
+    """Whether a bare reaction is a choice of its own: a plan that would not strike back keeps its action."""
+    is_listed = due.attack is None and due.max_improvise is None
+    return not is_listed and not moves.intend_reaction(contest, React(actor=due.contestant))[1]
+
+
+def _attacks(due: Awaiting) -> Iterator[tuple[Fields, MoveChoice | None]]:
+    """The fields that name each attack, the usual one first, and what is on offer for it."""
     if due.attack is None and due.max_improvise is None:
-        yield {}
+        yield {}, None
     for attack in sorted(due.attacks or (), key=lambda each: each.name != due.attack):
-        yield {"attack": attack.name}
+        yield {"attack": attack.name}, attack
     if due.max_improvise is not None:
-        yield from ({"improvise": points} for points in reversed(_levels(due.max_improvise)))
+        yield from (({"improvise": points}, None) for points in reversed(_levels(due.max_improvise)))
     for skill in due.reputation or ():
-        yield {"reputation": True, "skill": skill}
+        yield {"reputation": True, "skill": skill}, None
+
+
+def _targets(contest: Contest | None, due: Awaiting, move: MoveChoice | None) -> list[Fields]:
+    own = move.targets if move else due.plain_targets
+    pickable = (due.targets or ()) if own is None else own
+    if move is None or move.max_targets == 1:
+        return [{"target": target} for target in pickable]
+    if contest:
+        left = {each: contest.fighters[contest.seats[each]].traits[contest.setup.harms] for each in pickable}
+        pickable = tuple(sorted(pickable, key=left.__getitem__))
+    return [{"targets": group} for group in _groups(pickable, min(move.max_targets, len(pickable)))]
+
+
+def _groups(pickable: Sequence[str], size: int) -> list[tuple[str, ...]]:
+    """Every group of that size; or, of too many, evenly spaced runs of neighbours."""
+    if comb(len(pickable), size) <= TARGET_GROUPS:
+        return list(combinations(pickable, size))
+    return [tuple(pickable[first : first + size]) for first in spaced(0, len(pickable) - size, TARGET_GROUPS)]
 
 
 def _levels(most: int) -> list[int]:

@@ -42,11 +42,11 @@ class OddsPlan(JobPlan[Tally, Odds], kw_only=True):
         return odds_of(self.contest, tally, self.seed)
 
 
-def count(starts: Sequence[StartingPoint], trials: int, seed: int) -> Counting:
+def count(starts: Sequence[StartingPoint], trials: int, seed: int, *, details: bool = False) -> Counting:
     """A tally for each start, all of the same trials."""
     if not starts:
         return []
-    return (yield Stage(len(starts), trials, lambda index: Cell(starts[index], seed), FIRST_TRIAL))
+    return (yield Stage(len(starts), trials, lambda index: Cell(starts[index], seed, details), FIRST_TRIAL))
 
 
 def affordable(

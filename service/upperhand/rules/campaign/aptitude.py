@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from upperhand.rules.arithmetic import affordable_effort, attribute_modifier, card_adjustment
-from upperhand.rules.luck import cards
+from upperhand.rules.campaign.setting import terms_of
+from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import power_on, taxed_track, with_world_drawbacks
 from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import path, rules_of
+from upperhand.rules.setup.admission import check_reputation, refuse_if_reputation_is_off
 from upperhand.rules.setup.attributes import (
     choose_attribute,
     controlling_attribute,
@@ -51,21 +53,58 @@ def aptitude_for(world: World, sheet: Sheet, skill: str, attribute: str | None =
 
 
 def payer_for(
-    world: World, sheet: Sheet, aptitude: Aptitude, named: str | None, effort: int, field: str
+    world: World,
+    sheet: Sheet,
+    aptitude: Aptitude,
+    named: str | None,
+    effort: int,
+    field: str,
+    usual: str | None = None,
 ) -> Payer:
-    """Who pays for effort on this roll. Declared `effort` that it cannot pay is refused."""
-    attribute = endurance_of(world, aptitude.attribute)
+    """Who pays for effort on this roll.
+
+    Declared `effort` that it cannot pay, or the terms forbid, is refused. The `usual` payer is by default the
+    endurance attribute of the skill's group.
+    """
+    terms, at = terms_of(world), path(field, "effort")
+    attribute = usual = usual or endurance_of(world, aptitude.attribute)
     if named is not None:
         attribute = choose_attribute(world, named, path(field, "effort_from"))
-    value = sheet.attributes[attribute]
-    most = affordable_effort(limits.POINTS, value, 1)
-    if effort > most:
+    if attribute != usual and terms.effort_from == "endurance":
         raise Invalid(
-            f"{attribute} is {value}, and effort never takes it below 1; spend at most {most}, "
-            "or name another attribute in effort_from",
-            field=path(field, "effort"),
+            f"the terms let only {usual} pay for this; leave it out", field=path(field, "effort_from")
+        )
+    allowed = 0 if terms.effort == "off" else limits.POINTS if terms.max_effort is None else terms.max_effort
+    if effort > allowed:
+        raise Invalid(f"the terms allow {allowed} effort on one roll; spend at most that", field=at)
+    value = sheet.attributes[attribute]
+    most = affordable_effort(allowed, value, 1)
+    if effort > most:
+        other = "" if terms.effort_from == "endurance" else ", or name another attribute in effort_from"
+        raise Invalid(
+            f"{attribute} is {value}, and effort never takes it below 1; spend at most {most}{other}",
+            field=at,
         )
     return Payer(attribute, most)
+
+
+def die_for(world: World, written: str | int | None, field: str, *, reacts: bool = False) -> dice.Dice:
+    """The die that is written, if the world's terms bind the roll to no other."""
+    terms = terms_of(world)
+    bound = (reacts and terms.reaction_die) or terms.die
+    if written is None:
+        return dice.parse(bound or dice.USUAL_DIE)
+    die = dice.die_for_roll(written, world.dice, field)
+    if bound and not die.same_as(dice.parse(bound)):
+        raise Invalid(f"the world's terms bind this roll to {bound}; roll that", field=field)
+    return die
+
+
+def reputation_in(world: World, sheet: Sheet, skill: str, field: str) -> Aptitude:
+    """A skill's bonus on MI. `field` is that of the skill."""
+    refuse_if_reputation_is_off(terms_of(world), "reputation")
+    check_reputation(sheet, skill, field)
+    return aptitude_for(world, sheet, skill, world.roles["MI"])
 
 
 def power_in_force(world: World, sheet: Sheet, name: str) -> Power | None:

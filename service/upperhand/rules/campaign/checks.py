@@ -3,18 +3,22 @@
 from fractions import Fraction
 from functools import partial
 
+from upperhand.rules.arithmetic import card_check_target, check_target
 from upperhand.rules.campaign.aptitude import (
     adjustment_for,
     aptitude_for,
     cost_of_drawing,
+    die_for,
     level_in,
     payer_for,
     power_in_force,
+    reputation_in,
 )
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.play.powers import rolled_as
 from upperhand.rules.play.traits import losses, starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
@@ -36,10 +40,12 @@ def check(request: CheckRequest, secret: str) -> CheckResult:
 
 def attempt_check(world: World, sheet: Sheet, attempt: Attempt, secret: str) -> CheckResult:
     """A check on a resolved sheet. `secret` decides the roll, unless the attempt has a `roll` or a `seed`."""
-    refuse_foreign(attempt, world.ruleset or "dice", "", dice=("effort", "push", "effort_from", "die"))
+    refuse_foreign(
+        attempt, world.ruleset or "dice", "", dice=("effort", "push", "effort_from", "die", "reputation")
+    )
     if attempt.difficulty is not None and attempt.modifier is not None:
         raise Invalid("this and difficulty are one number; add them up, and give one", field="modifier")
-    skill = TraitNames(world, [sheet])(attempt.skill, "skill")
+    skill = rolled_as(world, sheet, TraitNames(world, [sheet])(attempt.skill, "skill"))
     chance = Chance(secret if attempt.seed is None else secret_for_seed(attempt.seed))
     return (_roll_under if rules_of(world).rolls_dice else _draw)(world, sheet, skill, attempt, chance)
 
@@ -53,27 +59,26 @@ def capacity_of(world: World, sheet: Sheet) -> Capacity:
 def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance: Chance) -> CheckResult:
     if attempt.effort and attempt.push:
         raise Invalid("effort is declared before the roll or pushed after it; give one of them", field="push")
-    aptitude = aptitude_for(world, sheet, skill)
-    effort = attempt.effort or 0
-    payer = payer_for(world, sheet, aptitude, attempt.effort_from, effort, "")
-    parts = {
-        "half_attribute": (aptitude.value + 1) // 2,
-        "attribute": aptitude.modifier,
-        "skill": aptitude.bonus,
-        "difficulty": attempt.difficulty or attempt.modifier or 0,
-    }
-    unaided = sum(parts.values())
+    is_famed = attempt.reputation
+    aptitude = reputation_in(world, sheet, skill, "skill") if is_famed else aptitude_for(world, sheet, skill)
+    effort, difficulty = attempt.effort or 0, attempt.difficulty or attempt.modifier or 0
+    payer = payer_for(
+        world, sheet, aptitude, attempt.effort_from, effort, "", world.roles["ME"] if is_famed else None
+    )
+    unaided = check_target(aptitude.value, aptitude.bonus, difficulty)
+    parts = {"attribute": aptitude.modifier, "skill": aptitude.bonus, "difficulty": difficulty}
+    parts = {"half_attribute": unaided - sum(parts.values())} | parts
     reach = unaided + effort + min(attempt.push or 0, payer.most)
 
-    die = dice.die_for_roll(dice.USUAL_DIE if attempt.die is None else attempt.die, world.dice, "die")
+    die = die_for(world, attempt.die, "die")
     ways = ways_to_roll(die)
     succeeding = 0 if aptitude.useless else sum(count for total, count in ways.items() if total < reach)
     odds = Fraction(succeeding, sum(ways.values()))
     if attempt.roll is None:
-        faces = dice.throw(die, partial(chance.fraction, 0, 0, 0, "action"))
+        thrown = dice.with_faces(die, dice.throw(die, partial(chance.fraction, 0, 0, 0, "action")))
     else:
-        faces = dice.table_faces(die, attempt.roll, "roll")
-    roll = sum(faces) + die.flat
+        thrown = dice.table_throw(die, attempt.roll, "roll")
+    roll = thrown.total
     success = roll < reach and not aptitude.useless
     if success:
         effort = max(effort, roll + 1 - unaided)
@@ -86,7 +91,7 @@ def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance
         roll=roll,
         source="server" if attempt.roll is None else "table",
         dice=die.text,
-        faces=faces,
+        faces=thrown.faces,
         success=success,
         margin=min(target - roll, -1) if aptitude.useless else target - roll,
         chance=float(odds),
@@ -96,7 +101,7 @@ def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance
         catastrophe=False,
         fatigue={payer.attribute: effort} if effort else {},
         capacity=capacity_of(world, sheet) if aptitude.attribute == world.roles["BP"] else None,
-        warnings=_warnings(world, sheet, skill),
+        warnings=(*_warnings(world, sheet, skill), *_without_luck(die, odds)),
     )
 
 
@@ -109,25 +114,31 @@ def _warnings(world: World, sheet: Sheet, skill: str) -> tuple[str, ...]:
     )
 
 
+def _without_luck(die: dice.Dice, odds: Fraction) -> tuple[str, ...]:
+    if die.sizes:
+        return ()
+    return (
+        f"The die {die.text} is taken flat, so this check was certain to {'succeed' if odds else 'fail'}; "
+        "to forbid that, set die in the world's terms",
+    )
+
+
 def _draw(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance: Chance) -> CheckResult:
     fatigue, spent = cost_of_drawing(world, sheet, skill, "skill")
     field = "modifier" if attempt.difficulty is None else "difficulty"
-    parts = {
-        "level": level_in(sheet, skill),
-        "adjustment": adjustment_for(world, sheet, attempt.modifier or attempt.difficulty or 0, 0, field),
-    }
-    reach = sum(parts.values())
-    target = max(0, min(reach, cards.FACE_CARD - 1))
-    odds = Fraction(sum(card <= target for card in cards.DECK), len(cards.DECK))
+    level, deck = level_in(sheet, skill), cards.deck_of(world)
+    adjustment = adjustment_for(world, sheet, attempt.modifier or attempt.difficulty or 0, 0, field)
+    reach, target = level + adjustment, card_check_target(level, adjustment, 0)
+    odds = Fraction(sum(card <= target for card in deck), len(deck))
     if attempt.roll is None:
-        card = cards.draw(chance.fraction(0, 0, 0, "action"))
+        card = cards.draw(chance.fraction(0, 0, 0, "action"), deck)
     else:
-        card = cards.table_card(attempt.roll, "roll")
+        card = cards.table_card(attempt.roll, "roll", deck)
     is_face = card == cards.FACE_CARD
     return CheckResult(
         skill=skill,
         target=target,
-        parts=parts,
+        parts={"level": level, "adjustment": adjustment},
         roll=cards.as_shown(card),
         source="server" if attempt.roll is None else "table",
         success=card <= target,

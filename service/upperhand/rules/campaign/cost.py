@@ -1,17 +1,22 @@
 """What a sheet costs in points, and which of its world's limits it breaks."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, attribute_modifier
+from upperhand.rules.campaign.caps import cap_violations
+from upperhand.rules.campaign.move_costs import aid_items, attack_items
+from upperhand.rules.campaign.prices import by_trait, prices_of, trait_key, whole
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path, rules_of
-from upperhand.rules.setup.qualities import powers_of
+from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.qualities import powers_of, quality_level
 from upperhand.rules.setup.sheets import resolve_sheet
-from upperhand.schemas.costs import Cost, CostItem, Violation
+from upperhand.schemas.costs import Cost, CostItem, ItemKind, Violation
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.sheets import Power, Sheet
 from upperhand.schemas.worlds import World
@@ -21,9 +26,12 @@ def cost_of(world: World, written: Sheet, field: str = "character") -> Cost:
     """The itemised cost of a sheet in a resolved world, with every limit that it breaks."""
     # Dice that are not on hand are one violation among others here, and no reason to stop.
     sheet = resolve_sheet(written, replace(world, dice=None), field)
-    items = list(_dice_items(world, sheet) if rules_of(world).has_attributes else _card_items(world, sheet))
+    items = list(_items(world, sheet))
     violations = [*_dice_violations(world, sheet, field), *_power_violations(world, sheet, field)]
-    refund = -sum(item.cost for item in items if item.cost < 0)
+    if world.prices:
+        violations += cap_violations(world.prices.caps, sheet, field)
+    # A move's drawbacks only lower its own price, so they are no weakness.
+    refund = -sum(item.cost for item in items if item.cost < 0 and item.kind != "drawbacks")
     if world.max_refund is not None and refund > world.max_refund:
         items.append(CostItem("max_refund", "Not given back", world.max_refund, refund - world.max_refund))
         detail = (
@@ -73,35 +81,65 @@ def kind_objection(world: World, name: str, power: Power) -> str | None:
 
 
 def _sum_of(items: list[CostItem]) -> str:
-    return names.listing(f"{item.name} {item.cost:+}" for item in items if item.cost) or "nothing bought"
+    by_name: Counter[str] = Counter()
+    for item in items:
+        by_name[item.name] += item.cost
+    return names.listing(f"{name} {cost:+}" for name, cost in by_name.items() if cost) or "nothing bought"
 
 
-def _dice_items(world: World, sheet: Sheet) -> Iterator[CostItem]:
+def _items(world: World, sheet: Sheet) -> Iterator[CostItem]:
+    prices, named = prices_of(world), by_trait(world.prices.traits if world.prices else {})
+
+    def trait(kind: ItemKind, name: str, value: int, points: int, price: float) -> CostItem:
+        return CostItem(kind, name, value, whole(points * named.get(trait_key(name), price)))
+
     for name, value in sheet.attributes.items():
         if value != AVERAGE_ATTRIBUTE:
-            yield CostItem("attribute", name, value, attribute_modifier(value))
+            yield trait("attribute", name, value, attribute_modifier(value), prices.attribute)
     for name, bonus in sheet.skills.items():
         is_common = name in world.skills and world.skills[name].common
-        yield CostItem("skill", name, bonus, bonus if is_common else max(bonus, 0))
-    for attack in sheet.attacks:
-        yield CostItem("attack", attack.name, attack.damage or 0, attack.damage or 0)
-    if sheet.armor:
-        yield CostItem("armor", "Armor", sheet.armor, sheet.armor)
-
-
-def _card_items(world: World, sheet: Sheet) -> Iterator[CostItem]:
+        yield trait("skill", name, bonus, bonus if is_common else max(bonus, 0), prices.skill)
     for name, level in sheet.qualities.items():
-        yield CostItem("quality", name, int(level), int(level) - cards.AVERAGE)
+        yield trait("quality", name, int(level), int(level) - cards.AVERAGE, prices.quality)
     for name, power in powers_of(sheet).items():
         yield CostItem("power", name, int(power.level), power_cost(world, int(power.level)))
+    for name, above in _rolled_in_fights(world, sheet).items() if prices.rolled_trait else ():
+        yield CostItem("rolled_trait", name, above, whole(above * prices.rolled_trait))
+    for attack in sheet.attacks:
+        yield from attack_items(world, prices, sheet, attack)
+    for aid in sheet.aids:
+        yield from aid_items(prices, sheet, aid)
+    if sheet.armor and prices.armor:
+        yield CostItem("armor", "Armor", sheet.armor, whole(sheet.armor * prices.armor))
+    if sheet.actions > 1:
+        yield CostItem("actions", "Actions", sheet.actions, whole((sheet.actions - 1) * prices.action))
+
+
+def _rolled_in_fights(world: World, sheet: Sheet) -> dict[str, int]:
+    """The traits that do the work of BS or Fighting in an attack or a defence, and how far above average."""
+    skills = [*(attack.skill for attack in sheet.attacks if not attack.reputation), sheet.defense]
+    if rules_of(world).has_attributes:
+        rolled = [controlling_attribute(world, skill) for skill in skills if skill]
+        rolled += [world.roles["MI"] for attack in sheet.attacks if attack.reputation]
+        above = {
+            name: attribute_modifier(sheet.attributes[name]) for name in rolled if name != world.roles["BS"]
+        }
+    else:
+        above = {
+            name: quality_level(sheet, name) - cards.AVERAGE
+            for name in cards.ALWAYS_QUALITIES
+            if name in skills
+        }
+    return {name: points for name, points in above.items() if points > 0}
 
 
 def _dice_violations(world: World, sheet: Sheet, field: str) -> Iterator[Violation]:
-    for index, attack in enumerate(sheet.attacks):
-        try:
-            dice.substitute(attack.dice or 0, None, world.dice, "")
-        except Invalid as refusal:
-            yield Violation("dice", path(field, f"attacks[{index}].dice"), refusal.detail)
+    for part, moves in (("attacks", sheet.attacks), ("aids", sheet.aids)):
+        for index, move in enumerate(moves):
+            try:
+                dice.substitute(move.dice or 0, None, world.dice, "")
+            except Invalid as refusal:
+                yield Violation("dice", path(field, f"{part}[{index}].dice"), refusal.detail)
 
 
 def _power_violations(world: World, sheet: Sheet, field: str) -> Iterator[Violation]:

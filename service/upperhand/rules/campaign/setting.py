@@ -3,17 +3,33 @@
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.campaign.prices import DICE_PRICES, check_prices
+from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.prices import Prices
+from upperhand.schemas.setups import ResolvedSetup, Setup
+from upperhand.schemas.terms import Terms
 from upperhand.schemas.worlds import World
+
+_DICE_TERMS = (
+    "die", "damage_cap", "max_improvise", "reputation", "effort_from", "max_effort", "damage_dice", "reaction_die",
+)  # fmt: skip
 
 
 def world_for(ruleset: Ruleset | None, world: World | str | None) -> World:
     """The resolved world. With no ruleset given it is the world's own, and failing that `dice`."""
     if isinstance(world, str):
         raise Invalid("a stored world lives on a server; write the world here", field="world")
-    return resolve_world(world, ruleset or (world and world.ruleset) or "dice")
+    resolved = resolve_world(world, ruleset or (world and world.ruleset) or "dice")
+    check_prices(resolved, "world")
+    return resolved
+
+
+def terms_of(world: World) -> ResolvedSetup:
+    """The terms of a roll outside a contest: the resolved world's, with the usual ones filled in."""
+    return resolve_terms(Setup(sides=()), world, has_attacks=False)
 
 
 def checked_world(world: World) -> World:
@@ -21,12 +37,25 @@ def checked_world(world: World) -> World:
 
     One with only a name and a budget implies none, and serves both.
     """
-    about_powers = (world.power_kinds, world.drawbacks, world.max_powers, world.max_power_level)
+    prices, terms = world.prices or Prices(), world.terms or Terms()
+    of_dice: list[object] = [world.dice, prices.caps.attribute, prices.caps.skill]
+    of_dice += [
+        *(getattr(prices, name) for name in DICE_PRICES),
+        *(getattr(terms, name) for name in _DICE_TERMS),
+    ]
+    of_cards: list[object] = [
+        world.power_kinds,
+        world.drawbacks,
+        world.max_powers,
+        world.max_power_level,
+        world.deck,
+    ]
+    of_cards += [prices.quality, prices.caps.quality]
     implied: Ruleset | None = None
-    if world.groups or world.roles or world.skills or world.dice is not None:
+    if world.groups or world.roles or world.skills or any(field is not None for field in of_dice):
         implied = "dice"
-    elif world.powers or world.power_costs or any(field is not None for field in about_powers):
+    elif world.powers or world.power_costs or any(field is not None for field in of_cards):
         implied = "cards"
     ruleset = world.ruleset or implied
-    resolve_world(world, ruleset or "dice", field="")
+    check_prices(resolve_world(world, ruleset or "dice", field=""), "")
     return replace(world, ruleset=ruleset, name=world.name and names.tidy(world.name, "name"))

@@ -1,0 +1,51 @@
+"""The starting values that a world caps. The sheet is a resolved one."""
+
+from collections.abc import Iterator
+
+from upperhand.rules.campaign.prices import by_trait, trait_key
+from upperhand.rules.rulesets import path
+from upperhand.schemas.costs import Violation
+from upperhand.schemas.prices import Caps
+from upperhand.schemas.sheets import Condition, Move, Sheet
+
+# A field, what to call it, its value (None: without end) and its cap.
+Capped = tuple[str, str, int | None, int | None]
+
+
+def cap_violations(caps: Caps, sheet: Sheet, field: str) -> Iterator[Violation]:
+    for at, what, value, cap in _capped(caps, sheet):
+        if cap is not None and (value is None or value > cap):
+            detail = (
+                f"{what} is {'unlimited' if value is None else value}, and starts at {cap} at most; lower it"
+            )
+            yield Violation("caps", path(field, at), detail)
+
+
+def _capped(caps: Caps, sheet: Sheet) -> Iterator[Capped]:
+    named = by_trait(caps.traits)
+    for part, cap in (("attributes", caps.attribute), ("skills", caps.skill), ("qualities", caps.quality)):
+        for name, value in getattr(sheet, part).items():
+            yield f"{part}.{name}", name, value, named.get(trait_key(name), cap)
+    yield "armor", "armor", sheet.armor, caps.armor
+    yield "actions", "the number of actions", sheet.actions, caps.actions
+    for index, attack in enumerate(sheet.attacks):
+        at = f"attacks[{index}]"
+        yield f"{at}.damage", f"the damage of {attack.name}", attack.damage or 0, caps.damage
+        yield _targets(caps, attack, at)
+        yield from _rounds(caps, attack.inflicts, f"{at}.inflicts")
+    for index, aid in enumerate(sheet.aids):
+        at = f"aids[{index}]"
+        yield f"{at}.heals", f"the healing of {aid.name}", aid.heals or 0, caps.heals
+        yield _targets(caps, aid, at)
+        yield from _rounds(caps, aid.grants, f"{at}.grants")
+
+
+def _targets(caps: Caps, move: Move, at: str) -> Capped:
+    count = None if move.targets == "all" else move.targets
+    return f"{at}.targets", f"the number of targets of {move.name}", count, caps.targets
+
+
+def _rounds(caps: Caps, condition: Condition | None, at: str) -> Iterator[Capped]:
+    if condition:
+        cap = caps.stun_rounds if condition.stuns and caps.stun_rounds is not None else caps.rounds
+        yield f"{at}.rounds", f"the number of rounds of {condition.name}", condition.rounds, cap
