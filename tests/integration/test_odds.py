@@ -5,13 +5,18 @@ import random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.support.contests import Table, bearer, example, problem
-from tests.support.generate import any_game, any_setup
+from tests.support.generate import any_game, any_setup, awaited_command
+from tests.support.generate_fights import any_whole_fight
+from tests.support.rules import Game
 from tests.support.simulations import simulate, stalemate
+from upperhand.analysis.questions.choices import plain_moves, variations
 from upperhand.rules.decide import decide
 from upperhand.rules.evolve import replay
 from upperhand.rules.luck.chance import Chance
+from upperhand.rules.play.awaiting import awaiting
 from upperhand.schemas.commands import Auto, Command
 from upperhand.schemas.events import Event
 
@@ -189,3 +194,59 @@ def test_players_get_no_odds_while_anyone_is_hidden_then_or_now(client):
     table.play("adjust", actor="c2", hidden=False)
     assert (statuses(2), statuses(3)) == ({403}, {200})
     problem(client.get(f"{table.url}/advice", params={"contestant": "c2"}, headers=bearer(player)), 403)
+
+
+def test_advice_breaks_a_tie_by_what_is_left_and_then_by_length(client):
+    hero = {"name": "Hero", "attributes": {"BE": 30}, "armor": 5, "attacks": [{"name": "Axe", "damage": 6}]}
+    rat = {"name": "Rat", "attributes": {"BE": 2}, "attacks": [{"name": "Bite", "damage": 1}]}
+    table = Table(
+        client, {"order": "simultaneous", "sides": [{"contestants": [each]} for each in (hero, rat)]}
+    )
+    choices = table.read("/advice", contestant="Hero", trials=500)["choices"]
+    passing = next(each for each in choices if each["command"]["type"] == "pass")
+    assert {each["win_rate"] for each in choices} == {1}
+    assert (choices[0]["command"]["attack"], choices[0]["left"], passing["left"]) == ("Axe", 30, 30)
+    assert choices[0]["rounds"] < passing["rounds"]
+
+
+def test_advice_heals_a_friend_who_is_about_to_fall_and_keeps_the_terms(client):
+    bolt = {"name": "Bolt", "damage": 1, "targets": 2, "ranged": True}
+    mend = {"name": "Mend", "heals": 30, "uses": 1}
+    priest = {"name": "Priest", "rank": "back", "attacks": [bolt], "aids": [mend]}
+    knight = {"name": "Knight", "attributes": {"BE": 6}, "unhurt": {"BE": 40}, "attacks": [{"damage": 9}]}
+    orcs = {"name": "Orc", "count": 3, "attacks": [{"damage": 3}]}
+    terms = {"order": "opposed", "die": "1d20", "damage_dice": "sheet"}
+    table = Table(client, terms | {"sides": [{"contestants": [priest, knight]}, {"contestants": [orcs]}]})
+    choices = table.read("/advice", contestant="Priest", trials=1_000)["choices"]
+    best, *others = (each["command"] for each in choices)
+    assert (best["aid"], best["target"]) == ("Mend", "c2")
+    assert {each["choosing"] for each in choices} == {"attack", "aid"}
+    assert {tuple(each["targets"]) for each in others if "attack" in each} == {
+        ("c3", "c4"),
+        ("c3", "c5"),
+        ("c4", "c5"),
+    }
+    assert not any("improvise" in each for each in others)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_piece_of_advice_in_a_whole_fight_is_a_legal_command(seed):
+    rng = random.Random(seed)
+    game, tried = Game(any_whole_fight(rng)), 0
+    for _ in range(25):
+        contest = game.contest
+        for due in (each for each in awaiting(contest) if each.command in ("act", "react", "push")):
+            for move in plain_moves(due, contest):
+                varied = [
+                    replace(move, **{name: values[-1]})
+                    for name, values in variations(contest, due, move)
+                    if values
+                ]
+                for command in (move, *varied):
+                    tried += bool(decide(contest, command, game.chance)[0])
+        if contest.outcome or tried > 200:
+            break
+        _, game.contest = decide(
+            contest, msgspec.convert(awaited_command(rng, game.state), Command), game.chance
+        )
+    assert tried or game.contest.outcome

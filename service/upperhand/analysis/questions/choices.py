@@ -61,7 +61,7 @@ def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variatio
         intent, _ = moves.intend_action(contest, move)
         tax, is_bound = intent.tax, bool(setup.die)
     elif isinstance(move, Act) and (aid := aids.intend_aid(contest, move)).check:
-        intent, tax, is_bound = aid.check, aid.tax, bool(setup.die)
+        intent, tax, is_bound = aid.check, dict(aid.tax), bool(setup.die)
     else:
         return
     if intent.die is None:

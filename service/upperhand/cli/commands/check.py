@@ -1,30 +1,27 @@
 """`upperhand check`: a check, or the exact odds of an exchange, with no server."""
 
 import secrets
-from pathlib import Path
-from typing import Any
 
 import click
 from msgspec.structs import replace
 
 from upperhand.analysis.exact.exchange import exchange_odds
+from upperhand.cli.named_files import read_named, read_world
 from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
 from upperhand.formats.chronicle import check_clause
 from upperhand.formats.coercion import number_in
 from upperhand.formats.decoding import convert
-from upperhand.formats.example_worlds import EXAMPLE_NAMES, example_worlds
-from upperhand.formats.files import read_document
+from upperhand.formats.example_worlds import EXAMPLE_NAMES
 from upperhand.rules import names
 from upperhand.rules.campaign.checks import check
-from upperhand.rules.campaign.setting import checked_world, world_for
+from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import find_attribute
 from upperhand.rules.setup.sheets import resolve_sheet
-from upperhand.schemas import limits
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.checks import CheckRequest, CheckResult
-from upperhand.schemas.errors import Invalid, Unreadable
+from upperhand.schemas.errors import Invalid
 from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
@@ -45,13 +42,21 @@ SHEET_HELP = "A sheet's file, or traits such as 'BS=12, Whip=+3'."
 @click.option("--effort-from", metavar="ATTRIBUTE", help="The attribute that pays.")
 @click.option("--die", metavar="DICE", help="Any dice worth 10.")
 @click.option("--roll", metavar="FACES", help="What the table rolled: 14, or 3,5,2, or face.")
+@click.option("--total", metavar="N", help="What the table's dice came to, in place of --roll.")
+@click.option("--reputation", is_flag=True, help="Roll the skill's bonus on MI; in an exchange, against ME.")
 @click.option("--seed", metavar="S", help="Makes the roll repeat.")
 @click.option("--against", metavar="SHEET", help="Give the exact odds of an exchange with this sheet.")
 @click.option("--against-skill", metavar="SKILL", help="What the opponent rolls, if not SKILL.")
 @click.option("--against-die", metavar="DICE", help="The opponent's die.")
 @click.option("--json", "as_json", is_flag=True, help="Print what the API would answer.")
 def command(
-    skill: str, sheet: str, world: str | None, ruleset: Ruleset | None, as_json: bool, **options: str | None
+    skill: str,
+    sheet: str,
+    world: str | None,
+    ruleset: Ruleset | None,
+    as_json: bool,
+    reputation: bool,
+    **options: str | None,
 ) -> None:
     """Make a check on SKILL, or count the odds of an exchange, with no server.
 
@@ -62,23 +67,24 @@ def command(
     """
     given = {name: value for name, value in options.items() if value is not None}
     against = given.pop("against", None)
-    for name in ("against_skill", "against_die") if against is None else ("push", "roll", "seed"):
+    for name in ("against_skill", "against_die") if against is None else ("push", "roll", "total", "seed"):
         if name in given:
             needs = "needs --against" if against is None else "belongs to a check; --against only counts odds"
             raise click.UsageError(f"--{name.replace('_', '-')} {needs}")
-    written_world = None if world is None else _read_world(world)
+    written_world = None if world is None else read_world(world, "--world")
     typed = [_read_sheet(sheet, "--sheet"), _read_sheet(against or "", "--against")]
     ruleset = ruleset or (written_world and written_world.ruleset) or _implied_ruleset(typed)
     own, other = (_as_sheet(each, world_for(ruleset, written_world)) for each in typed)
+    asked = {"skill": skill, "ruleset": ruleset, "reputation": reputation}
     if against is None:
-        roll = {"roll": _faces(given["roll"])} if "roll" in given else {}
-        request = convert(given | roll | {"skill": skill, "ruleset": ruleset}, CheckRequest)
+        roll = _table_roll(given.pop("roll", None), given.pop("total", None))
+        request = convert({**given, **asked, "roll": roll}, CheckRequest)
         result = check(replace(request, world=written_world, character=own), secrets.token_hex(32))
         print_json(result) if as_json else _print_check(own, result)
         return
     target = {"skill": given.pop("against_skill", None), "die": given.pop("against_die", None)}
     actor = {"modifier": given.pop("difficulty", None), **given}
-    meeting = convert({"skill": skill, "ruleset": ruleset, "actor": actor, "target": target}, ExchangeRequest)
+    meeting = convert({**asked, "actor": actor, "target": target}, ExchangeRequest)
     odds = exchange_odds(
         replace(
             meeting,
@@ -90,26 +96,10 @@ def command(
     print_json(odds) if as_json else _print_odds(odds)
 
 
-def _read_file(name: str, kind: Any, option: str, mend: str) -> Any:
-    try:
-        with click.open_file(name, "rb") as file:
-            return read_document(file.read(limits.BODY_BYTES + 1), name, kind)
-    except OSError as error:
-        raise Unreadable(f"cannot read {name!r}: {error.strerror}; {mend}", field=option) from None
-
-
-def _read_world(name: str) -> World:
-    if name in EXAMPLE_NAMES and not Path(name).exists():
-        return example_worlds()[name]
-    return checked_world(
-        _read_file(name, World, "--world", f"name a file, or one of {', '.join(EXAMPLE_NAMES)}")
-    )
-
-
 def _read_sheet(text: str, option: str) -> Sheet | dict[str, str]:
     """A file's sheet, or the values typed by name, which the ruleset has yet to sort."""
     if text.strip() and "=" not in text:
-        sheet: Sheet = _read_file(text, Sheet, option, "name a file, or write traits like 'BS=12, Whip=+3'")
+        sheet: Sheet = read_named(text, Sheet, option, "name a file, or write traits like 'BS=12, Whip=+3'")
         return sheet
     traits: dict[str, str] = {}
     for pair in filter(str.strip, text.replace(";", ",").split(",")):
@@ -150,8 +140,12 @@ def _as_sheet(typed: Sheet | dict[str, str], world: World) -> Sheet:
     return resolve_sheet(convert(fields, Sheet), world, "")
 
 
-def _faces(text: str) -> str | list[str]:
-    faces = text.replace(",", " ").split()
+def _table_roll(roll: str | None, total: str | None) -> object:
+    if roll is None:
+        return total and {"total": total}
+    if total is not None:
+        raise click.UsageError("--total takes the place of --roll; give one of them")
+    faces = roll.replace(",", " ").split()
     return faces[0] if len(faces) == 1 else faces
 
 

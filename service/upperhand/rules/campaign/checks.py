@@ -14,7 +14,7 @@ from upperhand.rules.campaign.aptitude import (
     power_in_force,
     reputation_in,
 )
-from upperhand.rules.campaign.setting import world_for
+from upperhand.rules.campaign.setting import terms_of, world_for
 from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
@@ -101,7 +101,11 @@ def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance
         catastrophe=False,
         fatigue={payer.attribute: effort} if effort else {},
         capacity=capacity_of(world, sheet) if aptitude.attribute == world.roles["BP"] else None,
-        warnings=(*_warnings(world, sheet, skill), *_without_luck(die, odds)),
+        warnings=(
+            *_warnings(world, sheet, skill),
+            *_without_luck(die, odds),
+            *(_ruling(world, sheet, skill) if is_famed else ()),
+        ),
     )
 
 
@@ -120,6 +124,16 @@ def _without_luck(die: dice.Dice, odds: Fraction) -> tuple[str, ...]:
     return (
         f"The die {die.text} is taken flat, so this check was certain to {'succeed' if odds else 'fail'}; "
         "to forbid that, set die in the world's terms",
+    )
+
+
+def _ruling(world: World, sheet: Sheet, skill: str) -> tuple[str, ...]:
+    is_paid_for = any(attack.reputation and attack.skill == skill for attack in sheet.attacks)
+    if is_paid_for or terms_of(world).reputation != "ruling":
+        return ()
+    return (
+        f"The sheet has no reputation in {skill}, so by the world's terms this stands only if the "
+        "GM allows it",
     )
 
 

@@ -14,7 +14,8 @@ from upperhand.schemas.terms import Terms
 from upperhand.schemas.worlds import World
 
 _DICE_TERMS = (
-    "die", "damage_cap", "max_improvise", "reputation", "effort_from", "max_effort", "damage_dice", "reaction_die",
+    "die", "damage_cap", "max_improvise", "reputation", "effort_from", "max_effort",
+    "damage_dice", "reaction_die",
 )  # fmt: skip
 
 

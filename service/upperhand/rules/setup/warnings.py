@@ -1,31 +1,108 @@
 """Set-ups that are legal, but probably not what was meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
+
+from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
+from upperhand.rules.notices import blows, moves, plans, skills
+from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import all_attributes
-from upperhand.schemas.setups import ResolvedContestant, ResolvedSetup, Setup
+from upperhand.rules.setup.resolve import spell_out
+from upperhand.schemas.base import Ruleset
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.reviews import Notice, Path
+from upperhand.schemas.setups import Contestant, ResolvedContestant, ResolvedSetup, Setup, Side
+from upperhand.schemas.worlds import World
+
+MOST_NOTICES = 50
 
 
-def warnings_for(setup: Setup, resolved: ResolvedSetup) -> list[str]:
-    """Each says what will happen, and what to change."""
-    sheets = [sheet for side in resolved.sides for sheet in side.contestants]
-    warnings = [*_unplaced_skill(resolved, sheets), *_skills_nobody_has(setup, resolved, sheets)]
-    if setup.stakes is None and resolved.stakes == "advantage":
-        warnings.append(
+def warnings_for(setup: Setup, resolved: ResolvedSetup, *, all_meet: bool = True) -> list[str]:
+    """Each says what will happen, and what to change. Unless `all_meet`, later sides meet only the first."""
+    return texts_of(notices_for(setup, resolved, all_meet=all_meet))
+
+
+def notices_for(
+    setup: Setup,
+    resolved: ResolvedSetup,
+    *,
+    all_meet: bool = True,
+    rolled_elsewhere: Mapping[Path, Set[str]] | None = None,
+) -> Iterator[Notice]:
+    """Made as they are asked for, so that a set-up with thousands costs no more than those that are shown."""
+    cast, field = cast_of(setup, resolved), plans.Field(resolved)
+    yield from _unplaced_skill(resolved, field.sheets)
+    yield from _skills_nobody_has(setup, resolved, field.sheets)
+    yield from _unsettled_terms(setup, resolved, field.sheets)
+    yield from skills.unrolled_skills(setup, cast, rolled_elsewhere or {})
+    yield from blows.harmless_attacks(cast, all_meet=all_meet)
+    yield from plans.idle_terms(resolved, cast, field)
+    has_ranks = any(each.rank == "back" for each in field.sheets)
+    for member in cast:
+        yield from moves.unreached_moves(member, has_ranks=has_ranks)
+        yield from moves.unusable_moves(member)
+        yield from moves.endless_healing(member)
+        yield from plans.idle_tests(member, field)
+        yield from plans.idle_parts(member, field)
+
+
+def sheet_notices(sheet: Contestant, ruleset: Ruleset | None, world: World | None = None) -> list[Notice]:
+    """What one sheet shows by itself, for any fight. Paths start at the sheet."""
+    alone = replace(sheet, count=1, id=None, arrives=None)
+    sides = (Side(contestants=(alone,)), Side(contestants=(Contestant(),)))
+    try:
+        setup = spell_out(Setup(ruleset=ruleset, world=world, stakes="damage", sides=sides))
+    except Invalid:
+        return []
+    member = Member(setup, 0, (), sheet, setup.sides[0].contestants[0], frozenset(setup.world.powers))
+    return [
+        *skills.ignored_by_attacks(member),
+        *moves.unreached_moves(member, has_ranks=True),
+        *moves.unusable_moves(member),
+        *moves.endless_healing(member),
+    ]
+
+
+def first_notices(notices: Iterable[Notice], most: int = MOST_NOTICES) -> list[Notice]:
+    """No two of them say the same."""
+    found: dict[str, Notice] = {}
+    for notice in notices:
+        found.setdefault(notice.text, notice)
+        if len(found) == most:
+            break
+    return list(found.values())
+
+
+def texts_of(notices: Iterable[Notice]) -> list[str]:
+    texts = [notice.text for notice in first_notices(notices, MOST_NOTICES + 1)]
+    return (
+        texts if len(texts) <= MOST_NOTICES else [*texts[:-1], "There are more warnings. Mend these first."]
+    )
+
+
+def _unsettled_terms(
+    setup: Setup, resolved: ResolvedSetup, sheets: list[ResolvedContestant]
+) -> Iterator[Notice]:
+    is_set = setup.stakes or (resolved.world.terms and resolved.world.terms.stakes)
+    if not is_set and resolved.stakes == "advantage":
+        text = (
             "Nobody has an attack, so the stakes defaulted to advantage. "
             "For a fight, add attacks or set stakes to damage; to silence this, set stakes to advantage."
         )
+        mend = term_mend("Play for advantage", "stakes", "advantage")
+        yield Notice(code="default_stakes", field="stakes", text=text, mend=mend)
     rolled = [dice.parse(die) for die in dict.fromkeys(sheet.tactics.die for sheet in sheets) if die]
     if any(not die.same_as(rolled[0]) for die in rolled):
-        warnings.append(
+        text = (
             f"Contestants roll different dice ({names.listing(die.text for die in rolled)}), and equal worth "
             "is not equal odds. Set the contest's die to bind everyone to one."
         )
-    return warnings
+        mend = term_mend(f"Bind everyone to {dice.USUAL_DIE}", "die", dice.USUAL_DIE)
+        yield Notice(code="different_dice", field="die", text=text, mend=mend)
 
 
 def round_limit_warnings(limited: int, trials: int) -> list[str]:
@@ -37,7 +114,7 @@ def round_limit_warnings(limited: int, trials: int) -> list[str]:
     ]
 
 
-def _unplaced_skill(setup: ResolvedSetup, sheets: list[ResolvedContestant]) -> Iterator[str]:
+def _unplaced_skill(setup: ResolvedSetup, sheets: list[ResolvedContestant]) -> Iterator[Notice]:
     placed = setup.world.skills.get(setup.skill)
     if (
         not rules_of(setup).has_attributes
@@ -47,15 +124,16 @@ def _unplaced_skill(setup: ResolvedSetup, sheets: list[ResolvedContestant]) -> I
         return
     fallback = setup.world.roles["BS"]
     if len({sheet.attributes[fallback] for sheet in sheets}) > 1:
-        yield (
+        text = (
             f"No world places the skill {setup.skill}, so {fallback} controls it, and the contestants' "
             f"{fallback} differ. Name its attribute under world.skills."
         )
+        yield Notice(code="unplaced_skill", field="world.skills", text=text, mend=None)
 
 
 def _skills_nobody_has(
     written: Setup, setup: ResolvedSetup, sheets: list[ResolvedContestant]
-) -> Iterator[str]:
+) -> Iterator[Notice]:
     had = {
         name
         for sheet in sheets
@@ -63,12 +141,23 @@ def _skills_nobody_has(
     }
     had |= {name for name, skill in setup.world.skills.items() if skill.common} | {NEXT_ROLL}
     had |= {*rules_of(setup).built_in_traits, *rules_of(setup).vitals(setup.world)}
+    # A skill that the world puts on another attribute is a way to roll that attribute.
+    usual = (None, setup.world.roles.get("BS"))
+    placed = [
+        name
+        for name, skill in setup.world.skills.items()
+        if skill.attribute not in usual and name != setup.skill
+    ]
+    placed += [spell for terms in setup.world.powers.values() for spell in terms.covers or ()]
     named = {setup.skill: "skill"} if written.skill else {}
     for sheet in sheets:
-        uses = [(sheet.defense, "defense")]
+        uses = [(sheet.defense, "defense"), *((aid.skill, "skill") for aid in sheet.aids)]
         for attack in sheet.attacks:
             uses += [(attack.skill, "skill"), (attack.against, "against"), (attack.harms, "harms")]
         named |= {name: field for name, field in uses if name and name not in named}
     for name, field in named.items():
-        if name not in had:
-            yield f"{name}, named as {field}, is on nobody's sheet. Check its spelling, or add it to a sheet."
+        if name not in had and not names.find(name, placed):
+            text = (
+                f"{name}, named as {field}, is on nobody's sheet. Check its spelling, or add it to a sheet."
+            )
+            yield Notice(code="unknown_skill", field=field, text=text, mend=None)

@@ -1,0 +1,15 @@
+"""The notices of a set-up or an adventure."""
+
+from upperhand.rules.adventure.resolve import resolve_adventure
+from upperhand.rules.adventure.warnings import adventure_notices
+from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.setup.warnings import first_notices, notices_for
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.reviews import Notice
+from upperhand.schemas.setups import Setup
+
+
+def review(subject: Setup | Adventure) -> list[Notice]:
+    if isinstance(subject, Adventure):
+        return first_notices(adventure_notices(subject, resolve_adventure(subject)))
+    return first_notices(notices_for(subject, resolve(subject)))
