@@ -171,8 +171,25 @@ def _entries(members: dict[str, object], shape: shapes.DictType, path: str) -> o
     entries = {}
     for key, member in members.items():
         field = _member_path(path, key)
+        if _is_empty(member) and _may_be_left_out(shape.value_type):
+            continue
         entries[conform(key, shape.key_type, field)] = conform(member, shape.value_type, field)
     return entries
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or value == ""
+
+
+def _may_be_left_out(shape: shapes.Type) -> bool:
+    """An attribute or a skill has a default. A power has none, and some entries may be null."""
+    return all(isinstance(option, shapes.IntType | shapes.StrType) for option in _options(shape))
+
+
+def _is_void(value: object, shape: shapes.Type) -> bool:
+    """Whether this is empty text, in a field for which that is no value."""
+    takes_it = any(isinstance(option, shapes.StrType) and not option.min_length for option in _options(shape))
+    return value == "" and not takes_it
 
 
 def _struct(members: dict[str, object], structs: list[shapes.StructType], path: str) -> object:
@@ -187,7 +204,7 @@ def _struct(members: dict[str, object], structs: list[shapes.StructType], path: 
             raise Invalid(detail, field=_member_path(path, name), code="duplicate_key")
         seen.add(name)
         if name in fields:
-            if member is not None or fields[name].required:
+            if fields[name].required or not (member is None or _is_void(member, fields[name].type)):
                 result[name] = conform(member, fields[name].type, _member_path(path, name))
         elif name != struct.tag_field and struct.forbid_unknown_fields:
             guess = nearest(key, fields)

@@ -1,5 +1,6 @@
 """Files that people write by hand, in JSON or YAML."""
 
+import codecs
 from typing import TypeVar
 
 import yaml
@@ -37,8 +38,12 @@ def read_document(data: bytes, filename: str, kind: type[T]) -> T:
         raise Unreadable(f"{filename} is a table, not JSON or YAML; for a roster, use `upperhand batch`")
     # A pipe has no telling name, and YAML would refuse the tabs that JSON may be indented with.
     named_yaml = filename.lower().endswith((".yaml", ".yml"))
-    is_json = filename.lower().endswith(".json") or (not named_yaml and data.lstrip().startswith(b"{"))
+    is_json = filename.lower().endswith(".json") or (not named_yaml and _looks_like_json(data))
     return convert(parse_json(data) if is_json else parse_yaml(data), kind)
+
+
+def _looks_like_json(data: bytes) -> bool:
+    return data.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"//", b"/*"))
 
 
 def parse_yaml(data: bytes) -> object:

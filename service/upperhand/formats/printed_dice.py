@@ -61,6 +61,6 @@ def nearest_legal(text: str, on_hand: tuple[int, ...] | None) -> list[dice.Dice]
 
 
 def nearest_hint(text: str, on_hand: tuple[int, ...] | None) -> str:
-    """What to add to the refusal of some dice."""
+    """The mend for dice that are refused, if they are dice at all."""
     nearest = [each.text for each in nearest_legal(text, on_hand)]
-    return f". The nearest legal damage is {', or with dice '.join(nearest)}" if nearest else ""
+    return f"the nearest legal damage is {', or with dice '.join(nearest)}" if nearest else ""

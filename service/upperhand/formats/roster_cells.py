@@ -101,7 +101,8 @@ def damage_in(cell: str, world: World) -> tuple[int, str | None]:
     try:
         thrown = dice.substitute(text, None, world.dice, "")
     except Invalid as error:
-        raise Invalid(error.detail + nearest_hint(text, world.dice)) from None
+        hint = nearest_hint(text, world.dice)
+        raise Invalid(f"{error.detail.partition(';')[0]}; {hint}" if hint else error.detail) from None
     return thrown.worth, thrown.text
 
 

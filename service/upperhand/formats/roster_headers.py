@@ -88,7 +88,10 @@ def find_header(tables: Iterable[Table], headings: Headings, sheet: str | None) 
     _check_columns(best, headings)
     others = [repr(header.table.title) for header in headers if titles and header is not best]
     warning = f"Only the worksheet {best.table.title!r} is read, not {names.listing(others)}."
-    return best, [f"{warning} Name the sheet to choose another."] if others else []
+    warnings = [f"{warning} Name the sheet to choose another."] if others else []
+    if best.row.number and not any(key_of(cell) in map(key_of, headings.given) or headings.meaning(cell) for cell in best.row.cells[:ROSTER_COLUMNS]):
+        warnings.append(f"The header is taken to be {best.line(best.row)}; if that is a character, add a header.")
+    return best, warnings
 
 
 def character_rows(header: Header, warnings: list[str]) -> list[Row]:
@@ -131,7 +134,7 @@ def _width(row: Row) -> int:
 def _merit(header: Header) -> tuple[int, int]:
     """A column given by its letter is known in any row and under any delimiter, so then the wider wins."""
     first = header.row if header.row.number else header.table.rows[0]
-    return header.known, _width(first) if header.given else 0
+    return (_width(first) if header.given else 0), header.known
 
 
 def _as_header(table: Table, row: Row, headings: Headings) -> Header:

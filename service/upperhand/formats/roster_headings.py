@@ -33,7 +33,7 @@ _LIKELY_NAMES = dict.fromkeys(("monster name", "creature name", "npc name", "mon
 _D20_SURE = {"hp": "hit points", "ac": "armor class", "armour class": "armor class", "dmg": "damage"}
 _D20_LIKELY = {
     "hit points": ("max hp", "hp max", "average hp", "avg hp", "hp average", "health"),
-    "armor class": ("armor", "armour", "aac"),
+    "armor class": ("aac",),
     "to hit": ("attack bonus", "hit bonus", "to hit bonus", "attack modifier", "attack mod", "atk", "hit"),
     "attack": ("weapon", "attack name"),
     "damage": ("damage dice", "attack damage"),
@@ -126,7 +126,7 @@ class Headings:
 
 
 def key_of(heading: str) -> str:
-    return re.sub(r"[\s_:*.#-]+", "", names.fold(tidy(heading)))
+    return re.sub(r"[\s_:*.,#-]+", "", names.fold(tidy(heading)))
 
 
 def columns_in(pairs: Iterable[str]) -> dict[str, str]:
@@ -190,7 +190,7 @@ def _d20_spellings() -> tuple[dict[str, str], dict[str, str]]:
     likely = _LIKELY_NAMES | {each: meaning for meaning, all_of in _D20_LIKELY.items() for each in all_of}
     for short, attribute in ABILITIES.items():
         sure |= dict.fromkeys((short, LONG_NAMES[attribute][0]), short)
-        likely[attribute] = short
+        likely[attribute] = "hit points" if short == "CON" else attribute
     for short, attribute in ABILITIES.items():
         for stem in (short, LONG_NAMES[attribute][0]):
             likely |= dict.fromkeys((f"{stem} mod", f"{stem} modifier"), f"{short} modifier")

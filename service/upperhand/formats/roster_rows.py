@@ -114,7 +114,7 @@ class RowReader(CellReader):
         return terms
 
     def _checked(self, fields: dict[str, Any]) -> Contestant:
-        contestant = Contestant(**fields)
+        contestant = _with_one_apostrophe(Contestant(**fields))
         try:
             msgspec.convert(msgspec.to_builtins(contestant), Contestant)
         except msgspec.ValidationError:
@@ -171,6 +171,22 @@ class RowReader(CellReader):
                 detail = "the attack has no damage; give points or dice in the damage column"
                 self.fault(f"damage{suffix}", detail)
         return Attack(name=name or skill or "Attack", skill=skill, damage=damage, dice=dice)
+
+
+def _with_one_apostrophe(sheet: Contestant) -> Contestant:
+    """A spreadsheet curls the apostrophe in one cell and not in the next."""
+    had = (*sheet.skills, *sheet.qualities, *sheet.powers)
+
+    def spelt(name: str | None) -> str | None:
+        found = names.find(name, had) if name and "'" in names.loose(name) else None
+        return found or name
+
+    return replace(
+        sheet,
+        defense=spelt(sheet.defense),
+        attacks=tuple(replace(each, skill=spelt(each.skill)) for each in sheet.attacks),
+        aids=tuple(replace(each, skill=spelt(each.skill)) for each in sheet.aids),
+    )
 
 
 def _one_field(name: str, cell: str) -> object:

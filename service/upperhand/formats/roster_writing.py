@@ -11,11 +11,9 @@ from upperhand.formats import roster_cells as cells
 from upperhand.formats import roster_notation as notation
 from upperhand.formats.roster_rows import tentative_readers
 from upperhand.formats.tables import write_csv
-from upperhand.rules import names
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import LONG_NAMES, short_name
-from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.schemas.setups import Contestant, Tactics
 from upperhand.schemas.sheets import Aid, Attack, Power, Sheet
@@ -59,7 +57,7 @@ def _row(sheet: Sheet, field: str) -> dict[str, object]:
         return not value or key in row
 
     qualities = {name: cards.level_of(level, field) for name, level in sheet.qualities.items()}
-    powers = {name: replace(each, level=cards.level_of(each.level)) for name, each in powers_of(sheet).items()}
+    powers = {name: _as_power(each, field) for name, each in sheet.powers.items()}
     put("skills", sheet.skills, "; ".join(f"{k} {v:+}" for k, v in sheet.skills.items()), cells.skills_in)
     put("qualities", qualities, "; ".join(f"{k} {_word(v)}" for k, v in qualities.items()), cells.qualities_in)
     put("powers", powers, "; ".join(_power(*each) for each in powers.items()), cells.powers_in)
@@ -101,11 +99,16 @@ def _moves_by_dice(reader: Callable[[str], Any], text: str) -> list[Attack | Aid
     return _by_dice(reader(text))
 
 
+def _as_power(written: Power | int | str, field: str) -> Power:
+    power = written if isinstance(written, Power) else Power(level=written)
+    return replace(power, level=cards.level_of(power.level, field))
+
+
 def _word(level: int | str) -> str:
     return cards.LEVELS[level - 1] if isinstance(level, int) and level <= len(cards.LEVELS) else str(level)
 
 
 def _power(name: str, power: Power) -> str:
     terms = {key: value for key, value in msgspec.to_builtins(power).items() if key != "level"}
-    inner = names.listing(str(value) if key == "kind" else f"{key} {value}" for key, value in terms.items())
+    inner = ", ".join(str(value) if key == "kind" else f"{key} {value}" for key, value in terms.items())
     return f"{name} {_word(power.level)}" + (f" ({inner})" if inner else "")

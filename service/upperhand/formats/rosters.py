@@ -2,8 +2,10 @@
 
 import base64
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from upperhand.formats import roster_cells as cells
@@ -11,6 +13,7 @@ from upperhand.formats import roster_columns, roster_warnings
 from upperhand.formats.d20 import bestiaries
 from upperhand.formats.roster_headers import Header, NoHeader, character_rows, find_header
 from upperhand.formats.roster_headings import Headings
+from upperhand.formats.roster_notation import fields_text
 from upperhand.formats.roster_rows import RowReader
 from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
@@ -97,6 +100,26 @@ def headings_for(world: World | None, convert: Conversion | None, columns: Mappi
     return Headings(resolve_world(world if has_attributes else None, "dice"), convert, columns)
 
 
+def roster_file(
+    data: bytes,
+    sheet: str | None = None,
+    convert: Conversion | None = None,
+    columns: Mapping[str, str] | None = None,
+    mend: bool = False,
+) -> RosterFile:
+    content = base64.b64encode(data).decode()
+    return RosterFile(base64=content, sheet=sheet, convert=convert, columns=dict(columns or {}), mend=mend)
+
+
+def party_file(data: bytes, convert: Conversion | None = None, mend: bool = False) -> RosterFile:
+    """A party in our own columns may meet a d20 bestiary, so it is converted only if it is d20 too."""
+    if convert == "d20":
+        with suppress(Refusal):
+            if not roster_warnings.d20_columns(lay_out(data, None, None, None, None, None).header):
+                convert = None
+    return roster_file(data, convert=convert, mend=mend)
+
+
 def read_roster_file(file: RosterFile, ruleset: Ruleset | None = None, world: World | None = None) -> Roster:
     return read_roster(
         _content(file), ruleset, world, file.sheet, convert=file.convert, columns=file.columns, mend=file.mend
@@ -105,6 +128,18 @@ def read_roster_file(file: RosterFile, ruleset: Ruleset | None = None, world: Wo
 
 def contestants_of(roster: Roster) -> tuple[Contestant, ...]:
     return tuple(roster.contestants or (Contestant(**asdict(sheet)) for sheet in roster.characters))
+
+
+def warnings_on_storing(roster: Roster, world: World | None) -> list[str]:
+    """A stored character is a sheet, and holds nothing about contests."""
+    warnings = list(roster.warnings)
+    if roster.contestants:
+        warnings.append("Ranks, conditions, plans and tactics are not stored; give them in each set-up.")
+    usual = (world and world.terms) or Terms()
+    if roster.terms and with_defaults(usual, roster.terms) != usual:
+        terms = fields_text(msgspec.to_builtins(roster.terms), ", ")
+        warnings.append(f"Terms are not stored; set {terms} in each contest, or in the terms of a world.")
+    return warnings
 
 
 def refusal_of(faults: list[Fault], advice: str = "") -> Invalid:

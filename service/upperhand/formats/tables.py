@@ -22,8 +22,8 @@ TABLE_CELLS = 2_000_000
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
 
-# The likelier first. Each further one would be mistaken for these in some short file.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "cp1251"]
+# How much an untidy reading tells against each. Any further code page would be mistaken for these in short files.
+_ENCODINGS = {"ascii": 0, "utf_8": 0, "utf_16": 0, "cp1252": 1, "cp1251": 2}
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _MERGED_CELL = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
@@ -99,24 +99,18 @@ def _check_size(data: bytes) -> None:
 
 
 def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes  # Here, like openpyxl, because it is slow to import.
+    # Here, like openpyxl, because they are slow to import.
+    from charset_normalizer import from_bytes
+    from ftfy import fix_encoding
 
-    # A table is not prose, so no reading is too untidy to count.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    best = min(
-        readings,
-        key=lambda each: (each.encoding.startswith("cp") and 1 + each.chaos, _ENCODINGS.index(each.encoding)),
-        default=None,
-    )
+    # A table is not prose, so no reading is too untidy to count, and its language tells nothing.
+    readings = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
+    best = min(readings, key=lambda each: (_ENCODINGS[each.encoding] * each.chaos, _ENCODINGS[each.encoding]), default=None)
     if best is None or "\0" in str(best):
         raise Unreadable(
             "this is neither xlsx nor text in UTF-8, UTF-16, Windows-1252 or 1251; save it as CSV UTF-8"
         )
-    if not best.encoding.startswith("cp"):
-        return str(best)
-    from ftfy import fix_encoding
-
-    # One stray byte makes every detector take UTF-8 for a code page.
+    # One stray byte makes any detector take UTF-8 for a code page.
     return "\n".join(map(fix_encoding, str(best).split("\n")))
 
 

@@ -1,33 +1,69 @@
 """Uploaded files: a roster read into sheets or into stored characters, and a set-up read into JSON."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from litestar import Response
 
 from upperhand.api.http.routing import Call, Encoded, encoded, route
 from upperhand.formats.files import read_setup
-from upperhand.formats.rosters import read_roster, refusal_of
+from upperhand.formats.roster_headings import columns_in
+from upperhand.formats.roster_preview import preview_roster
+from upperhand.formats.roster_writing import roster_csv
+from upperhand.formats.rosters import read_roster, refusal_of, warnings_on_storing
+from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.schemas.character_events import WorldCopy
 from upperhand.schemas.errors import Fault, Invalid
-from upperhand.schemas.rosters import Roster, RosterQuery, StoredRoster
+from upperhand.schemas.rosters import Roster, RosterPreview, RosterQuery, RosterToWrite, StoredRoster
 from upperhand.schemas.setups import Setup
 from upperhand.store.library import characters, worlds
 from upperhand.usecases.context import author
 
-ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "text/plain")
+
+T = TypeVar("T")
 
 
 @route("POST", "/v1/rosters", writes=False, accepts=ROSTER_MEDIA)
 async def read_roster_file(call: Call, query: RosterQuery, body: bytes) -> Roster:
-    """Read a CSV or xlsx roster into sheets, and store nothing. A refusal lists every bad cell."""
-    roster, _ = await _read(call, query, body)
+    """Read a CSV or xlsx roster into sheets, and store nothing. A refusal lists every bad cell.
+
+    With `convert=d20` the body may also be stat blocks as text, or Foundry's JSON of dnd5e actors.
+    """
+    roster, _ = await _read(call, query, body, read_roster)
     return roster
+
+
+@route("POST", "/v1/rosters/preview", writes=False, accepts=ROSTER_MEDIA)
+async def preview_roster_file(call: Call, query: RosterQuery, body: bytes) -> RosterPreview:
+    """Show what each column of a roster is taken for, and the sheets or the refusal that this gives."""
+    preview, _ = await _read(call, query, body, preview_roster)
+    return preview
+
+
+@route(
+    "POST",
+    "/v1/rosters/csv",
+    writes=False,
+    media=(CSV_MEDIA,),
+    examples={"an orc": {"characters": [{"name": "Orc", "attacks": [{"name": "Axe", "dice": "1d12"}]}]}},
+)
+async def write_roster_file(call: Call, body: RosterToWrite) -> Response[bytes]:
+    """Write characters as a CSV roster, which reads back as the same characters."""
+    text = await asyncio.to_thread(roster_csv, body.characters, body.terms)
+    headers = {"Content-Disposition": 'attachment; filename="roster.csv"'}
+    return Response(text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers=headers)
 
 
 @route("POST", "/v1/rosters/import", status=201, accepts=ROSTER_MEDIA)
 async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[StoredRoster]:
     """Store each row of a CSV or xlsx roster as a character: all of them, or none."""
-    roster, home = await _read(call, query, body)
+    roster, home = await _read(call, query, body, read_roster)
     newcomers = await asyncio.to_thread(_admit, roster, home, author(call.caller))
-    answer = encoded(StoredRoster(characters=[each.entry for each in newcomers], warnings=roster.warnings))
+    warnings = warnings_on_storing(roster, home.world)
+    answer = encoded(StoredRoster(characters=[each.entry for each in newcomers], warnings=warnings))
     await characters.create_all(call.redis, call.workspace, newcomers, once=call.once, answer=answer)
     return answer
 
@@ -38,9 +74,11 @@ async def read_setup_file(call: Call, body: bytes) -> Setup:
     return await asyncio.to_thread(read_setup, body, "the file")
 
 
-async def _read(call: Call, query: RosterQuery, data: bytes) -> tuple[Roster, WorldCopy]:
+async def _read(call: Call, query: RosterQuery, data: bytes, reader: Callable[..., T]) -> tuple[T, WorldCopy]:
     home = await worlds.copy_of(call.redis, call.workspace, query.world)
-    return await asyncio.to_thread(read_roster, data, query.ruleset, home.world, query.sheet), home
+    columns = columns_in((query.columns or "").split(","))
+    read = partial(reader, convert=query.convert, columns=columns, mend=query.mend)
+    return await asyncio.to_thread(read, data, query.ruleset, home.world, query.sheet), home
 
 
 def _admit(roster: Roster, home: WorldCopy, by: str) -> list[characters.Newcomer]:
@@ -56,4 +94,4 @@ def _admit(roster: Roster, home: WorldCopy, by: str) -> list[characters.Newcomer
     return newcomers
 
 
-ROUTES = [read_roster_file, import_roster, read_setup_file]
+ROUTES = [read_roster_file, preview_roster_file, write_roster_file, import_roster, read_setup_file]

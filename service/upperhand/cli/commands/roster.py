@@ -1,18 +1,23 @@
-"""`upperhand roster`: show how a roster is read, or store its rows as characters."""
+"""`upperhand roster`: show how a roster is read, write it as CSV, or store its rows as characters."""
 
 from pathlib import Path
 from typing import BinaryIO
 
 import click
+import msgspec
 
 from upperhand.cli.client import Server, server_options
-from upperhand.cli.studies import read_file
-from upperhand.cli.terminal import print_json, print_table, print_warnings
-from upperhand.formats.rosters import read_roster
+from upperhand.cli.roster_options import Reading, roster_options
+from upperhand.cli.studies import OUTPUT_FILE, check_output, read_file, write_output
+from upperhand.cli.terminal import plain, print_json, print_table, print_warnings
+from upperhand.formats.roster_notation import fields_text
+from upperhand.formats.roster_preview import preview_roster
+from upperhand.formats.roster_writing import roster_csv
+from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.rosters import Roster, StoredRoster
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.rosters import Roster, RosterPreview, StoredRoster
+from upperhand.schemas.sheets import Aid, Attack, Sheet
 
 
 @click.command("roster")
@@ -23,6 +28,9 @@ from upperhand.schemas.sheets import Sheet
     type=click.Choice(["dice", "cards"], case_sensitive=False),
     help="[default: the world's, or what the columns tell]",
 )
+@roster_options
+@click.option("--preview", is_flag=True, help="Show what each column is taken for, in place of the rows.")
+@click.option("--out", type=OUTPUT_FILE, help="Also write the characters to this CSV file, in our columns.")
 @click.option("--world", metavar="ID", help="The characters' stored world. Needs --url.")
 @click.option("--store", is_flag=True, help="Store every row as a character, or none. Needs --url.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
@@ -31,6 +39,9 @@ def command(
     file: BinaryIO,
     sheet: str | None,
     ruleset: Ruleset | None,
+    reading: Reading,
+    preview: bool,
+    out: Path | None,
     world: str | None,
     store: bool,
     as_json: bool,
@@ -38,39 +49,74 @@ def command(
     key: str | None,
     data_dir: Path,
 ) -> None:
-    """Show how the roster FILE (CSV or xlsx) is read, or store its rows as characters."""
-    answer: Roster | StoredRoster
+    """Show how the roster FILE (CSV or xlsx) is read, or store its rows as characters.
+
+    With --convert d20, FILE may also hold stat blocks or Foundry's JSON of dnd5e actors. To paste, give -.
+    """
+    if preview + store + (out is not None) > 1:
+        raise click.UsageError("Give only one of --preview, --out and --store.")
+    check_output(out, "--out", file)
+    data = read_file(file)
+    answer: Roster | RosterPreview | StoredRoster
     if url:
-        query = {"sheet": sheet, "ruleset": ruleset, "world": world}
+        query = {"sheet": sheet, "ruleset": ruleset, "world": world, **reading.query()}
         with Server(url, key, data_dir) as server:
             if store:
-                answer = server.post("/v1/rosters/import", read_file(file), StoredRoster, **query)
+                answer = server.post("/v1/rosters/import", data, StoredRoster, **query)
+            elif preview:
+                answer = server.post("/v1/rosters/preview", data, RosterPreview, **query)
             else:
-                answer = server.post("/v1/rosters", read_file(file), Roster, **query)
+                answer = server.post("/v1/rosters", data, Roster, **query)
     elif store or world:
         raise click.UsageError("Stored characters and worlds live on a server; add --url.")
+    elif preview:
+        answer = preview_roster(data, ruleset, None, sheet, **reading._asdict())
     else:
-        answer = read_roster(read_file(file), ruleset, sheet=sheet)
+        answer = read_roster_file(reading.file(data, sheet), ruleset)
+    if out and isinstance(answer, Roster):
+        # The byte-order mark is what makes Excel read accents right.
+        write_output(out, roster_csv(contestants_of(answer), answer.terms).encode("utf-8-sig"))
     if as_json:
         print_json(answer)
+    elif isinstance(answer, RosterPreview):
+        _print_preview(answer)
     elif isinstance(answer, StoredRoster):
         print_table(
             ["Id", "Name"], ([each.id, each.name or ""] for each in answer.characters), text_columns=2
         )
     else:
-        rows = (
-            [str(row), *_described(each)] for row, each in zip(answer.rows, answer.characters, strict=True)
-        )
-        print_table(["Row", "Name", "Traits", "Armor", "Defense", "Attack"], rows, text_columns=6)
-    print_warnings(answer.warnings)
+        _print_roster(answer)
+    if not isinstance(answer, RosterPreview):
+        print_warnings(answer.warnings)
+
+
+def _print_preview(preview: RosterPreview) -> None:
+    rows = ([each.key, each.heading, each.meaning, " | ".join(each.samples)] for each in preview.columns)
+    print_table(["Place", "Heading", "Means", "Cells"], rows, text_columns=4)
+    click.echo(f"\nTo change one, add --column HEADING=MEANING, with one of: {', '.join(preview.meanings)}.")
+    if preview.suggests:
+        click.echo(f"The file seems to need --convert {preview.suggests}.")
+    for line in (preview.refusal or "").splitlines():
+        click.echo(plain(line))
+
+
+def _print_roster(roster: Roster) -> None:
+    rows = ([str(row), *_described(each)] for row, each in zip(roster.rows, roster.characters, strict=True))
+    print_table(["Row", "Name", "Traits", "Armor", "Defense", "Attack"], rows, text_columns=6)
+    if roster.terms:
+        click.echo(plain(f"Terms of its contests: {fields_text(msgspec.to_builtins(roster.terms))}"))
 
 
 def _described(sheet: Sheet) -> list[str]:
     traits = [f"{name} {value}" for name, value in (sheet.attributes | sheet.qualities).items()]
     traits += [f"{name} {bonus:+}" for name, bonus in sheet.skills.items()]
     traits += [f"{name} {power.level} (power)" for name, power in powers_of(sheet).items()]
-    attacks = [
-        f"{attack.name} {attack.dice or attack.damage}" + (f" with {attack.skill}" if attack.skill else "")
-        for attack in sheet.attacks
-    ]
-    return [sheet.name or "", ", ".join(traits), str(sheet.armor), sheet.defense or "", ", ".join(attacks)]
+    moves = ", ".join(map(_move, (*sheet.attacks, *sheet.aids)))
+    actions = f"{sheet.actions} actions: " if sheet.actions > 1 else ""
+    return [sheet.name or "", ", ".join(traits), str(sheet.armor), sheet.defense or "", actions + moves]
+
+
+def _move(move: Attack | Aid) -> str:
+    amount = move.dice or (move.damage if isinstance(move, Attack) else move.heals)
+    words = (move.name, amount, move.skill and f"with {move.skill}", "(aid)" if isinstance(move, Aid) else None)
+    return " ".join(str(word) for word in words if word is not None)

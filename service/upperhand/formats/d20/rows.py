@@ -11,6 +11,7 @@ from upperhand.formats.d20.monsters import Blow, Monster, modifier_of
 from upperhand.formats.printed_dice import DICE, MINUS_SIGNS, mean_and_variance, without_words
 from upperhand.formats.roster_headings import ABILITIES, D20_PROSE, LATER_ATTACKS
 from upperhand.formats.roster_rows import CellReader
+from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.schemas.errors import Invalid
 
 _LEADING = re.compile(r"(\d{1,6})(?:[.,]0)?(?:$|[ (,;/*])")
@@ -29,6 +30,8 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
     for ability in ABILITIES:
         if ability in row.cells and not cells.is_blank(row.cells[ability], is_attribute=False):
             found = row.read(ability, cells.bonus_in if as_modifiers else _modifier_in)
+        elif ABILITIES[ability] in row.cells:
+            found = row.read(ABILITIES[ability], lambda cell: attribute_modifier(cells.score_in(cell)))
         else:
             found = row.read(f"{ability} modifier", cells.bonus_in)
         if found is not None:
