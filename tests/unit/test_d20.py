@@ -60,7 +60,7 @@ Str 17 +3 +3 Dex 13 +1 +1 Con 14 +2 +2\r
 Int 5 -3 -3 Wis 12 +1 +1 Cha 7 -2 -2\r
 Multiattack. The stalker makes one Bite attack and two Claw attacks.\r
 Bite. Melee Attack Roll: +5, reach 5 ft. Hit: 7 (1d8 + 3) Piercing damage plus 2 (1d4) Acid damage.\r
-Claw. Melee Attack Roll: +5, reach 5 ft. Hit: 6 (1d6 + 3) Slashing damage, plus 2 (1d4) Slashing damage if it hid.\r
+Claw. Melee Attack Roll: +5. Hit: 6 (1d6 + 3) Slashing damage, plus 2 (1d4) Acid if it hid.\r
 """
 WEB_PAGE = BLOCK.replace("STR DEX CON INT WIS CHA\n", "").replace(
     "17 (+3) 13 (+1) 14 (+2) 5 (\u22123) 12 (+1) 7 (\u22122)",
@@ -95,13 +95,27 @@ def weapon(size, *parts, **attack):
 
 
 def old_weapon(*formulas):
-    return {"actionType": "mwak", "attackBonus": 0, "damage": {"parts": [[each, "acid"] for each in formulas]}}
+    return {
+        "actionType": "mwak",
+        "attackBonus": 0,
+        "damage": {"parts": [[each, "acid"] for each in formulas]},
+    }
 
 
 ROUTINE = "<p>It makes three attacks: one with its [[/item .x]]{bite} and two with its claws.</p>"
 MULTIATTACK = ("Multiattack", "feat", {"description": {"value": ROUTINE}})
-FOUNDRY = actor([("Bite", "weapon", weapon(8, {"number": 1, "denomination": 4})), ("Claw", "weapon", weapon(6)), MULTIATTACK])
-OLD_ITEMS = [("Bite", "weapon", old_weapon("1d8 + @mod", "1d4")), ("Claw", "weapon", old_weapon("1d6+@mod")), MULTIATTACK]
+FOUNDRY = actor(
+    [
+        ("Bite", "weapon", weapon(8, {"number": 1, "denomination": 4})),
+        ("Claw", "weapon", weapon(6)),
+        MULTIATTACK,
+    ]
+)
+OLD_ITEMS = [
+    ("Bite", "weapon", old_weapon("1d8 + @mod", "1d4")),
+    ("Claw", "weapon", old_weapon("1d6+@mod")),
+    MULTIATTACK,
+]
 SOURCES = {
     "table": TABLE,
     "book": BLOCK.encode(),
@@ -144,10 +158,16 @@ def fight(roster):
     return upperhand.start({"sides": sides, "reaction_die": roster.terms.reaction_die, "seed": 1})
 
 
-@pytest.mark.parametrize(("bonus", "armor_class", "dexterities"), [(5, 14, (13, 7)), (-1, 10, (1, 20)), (11, 19, (30, 10)), (0, 21, (9, 9))])
+@pytest.mark.parametrize(
+    ("bonus", "armor_class", "dexterities"),
+    [(5, 14, (13, 7)), (-1, 10, (1, 20)), (11, 19, (30, 10)), (0, 21, (9, 9))],
+)
 def test_a_face_hits_exactly_when_it_and_the_bonus_reach_the_armor_class(bonus, armor_class, dexterities):
     rows = [["name", "STR", "DEX", "AC", "HP", "to hit", "damage"]]
-    rows += [["A", 20, dexterities[0], 10, 50, bonus, "3"], ["B", 10, dexterities[1], armor_class, 50, 0, "1"]]
+    rows += [
+        ["A", 20, dexterities[0], 10, 50, bonus, "3"],
+        ["B", 10, dexterities[1], armor_class, 50, 0, "1"],
+    ]
     roster = converted(as_csv(rows))
     for face in range(1, 21):
         contest = fight(roster)
@@ -162,7 +182,11 @@ def test_automatic_play_makes_the_printed_routine_in_every_round():
     contest = fight(converted((BLOCK + "\n" + BLOCK.replace("Fen", "Bog")).replace("30 (", "900 (").encode()))
     while contest.state.round < 3:
         contest.send({"type": "auto"})
-    made = [each.attack for each in contest.events() if getattr(each, "actor", "") == "c1" and hasattr(each, "attack")]
+    made = [
+        each.attack
+        for each in contest.events()
+        if getattr(each, "actor", "") == "c1" and hasattr(each, "attack")
+    ]
     assert made[:6] == ["Bite", "Claw", "Claw"] * 2
 
 
@@ -171,28 +195,41 @@ def test_automatic_play_makes_the_printed_routine_in_every_round():
     [
         ("The orc makes two melee attacks.", 2, "Axe"),
         ("The orc makes three sling attacks or two axe attacks.", 3, "Sling"),
-        ("The orc can use its Roar. It then makes two attacks, using Axe or Sling in any combination.", 2, "Axe"),
+        (
+            "The orc can use its Roar. It then makes two attacks, using Axe or Sling in any combination.",
+            2,
+            "Axe",
+        ),
         ("The orc attacks twice with its sling.", 2, "Sling"),
         ("The orc makes as many attacks as it has heads.", 1, "Axe"),
     ],
 )
 def test_a_multiattack_becomes_actions(multiattack, actions, first):
     sheet = with_actions(
-        f"Multiattack. {multiattack}\nAxe. Melee Weapon Attack: +4 to hit. Hit: 5 (1d8 + 1) slashing damage, or "
-        "6 (1d10 + 1) slashing damage with two hands.\nSling. Ranged Weapon Attack: +2 to hit. Hit: 2 (1d4) damage."
+        f"Multiattack. {multiattack}\nAxe. Melee Weapon Attack: +4 to hit. Hit: 5 (1d8 + 1) damage, or "
+        "6 (1d10 + 1) damage with two hands.\nSling. Ranged Weapon Attack: +2 to hit. Hit: 2 (1d4) damage."
     )
     assert (sheet.actions, sheet.attacks[0].name) == (actions, first)
-    assert {each.name: (each.dice, each.ranged) for each in sheet.attacks} == {"Axe": ("1d8+1", False), "Sling": ("1d4", True)}
+    assert {each.name: (each.dice, each.ranged) for each in sheet.attacks} == {
+        "Axe": ("1d8+1", False),
+        "Sling": ("1d4", True),
+    }
 
 
 def test_iterative_attacks_keep_their_own_bonuses():
     sheet = with_actions("longsword +11/+6 melee (1d8+4/19-20) or bow +8 ranged (1d8)")
-    assert [(sheet.skills[each.skill], each.recharge) for each in sheet.attacks] == [(11, 0), (6, None), (8, None)]
+    assert [(sheet.skills[each.skill], each.recharge) for each in sheet.attacks] == [
+        (11, 0),
+        (6, None),
+        (8, None),
+    ]
     assert sheet.actions == 2
 
 
 def test_columns_may_give_the_attack_its_number_and_modifiers_for_scores():
-    data = b"Name,STR,DEX,AC,Hit Dice,Attack,Attack Bonus,Damage,Attacks\nOrc,3,-1,6 [13],2d8+2,Axe,+4,1d8-1,2"
+    data = (
+        b"Name,STR,DEX,AC,Hit Dice,Attack,Attack Bonus,Damage,Attacks\nOrc,3,-1,6 [13],2d8+2,Axe,+4,1d8-1,2"
+    )
     [sheet] = converted(data).characters
     assert (sheet.attributes, sheet.actions) == ({"BP": 13, "BS": 9, "BE": 11}, 2)
     assert (sheet.skills, sheet.attacks[0].dice) == ({"Armor Class": 3, "Axe": 5}, "1d6")
@@ -200,7 +237,11 @@ def test_columns_may_give_the_attack_its_number_and_modifiers_for_scores():
 
 def test_those_who_lose_a_saving_throw_or_have_no_attack_are_named_once():
     breath = "Bite: +3 to hit, 1d6. Breath: DC 13 or 4d6 fire."
-    rows = [["name", "AC", "HP", "actions"], *([f"Drake {n}", 12, 9, breath] for n in range(40)), ["Moss", 5, 2]]
+    rows = [
+        ["name", "AC", "HP", "actions"],
+        *([f"Drake {n}", 12, 9, breath] for n in range(40)),
+        ["Moss", 5, 2],
+    ]
     no_attack, left_out = converted(as_csv(rows)).warnings
     assert no_attack.endswith("improvise one: Moss.")
     assert "weaker than printed: Drake 0, " in left_out
@@ -209,7 +250,11 @@ def test_those_who_lose_a_saving_throw_or_have_no_attack_are_named_once():
 
 def test_foundrys_armor_and_bonuses_are_worked_out():
     items = [
-        ("Scale", "equipment", {"equipped": True, "type": {"value": "medium"}, "armor": {"value": 14, "dex": 0}}),
+        (
+            "Scale",
+            "equipment",
+            {"equipped": True, "type": {"value": "medium"}, "armor": {"value": 14, "dex": 0}},
+        ),
         ("Shield", "equipment", {"equipped": True, "type": {"value": "shield"}, "armor": {"value": 2}}),
         ("Spare", "equipment", {"equipped": False, "type": {"value": "heavy"}, "armor": {"value": 18}}),
         ("Bow", "weapon", weapon(8, type={"value": "ranged"}) | {"magicalBonus": 1}),
@@ -245,10 +290,17 @@ def test_a_stat_block_or_an_actor_points_to_the_conversion(source):
 
 def test_a_batch_gets_the_terms_of_a_conversion_even_after_it_is_written_back():
     roster = converted(TABLE)
-    for file in (RosterFile(csv=TABLE.decode(), convert="d20"), RosterFile(csv=roster_csv(roster.characters, roster.terms))):
+    for file in (
+        RosterFile(csv=TABLE.decode(), convert="d20"),
+        RosterFile(csv=roster_csv(roster.characters, roster.terms)),
+    ):
         request, _ = with_files_read(BatchRequest(roster=file))
         assert (request.contest.reaction_die, request.roster) == (10, contestants_of(roster))
 
 
 def test_a_party_is_converted_only_if_it_is_d20_too():
-    assert [party_file(data, "d20").convert for data in (TABLE, BLOCK.encode(), b"name,BP\nMira,12")] == ["d20", "d20", None]
+    assert [party_file(data, "d20").convert for data in (TABLE, BLOCK.encode(), b"name,BP\nMira,12")] == [
+        "d20",
+        "d20",
+        None,
+    ]

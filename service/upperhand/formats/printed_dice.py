@@ -55,7 +55,9 @@ def nearest_legal(text: str, on_hand: tuple[int, ...] | None) -> list[dice.Dice]
         likeliest = min(round(variance / spread), int(mean / each), limits.DICE_PER_ROLL - 1)
         for count in range(max(likeliest - 1, 1), likeliest + 2):
             flat = max(math.floor(mean - count * each), 0)
-            ranked.append((abs(count * each + flat - mean), abs(count * spread - variance), count, size, flat))
+            ranked.append(
+                (abs(count * each + flat - mean), abs(count * spread - variance), count, size, flat)
+            )
     found = [dice.Dice((size,) * count, flat) for *_, count, size, flat in sorted(ranked)]
     return found[:1] if found[0].sizes else found[:2]
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.roster_cells import is_blank, tidy
 from upperhand.formats.roster_headings import FIELDS as FIELDS
-from upperhand.formats.roster_headings import GIVEN, column_letters, is_attribute, key_of
+from upperhand.formats.roster_headings import GIVEN, TENTATIVE, column_letters, is_attribute, key_of
 from upperhand.formats.roster_headings import Headings as Headings
 from upperhand.formats.tables import Row, Table
 from upperhand.rules import names
@@ -89,8 +89,13 @@ def find_header(tables: Iterable[Table], headings: Headings, sheet: str | None) 
     others = [repr(header.table.title) for header in headers if titles and header is not best]
     warning = f"Only the worksheet {best.table.title!r} is read, not {names.listing(others)}."
     warnings = [f"{warning} Name the sheet to choose another."] if others else []
-    if best.row.number and not any(key_of(cell) in map(key_of, headings.given) or headings.meaning(cell) for cell in best.row.cells[:ROSTER_COLUMNS]):
-        warnings.append(f"The header is taken to be {best.line(best.row)}; if that is a character, add a header.")
+    if best.row.number and not any(
+        key_of(cell) in map(key_of, headings.given) or headings.meaning(cell)
+        for cell in best.row.cells[:ROSTER_COLUMNS]
+    ):
+        warnings.append(
+            f"The header is taken to be {best.line(best.row)}; if that is a character, add a header."
+        )
     return best, warnings
 
 
@@ -182,7 +187,8 @@ def _turned(table: Table, headings: Headings) -> Table | None:
         return None
     first = min(next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows)
     meanings = [headings.meaning(row.cells[first]) for row in rows]
-    if not any(meaning not in (None, "name") for meaning in meanings[1:]):
+    traits = sum(meaning not in (None, "name", *TENTATIVE) for meaning in meanings[1:])
+    if traits + ("name" in meanings) < 2:
         return None
     if meanings[0] not in (None, "name") and "name" not in meanings:
         return None
@@ -215,7 +221,9 @@ def _check_columns(header: Header, headings: Headings) -> None:
     width = max(len(row.cells) for row in header.table.rows)
     for key, column in headings.places(header.row.cells[:ROSTER_COLUMNS]).items():
         if column is None or column >= width:
-            had = names.listing(quoted(tidy(cell)) for cell in header.row.cells[:ROSTER_COLUMNS] if tidy(cell))
+            had = names.listing(
+                quoted(tidy(cell)) for cell in header.row.cells[:ROSTER_COLUMNS] if tidy(cell)
+            )
             raise Invalid(f"no column is {quoted(key)}; name a letter, or one of {had}", field="columns")
     for column, meaning in enumerate(header.meanings):
         if meaning is not None and (first := header.meanings.index(meaning)) != column:

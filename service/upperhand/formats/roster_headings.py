@@ -66,7 +66,9 @@ class Headings:
         self._senses |= {key_of(each): Sense(SURE, meaning) for each, meaning in sure.items()}
         self._special = (IGNORE,) if conversion == "d20" else (*ONE_TRAIT, IGNORE)
         every = dict.fromkeys((*sure.values(), *likely.values(), *self._special))
-        self.choices = [each for each in every if each.rpartition(" ")[2] in ("2", "3") or not _is_later(each)]
+        self.choices = [
+            each for each in every if each.rpartition(" ")[2] in ("2", "3") or not _is_later(each)
+        ]
         if len(given or {}) > ROSTER_COLUMNS:
             raise Invalid(f"a roster has at most {ROSTER_COLUMNS} columns; name fewer", field="columns")
         self.given = {key: self._chosen(meaning) for key, meaning in (given or {}).items()}
@@ -141,7 +143,9 @@ def columns_in(pairs: Iterable[str]) -> dict[str, str]:
 
 
 def is_attribute(meaning: str) -> bool:
-    return meaning not in FIELDS and meaning not in TENTATIVE and ":" not in meaning and not _is_later(meaning)
+    return (
+        meaning not in FIELDS and meaning not in TENTATIVE and ":" not in meaning and not _is_later(meaning)
+    )
 
 
 def column_letters(column: int) -> str:

@@ -140,7 +140,9 @@ def _name_and_amount(head: str) -> tuple[str, str]:
     amount = _DICE_START.search(head) or _NUMBER_LAST.search(head)
     name, rest = (head[: amount.start()].rstrip(" :"), head[amount.start() :]) if amount else (head, "")
     if _BONUS.search(name):
-        raise Invalid(f"{quoted(head)} has a bonus, which belongs under skills; write 'Bite 1d6 (skill Bite)'")
+        raise Invalid(
+            f"{quoted(head)} has a bonus, which belongs under skills; write 'Bite 1d6 (skill Bite)'"
+        )
     if not name or name[0].isdecimal():
         raise Invalid(f"{quoted(head)} does not start with a name; write 'Bite 1d6; Claw 1d4'")
     return name, rest
@@ -178,7 +180,11 @@ def _key_and_value(head: str, spellings: Mapping[str, str]) -> tuple[str, str]:
 
 
 def _word(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) and not _PLAIN.fullmatch(value) else str(value)
+    return (
+        json.dumps(value, ensure_ascii=False)
+        if isinstance(value, str) and not _PLAIN.fullmatch(value)
+        else str(value)
+    )
 
 
 def _item_text(name: str, fields: Mapping[str, Any], amount: str = "") -> str:

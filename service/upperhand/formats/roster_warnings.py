@@ -1,4 +1,4 @@
-"""What is legal in a roster but probably not meant. Each cause gets one warning, however many rows have it."""
+"""What is legal in a roster but probably not meant. Each cause gets one warning."""
 
 import difflib
 from collections import Counter
@@ -43,11 +43,14 @@ def unused_columns(
     if of_d20:
         yield f"{_not_used(header, of_d20)}. For hit points and armor class, {D20_ADVICE}."
     unused = sorted(holding.difference(used, header.given, misfits, of_d20))
-    guesses = {each: guess for each in unused if (guess := headings.guess(header.heading(each), header.meanings))}
+    guesses = {
+        each: guess for each in unused if (guess := headings.guess(header.heading(each), header.meanings))
+    }
     if unknown := [column for column in unused if column not in guesses]:
         yield f"{_not_used(header, unknown)}."
     if guesses:
-        yield f"{_not_used(header, list(guesses))}; did you mean {names.listing(map(repr, guesses.values()))}?"
+        meant = names.listing(map(repr, guesses.values()))
+        yield f"{_not_used(header, list(guesses))}; did you mean {meant}?"
     for column, cause in misfits.items():
         yield f"{_not_used(header, [column])}, as its cells hold something else ({cause})."
 
@@ -83,8 +86,8 @@ def _slips(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iter
             # Comparing is slow, and a roster may hold 100,000 long names.
             alike = [each for each in had if each[:1] == folded[:1]][:SPELLINGS_COMPARED]
             if near := difflib.get_close_matches(folded[:LETTERS_COMPARED], alike, n=1, cutoff=0.75):
-                line = header.line(row)
-                yield f"{line[0].upper()}{line[1:]} rolls {name!r}, which it lacks; did you mean {had[near[0]]!r}?"
+                meant = had[near[0]]
+                yield f"{header.line(row).title()} rolls {name!r}, which it lacks; did you mean {meant!r}?"
 
 
 def _not_used(header: Header, columns: Sequence[int]) -> str:

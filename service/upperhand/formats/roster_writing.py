@@ -59,7 +59,9 @@ def _row(sheet: Sheet, field: str) -> dict[str, object]:
     qualities = {name: cards.level_of(level, field) for name, level in sheet.qualities.items()}
     powers = {name: _as_power(each, field) for name, each in sheet.powers.items()}
     put("skills", sheet.skills, "; ".join(f"{k} {v:+}" for k, v in sheet.skills.items()), cells.skills_in)
-    put("qualities", qualities, "; ".join(f"{k} {_word(v)}" for k, v in qualities.items()), cells.qualities_in)
+    put(
+        "qualities", qualities, "; ".join(f"{k} {_word(v)}" for k, v in qualities.items()), cells.qualities_in
+    )
     put("powers", powers, "; ".join(_power(*each) for each in powers.items()), cells.powers_in)
     put("defense", sheet.defense, sheet.defense or "", cells.skill_name_in)
     for key, moves in (("attacks", sheet.attacks), ("aids", sheet.aids)):

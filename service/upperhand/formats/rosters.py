@@ -61,7 +61,9 @@ def read_roster(
         layout = lay_out(data, ruleset, world, sheet, convert, columns)
     except NoHeader:
         if bestiaries.text_with_no_table(data):
-            raise NoHeader(f"this is a stat block or JSON, not a table; {roster_warnings.D20_ADVICE}") from None
+            raise NoHeader(
+                f"this is a stat block or JSON, not a table; {roster_warnings.D20_ADVICE}"
+            ) from None
         raise
     if convert == "d20":
         return _converted(bestiaries.from_table(layout.header, layout.rows, layout.world), layout.warnings)
@@ -95,7 +97,9 @@ def lay_out(
     return Layout(header, rows, resolved, warnings)
 
 
-def headings_for(world: World | None, convert: Conversion | None, columns: Mapping[str, str] | None) -> Headings:
+def headings_for(
+    world: World | None, convert: Conversion | None, columns: Mapping[str, str] | None
+) -> Headings:
     has_attributes = rules_of(world.ruleset if world else None).has_attributes
     return Headings(resolve_world(world if has_attributes else None, "dice"), convert, columns)
 
@@ -218,8 +222,12 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
     terms = _agreed_terms(readers)
     if faults:
         is_d20 = roster_warnings.d20_columns(header)
-        raise refusal_of(faults, f"\nIf this is a d20 bestiary, {roster_warnings.D20_ADVICE}." if is_d20 else "")
-    sheets = [Sheet(**{name: getattr(each, name) for name in Sheet.__struct_fields__}) for each in contestants]
+        raise refusal_of(
+            faults, f"\nIf this is a d20 bestiary, {roster_warnings.D20_ADVICE}." if is_d20 else ""
+        )
+    sheets = [
+        Sheet(**{name: getattr(each, name) for name in Sheet.__struct_fields__}) for each in contestants
+    ]
     all_bare = all(map(roster_warnings.is_bare, sheets))
     roster = Roster(
         ruleset=rules_of(world).name,
@@ -233,7 +241,9 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
         ],
         terms=terms,
     )
-    return roster if contestants_of(roster) == tuple(contestants) else replace(roster, contestants=contestants)
+    return (
+        roster if contestants_of(roster) == tuple(contestants) else replace(roster, contestants=contestants)
+    )
 
 
 def _agreed_terms(readers: list[RowReader]) -> Terms | None:

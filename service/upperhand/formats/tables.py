@@ -22,7 +22,7 @@ TABLE_CELLS = 2_000_000
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
 
-# How much an untidy reading tells against each. Any further code page would be mistaken for these in short files.
+# How much an untidy reading tells against each. In short files, more code pages would be mixed up.
 _ENCODINGS = {"ascii": 0, "utf_8": 0, "utf_16": 0, "cp1252": 1, "cp1251": 2}
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -105,7 +105,11 @@ def _decoded(data: bytes) -> str:
 
     # A table is not prose, so no reading is too untidy to count, and its language tells nothing.
     readings = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
-    best = min(readings, key=lambda each: (_ENCODINGS[each.encoding] * each.chaos, _ENCODINGS[each.encoding]), default=None)
+    best = min(
+        readings,
+        key=lambda each: (_ENCODINGS[each.encoding] * each.chaos, _ENCODINGS[each.encoding]),
+        default=None,
+    )
     if best is None or "\0" in str(best):
         raise Unreadable(
             "this is neither xlsx nor text in UTF-8, UTF-16, Windows-1252 or 1251; save it as CSV UTF-8"

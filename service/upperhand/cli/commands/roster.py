@@ -118,5 +118,10 @@ def _described(sheet: Sheet) -> list[str]:
 
 def _move(move: Attack | Aid) -> str:
     amount = move.dice or (move.damage if isinstance(move, Attack) else move.heals)
-    words = (move.name, amount, move.skill and f"with {move.skill}", "(aid)" if isinstance(move, Aid) else None)
+    words = (
+        move.name,
+        amount,
+        move.skill and f"with {move.skill}",
+        "(aid)" if isinstance(move, Aid) else None,
+    )
     return " ".join(str(word) for word in words if word is not None)

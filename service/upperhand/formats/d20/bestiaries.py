@@ -61,7 +61,9 @@ def from_table(header: Header, table_rows: list[Row], world: World) -> Bestiary:
     readers = [CellReader(header, row, bestiary.faults) for row in table_rows]
     as_modifiers = rows.gives_modifiers(readers)
     for row, reader in zip(table_rows, readers, strict=True):
-        bestiary.add(row.number, header.line(row), partial(rows.monster_in, reader, as_modifiers=as_modifiers))
+        bestiary.add(
+            row.number, header.line(row), partial(rows.monster_in, reader, as_modifiers=as_modifiers)
+        )
     return bestiary
 
 
@@ -75,7 +77,9 @@ def text_with_no_table(data: bytes) -> str | None:
     # A table on its side has such a line too, but there a delimiter follows the heading.
     is_table = any(mark in text for mark in ("\nAC\t", "\nName\t")) or text.casefold().startswith("name\t")
     may_be_block = "AC" in text or "lass" in text or "LASS" in text
-    return text if may_be_block and not is_table and stat_blocks.ARMOR_CLASS.search(prose.plain(text)) else None
+    return (
+        text if may_be_block and not is_table and stat_blocks.ARMOR_CLASS.search(prose.plain(text)) else None
+    )
 
 
 def from_text(text: str, world: World) -> Bestiary:

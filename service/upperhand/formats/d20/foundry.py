@@ -129,17 +129,26 @@ class _Actor:
         magic = _number(system, "magicalBonus") or 0
         activity = next((each for each in _list(system, "activities") if _at(each, "type") == "attack"), None)
         if activity is not None:
-            is_ranged = _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value")[-1:] == "R"
+            is_ranged = (
+                _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value")[-1:] == "R"
+            )
             is_spell = _text(activity, "attack.type.classification") == "spell"
             kind = f"{'r' if is_ranged else 'm'}{'s' if is_spell else 'w'}ak"
             attack, ability = _at(activity, "attack"), _text(activity, "attack.ability")
             parts = [_formula(part) for part in _list(activity, "damage.parts")]
-            if _at(activity, "damage.includeBase") is not False and (base := _formula(_at(system, "damage.base"))):
+            if _at(activity, "damage.includeBase") is not False and (
+                base := _formula(_at(system, "damage.base"))
+            ):
                 # A weapon adds its ability to dice, but not to a flat number.
                 parts.insert(0, base if "@mod" in base or not re.search(r"d\d", base) else f"{base}+@mod")
         elif (kind := _text(system, "actionType")) in _OLD_ATTACKS:
-            attack, ability = _at(system, "attack") or {"bonus": _at(system, "attackBonus")}, _text(system, "ability")
-            parts = [str(part[0]) for part in _list(system, "damage.parts") if isinstance(part, list) and part]
+            attack, ability = (
+                _at(system, "attack") or {"bonus": _at(system, "attackBonus")},
+                _text(system, "ability"),
+            )
+            parts = [
+                str(part[0]) for part in _list(system, "damage.parts") if isinstance(part, list) and part
+            ]
         else:
             return
         if not any(parts):
@@ -166,10 +175,14 @@ class _Actor:
         """A formula as a plain sum."""
         values = {f"@abilities.{each.lower()}.mod": value for each, value in self._modifiers.items()}
         values |= {"@mod": modifier, "@prof": self._proficiency, "@attributes.prof": self._proficiency}
-        text = _REFERENCE.sub(lambda found: str(values.get(found[0], found[0])), formula[: limits.PROSE_CHARS])
+        text = _REFERENCE.sub(
+            lambda found: str(values.get(found[0], found[0])), formula[: limits.PROSE_CHARS]
+        )
         text = _FLAVOR.sub("", text).replace("++", "+").replace("+-", "-").replace("--", "+")
         if mean_and_variance(text) is None:
-            raise Invalid(f"the formula {quoted(formula)} cannot be worked out; write it with numbers and dice")
+            raise Invalid(
+                f"the formula {quoted(formula)} cannot be worked out; write it with numbers and dice"
+            )
         return text
 
     def _whole(self, formula: str, modifier: int) -> int:
@@ -190,7 +203,9 @@ def _has(item: object, mark: str) -> bool:
 
 def _limit(item: object) -> str:
     """An item's recharge or daily uses, as a stat block words them."""
-    rolls = [_text(each, "formula") for each in _list(item, "uses.recovery") if _at(each, "period") == "recharge"]
+    rolls = [
+        _text(each, "formula") for each in _list(item, "uses.recovery") if _at(each, "period") == "recharge"
+    ]
     if roll := next(iter(rolls), _text(item, "recharge.value")):
         return f"recharge {roll}"
     return f"{uses}/day" if (uses := _number(item, "uses.max")) else ""

@@ -94,7 +94,13 @@ def sheet_of(monster: Monster, world: World, note: Note) -> Sheet:
             note(NO_BONUS, name)
         skills[skill] = skill_for(skill, blow.bonus or 0)
         thrown = _legal(blow.damage, world, name, note)
-        attack = {"name": title, "skill": skill, "damage": thrown.worth, "manual": False, "ranged": blow.ranged}
+        attack = {
+            "name": title,
+            "skill": skill,
+            "damage": thrown.worth,
+            "manual": False,
+            "ranged": blow.ranged,
+        }
         attack |= {"dice": thrown.text if thrown.sizes else None, "recharge": 0 if once else blow.recharge}
         attacks.append(attack | ({"uses": blow.daily_uses, "per": "day"} if blow.daily_uses else {}))
     if not attacks:

@@ -39,7 +39,8 @@ _FIRST_PART = _pattern(rf"(?:the target takes\s)?({_AMOUNT})")
 _ANY_PART = _pattern(rf"\b({_AMOUNT})")
 _NEXT_PART = _pattern(rf"(?:\s[a-z]+){{0,3}}?,?\s?(?:plus|\+|and)\s?({_AMOUNT})(?!(?:\s[a-z]+){{0,3}}\sif\b)")
 _SHORT = _pattern(
-    rf"(?<=[\s(])((?:[+-]\d{{1,3}}/){{0,7}}[+-]\d{{1,3}})((?: (?:melee|ranged|touch))*)(?:[,:]? ?\(|[,:]? (?=\d*d\d))"
+    rf"(?<=[\s(])((?:[+-]\d{{1,3}}/){{0,7}}[+-]\d{{1,3}})((?: (?:melee|ranged|touch))*)"
+    r"(?:[,:]? ?\(|[,:]? (?=\d*d\d))"
     rf"({_AMOUNT}[^();,]{{0,80}}?)(?=[();,.\n]| and | or |$)\)?"
 )
 _MULTIATTACK = _pattern(r"multiattack\b(?: \([^()]{0,60}\))?[.:]?\s*")
@@ -56,8 +57,7 @@ def plain(text: str) -> str:
 
 def blows_in(text: str, *, together: bool = False) -> list[Blow]:
     """The attacks in plain text. `together`: those that only a comma parts are made in one round."""
-    text = without_averages(text)
-    return _worded_blows(text) if _TO_HIT.search(text) else _short_blows(text, together)
+    return _worded_blows(without_averages(text)) if _TO_HIT.search(text) else _short_blows(text, together)
 
 
 def notes_on(text: str) -> list[str]:

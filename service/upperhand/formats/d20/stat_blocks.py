@@ -14,20 +14,26 @@ from upperhand.formats.roster_headings import ABILITIES
 # A name is at most so many lines above its armor class.
 NAME_WITHIN_LINES = 12
 
-ARMOR_CLASS = re.compile(r"^(?:- )?(?:Armou?r Class|AC)\b[:.]?\s{1,3}(\d{1,3})\b", re.IGNORECASE | re.MULTILINE)
+ARMOR_CLASS = re.compile(
+    r"^(?:- )?(?:Armou?r Class|AC)\b[:.]?\s{1,3}(\d{1,3})\b", re.IGNORECASE | re.MULTILINE
+)
 _HIT_POINTS = re.compile(r"\b(?:Hit Points|HP)\b[:.]?\s{0,3}(\d{1,6})\b|\((\d{1,6}) hp\)", re.IGNORECASE)
 _SIZE = re.compile(r"(?:Size/Type: |[LNC][GNE]? )?(?:Tiny|Small|Medium|Large|Huge|Gargantuan|Colossal)\b")
 _PREAMBLE = re.compile(r"XP [\d,]+|(?:CR|Init|Initiative|Hit Dice|Speed|Senses|Defense)\b", re.IGNORECASE)
 _SCORE = r"(\d{1,2}|-|\u2014)(?!\d)(?:\s?\(\s?[+-]?\d{1,2}\s?\)|\s[+-]\d{1,2}(?:\s[+-]\d{1,2})?)?"
 _ABILITY_NAMES = [rf"\b{ability}[a-z]{{0,9}}" for ability in ABILITIES]
 _SCORES = (
-    re.compile(r"[\s,;a-z]{1,20}?".join(rf"{name}:?\s{{1,3}}{_SCORE}" for name in _ABILITY_NAMES), re.IGNORECASE),
+    re.compile(
+        r"[\s,;a-z]{1,20}?".join(rf"{name}:?\s{{1,3}}{_SCORE}" for name in _ABILITY_NAMES), re.IGNORECASE
+    ),
     re.compile(
         r"\s{1,3}".join(_ABILITY_NAMES) + r"[\s:-]{1,80}" + r"\s{1,3}".join([_SCORE] * len(ABILITIES)),
         re.IGNORECASE,
     ),
 )
-_LATER_SECTION = re.compile(r"^(?:Bonus Actions|Reactions|Legendary Actions|Lair Actions)$", re.I | re.MULTILINE)
+_LATER_SECTION = re.compile(
+    r"^(?:Bonus Actions|Reactions|Legendary Actions|Lair Actions)$", re.I | re.MULTILINE
+)
 _ROUTINE_LINES = [
     re.compile(rf"^{label}\b:? (.*)", re.IGNORECASE | re.MULTILINE)
     for label in ("Full Attack", "Melee", "Attacks?", "Ranged")
@@ -37,7 +43,9 @@ _ROUTINE_LINES = [
 def blocks_in(text: str) -> Iterator[tuple[int, str]]:
     """Each block of plain text, from its name on, and the number of that line."""
     lines = text.split("\n")
-    marks = [at for at, line in enumerate(lines) if ARMOR_CLASS.match(" ".join((line, *lines[at + 1 : at + 2])))]
+    marks = [
+        at for at, line in enumerate(lines) if ARMOR_CLASS.match(" ".join((line, *lines[at + 1 : at + 2])))
+    ]
     check_count(len(marks))
     starts = [_name_line(lines, before + 1, mark) for before, mark in pairwise([-1, *marks])]
     for start, end in pairwise([*starts, len(lines)]):
@@ -68,7 +76,9 @@ def _blows(actions: str) -> list[prose.Blow]:
     if not re.search(r"to\shit|attack\sroll:", actions, re.IGNORECASE):
         for pattern in _ROUTINE_LINES:
             if (line := pattern.search(actions)) and (blows := prose.blows_in(line[1], together=True)):
-                return [replace(each, ranged=True) for each in blows] if pattern is _ROUTINE_LINES[-1] else blows
+                return (
+                    [replace(each, ranged=True) for each in blows] if pattern is _ROUTINE_LINES[-1] else blows
+                )
     return prose.blows_in(actions)
 
 
