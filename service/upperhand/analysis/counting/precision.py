@@ -2,19 +2,22 @@
 
 from collections.abc import Generator, Iterator
 from math import ceil
+from typing import TypeVar
 
 from upperhand.analysis.counting.intervals import Z_95, wilson
-from upperhand.analysis.counting.tallies import merge, wins_by_side
+from upperhand.analysis.counting.tallies import as_tally, merge, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Stage
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.tally import AdventureTally, Tally
 
 # A first look this late keeps a lucky start from ending the run, which would spoil the coverage.
 FIRST_LOOK_TRIALS = 1_000
 
+AnyTally = TypeVar("AnyTally", bound=Tally | AdventureTally)
+
 
 def until_precise(
     cell: Cell, precision: float, most_trials: int
-) -> Generator[Stage[Tally], list[Tally], Tally]:
+) -> Generator[Stage[AnyTally], list[AnyTally], AnyTally]:
     """Play a cell until it `is_precise`, or for `most_trials`, and return the tally of all that was played.
 
     Only whole prefixes of fixed sizes are looked at, so where it stops does not depend on the workers.
@@ -29,11 +32,11 @@ def until_precise(
     return tally
 
 
-def is_precise(tally: Tally, precision: float) -> bool:
+def is_precise(tally: Tally | AdventureTally, precision: float) -> bool:
     """Whether both ends of every side's interval are within `precision` of its win rate."""
     return all(
         abs(end - wins / tally.trials) <= precision
-        for wins in wins_by_side(tally)
+        for wins in wins_by_side(as_tally(tally))
         for end in wilson(wins, tally.trials)
     )
 

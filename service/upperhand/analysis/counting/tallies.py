@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from upperhand.analysis.planning.plans import Count
 from upperhand.schemas.jobs import Found, Paired
-from upperhand.schemas.tally import AdventureTally, Ending, Tally
+from upperhand.schemas.tally import AdventureTally, Details, Ending, Tally
 
 DRAW = -1
 
@@ -24,6 +24,27 @@ def merge(one: Count, other: Count) -> Count:
         case Found(), Found():
             return cast(Count, _merge_finds(one, other))
     raise TypeError(f"cannot merge {type(one).__name__} with {type(other).__name__}")
+
+
+def as_tally(count: Tally | AdventureTally) -> Tally:
+    """An adventure as one long contest, which its party wins or a second side does. It has no seats."""
+    if isinstance(count, Tally):
+        return count
+    fights = [scene.fight for scene in count.scenes if scene.fight]
+    any_down, all_down = [count.any_down, 0], [count.all_down, 0]
+    return Tally(
+        trials=count.trials,
+        exchanges=sum(fight.exchanges for fight in fights),
+        round_limit=min(count.trials, sum(fight.round_limit for fight in fights)),
+        endings=count.endings,
+        any_out=any_down,
+        all_out=all_down,
+        out=[],
+        dealt=[],
+        taken=[],
+        fatigue=[],
+        details=Details(contestants=[], any_down=any_down, all_down=all_down, any_fell=[count.any_fell, 0]),
+    )
 
 
 def wins_by_side(tally: Tally) -> list[int]:

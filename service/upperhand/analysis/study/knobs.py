@@ -1,101 +1,103 @@
-"""The numbers in a set-up that a study can turn, found by the names that a game master would use."""
+"""Finding a number by the name that a game master would use, and turning it, in a set-up or an adventure."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from upperhand.analysis.study.numbers import (
+    Knob,
+    Path,
+    field_of,
+    scene_knobs,
+    sheet_knobs,
+    term_knobs,
+    world_knobs,
+)
+from upperhand.analysis.study.subjects import Resolved, Subject, contests_in, resolved_of
 from upperhand.rules import names
-from upperhand.rules.luck import cards, dice
-from upperhand.rules.rulesets import rules_of
-from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.rules.setup.attributes import short_name, untrained_bonus
-from upperhand.rules.setup.qualities import powers_of
-from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.luck import dice
+from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.sheets import resolve_sheet
-from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup
-from upperhand.schemas.sheets import Attack, PowerTerms
+from upperhand.schemas.setups import Contestant, Setup
+from upperhand.schemas.sheets import Aid, Attack, Move, Sheet
 
-Path = tuple[str | int, ...]
-
-
-class Span(NamedTuple):
-    """What a number may be, from `least` to `most`, and where it usually lies."""
-
-    least: int
-    most: int
-    low: int
-    high: int
-
-
-POINTS = Span(0, limits.POINTS, 0, 20)
-ATTRIBUTE = Span(0, limits.POINTS, 1, 40)
-BONUS = Span(-limits.POINTS, limits.POINTS, -10, 20)
-ADJUSTMENT = Span(-2, 2, -2, 2)
-LEVEL = Span(1, limits.POINTS, 1, len(cards.LEVELS))
-COUNT = Span(1, limits.CONTESTANTS, 1, 20)
-ROUNDS = Span(1, limits.ROUNDS, 1, 20)
-LEAD = Span(1, limits.POINTS * limits.ROUNDS, 1, 40)
-
-
-class Knob(Struct, frozen=True):
-    """`value` is the number as it stands, if it is set. A trait is what points are spent on."""
-
-    name: str
-    path: Path
-    value: int | None
-    span: Span
-    is_trait: bool = False
-
-    @property
-    def field(self) -> str:
-        return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.path)[1:]
+AnySubject = TypeVar("AnySubject", bound=Subject)
 
 
 class WrittenContestant(NamedTuple):
-    """A contestant as written in a set-up, with all its copies."""
+    """A contestant as written, with all its copies.
+
+    In an adventure the party is side 0, and all foes side 1.
+    """
 
     label: str
     side: int
     path: Path
     sheet: Contestant
 
+    @property
+    def scene(self) -> int | None:
+        return int(self.path[1]) if self.path[0] == "scenes" else None
 
-def spelt_out(setup: Setup, resolved: ResolvedSetup) -> Setup:
-    """The same set-up with every trait under its one name, so that a path finds it. Counts stay counts.
 
-    A stored character becomes a plain sheet, so that the set-up can be sent again as it is.
+class Cast(NamedTuple):
+    """A list of contestants: a side's, the party's or a scene's foes."""
+
+    name: str
+    side: int
+    path: Path
+    contestants: tuple[Contestant, ...]
+
+
+def casts_of(subject: Subject) -> list[Cast]:
+    if isinstance(subject, Setup):
+        return [
+            Cast(side.name or f"Side {at + 1}", at, ("sides", at, "contestants"), side.contestants)
+            for at, side in enumerate(subject.sides)
+        ]
+    party = Cast(subject.party.name or "Party", 0, ("party", "contestants"), subject.party.contestants)
+    scenes = enumerate(subject.scenes)
+    return [party, *(Cast(scene.name.strip(), 1, ("scenes", at, "foes"), scene.foes) for at, scene in scenes)]
+
+
+def spelt_out(setup: AnySubject, resolved: Resolved) -> AnySubject:
+    """The same with every trait under its one name, so that a path finds it. Counts stay counts.
+
+    A stored character becomes a plain sheet, so that it can be sent again as it is.
     """
+    world = contests_in(resolved)[0].world
+    spelt = turn(setup, ("world",), setup.world and world)
+    for cast in casts_of(setup):
+        sheets = (replace(resolve_sheet(each, world, ""), character=None) for each in cast.contestants)
+        spelt = turn(spelt, cast.path, tuple(sheets))
+    return spelt
 
-    def sheet(contestant: Contestant) -> Contestant:
-        return replace(resolve_sheet(contestant, resolved.world, ""), character=None)
 
-    sides = tuple(replace(side, contestants=tuple(map(sheet, side.contestants))) for side in setup.sides)
-    return replace(setup, sides=sides, world=setup.world and resolved.world)
+def seats_of(setup: Subject) -> list[WrittenContestant]:
+    """A contestant is labelled by its name, a foe in an adventure after its scene's: `Lair.Goblin`.
 
-
-def seats_of(setup: Setup) -> list[WrittenContestant]:
-    """A contestant is labelled by its name, or by its path if that would not tell it from another."""
+    One that this would not tell from another is labelled by its path.
+    """
     seats = [
-        WrittenContestant(
-            f"sides[{side}].contestants[{index}]", side, ("sides", side, "contestants", index), sheet
-        )
-        for side, written in enumerate(setup.sides)
-        for index, sheet in enumerate(written.contestants)
+        WrittenContestant(_named(cast, sheet), cast.side, (*cast.path, index), sheet)
+        for cast in casts_of(setup)
+        for index, sheet in enumerate(cast.contestants)
     ]
-    called = [seat.sheet.name or seat.sheet.id or "" for seat in seats]
-    folded = list(map(names.fold, called))
+    holders = Counter(names.fold(seat.label) for seat in seats)
     return [
-        seat._replace(label=name) if name and folded.count(names.fold(name)) == 1 else seat
-        for seat, name in zip(seats, called, strict=True)
+        seat
+        if seat.label and holders[names.fold(seat.label)] == 1
+        else seat._replace(label=field_of(seat.path))
+        for seat in seats
     ]
 
 
-def find_seat(setup: Setup, name: str, field: str) -> WrittenContestant:
-    """The contestant with this name, id or path; or else the only one on the side of this name."""
+def find_seat(setup: Subject, name: str, field: str) -> WrittenContestant:
+    """The contestant with this name, id or path; or else the only one on the side, or in the scene, so named."""
     found = _seats_called(setup, name)
     if not found:
         raise names.unknown(name, [seat.label for seat in seats_of(setup)], "a contestant", field)
@@ -105,11 +107,29 @@ def find_seat(setup: Setup, name: str, field: str) -> WrittenContestant:
     return found[0]
 
 
-def find_knob(setup: Setup, text: str, field: str) -> Knob:
-    """The knob that `text` names in a set-up that is `spelt_out`."""
-    resolved = resolve(setup)
-    terms = list(_contest_knobs(resolved))
-    if found := _matching(terms, text):
+def seat_knobs(seat: WrittenContestant, resolved: Resolved) -> list[Knob]:
+    """With paths that start at the contestant. A hero has those of every scene."""
+    setups = contests_in(resolved)
+    if isinstance(resolved, ResolvedAdventure) and seat.scene is not None:
+        setups = list(filter(None, [resolved.scenes[seat.scene].setup]))
+    return list({knob.path: knob for setup in setups for knob in sheet_knobs(seat.sheet, setup)}.values())
+
+
+def all_knobs(subject: Subject, resolved: Resolved) -> Iterator[Knob]:
+    """Of a subject that is `spelt_out`."""
+    for seat in seats_of(subject):
+        yield from (_owned(subject, seat, knob) for knob in seat_knobs(seat, resolved))
+    yield from _scene_knobs(resolved)
+    yield from _general_knobs(subject, resolved)
+
+
+def find_knob(setup: Subject, text: str, field: str) -> Knob:
+    """The knob that `text` names in a set-up or an adventure that is `spelt_out`."""
+    resolved = resolved_of(setup)
+    terms, of_scenes = list(_general_knobs(setup, resolved)), list(_scene_knobs(resolved))
+    if found := _matching(terms, text) or _matching(of_scenes, text.replace(".rest.", ".")):
+        if len(found) > 1 and found[0] in of_scenes:
+            raise names.unknown(text, [knob.name for knob in found], "a number of one scene", field)
         return found[0]
     # A name may hold dots, so each dot is tried as the end of the contestant's.
     splits = [(text[:at], text[at + 1 :]) for at in reversed(range(len(text))) if text[at] == "."]
@@ -118,145 +138,160 @@ def find_knob(setup: Setup, text: str, field: str) -> Knob:
         known = names.listing(knob.name for knob in terms)
         raise Invalid(f"{text!r} is not a knob; write it like {example!r}, or use {known}", field=field)
     who, what = next((split for split in splits if _seats_called(setup, split[0])), splits[-1])
+    if not _seats_called(setup, who) and (
+        near := [knob for knob in of_scenes if names.find(who, [knob.owner or ""])]
+    ):
+        raise names.unknown(text, [knob.name for knob in near], "a number of that scene", field)
     seat = find_seat(setup, who, field)
-    knobs = list(sheet_knobs(seat.sheet, resolved))
+    knobs = seat_knobs(seat, resolved)
     found = _matching(knobs, what)
     if len(found) != 1:
         choices = [knob.name for knob in found or knobs]
         raise names.unknown(what, choices, f"one number of {seat.label}", field)
-    return replace(found[0], name=f"{seat.label}.{found[0].name}", path=seat.path + found[0].path)
+    return _owned(setup, seat, found[0])
 
 
-def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
-    """A contestant's knobs, with paths that start at the contestant."""
-    yield Knob("count", ("count",), sheet.count, COUNT)
-    for name, value in sheet.attributes.items():
-        yield Knob(name, ("attributes", name), value, ATTRIBUTE, is_trait=True)
-    yield from _rolled_knobs(sheet, setup)
-    yield Knob("armor", ("armor",), sheet.armor, POINTS, is_trait=True)
-    for index, attack in enumerate(sheet.attacks):
-        yield Knob(
-            f"{attack.name}.damage", ("attacks", index, "damage"), attack.damage, POINTS, is_trait=True
-        )
-        yield Knob(f"{attack.name}.uses", ("attacks", index, "uses"), attack.uses, POINTS)
-    for name, power in powers_of(sheet).items():
-        yield Knob(name, ("powers", name, "level"), int(power.level), LEVEL, is_trait=True)
-        yield from _drawback_knobs(name, ("powers", name), power)
-    yield Knob(
-        "modifier", ("modifier",), sheet.modifier, ADJUSTMENT if rules_of(setup).draws_cards else BONUS
-    )
-    for name in (
-        ("effort", "reserve", "improvise", "yield_at") if rules_of(setup).has_effort else ("yield_at",)
-    ):
-        yield Knob(f"tactics.{name}", ("tactics", name), getattr(sheet.tactics, name), POINTS)
-    for track in cards.TRACK_QUALITIES if rules_of(setup).has_qualities else ():
-        yield Knob(f"wounds.{track}", ("wounds", track), sheet.wounds.get(track, 0), POINTS)
-
-
-def turn(setup: Setup, path: Path, value: int | str) -> Setup:
-    """The set-up with `value` at `path`."""
-    turned: Setup = _put(setup, path, value)
+def turn(setup: AnySubject, path: Path, value: object) -> AnySubject:
+    """The set-up or adventure with `value` at `path`."""
+    turned: AnySubject = _put(setup, path, value)
     return turned
 
 
-def check_ends(setup: Setup, knob: Knob, values: Sequence[int], field: str) -> None:
-    """Refuse values that cannot all be played. Those that can be lie in one unbroken run."""
-    for end in (min(values), max(values)):
-        check_value(setup, knob, end, field)
+def turn_as_written(written: AnySubject, turned: AnySubject, knob: Knob, value: int) -> AnySubject:
+    """What was sent, with the value put in. `turned` is the same `spelt_out` and turned.
+
+    Stored characters and a stored world stay references, except the one that holds the number.
+    """
+    seat = next((seat for seat in seats_of(turned) if knob.path[: len(seat.path)] == seat.path), None)
+    if knob.path[0] == "world":
+        return turn(written, ("world",), turned.world)
+    if seat is None or knob.path[len(seat.path)] not in (*Sheet.__struct_fields__, "unhurt"):
+        return turn(written, knob.path, value)
+    if any(each.path == seat.path and each.sheet.character for each in seats_of(written)):
+        # A stored character may have been what gave the fight its world and its ruleset.
+        written = turn(turn(written, ("world",), written.world or turned.world), ("ruleset",), turned.ruleset)
+    return turn(written, seat.path, seat.sheet)
 
 
-def check_value(setup: Setup, knob: Knob, value: int, field: str) -> None:
+def check_ends(setup: Subject, knob: Knob, values: Sequence[int], field: str) -> None:
+    """Refuse values that cannot all be played. Unless the knob `has_gaps`, its ends tell."""
+    for value in values if knob.has_gaps else (min(values), max(values)):
+        check_value(setup, knob, value, field)
+
+
+def check_value(setup: Subject, knob: Knob, value: int, field: str) -> None:
     """Refuse a value with which the set-up cannot be played."""
     if not knob.span.least <= value <= knob.span.most:
         raise Invalid(
-            f"{knob.name} runs from {knob.span.least} to {knob.span.most}; drop {value}", field=field
+            f"{knob.label} runs from {knob.span.least} to {knob.span.most}; drop {value}", field=field
         )
     try:
-        resolve(turn(setup, knob.path, value))
+        resolved_of(turn(setup, knob.path, value))
     except Invalid as error:
-        raise Invalid(f"with {knob.name} at {value}, {error.detail}", field=field) from None
+        cause = error.detail.removeprefix(f"{error.field}: ")
+        refusal = Invalid(f"{knob.at(value)} cannot be played: {cause}", field=field)
+        # A traceback is read by a programmer, who knows the knob and the fault by their paths.
+        refusal.add_note(f"with {knob.name} at {value}, {error.detail}")
+        raise refusal from None
 
 
-def _seats_called(setup: Setup, name: str) -> list[WrittenContestant]:
+def can_be_played(setup: Subject, knob: Knob, value: int) -> bool:
+    try:
+        check_value(setup, knob, value, "knob")
+    except Invalid:
+        return False
+    return True
+
+
+def _named(cast: Cast, sheet: Contestant) -> str:
+    name = sheet.name or sheet.id or ""
+    return f"{cast.name}.{name}" if name and cast.path[0] == "scenes" else name
+
+
+def _owned(subject: Subject, seat: WrittenContestant, knob: Knob) -> Knob:
+    owner = seat.sheet.name or seat.sheet.id or ""
+    if seat.label != owner:
+        cast = casts_of(subject)[seat.side if seat.scene is None else seat.scene + 1]
+        is_told_apart = seat.label != field_of(seat.path)
+        place = (
+            cast.name
+            if is_told_apart or len(cast.contestants) == 1
+            else f"{cast.name}, no. {int(seat.path[-1]) + 1}"
+        )
+        owner = f"{owner} ({place})" if owner else place
+    return knob.below(seat.label, seat.path, owner)
+
+
+def _seats_called(setup: Subject, name: str) -> list[WrittenContestant]:
     def is_called(seat: WrittenContestant) -> bool:
-        path = f"sides[{seat.side}].contestants[{seat.path[-1]}]"
-        return bool(names.find(name, filter(None, (seat.sheet.name, seat.sheet.id, path))))
+        own = (seat.sheet.name, seat.sheet.id, seat.label, field_of(seat.path))
+        return bool(names.find(name, filter(None, own)))
 
     seats = seats_of(setup)
-    return list(filter(is_called, seats)) or [
-        seat for seat in seats if names.find(name, [setup.sides[seat.side].name or f"Side {seat.side + 1}"])
-    ]
+    casts = {cast.path for cast in casts_of(setup) if names.find(name, [cast.name])}
+    return list(filter(is_called, seats)) or [seat for seat in seats if seat.path[:-1] in casts]
 
 
 def _matching(knobs: list[Knob], text: str) -> list[Knob]:
-    """By whole path, by name, or else by last word: `damage` will do for someone with one attack."""
+    """By whole path, by name, or else by its end: `damage` will do for someone with one attack."""
     *start, last = text.split(".")
     spellings = {names.fold(text), names.fold(".".join([*start, short_name(last)]))}
+    by_end = [
+        knob
+        for knob in knobs
+        if names.fold(str(knob.path[-1])) in spellings
+        or (start and names.fold(knob.name).endswith(f".{names.fold(text)}"))
+    ]
+    # An attack's own damage goes before that of the condition which it inflicts.
+    outer = [knob for knob in by_end if not {"inflicts", "grants", "conditions"} & set(knob.path)]
     return (
         [knob for knob in knobs if names.fold(knob.field) in spellings]
         or [knob for knob in knobs if names.fold(knob.name) in spellings]
-        or [knob for knob in knobs if names.fold(str(knob.path[-1])) in spellings]
+        or outer
+        or by_end
     )
 
 
-def _contest_knobs(setup: ResolvedSetup) -> Iterator[Knob]:
-    yield Knob("max_rounds", ("max_rounds",), setup.max_rounds, ROUNDS)
-    yield Knob("lead", ("lead",), setup.lead, LEAD)
-    yield Knob("max_improvise", ("max_improvise",), setup.max_improvise, POINTS)
-    for name, skill in setup.world.skills.items():
-        yield Knob(f"world.{name}.untrained", ("world", "skills", name, "untrained"), skill.untrained, BONUS)
-    for name, terms in setup.world.powers.items():
-        yield from _drawback_knobs(f"world.{name}", ("world", "powers", name), terms)
-    if setup.world.drawbacks:
-        yield from _drawback_knobs("world.drawbacks", ("world", "drawbacks"), setup.world.drawbacks)
+def _general_knobs(subject: Subject, resolved: Resolved) -> Iterator[Knob]:
+    first = contests_in(resolved)[0]
+    yield from term_knobs(subject if isinstance(subject, Adventure) else first)
+    yield from world_knobs(first.world)
 
 
-def _drawback_knobs(name: str, path: Path, terms: PowerTerms) -> Iterator[Knob]:
-    for term, span in (("uses", POINTS), ("tax", POINTS), ("windup", ROUNDS), ("backfire", POINTS)):
-        yield Knob(f"{name}.{term}", (*path, term), getattr(terms, term), span)
+def _scene_knobs(resolved: Resolved) -> Iterator[Knob]:
+    for index, scene in enumerate(resolved.scenes if isinstance(resolved, ResolvedAdventure) else ()):
+        yield from (knob.below(scene.name, ("scenes", index), scene.name) for knob in scene_knobs(scene))
 
 
-def _rolled_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
-    """The skills or qualities on the sheet, and those that it lacks but may have to roll."""
-    everyone = [entrant for side in setup.sides for entrant in side.contestants]
-    attacks = [attack for entrant in everyone for attack in entrant.attacks]
-    rolled = [sheet.substitute or setup.skill, sheet.defense, *(attack.skill for attack in sheet.attacks)]
-    rolled += [attack.against for attack in attacks]
-    if rules_of(setup).has_qualities:
-        rolled += cards.ALWAYS_QUALITIES
-    powers = [*setup.world.powers, *(name for entrant in everyone for name in entrant.powers)]
-    taken = set(map(names.fold, (*sheet.attributes, *powers, NEXT_ROLL)))
-    for name in filter(None, (*sheet.skills, *sheet.qualities, *rolled)):
-        if names.fold(name) in taken:
-            continue
-        taken.add(names.fold(name))
-        if rules_of(setup).has_attributes:
-            bonus = sheet.skills.get(name, untrained_bonus(setup.world, name))
-            yield Knob(name, ("skills", name), bonus, BONUS, is_trait=True)
-        else:
-            level = int(sheet.qualities.get(name, cards.AVERAGE))
-            yield Knob(name, ("qualities", name), level, LEVEL, is_trait=True)
-
-
-def _put(node: Any, path: Path, value: int | str) -> Any:
+def _put(node: Any, path: Path, value: Any) -> Any:
     step, rest = path[0], path[1:]
     if isinstance(step, int):
-        return (*node[:step], _put(node[step], rest, value), *node[step + 1 :])
+        return (*node[:step], _put(node[step], rest, value) if rest else value, *node[step + 1 :])
     if isinstance(node, dict):
         return node | {step: _put(node[step], rest, value) if rest else value}
-    if isinstance(node, Attack) and step == "damage":
-        return _with_damage(node, int(value))
+    if (isinstance(node, Attack) and step == "damage") or (isinstance(node, Aid) and step == "heals"):
+        return replace(node, **{step: value}, dice=_dice_worth(node.dice, value))
+    if isinstance(node, Move) and step == "uses":
+        return replace(node, uses=value, spent=min(node.spent, value))
     if isinstance(node, Contestant) and step == "count":
         # Copies cannot share an id.
         return replace(node, count=value, id=None)
+    if isinstance(node, Contestant) and step in ("attributes", "skills") and rest:
+        node = replace(
+            node,
+            unhurt={
+                name: max(full, value) if names.find(short_name(name), [str(rest[0])]) else full
+                for name, full in node.unhurt.items()
+            },
+        )
     return replace(node, **{step: _put(getattr(node, step), rest, value) if rest else value})
 
 
-def _with_damage(attack: Attack, points: int) -> Attack:
+def _dice_worth(written: str | int | None, points: int) -> str | None:
     """The dice stay and the added number moves: 1d8+1 becomes 1d8+2. Dice that no longer fit are dropped."""
-    if attack.dice is None:
-        return replace(attack, damage=points)
-    sizes = list(dice.parse(attack.dice).sizes)
+    if written is None:
+        return None
+    sizes = list(dice.parse(written).sizes)
     while sum(sizes) // 2 > points:
         sizes.remove(min(sizes))
-    return replace(attack, damage=points, dice=dice.Dice(tuple(sizes), points - sum(sizes) // 2).text)
+    return dice.Dice(tuple(sizes), points - sum(sizes) // 2).text

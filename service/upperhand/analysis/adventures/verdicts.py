@@ -1,0 +1,63 @@
+"""An adventure's tally in a game master's words."""
+
+from msgspec.structs import replace
+
+from upperhand.analysis.adventures.drain import Drain, drain_of
+from upperhand.analysis.counting.tallies import as_tally
+from upperhand.analysis.simulations.verdicts import AS_WRITTEN, share, side_verdict
+from upperhand.rules.adventure.trial import first_contest
+from upperhand.rules.setup.warnings import round_limit_warnings
+from upperhand.schemas.adventures import ResolvedAdventure
+from upperhand.schemas.simulations import Verdict
+from upperhand.schemas.tally import AdventureTally
+
+# A scene that takes less of the party than this is not said to drain it.
+LEAST_DRAIN = 0.01
+
+
+def adventure_verdict(
+    adventure: ResolvedAdventure, tally: AdventureTally, tactics: str = AS_WRITTEN
+) -> Verdict:
+    """A fight's verdict on the whole day, and then the scene that kills and the one that drains."""
+    is_fight = any(scene.setup and scene.setup.stakes == "damage" for scene in adventure.scenes)
+    party = first_contest(adventure).sides[0]
+    verdict = side_verdict(party, as_tally(tally), 0, tactics, is_fight=is_fight)
+    killer = max(range(len(tally.scenes)), key=lambda index: tally.scenes[index].defeats)
+    sentences = [verdict.text]
+    if defeats := tally.scenes[killer].defeats:
+        scene = adventure.scenes[killer]
+        verb = "kills" if scene.setup and scene.setup.stakes == "damage" else "stops them"
+        sentences.append(
+            f"The scene that {verb} is {scene.name}: it defeats {share(defeats, tally.scenes[killer].reached)} of "
+            f"those who reach it, which is {share(defeats, tally.trials - tally.victories)} of all defeats."
+        )
+        verdict = replace(verdict, deadliest_scene=scene.name)
+    if found := _most_draining(adventure, tally):
+        name, drain = found
+        uses = f" and {drain.uses:.1f} of their {drain.most_uses} daily uses" if drain.uses else ""
+        sentences.append(
+            f"The scene that drains is {name}: it takes {share(drain.health)} of their health{uses}."
+        )
+        verdict = replace(verdict, draining_scene=name)
+    stalled = [
+        f"In {scene.name}: {warning} A draw is lost."
+        for scene, counted in zip(adventure.scenes, tally.scenes, strict=True)
+        if counted.fight
+        for warning in round_limit_warnings(counted.fight.round_limit, counted.fight.trials)
+    ]
+    return replace(verdict, text=" ".join(sentences), warning=" ".join(stalled) or None)
+
+
+def _most_draining(adventure: ResolvedAdventure, tally: AdventureTally) -> tuple[str, Drain] | None:
+    """Over all trials, of the scenes that another contest can follow: what the last one takes is never
+    missed.
+    """
+    leads_on: dict[int | str, bool] = {"victory": False, "defeat": False}
+    drains = []
+    for index, scene in reversed(list(enumerate(adventure.scenes))):
+        is_followed = leads_on[scene.if_won] or leads_on[scene.if_lost]
+        leads_on[index] = is_followed or scene.setup is not None
+        drain = drain_of(adventure, index, tally.scenes[index]) if is_followed else None
+        if drain and drain.share >= LEAST_DRAIN:
+            drains.append((drain.share * tally.scenes[index].reached, scene.name, drain))
+    return max(drains)[1:] if drains else None

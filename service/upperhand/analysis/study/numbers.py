@@ -1,0 +1,252 @@
+"""Every number of a sheet, a set-up or an adventure that a study can turn, with its name and its range."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from upperhand.rules import names
+from upperhand.rules.luck import cards
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
+from upperhand.rules.setup.attributes import untrained_bonus
+from upperhand.rules.setup.qualities import powers_of
+from upperhand.schemas import limits
+from upperhand.schemas.adventures import ResolvedScene
+from upperhand.schemas.setups import Contestant, ResolvedSetup
+from upperhand.schemas.sheets import Aid, Attack, Condition, PowerTerms
+from upperhand.schemas.terms import Terms
+from upperhand.schemas.worlds import World
+
+Path = tuple[str | int, ...]
+
+
+class Span(NamedTuple):
+    """What a number may be, from `least` to `most`, and where it usually lies."""
+
+    least: int
+    most: int
+    low: int
+    high: int
+
+
+POINTS = Span(0, limits.POINTS, 0, 20)
+ATTRIBUTE = Span(0, limits.POINTS, 1, 40)
+BONUS = Span(-limits.POINTS, limits.POINTS, -10, 20)
+ADJUSTMENT = Span(-2, 2, -2, 2)
+LEVEL = Span(1, limits.POINTS, 1, len(cards.LEVELS))
+COUNT = Span(1, limits.CONTESTANTS, 1, 20)
+ROUNDS = Span(1, limits.ROUNDS, 1, 20)
+LEAD = Span(1, limits.POINTS * limits.ROUNDS, 1, 40)
+ACTIONS = Span(1, limits.ACTIONS_PER_ROUND, 1, limits.ACTIONS_PER_ROUND)
+ARRIVAL = Span(2, limits.ROUNDS, 2, 12)
+DURATION = Span(0, limits.ROUNDS, 0, 10)
+SHIFT = Span(-limits.POINTS, limits.POINTS, -10, 10)
+PERCENT = Span(0, 100, 0, 100)
+BREATHER = Span(1, 100, 1, 100)
+DAYS = Span(1, limits.POINTS, 1, 14)
+
+_PLAN_TESTS = {
+    "from_round": ("first round", ROUNDS),
+    "to_round": ("last round", ROUNDS),
+    "self_at_most": ("most own health", PERCENT),
+    "foes_at_least": ("fewest foes", COUNT),
+    "allies_at_most": ("most allies", COUNT),
+    "target_at_most": ("most target health", PERCENT),
+    "target_at_least": ("least target health", PERCENT),
+}
+
+
+class Knob(Struct, frozen=True):
+    """`value` is the number as it stands, if it is set. A trait is what points are spent on.
+
+    `owner` and `what` word it for a game master, and are missing from one that 0.1.0 stored. A weighing adds
+    `step` to a number that is no trait. With `has_gaps`, a value between two playable ones may not be.
+    """
+
+    name: str
+    path: Path
+    value: int | None
+    span: Span
+    is_trait: bool = False
+    what: str | None = None
+    owner: str | None = None
+    step: int = 0
+    has_gaps: bool = False
+
+    @property
+    def field(self) -> str:
+        return field_of(self.path)
+
+    @property
+    def label(self) -> str:
+        """Reads like "Knight's armor", "the Kobold count" or "the round limit"."""
+        if self.what is None:
+            return self.name
+        if self.owner is None:
+            return f"the {self.what}"
+        return f"the {self.owner} count" if self.path[-1] == "count" else f"{self.owner}'s {self.what}"
+
+    def at(self, value: int) -> str:
+        """Reads like "Knight's armor at 3"."""
+        if self.what is None:
+            return f"{self.name} {value}"
+        return f"{self.owner} \u00d7{value}" if self.path[-1] == "count" else f"{self.label} at {value}"
+
+    def below(self, name: str, path: Path, owner: str | None = None) -> "Knob":
+        """The same knob, seen from what holds it."""
+        return replace(
+            self,
+            name=f"{name}.{self.name}",
+            path=path + self.path,
+            what=(self.what or self.name) if owner else f"{name} {self.what or self.name}",
+            owner=owner,
+        )
+
+
+def field_of(path: Path) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
+
+
+def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
+    """A contestant's knobs, with paths that start at the contestant."""
+    rules = rules_of(setup)
+    yield Knob("count", ("count",), sheet.count, COUNT)
+    for name, value in sheet.attributes.items():
+        yield Knob(name, ("attributes", name), value, ATTRIBUTE, is_trait=True)
+    yield from _rolled_knobs(sheet, setup)
+    yield Knob("armor", ("armor",), sheet.armor, POINTS, is_trait=True)
+    for kind, moves in (("attacks", sheet.attacks), ("aids", sheet.aids)):
+        for index, move in enumerate(moves):
+            yield from (knob.below(move.name, (kind, index)) for knob in _move_knobs(move, setup))
+    for name, power in powers_of(sheet).items():
+        yield Knob(name, ("powers", name, "level"), int(power.level), LEVEL, is_trait=True)
+        yield from (knob.below(name, ("powers", name)) for knob in _drawback_knobs(power))
+    yield Knob("modifier", ("modifier",), sheet.modifier, ADJUSTMENT if rules.draws_cards else BONUS)
+    yield Knob("actions", ("actions",), sheet.actions, ACTIONS, step=int(sheet.actions > 1))
+    yield Knob("arrives", ("arrives",), sheet.arrives, ARRIVAL, what="round of arrival")
+    for index, condition in enumerate(sheet.conditions):
+        yield from _condition_knobs(condition, ("conditions", index), setup, ROUNDS)
+    yield from _tactics_knobs(sheet, setup)
+    for name, value in sheet.unhurt.items():
+        yield Knob(f"unhurt.{name}", ("unhurt", name), value, ATTRIBUTE, what=f"unhurt {name}")
+    for track in cards.TRACK_QUALITIES if rules.has_qualities else ():
+        yield Knob(
+            f"wounds.{track}", ("wounds", track), sheet.wounds.get(track, 0), POINTS, what=f"{track} wounds"
+        )
+
+
+def term_knobs(terms: Terms | ResolvedSetup) -> Iterator[Knob]:
+    yield Knob("max_rounds", ("max_rounds",), terms.max_rounds, ROUNDS, what="round limit")
+    yield Knob("lead", ("lead",), terms.lead, LEAD, what="winning lead")
+    yield Knob(
+        "max_improvise", ("max_improvise",), terms.max_improvise, POINTS, what="most improvised damage"
+    )
+    yield Knob("max_effort", ("max_effort",), terms.max_effort, POINTS, what="most effort")
+
+
+def world_knobs(world: World) -> Iterator[Knob]:
+    for name, skill in world.skills.items():
+        path = ("world", "skills", name, "untrained")
+        yield Knob(f"world.{name}.untrained", path, skill.untrained, BONUS, what=f"untrained {name}")
+    holders: list[tuple[str, Path, PowerTerms]] = [
+        (name, ("world", "powers", name), terms) for name, terms in world.powers.items()
+    ]
+    if world.drawbacks:
+        holders.append(("drawbacks", ("world", "drawbacks"), world.drawbacks))
+    for name, place, terms in holders:
+        for knob in _drawback_knobs(terms):
+            yield knob.below(name, place).below("world", (), owner="the world")
+
+
+def scene_knobs(scene: ResolvedScene) -> Iterator[Knob]:
+    """Its terms, or the length of its rest, with paths that start at the scene."""
+    if scene.setup:
+        yield from term_knobs(scene.setup)
+    elif scene.rest and scene.rest.percent:
+        yield Knob("percent", ("rest", "percent"), scene.rest.percent, BREATHER, what="percent of healing")
+    elif scene.rest:
+        yield Knob("days", ("rest", "days"), scene.rest.days, DAYS, what="days of rest")
+
+
+def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
+    rules = rules_of(setup)
+    if isinstance(move, Attack):
+        yield Knob("damage", ("damage",), move.damage, POINTS, is_trait=True)
+        place, condition = "inflicts", move.inflicts
+    else:
+        yield Knob("heals", ("heals",), move.heals, POINTS, is_trait=True, what="healing")
+        if move.skill:
+            yield Knob(
+                "difficulty", ("difficulty",), move.difficulty, ADJUSTMENT if rules.draws_cards else SHIFT
+            )
+        place, condition = "grants", move.grants
+    # A seed's weighing of a plain attack stays as 0.1.0 gave it, which did not try another use.
+    is_plain = isinstance(move, Attack) and move.per == "contest" and move.targets == 1 and not condition
+    yield Knob("uses", ("uses",), move.uses, POINTS, step=int(not is_plain))
+    if move.uses is not None:
+        yield Knob("spent", ("spent",), move.spent, POINTS, what="uses spent")
+    targets = None if move.targets == "all" else move.targets
+    yield Knob("targets", ("targets",), targets, COUNT, step=int(targets != 1))
+    yield Knob("recharge", ("recharge",), move.recharge, DURATION, step=-1)
+    if rules.has_attributes:
+        yield Knob("tax", ("tax",), move.tax, POINTS, step=-1)
+    if condition:
+        yield from _condition_knobs(condition, (place,), setup, DURATION)
+
+
+def _condition_knobs(condition: Condition, path: Path, setup: ResolvedSetup, rounds: Span) -> Iterator[Knob]:
+    knobs = [Knob("rounds", ("rounds",), condition.rounds, rounds, step=1)]
+    modifiers = ADJUSTMENT if rules_of(setup).draws_cards else SHIFT
+    for name, span in (("modifier", modifiers), ("armor", SHIFT), ("damage", POINTS), ("heals", POINTS)):
+        value = getattr(condition, name)
+        # A condition that does nothing is refused.
+        knobs.append(Knob(name, (name,), value, span, step=(value > 0) - (value < 0), has_gaps=True))
+    return (knob.below(condition.name, path) for knob in knobs)
+
+
+def _tactics_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
+    words = {"effort": "effort", "reserve": "reserve", "improvise": "improvised damage"}
+    for name, what in (
+        (words if rules_of(setup).has_effort else {}) | {"yield_at": "yielding point"}
+    ).items():
+        yield Knob(f"tactics.{name}", ("tactics", name), getattr(sheet.tactics, name), POINTS, what=what)
+    for index, line in enumerate(sheet.tactics.plan):
+        for test, (what, span) in _PLAN_TESTS.items():
+            if (value := getattr(line.when, test)) is not None:
+                path = ("tactics", "plan", index, "when", test)
+                yield Knob(
+                    f"plan.{index + 1}.{test}", path, value, span, what=f"{what} in plan line {index + 1}"
+                )
+
+
+def _drawback_knobs(terms: PowerTerms) -> Iterator[Knob]:
+    for term, span in (("uses", POINTS), ("tax", POINTS), ("windup", ROUNDS), ("backfire", POINTS)):
+        yield Knob(term, (term,), getattr(terms, term), span)
+
+
+def _rolled_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
+    """The skills or qualities on the sheet, and those that it lacks but may have to roll."""
+    everyone = [entrant for side in setup.sides for entrant in side.contestants]
+    attacks = [attack for entrant in everyone for attack in entrant.attacks]
+    rolled = [
+        sheet.substitute or setup.skill,
+        sheet.defense,
+        *(move.skill for move in (*sheet.attacks, *sheet.aids)),
+    ]
+    rolled += [attack.against for attack in attacks]
+    if rules_of(setup).has_qualities:
+        rolled += cards.ALWAYS_QUALITIES
+    powers = [*setup.world.powers, *(name for entrant in everyone for name in entrant.powers)]
+    taken = set(map(names.fold, (*sheet.attributes, *powers, NEXT_ROLL)))
+    for name in filter(None, (*sheet.skills, *sheet.qualities, *rolled)):
+        if names.fold(name) in taken:
+            continue
+        taken.add(names.fold(name))
+        if rules_of(setup).has_attributes:
+            bonus = sheet.skills.get(name, untrained_bonus(setup.world, name))
+            yield Knob(name, ("skills", name), bonus, BONUS, is_trait=True)
+        else:
+            level = int(sheet.qualities.get(name, cards.AVERAGE))
+            yield Knob(name, ("qualities", name), level, LEVEL, is_trait=True)
