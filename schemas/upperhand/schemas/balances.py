@@ -47,12 +47,17 @@ class CurvePoint(Record, kw_only=True):
     measured_interval: Interval | None = None
 
 
-class SharpPlay(Record, kw_only=True):
+class Written(Record, kw_only=True):
+    """One of the two."""
+
+    contest: Setup | None = None
+    adventure: Adventure | None = None
+
+
+class SharpPlay(Written, kw_only=True):
     """The answer with the coach's tactics put in, and how it goes `as_written`, without them."""
 
     as_written: CurvePoint
-    contest: Setup | None = None
-    adventure: Adventure | None = None
 
 
 class BalanceResult(Record, kw_only=True):
@@ -61,8 +66,8 @@ class BalanceResult(Record, kw_only=True):
 
     `confirmed` and `neighbours` are played on `confirmation_seed`, which the search never used. `curve` is
     the search's own estimate of every value. `also` lists values elsewhere on it that meet the target too.
-    `contest`, or `adventure`, has the value put in. Out of reach, `try_values` are those to search next, if
-    any lie nearer the target.
+    `contest`, or `adventure`, has the value put in. So has `written`, which is otherwise as it was sent,
+    with its references to what is stored. Short of the target, `try_values` are any that are worth a search.
     """
 
     value: int
@@ -78,6 +83,7 @@ class BalanceResult(Record, kw_only=True):
     contest: Setup | None
     adventure: Adventure | None = None
     try_values: list[int] | None = None
+    written: Written | None = None
     sharp: SharpPlay | None = None
 
 

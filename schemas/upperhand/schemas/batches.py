@@ -85,23 +85,18 @@ class Matchup(Record, kw_only=True):
 
 
 class MatchupDetail(Record, kw_only=True):
-    """`contest`, `seed` and `trials` make the simulation that has this `result`; null before any trial."""
+    """`contest`, `seed` and `trials` make the simulation that has this `result`; null before any trial.
+
+    In a sweep of an adventure, `adventure` and `adventure_result` stand for `contest` and `result`.
+    """
 
     index: int
-    contest: ResolvedSetup
+    contest: ResolvedSetup | None
     seed: int
     trials: int
     result: SimulationResult | None
-
-
-class AdventureMatchup(Record, kw_only=True):
-    """A match-up in a sweep of an adventure: what makes its run, and its `result`; null before any trial."""
-
-    index: int
-    adventure: Adventure
-    seed: int
-    trials: int
-    result: AdventureResult | None
+    adventure: Adventure | None = None
+    adventure_result: AdventureResult | None = None
 
 
 class Standing(Record, kw_only=True):

@@ -4,10 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Name, Record, Request, Seed
 from upperhand.schemas.jobs import Status
+from upperhand.schemas.setups import Setup
 
 KNOB_VALUES = 256
+LISTED_KNOBS = 10_000
 
 KnobName = Annotated[
     str,
@@ -25,6 +28,36 @@ KnobValues = Annotated[tuple[int, ...], Meta(min_length=1, max_length=KNOB_VALUE
 class StudyRequest(Request, kw_only=True):
     name: Name | None = None
     seed: Seed | None = None
+
+
+class KnobsRequest(Request, kw_only=True):
+    """One of the two."""
+
+    contest: Setup | None = None
+    adventure: Adventure | None = None
+
+
+class KnobInfo(Record, kw_only=True):
+    """A number that a study can turn by its `name`. `owner` is a contestant or a scene, and null for a term.
+
+    It may run from `least` to `most`, and usually lies between `low` and `high`. `value` is null if unset.
+    """
+
+    name: str
+    owner: str | None
+    label: str
+    value: int | None
+    least: int
+    most: int
+    low: int
+    high: int
+
+
+class KnobList(Record, kw_only=True):
+    """With `more`, there are knobs past the limit of the list. A study takes those too."""
+
+    items: list[KnobInfo]
+    more: bool
 
 
 class StudyRecord(Record, kw_only=True):

@@ -13,7 +13,7 @@ from upperhand.schemas.studies import StudyRequest, StudySummary
 
 WEIGHED_CHANGES = 2_000
 
-ChangeKind = Literal["point", "die", "damage_dice", "effort"]
+ChangeKind = Literal["point", "die", "damage_dice", "effort", "step"]
 
 
 class WeighingRequest(StudyRequest, kw_only=True):

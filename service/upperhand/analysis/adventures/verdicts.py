@@ -25,10 +25,10 @@ def adventure_verdict(
     killer = max(range(len(tally.scenes)), key=lambda index: tally.scenes[index].defeats)
     sentences = [verdict.text]
     if defeats := tally.scenes[killer].defeats:
-        scene = adventure.scenes[killer]
+        scene, reached = adventure.scenes[killer], tally.scenes[killer].reached
         verb = "kills" if scene.setup and scene.setup.stakes == "damage" else "stops them"
         sentences.append(
-            f"The scene that {verb} is {scene.name}: it defeats {share(defeats, tally.scenes[killer].reached)} of "
+            f"The scene that {verb} is {scene.name}: it defeats {share(defeats, reached)} of "
             f"those who reach it, which is {share(defeats, tally.trials - tally.victories)} of all defeats."
         )
         verdict = replace(verdict, deadliest_scene=scene.name)

@@ -21,7 +21,7 @@ def _unreachable(adventure: ResolvedAdventure) -> list[str]:
         if index in reachable:
             reachable |= {scene.if_won, scene.if_lost}
     return [
-        f"No way leads to {scene.name}, so it is never played. Have an earlier scene lead to it, or remove it."
+        f"No way leads to {scene.name}, so it is never played. Lead an earlier scene to it, or remove it."
         for index, scene in enumerate(adventure.scenes)
         if index not in reachable
     ]

@@ -1,6 +1,6 @@
 """The plan of a simulation, and how its request and its job become what a client sees."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from msgspec.structs import asdict, replace
 
@@ -11,6 +11,7 @@ from upperhand.analysis.study.studies import inside_contest
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
+from upperhand.schemas.adventure_runs import AdventureResult
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import NotFound
 from upperhand.schemas.jobs import Progress
@@ -18,6 +19,7 @@ from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import (
     DEFAULT_TRIALS,
     MINUTES_PER_EXCHANGE,
+    SideResult,
     Simulation,
     SimulationRecord,
     SimulationRequest,
@@ -58,7 +60,7 @@ def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan
         setup = replace(resolve(request.contest), seed=None)
     seed = spare_seed if request.seed is None else request.seed
     precision = request.precision
-    trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else DEFAULT_TRIALS)
+    trials = trials_for(request.trials, precision)
     seats = sum(len(side.contestants) for side in setup.sides)
     check_work(trials, seats, setup.max_rounds, "precision" if precision and not request.trials else "trials")
     record = SimulationRecord(
@@ -77,6 +79,10 @@ def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan
         minutes_per_exchange=request.minutes_per_exchange,
     )
     return plan, record
+
+
+def trials_for(asked: int | None, precision: float | None) -> int:
+    return asked or (min(enough_trials(precision), limits.TRIALS) if precision else DEFAULT_TRIALS)
 
 
 def summary_of(entry: Entry, record: SimulationRecord, progress: Progress) -> SimulationSummary:
@@ -103,7 +109,7 @@ def simulation_of(
     if estimates and estimates.verdict.warning:
         warnings.append(estimates.verdict.warning)
     if estimates and done and record.precision:
-        warnings += _imprecision(estimates, record.precision, record.trials)
+        warnings += imprecision(estimates.sides, record.precision, record.trials)
     return Simulation(
         **asdict(summary_of(entry, record, progress)),
         warnings=warnings,
@@ -122,8 +128,8 @@ def check_trial(number: int, trials: int, field: str = "trial") -> None:
         raise NotFound(f"there is no trial {number}; they run from 0 to {trials - 1}", field=field)
 
 
-def _imprecision(result: SimulationResult, precision: float, trials: int) -> list[str]:
-    reached = max(abs(end - side.win_rate) for side in result.sides for end in side.interval)
+def imprecision(rates: Sequence[SideResult | AdventureResult], precision: float, trials: int) -> list[str]:
+    reached = max(abs(end - side.win_rate) for side in rates for end in side.interval)
     if reached <= precision:
         return []
     return [

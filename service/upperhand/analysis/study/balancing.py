@@ -1,58 +1,80 @@
-"""Finds the value of a knob that brings a side's win rate nearest to a target.
+"""Finds the value of a knob that brings a side's win rate, or another measure, nearest to a target.
 
-The rate need not move one way, so there is no bisection. Every value is played, on the same dice, and at each
-look those that can no longer be the nearest drop out. The winner was picked partly for its luck, so it is
-measured again on a fresh seed.
+The measure need not move one way, so there is no bisection. Every value is played, on the same dice, and at
+each look those that can no longer be the nearest drop out. The winner was picked partly for its luck, so it
+is measured again on a fresh seed.
 """
 
 from collections.abc import Generator, Sequence
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from upperhand.analysis.counting.intervals import wilson
-from upperhand.analysis.counting.tallies import merge, wins_by_side
+from upperhand.analysis.counting.tallies import as_tally, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
-from upperhand.analysis.simulations.verdicts import verdict_of
-from upperhand.analysis.study.knobs import Knob, check_ends, check_value, find_knob, spelt_out, turn
-from upperhand.analysis.study.studies import (
-    SEEDS,
-    StudyPlan,
-    check_study_work,
-    find_side,
-    inside_contest,
-    percent,
-    prefixes,
-    seed_of,
+from upperhand.analysis.study import measures, ranges
+from upperhand.analysis.study.knobs import check_ends, find_knob, spelt_out, turn, turn_as_written
+from upperhand.analysis.study.measures import measured, measured_interval
+from upperhand.analysis.study.numbers import Knob
+from upperhand.analysis.study.studies import SEEDS, StudyPlan, check_study_work, find_side, prefixes, seed_of
+from upperhand.analysis.study.subjects import (
+    Subject,
+    SubjectTally,
+    as_fields,
+    checked,
+    judge,
+    resolved_of,
+    sides_in,
+    subject_of,
+    tally_type,
+    warnings_of,
 )
-from upperhand.rules.setup.resolve import resolve
-from upperhand.rules.setup.warnings import warnings_for
-from upperhand.schemas.balances import Balance, BalanceRequest, BalanceResult, CurvePoint, Reach
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.balances import (
+    Balance,
+    BalanceRequest,
+    BalanceResult,
+    CurvePoint,
+    Measure,
+    Reach,
+    Written,
+)
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.studies import StudySummary
-from upperhand.schemas.tally import Tally
 
 FIRST_LOOK_TRIALS = 2_000
 NEIGHBOURS_EACH_WAY = 2
-USUAL_VALUES = 64
 # In widths of the 95 % interval, so about 4 standard errors: the best value is all but never dropped.
 DOUBT = 1.0
 
 
-class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
-    """`values` are in rising order."""
+class Searched(NamedTuple):
+    best: int
+    curve: list[CurvePoint]
 
-    contest: Setup
+
+class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
+    """`values` are in rising order. `written` is the contest or adventure as it was sent."""
+
+    contest: Setup | None
     knob: Knob
     values: tuple[int, ...]
     side: int
     side_name: str
     target: float
     tolerance: float
+    adventure: Adventure | None = None
+    measure: Measure = "win_rate"
+    written: Written | None = None
 
     tag = "balance"
     result_type = BalanceResult
+
+    @property
+    def counted_as(self) -> Any:
+        return tally_type(subject_of(self))
 
     @property
     def looks(self) -> list[int]:
@@ -64,58 +86,68 @@ class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
 
     @property
     def rules_version(self) -> int:
-        return self.contest.rules_version
-
-    def stages(self) -> Generator[Stage[Tally], list[Tally], BalanceResult]:
-        tallies: dict[int, Tally] = {}
-        rivals, played = list(self.values), 0
-        for size in self.looks:
-            counts = yield self._stage(rivals, self.seed, played, size)
-            for value, count in zip(rivals, counts, strict=True):
-                tallies[value] = merge(tallies[value], count) if played else count
-            rivals, played = self._still_in([self._point(value, tallies[value]) for value in rivals]), size
-            if len(rivals) == 1:
-                break
-        curve = [self._point(value, tallies[value]) for value in self.values]
-        best = min((point for point in curve if point.value in rivals), key=self._preference).value
-        at = self.values.index(best)
-        near = self.values[max(0, at - NEIGHBOURS_EACH_WAY) : at + NEIGHBOURS_EACH_WAY + 1]
-        fresh = yield self._stage(near, self.confirmation_seed, 0, self.trials)
-        return self._result(best, curve, dict(zip(near, fresh, strict=True)))
+        return subject_of(self).rules_version
 
     @property
     def confirmation_seed(self) -> int:
         return (self.seed + SEEDS // 2) % SEEDS
 
+    def stages(self) -> Generator[Stage[Any], list[Any], BalanceResult]:
+        subject = subject_of(self)
+        searched = yield from self._search(subject)
+        at = self.values.index(searched.best)
+        near = self.values[max(0, at - NEIGHBOURS_EACH_WAY) : at + NEIGHBOURS_EACH_WAY + 1]
+        fresh = yield self._stage(subject, near, self.confirmation_seed, range(self.trials), self.details)
+        return self._result(searched, dict(zip(near, fresh, strict=True)))
+
     def view(self, summary: StudySummary, result: BalanceResult | None) -> Balance:
         return Balance(
             **asdict(summary),
             knob=self.knob.name,
+            label=self.knob.label,
             current=self.knob.value,
             side=self.side_name,
+            measure=self.measure,
             target=self.target,
             tolerance=self.tolerance,
             warnings=self.warnings_with(result.verdict.warning if result else None),
             result=result,
         )
 
-    def _stage(self, values: Sequence[int], seed: int, first: int, end: int) -> Stage[Tally]:
-        def cell(index: int) -> Cell:
-            return Cell(StartingPoint(resolve(turn(self.contest, self.knob.path, values[index]))), seed)
-
-        return Stage(len(values), end - first, cell, first)
-
-    def _point(self, value: int, tally: Tally) -> CurvePoint:
-        wins, trials = wins_by_side(tally)[self.side], tally.trials
-        return CurvePoint(
-            value=value, trials=trials, wins=wins, win_rate=wins / trials, interval=wilson(wins, trials)
+    def _search(self, subject: Subject) -> Generator[Stage[Any], list[Any], Searched]:
+        tallies: dict[int, SubjectTally] = {}
+        rivals, played = list(self.values), 0
+        details = self.measure in measures.NEEDS_DETAILS
+        for size in self.looks:
+            counts = yield self._stage(subject, rivals, self.seed, range(played, size), details)
+            for value, count in zip(rivals, counts, strict=True):
+                tallies[value] = merge(tallies[value], count) if played else count
+            rivals, played = self._still_in([self._point(value, tallies[value]) for value in rivals]), size
+            if len(rivals) == 1:
+                break
+        curve = [self._point(value, tallies[value]) for value in self.values]
+        return Searched(
+            min((point for point in curve if point.value in rivals), key=self._preference).value, curve
         )
 
+    def _stage(
+        self, subject: Subject, values: Sequence[int], seed: int, trials: range, details: bool
+    ) -> Stage[Any]:
+        def cell(index: int) -> Cell:
+            return Cell(
+                StartingPoint(self.resolved(turn(subject, self.knob.path, values[index]))), seed, details
+            )
+
+        return Stage(len(values), len(trials), cell, trials.start)
+
+    def _point(self, value: int, count: SubjectTally) -> CurvePoint:
+        return measures.point_of(value, as_tally(count), self.side, self.measure)
+
     def _miss(self, point: CurvePoint) -> float:
-        return abs(point.win_rate - self.target)
+        return abs(measured(point) - self.target)
 
     def _meets(self, point: CurvePoint) -> bool:
-        return self._miss(point) <= self.tolerance
+        return self._miss(point) <= self.tolerance * (self.target if self.measure == "rounds" else 1)
 
     def _preference(self, point: CurvePoint) -> tuple[float, int]:
         """Of values that are equally near the target, the one that changes the set-up least."""
@@ -123,21 +155,18 @@ class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
 
     def _still_in(self, points: list[CurvePoint]) -> list[int]:
         def doubt(point: CurvePoint) -> float:
-            return DOUBT * (point.interval[1] - point.interval[0])
+            low, high = measured_interval(point)
+            return DOUBT * (high - low)
 
         surely_within = min(self._miss(point) + doubt(point) for point in points)
         return [point.value for point in points if self._miss(point) - doubt(point) <= surely_within]
 
-    def _result(self, best: int, curve: list[CurvePoint], fresh: dict[int, Tally]) -> BalanceResult:
-        confirmed = self._point(best, fresh[best])
-        crossings = [
-            pair
-            for pair in pairwise(curve)
-            if (pair[0].win_rate < self.target) != (pair[1].win_rate < self.target)
-        ]
-        outcome: Reach = "reached" if self._meets(confirmed) else "between" if crossings else "out_of_reach"
-        contest = turn(self.contest, self.knob.path, best)
-        also = self._elsewhere(best, curve)
+    def _result(self, searched: Searched, fresh: dict[int, SubjectTally]) -> BalanceResult:
+        best, curve = searched
+        confirmed, also = self._point(best, fresh[best]), self._elsewhere(best, curve)
+        outcome, try_values, text = self._answer(confirmed, curve, also)
+        turned = turn(subject_of(self), self.knob.path, best)
+        written = self.written and turn_as_written(subject_of(self.written), turned, self.knob, best)
         return BalanceResult(
             value=best,
             reached=outcome == "reached",
@@ -147,9 +176,11 @@ class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
             neighbours=[self._point(value, tally) for value, tally in fresh.items() if value != best],
             curve=curve,
             also=also,
-            text=self._text(outcome, confirmed, crossings, also),
-            verdict=verdict_of(resolve(contest), fresh[best], self.side),
-            contest=contest,
+            text=text,
+            verdict=judge(self.resolved(turned), fresh[best], self.side),
+            try_values=try_values or None,
+            written=Written(**as_fields(written)) if written else None,
+            **as_fields(turned),
         )
 
     def _elsewhere(self, best: int, curve: list[CurvePoint]) -> list[int]:
@@ -162,71 +193,76 @@ class BalancePlan(StudyPlan[Tally, BalanceResult], kw_only=True):
             and any(min(point.value, best) < miss < max(point.value, best) for miss in misses)
         ]
 
-    def _text(
-        self,
-        outcome: Reach,
-        found: CurvePoint,
-        crossings: list[tuple[CurvePoint, CurvePoint]],
-        also: list[int],
-    ) -> str:
-        name, target = self.knob.name, percent(self.target)
-        gives = f"gives {self.side_name} a win rate of {percent(found.win_rate)}"
-        if outcome == "reached":
+    def _answer(
+        self, found: CurvePoint, curve: list[CurvePoint], also: list[int]
+    ) -> tuple[Reach, list[int], str]:
+        """The outcome, the values to try next, and both in words."""
+        subject, knob, target = subject_of(self), self.knob, measures.amount(self.measure, self.target)
+        gives = measures.gives(self.measure, self.side_name, measured(found))
+        if self._meets(found):
             others = f" So near the target too: {', '.join(map(str, also))}." if also else ""
-            return f"{name} {found.value} {gives}, against a target of {target}.{others}"
+            setting = knob.at(found.value)
+            setting = setting if knob.owner or not knob.what else setting[0].upper() + setting[1:]
+            return "reached", [], f"{setting} {gives}, against a target of {target}.{others}"
         nearest = f"The nearest is {found.value}, which {gives}."
-        if outcome == "between":
-            below, above = min(
-                crossings, key=lambda pair: abs(pair[0].value + pair[1].value - 2 * found.value)
+        crossings = [
+            (one.value, other.value)
+            for one, other in pairwise(curve)
+            if (measured(one) < self.target) != (measured(other) < self.target)
+        ]
+        if crossings:
+            below, above = min(crossings, key=lambda pair: abs(sum(pair) - 2 * found.value))
+            finer = ranges.values_between(subject, knob, below, above) if self.details else []
+            mend = (
+                f"Try the values from {below} to {above}."
+                if finer
+                else "Set that, then balance on a finer knob."
             )
-            return (
-                f"No value of {name} reaches {target}: the rate jumps past it between {below.value} and "
-                f"{above.value}. {nearest} Set that, then balance on a finer knob."
-            )
-        return (
-            f"No value of {name} from {self.values[0]} to {self.values[-1]} reaches {target}. {nearest} "
-            "Try other values or another knob."
+            what = "length" if self.measure == "rounds" else "rate"
+            jump = f"the {what} jumps past it between {below} and {above}"
+            return "between", finer, f"No value of {knob.label} reaches {target}: {jump}. {nearest} {mend}"
+        wider = ranges.values_beyond(subject, knob, curve, self.target) if self.details else []
+        if wider:
+            mend = f"Try the values from {wider[0]} to {wider[-1]}."
+        elif not self.details:
+            mend = "Try other values or another knob."
+        else:
+            mend = f"It {'makes no difference' if ranges.is_flat(curve) else 'goes no further'}, so try another knob."
+        tried = f"from {self.values[0]} to {self.values[-1]}"
+        return "out_of_reach", wider, f"No value of {knob.label} {tried} reaches {target}. {nearest} {mend}"
+
+
+def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest | None = None) -> BalancePlan:
+    """`request` has its stored world and characters filled in, and is what was `sent` if it named none."""
+    if request.measure != "rounds" and request.target > 1:
+        raise Invalid(
+            f"a rate runs from 0 to 1; for {request.target:g} % give {request.target / 100:g}", field="target"
         )
-
-
-def plan_balance(request: BalanceRequest, spare_seed: int) -> BalancePlan:
-    """`request` has its stored world and characters filled in."""
-    with inside_contest():
-        resolved = resolve(request.contest)
-    setup = spelt_out(request.contest, resolved)
-    knob, side = find_knob(setup, request.knob, "knob"), find_side(resolved, request.side)
+    if request.measure == "rounds" and request.target < 1:
+        raise Invalid("nothing is over in less than a round; give 1 or more", field="target")
+    written = subject_of(request)
+    resolved = checked(written)
+    subject = spelt_out(written, resolved)
+    knob, side = find_knob(subject, request.knob, "knob"), find_side(resolved, request.side)
     if request.values:
-        check_ends(setup, knob, request.values, "values")
-    values = tuple(sorted(set(request.values or _usual_values(setup, knob))))
+        check_ends(subject, knob, request.values, "values")
+    values = tuple(sorted(set(request.values or ranges.usual_values(subject, knob))))
     confirmed = 2 * NEIGHBOURS_EACH_WAY + 1
-    check_study_work(len(values) + confirmed, request.trials, resolve(turn(setup, knob.path, values[-1])))
+    check_study_work(
+        len(values) + confirmed, request.trials, resolved_of(turn(subject, knob.path, values[-1]))
+    )
     return BalancePlan(
         seed=seed_of(request, spare_seed),
         trials=request.trials,
-        warnings=warnings_for(request.contest, resolved),
-        contest=setup,
+        warnings=warnings_of(written, resolved),
+        details=True,
         knob=knob,
         values=values,
         side=side,
-        side_name=resolved.sides[side].name,
+        side_name=sides_in(resolved)[side],
+        measure=request.measure,
         target=request.target,
         tolerance=request.tolerance,
+        written=Written(**as_fields(subject_of(sent or request))),
+        **as_fields(subject),
     )
-
-
-def _usual_values(setup: Setup, knob: Knob) -> list[int]:
-    """The knob's usual range, stretched to twice its value or moved around it, less what cannot be played."""
-    span, current = knob.span, knob.value or 0
-    low, high = min(span.low, 2 * current), max(span.high, 2 * current)
-    if high - low >= USUAL_VALUES:
-        low, high = current - USUAL_VALUES // 2, current + USUAL_VALUES // 2
-    playable, refusals = [], []
-    for value in range(max(low, span.least), min(high, span.most) + 1):
-        try:
-            check_value(setup, knob, value, "knob")
-            playable.append(value)
-        except Invalid as refusal:
-            refusals.append(refusal)
-    if not playable:
-        raise refusals[0]
-    return playable

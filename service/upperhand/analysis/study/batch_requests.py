@@ -8,8 +8,9 @@ from msgspec.structs import asdict, replace
 from upperhand.analysis.counting.precision import enough_trials
 from upperhand.analysis.study.batches import BatchPlan
 from upperhand.analysis.study.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
-from upperhand.analysis.study.knobs import check_ends, find_knob, spelt_out, turn
+from upperhand.analysis.study.knobs import casts_of, check_ends, find_knob, spelt_out, turn
 from upperhand.analysis.study.studies import check_study_work, inside_contest, seed_of
+from upperhand.analysis.study.subjects import Resolved, Subject, as_fields, checked, resolved_of, warnings_of
 from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.resolve import resolve
@@ -17,7 +18,15 @@ from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
-from upperhand.schemas.batches import BATCH_MATCHUPS, BATCH_SHEETS, BATCH_TRIALS, Axis, BatchRequest
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.batches import (
+    BATCH_MATCHUPS,
+    BATCH_SHEETS,
+    BATCH_TRIALS,
+    Axis,
+    BatchRequest,
+    BatchSetup,
+)
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.rosters import Lineup, RosterFile
 from upperhand.schemas.setups import Contestant, ResolvedSetup, ResolvedSide, Setup, Side
@@ -29,8 +38,11 @@ Contestants = tuple[Contestant, ...]
 def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] = ()) -> BatchPlan:
     """`request` has its roster files read, and its stored world and characters filled in."""
     grid: Grid
+    largest: Resolved
     if request.sweep:
         grid, largest, found = _sweep(request)
+    elif request.adventure:
+        raise Invalid("a batch varies an adventure by a sweep; give one", field="sweep")
     elif request.roster is None:
         raise Invalid("a batch needs a roster, or a sweep with its contest; give one", field="roster")
     else:
@@ -44,32 +56,36 @@ def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] =
         trials=trials,
         precision=precision,
         warnings=[*warnings, *found],
+        details=True,
     )
 
 
-def _sweep(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
+def _sweep(request: BatchRequest) -> tuple[Grid, Resolved, list[str]]:
     for field in ("roster", "party", "counts"):
         if getattr(request, field) is not None:
             raise Invalid("a sweep varies its contest alone; remove this, or the sweep", field=field)
-    written = _written(request)
+    if request.adventure and request.contest != BatchSetup():
+        raise Invalid("give a contest or an adventure, not both", field="adventure")
+    written: Subject = request.adventure or _written(request)
     values = tuple(tuple(sorted(set(axis.values))) for axis in request.sweep)
     # Before the set-up is resolved, which takes long if it is large.
     _check_size(math.prod(map(len, values)), written, "sweep", "sweep fewer values")
-    with inside_contest():
-        resolved = resolve(written)
+    resolved = checked(written)
     setup = spelt_out(written, resolved)
     knobs = tuple(find_knob(setup, axis.knob, f"sweep[{at}].knob") for at, axis in enumerate(request.sweep))
     if len({knob.path for knob in knobs}) < len(knobs):
-        raise Invalid(f"both knobs are {knobs[0].name}; sweep it once", field="sweep[1].knob")
+        raise Invalid(f"both knobs are {knobs[0].label}; sweep it once", field="sweep[1].knob")
     axes = [
-        Axis(title=knob.name, labels=list(map(str, each))) for knob, each in zip(knobs, values, strict=True)
+        Axis(title=knob.name, labels=list(map(str, each)), label=knob.label)
+        for knob, each in zip(knobs, values, strict=True)
     ]
     columns = axes[1] if len(axes) > 1 else Axis(title="", labels=[""])
-    grid = SweepGrid(contest=setup, rows=axes[0], columns=columns, knobs=knobs, values=values)
+    grid = SweepGrid(rows=axes[0], columns=columns, knobs=knobs, values=values, **as_fields(setup))
     check_ends(setup, knobs[0], values[0], "sweep[0].values")
-    for end in (values[0][0], values[0][-1]) if len(knobs) > 1 else ():
-        check_ends(turn(setup, knobs[0].path, end), knobs[1], values[1], "sweep[1].values")
-    return grid, resolve(grid.setup(grid.size - 1)), warnings_for(written, resolved)
+    if len(knobs) > 1:
+        for value in values[0] if knobs[0].has_gaps else (values[0][0], values[0][-1]):
+            check_ends(turn(setup, knobs[0].path, value), knobs[1], values[1], "sweep[1].values")
+    return grid, resolved_of(grid.setup(grid.size - 1)), warnings_of(written, resolved)
 
 
 def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
@@ -83,7 +99,9 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     party = _contestants(request.party)
     written = _with_ruleset(_written(request), roster + party)
     # Left to each match-up, two rows with no attack would meet under other stakes than the rest.
-    stakes = written.stakes or ("damage" if any(each.attacks for each in roster + party) else "advantage")
+    usual = written.world.terms if isinstance(written.world, World) else None
+    has_attacks = any(each.attacks for each in roster + party)
+    stakes = written.stakes or (usual and usual.stakes) or ("damage" if has_attacks else "advantage")
     terms = replace(written, stakes=stakes)
     grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster)
     rows = [_resolve_row(terms, row, f"roster[{index}]") for index, row in enumerate(roster)]
@@ -110,7 +128,7 @@ def _with_ruleset(terms: Setup, everyone: Contestants) -> Setup:
     return replace(terms, ruleset=named or ("cards" if plays_cards else "dice"))
 
 
-def _round_robin(terms: Setup, roster: Contestants) -> Grid:
+def _round_robin(terms: Setup, roster: Contestants) -> RoundRobin:
     if len(roster) < 2:
         raise Invalid("a round robin needs two characters or more; add one, or a party", field="roster")
     rows = Axis(title="name", labels=side_names(roster))
@@ -119,7 +137,9 @@ def _round_robin(terms: Setup, roster: Contestants) -> Grid:
     return grid
 
 
-def _party_grid(terms: Setup, roster: Contestants, party: Contestants, asked: tuple[int, ...] | None) -> Grid:
+def _party_grid(
+    terms: Setup, roster: Contestants, party: Contestants, asked: tuple[int, ...] | None
+) -> PartyGrid:
     counts = tuple(sorted(set(asked or (1,))))
     for index, row in enumerate(roster):
         if row.count > 1:
@@ -134,11 +154,14 @@ def _party_grid(terms: Setup, roster: Contestants, party: Contestants, asked: tu
     return grid
 
 
-def _check_size(matchups: int, first: Setup, field: str, mend: str) -> None:
+def _check_size(matchups: int, first: Subject, field: str, mend: str) -> None:
     if matchups > BATCH_MATCHUPS:
         detail = f"that is {matchups:,} match-ups and the limit is {BATCH_MATCHUPS:,}"
         raise Invalid(f"{detail}; {mend}", field=field)
-    sheets = matchups * sum(len(side.contestants) for side in first.sides)
+    sheets = sum(len(cast.contestants) for cast in casts_of(first))
+    if isinstance(first, Adventure):
+        sheets += len(first.party.contestants) * (len(first.scenes) - 1)
+    sheets *= matchups
     if sheets > BATCH_SHEETS:
         detail = f"the match-ups hold {sheets:,} sheets in all and the limit is {BATCH_SHEETS:,}"
         raise Invalid(f"{detail}; {mend}, or write equal sheets once, with a count", field=field)
@@ -147,6 +170,11 @@ def _check_size(matchups: int, first: Setup, field: str, mend: str) -> None:
 def _resolve_row(terms: Setup, row: Contestant, field: str) -> ResolvedSide:
     """A row as a side, checked in a contest against itself."""
     inner = "sides[0].contestants[0]"
+    if row.arrives:
+        raise Invalid(
+            "a row is a side by itself, and would be beaten before it came; remove this",
+            field=f"{field}.arrives",
+        )
     with inside_contest({inner: field}):
         if not isinstance(terms.world, str):
             world = resolve_world(terms.world, terms.ruleset or "dice")
@@ -156,7 +184,7 @@ def _resolve_row(terms: Setup, row: Contestant, field: str) -> ResolvedSide:
         return resolve(replace(terms, sides=(Side(contestants=(replace(row, count=1),)),) * 2)).sides[0]
 
 
-def _largest_meeting(grid: Grid) -> ResolvedSetup:
+def _largest_meeting(grid: RoundRobin | PartyGrid) -> ResolvedSetup:
     """The rows are sound by now, so whatever is wrong is the party's."""
     with inside_contest({"sides[0].contestants": "party", "sides": "party"}):
         return resolve(grid.setup(grid.size - 1))

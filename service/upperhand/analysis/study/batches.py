@@ -1,26 +1,28 @@
 """The plan of a batch, and its match-ups as a client sees them."""
 
 from collections.abc import Generator, Sequence
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from upperhand.analysis.adventures.results import adventure_result
 from upperhand.analysis.counting.precision import FIRST_LOOK_TRIALS, is_precise
-from upperhand.analysis.counting.tallies import mean_rounds, merge
+from upperhand.analysis.counting.tallies import as_tally, mean_rounds, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.simulations.results import notable_trials, result_of, side_results
-from upperhand.analysis.simulations.verdicts import verdict_of
-from upperhand.analysis.study.grids import Grid
+from upperhand.analysis.study.grids import Grid, common_part
 from upperhand.analysis.study.rankings import batch_result
 from upperhand.analysis.study.studies import StudyPlan, prefixes
-from upperhand.rules.setup.resolve import resolve
+from upperhand.analysis.study.subjects import Resolved, SubjectTally, judge, sides_in, tally_type
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.batches import Batch, BatchResult, Matchup, MatchupDetail
 from upperhand.schemas.errors import NotFound
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.studies import StudySummary
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.tally import AdventureTally, Tally
 
 
-class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
+class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):
     """With a `precision`, each stage plays on only the match-ups that are not yet precise.
 
     The result is the ranking alone. Match-ups are made from the kept tallies a page at a time.
@@ -43,9 +45,13 @@ class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
 
     @property
     def rules_version(self) -> int:
-        return self.grid.contest.rules_version
+        return common_part(self.grid).rules_version
 
-    def stages(self) -> Generator[Stage[Tally], list[Tally], BatchResult]:
+    @property
+    def counted_as(self) -> Any:
+        return tally_type(common_part(self.grid))
+
+    def stages(self) -> Generator[Stage[SubjectTally], list[SubjectTally], BatchResult]:
         return Totals(self).stages()
 
     def view(self, summary: StudySummary, result: BatchResult | None) -> Batch:
@@ -61,6 +67,7 @@ class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
             warnings=self.warnings_with(result.warning if result else None),
             result=result if done else None,
             partial=None if done else result,
+            of_adventure=isinstance(common_part(self.grid), Adventure),
         )
 
     def check_index(self, index: int, field: str = "index") -> None:
@@ -69,15 +76,15 @@ class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
                 f"there is no match-up {index}; they run from 0 to {self.grid.size - 1}", field=field
             )
 
-    def setup(self, index: int) -> ResolvedSetup:
-        return resolve(self.grid.setup(index))
+    def setup(self, index: int) -> Resolved:
+        return self.resolved(self.grid.setup(index))
 
     def cell(self, index: int) -> Cell:
-        return Cell(StartingPoint(self.setup(index)), self.grid.seed(self.seed, index))
+        return Cell(StartingPoint(self.setup(index)), self.grid.seed(self.seed, index), self.details)
 
-    def matchup(self, index: int, tally: Tally) -> Matchup:
-        setup = self.setup(index)
-        sides = side_results([side.name for side in setup.sides], tally)
+    def matchup(self, index: int, count: SubjectTally) -> Matchup:
+        setup, tally = self.setup(index), as_tally(count)
+        sides = side_results(sides_in(setup), tally)
         row, column = self.grid.place(index)
         return Matchup(
             index=index,
@@ -90,22 +97,23 @@ class BatchPlan(StudyPlan[Tally, BatchResult], kw_only=True):
             round_limit=tally.round_limit,
             mean_rounds=mean_rounds(tally),
             notable=notable_trials(tally),
-            verdict=verdict_of(setup, tally),
+            verdict=judge(setup, count),
         )
 
-    def matchups(self, tallies: Sequence[Tally | None], first: int = 0) -> list[Matchup]:
+    def matchups(self, tallies: Sequence[SubjectTally | None], first: int = 0) -> list[Matchup]:
         """Those that have been played, of the match-ups from `first` on."""
         return [self.matchup(index, tally) for index, tally in enumerate(tallies, first) if tally]
 
-    def detail(self, index: int, tally: Tally | None) -> MatchupDetail:
-        setup = self.setup(index)
-        return MatchupDetail(
-            index=index,
-            contest=setup,
-            seed=self.grid.seed(self.seed, index),
-            trials=tally.trials if tally else 0,
-            result=result_of(setup, tally) if tally else None,
-        )
+    def detail(self, index: int, tally: SubjectTally | None) -> MatchupDetail:
+        written, setup = self.grid.setup(index), self.setup(index)
+        seed, trials = self.grid.seed(self.seed, index), tally.trials if tally else 0
+        detail = MatchupDetail(index=index, contest=None, seed=seed, trials=trials, result=None)
+        if isinstance(setup, ResolvedSetup):
+            return replace(
+                detail, contest=setup, result=result_of(setup, tally) if isinstance(tally, Tally) else None
+            )
+        result = adventure_result(setup, tally) if isinstance(tally, AdventureTally) else None
+        return replace(detail, adventure=written, adventure_result=result)
 
 
 class Totals:
@@ -113,10 +121,10 @@ class Totals:
 
     def __init__(self, plan: BatchPlan) -> None:
         self._plan = plan
-        self.tallies: list[Tally | None] = [None] * plan.grid.size
+        self.tallies: list[SubjectTally | None] = [None] * plan.grid.size
         self.open = list(range(plan.grid.size))
 
-    def add(self, counts: Sequence[Tally | None]) -> None:
+    def add(self, counts: Sequence[SubjectTally | None]) -> None:
         """Take in a stage's counts, which have gaps while it is being played."""
         still_open = []
         for index, count in zip(self.open, counts, strict=True):
@@ -126,7 +134,7 @@ class Totals:
                 still_open.append(index)
         self.open = still_open
 
-    def stages(self) -> Generator[Stage[Tally], list[Tally], BatchResult]:
+    def stages(self) -> Generator[Stage[SubjectTally], list[SubjectTally], BatchResult]:
         played = 0
         for size in self._plan.looks:
             if self.open:
@@ -141,6 +149,6 @@ class Totals:
         )
         return replace(result, warning=" ".join(filter(None, (result.warning, imprecise))))
 
-    def _stage(self, first: int, end: int) -> Stage[Tally]:
+    def _stage(self, first: int, end: int) -> Stage[SubjectTally]:
         indexes = self.open
         return Stage(len(indexes), end - first, lambda cell: self._plan.cell(indexes[cell]), first)

@@ -7,10 +7,13 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from upperhand.analysis.study.knobs import Knob, turn
+from upperhand.analysis.study.knobs import turn
+from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.studies import SEEDS
+from upperhand.analysis.study.subjects import Subject, subject_of
 from upperhand.rules import names
 from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Record
 from upperhand.schemas.batches import Axis, BatchKind
 from upperhand.schemas.setups import Contestant, Setup, Side
@@ -20,11 +23,10 @@ PARTY = "Party"
 
 
 class BaseGrid(Record, kw_only=True):
-    """`contest` is what all the match-ups have in common."""
+    """A grid's `contest` is what all its match-ups have in common."""
 
     kind: ClassVar[BatchKind]
 
-    contest: Setup
     rows: Axis
     columns: Axis
 
@@ -44,6 +46,7 @@ class BaseGrid(Record, kw_only=True):
 class RoundRobin(BaseGrid, kw_only=True, tag=True):
     kind = "round_robin"
 
+    contest: Setup
     roster: tuple[Contestant, ...]
 
     @property
@@ -70,6 +73,7 @@ class RoundRobin(BaseGrid, kw_only=True, tag=True):
 class PartyGrid(BaseGrid, kw_only=True, tag=True):
     kind = "party"
 
+    contest: Setup
     party: tuple[Contestant, ...]
     roster: tuple[Contestant, ...]
     counts: tuple[int, ...]
@@ -86,17 +90,23 @@ class SweepGrid(BaseGrid, kw_only=True, tag=True):
 
     kind = "sweep"
 
+    contest: Setup | None
     knobs: tuple[Knob, ...]
     values: tuple[tuple[int, ...], ...]
+    adventure: Adventure | None = None
 
-    def setup(self, index: int) -> Setup:
-        setup = self.contest
+    def setup(self, index: int) -> Subject:
+        setup = subject_of(self)
         for knob, values, position in zip(self.knobs, self.values, self.place(index), strict=False):
             setup = turn(setup, knob.path, values[position])
         return setup
 
 
 Grid = RoundRobin | PartyGrid | SweepGrid
+
+
+def common_part(grid: Grid) -> Subject:
+    return subject_of(grid) if isinstance(grid, SweepGrid) else grid.contest
 
 
 def side_names(roster: Sequence[Sheet], taken: Sequence[str] = ()) -> list[str]:

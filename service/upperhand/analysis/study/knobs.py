@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -15,15 +16,16 @@ from upperhand.analysis.study.numbers import (
     term_knobs,
     world_knobs,
 )
-from upperhand.analysis.study.subjects import Resolved, Subject, contests_in, resolved_of
+from upperhand.analysis.study.subjects import Resolved, Subject, checked, contests_in, resolved_of
 from upperhand.rules import names
 from upperhand.rules.luck import dice
 from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Contestant, Setup
+from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup
 from upperhand.schemas.sheets import Aid, Attack, Move, Sheet
+from upperhand.schemas.studies import LISTED_KNOBS, KnobInfo, KnobList
 
 AnySubject = TypeVar("AnySubject", bound=Subject)
 
@@ -97,7 +99,7 @@ def seats_of(setup: Subject) -> list[WrittenContestant]:
 
 
 def find_seat(setup: Subject, name: str, field: str) -> WrittenContestant:
-    """The contestant with this name, id or path; or else the only one on the side, or in the scene, so named."""
+    """The contestant with this name, id or path; or else the only one of the side or scene so named."""
     found = _seats_called(setup, name)
     if not found:
         raise names.unknown(name, [seat.label for seat in seats_of(setup)], "a contestant", field)
@@ -107,20 +109,40 @@ def find_seat(setup: Subject, name: str, field: str) -> WrittenContestant:
     return found[0]
 
 
-def seat_knobs(seat: WrittenContestant, resolved: Resolved) -> list[Knob]:
-    """With paths that start at the contestant. A hero has those of every scene."""
-    setups = contests_in(resolved)
+def contests_of(seat: WrittenContestant, resolved: Resolved) -> list[ResolvedSetup]:
+    """Those that a contestant takes part in: for a hero, every scene's."""
     if isinstance(resolved, ResolvedAdventure) and seat.scene is not None:
-        setups = list(filter(None, [resolved.scenes[seat.scene].setup]))
+        return list(filter(None, [resolved.scenes[seat.scene].setup]))
+    return contests_in(resolved)
+
+
+def seat_knobs(seat: WrittenContestant, resolved: Resolved) -> list[Knob]:
+    """With paths that start at the contestant."""
+    setups = contests_of(seat, resolved)
     return list({knob.path: knob for setup in setups for knob in sheet_knobs(seat.sheet, setup)}.values())
 
 
-def all_knobs(subject: Subject, resolved: Resolved) -> Iterator[Knob]:
-    """Of a subject that is `spelt_out`."""
-    for seat in seats_of(subject):
-        yield from (_owned(subject, seat, knob) for knob in seat_knobs(seat, resolved))
-    yield from _scene_knobs(resolved)
-    yield from _general_knobs(subject, resolved)
+def list_knobs(written: Subject) -> KnobList:
+    resolved = checked(written)
+    subject = spelt_out(written, resolved)
+    casts = casts_of(subject)
+    of_seats = (
+        _owned(casts, seat, knob) for seat in seats_of(subject) for knob in seat_knobs(seat, resolved)
+    )
+    knobs = list(
+        islice(chain(of_seats, _scene_knobs(resolved), _general_knobs(subject, resolved)), LISTED_KNOBS + 1)
+    )
+    items = [
+        KnobInfo(
+            name=knob.name,
+            owner=knob.owner,
+            label=knob.what or knob.name,
+            value=knob.value,
+            **knob.span._asdict(),
+        )
+        for knob in knobs[:LISTED_KNOBS]
+    ]
+    return KnobList(items=items, more=len(knobs) > LISTED_KNOBS)
 
 
 def find_knob(setup: Subject, text: str, field: str) -> Knob:
@@ -148,7 +170,7 @@ def find_knob(setup: Subject, text: str, field: str) -> Knob:
     if len(found) != 1:
         choices = [knob.name for knob in found or knobs]
         raise names.unknown(what, choices, f"one number of {seat.label}", field)
-    return _owned(setup, seat, found[0])
+    return _owned(casts_of(setup), seat, found[0])
 
 
 def turn(setup: AnySubject, path: Path, value: object) -> AnySubject:
@@ -208,10 +230,10 @@ def _named(cast: Cast, sheet: Contestant) -> str:
     return f"{cast.name}.{name}" if name and cast.path[0] == "scenes" else name
 
 
-def _owned(subject: Subject, seat: WrittenContestant, knob: Knob) -> Knob:
+def _owned(casts: list[Cast], seat: WrittenContestant, knob: Knob) -> Knob:
     owner = seat.sheet.name or seat.sheet.id or ""
     if seat.label != owner:
-        cast = casts_of(subject)[seat.side if seat.scene is None else seat.scene + 1]
+        cast = casts[seat.side if seat.scene is None else seat.scene + 1]
         is_told_apart = seat.label != field_of(seat.path)
         place = (
             cast.name

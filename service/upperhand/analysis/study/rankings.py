@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from statistics import fmean
+from math import sqrt
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-from upperhand.analysis.counting.tallies import wins_by_side
+from upperhand.analysis.counting.intervals import Z_95
+from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.study.grids import Grid, PartyGrid, RoundRobin, SweepGrid
+from upperhand.analysis.study.knobs import casts_of
 from upperhand.analysis.study.studies import percent
+from upperhand.analysis.study.subjects import SubjectTally, subject_of
 from upperhand.rules import names
 from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.batches import BatchResult, Standing
 from upperhand.schemas.tally import Tally
+
+# The chance that any gap at all among equal rows is called real.
+FALSE_ALARMS = 0.01
 
 
 class Meeting(NamedTuple):
@@ -20,42 +27,93 @@ class Meeting(NamedTuple):
     column: int
     own: float
     other: float
+    trials: int = 1
+
+    @property
+    def variance(self) -> float:
+        """Of `own`. A win and a loss are added, so that a clean sweep of few trials is not taken as sure."""
+        rate = (self.own * self.trials + 1) / (self.trials + 2)
+        return rate * (1 - rate) / self.trials
 
 
-def batch_result(grid: Grid, tallies: Sequence[Tally | None]) -> BatchResult:
+class Form(NamedTuple):
+    """A row's mean win rate over its meetings, by column, and the standard error of that."""
+
+    row: int
+    meetings: dict[int, Meeting]
+    mean: float
+    error: float
+
+
+def batch_result(grid: Grid, tallies: Sequence[SubjectTally | None]) -> BatchResult:
     """At least one match-up has a tally. The others are left out."""
-    played = {index: tally for index, tally in enumerate(tallies) if tally}
-    rates = {index: [wins / tally.trials for wins in wins_by_side(tally)] for index, tally in played.items()}
+    played = {index: as_tally(tally) for index, tally in enumerate(tallies) if tally}
+    meetings = {index: _meeting(grid, index, tally) for index, tally in played.items()}
     warning = _round_limit_warning(list(played.values()))
     if isinstance(grid, SweepGrid):
-        return BatchResult(ranking=[], text=_sweep_text(grid, rates), warning=warning)
-    ranking = _ranking(grid, rates)
-    text = _party_text(grid, ranking) if isinstance(grid, PartyGrid) else _round_robin_text(ranking)
+        return BatchResult(ranking=[], text=_sweep_text(grid, meetings), warning=warning)
+    forms = _forms(grid, meetings)
+    ranking = [_standing(grid, forms, place) for place in range(len(forms))]
+    text = (
+        _party_text(grid, ranking) if isinstance(grid, PartyGrid) else _round_robin_text(grid, forms, ranking)
+    )
     return BatchResult(ranking=ranking, text=text, warning=warning)
 
 
-def _ranking(grid: RoundRobin | PartyGrid, rates: dict[int, list[float]]) -> list[Standing]:
-    meetings: dict[int, list[Meeting]] = {}
-    for index, (first, second) in rates.items():
+def _meeting(grid: Grid, index: int, tally: Tally) -> Meeting:
+    first, second, *_ = wins_by_side(tally)
+    return Meeting(grid.place(index)[1], first / tally.trials, second / tally.trials, tally.trials)
+
+
+def _forms(grid: RoundRobin | PartyGrid, meetings: dict[int, Meeting]) -> list[Form]:
+    """The strongest first."""
+    by_row: dict[int, dict[int, Meeting]] = {}
+    for index, meeting in meetings.items():
         row, column = grid.place(index)
+        turned = meeting._replace(own=meeting.other, other=meeting.own)
         if isinstance(grid, RoundRobin):
-            meetings.setdefault(row, []).append(Meeting(column, first, second))
-            meetings.setdefault(column, []).append(Meeting(row, second, first))
+            by_row.setdefault(row, {})[column] = meeting
+            by_row.setdefault(column, {})[row] = turned._replace(column=row)
         else:
-            meetings.setdefault(row, []).append(Meeting(column, second, first))
-    means = {row: fmean(meeting.own for meeting in met) for row, met in meetings.items()}
-    return [
-        Standing(
-            rank=rank,
-            row=row,
-            name=grid.rows.labels[row],
-            win_rate=means[row],
-            matchups=len(meetings[row]),
-            ahead=sum(meeting.own > meeting.other for meeting in meetings[row]),
-            party_beats=_party_beats(grid, meetings[row]) if isinstance(grid, PartyGrid) else None,
-        )
-        for rank, row in enumerate(sorted(means, key=lambda row: (-means[row], row)), 1)
-    ]
+            by_row.setdefault(row, {})[column] = turned
+
+    def form(row: int, met: dict[int, Meeting]) -> Form:
+        variances = [meeting.variance for meeting in met.values()]
+        # A party's match-ups share their dice, so at worst their errors add up in full.
+        spread = sqrt(sum(variances)) if isinstance(grid, RoundRobin) else sum(map(sqrt, variances))
+        return Form(row, met, fmean(meeting.own for meeting in met.values()), spread / len(met))
+
+    return sorted((form(*each) for each in by_row.items()), key=lambda form: (-form.mean, form.row))
+
+
+def _standard_errors(compared: int) -> float:
+    """How many make a gap real. Every pair counts, since the gaps looked at were picked for their size."""
+    pairs = max(1, compared * (compared - 1) // 2)
+    return NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / pairs)
+
+
+def _is_noise(grid: Grid, one: Form, other: Form, rows: int) -> bool:
+    variance = one.error**2 + other.error**2
+    if isinstance(grid, RoundRobin) and (met := one.meetings.get(other.row)):
+        # When they meet, one's luck is the other's ill luck.
+        variance += 2 * met.own * met.other / met.trials / len(one.meetings) / len(other.meetings)
+    return abs(one.mean - other.mean) <= _standard_errors(rows) * sqrt(variance)
+
+
+def _standing(grid: RoundRobin | PartyGrid, forms: list[Form], place: int) -> Standing:
+    form = forms[place]
+    met, half = list(form.meetings.values()), Z_95 * form.error
+    return Standing(
+        rank=place + 1,
+        row=form.row,
+        name=grid.rows.labels[form.row],
+        win_rate=form.mean,
+        matchups=len(met),
+        ahead=sum(meeting.own > meeting.other for meeting in met),
+        party_beats=_party_beats(grid, met) if isinstance(grid, PartyGrid) else None,
+        interval=[max(0.0, form.mean - half), min(1.0, form.mean + half)],
+        noise=place + 1 < len(forms) and _is_noise(grid, form, forms[place + 1], len(forms)),
+    )
 
 
 def _party_beats(grid: PartyGrid, meetings: list[Meeting]) -> int:
@@ -63,13 +121,29 @@ def _party_beats(grid: PartyGrid, meetings: list[Meeting]) -> int:
     return max((grid.counts[meeting.column] for meeting in beaten), default=0)
 
 
-def _round_robin_text(ranking: list[Standing]) -> str:
+def _round_robin_text(grid: RoundRobin, forms: list[Form], ranking: list[Standing]) -> str:
+    def level_with(form: Form) -> list[str]:
+        return [grid.rows.labels[each.row] for each in forms if _is_noise(grid, form, each, len(forms))]
+
     best, worst = ranking[0], ranking[-1]
-    return (
+    top, bottom = level_with(forms[0]), level_with(forms[-1])
+    if len(top) == len(forms):
+        return (
+            f"No row stands out: all win from {percent(worst.win_rate)} to {percent(best.win_rate)} of trials, "
+            "and gaps so small are noise. More trials would show a real one."
+        )
+    first = (
         f"{best.name} is the strongest, winning {percent(best.win_rate)} of trials and the better in "
-        f"{best.ahead} of {best.matchups} match-ups. "
-        f"{worst.name} is the weakest, at {percent(worst.win_rate)}."
+        f"{best.ahead} of {best.matchups} match-ups."
+        if len(top) == 1
+        else f"Level at the top, with gaps that are noise: {names.listing(top)}, at up to {percent(best.win_rate)}."
     )
+    last = (
+        f"{worst.name} is the weakest, at {percent(worst.win_rate)}."
+        if len(bottom) == 1
+        else f"Level at the bottom, with gaps that are noise: {names.listing(bottom)}, from {percent(worst.win_rate)}."
+    )
+    return f"{first} {last}"
 
 
 def _party_text(grid: PartyGrid, ranking: list[Standing]) -> str:
@@ -81,14 +155,17 @@ def _party_text(grid: PartyGrid, ranking: list[Standing]) -> str:
     return " ".join(sentences)
 
 
-def _sweep_text(grid: SweepGrid, rates: dict[int, list[float]]) -> str:
+def _sweep_text(grid: SweepGrid, meetings: dict[int, Meeting]) -> str:
     def at(index: int) -> str:
         settings = zip(grid.knobs, grid.values, grid.place(index), strict=False)
-        where = " and ".join(f"{knob.name} {values[position]}" for knob, values, position in settings)
-        return f"{percent(rates[index][0])} with {where}"
+        where = " and ".join(knob.at(values[position]) for knob, values, position in settings)
+        return f"{percent(meetings[index].own)} with {where}"
 
-    worst, best = (pick(rates, key=lambda index: rates[index][0]) for pick in (min, max))
-    return f"The win rate of {grid.contest.sides[0].name or 'Side 1'} runs from {at(worst)} to {at(best)}."
+    worst, best = (pick(meetings, key=lambda index: meetings[index].own) for pick in (min, max))
+    text = f"The win rate of {casts_of(subject_of(grid))[0].name} runs from {at(worst)} to {at(best)}."
+    low, high = meetings[worst], meetings[best]
+    is_small = high.own - low.own <= _standard_errors(len(meetings)) * sqrt(low.variance + high.variance)
+    return f"{text} A gap so small may be noise." if len(meetings) > 1 and is_small else text
 
 
 def _round_limit_warning(tallies: list[Tally]) -> str | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from upperhand.analysis.planning.plans import Count, JobPlan, Result, check_work
+from upperhand.analysis.planning.plans import Count, JobPlan, Result
+from upperhand.analysis.study.subjects import Resolved, Subject, check_subject_work, resolved_of, sides_in
 from upperhand.rules import names
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid
@@ -15,11 +16,16 @@ SEEDS = 2**32
 
 
 class StudyPlan(JobPlan[Count, Result], kw_only=True):
-    """`trials` is the most that one variant is given."""
+    """`trials` is the most that one variant is given. A plan that 0.1.0 stored has no `details`."""
 
     seed: int
     trials: int
     warnings: list[str]
+    details: bool = False
+
+    def resolved(self, subject: Subject) -> Resolved:
+        """What 0.1.0 stored plays as it did then."""
+        return resolved_of(subject, as_stored=not self.details)
 
     @property
     def most_stages(self) -> int:
@@ -72,14 +78,14 @@ def prefixes(first: int, most: int, growth: int) -> list[int]:
     return sizes
 
 
-def find_side(setup: ResolvedSetup, name: str | None) -> int:
-    known = [side.name for side in setup.sides]
+def find_side(setup: Resolved, name: str | None) -> int:
+    """An adventure is judged for its party alone."""
+    known = sides_in(setup)[: None if isinstance(setup, ResolvedSetup) else 1]
     return 0 if name is None else known.index(names.choose(name, known, "a side", "side"))
 
 
-def check_study_work(variants: int, trials: int, largest: ResolvedSetup) -> None:
-    contestants = sum(len(side.contestants) for side in largest.sides)
-    check_work(trials, variants * contestants, largest.max_rounds)
+def check_study_work(variants: int, trials: int, largest: Resolved) -> None:
+    check_subject_work(variants, trials, largest)
 
 
 def percent(rate: float) -> str:

@@ -4,39 +4,48 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from msgspec import Struct, convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from upperhand.analysis.counting.intervals import paired_interval, wilson
-from upperhand.analysis.counting.tallies import wins_by_side
+from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Pair, Stage, StartingPoint
-from upperhand.analysis.simulations.verdicts import verdict_of
 from upperhand.analysis.study.knobs import (
-    Path,
     WrittenContestant,
+    can_be_played,
+    contests_of,
     find_seat,
+    seat_knobs,
     seats_of,
-    sheet_knobs,
     spelt_out,
     turn,
 )
+from upperhand.analysis.study.numbers import Path
 from upperhand.analysis.study.studies import (
     StudyPlan,
     check_study_work,
     find_side,
-    inside_contest,
     percent,
     seed_of,
 )
+from upperhand.analysis.study.subjects import (
+    Resolved,
+    Subject,
+    as_fields,
+    checked,
+    judge,
+    sides_in,
+    subject_of,
+    tally_type,
+    warnings_of,
+)
 from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import rules_of
-from upperhand.rules.setup.resolve import resolve
-from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs import Paired
 from upperhand.schemas.setups import ResolvedSetup, Setup
 from upperhand.schemas.studies import StudySummary
-from upperhand.schemas.tally import Tally
 from upperhand.schemas.weighings import (
     WEIGHED_CHANGES,
     ChangeKind,
@@ -63,10 +72,11 @@ class Change(Struct, frozen=True):
 class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
     """Its one stage has a `Pair` for each change, and last the unchanged set-up for the verdict."""
 
-    contest: Setup
+    contest: Setup | None
     side: int
     side_name: str
     changes: list[Change]
+    adventure: Adventure | None = None
 
     # Counts of two kinds cannot be told apart when stored, so they come back untyped.
     count_type = Any
@@ -75,32 +85,36 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
 
     @property
     def rules_version(self) -> int:
-        return self.contest.rules_version
+        return subject_of(self).rules_version
 
     def stages(self) -> Generator[Stage[Any], list[Any], WeighingResult]:
-        setup = resolve(self.contest)
+        subject = subject_of(self)
+        setup = self.resolved(subject)
 
         def cell(index: int) -> Cell | Pair:
             if index == len(self.changes):
-                return Cell(StartingPoint(setup), self.seed)
+                return Cell(StartingPoint(setup), self.seed, self.details)
             change = self.changes[index]
             return Pair(
-                StartingPoint(resolve(turn(self.contest, change.path, change.value))),
+                StartingPoint(self.resolved(turn(subject, change.path, change.value))),
                 StartingPoint(setup),
                 self.seed,
             )
 
         counts = yield Stage(len(self.changes) + 1, self.trials, cell)
-        pairs, tally = convert(counts[:-1], list[Paired]), convert(counts[-1], Tally)
+        pairs, tally = (
+            convert(counts[:-1], list[Paired]),
+            convert(counts[-1], tally_type(subject), str_keys=True),
+        )
         weights = sorted(map(self._weight, self.changes, pairs), key=lambda weight: -weight.change)
-        wins = wins_by_side(tally)[self.side]
+        wins = wins_by_side(as_tally(tally))[self.side]
         return WeighingResult(
             win_rate=wins / self.trials,
             interval=wilson(wins, self.trials),
             weights=weights,
             text=self._text(wins / self.trials, weights),
-            verdict=verdict_of(setup, tally, self.side),
-            contest=self.contest,
+            verdict=judge(setup, tally, self.side),
+            **as_fields(subject),
         )
 
     def view(self, summary: StudySummary, result: WeighingResult | None) -> Weighing:
@@ -134,24 +148,29 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
             f"As it stands, {self.side_name} wins {percent(win_rate)}.",
             best([weight for weight in gains if weight.kind == "point"], "point"),
         ]
-        if any(weight.kind != "point" for weight in weights):
-            sentences.append(best([weight for weight in gains if weight.kind != "point"], "free choice"))
+        for kinds, what in ((("step",), "other step"), (("die", "damage_dice", "effort"), "free choice")):
+            if any(weight.kind in kinds for weight in weights):
+                sentences.append(best([weight for weight in gains if weight.kind in kinds], what))
         return " ".join(sentences)
 
 
 def plan_weighing(request: WeighingRequest, spare_seed: int) -> WeighingPlan:
     """`request` has its stored world and characters filled in."""
-    with inside_contest():
-        resolved = resolve(request.contest)
-    setup = spelt_out(request.contest, resolved)
+    written = subject_of(request)
+    resolved = checked(written)
+    setup = spelt_out(written, resolved)
     named = [find_seat(setup, name, f"contestants[{at}]") for at, name in enumerate(request.contestants)]
-    side = named[0].side if named and request.side is None else find_side(resolved, request.side)
+    is_theirs = named and request.side is None and isinstance(setup, Setup)
+    side = named[0].side if is_theirs else find_side(resolved, request.side)
     paths = {seat.path for seat in named}
     changes: list[Change] = []
     for seat in seats_of(setup):
         if seat.path in paths if named else seat.side == side:
-            changes += _points(seat, resolved)
-            changes += _choices(seat, resolved, request.all_dice) if rules_of(resolved).rolls_dice else ()
+            changes += _points(setup, seat, resolved)
+            dice_contests = [each for each in contests_of(seat, resolved) if rules_of(each).rolls_dice]
+            changes += dict.fromkeys(
+                change for each in dice_contests for change in _choices(seat, each, request.all_dice)
+            )
         if len(changes) > WEIGHED_CHANGES:
             detail = f"that is over {WEIGHED_CHANGES:,} changes to weigh, the limit; name fewer contestants"
             raise Invalid(detail, field="contestants")
@@ -159,18 +178,25 @@ def plan_weighing(request: WeighingRequest, spare_seed: int) -> WeighingPlan:
     return WeighingPlan(
         seed=seed_of(request, spare_seed),
         trials=request.trials,
-        warnings=warnings_for(request.contest, resolved),
-        contest=setup,
+        warnings=warnings_of(written, resolved),
+        details=True,
         side=side,
-        side_name=resolved.sides[side].name,
+        side_name=sides_in(resolved)[side],
         changes=changes,
+        **as_fields(setup),
     )
 
 
-def _points(seat: WrittenContestant, setup: ResolvedSetup) -> Iterator[Change]:
-    for knob in sheet_knobs(seat.sheet, setup):
-        if knob.is_trait and knob.value is not None and knob.value < knob.span.most:
-            yield Change(seat.label, "point", knob.name, seat.path + knob.path, knob.value, knob.value + 1)
+def _points(subject: Subject, seat: WrittenContestant, resolved: Resolved) -> Iterator[Change]:
+    """One more in each trait, and one step for the better in each other number of a whole fight's moves."""
+    for knob in seat_knobs(seat, resolved):
+        if knob.value is None or not (knob.is_trait or knob.step):
+            continue
+        value, path = knob.value + (knob.step or 1), seat.path + knob.path
+        if knob.span.least <= value <= knob.span.most and (
+            not knob.has_gaps or can_be_played(subject, replace(knob, path=path), value)
+        ):
+            yield Change(seat.label, "point" if knob.is_trait else "step", knob.name, path, knob.value, value)
 
 
 def _choices(seat: WrittenContestant, setup: ResolvedSetup, all_dice: bool) -> Iterator[Change]:
@@ -187,13 +213,17 @@ def _choices(seat: WrittenContestant, setup: ResolvedSetup, all_dice: bool) -> I
         texts = list(dice.dice_for_rolls(on_hand)) if all_dice else _plain_dice(dice.DIE_WORTH, on_hand)
         now = dice.parse(tactics.die or dice.USUAL_DIE)
         yield from other_dice("die", "die", ("tactics", "die"), now, [dice.USUAL_DIE, *texts])
-    for index, attack in enumerate(seat.sheet.attacks if setup.stakes == "damage" else ()):
+    may_choose = setup.stakes == "damage" and setup.damage_dice != "sheet"
+    for index, attack in enumerate(seat.sheet.attacks if may_choose else ()):
+        if attack.damage is None:
+            continue
         now, path = dice.parse(attack.dice or attack.damage or 0), ("attacks", index, "dice")
         yield from other_dice(
             "damage_dice", f"{attack.name}.dice", path, now, _plain_dice(now.worth, on_hand)
         )
     for effort in EFFORTS if setup.effort != "off" else ():
-        if effort != (before := tactics.effort or 0):
+        is_allowed = setup.max_effort is None or effort <= setup.max_effort
+        if is_allowed and effort != (before := tactics.effort or 0):
             yield Change(seat.label, "effort", "effort", (*seat.path, "tactics", "effort"), before, effort)
 
 

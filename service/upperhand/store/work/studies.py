@@ -3,8 +3,8 @@
 import asyncio
 
 from upperhand.analysis.study.batches import BatchPlan, Totals
+from upperhand.analysis.study.subjects import SubjectTally
 from upperhand.schemas.jobs import Progress
-from upperhand.schemas.tally import Tally
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work.job_records import Job
 from upperhand.store.work.jobs import JobCatalogue, read_counts
@@ -19,19 +19,25 @@ TALLIES_PER_READ = 500
 
 async def read_tallies(
     redis: AsyncRedis, job: Job, plan: BatchPlan, progress: Progress, wanted: range
-) -> list[Tally | None]:
+) -> list[SubjectTally | None]:
     """What is counted so far of the `wanted` match-ups, over all stages."""
     if progress.stage == 0:
-        return await _read_stage(redis, job, 0, wanted)
+        return await _read_stage(redis, job, plan, 0, wanted)
     # A match-up's place in a later stage depends on which others were still open.
     totals = Totals(plan)
     for stage in range(progress.stage + 1):
-        await asyncio.to_thread(totals.add, await _read_stage(redis, job, stage, range(len(totals.open))))
+        await asyncio.to_thread(
+            totals.add, await _read_stage(redis, job, plan, stage, range(len(totals.open)))
+        )
     return totals.tallies[wanted.start : wanted.stop]
 
 
-async def _read_stage(redis: AsyncRedis, job: Job, stage: int, cells: range) -> list[Tally | None]:
-    tallies: list[Tally | None] = []
+async def _read_stage(
+    redis: AsyncRedis, job: Job, plan: BatchPlan, stage: int, cells: range
+) -> list[SubjectTally | None]:
+    tallies: list[SubjectTally | None] = []
     for start in range(0, len(cells), TALLIES_PER_READ):
-        tallies += await read_counts(redis, job, stage, cells[start : start + TALLIES_PER_READ], Tally)
+        tallies += await read_counts(
+            redis, job, stage, cells[start : start + TALLIES_PER_READ], plan.counted_as
+        )
     return tallies
