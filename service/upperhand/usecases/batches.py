@@ -22,8 +22,9 @@ from upperhand.schemas.batches import (
     MatchupDetail,
     MatchupQuery,
 )
+from upperhand.schemas.errors import NotFound
 from upperhand.schemas.jobs import Progress
-from upperhand.store.library.inline import inline_casts, inline_setup
+from upperhand.store.library.inline import inline_adventure, inline_casts, inline_setup
 from upperhand.store.work.job_records import Job
 from upperhand.store.work.studies import BATCHES, read_tallies
 from upperhand.usecases.answers import Encoded
@@ -47,7 +48,7 @@ STUDIES = Batches(BATCHES, BatchPlan, Batch)
 async def submit(call: CallContext, request: BatchRequest) -> Encoded[Batch]:
     read, warnings = await asyncio.to_thread(with_files_read, await _with_stored(call, request))
     plan = await asyncio.to_thread(plan_batch, read, secrets.randbits(32), warnings)
-    return await STUDIES.submit(call, request.name or request.contest.name, plan)
+    return await STUDIES.submit(call, request.name or (request.adventure or request.contest).name, plan)
 
 
 async def matchups(call: CallContext, batch_id: str, query: MatchupQuery) -> Page[Matchup]:
@@ -76,6 +77,10 @@ async def matchup(call: CallContext, batch_id: str, index: int) -> MatchupDetail
 async def matchup_trial(call: CallContext, batch_id: str, index: int, trial: int) -> Trial:
     plan, progress = await STUDIES.open(call, batch_id)
     found = await _detail(call, batch_id, index, plan, progress)
+    if found.contest is None:
+        raise NotFound(
+            "this match-up is a whole adventure; run it with its seed to open its trials", field="trial"
+        )
     check_trial(trial, found.trials if progress.status == "done" else plan.trials)
     return Trial(found.contest, found.seed, trial, f"{batch_id}-{index}-{trial}")
 
@@ -95,6 +100,9 @@ async def _detail(
 
 async def _with_stored(call: CallContext, request: BatchRequest) -> BatchRequest:
     """The request with its stored world and characters written out."""
+    if request.adventure:
+        adventure = await inline_adventure(call.redis, call.workspace, request.adventure, "adventure")
+        request = replace(request, adventure=adventure)
     casts: dict[str, Any] = {}
     if request.contest.sides:
         terms = await inline_setup(call.redis, call.workspace, request.contest, "contest")

@@ -162,5 +162,5 @@ async def contest_history(call: CallContext, contest_id: str) -> History:
     return _LiveHistory(call, await call.contests.head(call.workspace, contest_id))
 
 
-async def trial_history(setup: ResolvedSetup, seed: int, trial: int, past_id: str) -> History:
-    return _TrialHistory(past_id, await replayed(setup, seed, trial))
+async def trial_history(setup: ResolvedSetup, seed: int, trial: int, past_id: str, scene: int = 0) -> History:
+    return _TrialHistory(past_id, await replayed(setup, seed, trial, scene))

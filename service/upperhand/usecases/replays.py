@@ -41,9 +41,9 @@ class Replays:
         self._kept: OrderedDict[bytes, TrialReplay] = OrderedDict()
         self._long: dict[bytes, TrialReplay] = {}
 
-    async def get(self, setup: ResolvedSetup, seed: int, trial: int) -> TrialReplay:
-        key = hashlib.sha256(msgspec.json.encode((setup, seed, trial))).digest()
-        replay = self._kept.get(key) or self._long.get(key) or TrialReplay(setup, seed, trial)
+    async def get(self, setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> TrialReplay:
+        key = hashlib.sha256(msgspec.json.encode((setup, seed, trial, scene))).digest()
+        replay = self._kept.get(key) or self._long.get(key) or TrialReplay(setup, seed, trial, scene)
         await self._finish(key, replay)
         self._keep(key, replay)
         return replay
@@ -78,14 +78,14 @@ def _replays() -> Replays:
     return Replays()
 
 
-async def replayed(setup: ResolvedSetup, seed: int, trial: int) -> TrialReplay:
-    """The trial, played to its end."""
-    return await _replays().get(setup, seed, trial)
+async def replayed(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> TrialReplay:
+    """The trial, or that `scene` of an adventure's, played to its end."""
+    return await _replays().get(setup, seed, trial, scene)
 
 
 async def trial_page(
-    setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging
+    setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging, scene: int = 0
 ) -> Encoded[TrialLog]:
     """One page of a trial's log. `state_id` is shown as the `id` of its state."""
-    replay = await replayed(setup, seed, trial)
+    replay = await replayed(setup, seed, trial, scene)
     return await asyncio.to_thread(lambda: encoded(replay.page(state_id, paging.after, paging.limit)))

@@ -2,11 +2,13 @@
 
 import asyncio
 import secrets
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from upperhand.analysis.simulations.search import search_plan
 from upperhand.analysis.simulations.simulation import check_trial, prepare, simulation_of, summary_of
+from upperhand.schemas.adventure_runs import AdventureRun
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.jobs import OVER, Progress
@@ -28,12 +30,14 @@ from upperhand.usecases.context import CallContext
 from upperhand.usecases.histories import History, trial_history
 from upperhand.usecases.replays import Index, Trial
 
+Run = TypeVar("Run", Simulation, AdventureRun)
+
 
 async def submit(call: CallContext, request: SimulationRequest) -> Encoded[Simulation]:
     contest = await inline_setup(call.redis, call.workspace, request.contest, "contest")
     plan, record = await asyncio.to_thread(prepare, replace(request, contest=contest), secrets.randbits(32))
     entry = new_entry(request.name or plan.setup.name)
-    answer = encoded(await _noting_no_worker(call, simulation_of(entry, record, Progress())))
+    answer = encoded(await noting_no_worker(call, simulation_of(entry, record, Progress())))
     await SIMULATIONS.submit(call.redis, call.workspace, entry, plan, record, once=call.once, answer=answer)
     return answer
 
@@ -46,7 +50,7 @@ async def page(call: CallContext, listing: Listing) -> Page[SimulationSummary]:
 async def read(call: CallContext, simulation_id: str, wait: float = 0) -> Simulation:
     if wait:
         await jobs.wait_for(call.redis, SIMULATIONS.job(call.workspace, simulation_id), wait)
-    return await _noting_no_worker(call, await read_simulation(call.redis, call.workspace, simulation_id))
+    return await noting_no_worker(call, await read_simulation(call.redis, call.workspace, simulation_id))
 
 
 async def cancel(call: CallContext, simulation_id: str) -> Simulation:
@@ -73,7 +77,7 @@ async def simulated_history(call: CallContext, simulation_id: str, trial: Index)
     return await trial_history(*await simulated_trial(call, simulation_id, trial))
 
 
-async def _noting_no_worker(call: CallContext, simulation: Simulation) -> Simulation:
+async def noting_no_worker(call: CallContext, simulation: Run) -> Run:
     if simulation.status not in OVER and not await count_workers(call.redis):
         return replace(simulation, warnings=[*simulation.warnings, NO_WORKER])
     return simulation

@@ -8,15 +8,18 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from upperhand.analysis.study.knobs import list_knobs
 from upperhand.analysis.study.studies import StudyPlan, summary_of
+from upperhand.analysis.study.subjects import HasSubject, Subject, as_fields, subject_of
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.jobs import OVER, Progress
 from upperhand.schemas.setups import Setup
-from upperhand.schemas.studies import StudyRecord, StudySummary
+from upperhand.schemas.simulations import SimulationSummary
+from upperhand.schemas.studies import KnobList, KnobsRequest, StudyRecord, StudySummary
 from upperhand.store.core.catalogue import new_entry
-from upperhand.store.library.inline import inline_setup
+from upperhand.store.library.inline import inline_adventure, inline_setup
 from upperhand.store.work import jobs
 from upperhand.store.work.job_records import Job
 from upperhand.store.work.workers import NO_WORKER, count_workers
@@ -28,12 +31,9 @@ View = TypeVar("View", bound=StudySummary)
 Result = TypeVar("Result")
 
 
-class OneContestRequest(Protocol):
+class OneContestRequest(HasSubject, Protocol):
     @property
     def name(self) -> str | None: ...
-
-    @property
-    def contest(self) -> Setup: ...
 
 
 Asked = TypeVar("Asked", bound=OneContestRequest)
@@ -61,11 +61,11 @@ class Studies(Generic[AnyPlan, View]):
     async def plan_and_submit(
         self, call: CallContext, request: Asked, planner: Callable[[Asked, int], AnyPlan]
     ) -> Encoded[View]:
-        """For a study of one set-up. `planner` gets the request, stored sheets written out, and a seed."""
-        contest = await inline_setup(call.redis, call.workspace, request.contest, "contest")
-        written_out: Any = request
-        plan = await asyncio.to_thread(planner, replace(written_out, contest=contest), secrets.randbits(32))
-        return await self.submit(call, request.name or request.contest.name, plan)
+        """For a study of one subject. `planner` gets the request, stored sheets written out, and a seed."""
+        subject = await written_out(call, subject_of(request))
+        sent: Any = request
+        plan = await asyncio.to_thread(planner, replace(sent, **as_fields(subject)), secrets.randbits(32))
+        return await self.submit(call, request.name or subject.name, plan)
 
     async def page(self, call: CallContext, listing: Listing) -> Page[StudySummary]:
         page = await self.catalogue.overviews(call.redis, call.workspace, listing, StudyRecord)
@@ -106,7 +106,18 @@ class Studies(Generic[AnyPlan, View]):
         return view
 
 
-def finished(study: StudySummary, result: Result | None) -> Result:
+async def written_out(call: CallContext, subject: Subject) -> Subject:
+    """With copies of the stored world and characters that it names."""
+    if isinstance(subject, Setup):
+        return await inline_setup(call.redis, call.workspace, subject, "contest")
+    return await inline_adventure(call.redis, call.workspace, subject, "adventure")
+
+
+async def knobs(call: CallContext, request: KnobsRequest) -> KnobList:
+    return await asyncio.to_thread(list_knobs, await written_out(call, subject_of(request)))
+
+
+def finished(study: StudySummary | SimulationSummary, result: Result | None) -> Result:
     if result is None:
         raise WrongMoment(f"the status is {study.status}, and only what is done has a table; wait for that")
     return result

@@ -37,7 +37,7 @@ def check_scene(trial: AdventureTrial, index: int, field: str = "index") -> None
 
 def _scene(adventure: ResolvedAdventure, played: PlayedScene) -> TrialScene:
     scene, end = adventure.scenes[played.number], played.end
-    after, rounds = _party(adventure, played.left), end.outcome.rounds if end and end.outcome else 0
+    after, rounds = _party(adventure, played.left), end.round if end else 0
     if scene.rest:
         what = "the party rests"
     elif end is None:

@@ -227,7 +227,8 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         elif not self.details:
             mend = "Try other values or another knob."
         else:
-            mend = f"It {'makes no difference' if ranges.is_flat(curve) else 'goes no further'}, so try another knob."
+            why = "makes no difference" if ranges.is_flat(curve) else "goes no further"
+            mend = f"It {why}, so try another knob."
         tried = f"from {self.values[0]} to {self.values[-1]}"
         return "out_of_reach", wider, f"No value of {knob.label} {tried} reaches {target}. {nearest} {mend}"
 

@@ -129,21 +129,22 @@ def _round_robin_text(grid: RoundRobin, forms: list[Form], ranking: list[Standin
     top, bottom = level_with(forms[0]), level_with(forms[-1])
     if len(top) == len(forms):
         return (
-            f"No row stands out: all win from {percent(worst.win_rate)} to {percent(best.win_rate)} of trials, "
-            "and gaps so small are noise. More trials would show a real one."
+            f"No row stands out: all win from {percent(worst.win_rate)} to {percent(best.win_rate)} of "
+            "trials, and gaps so small are noise. More trials would show a real one."
         )
     first = (
         f"{best.name} is the strongest, winning {percent(best.win_rate)} of trials and the better in "
         f"{best.ahead} of {best.matchups} match-ups."
         if len(top) == 1
-        else f"Level at the top, with gaps that are noise: {names.listing(top)}, at up to {percent(best.win_rate)}."
+        else f"Level at the top, at up to {percent(best.win_rate)}: {names.listing(top)}."
     )
     last = (
         f"{worst.name} is the weakest, at {percent(worst.win_rate)}."
         if len(bottom) == 1
-        else f"Level at the bottom, with gaps that are noise: {names.listing(bottom)}, from {percent(worst.win_rate)}."
+        else f"Level at the bottom, from {percent(worst.win_rate)}: {names.listing(bottom)}."
     )
-    return f"{first} {last}"
+    noise = " The gaps between rows that are level are noise." if len(top) + len(bottom) > 2 else ""
+    return f"{first} {last}{noise}"
 
 
 def _party_text(grid: PartyGrid, ranking: list[Standing]) -> str:

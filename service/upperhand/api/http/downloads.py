@@ -13,6 +13,7 @@ from upperhand.formats.transcripts import MEDIA_TYPES, Transcript
 from upperhand.history import exports
 from upperhand.schemas.campaign import CharacterRecord, Recap, RecapQuery, TagRecap
 from upperhand.schemas.history import ExportQuery, TranscriptQuery
+from upperhand.schemas.simulations import SimulationSummary
 from upperhand.schemas.studies import StudySummary
 from upperhand.store.live.contests import decode_events
 from upperhand.usecases.histories import History, pages
@@ -50,7 +51,7 @@ def transcript(past: History, query: TranscriptQuery) -> Stream:
     return Stream(pieces(), media_type=MEDIA_TYPES[query.format], headers=headers)
 
 
-def csv_download(study: StudySummary, text: str) -> Response[bytes]:
+def csv_download(study: StudySummary | SimulationSummary, text: str) -> Response[bytes]:
     disposition = f'attachment; filename="{study.id}.csv"'
     return Response(
         text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers={"Content-Disposition": disposition}

@@ -29,6 +29,14 @@ EXAMPLE_CONTEST = {
         },
     ]
 }
+EXAMPLE_ADVENTURE = {
+    "party": EXAMPLE_CONTEST["sides"][0],
+    "scenes": [
+        {"name": "Gate", "foes": EXAMPLE_CONTEST["sides"][1]["contestants"]},
+        {"name": "Breather", "rest": {"percent": 20}},
+        {"name": "Lair", "foes": [{"name": "Orc", "attacks": [{"name": "Axe", "dice": "1d6"}]}]},
+    ],
+}
 
 
 class StudyRoutes(NamedTuple):

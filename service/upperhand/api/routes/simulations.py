@@ -1,13 +1,15 @@
 """Simulations: submit, follow, cancel, and open any of their trials."""
 
-import asyncio
-from collections.abc import AsyncGenerator
+from litestar import Response
 
 from upperhand.api.http import sse
+from upperhand.api.http.downloads import csv_download
 from upperhand.api.http.routing import Call, Encoded, route
+from upperhand.api.route_sets.progress import progress_stream
+from upperhand.formats.study_tables import CSV_MEDIA, simulation_csv
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import OVER, Waiting
+from upperhand.schemas.jobs import Waiting
 from upperhand.schemas.simulations import (
     Simulation,
     SimulationRequest,
@@ -17,14 +19,10 @@ from upperhand.schemas.simulations import (
     TrialPaging,
     TrialQuery,
 )
-from upperhand.store.work import jobs
 from upperhand.store.work.simulations import SIMULATIONS
 from upperhand.usecases import simulations
 from upperhand.usecases.replays import Index, trial_page
-
-STREAM_SECONDS = 0.25
-# Only the last message has an id, so a client that sends one back has had it all.
-LAST_MESSAGE_ID = 1
+from upperhand.usecases.studies import finished
 
 EXAMPLE = {
     "contest": {
@@ -70,10 +68,14 @@ async def get_simulation(call: Call, simulation_id: str, query: Waiting) -> Simu
 )
 async def stream_simulation(call: Call, simulation_id: str) -> sse.EventStream | None:
     """Follow a simulation as server-sent events: all of it at each change, until it is over."""
-    progress = await jobs.read_progress(call.redis, SIMULATIONS.job(call.workspace, simulation_id))
-    if progress.over and sse.last_event_id(call) == LAST_MESSAGE_ID:
-        return None
-    return sse.EventStream(call, _updates(call, simulation_id))
+    return await progress_stream(call, SIMULATIONS.job(call.workspace, simulation_id), simulations.read)
+
+
+@route("GET", "/v1/simulations/{simulation_id}/csv", media=(CSV_MEDIA,))
+async def get_simulation_csv(call: Call, simulation_id: str) -> Response[bytes]:
+    """Download a row for each contestant, of a simulation that is done."""
+    simulation = await simulations.read(call, simulation_id)
+    return csv_download(simulation, simulation_csv(finished(simulation, simulation.result)))
 
 
 @route("POST", "/v1/simulations/{simulation_id}/cancel")
@@ -103,25 +105,12 @@ async def get_trial(call: Call, simulation_id: str, trial: Index, query: TrialPa
     return await trial_page(*await simulations.simulated_trial(call, simulation_id, trial), query)
 
 
-async def _updates(call: Call, simulation_id: str) -> AsyncGenerator[bytes, None]:
-    job = SIMULATIONS.job(call.workspace, simulation_id)
-    while True:
-        shown = await simulations.read(call, simulation_id)
-        if shown.status in OVER:
-            yield sse.message(shown, LAST_MESSAGE_ID)
-            return
-        yield sse.message(shown)
-        await asyncio.sleep(STREAM_SECONDS)
-        async for progress in jobs.follow(call.redis, job):
-            if (progress.status, progress.trials_done) != (shown.status, shown.trials_done):
-                break
-
-
 ROUTES = [
     create_simulation,
     list_simulations,
     get_simulation,
     stream_simulation,
+    get_simulation_csv,
     cancel_simulation,
     delete_simulation,
     find_trials,

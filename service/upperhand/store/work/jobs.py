@@ -151,12 +151,12 @@ async def read_counts(
     return [records.unpack(data, kind) if data else None for data in stored]
 
 
-async def read_tallies(redis: AsyncRedis, job: Job) -> tuple[Progress, list[Tally]]:
+async def read_tallies(redis: AsyncRedis, job: Job, kind: Any = Tally) -> tuple[Progress, list[Any]]:
     """A job's progress and, as of the same moment, every tally of every stage, in no order."""
     ledger, tallies = await _LEDGER_AND_COUNTS(redis, [job.key("ledger"), job.key("counts")])
     if ledger is None:
         raise _not_found(job)
-    return records.unpack(ledger, Ledger).progress, [records.unpack(data, Tally) for data in tallies]
+    return records.unpack(ledger, Ledger).progress, [records.unpack(data, kind) for data in tallies]
 
 
 async def trials_run(redis: AsyncRedis) -> int:

@@ -11,6 +11,7 @@ from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import Simulation, SimulationRecord, SimulationResult
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work import jobs
+from upperhand.store.work.job_records import Job
 
 SIMULATIONS = jobs.JobCatalogue("simulation")
 
@@ -41,6 +42,13 @@ async def read_simulation(redis: AsyncRedis, workspace: str, simulation_id: str)
 
 async def read_trials(redis: AsyncRedis, workspace: str, simulation_id: str) -> TrialSource:
     job = SIMULATIONS.job(workspace, simulation_id)
+    count = await replayable_trials(redis, job)
+    plan = await jobs.read_plan(redis, job, SimulationPlan)
+    return TrialSource(plan.setup, plan.seed, count)
+
+
+async def replayable_trials(redis: AsyncRedis, job: Job) -> int:
+    """How many trials a simulation, or an adventure's run, has. One under unknown rules is refused."""
     record = await jobs.read_record(redis, job, SimulationRecord)
     if record.rules_version not in RULES_VERSIONS:
         raise WrongMoment(
@@ -48,5 +56,4 @@ async def read_trials(redis: AsyncRedis, workspace: str, simulation_id: str) -> 
             "play; upgrade Upperhand, or simulate it again",
             code="other_rules",
         )
-    plan = await jobs.read_plan(redis, job, SimulationPlan)
-    return TrialSource(plan.setup, plan.seed, trial_count(record, await jobs.read_progress(redis, job)))
+    return trial_count(record, await jobs.read_progress(redis, job))

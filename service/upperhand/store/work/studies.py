@@ -1,4 +1,4 @@
-"""Batches, balances and weighings in Redis."""
+"""Batches, balances, weighings and coachings in Redis."""
 
 import asyncio
 
@@ -12,6 +12,7 @@ from upperhand.store.work.jobs import JobCatalogue, read_counts
 BATCHES = JobCatalogue("batch")
 BALANCES = JobCatalogue("balance")
 WEIGHINGS = JobCatalogue("weighing")
+COACHINGS = JobCatalogue("coaching")
 
 # So many tallies are decoded in one turn of the event loop.
 TALLIES_PER_READ = 500
