@@ -10,7 +10,6 @@ from upperhand.schemas.simulations import (
     ContestantResult,
     Left,
     Notable,
-    Rounds,
     Simulation,
     SimulationResult,
     TableTime,
@@ -28,14 +27,7 @@ def print_simulation(simulation: Simulation, unfold: bool = False) -> None:
     assert result, "only a simulation that is done is reported"
     title = f"{simulation.name or 'Simulation'}: {trials:,} trials, seed {simulation.seed}"
     click.secho(plain(title) + "\n", bold=True)
-    _print_sides(result, trials)
-    click.echo()
-    shown = result.contestants if unfold else _folded(result)
-    _print_contestants(shown)
-    if len(shown) < len(result.contestants):
-        click.echo("A row of copies is that of the average one; --unfold shows each.")
-    _print_moves(shown)
-    print_rounds(result.rounds, trials)
+    print_contest(result, unfold)
     click.echo(f"\n{plain(result.verdict.text)}")
     if result.table_time:
         click.echo(time_at_table(result.table_time))
@@ -43,7 +35,15 @@ def print_simulation(simulation: Simulation, unfold: bool = False) -> None:
     print_warnings(simulation.warnings)
 
 
-def print_rounds(rounds: Rounds, trials: int) -> None:
+def print_contest(result: SimulationResult, unfold: bool) -> None:
+    rounds, trials = result.rounds, sum(result.rounds.histogram.values())
+    _print_sides(result, trials)
+    click.echo()
+    shown = result.contestants if unfold else _folded(result)
+    _print_contestants(shown)
+    if len(shown) < len(result.contestants):
+        click.echo("A row of copies is that of the average one; --unfold shows each.")
+    _print_moves(shown)
     click.secho(f"\nRounds (mean {rounds.mean:.1f})", bold=True)
     _print_histogram({int(length): count for length, count in rounds.histogram.items()}, trials)
 

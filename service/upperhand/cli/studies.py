@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, Protocol, TypeVar
 
 import click
 import msgspec
@@ -14,15 +14,18 @@ from upperhand.cli.progress import progress_bar
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.decoding import convert
 from upperhand.schemas import limits
-from upperhand.schemas.balances import Balance
-from upperhand.schemas.batches import Batch
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.jobs import Progress
 from upperhand.schemas.studies import KNOB_VALUES, StudySummary
-from upperhand.schemas.weighings import Weighing
 from upperhand.store.core.names import now
 
-View = TypeVar("View", Batch, Balance, Weighing)
+
+class WarnedStudy(Protocol):
+    @property
+    def warnings(self) -> list[str]: ...
+
+
+View = TypeVar("View", bound=StudySummary)
 Request = TypeVar("Request")
 Function = TypeVar("Function", bound=Callable[..., Any])
 Show = Callable[[int, int], None]
@@ -121,23 +124,28 @@ def run_there(server: Server, path: str, request: object, kind: type[View], **qu
 
 
 def deliver(
-    study: Batch | Balance | Weighing,
+    study: WarnedStudy,
     as_json: bool,
     out: Path | None,
     *,
     csv: Callable[[], str],
     tables: Callable[[], None],
 ) -> None:
-    """Print the result and write its file: JSON or CSV by the file's name, or else by `as_json`."""
+    """Print the result and write its file."""
     if out is not None:
-        wants_json = {".json": True, ".csv": False}.get(out.suffix.lower(), as_json)
-        # The byte-order mark is what makes Excel read accents right.
-        write_output(out, as_json_file(study) if wants_json else csv().encode("utf-8-sig"))
+        write_result(out, study, as_json, csv)
     if as_json:
         print_json(study)
     else:
         tables()
     print_warnings(study.warnings)
+
+
+def write_result(out: Path, job: object, as_json: bool, csv: Callable[[], str]) -> None:
+    """JSON or CSV by the file's name, or else by `as_json`."""
+    wants_json = {".json": True, ".csv": False}.get(out.suffix.lower(), as_json)
+    # The byte-order mark is what makes Excel read accents right.
+    write_output(out, as_json_file(job) if wants_json else csv().encode("utf-8-sig"))
 
 
 def _show(show: Show, study: StudySummary) -> None:

@@ -1,16 +1,24 @@
 """The results of batches, balances and weighings as tables and a verdict."""
 
-from collections.abc import Sequence
-
 import click
 
+from upperhand.analysis.study.measures import amount, measured, measured_interval
 from upperhand.cli.terminal import percent, plain, print_table
-from upperhand.schemas.balances import Balance, BalanceResult
+from upperhand.schemas.balances import Balance, BalanceResult, Measure
 from upperhand.schemas.batches import BatchReport, BatchResult
 from upperhand.schemas.studies import StudySummary
 from upperhand.schemas.weighings import Weighing, WeighingResult, Weight
 
 GRID_COLUMNS = 12
+# What a balance aims at, and the title of its column.
+MEASURE_WORDS: dict[Measure, tuple[str, str]] = {
+    "win_rate": ("{side} to win {target}", "Win rate"),
+    "any_fell_rate": ("someone of {side} to go down in {target}", "Anyone falls"),
+    "any_down_rate": ("someone of {side} to end down in {target}", "Anyone down"),
+    "rounds": ("to last {target}", "Length"),
+}
+WEIGHT_TITLES = {"point": "One more point", "step": "One step better"}
+OTHER_CHOICE = "Another choice"
 
 
 def print_batch(batch: BatchReport, result: BatchResult) -> None:
@@ -29,28 +37,38 @@ def print_batch(batch: BatchReport, result: BatchResult) -> None:
 
 
 def print_balance(balance: Balance, result: BalanceResult) -> None:
-    _print_title(balance, "Balance", f"{balance.side} to win {percent(balance.target)}")
+    measure = balance.measure or "win_rate"
+    aim, title = MEASURE_WORDS[measure]
+    _print_title(balance, "Balance", aim.format(side=balance.side, target=amount(measure, balance.target)))
+    is_win_rate, scale = measure == "win_rate", 1 if measure == "rounds" else 100
     rows = [
         [
             str(point.value),
-            percent(point.win_rate),
-            _interval(point.interval),
+            amount(measure, measured(point)),
+            f"{scale * measured_interval(point)[0]:.1f} to {amount(measure, measured_interval(point)[1])}",
+            *([] if is_win_rate else [percent(point.win_rate)]),
             "nearest" if point.value == result.value else "",
         ]
         for point in sorted((result.confirmed, *result.neighbours), key=lambda point: point.value)
     ]
-    print_table([balance.knob, "Win rate", "95 % interval", ""], rows, text_columns=0)
+    header = [balance.knob, title, "95 % interval", *([] if is_win_rate else ["Win rate"]), ""]
+    print_table(header, rows, text_columns=0)
     click.echo(
         f"Confirmed on {result.confirmed.trials:,} fresh trials each (seed {result.confirmation_seed})."
     )
     click.echo(f"\n{plain(result.text)}\n{plain(result.verdict.text)}")
+    if wider := result.try_values:
+        step = max(1, (wider[-1] - wider[0]) // (len(wider) - 1))
+        click.echo(f"To go on, add --values={wider[0]}..{wider[-1]}{f'/{step}' if step > 1 else ''}")
 
 
 def print_weighing(weighing: Weighing, result: WeighingResult) -> None:
     _print_title(weighing, "Weighing", f"{weighing.trials:,} paired trials of each change")
     felt = [weight for weight in result.weights if weight.trials_changed]
-    for title, is_point in (("One more point", True), ("Another choice", False)):
-        if rows := [_weight_row(weight) for weight in felt if (weight.kind == "point") == is_point]:
+    for title in (*WEIGHT_TITLES.values(), OTHER_CHOICE):
+        if rows := [
+            _weight_row(each) for each in felt if WEIGHT_TITLES.get(each.kind, OTHER_CHOICE) == title
+        ]:
             print_table(
                 ["Contestant", title, "Win rate", "Change", "95 % interval", ""], rows, text_columns=2
             )
@@ -70,10 +88,6 @@ def _print_title(study: StudySummary, kind: str, what: str) -> None:
     click.secho(plain(f"{study.name or kind}: {what}, seed {study.seed}") + "\n", bold=True)
 
 
-def _interval(interval: Sequence[float]) -> str:
-    return f"{100 * interval[0]:.1f} to {percent(interval[1])}"
-
-
 def _print_sweep(batch: BatchReport) -> None:
     rows = [
         [
@@ -83,11 +97,14 @@ def _print_sweep(batch: BatchReport) -> None:
             percent(each.verdict.any_out_rate),
             f"{each.mean_rounds:.1f}",
             each.verdict.difficulty,
+            each.verdict.danger or "",
         ]
         for each in batch.matchups
     ]
     sides = [side.name for side in batch.matchups[0].sides]
-    print_table([batch.rows.title, *sides, "Draws", "Anyone out", "Rounds", "Verdict"], rows, text_columns=0)
+    print_table(
+        [batch.rows.title, *sides, "Draws", "Anyone out", "Rounds", "Verdict", "Danger"], rows, text_columns=0
+    )
 
 
 def _print_grid(batch: BatchReport) -> None:
@@ -115,11 +132,12 @@ def _print_ranking(batch: BatchReport, result: BatchResult) -> None:
             each.name,
             percent(each.win_rate),
             str(each.party_beats or "none") if is_party else f"{each.ahead} of {each.matchups}",
+            "level with the next" if each.noise else "",
         ]
         for each in result.ranking
     ]
     print_table(
-        ["Rank", "Name", "Mean win rate", "Party beats" if is_party else "Ahead in"], rows, text_columns=2
+        ["Rank", "Name", "Mean win rate", "Party beats" if is_party else "Ahead in", ""], rows, text_columns=2
     )
 
 

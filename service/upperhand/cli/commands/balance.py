@@ -8,20 +8,35 @@ import click
 from msgspec.structs import replace
 
 from upperhand.analysis.study.balancing import plan_balance
+from upperhand.analysis.study.subjects import as_fields, subject_of
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_balance
 from upperhand.formats.coercion import number_in
-from upperhand.formats.files import read_setup
 from upperhand.formats.study_tables import balance_csv
-from upperhand.schemas.balances import Balance, BalanceRequest
+from upperhand.formats.subjects import read_subject
+from upperhand.schemas.balances import Balance, BalanceRequest, Measure
+
+MEASURES: dict[str, Measure] = {
+    "win": "win_rate",
+    "down": "any_fell_rate",
+    "ends-down": "any_down_rate",
+    "rounds": "rounds",
+}
 
 
 @click.command("balance")
 @click.argument("file", type=click.File("rb"))
 @click.option("--knob", required=True, help="The number to find, such as Kobold.count, Orc.BE or Orc.damage.")
-@click.option("--target", required=True, metavar="RATE", help="The wanted win rate: 0.7 or 70%.")
-@click.option("--side", help="Whose win rate that is.  [default: the first side]")
+@click.option("--target", required=True, metavar="RATE", help="The wanted rate, 0.7 or 70%; or the rounds.")
+@click.option(
+    "--measure",
+    type=click.Choice(list(MEASURES), case_sensitive=False),
+    default="win",
+    help="Aim at the chance to win, that someone goes down, or that someone ends down; or at the rounds.",
+)
+@click.option("--sharp", is_flag=True, help="Hold the target against the tactics that the coach finds.")
+@click.option("--side", help="Whose rate that is.  [default: the first side]")
 @click.option("--values", metavar="1..20", help="The values to try.  [default: the knob's usual range]")
 @click.option("--tolerance", metavar="RATE", help="How near the target is near enough.  [default: 5%]")
 @click.option(
@@ -44,36 +59,40 @@ def command(
     url: str | None,
     key: str | None,
     data_dir: Path,
+    measure: str = "win",
+    sharp: bool = False,
 ) -> None:
-    """Find the value of one number in the set-up FILE that gives a side a wanted win rate."""
+    """Find the value of one number in FILE, a set-up or an adventure, that gives a wanted win rate."""
     studies.check_output(out, "--out", file)
     studies.check_output(save, "--save", file)
     request = studies.request_of(
         BalanceRequest,
-        contest={"sides": []},
         knob=knob,
-        target=_rate(target, "--target"),
+        target=target if measure == "rounds" else _rate(target, "--target"),
+        measure=MEASURES[measure],
+        sharp=sharp,
         side=side,
         values=None if values is None else studies.whole_numbers(values, "--values"),
         tolerance=None if tolerance is None else _rate(tolerance, "--tolerance"),
         trials=trials,
         seed=seed,
     )
-    request = replace(request, contest=read_setup(studies.read_file(file), file.name))
+    subject = read_subject(studies.read_file(file), file.name)
+    request = replace(request, **as_fields(subject))
     if url:
         with Server(url, key, data_dir) as server:
             balance = studies.run_there(server, "/v1/balances", request, Balance)
     else:
-        balance = studies.run_here(plan_balance(request, secrets.randbits(32)), request.contest.name, Balance)
+        balance = studies.run_here(plan_balance(request, secrets.randbits(32)), subject.name, Balance)
     result = balance.result
     assert result, "a balance that is done has a result"
     if save:
-        studies.write_output(save, studies.as_json_file(result.contest))
+        studies.write_output(save, studies.as_json_file(subject_of(result)))
     studies.deliver(
         balance,
         as_json,
         out,
-        csv=lambda: balance_csv(balance.knob, result),
+        csv=lambda: balance_csv(balance.knob, result, balance.measure),
         tables=lambda: print_balance(balance, result),
     )
 

@@ -17,7 +17,9 @@ from upperhand.cli.terminal import print_json
 from upperhand.formats.files import is_setup_name, read_document
 from upperhand.formats.rosters import with_files_read
 from upperhand.formats.study_tables import batch_csv
+from upperhand.formats.subjects import read_either
 from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Page
 from upperhand.schemas.batches import Batch, BatchReport, BatchRequest, BatchSetup, Matchup
 from upperhand.schemas.rosters import RosterFile
@@ -32,7 +34,7 @@ from upperhand.schemas.rosters import RosterFile
     "sweeps",
     metavar="KNOB=1..6",
     multiple=True,
-    help="Vary a number, such as Kobold.count, of the set-up given in place of ROSTER. Once or twice.",
+    help="Vary a number, such as Kobold.count, of a set-up or adventure in place of ROSTER. Once or twice.",
 )
 @click.option("--contest", type=click.File("rb"), help="A set-up with no sides: the terms of every match-up.")
 @click.option("--sheet", help="The worksheet of ROSTER to read.")
@@ -80,15 +82,11 @@ def command(
         raise click.UsageError(
             "ROSTER is CSV or xlsx. To vary a set-up, add --sweep, such as Kobold.count=1..6."
         )
-    request = (
-        replace(request, contest=_setup(file))
-        if sweeps
-        else _with_rosters(request, file, sheet, party, contest)
-    )
+    request = _with_swept(request, file) if sweeps else _with_rosters(request, file, sheet, party, contest)
     if matchup is not None:
         plan = _plan(request)
         plan.check_index(matchup, "--matchup")
-        print_json(plan.setup(matchup))
+        print_json(plan.grid.setup(matchup) if request.adventure else plan.setup(matchup))
         return
     if url:
         with Server(url, key, data_dir) as server:
@@ -115,6 +113,13 @@ def _sweep(text: str) -> dict[str, object]:
 
 def _setup(file: BinaryIO) -> BatchSetup:
     return read_document(studies.read_file(file), file.name, BatchSetup)
+
+
+def _with_swept(request: BatchRequest, file: BinaryIO) -> BatchRequest:
+    swept = read_either(studies.read_file(file), file.name, BatchSetup)
+    return (
+        replace(request, adventure=swept) if isinstance(swept, Adventure) else replace(request, contest=swept)
+    )
 
 
 def _roster_file(file: BinaryIO, sheet: str | None = None) -> RosterFile:
@@ -145,7 +150,7 @@ def _plan(request: BatchRequest) -> BatchPlan:
 def _run_here(request: BatchRequest) -> BatchReport:
     plan = _plan(request)
     totals = Totals(plan)
-    batch = studies.run_here(plan, request.contest.name, Batch, totals.add)
+    batch = studies.run_here(plan, (request.adventure or request.contest).name, Batch, totals.add)
     return BatchReport(**asdict(batch), matchups=plan.matchups(totals.tallies))
 
 

@@ -1,30 +1,53 @@
-"""`upperhand simulate`: many trials of one set-up, here or on a server; or one of them in sentences."""
+"""`upperhand simulate`: many trials of a set-up or an adventure, here or on a server; or one in sentences."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import click
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from upperhand.analysis.adventures.run import prepare_adventure, run_of
+from upperhand.analysis.adventures.trials import trial_of
 from upperhand.analysis.simulations.simulation import check_trial, prepare, simulation_of
+from upperhand.cli import studies
+from upperhand.cli.adventure_report import print_adventure
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.simulation_report import print_simulation
-from upperhand.cli.terminal import plain, print_json, print_warnings
-from upperhand.formats.decoding import convert
-from upperhand.formats.files import read_setup
+from upperhand.cli.terminal import print_json, print_warnings
+from upperhand.cli.trial_report import PageAfter, print_day, print_trial
+from upperhand.formats.study_tables import adventure_csv, simulation_csv
+from upperhand.formats.subjects import read_subject
 from upperhand.jobs.local import run_locally
+from upperhand.rules import names
+from upperhand.rules.adventure.trial import played_scenes
 from upperhand.schemas import limits
+from upperhand.schemas.adventure_runs import AdventureRequest, AdventureResult, AdventureRun, AdventureTrial
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.catalogue import Entry
+from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import Simulation, SimulationRequest, TrialLog
-from upperhand.store.core import names
+from upperhand.store.core.names import now
 
 LABEL = "Simulating"
 LOCAL_ID = "local"
 
-PageAfter = Callable[[int], TrialLog]
+Run = TypeVar("Run", Simulation, AdventureRun)
+AnyRequest = SimulationRequest | AdventureRequest
+
+
+@dataclass(frozen=True)
+class Output:
+    """What to show, and how. `scene` is an index."""
+
+    trial: int | None
+    scene: int | None
+    unfold: bool
+    as_json: bool
+    out: Path | None
 
 
 @click.command("simulate")
@@ -42,7 +65,11 @@ PageAfter = Callable[[int], TrialLog]
     metavar="N",
     help="Print trial N (from 0) in sentences, in place of the result.",
 )
+@click.option("--scene", metavar="NAME", help="Of an adventure, show this scene's contest in full.")
+@click.option("--unfold", is_flag=True, help="Give each copy of a contestant a row of its own.")
+@click.option("--minutes-per-exchange", "minutes", metavar="M", help="The pace of your table.  [default: 1]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
+@click.option("--out", type=studies.OUTPUT_FILE, help="Also write the result to this .csv or .json file.")
 @server_options
 def command(
     file: BinaryIO,
@@ -54,82 +81,142 @@ def command(
     url: str | None,
     key: str | None,
     data_dir: Path,
+    scene: str | None = None,
+    unfold: bool = False,
+    minutes: str | None = None,
+    out: Path | None = None,
 ) -> None:
-    """Simulate the set-up in FILE (JSON or YAML; - is standard input), on all cores or with --url."""
-    setup = read_setup(file.read(limits.BODY_BYTES + 1), file.name)
-    numbers: object = {"contest": {"sides": []}, "trials": trials, "seed": seed, "precision": precision}
-    request = replace(convert(numbers, SimulationRequest), contest=setup)
+    """Simulate the set-up or adventure in FILE (JSON or YAML; - is standard input), here or with --url."""
+    studies.check_output(out, "--out", file)
+    if out and trial is not None:
+        raise click.UsageError("--out writes a result, and --trial prints a log in its place; leave out one.")
+    subject = read_subject(studies.read_file(file), file.name)
+    numbers = {"trials": trials, "seed": seed, "precision": precision, "minutes_per_exchange": minutes}
+    asked = studies.request_of(SimulationRequest, contest={"sides": []}, **numbers)
+    request: AnyRequest
+    if isinstance(subject, Adventure):
+        request = AdventureRequest(adventure=subject, **{name: asdict(asked)[name] for name in numbers})
+    else:
+        request = replace(asked, contest=subject)
     if trial is not None:
         check_trial(trial, request.trials or limits.TRIALS, "--trial")
+    output = Output(trial, _scene_index(request, scene), unfold, as_json, out)
     if url:
         with Server(url, key, data_dir) as server:
-            _use_server(server, request, trial, as_json)
+            _use_server(server, request, output)
     elif trial is None:
-        _print(_simulate_here(request), as_json)
+        _deliver(_simulate_here(request), output)
     else:
-        _replay_here(request, trial, as_json)
+        _replay_here(request, trial, output)
 
 
-def _simulate_here(request: SimulationRequest) -> Simulation:
-    plan, record = prepare(request, secrets.randbits(32))
-    created = names.now()
+def _scene_index(request: AnyRequest, scene: str | None) -> int | None:
+    if scene is None:
+        return None
+    if not isinstance(request, AdventureRequest):
+        raise click.BadParameter("this file is one contest, and has no scenes", param_hint="--scene")
+    titles = [each.name for each in request.adventure.scenes]
+    return titles.index(names.choose(scene, titles, "a scene", "--scene"))
+
+
+def _simulate_here(request: AnyRequest) -> Simulation | AdventureRun:
+    seed = secrets.randbits(32)
     with progress_bar(LABEL) as show:
+        if isinstance(request, AdventureRequest):
+            day, record = prepare_adventure(request, seed)
+            entry = Entry(id=LOCAL_ID, name=day.adventure.name, created=now())
+            run = run_locally(day, lambda progress: show(progress.trials_done, day.trials))
+            return run_of(entry, record, run.progress, run.result)
+        plan, record = prepare(request, seed)
+        entry = Entry(id=LOCAL_ID, name=plan.setup.name, created=now())
         finished = run_locally(plan, lambda progress: show(progress.trials_done, plan.trials))
-    entry = Entry(id=LOCAL_ID, name=plan.setup.name, created=created)
-    return simulation_of(entry, record, finished.progress, finished.result)
+        return simulation_of(entry, record, finished.progress, finished.result)
 
 
-def _replay_here(request: SimulationRequest, trial: int, as_json: bool) -> None:
+def _replay_here(request: AnyRequest, trial: int, output: Output) -> None:
+    if isinstance(request, SimulationRequest):
+        plan, record = prepare(request, secrets.randbits(32))
+        print_warnings(record.warnings)
+        print_trial(_local_log(plan.setup, plan.seed, trial), trial, plan.seed, output.as_json)
+        return
+    day, record = prepare_adventure(request, secrets.randbits(32))
+    print_warnings(record.warnings)
+    adventure = day.resolved
+    played = list(played_scenes(adventure, day.seed, trial))
+    setups = {each.number: each.setup for each in played if each.setup}
+    print_day(
+        trial_of(adventure, trial, played),
+        lambda scene: _local_log(setups[scene], day.seed, trial, scene),
+        day.seed,
+        output.scene,
+        output.as_json,
+    )
+
+
+def _local_log(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> PageAfter:
     from upperhand.history.trial_log import TrialReplay
 
-    plan, record = prepare(request, secrets.randbits(32))
-    print_warnings(record.warnings)
-    replay = TrialReplay(plan.setup, plan.seed, trial)
+    replay = TrialReplay(setup, seed, trial, scene)
     while not replay.finished:
         replay.advance()
-    state_id = f"{LOCAL_ID}-{trial}"
-    _print_trial(lambda after: replay.page(state_id, after, limits.PAGE_ITEMS), trial, plan.seed, as_json)
+    return lambda after: replay.page(f"{LOCAL_ID}-{trial}", after, limits.PAGE_ITEMS)
 
 
-def _use_server(server: Server, request: SimulationRequest, trial: int | None, as_json: bool) -> None:
+def _use_server(server: Server, request: AnyRequest, output: Output) -> None:
+    trial = output.trial
     if trial is not None and request.trials is None:
         request = replace(request, trials=trial + 1, precision=None)
-    queued = server.post("/v1/simulations", request, Simulation)
-    path = f"/v1/simulations/{queued.id}"
+
+    def log_at(path: str) -> PageAfter:
+        return lambda after: server.get(path, TrialLog, after=after)
+
+    def tell_contest(path: str, seed: int) -> None:
+        print_trial(log_at(path), trial or 0, seed, output.as_json)
+
+    def tell_day(path: str, seed: int) -> None:
+        day = server.get(path, AdventureTrial)
+        print_day(day, lambda scene: log_at(f"{path}/scenes/{scene}"), seed, output.scene, output.as_json)
+
+    if isinstance(request, AdventureRequest):
+        _run_there(server, "/v1/adventures", request, AdventureRun, tell_day, output)
+    else:
+        _run_there(server, "/v1/simulations", request, Simulation, tell_contest, output)
+
+
+def _run_there(
+    server: Server,
+    route: str,
+    request: AnyRequest,
+    kind: type[Run],
+    tell: Callable[[str, int], None],
+    output: Output,
+) -> None:
+    queued = server.post(route, request, kind)
+    path = f"{route}/{queued.id}"
     print_warnings(queued.warnings)
-    if trial is not None:
-        page_path = f"{path}/trials/{trial}"
-        _print_trial(lambda after: server.get(page_path, TrialLog, after=after), trial, queued.seed, as_json)
+    if output.trial is not None:
+        tell(f"{path}/trials/{output.trial}", queued.seed)
         return
     with progress_bar(LABEL) as show:
-        done = server.follow(path, Simulation, lambda now: show(now.trials_done, now.trials))
-    unsaid = [warning for warning in done.warnings if warning not in queued.warnings]
-    _print(done if as_json else replace(done, warnings=unsaid), as_json)
+        done = server.follow(path, kind, lambda run: show(run.trials_done, run.trials))
+    _deliver(done, output, said=queued.warnings)
 
 
-def _print(simulation: Simulation, as_json: bool) -> None:
-    if as_json:
-        print_json(simulation)
+def _deliver(run: Simulation | AdventureRun, output: Output, said: Sequence[str] = ()) -> None:
+    """The warnings that were `said` already are not printed again."""
+    if output.out:
+        studies.write_result(output.out, run, output.as_json, lambda: _table(run))
+    unsaid = replace(run, warnings=[warning for warning in run.warnings if warning not in said])
+    if output.as_json:
+        print_json(run)
+    elif isinstance(unsaid, AdventureRun):
+        print_adventure(unsaid, output.scene, output.unfold)
     else:
-        print_simulation(simulation)
+        print_simulation(unsaid, output.unfold)
 
 
-def _print_trial(page_after: PageAfter, trial: int, seed: int, as_json: bool) -> None:
-    if as_json:
-        pages = list(_pages(page_after))
-        print_json(replace(pages[-1], events=[event for page in pages for event in page.events]))
-        return
-    click.secho(f"Trial {trial} of seed {seed}", bold=True)
-    shown_round = None
-    for page in _pages(page_after):
-        for event in page.events:
-            if event.seq > 1 and event.round != shown_round:
-                shown_round = event.round
-                click.secho(f"\nRound {shown_round}", bold=True)
-            click.echo(plain(event.text or ""))
-
-
-def _pages(page_after: PageAfter) -> Iterator[TrialLog]:
-    yield (page := page_after(0))
-    while page.next:
-        yield (page := page_after(int(page.next)))
+def _table(run: Simulation | AdventureRun) -> str:
+    assert run.result, "a run that is done has a result"
+    return (
+        adventure_csv(run.result) if isinstance(run.result, AdventureResult) else simulation_csv(run.result)
+    )

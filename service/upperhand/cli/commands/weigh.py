@@ -7,12 +7,13 @@ from typing import BinaryIO
 import click
 from msgspec.structs import replace
 
+from upperhand.analysis.study.subjects import as_fields
 from upperhand.analysis.study.weighing import plan_weighing
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_weighing
-from upperhand.formats.files import read_setup
 from upperhand.formats.study_tables import weighing_csv
+from upperhand.formats.subjects import read_subject
 from upperhand.schemas.weighings import Weighing, WeighingRequest
 
 
@@ -40,25 +41,23 @@ def command(
     key: str | None,
     data_dir: Path,
 ) -> None:
-    """Measure what a point in each trait, and each choice of dice and effort, buys in the set-up FILE."""
+    """Measure what a point in each trait, and each choice of dice and effort, buys in a set-up or adventure."""
     studies.check_output(out, "--out", file)
     request = studies.request_of(
         WeighingRequest,
-        contest={"sides": []},
         contestants=contestants,
         side=side,
         all_dice=all_dice,
         trials=trials,
         seed=seed,
     )
-    request = replace(request, contest=read_setup(studies.read_file(file), file.name))
+    subject = read_subject(studies.read_file(file), file.name)
+    request = replace(request, **as_fields(subject))
     if url:
         with Server(url, key, data_dir) as server:
             weighing = studies.run_there(server, "/v1/weighings", request, Weighing)
     else:
-        weighing = studies.run_here(
-            plan_weighing(request, secrets.randbits(32)), request.contest.name, Weighing
-        )
+        weighing = studies.run_here(plan_weighing(request, secrets.randbits(32)), subject.name, Weighing)
     result = weighing.result
     assert result, "a weighing that is done has a result"
     studies.deliver(
