@@ -16,7 +16,7 @@ def read_subject(data: bytes, filename: str) -> Setup | Adventure:
 
 def read_either(data: bytes, filename: str, kind: type[AnySetup]) -> AnySetup | Adventure:
     """An adventure if it has `scenes` or a `party`, and no `sides`; else a set-up of that `kind`."""
-    document: Any = read_document(data, filename, Any)  # type: ignore[arg-type]
+    document: Any = read_document(data, filename, Any)
     keys = {str(key).strip().casefold() for key in document} if isinstance(document, dict) else set()
     return (
         convert(document, Adventure)

@@ -20,7 +20,7 @@ def merge(one: Count, other: Count) -> Count:
     """The count of two runs that share no trial."""
     match one, other:
         case (Tally(), Tally()) | (AdventureTally(), AdventureTally()) | (Paired(), Paired()):
-            return cast(Count, added(one, other))
+            return added(one, other)
         case Found(), Found():
             return cast(Count, _merge_finds(one, other))
     raise TypeError(f"cannot merge {type(one).__name__} with {type(other).__name__}")

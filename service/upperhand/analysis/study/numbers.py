@@ -1,6 +1,6 @@
 """Every number of a sheet, a set-up or an adventure that a study can turn, with its name and its range."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -117,7 +117,8 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
         yield Knob(name, ("attributes", name), value, ATTRIBUTE, is_trait=True)
     yield from _rolled_knobs(sheet, setup)
     yield Knob("armor", ("armor",), sheet.armor, POINTS, is_trait=True)
-    for kind, moves in (("attacks", sheet.attacks), ("aids", sheet.aids)):
+    by_kind: dict[str, Sequence[Attack | Aid]] = {"attacks": sheet.attacks, "aids": sheet.aids}
+    for kind, moves in by_kind.items():
         for index, move in enumerate(moves):
             yield from (knob.below(move.name, (kind, index)) for knob in _move_knobs(move, setup))
     for name, power in powers_of(sheet).items():

@@ -41,7 +41,7 @@ def command(
     key: str | None,
     data_dir: Path,
 ) -> None:
-    """Measure what a point in each trait, and each choice of dice and effort, buys in a set-up or adventure."""
+    """Measure what a point in each trait, and each choice, buys in the set-up or adventure FILE."""
     studies.check_output(out, "--out", file)
     request = studies.request_of(
         WeighingRequest,
