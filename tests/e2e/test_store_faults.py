@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.support.faults import EXCHANGE, LONG_CONTEST, Crowd, items_of, lossy_link
+from tests.support.faults import EXCHANGE, LONG_CONTEST, Crowd, items_of, lossy_link, stored
 from tests.support.servers import Server, alive, free_port, tcp_redis, wait_until
 
 VICTIMS = ("api", "redis", "serve")
@@ -22,12 +22,6 @@ def kill(server, victim):
         for process in doomed:
             process.kill()
         wait_until(lambda: set(server.processes(victim)) - set(doomed), what=f"a new {victim}")
-
-
-def stored(client):
-    contests = [contest["id"] for contest in items_of(client, "/v1/contests")]
-    logs = {contest: items_of(client, f"/v1/contests/{contest}/events") for contest in contests}
-    return {contest: [(event["seq"], event["hash"]) for event in log] for contest, log in logs.items()}
 
 
 def assert_unavailable(answer, code):
@@ -50,6 +44,22 @@ def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path, seed, kills_each,
             crowd.let_play(60)
         with server.client() as client:
             # Every request was repeated until it was answered, so the answers are the whole of each log.
+            assert stored(client) == crowd.acknowledged()
+    assert crowd.retries > 0
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(100, 120))
+def test_a_thousand_random_kills_in_twenty_runs(tmp_path, seed):
+    chance = random.Random(seed)
+    with Server(tmp_path, workers=0) as server:
+        with Crowd(server, seed) as crowd:
+            # Redis is what holds the data, so it dies most often.
+            for victim in chance.choices(VICTIMS, weights=(3, 6, 1), k=50):
+                crowd.let_play(chance.randint(5, 40))
+                kill(server, victim)
+            crowd.let_play(20)
+        with server.client() as client:
             assert stored(client) == crowd.acknowledged()
     assert crowd.retries > 0
 

@@ -40,14 +40,22 @@ def items_of(client, path):
         query = {"after": page["next"]}
 
 
+def stored(client):
+    contests = [contest["id"] for contest in items_of(client, "/v1/contests")]
+    logs = {contest: items_of(client, f"/v1/contests/{contest}/events") for contest in contests}
+    return {contest: [(event["seq"], event["hash"]) for event in log] for contest, log in logs.items()}
+
+
 class Crowd:
     """Clients that create contests and play in each other's, repeating each request until it is answered."""
 
-    def __init__(self, server, seed):
+    def __init__(self, server, seed, contests=None, pause=0):
+        """Crowds that share a list of `contests` play in each other's. Each client rests `pause` seconds."""
         self._client = server.client()
         self._seed = seed
         self._stopping = threading.Event()
-        self._contests = []
+        self._contests = [] if contests is None else contests
+        self._pause = pause
         self.steps = []
         self.retries = 0
 
@@ -77,7 +85,7 @@ class Crowd:
 
     def _play(self, number):
         chance = random.Random(f"{self._seed}/{number}")
-        while not self._stopping.is_set():
+        while not self._stopping.wait(self._pause):
             key = f"{chance.getrandbits(128):x}"
             if not self._contests or chance.random() < 0.05:
                 self._contests.append(self._send("/v1/contests", LONG_CONTEST, key))
