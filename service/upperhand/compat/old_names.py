@@ -107,7 +107,19 @@ MODULES = {
 # Present module: each name that it once held, and its present name, as `module:name` if it is elsewhere.
 NAMES = {
     "analysis.planning.plans": {"Plan": "JobPlan", "Start": "StartingPoint"},
-    "analysis.study.knobs": {"Seat": "WrittenContestant"},
+    "analysis.study.balancing": {"USUAL_VALUES": "analysis.study.ranges:USUAL_VALUES"},
+    "analysis.study.knobs": {
+        "Seat": "WrittenContestant",
+        "Span": "analysis.study.numbers:Span",
+        "POINTS": "analysis.study.numbers:POINTS",
+        "ATTRIBUTE": "analysis.study.numbers:ATTRIBUTE",
+        "BONUS": "analysis.study.numbers:BONUS",
+        "ADJUSTMENT": "analysis.study.numbers:ADJUSTMENT",
+        "LEVEL": "analysis.study.numbers:LEVEL",
+        "COUNT": "analysis.study.numbers:COUNT",
+        "ROUNDS": "analysis.study.numbers:ROUNDS",
+        "LEAD": "analysis.study.numbers:LEAD",
+    },
     "api.http.open_requests": {"Holds": "OpenRequests", "holds_of": "open_requests_of"},
     "api.routes.balances": {
         "list_balances": "api.routes.balances:COMMON.page",
@@ -139,6 +151,10 @@ NAMES = {
         "get_matchup_trial_curve": "api.routes.matchup_history:ROUTES.curve",
         "get_matchup_trial_advice": "api.routes.matchup_history:ROUTES.advice",
     },
+    "api.routes.simulations": {
+        "STREAM_SECONDS": "api.route_sets.progress:STREAM_SECONDS",
+        "LAST_MESSAGE_ID": "api.route_sets.progress:LAST_MESSAGE_ID",
+    },
     "api.routes.trial_history": {
         "Trial": "usecases.replays:Index",
         "get_trial_state": "api.routes.trial_history:ROUTES.state",
@@ -154,6 +170,11 @@ NAMES = {
         "get_weighing": "api.routes.weighings:COMMON.read",
         "cancel_weighing": "api.routes.weighings:COMMON.cancel",
         "delete_weighing": "api.routes.weighings:COMMON.delete",
+    },
+    "formats.rosters": {
+        "T": "formats.decoding:T",
+        "SPELLINGS_COMPARED": "formats.roster_warnings:SPELLINGS_COMPARED",
+        "LETTERS_COMPARED": "formats.roster_warnings:LETTERS_COMPARED",
     },
     "jobs.worker": {"Shift": "WorkerProcess"},
     "kernel.engine": {"Trials": "TrialOutcomes"},

@@ -13,7 +13,7 @@ from upperhand.schemas.setups import ResolvedContestant
 def seat_of(contest: Contest, who: str | None, field: str) -> int:
     """The seat of a contestant named by id, by name where that is unambiguous, or as a copy ("Goblin 2")."""
     if who is None:
-        raise Invalid(f"this is required; name one of {names.listing(contest.seats)}", field=field)
+        raise Invalid(f"this is missing; name one of {names.listing(contest.seats)}", field=field)
     if who in contest.seats:
         return contest.seats[who]
     if id_ := names.find(who, contest.seats):
