@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.characters import Hero, answer, duel
 from tests.support.contests import example, problem
+from tests.support.logs import verified
 
 FIREBALL = {"name": "Fireball", "damage": 2, "uses": 3, "per": "day", "spent": 1}
 MEND = {"name": "Mend", "heals": 4, "uses": 2, "per": "day"}
@@ -166,3 +167,20 @@ def test_a_scene_starts_at_the_table_with_the_party_as_it_now_stands(client):
     assert [problem(start(scene=scene), 422)["field"] for scene in (0, 2, "Den")] == ["scene"] * 3
     foes[0]["armor"], foes[0]["attacks"] = 1, [{}]
     assert problem(start(scene=1), 422)["field"] == "adventure.scenes[1].foes[0].attacks[0].damage"
+
+
+def test_a_simulated_adventures_scene_verifies_and_starts_with_the_party_as_it_is_by_then(client):
+    mage = Hero(client, name="Mage", **MAGE)
+    scenes = [
+        {"name": name, "foes": [{"name": "Rat"}], "if_lost": then}
+        for name, then in (("Hall", "Lair"), ("Lair", None))
+    ]
+    body = {"adventure": {"party": {"contestants": [mage.entry]}, "scenes": scenes}, "trials": 20, "seed": 1}
+    url = f"/v1/adventures/{answer(client.post('/v1/adventures', json=body), 202)['id']}"
+    while answer(client.get(url, params={"wait": 30}))["status"] in ("queued", "running"):
+        pass
+    assert verified(client.get(f"{url}/trials/0/scenes/1/export").content).outcome
+    assert answer(client.get(f"{url}/trials/0/scenes/1/recap"))["text"].startswith("Lair: Party (Mage) met")
+    mage.do("hurt", damage={"BE": 4})
+    state = answer(client.post(f"{url}/contests", json={"scene": "Lair"}), 201)["state"]
+    assert state["contestants"][0]["attributes"]["BE"] == 10

@@ -33,8 +33,15 @@ CONTEST = "/v1/contests/{contest_id}"
 TRIALS = (
     "/v1/simulations/{simulation_id}/trials/{trial}",
     "/v1/batches/{batch_id}/matchups/{index}/trials/{trial}",
+    "/v1/adventures/{adventure_id}/trials/{trial}/scenes/{index}",
 )
-JOBS = {"simulation": "simulations", "batch": "batches", "balance": "balances", "weighing": "weighings"}
+JOBS = {
+    "simulation": "simulations",
+    "batch": "batches",
+    "balance": "balances",
+    "weighing": "weighings",
+    "adventure": "adventures",
+}
 STORED = {"contest": "contests", "world": "worlds", "character": "characters", **JOBS}
 
 TABLE = {
@@ -51,7 +58,7 @@ TABLE = {
     **{f"GET /v1/{many}/{{{one}_id}}": ITEM_READS for one, many in STORED.items() if one != "contest"},
     **{f"DELETE /v1/{many}/{{{one}_id}}": ITEM_WRITES for one, many in STORED.items()},
     **{f"POST /v1/{many}/{{{one}_id}}/cancel": ITEM_WRITES for one, many in JOBS.items()},
-    **{f"GET /v1/{many}/{{{one}_id}}/csv": ITEM_READS for one, many in JOBS.items() if one != "simulation"},
+    **{f"GET /v1/{many}/{{{one}_id}}/csv": ITEM_READS for one, many in JOBS.items()},
     f"GET {CONTEST}": WATCH,
     f"GET {CONTEST}/events": WATCH,
     f"GET {CONTEST}/posts": WATCH,
@@ -87,6 +94,14 @@ TABLE = {
     **{f"POST {trial}/{part}": ITEM_WRITES for trial in TRIALS for part in ("forks", "share")},
     "GET /v1/batches/{batch_id}/matchups": ITEM_READS,
     "GET /v1/batches/{batch_id}/matchups/{index}": ITEM_READS,
+    **{
+        f"GET /v1/adventures/{{adventure_id}}/{part}": ITEM_READS
+        for part in ("adventure", "stream", "trials", "trials/{trial}")
+    },
+    "POST /v1/adventures/{adventure_id}/contests": ITEM_WRITES,
+    "POST /v1/setups/knobs": WORKSPACE_READS,
+    "POST /v1/rosters/preview": WORKSPACE_READS,
+    "POST /v1/rosters/csv": WORKSPACE_READS,
     "POST /v1/rosters": WORKSPACE_READS,
     "POST /v1/rosters/import": WORKSPACE_WRITES,
     "POST /v1/setups/read": WORKSPACE_READS,
@@ -144,7 +159,7 @@ def sound_request(name, stock):
         stock.table.play("end")
     if name == "POST /v1/contests/import":
         return {"json": stock.table.read("/export")}
-    if name.startswith("POST /v1/rosters"):
+    if name.startswith("POST /v1/rosters") and route.accepts:
         return {"content": (EXAMPLES / "roster.csv").read_bytes()}
     if route.method == "PATCH":
         return {"json": {"name": "Renamed"}}
