@@ -1,4 +1,7 @@
 -- Upperhand for Tabletop Simulator. Paste this into the Global script, and type `!uh help` in the chat.
+--
+-- The game's interpreter, MoonSharp, gives up on patterns that backtrack, and its patterns see only the low
+-- byte of a character. So this script uses no pattern at all, nor `JSON.encode`, which is built on them.
 
 -- Whether players may type what their own dice showed. The GM always may.
 local TABLE_ROLLS = false
@@ -8,7 +11,6 @@ local WAIT_SECONDS = 20
 local RETRY_SECONDS = 2
 local MOST_SENDS = 3
 local MOST_WAITS = 15
--- The game's JSON decoder is slow, and holds up the table while it runs.
 local POSTS_PER_PAGE = 50
 
 local STORY, PROMPT, TROUBLE = { 1, 1, 1 }, { 1, 0.85, 0.4 }, { 1, 0.4, 0.4 }
@@ -17,77 +19,161 @@ local HELP = [[
 Host: !uh connect ADDRESS KEY
 GM, with figures selected: !uh start | simulate
 GM: !uh auto (exchange, round or contest) | undo | end | note TEXT
-Anyone: !uh initiative | act TARGET | react | push POINTS | pass | yield
-Add choices after commas: !uh act Orc, attack: Axe, effort: 2, roll: 3 5 2]]
+GM: !uh adjust Orc, hurt: 3 | adjust Orc, condition: Dazed, stuns, rounds: 1 | adjust Orc, cure: Dazed
+Anyone: !uh initiative | act TARGET | react | push POINTS | pass | yield | board
+Add choices after commas: !uh act Orc, attack: Axe, effort: 2, roll: 3 5 2
+Several targets, and aids: !uh act aid: Bless, Knight + Archer]]
 
 -- Not saved, because save files are shared: { address, key }.
 local server
 -- Saved: { id, after = the last event told, players = seat colour by contestant }.
 local contest
--- Of this sitting: { awaiting, names, tokens, version }. A new one makes older requests' answers void.
+-- Of this sitting: { state, names, tokens }. A new one makes older requests' answers void.
 local sitting
 
 -- Text ---------------------------------------------------------------------------------------------------
 
+local function set(words)
+  local members = {}
+  for _, word in ipairs(words) do
+    members[word] = true
+  end
+  return members
+end
+
+local BLANK = set({ " ", "\t", "\r", "\n" })
+
+local function trim(text)
+  local first, last = 1, #text
+  while first <= last and BLANK[text:sub(first, first)] do
+    first = first + 1
+  end
+  while last >= first and BLANK[text:sub(last, last)] do
+    last = last - 1
+  end
+  return first <= last and text:sub(first, last) or ""
+end
+
+-- Everything between the marks, as it is.
+local function pieces(text, mark)
+  local found, start = {}, 1
+  local at = text:find(mark, 1, true)
+  while at do
+    if text:sub(at, at + #mark - 1) == mark then
+      table.insert(found, at > start and text:sub(start, at - 1) or "")
+      start = at + #mark
+    end
+    at = text:find(mark, math.max(start, at + 1), true)
+  end
+  table.insert(found, text:sub(start))
+  return found
+end
+
+local function replace(text, old, new)
+  return table.concat(pieces(text, old), new)
+end
+
+-- The pieces that are not blank, trimmed.
+local function split(text, mark)
+  local parts = {}
+  for _, piece in ipairs(pieces(text, mark)) do
+    if trim(piece) ~= "" then
+      table.insert(parts, trim(piece))
+    end
+  end
+  return parts
+end
+
+-- What stands before the first mark, and what after it: nil if there is no mark.
+local function cut(text, mark)
+  local parts = pieces(text, mark)
+  return trim(parts[1]), parts[2] and trim(table.concat(parts, mark, 2))
+end
+
+-- "Foes at least" gives "foes_at_least".
+local function field_name(words)
+  return table.concat(split(words:lower(), " "), "_")
+end
+
+local ROUND_BRACKETS = { ["["] = "(", ["{"] = "(", ["<"] = "(", ["]"] = ")", ["}"] = ")", [">"] = ")" }
+
 -- The chat reads brackets as colours and styles.
 local function plain(text)
-  return (tostring(text):gsub("[%[{<]", "("):gsub("[%]}>]", ")"))
+  text = tostring(text)
+  for bracket, round in pairs(ROUND_BRACKETS) do
+    text = replace(text, bracket, round)
+  end
+  return text
 end
 
 local function announce(text, tint)
   printToAll(plain(text), tint)
 end
 
-local function tell(color, text)
-  printToColor(plain(text), color, TROUBLE)
+local function tell(color, text, tint)
+  printToColor(plain(text), color, tint or TROUBLE)
 end
 
-local function trim(text)
-  return (text:gsub("^%s+", ""):gsub("%s+$", ""))
+local function append(owner, list, item)
+  owner[list] = owner[list] or {}
+  table.insert(owner[list], item)
 end
 
-local function split(text, separator)
-  local parts = {}
-  for part in text:gmatch("[^" .. separator .. "]+") do
-    if trim(part) ~= "" then
-      table.insert(parts, trim(part))
+local function put(owner, map, name, value)
+  owner[map] = owner[map] or {}
+  owner[map][name] = value
+end
+
+local SWITCHES = set({ "ranged", "revives", "stuns", "reputation", "ask_damage", "secret", "withdraw" })
+
+-- "1d8, targets: 2, ranged" gives { targets = "2", ranged = true } and the unnamed { "1d8" }.
+local function read_choices(text)
+  local named, unnamed = {}, {}
+  for _, choice in ipairs(split(text, ",")) do
+    local name, value = cut(choice, ":")
+    if value or SWITCHES[field_name(name)] then
+      named[field_name(name)] = value or true
+    else
+      table.insert(unnamed, choice)
     end
   end
-  return parts
+  return named, unnamed
 end
 
--- "Attack Axe: 1d8" gives "attack", "Axe" and "1d8".
-local function field(line)
-  local word, name, value = line:match("^([^%s:]+)([^:]*):(.*)$")
-  if word then
-    return word:lower(), trim(name), trim(value)
-  end
+local function unnamed_fault(choice)
+  return "Write '" .. choice .. "' as a name, a colon and a value, such as effort: 2."
 end
 
 -- Requests -----------------------------------------------------------------------------------------------
 
--- Calls `done(answer)`, or `failed(reason, passing)`: a passing failure may go away on another try.
+-- `JSON.decode` would hold up the table for seconds. `json.parse` is quick, but knows no negative numbers,
+-- of which the script reads none, and its null counts as true. It also refuses an escaped control character.
+local function decode(text)
+  local parsed, answer = pcall(json.parse, replace(replace(text, '":-', '":'), '":null', '":false'))
+  return parsed and answer or JSON.decode(text)
+end
+
+-- Calls `done(answer)` if there is a `done`, or `failed(reason, passing)`: a passing failure may go away.
 local function request(path, body, key, done, failed)
   local headers = { Authorization = "Bearer " .. key, ["Content-Type"] = "application/json" }
   local address = server.address
-  local method, data = body and "POST" or "GET", body and JSON.encode(body) or ""
+  local method, data = body and "POST" or "GET", body and json.serialize(body) or ""
   WebRequest.custom(address .. "/v1/" .. path, method, true, data, headers, function(reply)
     local status = reply.response_code or 0
     if status == 0 or (reply.text or ""):sub(1, 1) ~= "{" then
-      return failed("No Upperhand server answers at " .. address .. ".", true)
+      failed("No Upperhand server answers at " .. address .. ".", true)
+    elseif status >= 300 then
+      failed(decode(reply.text).detail, status == 429 or status >= 500)
+    elseif done then
+      done(decode(reply.text))
     end
-    local answer = JSON.decode(reply.text)
-    if status < 300 then
-      return done(answer)
-    end
-    failed(answer.detail, status == 429 or status >= 500)
   end)
 end
 
 -- A POST that is safe to send again. A refusal goes to the player of this colour.
 local function post(color, path, body, key, done)
   -- The table's address tells apart two games whose `math.random` began from one seed.
-  body.idempotency_key = string.format("%d %d %s", os.time(), math.random(1, 1000000000), tostring(body))
+  body.idempotency_key = os.time() .. " " .. math.random(1, 1000000000) .. " " .. tostring(body)
   local function send(sends)
     request(path, body, key, done, function(reason, passing)
       if not passing or sends == MOST_SENDS then
@@ -101,55 +187,149 @@ end
 
 -- Figures ------------------------------------------------------------------------------------------------
 
-local TRAITS = { skill = "skills", quality = "qualities", power = "powers" }
-local SHEET_FIELDS = { armor = true, defense = true, substitute = true, hidden = true }
+local TRAITS = { skill = "skills", quality = "qualities" }
+local SHEET_FIELDS = set({
+  "armor", "defense", "substitute", "hidden", "actions", "rank", "arrives", "surprised", "reacts", "character",
+})
 
-local function add(sheet, kind, name, value)
-  sheet[kind] = sheet[kind] or {}
-  sheet[kind][name] = value
+-- Each reads one kind of line into the sheet, and returns the unnamed choice that it has no use for.
+local LINES = {}
+
+function LINES.attack(sheet, name, value)
+  local attack, unnamed = read_choices(value)
+  if unnamed[1] then
+    attack[tonumber(unnamed[1]) and "damage" or "dice"] = unnamed[1]
+  end
+  attack.name, attack.skill = name, attack.skill or unnamed[2]
+  append(sheet, "attacks", attack)
+  return unnamed[3]
 end
 
--- A figure's sheet, side and player, from the lines of its description and its GM notes.
-local function read_figure(figure)
-  local sheet, side, player = { id = figure.getGUID(), name = trim(figure.getName()), attacks = {} }, nil, nil
-  for _, line in ipairs(split(figure.getDescription() .. "\n" .. figure.getGMNotes(), "\r\n")) do
-    local word, name, value = field(line)
-    if word == "side" then
-      side = value
-    elseif word == "player" then
-      player = value:lower()
-    elseif word == "attack" then
-      local parts = split(value, ",")
-      local amount = tonumber(parts[1] or "") and "damage" or "dice"
-      local attack = { name = name ~= "" and name or nil, [amount] = parts[1], skill = parts[2] }
-      table.insert(sheet.attacks, attack)
-    elseif TRAITS[word] then
-      add(sheet, TRAITS[word], name, value)
-    elseif SHEET_FIELDS[word] then
-      sheet[word] = value
-    elseif word then
-      add(sheet, "attributes", trim(word .. " " .. name), value)
+function LINES.aid(sheet, name, value)
+  local aid, unnamed = read_choices(value)
+  aid.name = name
+  append(sheet, "aids", aid)
+  return unnamed[1]
+end
+
+function LINES.power(sheet, name, value)
+  local power, unnamed = read_choices(value)
+  power.level = power.level or unnamed[1]
+  put(sheet, "powers", name or "", power)
+  return unnamed[2]
+end
+
+function LINES.tactics(sheet, _, value)
+  local tactics, unnamed = read_choices(value)
+  for name, choice in pairs(tactics) do
+    put(sheet, "tactics", name, name == "effort_from" and split(choice, " ") or choice)
+  end
+  return unnamed[1]
+end
+
+function LINES.plan(sheet, _, value)
+  local when, unnamed = read_choices(value)
+  local line = { when = when, target = when.target, use = unnamed[1] }
+  when.target = nil
+  if (line.use or ""):lower() == "flee" then
+    line.use, line.flee = nil, true
+  end
+  sheet.tactics = sheet.tactics or {}
+  append(sheet.tactics, "plan", line)
+  return unnamed[2]
+end
+
+function LINES.condition(sheet, name, value)
+  local condition, unnamed = read_choices(value)
+  condition.name = name
+  put(sheet, "defined", (name or ""):lower(), condition)
+  return unnamed[1]
+end
+
+function LINES.has(sheet, _, value)
+  for _, name in ipairs(split(value, ",")) do
+    append(sheet, "conditions", name)
+  end
+end
+
+-- Puts each `Condition` line where its name is used. Returns a name that no such line has.
+local function place_conditions(sheet)
+  local defined, unknown = sheet.defined or {}, nil
+  local function place(owner, key)
+    if owner[key] then
+      unknown = unknown or not defined[owner[key]:lower()] and owner[key]
+      owner[key] = defined[owner[key]:lower()] or owner[key]
     end
   end
-  return sheet, side or sheet.name, player
+  for _, attack in ipairs(sheet.attacks or {}) do
+    place(attack, "inflicts")
+  end
+  for _, aid in ipairs(sheet.aids or {}) do
+    place(aid, "grants")
+  end
+  for index = 1, #(sheet.conditions or {}) do
+    place(sheet.conditions, index)
+  end
+  sheet.defined = nil
+  return unknown
 end
 
--- The set-up of the selected figures and who plays them, or nil.
-local function read_selection(sender)
-  local setup, sides, players = { ruleset = "dice", sides = {} }, {}, {}
+-- { sheet, side, player } from the lines of a figure's description and its GM notes; or nil and the fault.
+local function read_figure(figure)
+  local sheet = { id = figure.getGUID(), name = trim(figure.getName()) }
+  local read = { sheet = sheet, side = sheet.name }
+  if sheet.name == "" then
+    return nil, "A selected object has no name. Name it, or deselect it."
+  end
+  local text = replace(figure.getDescription() .. "\n" .. figure.getGMNotes(), "\r", "\n")
+  for _, line in ipairs(split(replace(text, "\t", " "), "\n")) do
+    local heading, value = cut(line, ":")
+    local word, name = cut(heading, " ")
+    word = value and word ~= "" and word:lower()
+    if word == "side" or word == "player" then
+      read[word] = value
+    elseif word and LINES[word] then
+      local stray = LINES[word](sheet, name, value)
+      if stray then
+        return nil, sheet.name .. ", " .. heading .. ": " .. unnamed_fault(stray)
+      end
+    elseif word and TRAITS[word] then
+      put(sheet, TRAITS[word], name or "", value)
+    elseif word and SHEET_FIELDS[word] then
+      sheet[word] = word == "rank" and value:lower() or value
+    elseif word then
+      put(sheet, "attributes", heading:lower(), value)
+    end
+  end
+  local unknown = place_conditions(sheet)
+  if unknown then
+    return nil, sheet.name .. " needs a line such as 'Condition " .. unknown .. ": modifier: -2, rounds: 1'."
+  end
+  return read
+end
+
+-- The set-up of the selected figures under the `terms` that were typed, and who plays them; or nil.
+local function read_selection(sender, terms)
+  local setup, unnamed = read_choices(terms)
+  local sides, players = {}, {}
+  if unnamed[1] then
+    return tell(sender.color, unnamed_fault(unnamed[1]))
+  end
+  setup.sides = {}
   for _, figure in ipairs(sender.getSelectedObjects()) do
-    local sheet, side, player = read_figure(figure)
-    if sheet.name == "" then
-      return tell(sender.color, "A selected object has no name. Name it, or deselect it.")
+    local read, fault = read_figure(figure)
+    if not read then
+      return tell(sender.color, fault)
     end
-    if not sides[side:lower()] then
-      sides[side:lower()] = { name = side, contestants = {} }
-      table.insert(setup.sides, sides[side:lower()])
+    local sheet, side = read.sheet, read.side:lower()
+    if not sides[side] then
+      sides[side] = { name = read.side }
+      table.insert(setup.sides, sides[side])
     end
-    table.insert(sides[side:lower()].contestants, sheet)
-    sheet.control, players[sheet.id] = player and "manual" or "auto", player
+    append(sides[side], "contestants", sheet)
+    sheet.control, players[sheet.id] = read.player and "manual" or "auto", read.player and read.player:lower()
     if sheet.qualities or sheet.powers then
-      setup.ruleset = "cards"
+      setup.ruleset = setup.ruleset or "cards"
     end
   end
   if #setup.sides < 2 then
@@ -158,32 +338,96 @@ local function read_selection(sender)
   return setup, players
 end
 
--- Following ----------------------------------------------------------------------------------------------
+-- Prompts ------------------------------------------------------------------------------------------------
 
-local function prompt(awaiting)
-  local name = sitting.names[awaiting.contestant or ""]
-  local text = (name and name .. ": " or "") .. PREFIX .. " " .. awaiting.command
-  if awaiting.command == "push" then
-    return text .. " POINTS" .. (awaiting.behind and string.format(", %d behind", awaiting.behind) or "")
+-- A name as it can be typed in a command.
+local function typable(name)
+  for _, mark in ipairs({ ",", ":", " + ", " | " }) do
+    name = replace(name, mark, " ")
   end
-  local targets = {}
-  for _, id in ipairs(awaiting.targets or {}) do
-    table.insert(targets, sitting.names[id])
-  end
-  return trim(text .. " " .. table.concat(targets, " | "))
+  return table.concat(split(plain(name), " "), " ")
 end
 
+-- "A + B | C": the first `most` together, then the others who could be picked.
+local function target_list(ids, most)
+  local text = ""
+  for index, id in ipairs(ids or {}) do
+    text = text .. (index == 1 and "" or index <= most and " + " or " | ") .. sitting.names[id]
+  end
+  return text
+end
+
+local function move_prompt(awaiting, kind, move)
+  local targets, most, notes = move.targets or awaiting.targets or {}, move.max_targets or 1, {}
+  if most > 1 and most < #targets then
+    table.insert(notes, "up to " .. most)
+  end
+  if move.uses then
+    table.insert(notes, move.uses .. " left")
+  end
+  local lead = "  " .. move.name .. (#notes > 0 and " (" .. table.concat(notes, ", ") .. ")" or "")
+  local picks = awaiting.command == "act" and ", " .. target_list(targets, most) or ""
+  return lead .. ": " .. PREFIX .. " " .. awaiting.command .. " " .. kind .. ": " .. move.name .. picks
+end
+
+-- A line for each move but the usual one, and last the line of the usual one.
+local function prompt(awaiting)
+  local name = sitting.names[awaiting.contestant or ""]
+  local verb, targets, most = awaiting.command, awaiting.plain_targets or awaiting.targets, 1
+  for _, attack in ipairs(awaiting.attacks or {}) do
+    if attack.name == awaiting.attack then
+      targets, most = attack.targets or awaiting.targets, attack.max_targets or 1
+    else
+      announce(move_prompt(awaiting, "attack", attack), PROMPT)
+    end
+  end
+  for _, aid in ipairs(awaiting.aids or {}) do
+    announce(move_prompt(awaiting, "aid", aid), PROMPT)
+  end
+  local choices = verb == "act" and target_list(targets, most) or ""
+  if verb == "push" then
+    choices = "POINTS" .. (awaiting.behind and ", " .. awaiting.behind .. " behind" or "")
+  elseif verb == "ruling" then
+    choices = "true | false"
+  elseif verb == "auto" then
+    choices = awaiting["until"][1]
+  elseif verb == "act" and targets and #targets == 0 then
+    verb = "pass"
+  end
+  local left = awaiting.actions_left and ", " .. awaiting.actions_left .. " to take" or ""
+  announce(trim((name and name .. left .. ": " or "") .. PREFIX .. " " .. verb .. " " .. choices), PROMPT)
+end
+
+local function board_line(each, vital)
+  local notes = {}
+  local function note(text)
+    if text then
+      table.insert(notes, text)
+    end
+  end
+  note(each.out and (each.yielded and "fled" or "down"))
+  note(each.arrives and "arrives in round " .. each.arrives)
+  note(not each.out and (each.attributes or {})[vital] and vital .. " " .. each.attributes[vital])
+  note((each.tracks or {})[vital] and "wounds " .. (each.wounds[vital] or 0) .. " of " .. each.tracks[vital])
+  note(each.rank == "back" and (each.covered and "back rank, covered" or "back rank"))
+  for _, condition in ipairs(each.conditions or {}) do
+    note(condition.name .. (condition["until"] and " through round " .. condition["until"] or ""))
+  end
+  for move, round in pairs(each.recharging or {}) do
+    note(move .. " ready in round " .. round)
+  end
+  return trim(sitting.names[each.id] .. " (" .. each.side .. ") " .. table.concat(notes, "; "))
+end
+
+-- Following ----------------------------------------------------------------------------------------------
+
 local function show_state(state)
-  local counts = {}
+  sitting.state = state
   for _, each in ipairs(state.contestants) do
-    counts[each.name] = (counts[each.name] or 0) + 1
+    sitting.names[each.id] = typable(each.label or each.name)
   end
-  for _, each in ipairs(state.contestants) do
-    sitting.names[each.id] = counts[each.name] > 1 and each.name .. " (" .. each.id .. ")" or each.name
-  end
-  sitting.awaiting, sitting.version = state.awaiting, state.version
   for _, awaiting in ipairs(state.awaiting) do
-    announce(prompt(awaiting), PROMPT)
+    prompt(awaiting)
   end
 end
 
@@ -207,13 +451,13 @@ local function follow(mine, token)
       end
     end)
   end
-  local wait = sitting.version == contest.after and WAIT_SECONDS or 0
-  get(string.format("/posts?after=%d&limit=%d&wait=%d", contest.after, POSTS_PER_PAGE, wait), function(page)
+  local wait = sitting.state.version == contest.after and WAIT_SECONDS or 0
+  get("/posts?after=" .. contest.after .. "&limit=" .. POSTS_PER_PAGE .. "&wait=" .. wait, function(page)
     for _, item in ipairs(page.items) do
       announce(item.content, STORY)
       contest.after = item.seq
     end
-    if page.next or sitting.version == contest.after then
+    if page.next or sitting.state.version == contest.after then
       return again()
     end
     get("", function(state)
@@ -243,7 +487,7 @@ local function with_token(color, wanted, done)
 end
 
 local function sit(color)
-  sitting = { awaiting = {}, names = {}, tokens = {} }
+  sitting = { state = { awaiting = {}, contestants = {} }, names = {}, tokens = {} }
   with_token(color, { role = "spectator", read_only = true }, function(token) follow(sitting, token) end)
 end
 
@@ -252,11 +496,12 @@ end
 local SETTING_UP = {}
 
 function SETTING_UP.connect(sender, text)
-  local words = split(text, "%s")
+  local words = split(text, " ")
   if #words ~= 2 then
     return tell(sender.color, "Give the server's address and key: !uh connect http://127.0.0.1:8000 KEY")
   end
-  server = { address = words[1]:gsub("/+$", ""), key = words[2] }
+  local address = words[1]
+  server = { address = address:sub(#address) == "/" and address:sub(1, #address - 1) or address, key = words[2] }
   request("me", nil, server.key, function()
     announce("Connected to Upperhand.", PROMPT)
     if contest then
@@ -265,8 +510,8 @@ function SETTING_UP.connect(sender, text)
   end, function(reason) tell(sender.color, reason) end)
 end
 
-function SETTING_UP.start(sender)
-  local setup, players = read_selection(sender)
+function SETTING_UP.start(sender, terms)
+  local setup, players = read_selection(sender, terms)
   if setup then
     post(sender.color, "contests", setup, server.key, function(step)
       for _, warning in ipairs(step.warnings) do
@@ -278,18 +523,21 @@ function SETTING_UP.start(sender)
   end
 end
 
-function SETTING_UP.simulate(sender)
-  local setup, waits = read_selection(sender), 0
+function SETTING_UP.simulate(sender, terms)
+  local setup, waits = read_selection(sender, terms), 0
   local function await(simulation)
     waits = waits + 1
     if simulation.result then
       for _, side in ipairs(simulation.result.sides) do
-        local line = string.format("%s wins %.1f %%", side.name, 100 * side.win_rate)
-        printToColor(plain(line), sender.color, STORY)
+        tell(sender.color, side.name .. " wins " .. string.format("%.1f", 100 * side.win_rate) .. " %", STORY)
       end
-      printToColor(plain(simulation.result.verdict.text), sender.color, STORY)
+      tell(sender.color, simulation.result.verdict.text, STORY)
+      simulation.warnings[#simulation.warnings + 1] = simulation.result.verdict.warning or nil
+      for _, warning in ipairs(simulation.warnings) do
+        tell(sender.color, warning)
+      end
     elseif waits <= MOST_WAITS and (simulation.status == "queued" or simulation.status == "running") then
-      local path = string.format("simulations/%s?wait=%d", simulation.id, WAIT_SECONDS)
+      local path = "simulations/" .. simulation.id .. "?wait=" .. WAIT_SECONDS
       request(path, nil, server.key, await, function(reason) tell(sender.color, reason) end)
     else
       tell(sender.color, simulation.error or "No result: the simulation is " .. simulation.status .. ".")
@@ -300,29 +548,61 @@ function SETTING_UP.simulate(sender)
   end
 end
 
--- The field that a command's first, unnamed choice fills.
-local FIRST_CHOICE = { act = "target", push = "points", auto = "until", ["end"] = "winner" }
+-- The field that a command's unnamed choice fills.
+local FIRST_CHOICE = {
+  act = "target", push = "points", damage = "roll", auto = "until", adjust = "actor", petition = "skill",
+  ruling = "granted", ["end"] = "winner",
+}
 -- The awaited move that each of these answers.
-local ANSWERS = { act = "act", pass = "act", yield = "act", react = "react", push = "push" }
+local ANSWERS = { act = "act", pass = "act", yield = "act", react = "react", push = "push", damage = "damage" }
+
+-- The id of whoever is called so, or is written as "Orc (ID)". Anything else is for the server to judge.
+local function id_of(typed)
+  for id, name in pairs(sitting.names) do
+    if typed:lower() == name:lower() or #pieces(typed, "(" .. id .. ")") > 1 then
+      return id
+    end
+  end
+  return typed
+end
+
+local function shape_adjustment(command)
+  for _, change in ipairs({ "hurt", "heal" }) do
+    command[change] = command[change] and { [sitting.state.vital or ""] = command[change] }
+  end
+  command.cure = command.cure and split(command.cure, " + ")
+  if command.condition then
+    local condition = { name = command.condition }
+    for _, part in ipairs({ "rounds", "modifier", "armor", "damage", "heals", "stuns" }) do
+      condition[part], command[part] = command[part], nil
+    end
+    command.conditions, command.condition = { condition }, nil
+  end
+end
 
 local function read_command(verb, text)
   if verb == "note" then
     return { type = verb, text = text }
   end
-  local command = { type = verb }
-  for _, choice in ipairs(split(text, ",")) do
-    local word, _, value = field(choice)
-    if not word and (not FIRST_CHOICE[verb] or command[FIRST_CHOICE[verb]]) then
-      return nil, "Write '" .. choice .. "' as a name, a colon and a value, such as effort: 2."
+  local command, unnamed = read_choices(text)
+  for _, choice in ipairs(unnamed) do
+    if not FIRST_CHOICE[verb] or command[FIRST_CHOICE[verb]] then
+      return nil, unnamed_fault(choice)
     end
-    word, value = word or FIRST_CHOICE[verb], value or choice
-    local faces = (word == "roll" or word == "damage_roll") and split(value, "%s") or {}
-    command[word] = #faces > 1 and faces or value
+    command[FIRST_CHOICE[verb]] = choice
   end
-  for id, name in pairs(sitting.names) do
-    if command.target and command.target:lower() == name:lower() then
-      command.target = id
-    end
+  for _, roll in ipairs({ "roll", "damage_roll", "heal_roll" }) do
+    local faces = split(command[roll] or "", " ")
+    command[roll] = #faces > 1 and faces or faces[1]
+  end
+  local targets = split(command.targets or command.target or "", " + ")
+  for index, typed in ipairs(targets) do
+    targets[index] = id_of(typed)
+  end
+  command.target, command.targets = #targets == 1 and targets[1] or nil, #targets > 1 and targets or nil
+  command.type, command.actor = verb, command.actor and id_of(command.actor)
+  if verb == "adjust" then
+    shape_adjustment(command)
   end
   return command
 end
@@ -339,16 +619,17 @@ local function play(sender, verb, text)
     end
   end
   local awaited
-  for _, awaiting in ipairs(sitting.awaiting) do
+  for _, awaiting in ipairs(sitting.state.awaiting) do
     if awaiting.command == ANSWERS[verb] then
       local is_own = contest.players[awaiting.contestant] == sender.color:lower()
       awaited = is_own and awaiting.contestant or awaited or awaiting.contestant
     end
   end
-  command.actor = command.actor or awaited or ANSWERS[verb] and own[1] or nil
+  command.actor = command.actor or awaited or (ANSWERS[verb] or verb == "petition") and own[1] or nil
   local path = "contests/" .. contest.id .. "/commands"
+  -- The answer is not read: the table hears of the step from the feed.
   local function send(key)
-    post(sender.color, path, command, key, function() end)
+    post(sender.color, path, command, key)
   end
   if sender.admin then
     send(server.key)
@@ -363,12 +644,13 @@ end
 -- The game's events --------------------------------------------------------------------------------------
 
 function onChat(message, sender)
-  local word, verb, text = message:match("^%s*(%S+)%s*(%S*)(.*)$")
-  if not word or word:lower() ~= PREFIX then
+  local word, rest = cut(trim(message), " ")
+  if word:lower() ~= PREFIX then
     return true
   end
+  local verb, text = cut(rest or "", " ")
   -- "!uh react, effort: 2" has its comma on the verb.
-  verb, text = verb:lower():gsub(",$", ""), trim(text)
+  verb, text = replace(verb:lower(), ",", ""), text or ""
   if verb == "" or verb == "help" then
     printToColor(HELP, sender.color, PROMPT)
   elseif SETTING_UP[verb] and not sender.admin then
@@ -377,21 +659,25 @@ function onChat(message, sender)
     tell(sender.color, "The host must first type: !uh connect ADDRESS KEY")
   elseif SETTING_UP[verb] then
     SETTING_UP[verb](sender, text)
-  elseif sitting then
-    play(sender, verb, text)
-  else
+  elseif not sitting then
     tell(sender.color, "No contest is running. Select figures, and type: !uh start")
+  elseif verb == "board" then
+    for _, each in ipairs(sitting.state.contestants) do
+      tell(sender.color, board_line(each, sitting.state.vital), STORY)
+    end
+  else
+    play(sender, verb, text)
   end
   -- Keeps the line, and so the key, out of the chat.
   return false
 end
 
 function onSave()
-  return contest and JSON.encode(contest) or ""
+  return contest and json.serialize(contest) or ""
 end
 
 function onLoad(saved)
-  contest = saved and saved ~= "" and JSON.decode(saved) or nil
+  contest = saved and saved ~= "" and decode(saved) or nil
   if contest then
     announce("A contest is under way. To go on with it, the host types: !uh connect ADDRESS KEY", PROMPT)
   end

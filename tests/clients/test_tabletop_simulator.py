@@ -3,12 +3,13 @@ import json
 import pytest
 
 from tests.clients.tabletop_simulator.game import HOST, Game
+from tests.clients.tools import ROOT
 from tests.support.faults import items_of
 
 KNIGHT = {
     "guid": "a00001",
     "name": "Zoë [b]",
-    "description": "Sworn to the bridge.\r\nSide: Party\r\nPlayer: Red\r\nBE: 14\r\nbody power : 12\r\n"
+    "description": "Grizzled veteran of the northern wars.\r\nSide: Party\r\nPlayer: Red\r\nBE: 14\r\nbody power : 12\r\n"
     "Skill Sword: +4\r\nArmor: 1\r\nAttack Longsword: 1d8 + 1, Sword",
 }
 KOBOLDS = [
@@ -21,6 +22,31 @@ KOBOLDS = [
     for number in (1, 2)
 ]
 FIGURES = [KNIGHT, *KOBOLDS]
+DRAGON = json.loads((ROOT / "examples/dragon.json").read_text())
+GOBLIN = """Side: Lair\nBS: 12\nBE: 7\nSkill Spear: 1\nAttack Spear: 1d6, Spear\nArrives: 3
+    Tactics: target: random\nPlan: flee, out: Dragon"""
+LAIR = [
+    {"guid": f"f0000{number}", "name": name, "description": description}
+    for number, (name, description) in enumerate([
+        ("Fighter", """Side: Party\nPlayer: Red\nBP: 13\nBS: 11\nBE: 24\nSkill Sword: 4\nSkill Shield: 3
+            Defense: Shield\nArmor: 2\nAttack Longsword: 1d8+1, Sword
+            Aid Potion: to: self, heals: 6, uses: 1, per: day"""),
+        ("Archer", """Side: Party\nPlayer: Red\nRank: Back\nBS: 14\nBE: 16\nSkill Bow: 3\nArmor: 1
+            Attack Longbow: 1d10+1, Bow, manual: false, ranged"""),
+        ("Priest", """Side: Party\nPlayer: Red\nMP: 14\nBE: 20\nMI: 13\nME: 12\nSkill Mace: 2
+            Skill Prayer: 4\nSkill Persuade: 3\nSkill Shield: 2\nDefense: Shield\nArmor: 2
+            Attack Mace: 1d6+1, Mace\nAid Mend: skill: Prayer, heals: 8, dice: 2d8, revives, tax: 2
+            Aid Bless: targets: all, uses: 2, per: day, grants: Blessed
+            Condition Blessed: modifier: 2, rounds: 3"""),
+        ("Wizard", """Side: Party\nPlayer: Red\nRank: back\nMS: 15\nBE: 12\nSkill Arcana: 3
+            Attack Fireball: 3d6, Arcana, manual: false, ranged, targets: 4, uses: 2, per: day
+            Attack Firebolt: 1d10, Arcana, manual: false, ranged\nPlan: Fireball, foes at least: 3"""),
+        ("Dragon", """Side: Lair\nActions: 2\nBP: 14\nBS: 12\nBE: 60\nSkill Claw: 4\nArmor: 2
+            Attack Breath: 2d6, Breath, manual: false, ranged, targets: all, recharge: 2, inflicts: Burning
+            Condition Burning: damage: 1, rounds: 1\nAttack Bite: 1d8, Claw"""),
+        *[("Goblin", GOBLIN)] * 3,
+    ])
+]  # fmt: skip
 
 
 def connect(game, server):
@@ -34,8 +60,8 @@ def game(server):
         yield game
 
 
-def start(game):
-    game.ask("!uh start", selected=FIGURES, until="!uh initiative")
+def start(game, figures=FIGURES, terms=""):
+    game.ask(f"!uh start {terms}", selected=figures, until="!uh initiative")
     return f"/v1/contests/{json.loads(game.save())['id']}"
 
 
@@ -72,6 +98,75 @@ def test_a_player_plays_a_whole_contest_from_the_prompts(game, server, client):
     assert not any(server.key in line for line in chat)
 
 
+@pytest.fixture
+def lair(game, client):
+    world = client.post("/v1/worlds", json=DRAGON["world"] | {"name": "Lair"}).json()["id"]
+    return start(game, LAIR, f"world: {world}, seed: 1")
+
+
+def test_figures_can_say_all_that_the_dragons_file_does(lair, client):
+    def sheets(events):
+        everyone = [each for side in events[0]["setup"]["sides"] for each in side["contestants"]]
+        return [each | {"id": "", "control": ""} for each in everyone]
+
+    from_file = client.post("/v1/contests", json=DRAGON).json()["events"]
+    assert sheets(items_of(client, f"{lair}/events")) == sheets(from_file)
+
+
+def test_the_dragon_is_fought_from_the_prompts_and_nothing_is_decoded_slowly(lair, game, server, client):
+    chat, told, turn = game.chat["all"], 0, 0
+    assert "in round 3" in game.ask("!uh board", "Blue", heard_by="Blue", until="Goblin 2 (Lair)")
+    assert "Archer (Party) BE 16; back rank, covered" in game.chat["Blue"]
+    while game.save():
+        offered = [line[line.index("!uh") :] for line in chat[told:] if "!uh" in line]
+        told, turn = len(chat), turn + 1
+        game.type(offered[turn % len(offered)].partition(" | ")[0], "Red")
+        game.wait(lambda: game.chat["Red"] or not game.save() or "!uh" in "".join(chat[told:]))  # noqa: B023
+        assert not game.chat["Red"]
+    events = items_of(client, f"{lair}/events")
+    by_hand = [event["command"] for event in events if event["by"].startswith("player") and "command" in event]
+    assert any("aid" in command for command in by_hand)
+    assert any("targets" in command for command in by_hand)
+    assert any(event.get("arrived") for event in events)
+    assert story(game) == as_told(server, client, lair)
+    assert not game.decoded["JSON"]
+    assert sum('"events":' in text for text in game.decoded["json"]) == 1
+
+
+def test_the_gm_gives_and_ends_a_condition(game, client):
+    url = start(game)
+    game.ask("!uh adjust Zoë (b), condition: Dazed, modifier: -2, rounds: 1, hurt: 3", until="!uh initiative")
+    assert "BE 11; Dazed through round" in game.ask("!uh board", heard_by=HOST, until="Zoë")
+    assert client.get(url).json()["contestants"][0]["conditions"][0]["modifier"] == -2
+    game.ask("!uh adjust Zoë (b), cure: Dazed", until="!uh initiative")
+    assert "Dazed" not in game.ask("!uh board", heard_by=HOST, until="Zoë")
+    assert not game.decoded["JSON"]
+
+
+@pytest.mark.parametrize("name", ["D\u2019Artagnan", "Роман", "孙悟空", "Bob, the: Bold"])
+def test_a_name_is_stored_printed_and_picked_as_it_is(game, client, name):
+    foes = [each | {"name": name, "notes": "BE: 30"} for each in KOBOLDS]
+    url = start(game, [KNIGHT | {"notes": "Reacts: auto\nBE: 99"}, *foes])
+    assert client.get(url).json()["contestants"][1]["name"] == name
+    second = game.ask("!uh initiative", until="!uh act").rpartition(" | ")[2]
+    assert f"{name} 2" in game.ask(f"!uh act {second}", "Red", until="with Longsword")
+
+
+@pytest.mark.parametrize(
+    ("code", "result"),
+    [
+        ('select(2, pcall(string.gsub, "Grizzled veteran", "%s+$", ""))', "pattern too complex"),
+        ('("Роман"):gsub("[%[{<]", "("):gsub("[%]}>]", ")") .. ""', "Р)(ан"),  # noqa: RUF001
+        ('JSON.encode("D\u2019Artagnan")', '"D?Artagnan"'),
+        ("""tostring(pcall(json.parse, '{"a":-1}'))""", "false"),
+        ("""type(json.parse('{"a":null}').a)""", "userdata"),
+    ],
+)
+def test_the_stand_in_fails_as_moonsharp_does(code, result):
+    with Game() as game:
+        assert game.run(f"return {code}") == result
+
+
 def test_choices_and_the_tables_own_dice_reach_the_server(game, client):
     url = start(game)
     awaited = game.ask("!uh initiative", until="Zoë (b): !uh")
@@ -97,9 +192,17 @@ def test_a_refusal_goes_to_whoever_typed_it(game, client, color, message, refusa
     assert client.get(url).json()["version"] == 1
 
 
-def test_a_line_that_cannot_be_read_is_named(game):
-    figures = [KNIGHT | {"description": "Strenght: 12"}, KOBOLDS[0]]
-    assert "strenght" in game.ask("!uh start", selected=figures, heard_by=HOST)
+@pytest.mark.parametrize(
+    ("line", "refusal"),
+    [
+        ("Strenght: 12", "strenght"),
+        ("Attack Bite: 1d6, inflicts: Venom", "needs a line such as 'Condition Venom:"),
+        ("Aid Mend: 2d8", "Aid Mend: Write '2d8' as a name"),
+    ],
+)
+def test_a_line_that_cannot_be_read_is_named(game, line, refusal):
+    figures = [KNIGHT | {"description": line}, KOBOLDS[0]]
+    assert refusal in game.ask("!uh start", selected=figures, heard_by=HOST)
 
 
 def test_ordinary_chat_passes_through(game):

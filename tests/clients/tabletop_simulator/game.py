@@ -2,6 +2,7 @@
 
 import json
 import queue
+import re
 import subprocess
 import threading
 from collections import defaultdict
@@ -15,20 +16,31 @@ SCRIPT = ROOT / "integrations" / "tabletop-simulator" / "upperhand.lua"
 HOST = "Black"
 
 
-def lua(value):
+def lua(value, null="nil"):
     match value:
         case dict():
-            return "{" + ",".join(f"[{lua(key)}]={lua(item)}" for key, item in value.items()) + "}"
+            return "{" + ",".join(f"[{lua(key)}]={lua(item, null)}" for key, item in value.items()) + "}"
         case list():
-            return "{" + ",".join(map(lua, value)) + "}"
+            return "{" + ",".join(lua(item, null) for item in value) + "}"
         case str():
             return '"' + "".join(f"\\{byte:03}" for byte in value.encode()) + '"'
         case _:
-            return "nil" if value is None else json.dumps(value)
+            return null if value is None else json.dumps(value)
+
+
+def parsed_natively(text):
+    """MoonSharp 2.0 reads JSON with its Lua lexer: no negative numbers, no `\\/` or `\\u`, and null is an object."""
+    escapes = set(re.findall(r"\\(.)", text))
+    if escapes & {"/", "u"} or re.search(r"[:,\[]-", re.sub(r'"(\\.|[^"\\])*"', "", text)):
+        return "error('unexpected token')"
+    return f"return {lua(json.loads(text), 'NULL')}"
 
 
 class Game:
-    """`chat` holds what was printed, by seat colour or "all". An error in the script fails the test."""
+    """`chat` holds what was printed, by seat colour or "all". An error in the script fails the test.
+
+    `decoded` holds the texts that each JSON library was given.
+    """
 
     def __init__(self, saved=""):
         argv = [lua_path(), Path(__file__).with_name("stand_in.lua"), SCRIPT]
@@ -37,8 +49,9 @@ class Game:
         self._due = queue.SimpleQueue()
         self.chat = defaultdict(list)
         self.answered = []
+        self.decoded = defaultdict(list)
         self.lose_next_answer = False
-        self._run(f"onLoad({lua(saved)})")
+        self.run(f"onLoad({lua(saved)})")
 
     def __enter__(self):
         return self
@@ -49,7 +62,7 @@ class Game:
 
     def type(self, message, color=HOST, selected=()):
         sender = {"color": color, "admin": color == HOST, "selected": list(selected)}
-        self._run(f"CHAT({lua(message)}, {lua(sender)})")
+        self.run(f"CHAT({lua(message)}, {lua(sender)})")
 
     def ask(self, message, color=HOST, selected=(), *, heard_by="all", until=""):
         """Type a message, and return the first line after it that holds `until`."""
@@ -61,16 +74,19 @@ class Game:
 
     def wait(self, condition):
         while not condition():
-            self._run(self._due.get(timeout=90))
+            self.run(self._due.get(timeout=90))
 
     def save(self):
-        return self._run("return onSave()")
+        return self.run("return onSave()")
 
-    def _run(self, code):
+    def run(self, code):
         print(code, file=self._lua.stdin, flush=True)
         while "done" not in (said := json.loads(self._lua.stdout.readline())):
             if "decode" in said:
-                print(lua(json.loads(said["decode"])), file=self._lua.stdin, flush=True)
+                text = said["decode"]
+                self.decoded[said["by"]].append(text)
+                code = parsed_natively(text) if said["by"] == "json" else f"return {lua(json.loads(text))}"
+                print(code, file=self._lua.stdin, flush=True)
             elif "text" in said:
                 self.chat[said["to"]].append(said["text"])
             else:
