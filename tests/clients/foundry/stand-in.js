@@ -1,8 +1,10 @@
 // The few globals of Foundry VTT 13 that the module uses. Each page is one user's browser: `?user=ID`.
 // The world lies in localStorage, and a BroadcastChannel is the socket. The test sets `window.TOKENS`.
+// As in Foundry, every browser has every chat message. `window.RECEIVED` is what came over its socket.
 
 const collection = (items) => Object.assign(items, { get: (id) => items.find((each) => each.id === id) });
 const stored = (name, otherwise) => JSON.parse(localStorage.getItem(name)) ?? otherwise;
+const randomID = () => Math.random().toString(36).slice(2);
 const store = (name, value) => localStorage.setItem(name, JSON.stringify(value));
 
 function append(list, tag, html) {
@@ -14,11 +16,19 @@ const users = collection(["gm", "ann", "bob"].map((id) => ({ id, name: id, isGM:
 users.activeGM = users.get("gm");
 const user = users.get(new URLSearchParams(location.search).get("user"));
 
+const flagsOf = (place, given = {}) => ({
+  getFlag: (scope, name) => stored(`${place}.${scope}.${name}`, given[name]),
+  setFlag: async (scope, name, value) => store(`${place}.${scope}.${name}`, value),
+});
+
 const tokens = collection(
-  window.TOKENS.map(({ owner, system, items = [], ...token }) => ({
+  window.TOKENS.map(({ owner, system = {}, items = [], sheet, ...token }) => ({
     hidden: false,
     ...token,
+    ...flagsOf(`token.${token.id}`),
     actor: {
+      ...flagsOf(`actor.${token.id}`, { sheet: sheet && JSON.stringify({ sheet }) }),
+      toObject: () => ({ name: token.name, type: "npc", system, items }),
       system,
       items,
       hasPlayerOwner: Boolean(owner),
@@ -82,17 +92,34 @@ function rollFromData(data) {
   return { ...data, render: async () => `<div class="dice-roll">${formula} = ${data.total}</div>` };
 }
 
+/** As Foundry does, it takes a bare <div> and copies its HTML. */
+function prompt({ content, ok }) {
+  if (content.tagName !== "DIV" || content.attributes.length) throw new Error("The content is no bare div.");
+  const dialog = append("dialogs", "form", `${content.innerHTML}<button>${ok.label}</button>`);
+  return new Promise((resolve) => {
+    dialog.onsubmit = (event) => {
+      event.preventDefault();
+      resolve(ok.callback?.(event, event.submitter));
+      dialog.remove();
+    };
+  });
+}
+
 const notify = (level) => (html) => (append("notifications", "li", html).className = level);
 
 Object.assign(window, {
   Hooks: { on: hook, once: hook },
   Roll: { fromData: rollFromData },
   canvas: { scene, tokens: { controlled: tokens.map((document) => ({ document })) } },
-  ui: { notifications: { warn: notify("warn"), error: notify("error") } },
-  foundry: { utils: { escapeHTML: (text) => new Option(text).innerHTML } },
+  ui: { notifications: { info: notify("info"), warn: notify("warn"), error: notify("error") } },
+  RECEIVED: [],
+  foundry: {
+    applications: { api: { DialogV2: { prompt } } },
+    utils: { escapeHTML: (text) => new Option(text).innerHTML, randomID },
+  },
   ChatMessage: {
     create: async (data) =>
-      storeMessages([...stored("messages", []), { ...data, id: crypto.randomUUID(), author: user.id }]),
+      storeMessages([...stored("messages", []), { ...data, id: randomID(), author: user.id }]),
     deleteDocuments: async (ids) =>
       storeMessages(stored("messages", []).filter(({ id }) => !ids.includes(id))),
     getSpeaker: ({ token }) => ({ token: token.id, alias: token.name }),
@@ -100,6 +127,7 @@ Object.assign(window, {
   game: {
     user,
     users,
+    system: { id: window.SYSTEM },
     scenes: collection([scene]),
     get messages() {
       return messages();
@@ -110,10 +138,12 @@ Object.assign(window, {
       set: async (_, name, value) => store(placeOf(name), value),
     },
     socket: {
-      emit: (channel, message) => socket.postMessage(JSON.stringify([channel, message, user.id])),
+      emit: (channel, message, options) => socket.postMessage(JSON.stringify([channel, message, user.id, options?.recipients])),
       on: (wanted, work) =>
         socket.addEventListener("message", ({ data }) => {
-          const [channel, message, sender] = JSON.parse(data);
+          const [channel, message, sender, recipients] = JSON.parse(data);
+          if (recipients && !recipients.includes(user.id)) return;
+          window.RECEIVED.push(message);
           if (channel === wanted) work(message, sender);
         }),
     },

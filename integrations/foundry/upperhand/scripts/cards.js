@@ -1,79 +1,68 @@
-// The chat card of an awaited move. It offers the server's legal choices, and knows no rules.
+// The chat card of an awaited move. Foundry sends every message to every browser, so the message says only
+// whose move it is, and each browser draws the card from its own user's view of the contest.
 
 import { showingRefusals } from "./api.js";
+import { board } from "./board.js";
+import { choices } from "./choices.js";
 import { element } from "./dom.js";
-import { submit } from "./relay.js";
+import { submit, viewOf } from "./relay.js";
+import { setting } from "./settings.js";
+import { nameFor } from "./unseen.js";
 
-export function moveCard({ contest, version, awaiting, names }) {
-  const fields = element("form", { onsubmit: (event) => event.preventDefault() }, ...inputs(awaiting, names));
-  const chosen = () => Object.fromEntries([...new FormData(fields)].filter(([, value]) => value !== ""));
-  const row = (buttons) =>
-    element(
-      "div",
-      { className: "flexrow" },
-      ...Object.entries(buttons).map(([label, command]) => {
-        const send = () => submit(contest, { ...command(), expected_version: version });
-        return element("button", { type: "button", onclick: () => showingRefusals(send) }, label);
-      }),
-    );
-  const tools = {
-    "Play a round": () => ({ type: "auto", until: "round" }),
-    Undo: () => ({ type: "undo" }),
-    End: () => ({ type: "end" }),
+const TOOLS = {
+  "Play a round": () => ({ type: "auto", until: "round" }),
+  Undo: () => ({ type: "undo" }),
+  End: () => ({ type: "end" }),
+};
+
+export async function moveCard({ contest, version, contestant, command }) {
+  const state = await viewOf(contest, version);
+  const awaiting = state.awaiting.find((each) => each.contestant === contestant && each.command === command);
+  if (!awaiting) return element("p", {}, "This move is no longer awaited.");
+  const name = (each) => nameFor(game.user, setting("contest"), each.id, each.label ?? each.name);
+  const names = Object.fromEntries(state.contestants.map((each) => [each.id, name(each)]));
+  const { form, chosen } = choices(awaiting, names);
+  const button = ([label, made]) => {
+    const send = () => submit(contest, { ...made(), expected_version: version });
+    return element("button", { type: "button", onclick: () => showingRefusals(send) }, label);
   };
+  const row = (buttons) => element("div", { className: "flexrow" }, ...Object.entries(buttons).map(button));
   return element(
     "div",
     { className: "upperhand-move" },
     element("p", {}, prompt(awaiting, names)),
-    fields,
+    form,
     row(moves(awaiting, chosen)),
-    game.user.isGM && row(tools),
+    game.user.isGM && row(TOOLS),
+    board(state, names),
   );
 }
 
-function prompt({ command, contestant, attacker, behind, skill, argument }, names) {
+function prompt({ command, contestant, attacker, behind, skill, argument, actions_left, die }, names) {
   const name = names[contestant];
   return {
     initiative: "A new round begins.",
-    act: `It is ${name}'s turn.`,
+    act: `It is ${name}'s turn.${actions_left ? ` Actions left: ${actions_left}.` : ""}`,
     react: `${name} answers ${names[attacker]} with ${skill}.`,
     push: `${name} is ${behind} behind, and may push.`,
+    damage: `${name} hits, and rolls ${die} for damage.`,
     ruling: `${name} asks to roll ${skill}. ${argument ?? ""}`,
     auto: "Automatic play has paused.",
   }[command];
 }
 
 /** Each button's label, and what makes its command. */
-function moves({ command: type, contestant: actor, until, alternatives = [] }, chosen) {
+function moves({ command: type, contestant: actor, until, targets, aids, alternatives = [] }, chosen) {
   const move = (fields) => () => ({ type, actor: actor ?? undefined, ...chosen(), ...fields });
   const instead = (other) => [other[0].toUpperCase() + other.slice(1), () => ({ type: other, actor })];
+  const canAct = targets?.length || aids?.length;
   return {
     initiative: { "Roll initiative": move() },
-    act: { Act: move(), ...Object.fromEntries(alternatives.map(instead)) },
+    act: { ...(canAct && { Act: move() }), ...Object.fromEntries(alternatives.map(instead)) },
     react: { React: move() },
-    push: { Push: move(), Decline: move({ points: 0 }) },
+    push: { Push: move(), Decline: move({ points: 0, effort_from: undefined }) },
+    damage: { "Roll damage": move() },
     ruling: { Grant: move({ granted: true }), Deny: move({ granted: false }) },
     auto: { "Go on": move({ until: until?.[0] }) },
   }[type];
-}
-
-function inputs({ command, targets, attacks, attack, dice, die, max_effort, behind }, names) {
-  const select = (name, values, usual, text = (value) => value) =>
-    element("select", { name }, ...values.map((each) => new Option(text(each), each, false, each === usual)));
-  const number = (name, value) => element("input", { type: "number", name, min: 0, max: max_effort, value });
-  const labelled = (label, input) => element("label", { className: "form-group" }, label, input);
-  const targetName = (id) => {
-    const namesakes = targets.filter((other) => names[other] === names[id]);
-    return namesakes.length > 1 ? `${names[id]} (${namesakes.indexOf(id) + 1})` : names[id];
-  };
-  // With no usual attack, the empty choice leaves it to the rules.
-  const attackNames = [...(attack ? [] : [""]), ...(attacks ?? []).map((each) => each.name)];
-  return [
-    targets && labelled("Target", select("target", targets, null, targetName)),
-    attacks?.length && labelled("Attack", select("attack", attackNames, attack)),
-    dice?.length > 1 && labelled("Die", select("die", dice, die)),
-    command === "push"
-      ? labelled("Points", number("points", Math.min(behind + 1, max_effort)))
-      : max_effort && labelled("Effort", number("effort", 0)),
-  ];
 }

@@ -2,10 +2,12 @@
 
 import { Refusal, notify, request, showingRefusals } from "./api.js";
 import { MODULE, setting } from "./settings.js";
-import { setupOfSelection } from "./sheets.js";
+import { selection, setupOf } from "./setup.js";
+import { aliasesOf, tokenOf, withRevealedNames } from "./unseen.js";
 
 const WAIT_SECONDS = 25;
 const RETRY_MS = 2000;
+const SPECTATOR = { role: "spectator", read_only: true };
 
 let following = new AbortController();
 
@@ -13,11 +15,18 @@ export const isHost = () => game.users.activeGM?.id === game.user.id;
 
 export async function startContest() {
   if (!isHost()) throw new Refusal(`Only ${game.users.activeGM.name}, the active GM, can start a contest.`);
-  const step = await request("contests", { body: setupOfSelection() });
+  const chosen = selection();
+  const aliases = aliasesOf(chosen);
+  const step = await request("contests", { body: await setupOf(chosen, aliases) });
   step.warnings.forEach((warning) => notify("warn", warning));
   following.abort();
   const contestants = step.state.contestants.map((each) => each.id);
-  await remember({ id: step.id, scene: canvas.scene.id, contestants, after: 0 });
+  const unseen = Object.fromEntries(
+    step.state.contestants
+      .filter(({ id }) => aliases[id])
+      .map(({ id, name, label }) => [id, { alias: name, label: label ?? name }]),
+  );
+  await remember({ id: step.id, scene: canvas.scene.id, contestants, unseen, after: 0 });
   followContest();
 }
 
@@ -27,11 +36,14 @@ export function followContest() {
   const { signal } = (following = new AbortController());
   showingRefusals(async () => {
     let dealt = null;
+    let trouble = null;
     while (isHost() && setting("contest").id && !signal.aborted) {
       try {
         dealt = await catchUp(setting("contest"), dealt, signal);
+        trouble = null;
       } catch (error) {
         if (!error.passing) throw error;
+        if (!signal.aborted && trouble !== error.message) notify("warn", (trouble = error.message));
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
@@ -40,21 +52,36 @@ export function followContest() {
 
 /** A player's move goes with a player's token, so the server decides what they may do. */
 export async function sendCommand(user, contestId, command) {
+  const contest = current(contestId);
+  const key = user.isGM ? undefined : await playersToken(user, contest);
+  if (key === null) throw new Refusal("You own none of the tokens in this contest.");
+  await request(`contests/${contest.id}/commands`, { body: { ...command }, key });
+}
+
+/** Read with the user's own token too, so the server decides what they may see. */
+export async function stateFor(user, contestId, version) {
+  const contest = current(contestId);
+  const key = user.isGM
+    ? undefined
+    : ((await playersToken(user, contest)) ?? (await tokenFor(contest, SPECTATOR)));
+  return request(`contests/${contest.id}?at=${Number(version)}`, { key });
+}
+
+function current(contestId) {
   const contest = setting("contest");
   if (contestId !== contest.id) throw new Refusal("That contest is no longer being played here.");
-  let key;
-  if (!user.isGM) {
-    const contestants = contest.contestants.filter((id) => owns(user, contest, id));
-    if (!contestants.length) throw new Refusal("You own none of the tokens in this contest.");
-    key = await tokenFor(contest, { role: "player", contestants });
-  }
-  await request(`contests/${contest.id}/commands`, { body: command, key });
+  return contest;
+}
+
+async function playersToken(user, contest) {
+  const contestants = contest.contestants.filter((id) => owns(user, contest, id));
+  return contestants.length ? tokenFor(contest, { role: "player", contestants }) : null;
 }
 
 /** Returns the version whose cards lie in the chat log. */
 async function catchUp(contest, dealt, signal) {
   // The chat log is public, so it is written from what a spectator may see.
-  const key = await tokenFor(contest, { role: "spectator", read_only: true });
+  const key = await tokenFor(contest, SPECTATOR);
   let { after } = contest;
   const query = new URLSearchParams({ format: "foundry", after, wait: dealt === after ? WAIT_SECONDS : 0 });
   for (const post of (await request(`contests/${contest.id}/posts?${query}`, { key, signal })).items) {
@@ -64,7 +91,7 @@ async function catchUp(contest, dealt, signal) {
     if (!signal.aborted) await remember({ ...contest, after });
   }
   if (dealt === after) return dealt;
-  const state = await request(`contests/${contest.id}`, { signal });
+  const state = await request(`contests/${contest.id}`, { key, signal });
   if (state.version !== after) return dealt;
   await deal(contest, state);
   if (state.status === "ended" && !signal.aborted) await remember({});
@@ -75,22 +102,21 @@ async function show(contest, post) {
   const rolls = (post.rolls ?? []).map((data) => Roll.fromData(data));
   // Foundry draws a message's rolls by itself only if the message has no HTML of its own.
   const dice = await Promise.all(rolls.map((roll) => roll.render()));
-  const content = post.content + dice.join("");
+  const content = withRevealedNames(post.content, contest) + dice.join("");
   await ChatMessage.create({ content, rolls, speaker: speakerFor(contest, post.speaker) });
 }
 
 async function deal(contest, state) {
   const stale = game.messages.filter((message) => message.getFlag(MODULE, "move"));
   await ChatMessage.deleteDocuments(stale.map((message) => message.id));
-  const names = Object.fromEntries(state.contestants.map((each) => [each.id, each.name]));
-  for (const awaiting of state.awaiting) {
+  for (const { contestant, command } of state.awaiting) {
     const mayMove = (user) =>
-      user.isGM || (awaiting.command !== "ruling" && owns(user, contest, awaiting.contestant));
+      user.isGM || (command !== "ruling" && owns(user, contest, contestant));
     await ChatMessage.create({
       content: "<p>A move is awaited.</p>",
-      speaker: speakerFor(contest, awaiting.contestant),
-      whisper: awaiting.command === "initiative" ? [] : game.users.filter(mayMove).map((user) => user.id),
-      flags: { [MODULE]: { move: { contest: contest.id, version: state.version, awaiting, names } } },
+      speaker: speakerFor(contest, contestant),
+      whisper: command === "initiative" ? [] : game.users.filter(mayMove).map((user) => user.id),
+      flags: { [MODULE]: { move: { contest: contest.id, version: state.version, contestant, command } } },
     });
   }
 }
@@ -107,11 +133,9 @@ async function tokenFor(contest, wanted) {
 
 const remember = (contest) => game.settings.set(MODULE, "contest", contest);
 
-const tokenOf = (contest, id) => game.scenes.get(contest.scene)?.tokens.get(id);
-
 const owns = (user, contest, id) => tokenOf(contest, id)?.actor?.testUserPermission(user, "OWNER");
 
 function speakerFor(contest, id) {
   const token = tokenOf(contest, id);
-  return token ? ChatMessage.getSpeaker({ token }) : { alias: "Upperhand" };
+  return token && !token.hidden ? ChatMessage.getSpeaker({ token }) : { alias: "Upperhand" };
 }

@@ -3,21 +3,26 @@
 import { showingRefusals } from "./api.js";
 import { moveCard } from "./cards.js";
 import { followContest, startContest } from "./contest.js";
+import { element } from "./dom.js";
+import { editSheets } from "./editor.js";
 import { listen } from "./relay.js";
 import { MODULE, registerSettings } from "./settings.js";
-import { oddsCard, simulate } from "./simulate.js";
+import { simulate } from "./simulate.js";
 
+/** @type {[string, string, string, () => Promise<unknown>][]} */
 const TOOLS = [
   ["upperhandStart", "Upperhand: start a contest", "fa-solid fa-hand-fist", startContest],
   ["upperhandSimulate", "Upperhand: simulate", "fa-solid fa-chart-simple", simulate],
+  ["upperhandSheet", "Upperhand: sheet", "fa-solid fa-scroll", editSheets],
 ];
 
-Hooks.once("init", registerSettings);
-
-Hooks.once("ready", () => {
+// Cards are drawn before `ready`, and need the socket.
+Hooks.once("init", () => {
+  registerSettings();
   listen();
-  followContest();
 });
+
+Hooks.once("ready", followContest);
 
 // When a GM comes or goes, another may be the active one.
 Hooks.on("userConnected", (user) => user.isGM && followContest());
@@ -34,7 +39,10 @@ Hooks.on("renderChatMessageHTML", (message, html) => {
   // A card that a player made could get the GM to send a command of the player's choice.
   if (!message.author?.isGM) return;
   const move = message.getFlag(MODULE, "move");
-  const odds = message.getFlag(MODULE, "odds");
-  const card = (move && moveCard(move)) || (odds && oddsCard(odds));
-  if (card) html.querySelector(".message-content").replaceChildren(card);
+  const draw = (card) => html.querySelector(".message-content").replaceChildren(card);
+  if (!move) return;
+  showingRefusals(
+    async () => draw(await moveCard(move)),
+    (refusal) => draw(element("p", {}, refusal)),
+  );
 });

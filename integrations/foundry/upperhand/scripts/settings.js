@@ -2,13 +2,17 @@
 
 export const MODULE = "upperhand";
 
+/**
+ * @template {ClientSettings.KeyFor<"upperhand">} Name
+ * @param {Name} name
+ */
 export const setting = (name) => game.settings.get(MODULE, name);
 
 export function registerSettings() {
   const register = (name, options) => game.settings.register(MODULE, name, { config: true, ...options });
   register("address", {
     name: "Server address",
-    hint: "As the GM's browser reaches it. If Foundry is served over https, this must be https too.",
+    hint: "As the GM's browser reaches it. Under an https Foundry, one on another machine needs https.",
     scope: "world",
     type: String,
     default: "http://127.0.0.1:8000",
@@ -26,6 +30,13 @@ export function registerSettings() {
     scope: "world",
     type: Boolean,
     default: true,
+  });
+  register("terms", {
+    name: "Terms",
+    hint: 'Fields for every set-up, as JSON: {"world": "ID", "effort": "after"}',
+    scope: "world",
+    type: String,
+    default: "",
   });
   register("contest", { scope: "world", config: false, type: Object, default: {} });
 }

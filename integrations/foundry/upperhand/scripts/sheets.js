@@ -1,94 +1,37 @@
-// A set-up from the selected tokens, whose actors are those of the Simple Worldbuilding system.
+// An actor's sheet, which lies in this module's flags under any system.
 
-import { Refusal, notify } from "./api.js";
-import { setting } from "./settings.js";
+import { Refusal, notify, request } from "./api.js";
+import { MODULE } from "./settings.js";
+import { isWorldbuilding, worldbuildingSheet } from "./worldbuilding.js";
 
-const ATTRIBUTE = new RegExp(
-  "^([bm][psei]|strength|dexterity|constitution|beauty|wisdom|intelligence|temper|charisma" +
-    "|(body|mind|mental) (power|skill|endurance|influence))$",
-);
-const TRAIT_GROUPS = ["skills", "qualities", "powers"];
-const SHEET_FIELDS = ["armor", "defense", "substitute"];
-const ATTACK_FIELDS = ["skill", "against", "harms", "uses", "manual", "reputation"];
-const SIDES = new Map([
-  [1, "Friendly"],
-  [0, "Neutral"],
-  [-1, "Hostile"],
-  [-2, "Secret"],
-]);
+/** `{ sheet, terms }`, where `terms` are what the sheet needs of a contest; or null. */
+export const keptSheet = (actor) => JSON.parse(actor.getFlag(MODULE, "sheet") ?? "null");
 
-const fold = (name) =>
-  name
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_-]+/g, " ");
+/** As text, because Foundry merges an object into the old one, and what was deleted would stay. */
+export const keepSheet = (actor, kept) => actor.setFlag(MODULE, "sheet", JSON.stringify(kept));
 
-export function setupOfSelection() {
-  const tokens = canvas.tokens.controlled.map((token) => token.document);
-  if (tokens.length < 2) throw new Refusal("Select two or more tokens.");
-  const bare = tokens.find((token) => !token.actor?.system.attributes);
-  if (bare) throw new Refusal(`${bare.name} has no Simple Worldbuilding actor. Give it one, or deselect it.`);
-  const sides = sidesOf(tokens);
-  const usesCards = sides.some((side) => side.contestants.some((each) => each.qualities || each.powers));
-  return { name: canvas.scene.name.slice(0, 100), ruleset: usesCards ? "cards" : "dice", sides };
+/** The kept sheet, or else one made from what the actor's own system holds. */
+export async function sheetOf(token) {
+  const { actor, name } = token;
+  if (!actor) throw new Refusal(`${name} has no actor. Give it one, or deselect it.`);
+  const kept = keptSheet(actor);
+  if (kept) return kept;
+  if (isWorldbuilding(actor)) return { sheet: worldbuildingSheet(token) };
+  if (game.system.id === "dnd5e") return converted(name, actor.toObject());
+  throw new Refusal(`${name} has no sheet. Select it alone, and press "Upperhand: sheet".`);
 }
 
-/** Sides go by disposition. Tokens that all share one are each on their own. */
-function sidesOf(tokens) {
-  const npcsPlay = setting("autoNpcs") && tokens.some((token) => token.actor.hasPlayerOwner);
-  const contestant = (token) => ({
-    ...sheetOf(token),
-    id: token.id,
-    name: token.name,
-    hidden: token.hidden,
-    control: npcsPlay && !token.actor.hasPlayerOwner ? "auto" : "manual",
-  });
-  if (tokens.every((token) => token.disposition === tokens[0].disposition)) {
-    return tokens.map((token, index) => ({
-      name: `${token.name} (${index + 1})`,
-      contestants: [contestant(token)],
-    }));
-  }
-  return [...SIDES]
-    .map(([disposition, name]) => ({
-      name,
-      contestants: tokens.filter((token) => token.disposition === disposition).map(contestant),
-    }))
-    .filter((side) => side.contestants.length);
+/** `source` is a dnd5e actor's data, or the text of a stat block. */
+export async function converted(name, source) {
+  const { characters, terms, warnings } = await request("rosters?convert=d20", { body: source });
+  if (characters.length !== 1) throw new Refusal(`That is ${characters.length} creatures. Give one.`);
+  warnings.forEach((warning) => notify("warn", `${name}: ${warning}`));
+  return { sheet: characters[0], terms };
 }
 
-function sheetOf({ name, actor }) {
-  const sheet = {};
-  const unused = [];
-  for (const { group, key, label, value } of entriesOf(actor)) {
-    const attribute = [key, label].map(fold).find((each) => ATTRIBUTE.test(each));
-    if (TRAIT_GROUPS.includes(group)) (sheet[group] ??= {})[label] = value;
-    else if (attribute) (sheet.attributes ??= {})[attribute] = value;
-    else if (SHEET_FIELDS.includes(fold(key))) sheet[fold(key)] = value;
-    else unused.push(label);
-  }
-  if (unused.length) notify("warn", `${name}: not used: ${unused.join(", ")}.`);
-  return { ...sheet, attacks: [...actor.items].flatMap(attacksOf) };
-}
-
-/** An item is an attack if it has a `damage`, in points or dice. */
-function attacksOf(item) {
-  const fields = new Map(entriesOf(item).map(({ key, value }) => [fold(key), value]));
-  if (!fields.has("damage")) return [];
-  const damage = fields.get("damage");
-  const given = [...fields].filter(([key]) => ATTACK_FIELDS.includes(key));
-  return [{ name: item.name, [isNaN(damage) ? "dice" : "damage"]: damage, ...Object.fromEntries(given) }];
-}
-
-/** A document's attributes that are filled in, those in groups too. */
-function entriesOf(document) {
-  const { attributes = {}, groups = {} } = document.system;
-  const entry = (group, key, { label, value }) => ({ group, key, label: label || key, value });
-  return Object.entries(attributes)
-    .flatMap(([key, held]) =>
-      Object.hasOwn(groups, key)
-        ? Object.entries(held).map(([inner, attribute]) => entry(fold(key), inner, attribute))
-        : [entry(null, key, held)],
-    )
-    .filter(({ value }) => (value ?? "") !== "");
+/** One contestant of a set-up file, in YAML or JSON. */
+export async function written(text) {
+  const indented = text.replaceAll("\t", "  ").replace(/^/gm, "    ");
+  const setup = await request("setups/read", { body: `sides:\n- contestants:\n  -\n${indented}` });
+  return setup.sides[0].contestants[0];
 }
