@@ -1,14 +1,16 @@
 """The Foundry module in Chromium, against the real server and a stand-in for Foundry's globals."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.tools import ROOT, npm_tool, serving_files
+from tests.clients.tools import NODE_MODULES, ROOT, chromium_path, npm_tool, run, serving_files
 from tests.support.faults import items_of
-from tests.support.servers import Server
+from tests.support.servers import Server, free_port
 
+FVTT_TYPES = "fvtt-types@13.346.0-beta.20251209192131"
 NAME = "<img src=x onerror=alert(1)> [[1d6]] @UUID[Actor.a]"
 
 
@@ -37,9 +39,29 @@ KOBOLD = {
     "id": "kobold0123456789",
     "name": "Kobold",
     "disposition": -1,
-    "hidden": True,
     "system": {"groups": {}, "attributes": attributes(BE=9)},
     "items": [weapon("Dagger", damage=2)],
+}
+LURKER = {
+    "id": "lurker0123456789",
+    "name": "Vampire",
+    "disposition": -1,
+    "hidden": True,
+    "sheet": {
+        "attributes": {"BE": 777},
+        "skills": {"Mesmer": 3},
+        "attacks": [{"name": "Fangs", "damage": 1}],
+    },
+}
+DRAGON = json.loads((ROOT / "examples/dragon.json").read_text())
+OGRE = {
+    "id": "ogre",
+    "name": "Ogre",
+    "disposition": -1,
+    "system": {
+        "abilities": {"str": {"value": 19}, "dex": {"value": 8}, "con": {"value": 16}},
+        "attributes": {"hp": {"value": 59, "max": 59}, "ac": {"value": 11}},
+    },
 }
 
 
@@ -48,16 +70,20 @@ def world(new_page):
     """`world(server)` logs the GM in, with `tokens` selected. `join(gm, "ann")` adds a player."""
     with serving_files(ROOT) as origin:
 
-        def log_in(server, tokens=(KNIGHT, KOBOLD), key=None):
-            gm = new_page()
-            gm.context.add_init_script(f"window.TOKENS = {json.dumps(tokens)}")
-            gm.goto(f"{origin}/tests/clients/foundry/?user=gm")
-            gm.wait_for_selector("body.ready", state="attached")
-            for name, value in {"address": f"{server.url}/", "key": key or server.key}.items():
-                gm.evaluate("([name, value]) => game.settings.set('upperhand', name, value)", [name, value])
-            return gm
+        def log_in(server, tokens=(KNIGHT, KOBOLD), system="worldbuilding", **settings):
+            settings = {"address": f"{server.url}/", "key": server.key} | settings
+            return open_world(new_page(), origin, tokens, system, settings)
 
         yield log_in
+
+
+def open_world(gm, origin, tokens, system, settings):
+    gm.context.add_init_script(f"window.TOKENS = {json.dumps(tokens)}; window.SYSTEM = '{system}'")
+    gm.goto(f"{origin}/tests/clients/foundry/?user=gm")
+    gm.wait_for_selector("body.ready", state="attached")
+    for name, value in settings.items():
+        gm.evaluate("([name, value]) => game.settings.set('upperhand', name, value)", [name, value])
+    return gm
 
 
 def join(gm, user):
@@ -88,8 +114,27 @@ def press(page, name):
     expect(page.locator(f"[id='{card}']")).to_have_count(0)
 
 
+def all_that_reached(page):
+    """Every chat message, shown or not, the world's settings, and what came over the socket."""
+    return page.evaluate("JSON.stringify([localStorage.messages, localStorage['world.contest'], RECEIVED])")
+
+
+def edit_sheet(gm, token_id, source, text=""):
+    gm.evaluate("id => { canvas.tokens.controlled = [{ document: canvas.scene.tokens.get(id) }] }", token_id)
+    button(gm, "Upperhand: sheet").click()
+    gm.get_by_label("Sheet from").select_option(label=source)
+    gm.locator("textarea").fill(text)
+
+
+def save_and_start(gm, client):
+    button(gm, "Save").click()
+    expect(gm.locator(".info")).to_be_visible()
+    gm.reload()
+    return client.get(f"{start(gm)}/events").json()["items"][0]["setup"]
+
+
 def test_selected_tokens_become_sheets(world, server, client):
-    gm = world(server)
+    gm = world(server, [KNIGHT, KOBOLD | {"hidden": True}])
     setup = client.get(f"{start(gm)}/events").json()["items"][0]["setup"]
     assert [side["name"] for side in setup["sides"]] == ["Friendly", "Hostile"]
     [knight], [kobold] = (side["contestants"] for side in setup["sides"])
@@ -123,6 +168,115 @@ def test_a_player_plays_a_whole_contest_from_chat_cards(world, server, client):
     )
 
 
+def test_a_player_fights_the_dragon_from_chat_cards(world, server, client):
+    tokens = [
+        {"id": f"{sheet['name']}{copy}", "name": sheet["name"], "sheet": sheet} | side
+        for side, listed in zip(
+            ({"disposition": 1, "owner": "ann"}, {"disposition": -1}), DRAGON["sides"], strict=True
+        )
+        for sheet in listed["contestants"]
+        for copy in range(sheet.get("count", 1))
+    ]
+    for token in tokens[:4]:
+        token["sheet"] = token["sheet"] | {"reacts": "auto"}
+    gm = world(server, tokens, "any", terms=json.dumps({"world": DRAGON["world"], "seed": 1}))
+    ann, url = join(gm, "ann"), start(gm)
+    expect(ann.locator("tr", has_text="Goblin 2")).to_contain_text("arrives in round 3")
+    expect(ann.locator("tr", has_text="Archer")).to_contain_text("back rank, covered")
+    boards = ""
+    while awaiting := client.get(url).json()["awaiting"]:
+        boards += ann.locator(".upperhand-board").text_content()
+        if awaiting[0]["command"] == "initiative":
+            press(ann, "Roll initiative")
+            continue
+        offered = ann.get_by_label("Move").locator("option").all_text_contents()
+        limited = [text for text in offered if "left" in text]
+        if limited:
+            ann.get_by_label("Move").select_option(label=limited[0])
+        press(ann, "Act")
+    events = items_of(client, f"{url}/events")
+    by_hand = [
+        event["command"] for event in events if event["by"].startswith("player") and "command" in event
+    ]
+    assert {"Bless", "Potion", "Fireball"} <= {each.get("aid", each.get("attack")) for each in by_hand}
+    assert max(len(each.get("targets", ())) for each in by_hand) == 4
+    assert any(event.get("arrived") for event in events)
+    assert "Blessed through round" in boards
+    assert "Breath ready in round" in boards
+    assert story(ann) == [event["text"] for event in events]
+    expect(ann.locator(".error")).to_have_count(0)
+
+
+@pytest.mark.parametrize("disposition", [-1, 1])
+def test_nothing_of_a_hidden_token_reaches_a_player_until_it_is_revealed(world, server, client, disposition):
+    lurker = LURKER | {"name": f"Vampire {NAME}", "disposition": disposition}
+    gm = world(server, [KNIGHT, lurker], autoNpcs=False, terms='{"order": "simultaneous"}')
+    ann, bob, url = join(gm, "ann"), join(gm, "bob"), start(gm)
+    expect(ann.get_by_label("Target")).to_have_text("Unseen A")
+    card = gm.locator(".upperhand-move", has_text="It is Unseen A (Vampire")
+    expect(card).to_contain_text("Fangs")
+    button(card, "Act").click()
+    press(ann, "React")
+    expect(button(ann, "Act")).to_be_visible()
+    for player in (ann, bob):
+        assert not re.search(r"Vampire|Fangs|Mesmer|\b777\b", all_that_reached(player))
+    assert "Longsword" in json.dumps(ann.evaluate("RECEIVED"))
+    assert not bob.evaluate("RECEIVED")
+
+    gm.evaluate("id => { canvas.scene.tokens.get(id).hidden = false }", lurker["id"])
+    client.post(f"{url}/commands", json={"type": "yield", "actor": lurker["id"]}).raise_for_status()
+    expect(ann.get_by_text("won by")).to_be_visible()
+    assert any(line.startswith(lurker["name"]) for line in story(ann))
+    expect(ann.locator("img, .enriched")).to_have_count(0)
+
+
+def test_a_plan_still_finds_a_hidden_token(world, server, client):
+    plan = [{"flee": True, "when": {"out": "vampire"}}]
+    gm = world(server, [KNIGHT, LURKER, KOBOLD | {"sheet": {"tactics": {"plan": plan}}}])
+    setup = client.get(f"{start(gm)}/events").json()["items"][0]["setup"]
+    lurker, kobold = setup["sides"][1]["contestants"]
+    assert kobold["tactics"]["plan"][0]["when"]["out"] == lurker["name"] == "Unseen A"
+
+
+def test_a_written_sheet_is_kept_and_a_bad_one_comes_back(world, server, client):
+    gm = world(server, [KNIGHT, OGRE], "any")
+    edit_sheet(gm, "ogre", "The text below, in YAML or JSON", "armour_class: 2")
+    button(gm, "Save").click()
+    expect(gm.locator(".error")).to_contain_text("armour_class")
+    expect(gm.locator("textarea")).to_have_value("armour_class: 2")
+    gm.locator("textarea").fill("actions: 2\nattacks:\n- name: Club\n  dice: 2d8")
+    gm.get_by_label("Rank").select_option("back")
+    gm.get_by_label("Surprised").check()
+    [ogre] = save_and_start(gm, client)["sides"][1]["contestants"]
+    assert ogre.items() >= {"actions": 2, "rank": "back", "surprised": True}.items()
+    assert ogre["attacks"][0]["dice"] == "2d8"
+
+
+def test_a_sheet_is_filled_from_a_stored_character(world, server, client):
+    sheet = {"name": "Grumbleguts", "attributes": {"BE": 31}}
+    stored = client.post("/v1/characters", json={"sheet": sheet}).raise_for_status().json()["id"]
+    gm = world(server, [KNIGHT, OGRE], "any")
+    edit_sheet(gm, "ogre", "Stored: Grumbleguts")
+    [ogre] = save_and_start(gm, client)["sides"][1]["contestants"]
+    assert (ogre["name"], ogre["character"], ogre["attributes"]["BE"]) == ("Ogre", stored, 31)
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "hit_points"),
+    [
+        ("The actor, converted from dnd5e", "", 59),
+        ("The text below, a d20 stat block", "Ogre\nArmor Class 11\nHit Points 45 (6d10 + 12)", 45),
+        ("As it is", "", 59),
+    ],
+)
+def test_a_sheet_is_filled_by_conversion(world, server, client, source, text, hit_points):
+    gm = world(server, [KNIGHT, OGRE], "dnd5e")
+    edit_sheet(gm, "ogre", source, text)
+    setup = save_and_start(gm, client)
+    assert setup["sides"][1]["contestants"][0]["attributes"]["BE"] == hit_points
+    assert str(setup["reaction_die"]) == "10"
+
+
 def test_a_player_gets_neither_anothers_card_nor_the_gms_tools(world, server, client):
     gm = world(server)
     ann, bob, url = join(gm, "ann"), join(gm, "bob"), start(gm)
@@ -135,7 +289,7 @@ def test_a_player_gets_neither_anothers_card_nor_the_gms_tools(world, server, cl
 
     ending = {"contest": url.rpartition("/")[2], "command": {"type": "end"}}
     ann.evaluate("message => game.socket.emit('module.upperhand', message)", ending)
-    expect(ann.locator(".error")).to_contain_text("end is the GM's")
+    ann.wait_for_function("""RECEIVED.some(({ refusal }) => refusal?.includes("end is the GM's"))""")
     press(gm, "End")
     assert client.get(url).json()["outcome"]["reason"] == "ended_by_gm"
 
@@ -159,13 +313,16 @@ def test_the_chat_log_goes_on_after_a_reload_and_a_server_restart(world, tmp_pat
         for disturb in (gm.reload, server.restart):
             disturb()
             note = {"type": "note", "text": f"After the {disturb.__name__}."}
-            client.post(f"{url}/commands", json=note).raise_for_status()
+            for command in (note, {"type": "note", "text": "A trap.", "secret": True}):
+                client.post(f"{url}/commands", json=command).raise_for_status()
             expect(gm.get_by_text(note["text"])).to_be_visible()
+        gm.wait_for_function("game.messages.at(-1).getFlag('upperhand', 'move')?.version === 5")
         expect(button(gm, "Roll initiative")).to_have_count(1)
-        assert story(gm) == [event["text"] for event in items_of(client, f"{url}/events")]
+        events = items_of(client, f"{url}/events")
+        assert story(gm) == [event["text"] for event in events if event.get("secret") is not True]
 
 
-def test_a_simulation_of_the_selected_tokens_is_whispered_to_the_gm(world, server, client):
+def test_a_simulation_of_the_selected_tokens_is_shown_to_the_gm_alone(world, server, client):
     gm = world(server)
     button(gm, "Upperhand: simulate").click()
     card = gm.locator(".upperhand-odds")
@@ -175,13 +332,17 @@ def test_a_simulation_of_the_selected_tokens_is_whispered_to_the_gm(world, serve
     shown = card.locator("tr", has_text="Friendly").locator("td").nth(1).text_content()
     assert float(shown.removesuffix(" %")) == pytest.approx(100 * result["sides"][0]["win_rate"], abs=0.051)
     expect(card).to_contain_text(result["verdict"]["text"])
-    expect(join(gm, "ann").locator("#chat > li")).to_have_count(0)
+    assert gm.evaluate("game.messages") == []
 
 
 @pytest.mark.parametrize(
     ("options", "refusal"),
     [
         ({"key": "wrong"}, "this key is unknown"),
+        ({"address": f"http://127.0.0.1:{free_port()}"}, "No Upperhand server answers"),
+        ({"address": "localhost:8000"}, "is no address"),
+        ({"terms": "effort: after"}, "are not JSON"),
+        ({"tokens": [KNIGHT, OGRE]}, "Ogre has no sheet"),
         ({"tokens": [KNIGHT]}, "Select two or more tokens"),
         ({"tokens": [KNIGHT, KOBOLD | {"items": [weapon("Sling", damage="1d7")]}]}, "a d7 has no worth"),
     ],
@@ -190,6 +351,35 @@ def test_a_refusal_is_shown_to_the_gm(world, server, options, refusal):
     gm = world(server, **options)
     button(gm, "Upperhand: start a contest").click()
     expect(gm.locator(".error")).to_contain_text(refusal)
+
+
+@pytest.mark.parametrize(("is_secure", "mend"), [(True, "Allow local network access"), (False, "over https")])
+def test_a_blocked_local_address_is_told_from_a_server_that_is_down(browser, server, is_secure, mend):
+    with serving_files(ROOT) as files:
+        origin = files.replace("127.0.0.1", "vtt.test")
+        flags = [
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP vtt.test 127.0.0.1",
+            f"--ip-address-space-overrides={files.removeprefix('http://')}=public",
+            *[f"--unsafely-treat-insecure-origin-as-secure={origin}"] * is_secure,
+        ]
+        with browser.browser_type.launch(executable_path=chromium_path(), args=flags) as public:
+            page = public.new_page()
+            page.context.grant_permissions([])
+            gm = open_world(page, origin, [KNIGHT, KOBOLD], "any", {"address": server.url, "key": server.key})
+            button(gm, "Upperhand: start a contest").click()
+            expect(gm.locator(".error")).to_contain_text(re.compile(f"This browser blocks .*{mend}"))
+
+
+def test_the_scripts_agree_with_foundrys_types():
+    """The package cannot be installed, since it depends on git repositories. Its own types are enough."""
+    folder = NODE_MODULES / ".fvtt-types"
+    if not (folder / FVTT_TYPES).exists():
+        folder.mkdir(exist_ok=True)
+        packed = run("npm", "pack", "--silent", FVTT_TYPES, cwd=folder).strip()
+        run("tar", "xzf", packed, cwd=folder)
+        (folder / packed).rename(folder / FVTT_TYPES)
+    assert not npm_tool("tsc", "--project", "tests/clients/foundry")
 
 
 def test_the_scripts_are_linted_and_formatted():

@@ -124,7 +124,9 @@ def test_the_dragon_is_fought_from_the_prompts_and_nothing_is_decoded_slowly(lai
         game.wait(lambda: game.chat["Red"] or not game.save() or "!uh" in "".join(chat[told:]))  # noqa: B023
         assert not game.chat["Red"]
     events = items_of(client, f"{lair}/events")
-    by_hand = [event["command"] for event in events if event["by"].startswith("player") and "command" in event]
+    by_hand = [
+        event["command"] for event in events if event["by"].startswith("player") and "command" in event
+    ]
     assert any("aid" in command for command in by_hand)
     assert any("targets" in command for command in by_hand)
     assert any(event.get("arrived") for event in events)
@@ -216,6 +218,16 @@ def test_a_lost_answer_doubles_nothing(game, client):
     game.ask("!uh note Rain.", until="Rain.")
     game.wait(lambda: game.answered.count(f"{url}/commands") == 1)
     assert client.get(url).json()["version"] == 2
+
+
+def test_play_goes_on_past_a_secret_note(game, client):
+    url, chat = start(game), game.chat["all"]
+    told = len(chat)
+    client.post(
+        f"{url}/commands", json={"type": "note", "text": "A trap.", "secret": True}
+    ).raise_for_status()
+    game.wait(lambda: chat[told:])
+    assert chat[told:] == ["!uh initiative"]
 
 
 def test_a_saved_game_goes_on_where_it_was_and_holds_no_key(game, server, client):

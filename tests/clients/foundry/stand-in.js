@@ -28,7 +28,7 @@ const tokens = collection(
     ...flagsOf(`token.${token.id}`),
     actor: {
       ...flagsOf(`actor.${token.id}`, { sheet: sheet && JSON.stringify({ sheet }) }),
-      toObject: () => ({ name: token.name, type: "npc", system, items }),
+      toObject: () => structuredClone({ name: token.name, type: "npc", system, items }),
       system,
       items,
       hasPlayerOwner: Boolean(owner),
@@ -138,7 +138,8 @@ Object.assign(window, {
       set: async (_, name, value) => store(placeOf(name), value),
     },
     socket: {
-      emit: (channel, message, options) => socket.postMessage(JSON.stringify([channel, message, user.id, options?.recipients])),
+      emit: (channel, message, options) =>
+        socket.postMessage(JSON.stringify([channel, message, user.id, options?.recipients])),
       on: (wanted, work) =>
         socket.addEventListener("message", ({ data }) => {
           const [channel, message, sender, recipients] = JSON.parse(data);

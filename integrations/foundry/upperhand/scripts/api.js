@@ -30,7 +30,7 @@ export async function request(path, { body, key = setting("key").trim(), signal 
     answer = await response.json();
   } catch {
     const advice = "Check the address in the module settings, and that the server runs.";
-    const isAway = signal?.aborted || response?.status >= 500;
+    const isAway = signal?.aborted || (response && response.status >= 500);
     const cause = isAway ? null : await obstacle(address);
     throw new Refusal(cause ?? `No Upperhand server answers at ${address}. ${advice}`, { passing: true });
   }

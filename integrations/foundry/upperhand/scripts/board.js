@@ -5,7 +5,12 @@ import { element, row } from "./dom.js";
 export function board({ contestants, vital, round }, names) {
   const rows = contestants.map((each) => row("td", names[each.id], left(each, vital), notes(each)));
   const table = element("table", {}, row("th", "Who", vital, "Notes"), ...rows);
-  return element("details", { className: "upperhand-board" }, element("summary", {}, `Round ${round}`), table);
+  return element(
+    "details",
+    { className: "upperhand-board" },
+    element("summary", {}, `Round ${round}`),
+    table,
+  );
 }
 
 function left({ attributes, tracks, wounds }, vital) {

@@ -38,7 +38,9 @@ function movesOf({ command, attack, attacks = [], aids = [], targets, plain_targ
 }
 
 function described({ name, dice, uses, tax, inflicts, grants }) {
-  const notes = [dice, (inflicts ?? grants)?.name, uses && `${uses} left`, tax && `tax ${tax}`].filter(Boolean);
+  const notes = [dice, (inflicts ?? grants)?.name, uses && `${uses} left`, tax && `tax ${tax}`].filter(
+    Boolean,
+  );
   return notes.length ? `${name} (${notes.join(", ")})` : name;
 }
 

@@ -14,7 +14,7 @@ let following = new AbortController();
 export const isHost = () => game.users.activeGM?.id === game.user.id;
 
 export async function startContest() {
-  if (!isHost()) throw new Refusal(`Only ${game.users.activeGM.name}, the active GM, can start a contest.`);
+  if (!isHost()) throw new Refusal(`Only ${game.users.activeGM?.name}, the active GM, can start a contest.`);
   const chosen = selection();
   const aliases = aliasesOf(chosen);
   const step = await request("contests", { body: await setupOf(chosen, aliases) });
@@ -26,7 +26,7 @@ export async function startContest() {
       .filter(({ id }) => aliases[id])
       .map(({ id, name, label }) => [id, { alias: name, label: label ?? name }]),
   );
-  await remember({ id: step.id, scene: canvas.scene.id, contestants, unseen, after: 0 });
+  await remember({ id: step.id, scene: canvas.scene?.id, contestants, unseen, after: 0 });
   followContest();
 }
 
@@ -35,11 +35,11 @@ export function followContest() {
   following.abort();
   const { signal } = (following = new AbortController());
   showingRefusals(async () => {
-    let dealt = null;
+    const versions = { dealt: 0, known: 0 };
     let trouble = null;
     while (isHost() && setting("contest").id && !signal.aborted) {
       try {
-        dealt = await catchUp(setting("contest"), dealt, signal);
+        await catchUp(setting("contest"), versions, signal);
         trouble = null;
       } catch (error) {
         if (!error.passing) throw error;
@@ -78,24 +78,31 @@ async function playersToken(user, contest) {
   return contestants.length ? tokenFor(contest, { role: "player", contestants }) : null;
 }
 
-/** Returns the version whose cards lie in the chat log. */
-async function catchUp(contest, dealt, signal) {
+/** The chat log has the cards of version `dealt`, and the contest is `known` to have reached the other. */
+async function catchUp(contest, versions, signal) {
   // The chat log is public, so it is written from what a spectator may see.
   const key = await tokenFor(contest, SPECTATOR);
+  const path = `contests/${contest.id}`;
   let { after } = contest;
-  const query = new URLSearchParams({ format: "foundry", after, wait: dealt === after ? WAIT_SECONDS : 0 });
-  for (const post of (await request(`contests/${contest.id}/posts?${query}`, { key, signal })).items) {
-    if (signal.aborted) return dealt;
+  const wait = after && after === versions.dealt ? WAIT_SECONDS : 0;
+  const page = await request(`${path}/posts?format=foundry&after=${after}&wait=${wait}`, { key, signal });
+  const reach = async (seq) => {
+    if (seq > after && !signal.aborted) await remember({ ...contest, after: (after = seq) });
+  };
+  for (const post of page.items) {
+    if (signal.aborted) return;
     await show(contest, post);
-    after = post.seq;
-    if (!signal.aborted) await remember({ ...contest, after });
+    await reach(post.seq);
   }
-  if (dealt === after) return dealt;
-  const state = await request(`contests/${contest.id}`, { key, signal });
-  if (state.version !== after) return dealt;
+  // A secret note has no post.
+  await reach(Number(page.next ?? versions.known));
+  if (page.next) return;
+  const state = await request(path, { key, signal });
+  versions.known = state.version;
+  if (state.version !== after || after === versions.dealt) return;
   await deal(contest, state);
+  versions.dealt = after;
   if (state.status === "ended" && !signal.aborted) await remember({});
-  return after;
 }
 
 async function show(contest, post) {
@@ -107,11 +114,10 @@ async function show(contest, post) {
 }
 
 async function deal(contest, state) {
-  const stale = game.messages.filter((message) => message.getFlag(MODULE, "move"));
+  const stale = game.messages.filter((message) => Boolean(message.getFlag(MODULE, "move")));
   await ChatMessage.deleteDocuments(stale.map((message) => message.id));
   for (const { contestant, command } of state.awaiting) {
-    const mayMove = (user) =>
-      user.isGM || (command !== "ruling" && owns(user, contest, contestant));
+    const mayMove = (user) => user.isGM || (command !== "ruling" && owns(user, contest, contestant));
     await ChatMessage.create({
       content: "<p>A move is awaited.</p>",
       speaker: speakerFor(contest, contestant),

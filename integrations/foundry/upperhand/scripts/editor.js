@@ -4,7 +4,7 @@ import { Refusal, notify, request } from "./api.js";
 import { element, labelled, select } from "./dom.js";
 import { MODULE } from "./settings.js";
 import { selection } from "./setup.js";
-import { converted, keepSheet, keptSheet, written } from "./sheets.js";
+import { converted, dataOf, keepSheet, keptSheet, written } from "./sheets.js";
 
 const SOURCES = [
   ["", "As it is"],
@@ -57,10 +57,12 @@ function ask(tokens, sources, { source, text, rank = "", arrives = "", surprised
     labelled("Arrives in round", input({ type: "number", name: "arrives", min: 2, defaultValue: arrives })),
     labelled("Surprised", input({ type: "checkbox", name: "surprised", defaultChecked: Boolean(surprised) })),
   );
+  /** @type {foundry.applications.api.DialogV2.ButtonCallback<Record<string, any>>} */
+  const callback = (_, button) => Object.fromEntries(new FormData(button.form ?? undefined));
   return foundry.applications.api.DialogV2.prompt({
     window: { title: "Upperhand: sheet" },
     content,
-    ok: { label: "Save", callback: (_, button) => Object.fromEntries(new FormData(button.form)) },
+    ok: { label: "Save", callback },
   });
 }
 
@@ -68,11 +70,15 @@ async function save(tokens, { source, text, rank, arrives, surprised }) {
   const sheetFor = async ({ name, actor }) => {
     if (source === "written") return { ...keptSheet(actor), sheet: await written(text) };
     if (source === "block") return converted(name, text);
-    if (source === "actor") return converted(name, actor.toObject());
+    if (source === "actor") return converted(name, dataOf(actor));
     return source && { sheet: { character: source } };
   };
   const sheets = await Promise.all(tokens.map(sheetFor));
-  const part = { rank: rank || undefined, arrives: Number(arrives) || undefined, surprised: surprised && true };
+  const part = {
+    rank: rank || undefined,
+    arrives: Number(arrives) || undefined,
+    surprised: surprised && true,
+  };
   for (const [index, token] of tokens.entries()) {
     if (sheets[index]) await keepSheet(token.actor, sheets[index]);
     await token.setFlag(MODULE, "part", JSON.stringify(part));

@@ -39,7 +39,7 @@ Hooks.on("renderChatMessageHTML", (message, html) => {
   // A card that a player made could get the GM to send a command of the player's choice.
   if (!message.author?.isGM) return;
   const move = message.getFlag(MODULE, "move");
-  const draw = (card) => html.querySelector(".message-content").replaceChildren(card);
+  const draw = (card) => html.querySelector(".message-content")?.replaceChildren(card);
   if (!move) return;
   showingRefusals(
     async () => draw(await moveCard(move)),

@@ -38,7 +38,10 @@ const answersBlindly = (address) =>
 
 /** Chromium first had one permission, then split it. A browser that knows neither blocks nothing. */
 async function lacksPermission({ hostname }) {
-  for (const name of [LOOPBACK.test(hostname) ? "loopback-network" : "local-network", "local-network-access"]) {
+  for (const name of [
+    LOOPBACK.test(hostname) ? "loopback-network" : "local-network",
+    "local-network-access",
+  ]) {
     const wanted = /** @type {PermissionDescriptor} */ ({ name });
     const permission = await navigator.permissions.query(wanted).catch(() => null);
     if (permission) return !isSecureContext || permission.state !== "granted";

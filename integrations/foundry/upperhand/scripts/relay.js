@@ -22,11 +22,12 @@ const send = (to, message) => game.socket.emit(CHANNEL, message, { recipients: [
 
 async function ask(question) {
   if (isHost()) return serve(game.user, question);
-  if (!game.users.activeGM) throw new Refusal("The GM must be online to take your move.");
+  const host = game.users.activeGM;
+  if (!host) throw new Refusal("The GM must be online to take your move.");
   const id = foundry.utils.randomID();
   return new Promise((resolve, reject) => {
     unanswered.set(id, { resolve, reject });
-    send(game.users.activeGM.id, { ...question, id });
+    send(host.id, { ...question, id });
   });
 }
 
@@ -40,7 +41,7 @@ export function listen() {
         async () => reply({ answer: await serve(sender, message) }),
         (refusal) => reply({ refusal }),
       );
-    } else if (sender.isGM && unanswered.has(message.id)) {
+    } else if (sender?.isGM && unanswered.has(message.id)) {
       const { resolve, reject } = unanswered.get(message.id);
       unanswered.delete(message.id);
       if (message.refusal) reject(new Refusal(message.refusal));

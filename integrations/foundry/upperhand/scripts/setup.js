@@ -12,7 +12,7 @@ const SIDES = new Map([
   [-2, "Secret"],
 ]);
 
-export const selection = () => canvas.tokens.controlled.map((token) => token.document);
+export const selection = () => canvas.tokens?.controlled.map((token) => token.document) ?? [];
 
 /** `aliases` replace the names of tokens, by id. */
 export async function setupOf(tokens, aliases = {}) {
@@ -29,7 +29,7 @@ export async function setupOf(tokens, aliases = {}) {
     control: npcsPlay && !token.actor.hasPlayerOwner ? "auto" : "manual",
   }));
   return {
-    name: (canvas.scene.navName || canvas.scene.name).slice(0, 100),
+    name: (canvas.scene?.navName || canvas.scene?.name)?.slice(0, 100),
     ruleset: contestants.some((each) => each.qualities || each.powers) ? "cards" : undefined,
     ...Object.assign({}, ...kept.map(({ terms }) => terms)),
     ...tablesTerms(),

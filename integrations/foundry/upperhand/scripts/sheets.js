@@ -17,8 +17,17 @@ export async function sheetOf(token) {
   const kept = keptSheet(actor);
   if (kept) return kept;
   if (isWorldbuilding(actor)) return { sheet: worldbuildingSheet(token) };
-  if (game.system.id === "dnd5e") return converted(name, actor.toObject());
+  if (game.system.id === "dnd5e") return converted(name, dataOf(actor));
   throw new Refusal(`${name} has no sheet. Select it alone, and press "Upperhand: sheet".`);
+}
+
+/** dnd5e works out armor class and hit points when it loads an actor, and does not store them. */
+export function dataOf(actor) {
+  const data = actor.toObject();
+  const { ac, hp } = actor.system.attributes ?? {};
+  if (ac?.value) data.system.attributes.ac.value = ac.value;
+  if (hp?.max) data.system.attributes.hp.max = hp.max;
+  return data;
 }
 
 /** `source` is a dnd5e actor's data, or the text of a stat block. */

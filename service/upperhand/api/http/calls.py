@@ -1,6 +1,7 @@
 """What a handler is given: the caller, Redis, and the request's body and idempotency key."""
 
 import asyncio
+import email.utils
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -101,9 +102,14 @@ def _decode(data: bytes, kind: Any) -> tuple[Any, object]:
     return convert(raw, kind), key
 
 
+def _unquoted(value: str | None) -> str | None:
+    """The header's specification has the key as a quoted string, and most clients send it bare."""
+    return email.utils.unquote(value) if value and value.startswith('"') else value
+
+
 def once_for(call: Call, body: object, key_in_body: object) -> Once | None:
     """The key is scoped to its caller and route. Spacing and field order do not make a new request."""
-    key_in_header = header(call.request, b"idempotency-key")
+    key_in_header = _unquoted(header(call.request, b"idempotency-key"))
     key = key_in_header if key_in_body is None else key_in_body
     if key is None:
         return None
