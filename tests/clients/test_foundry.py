@@ -254,7 +254,7 @@ def test_a_written_sheet_is_kept_and_a_bad_one_comes_back(world, server, client)
 
 def test_a_sheet_is_filled_from_a_stored_character(world, server, client):
     sheet = {"name": "Grumbleguts", "attributes": {"BE": 31}}
-    stored = client.post("/v1/characters", json={"sheet": sheet}).raise_for_status().json()["id"]
+    stored = client.post("/v1/characters", json={"character": sheet}).raise_for_status().json()["id"]
     gm = world(server, [KNIGHT, OGRE], "any")
     edit_sheet(gm, "ogre", "Stored: Grumbleguts")
     [ogre] = save_and_start(gm, client)["sides"][1]["contestants"]

@@ -9,7 +9,8 @@ from tests.support.faults import items_of
 KNIGHT = {
     "guid": "a00001",
     "name": "Zoë [b]",
-    "description": "Grizzled veteran of the northern wars.\r\nSide: Party\r\nPlayer: Red\r\nBE: 14\r\nbody power : 12\r\n"
+    "description": "Grizzled veteran of the northern wars.\r\n"
+    "Side: Party\r\nPlayer: Red\r\nBE: 14\r\nbody power : 12\r\n"
     "Skill Sword: +4\r\nArmor: 1\r\nAttack Longsword: 1d8 + 1, Sword",
 }
 KOBOLDS = [
@@ -173,9 +174,10 @@ def test_choices_and_the_tables_own_dice_reach_the_server(game, client):
     url = start(game)
     awaited = game.ask("!uh initiative", until="Zoë (b): !uh")
     verb = "react" if "react" in awaited else "act Kobold (b00002)"
-    game.ask(f"!uh {verb}, die: 3d6+1, roll: 3 5 2, effort: 2", until="11 on 3d6+1, effort 2")
+    game.ask(f"!uh {verb}, die: 3d6+1, roll: 3 5 2, effort: 2", until="3d6+1")
     [roll] = [event for event in items_of(client, f"{url}/events") if event.get("source") == "table"]
     assert (roll["actor"], roll["faces"]) == (KNIGHT["guid"], [3, 5, 2])
+    assert roll["parts"]["effort"] == 2
 
 
 @pytest.mark.parametrize(

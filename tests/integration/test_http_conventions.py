@@ -142,6 +142,20 @@ def test_an_odd_id_is_not_found(client, suffix):
         problem(response, 404)
 
 
+@pytest.mark.parametrize("path", ["/healthz", "/readyz", "/foundry/module.json"])
+def test_what_is_public_answers_head(client, path):
+    got, asked = (client.request(method, path, headers={"Authorization": ""}) for method in ("GET", "HEAD"))
+    assert (asked.status_code, asked.content) == (200, b"")
+    assert int(asked.headers["content-length"]) == len(got.content)
+
+
+def test_a_quoted_idempotency_key_is_the_same_key(client):
+    url, note = f"{Table(client, example('duel')).url}/commands", {"type": "note", "text": "Rain."}
+    sent = [('a"b', note), (r'"a\"b"', note), (r'"a\"b"', note | {"idempotency_key": 'a"b'}), ('"ab"', note)]
+    answers = [client.post(url, json=body, headers={"Idempotency-Key": key}) for key, body in sent]
+    assert [answer.json()["version"] for answer in answers] == [2, 2, 2, 3]
+
+
 def test_a_wrong_route_or_method_is_a_problem_document_too(client):
     assert problem(client.get("/v1/contest"), 404)["code"] == "no_such_route"
     wrong = client.put("/v1/contests")

@@ -1,19 +1,16 @@
 """Talking to a server, for the commands that take `--url`."""
 
-import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
-from urllib.parse import urlsplit
 
 import click
-import msgspec
 
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.terminal import plain
-from upperhand.schemas.errors import Problem
-from upperhand.schemas.jobs import OVER, Status
+from upperhand.schemas.errors import Refusal
+from upperhand.schemas.jobs import Status
 
 if TYPE_CHECKING:
     import httpx
@@ -21,9 +18,14 @@ if TYPE_CHECKING:
 REPLY_SECONDS = 120
 FOLLOW_SECONDS = 0.25
 LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
+# Someone is watching, and would rather hear soon that the server is away.
+RETRIES = 2
 
 
 class Followed(Protocol):
+    @property
+    def id(self) -> str: ...
+
     @property
     def status(self) -> Status: ...
 
@@ -46,82 +48,74 @@ def server_options(function: Function) -> Function:
 
 
 class Server:
-    """One server, for a `with` block. Whatever goes wrong is raised as a `ClickException`."""
+    """A `Client` for a `with` block. Whatever goes wrong is raised as a `ClickException`."""
 
     def __init__(self, url: str, key: str | None, data_dir: Path) -> None:
-        import httpx  # Here, because it takes longer to import than a small local run takes.
+        from upperhand.client import Client  # Here, because it takes longer to import than a small run takes.
 
-        self.url = url.strip() if "://" in url else f"http://{url.strip()}"
-        try:
-            local = urlsplit(self.url).hostname in LOCAL_HOSTS
-            key = (key or _local_key(data_dir, local)).strip()
-            self._http = httpx.Client(
-                base_url=self.url,
-                headers={b"Authorization": os.fsencode(f"Bearer {key}")},
-                timeout=REPLY_SECONDS,
-                trust_env=not local,
-            )
-        except (ValueError, httpx.InvalidURL) as error:
-            raise click.BadParameter(f"{url!r} is no address: {error}", param_hint="--url") from error
+        self.url, key = credentials(url, key, data_dir)
+        self._client = Client(self.url, key, timeout=REPLY_SECONDS, retries=RETRIES)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._http.close()
+        self._client.close()
 
     def get(self, path: str, kind: type[Answer], **query: str | float | None) -> Answer:
-        return self._decode(self.request("GET", path, query=query), kind)
+        with as_messages():
+            return self._client.get(path, kind, **query)
 
     def post(self, path: str, body: object, kind: type[Answer], **query: str | float | None) -> Answer:
         """`body` is a struct to send as JSON, bytes to send as they are, or None."""
-        content = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
-        return self._decode(self.request("POST", path, content, query), kind)
+        with as_messages():
+            return self._client.post(path, body, kind, **query)
 
     def follow(self, path: str, kind: type[Job], on_update: Callable[[Job], object], **query: str) -> Job:
         """Wait for the job at `path` to be done. Ctrl-C cancels it on the server too."""
-        try:
-            while (job := self.get(path, kind, wait=FOLLOW_SECONDS, **query)).status not in OVER:
-                on_update(job)
-        except KeyboardInterrupt:
-            self.request("POST", f"{path}/cancel")
-            raise
-        if job.status == "cancelled":
-            raise click.ClickException("The job was cancelled on the server.")
-        if job.status == "failed":
-            raise click.ClickException(plain(f"The job failed: {getattr(job, 'error', None)}"))
-        return job
+        with as_messages():
+            try:
+                return self._client.job(path, kind).wait(None, on_update, FOLLOW_SECONDS, **query)
+            except KeyboardInterrupt:
+                self._client.request("POST", f"{path}/cancel")
+                raise
 
     def request(
         self, method: str, path: str, content: bytes | None = None, query: dict[str, Any] | None = None
     ) -> "httpx.Response":
         """A successful answer, for what is not JSON. Query parameters that are None are left out."""
-        import httpx
+        with as_messages():
+            return self._client.request(method, path, content, query)
 
-        params = {name: value for name, value in (query or {}).items() if value is not None}
-        try:
-            response = self._http.request(method, path, content=content, params=params)
-        except httpx.LocalProtocolError as error:
-            raise click.BadParameter("it cannot be sent in a header", param_hint="--key") from error
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            message = f"Cannot reach {self.url}: {error}. Check --url, and that the server is running."
-            raise click.ClickException(plain(message)) from error
-        if response.is_success:
-            return response
-        problem = self._decode(response, Problem)
-        faults = [f"  {fault.field}: {fault.detail}" for fault in problem.errors]
-        lines = [problem.detail, *(line for line in faults if line.strip() not in problem.detail)]
-        raise click.ClickException("\n".join(map(plain, lines)))
 
-    def _decode(self, response: "httpx.Response", kind: type[Answer]) -> Answer:
-        try:
-            answer: Answer = msgspec.json.decode(response.content, type=kind)
-        except msgspec.DecodeError as error:
-            raise click.ClickException(
-                f"{self.url} gave an answer (HTTP {response.status_code}) that is not Upperhand's. "
-                "Check --url."
-            ) from error
-        return answer
+def credentials(url: str, key: str | None, data_dir: Path) -> tuple[str, str]:
+    """The address and the key that `server_options` stand for."""
+    from upperhand.client import wire
+
+    try:
+        address = wire.address_of(url)
+        key = key or _local_key(data_dir, address.host in LOCAL_HOSTS)
+        wire.http_options(url, key, REPLY_SECONDS)
+    except Refusal as refusal:
+        cause = refusal.detail.removeprefix(f"{refusal.field}: ")
+        raise click.BadParameter(cause, param_hint=f"--{refusal.field}") from refusal
+    return str(address), key
+
+
+@contextmanager
+def as_messages() -> Iterator[None]:
+    from upperhand.client import ClientError, Unreachable
+
+    try:
+        yield
+    except Unreachable as error:
+        raise click.ClickException(plain(f"{error} Check --url, and that the server is running.")) from error
+    except ClientError as error:
+        raise click.ClickException(plain(str(error))) from error
+    except Refusal as refusal:
+        faults = [f"  {fault.field}: {fault.detail}" for fault in refusal.errors]
+        lines = [refusal.detail, *(line for line in faults if line.strip() not in refusal.detail)]
+        raise click.ClickException("\n".join(map(plain, lines))) from refusal
 
 
 def _local_key(data_dir: Path, local: bool) -> str:

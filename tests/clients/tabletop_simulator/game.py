@@ -5,6 +5,7 @@ import queue
 import re
 import subprocess
 import threading
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def lua(value, null="nil"):
 
 
 def parsed_natively(text):
-    """MoonSharp 2.0 reads JSON with its Lua lexer: no negative numbers, no `\\/` or `\\u`, and null is an object."""
+    """MoonSharp 2.0 refuses negative numbers and two of the escapes, and its null is an object."""
     escapes = set(re.findall(r"\\(.)", text))
     if escapes & {"/", "u"} or re.search(r"[:,\[]-", re.sub(r'"(\\.|[^"\\])*"', "", text)):
         return "error('unexpected token')"
@@ -73,7 +74,9 @@ class Game:
         return next(line for line in chat[start:] if until in line)
 
     def wait(self, condition):
+        deadline = time.monotonic() + 90
         while not condition():
+            assert time.monotonic() < deadline, self.chat
             self.run(self._due.get(timeout=90))
 
     def save(self):

@@ -57,7 +57,7 @@ function ask(tokens, sources, { source, text, rank = "", arrives = "", surprised
     labelled("Arrives in round", input({ type: "number", name: "arrives", min: 2, defaultValue: arrives })),
     labelled("Surprised", input({ type: "checkbox", name: "surprised", defaultChecked: Boolean(surprised) })),
   );
-  /** @type {foundry.applications.api.DialogV2.ButtonCallback<Record<string, any>>} */
+  /** @type {(event: Event, button: HTMLButtonElement) => any} */
   const callback = (_, button) => Object.fromEntries(new FormData(button.form ?? undefined));
   return foundry.applications.api.DialogV2.prompt({
     window: { title: "Upperhand: sheet" },

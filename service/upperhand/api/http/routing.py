@@ -89,7 +89,10 @@ class Route:
         path = re.sub(r"\{(\w+)\}", r"{\1:str}", self.path)
         return HTTPRouteHandler(
             path,
-            http_method=self.method,
+            # Monitors and installers ask what is public with HEAD.
+            http_method=["GET", "HEAD"]
+            if self.method == "GET" and self.allow is Allow.PUBLIC
+            else self.method,
             name=self.function.__name__,
             status_code=200,
             request_max_body_size=self.body_bytes,

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from litestar import Response
 
+from upperhand.api.http.calls import header
 from upperhand.api.http.routing import Allow, Call, route
 
 ZIP = "application/zip"
@@ -35,7 +36,8 @@ async def download_foundry_module(call: Call) -> Response[bytes]:
 
 def _manifest(call: Call) -> dict[str, Any]:
     """Its addresses are those by which this request came."""
-    here = f"{call.request.url.scheme}://{call.request.url.netloc}/foundry"
+    scheme = "https" if header(call.request, b"x-forwarded-proto") == "https" else call.request.url.scheme
+    here = f"{scheme}://{call.request.url.netloc}/foundry"
     written: dict[str, Any] = msgspec.json.decode((FOLDER / "module.json").read_bytes())
     return written | {"manifest": f"{here}/module.json", "download": f"{here}/upperhand.zip"}
 

@@ -1,0 +1,1 @@
+"""The Discord bot of `upperhand discord`. It needs the `discord` extra."""

@@ -1,0 +1,218 @@
+"""`upperhand discord`, with the real discord.py and a real server, against a mock of Discord."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import discord_mock
+from tests.support.contests import example
+from tests.support.discord_mock import CHANNEL, TOKEN, controls
+from tests.support.faults import items_of
+from tests.support.servers import environment
+from upperhand.formats.escaping import escape_markdown
+
+ROOT = Path(__file__).parents[2]
+GM, ANN, BOB = 1, 2, 3
+MANAGE_CHANNELS = 16
+KNIGHT = {
+    "name": "Knight",
+    "attributes": {"BE": 900},
+    "reacts": "auto",
+    "attacks": [{"name": "Sword", "dice": "1d8"}],
+}
+
+
+def against(*foes, **terms):
+    return {
+        "sides": [{"contestants": [KNIGHT]}, {"contestants": list(foes)}],
+        "order": "simultaneous",
+    } | terms
+
+
+class Channel:
+    """The bot's process, and the channel in which it plays."""
+
+    def __init__(self, mock, server, client, home):
+        self.mock, self.client, self.file = mock, client, home / "fights.json"
+        self.argv = [sys.executable, "-m", discord_mock.__name__, mock.url, "discord", "--url", server.url]
+        self.argv += ["--key", server.key, "--token", TOKEN, "--fights", str(self.file)]
+
+    def start_bot(self):
+        self.mock.socket = None
+        self.bot = subprocess.Popen(self.argv, cwd=ROOT, env=environment())
+        self.mock.wait(lambda: self.mock.socket or self.bot.poll() is not None, "the bot")
+        assert self.bot.poll() is None
+
+    def kill_bot(self):
+        self.bot.kill()
+        self.bot.wait()
+
+    def fight(self, setup):
+        self.first_message = max(self.mock.messages, default="")
+        started = self.mock.answer(self.mock.slash(GM, json.dumps(setup).encode(), MANAGE_CHANNELS))
+        self.id = re.search(r"contest (\w+)", started["content"])[1]
+        self.url = f"/v1/contests/{self.id}"
+
+    def state(self):
+        return self.client.get(self.url).json()
+
+    def panel(self):
+        """Once it shows the contest as it stands."""
+        mark = f":{self.id}:{self.state()['version']}:"
+        return self.mock.wait(
+            lambda: next((each for each in self.mock.public() if mark in str(controls(each))), None),
+            "the panel",
+        )
+
+    def ask(self, by, label, message=None):
+        return self.mock.answer(self.mock.press(by, message or self.panel(), label))
+
+    def pick(self, by, form, hint, *labels):
+        return self.mock.answer(self.mock.pick(by, form, hint, *labels))
+
+    def claim(self, by, *names):
+        assert self.pick(by, self.ask(by, "Claim a character"), "Characters", *names) == {}
+
+    def move(self, by, label, message=None):
+        version = self.state()["version"]
+        self.mock.press(by, message or self.panel(), label)
+        self.mock.wait(lambda: self.state()["version"] > version, label)
+
+    def story(self):
+        told = (each for each in self.mock.public() if each["id"] > self.first_message and not controls(each))
+        return [line for each in told for line in each["content"].splitlines()]
+
+    def wait_for_the_end(self):
+        self.mock.wait(lambda: json.loads(self.file.read_text()) == {}, "the end")
+
+    def commands(self):
+        return [event for event in items_of(self.client, f"{self.url}/events") if "command" in event]
+
+
+@pytest.fixture(scope="module")
+def channel(server, client, tmp_path_factory):
+    with discord_mock.serving() as mock:
+        made = Channel(mock, server, client, tmp_path_factory.mktemp("bot"))
+        try:
+            made.start_bot()
+            yield made
+        finally:
+            made.kill_bot()
+
+
+def offered(form, hint):
+    menus = (control for control in controls(form) if control.get("placeholder") == hint)
+    return [option["label"] for menu in menus for option in menu["options"]]
+
+
+def test_players_claim_the_party_and_fight_the_dragon(channel):
+    dragon = example("dragon") | {"seed": 1}
+    channel.fight(dragon)
+    assert "arrives in round 3" in channel.panel()["content"]
+    channel.claim(ANN, "Fighter", "Priest")
+    assert offered(channel.ask(BOB, "Claim a character"), "Characters") == ["Archer", "Wizard"]
+    channel.claim(BOB, "Archer", "Wizard")
+    players = {"c1": ANN, "c2": BOB, "c3": ANN, "c4": BOB, None: ANN}
+
+    while (state := channel.state())["round"] <= 3:
+        due = state["awaiting"][0]
+        player = players[due["contestant"]]
+        if due["command"] != "act":
+            channel.move(player, {"initiative": "Roll initiative", "react": "React"}[due["command"]])
+            continue
+        assert channel.panel()["allowed_mentions"] == {"parse": [], "users": [player]}
+        form = channel.ask(player, "Choose a move")
+        form = channel.pick(player, form, "Move", offered(form, "Move")[-1 if state["round"] == 1 else 0])
+        assert channel.ask(player, "Act", form) == {}
+
+    by_players = [event["command"] for event in channel.commands() if event["by"].startswith("player")]
+    assert {"Bless", "Fireball"} <= {each.get("aid", each.get("attack")) for each in by_players}
+    assert max(len(each.get("targets", ())) for each in by_players) == 4
+    tools = channel.ask(GM, "GM")
+    channel.move(GM, "Play a round", tools)
+    if channel.state()["status"] == "active":
+        channel.move(GM, "End the fight", tools)
+    channel.wait_for_the_end()
+    events = items_of(channel.client, f"{channel.url}/events")
+    assert channel.story() == [escape_markdown(event["text"]) for event in events]
+    assert not any(map(controls, channel.mock.public()))
+
+
+def test_a_half_made_move_and_the_story_outlive_the_bots_death(channel, server):
+    channel.fight(against({"name": "Rat", "count": 40, "control": "auto"}))
+    channel.claim(ANN, "Knight")
+    form = channel.ask(ANN, "Choose a move")
+    assert "Rat 40" not in offered(form, "Targets")
+    form = channel.pick(ANN, channel.ask(ANN, "More choices", form), "Targets", "Rat 40")
+    channel.kill_bot()
+    for secret in (False, True):
+        channel.client.post(
+            f"{channel.url}/commands", json={"type": "note", "text": "Rain.", "secret": secret}
+        )
+    channel.start_bot()
+    assert "has moved on" in channel.ask(ANN, "Act", form)["content"]
+    channel.panel()
+    events = items_of(channel.client, f"{channel.url}/events")
+    assert channel.story() == [escape_markdown(event["text"]) for event in events[:-1]]
+
+    form = channel.ask(ANN, "More choices", channel.ask(ANN, "Choose a move"))
+    form = channel.pick(ANN, channel.pick(ANN, form, "Targets", "Rat 40"), "Effort", "Effort 2")
+    channel.kill_bot()
+    channel.start_bot()
+    die = offered(form, "Die")[-1]
+    assert channel.ask(ANN, "Act", channel.pick(ANN, form, "Die", die)) == {}
+    wanted = {"attack": "Sword", "targets": ["c41"], "effort": 2, "die": die.removeprefix("Roll ")}
+    assert channel.commands()[-1]["command"].items() >= wanted.items()
+    assert server.key not in channel.file.read_text()
+
+
+def test_a_hidden_sheet_is_the_gms_alone_and_a_name_stays_text(channel):
+    lurker = {
+        "name": "@everyone **x**",
+        "hidden": True,
+        "attributes": {"BE": 777},
+        "attacks": [{"name": "Fangs", "damage": 1}],
+    }
+    channel.fight(against(lurker))
+    assert offered(channel.ask(ANN, "Claim a character"), "Characters") == ["Knight"]
+    channel.claim(ANN, "Knight")
+    form = channel.ask(GM, "Choose a move")
+    assert offered(form, "Move") == ["Fangs"]
+    assert channel.ask(GM, "Act", form) == {}
+    channel.panel()
+    seen = [each for each in channel.mock.messages.values() if each.get("reader") != GM]
+    assert not re.search(r"Fangs|\b777\b|@everyone|\*\*x", " ".join(each["content"] for each in seen))
+    assert not any(each["allowed_mentions"]["parse"] for each in seen)
+
+
+def test_whoever_may_not_is_told_so_alone(channel):
+    channel.fight(against({"name": "Orc"}, order="initiative"))
+    late = channel.ask(BOB, "Claim a character")
+    channel.claim(ANN, "Knight")
+    mock = channel.mock
+    refusals = [
+        (channel.ask(BOB, "Roll initiative"), "You play nobody"),
+        (channel.ask(BOB, "GM"), "for the GM"),
+        (channel.pick(BOB, late, "Characters", "Knight"), "has just claimed"),
+        (mock.answer(mock.slash(BOB, b"{}")), "Another GM"),
+        (mock.answer(mock.slash(BOB, b"sids: []", MANAGE_CHANNELS)), "sids"),
+    ]
+    assert [(each["reader"], cause in each["content"]) for each, cause in refusals] == [(BOB, True)] * 5
+    assert channel.state()["version"] == 1
+
+    mock.press(GM, channel.ask(GM, "GM"), "Free all claims")
+    mock.wait(lambda: not json.loads(channel.file.read_text())[CHANNEL]["claims"], "the claims")
+    channel.client.delete(channel.url)
+    channel.wait_for_the_end()
+    assert "The fight is gone" in channel.story()[-1]
+    assert "no longer played" in channel.pick(BOB, late, "Characters", "Orc")["content"]
+
+
+def test_a_wrong_token_is_named(channel, tmp_path):
+    argv = [*channel.argv, "--token", "wrong", "--fights", tmp_path / "other.json"]
+    done = subprocess.run(argv, cwd=ROOT, env=environment(), capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "Discord does not know it" in done.stderr) == (2, True)
