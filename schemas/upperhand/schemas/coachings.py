@@ -69,6 +69,7 @@ class CoachingResult(Record, kw_only=True):
     text: str
     confirming_seed: int
     range: list[RangePoint] | None
+    warning: str | None = None
     contest: Setup | None = None
     adventure: Adventure | None = None
 

@@ -1,10 +1,16 @@
-"""Pointing from a file's warnings to the command that mends them."""
+"""Offering to mend a file, and writing one that has been changed."""
 
 import shlex
+from pathlib import Path
+from typing import BinaryIO
 
 import click
+import msgspec
+import yaml
 
+from upperhand.cli import studies
 from upperhand.cli.terminal import plain
+from upperhand.formats.files import is_setup_name
 from upperhand.rules.notices.review import review
 from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid
@@ -20,3 +26,18 @@ def offer_mends(subject: Setup | Adventure, filename: str) -> None:
         more = f", and {len(labels) - 1} more" * (len(labels) > 1)
         line = f"To mend this ({labels[0]}{more}), run: upperhand mend {shlex.quote(filename)}"
         click.echo(plain(line), err=True)
+
+
+def check_document_name(out: Path | None, source: BinaryIO) -> None:
+    studies.check_output(out, "--out", source)
+    if out and not is_setup_name(out.name):
+        raise click.BadParameter(
+            "a set-up is written as JSON or YAML; name a .json or .yaml file", param_hint="--out"
+        )
+
+
+def write_document(out: Path, subject: Setup | Adventure) -> None:
+    content = studies.as_json_file(subject)
+    if out.suffix.lower() != ".json":
+        content = yaml.safe_dump(msgspec.json.decode(content), sort_keys=False, allow_unicode=True).encode()
+    studies.write_output(out, content)

@@ -1,0 +1,1 @@
+"""The coach: a search for better tactics, which changes nothing else."""

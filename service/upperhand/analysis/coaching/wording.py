@@ -1,0 +1,98 @@
+"""Habits as sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from upperhand.analysis.coaching.habits import NEVER, Focus, Habit, Setting, Use
+from upperhand.analysis.coaching.pupils import Pupil
+from upperhand.rules import names
+from upperhand.schemas.coachings import Goal
+from upperhand.schemas.setups import When
+from upperhand.schemas.sheets import Aid
+
+_PLACES = {
+    "same": "",
+    "top": " before anything else",
+    "first": " before other attacks",
+    "last": " only after other moves",
+}
+
+
+def sentence_of(pupil: Pupil, habit: Habit) -> str:
+    if isinstance(habit, Focus):
+        return f"Go for {habit.foe} {'next' if habit.rank else 'first'}"
+    return _setting(pupil, habit) if isinstance(habit, Setting) else _use(pupil, habit)
+
+
+def change_text(sentence: str, who: Sequence[str], worth: float, goal: Goal) -> str:
+    points = f"{100 * worth:+.{0 if abs(worth) >= 0.0995 else 1}f} points"
+    return f"{sentence} ({names.listing(who)}): {points}{' on putting someone down' * (goal == 'down')}"
+
+
+def _setting(pupil: Pupil, setting: Setting) -> str:
+    fields = dict(setting.fields)
+    if aim := fields.get("target"):
+        return "Pick foes at random" if aim == "random" else f"Go for the {aim} foe"
+    if "die" in fields:
+        return f"Roll {fields['die']}" if "d" in fields["die"] else f"Take {fields['die']} in place of a roll"
+    if "improvise" in fields:
+        return f"Improvise blows of {fields['improvise']} points"
+    if not (points := fields["effort"]):
+        return "Spend no effort"
+    is_after = pupil.member.setup.effort == "after"
+    spend = f"Push a losing roll by up to {points}" if is_after else f"Spend {points} effort on each roll"
+    payers = ", from attributes that this fight does not need" if fields["effort_from"] else ""
+    return spend + payers + (f", keeping {fields['reserve']}" if fields["reserve"] else "")
+
+
+def _use(pupil: Pupil, use: Use) -> str:
+    when, move = use.when, pupil.moves[use.move]
+    if when == NEVER:
+        is_only_line = sum(line.use == use.move for line in pupil.lines) == 1
+        return f"Never use {use.move}" if is_only_line else f"Drop line {(use.replaces or 0) + 1} of the plan"
+    moments, targets = (
+        " and ".join(_moments(when)),
+        _target(when, is_self=isinstance(move, Aid) and move.to == "self"),
+    )
+    aim = f", picking {'at random' if use.aim == 'random' else f'the {use.aim}'}" if use.aim else ""
+    if use.place == "same" and use.move not in pupil.steady:
+        if moments and not targets and not when.to_round:
+            return f"Keep {use.move} until {moments}{aim}"
+        if when == When(target_is=when.target_is) and targets:
+            return f"Keep {use.move} for {when.target_is}{aim}"
+    tests = targets + (f"{' and' if targets.startswith(' when') else ' when'} {moments}" if moments else "")
+    if when.to_round:
+        tests += " in round 1" if when.to_round == 1 else f" up to round {when.to_round}"
+    place = _PLACES[use.place]
+    how = ",".join(filter(None, (tests, place))) or " whenever possible"
+    return f"Use {use.move}{how}{aim}"
+
+
+def _moments(when: When) -> Iterator[str]:
+    if when.from_round:
+        yield f"round {when.from_round} has come"
+    if when.foes_at_least:
+        yield f"{when.foes_at_least} foes stand"
+    if when.allies_at_most:
+        yield f"at most {when.allies_at_most} of the side stand"
+    if when.out:
+        yield f"{when.out} is out"
+    if when.self_at_most is not None:
+        yield f"at most {when.self_at_most} % of one's own health is left"
+
+
+def _target(when: When, *, is_self: bool) -> str:
+    states = []
+    if when.target_at_most is not None:
+        states.append(f"at {when.target_at_most} % or less" if when.target_at_most else "down")
+    if when.target_at_least is not None:
+        states.append("unhurt" if when.target_at_least == 100 else f"at {when.target_at_least} % or more")
+    if when.target_has:
+        states.append(when.target_has)
+    if when.target_lacks:
+        states.append(f"not {when.target_lacks}")
+    state = " and ".join(states)
+    if is_self:
+        return state and f" when {state}"
+    if when.target_is:
+        return f" on {when.target_is}{state and f' if {state}'}"
+    return state and f" on someone who is {state}"

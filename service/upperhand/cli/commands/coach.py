@@ -1,0 +1,85 @@
+"""`upperhand coach`: better tactics for one side, and how much tactics matter."""
+
+import secrets
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from msgspec.structs import replace
+
+from upperhand.analysis.coaching.coaching import plan_coaching
+from upperhand.analysis.study.subjects import as_fields
+from upperhand.cli import studies
+from upperhand.cli.client import Server, server_options
+from upperhand.cli.mends import check_document_name, offer_mends, write_document
+from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
+from upperhand.formats.subjects import read_subject
+from upperhand.rules.setup.mends import mended
+from upperhand.schemas.coachings import Coaching, CoachingRequest, CoachingResult, Rate, TacticChange
+
+
+@click.command("coach")
+@click.argument("file", type=click.File("rb"))
+@click.option("--side", help="Whom to coach.  [default: the first, or the party]")
+@click.option("--range", "has_range", is_flag=True, help="Coach the foes too, and then both in turn.")
+@click.option("--trials", metavar="N", help="For each rate that is reported.  [default: 20000]")
+@click.option("--seed", metavar="S", help="The same seed gives the same result.  [default: a random one]")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
+@click.option(
+    "--out", type=studies.OUTPUT_FILE, help="Write FILE with the tactics put in, as .json or .yaml."
+)
+@server_options
+def command(
+    file: BinaryIO,
+    side: str | None,
+    has_range: bool,
+    trials: str | None,
+    seed: str | None,
+    as_json: bool,
+    out: Path | None,
+    url: str | None,
+    key: str | None,
+    data_dir: Path,
+) -> None:
+    """Search for one side's best tactics in the set-up or adventure FILE, within its terms."""
+    check_document_name(out, file)
+    request = studies.request_of(CoachingRequest, side=side, range=has_range, trials=trials, seed=seed)
+    subject = read_subject(studies.read_file(file), file.name)
+    request = replace(request, **as_fields(subject))
+    if url:
+        with Server(url, key, data_dir) as server:
+            coaching = studies.run_there(server, "/v1/coachings", request, Coaching)
+    else:
+        coaching = studies.run_here(plan_coaching(request, secrets.randbits(32)), subject.name, Coaching)
+    result = coaching.result
+    assert result, "a coaching that is done has a result"
+    if out:
+        write_document(out, mended(subject, result.edits))
+    print_json(coaching) if as_json else _print(coaching, result)
+    print_warnings(coaching.warnings)
+    offer_mends(subject, file.name)
+
+
+def _print(coaching: Coaching, result: CoachingResult) -> None:
+    click.echo(f"{plain(result.text)}\n")
+    rates: dict[str, Rate] = {"As written": result.before, "Sharp players": result.after}
+    rates |= {point.play.replace("_", " ").capitalize(): point for point in result.range or ()}
+    rows = (
+        (name, percent(rate.win_rate), " to ".join(map(percent, rate.interval)), percent(rate.any_down_rate))
+        for name, rate in rates.items()
+    )
+    print_table((coaching.side, "Wins", "95 % interval", "Someone down"), rows)
+    _print_changes("Sharp players", result.changes)
+    for point in result.range or ():
+        if point.play == "sharp_foes":
+            _print_changes("Sharp foes", point.changes)
+    click.echo(
+        f"\nSeed {coaching.seed}; confirmed on {coaching.trials:,} trials of seed {result.confirming_seed}."
+    )
+
+
+def _print_changes(title: str, changes: list[TacticChange]) -> None:
+    if changes:
+        click.secho(f"\n{title}", bold=True)
+    for change in changes:
+        click.echo(f"  {plain(change.text)}")
