@@ -87,6 +87,12 @@ TABLE = {
     "GET /v1/simulations/{simulation_id}/trials": ITEM_READS,
     "GET /v1/simulations/{simulation_id}/stream": ITEM_READS,
     **{
+        f"GET /v1/adventures/{{adventure_id}}/{part}": ITEM_READS
+        for part in ("adventure", "stream", "trials", "trials/{trial}")
+    },
+    "POST /v1/adventures/{adventure_id}/contests": ITEM_WRITES,
+    "POST /v1/setups/knobs": WORKSPACE_READS,
+    **{
         f"GET {trial}{part}": ITEM_READS
         for trial in TRIALS
         for part in ("", "/state", "/export", "/transcript", "/recap", "/odds", "/curve", "/advice")

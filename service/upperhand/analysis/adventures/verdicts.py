@@ -22,9 +22,10 @@ def adventure_verdict(
     is_fight = any(scene.setup and scene.setup.stakes == "damage" for scene in adventure.scenes)
     party = first_contest(adventure).sides[0]
     verdict = side_verdict(party, as_tally(tally), 0, tactics, is_fight=is_fight)
-    killer = max(range(len(tally.scenes)), key=lambda index: tally.scenes[index].defeats)
+    caused = _defeats_caused(adventure, tally)
+    killer = caused.index(max(caused))
     sentences = [verdict.text]
-    if defeats := tally.scenes[killer].defeats:
+    if defeats := caused[killer]:
         scene, reached = adventure.scenes[killer], tally.scenes[killer].reached
         verb = "kills" if scene.setup and scene.setup.stakes == "damage" else "stops them"
         sentences.append(
@@ -46,6 +47,27 @@ def adventure_verdict(
         for warning in round_limit_warnings(counted.fight.round_limit, counted.fight.trials)
     ]
     return replace(verdict, text=" ".join(sentences), warning=" ".join(stalled) or None)
+
+
+def _defeats_caused(adventure: ResolvedAdventure, tally: AdventureTally) -> list[int]:
+    """By scene.
+
+    A party that comes with nobody standing is put down to the last scenes that felled it whole.
+    """
+    caused = [scene.defeats for scene in tally.scenes]
+    felled: dict[int, int] = {}
+    for index, (scene, counted) in enumerate(zip(adventure.scenes, tally.scenes, strict=True)):
+        fight = counted.fight
+        unplayed = counted.reached - (fight.trials if fight else 0) if scene.setup else 0
+        for earlier in reversed(felled):
+            moved = min(unplayed, felled[earlier])
+            felled[earlier] -= moved
+            caused[earlier] += moved
+            caused[index] -= moved
+            unplayed -= moved
+        if fight and fight.details and isinstance(scene.if_lost, int):
+            felled[index] = fight.details.all_down[0]
+    return caused
 
 
 def _most_draining(adventure: ResolvedAdventure, tally: AdventureTally) -> tuple[str, Drain] | None:

@@ -1,18 +1,11 @@
 """Adventures that are legal, but probably not what was meant."""
 
-from upperhand.rules import names
-from upperhand.rules.adventure.resolve import written_setup
-from upperhand.rules.setup.warnings import warnings_for
+from upperhand.rules.adventure.warnings import adventure_warnings
 from upperhand.schemas.adventures import Adventure, ResolvedAdventure
 
 
 def warnings_for_adventure(adventure: Adventure, resolved: ResolvedAdventure) -> list[str]:
-    scenes_of: dict[str, list[str]] = {}
-    for index, scene in enumerate(resolved.scenes):
-        for warning in warnings_for(written_setup(adventure, index), scene.setup) if scene.setup else ():
-            scenes_of.setdefault(warning, []).append(scene.name)
-    of_scenes = [f"In {names.listing(scenes)}: {warning}" for warning, scenes in scenes_of.items()]
-    return [*_unreachable(resolved), *of_scenes]
+    return [*_unreachable(resolved), *adventure_warnings(adventure, resolved)]
 
 
 def _unreachable(adventure: ResolvedAdventure) -> list[str]:

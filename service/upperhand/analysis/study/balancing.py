@@ -202,7 +202,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         if self._meets(found):
             others = f" So near the target too: {', '.join(map(str, also))}." if also else ""
             setting = knob.at(found.value)
-            setting = setting if knob.owner or not knob.what else setting[0].upper() + setting[1:]
+            setting = f"The {setting.removeprefix('the ')}" if setting.startswith("the ") else setting
             return "reached", [], f"{setting} {gives}, against a target of {target}.{others}"
         nearest = f"The nearest is {found.value}, which {gives}."
         crossings = [

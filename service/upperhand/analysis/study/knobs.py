@@ -149,7 +149,8 @@ def find_knob(setup: Subject, text: str, field: str) -> Knob:
     """The knob that `text` names in a set-up or an adventure that is `spelt_out`."""
     resolved = resolved_of(setup)
     terms, of_scenes = list(_general_knobs(setup, resolved)), list(_scene_knobs(resolved))
-    if found := _matching(terms, text) or _matching(of_scenes, text.replace(".rest.", ".")):
+    found = _matching(terms, text) or _matching(of_scenes, text)
+    if found := found or _matching(of_scenes, text.replace(".rest.", ".")):
         if len(found) > 1 and found[0] in of_scenes:
             raise names.unknown(text, [knob.name for knob in found], "a number of one scene", field)
         return found[0]

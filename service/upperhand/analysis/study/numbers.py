@@ -86,7 +86,11 @@ class Knob(Struct, frozen=True):
             return self.name
         if self.owner is None:
             return f"the {self.what}"
-        return f"the {self.owner} count" if self.path[-1] == "count" else f"{self.owner}'s {self.what}"
+        if self.path[-1] == "count":
+            return f"the {self.owner} count"
+        return (
+            f"the {self.what} of {self.owner}" if self.owner.endswith(")") else f"{self.owner}'s {self.what}"
+        )
 
     def at(self, value: int) -> str:
         """Reads like "Knight's armor at 3"."""
