@@ -48,6 +48,8 @@ TABLE = {
     "GET /": PUBLIC,
     "GET /page/{folder}/{name}": PUBLIC,
     "GET /docs": PUBLIC,
+    "GET /foundry/module.json": PUBLIC,
+    "GET /foundry/upperhand.zip": PUBLIC,
     "GET /openapi.json": PUBLIC,
     "GET /healthz": PUBLIC,
     "GET /readyz": PUBLIC,

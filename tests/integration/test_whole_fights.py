@@ -229,7 +229,7 @@ def test_a_secret_note_is_the_gms_alone_in_a_fork_too(client):
     table.play("note", text="The orc is a spy", secret=True)
     table.play("note", text="More rain")
     assert "spy" in table.events()[2]["text"]
-    assert [post["seq"] for post in table.read("/posts")["items"]] == [1, 2, 4]
+    assert table.read("/posts")["items"][2]["content"] == "The GM makes a secret note."
     fork = f"/v1/contests/{answer(client.post(f'{table.url}/forks', json={}), 201)['id']}"
     for url in (table.url, fork):
         token = bearer(answer(client.post(f"{url}/tokens", json={"role": "spectator"}), 201)["token"])

@@ -4,8 +4,11 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from upperhand.formats.escaping import escape_html, escape_markdown, plain
 from upperhand.formats.foundry import rolls_in
+from upperhand.formats.sentences import SECRET_NOTE
 from upperhand.schemas.events import Effect, Event, Noted
 from upperhand.schemas.feeds import Post, PostFormat
 
@@ -17,9 +20,12 @@ _INLINE_MACRO = re.compile(r"(?<=\[)(?=\[)|(?<=[@%&?])(?=\{)")
 def posts_of(events: Sequence[Event], format_: PostFormat) -> list[Post]:
     """One post for each event, but for Markdown, which puts a line for each in as few posts as it can.
 
-    A secret note has none, even for the GM, since posts are for everyone's chat.
+    A secret note is posted without its text even for the GM, since posts are for everyone's chat.
     """
-    events = [event for event in events if not (isinstance(event, Noted) and event.secret)]
+    events = [
+        replace(event, text=f"{SECRET_NOTE}.") if isinstance(event, Noted) and event.secret else event
+        for event in events
+    ]
     if format_ == "markdown":
         return list(_pieces(events))
     return [

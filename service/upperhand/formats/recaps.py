@@ -132,6 +132,8 @@ class _Teller:
         # A sum that leaves out a hidden sheet's part would mislead.
         amount = f" for {points}" if points and all(each.points is not None for each in alike) else ""
         felled = [each for each in targets if each in turn.out]
+        if main.kind == "heal" and targets == [main.by]:
+            return f"{who} recovered{move}"
         if main.kind == "heal":
             return f"{who} {'revived' if main.to in turn.revived else 'healed'} {whom}{move}"
         if main.kind == "ongoing_healing":

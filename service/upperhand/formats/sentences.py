@@ -12,6 +12,8 @@ from upperhand.rules.labels import labels
 from upperhand.schemas import events as e
 from upperhand.schemas.position import Contest, HeldCondition, Impact, Outcome, Strike
 
+SECRET_NOTE = "The GM makes a secret note"
+
 _FATIGUE_REASONS = {
     "effort": " for the effort",
     "unpaid_damage": " for the improvised blow",
@@ -118,7 +120,7 @@ class _Teller:
                 joining = self._who(ids, f"joins {event.side}", f"join {event.side}")
                 return _sentence([*joining, *self._entering(event)])
             case e.Noted():
-                lead = "The GM notes" if not event.secret else "The GM makes a secret note"
+                lead = SECRET_NOTE if event.secret else "The GM notes"
                 return _sentence([lead], event.note)
             case e.Undone():
                 return f"The GM takes back a step: play is as it stood after event {event.to}."

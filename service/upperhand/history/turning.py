@@ -45,6 +45,7 @@ class Turning:
             else starting_traits(setup.world, sheet).get(setup.harms, AVERAGE_ATTRIBUTE)
             for sheet in contest.sheets
         }
+        self._at_first = dict(self._left)
         self._whole = [0] * len(setup.sides)
         for id_, left in self._left.items():
             self._whole[self._side_of[id_]] += left
@@ -99,11 +100,18 @@ class Turning:
             return
         lead = self._lead()
         now.swing += lead - lead_before
+        now.swing += sum(map(self._worth, event.revived)) - sum(map(self._worth, event.out))
         self._has_trailed |= min(lead, lead_before) <= -(
             BEHIND_ADVANTAGE if self._is_social else BEHIND_SHARE
         )
         if self._has_trailed and lead > 0:
             self.comeback, self._has_trailed = now, False
+
+    def _worth(self, id_: str) -> float:
+        """To the winner, of this contestant standing. A fall counts beyond its wound: it ends their blows."""
+        side = self._side_of[id_]
+        share = self._at_first[id_] / max(1, self._whole[side])
+        return share if side == self._winner else -share
 
     def _change(self, id_: str, points: int) -> None:
         points = max(points, -self._left[id_])
