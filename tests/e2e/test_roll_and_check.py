@@ -47,12 +47,46 @@ def test_dice_are_read_as_people_type_them(typed, read):
 
 
 @pytest.mark.parametrize(
-    "typed", ["4d6kh3", "3d6!", "d%", "2d6*2", "1 0", "d6 d6", "1d20\u22121", "d7", "101d4", "1.5d6"]
+    "typed", ["1 0", "d6 d6", "101d4", "1.5d6", "d0", "1d6/0", "1d6 fire + 3", "sneak", "d1!"]
 )
 def test_anything_else_is_refused_by_name(typed):
     result = shell(f"roll {typed}")
     assert (result.exit_code, result.stdout) == (1, "")
     assert typed in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "count", "added"),
+    [
+        ("1d20-1", range(1, 21), 1, -1),
+        ("1d20 -1", range(1, 21), 1, -1),
+        ("d100", range(1, 101), 1, 0),
+        ("d%", range(1, 101), 1, 0),
+        ("4dF+2", range(-1, 2), 4, 2),
+        ("2d20kh1+5 to sneak past", range(1, 21), 1, 5),
+        ("4d6k3", range(1, 7), 3, 0),
+    ],
+)
+def test_a_plain_roll_takes_what_dice_bots_take(typed, shown, count, added):
+    rolls = [printed(f"roll {typed} --seed {seed}") for seed in range(8)]
+    for roll in rolls:
+        assert (len(roll["faces"]), roll["total"]) == (count, sum(roll["faces"]) + added)
+        assert set(roll["faces"]) <= set(shown)
+        assert max(roll["dropped"], default=-1) <= min(roll["faces"])
+    assert len({roll["total"] for roll in rolls}) > 1
+    assert printed(f"roll {typed} --seed 0") == rolls[0]
+
+
+def test_words_after_the_dice_change_nothing():
+    assert printed("roll 3d6+1 for the door --seed 2") == printed("roll 3d6+1 --seed 2") | {
+        "remark": "for the door"
+    }
+
+
+def test_worth_matters_only_where_dice_are_substituted():
+    assert printed("roll 2d20kh1-1 --odds")["distribution"]["19"] == 39 / 400
+    assert printed("roll 4dF --odds")["distribution"]["0"] == 19 / 81
+    assert "has no worth" in shell("roll d100 --substitutes").stderr
 
 
 def test_a_seed_repeats_a_roll_and_a_card():

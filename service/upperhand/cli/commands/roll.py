@@ -1,25 +1,29 @@
 """`upperhand roll`: throw dice, show their odds, or list what may be rolled in their place."""
 
 import secrets
+from collections.abc import Mapping
 from functools import partial
 from itertools import accumulate
 
 import click
 
 from upperhand.analysis.exact.substitutions import describe, page_of_substitutes, sizes_in
-from upperhand.cli.terminal import percent, print_json, print_table
+from upperhand.cli.terminal import percent, plain, print_json, print_table
+from upperhand.formats import bot_dice
 from upperhand.formats.decoding import convert
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.schemas import limits
 from upperhand.schemas.base import DiceText
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.exact import Substitution
 
 BAR_CHARS = 40
 CARD = "card"
 
 
-@click.command()
+# So that the -1 of `1d20 -1` is no option.
+@click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="[DICE]", nargs=-1)
 @click.option("--odds", is_flag=True, help="Show each total's chance, and roll nothing.")
 @click.option("--substitutes", is_flag=True, help="List the dice of equal worth, the simplest first.")
@@ -42,26 +46,40 @@ def command(
 
     \b
     upperhand roll 3d6+1
-    upperhand roll 3d6+1 --odds
+    upperhand roll 2d20kh1-1 to sneak past
+    upperhand roll 4dF --odds
     upperhand roll 10 --substitutes --dice 6,20
     """
+    if unknown := [word for word in words if word.startswith("--")]:
+        raise click.NoSuchOption(unknown[0])
     if odds and substitutes:
         raise click.UsageError("give --odds or --substitutes, not both")
     chance = Chance(secrets.token_hex(32) if seed is None else secret_for_seed(seed))
-    written = " ".join(words) if words else dice.USUAL_DIE
+    written, remark = bot_dice.split_words(" ".join(words) if words else dice.USUAL_DIE)
     if written.strip().lower() == CARD:
         if odds or substitutes or on_hand:
             raise click.UsageError("a card has no dice; `upperhand check` gives the chance of a draw")
         _draw(chance, as_json)
         return
     sizes = None if on_hand is None else sizes_in(on_hand, "--dice")
-    thrown = dice.substitute(_bounded(written), None, None if substitutes else sizes, "DICE")
+    bounded = _bounded(written)
+    try:
+        thrown = dice.substitute(bounded, None, None if substitutes else sizes, "DICE")
+    except Invalid:
+        # Worth matters only where dice are substituted.
+        if substitutes or sizes:
+            raise
+        if odds:
+            _show_odds(bot_dice.odds(written), None, as_json)
+        else:
+            _throw_any(written, remark, seed, as_json)
+        return
     if substitutes:
         _list_substitutes(thrown.worth, sizes, after, limit, as_json)
     elif odds:
-        _show_odds(thrown, as_json)
+        _show_odds(describe(thrown), thrown.worth, as_json)
     else:
-        _throw(thrown, chance, as_json)
+        _throw(thrown, remark, chance, as_json)
 
 
 def _bounded(written: str) -> str | int:
@@ -80,22 +98,34 @@ def _draw(chance: Chance, as_json: bool) -> None:
         click.echo("The face card" if card == "face" else f"Card {card}")
 
 
-def _throw(thrown: dice.Dice, chance: Chance, as_json: bool) -> None:
+def _throw(thrown: dice.Dice, remark: str, chance: Chance, as_json: bool) -> None:
     faces = dice.throw(thrown, partial(chance.fraction, 0, 0, 0, "action"))
     total = sum(faces) + thrown.flat
-    if as_json:
-        print_json({"dice": thrown.text, "worth": thrown.worth, "faces": faces, "total": total})
-        return
     terms = [*(f"[{face}]" for face in faces), *([str(thrown.flat)] if thrown.flat or not faces else [])]
-    click.echo(f"{thrown.text}: {' + '.join(terms)} = {total}")
+    roll = {"dice": thrown.text, "worth": thrown.worth, "faces": faces, "total": total}
+    _print_roll(roll, " + ".join(terms), remark, as_json)
 
 
-def _show_odds(thrown: dice.Dice, as_json: bool) -> None:
-    spread = describe(thrown)
+def _throw_any(written: str, remark: str, seed: int | None, as_json: bool) -> None:
+    faces, dropped, total = bot_dice.throw(written, seed)
+    roll = {"dice": written, "worth": None, "faces": faces, "dropped": dropped, "total": total}
+    shown = [*(f"[{face}]" for face in faces), *(f"({face} dropped)" for face in dropped)]
+    _print_roll(roll, " ".join(shown), remark, as_json)
+
+
+def _print_roll(roll: Mapping[str, object], shown: str, remark: str, as_json: bool) -> None:
+    if as_json:
+        print_json({**roll, "remark": remark} if remark else roll)
+    else:
+        click.echo(plain(f"{roll['dice']}: {shown} = {roll['total']}" + (f"  ({remark})" if remark else "")))
+
+
+def _show_odds(spread: Substitution, worth: int | None, as_json: bool) -> None:
     if as_json:
         print_json(spread)
         return
-    click.echo(f"{spread.dice} is worth {thrown.worth}: {spread.min} to {spread.max}, mean {spread.mean:g}\n")
+    title = spread.dice if worth is None else f"{spread.dice} is worth {worth}"
+    click.echo(f"{title}: {spread.min} to {spread.max}, mean {spread.mean:g}\n")
     chances = spread.distribution
     highest = max(chances.values())
     rows = (
