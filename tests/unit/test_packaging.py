@@ -28,7 +28,9 @@ def test_every_library_that_the_product_imports_is_a_dependency():
     sources = [path for top in ("schemas", "service", "workers") for path in (ROOT / top).rglob("*.py")]
     imported = {name for path in sources for name in imported_by(path)} - sys.stdlib_module_names
     providers = packages_distributions()
-    needed = {canonicalize_name(providers[name][0]) for name in imported - {"upperhand"}}
+    needed = {
+        canonicalize_name(providers[name][0]) for name in imported - {"upperhand", "win32api", "win32job"}
+    }
     assert needed <= {canonicalize_name(Requirement(line).name) for line in PROJECT["dependencies"]}
 
 

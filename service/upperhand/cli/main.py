@@ -1,7 +1,9 @@
 """The `upperhand` command: finds its subcommands, and reports a refusal as a message."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -33,3 +35,7 @@ class Subcommands(click.Group):
 @click.version_option(package_name="upperhand")
 def main() -> None:
     """Play, simulate and replay contests of skill."""
+    # Windows gives a file or a pipe its code page, which lacks most names' letters.
+    for stream in (sys.stdout, sys.stderr) if sys.platform == "win32" else ():
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")

@@ -3,7 +3,6 @@
 import errno
 import logging
 import os
-import resource
 import socket
 import sys
 from contextlib import ExitStack, suppress
@@ -14,6 +13,7 @@ from urllib.parse import urlsplit
 import click
 import redis
 
+from upperhand.cli.launcher import unix
 from upperhand.cli.launcher.banner import address_of, banner
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.launcher.private_redis import start_private_redis
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 WORKER_GRACE_SECONDS = 3
 API_GRACE_SECONDS = 10
 BACKLOG = 2_048
+# Every open feed is a file, and shells allow as few as 256.
 OPEN_FILES = 10_240
 
 # -P keeps the working directory off the children's import path.
@@ -57,7 +58,7 @@ def command(
     first start makes one and keeps it in the data directory.
     """
     configure_logging()
-    _allow_many_connections()
+    unix.allow_open_files(OPEN_FILES)
     data = DataDir(data_dir)
     given_url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
     given_key = os.environ.get("UPPERHAND_API_KEY", "").strip()
@@ -96,14 +97,6 @@ def _try_redis(url: str) -> None:
         ) from error
     except redis.RedisError as error:
         log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
-
-
-def _allow_many_connections() -> None:
-    """Every open feed is a file, and shells allow as few as 256."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < OPEN_FILES:
-        allowed = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def _listen(host: str, port: int) -> socket.socket:

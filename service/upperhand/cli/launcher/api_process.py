@@ -34,6 +34,8 @@ def main() -> None:
         sys.exit(refusal.detail)
     config = uvicorn.Config(
         app,
+        # The usual loop of Windows binds a socket to one process for good.
+        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",
         lifespan="on",
         ws="none",
         proxy_headers=False,

@@ -1,6 +1,5 @@
 """The data directory: the private Redis's files, the owner's key, and the lock on both."""
 
-import fcntl
 import os
 import secrets
 import tempfile
@@ -13,8 +12,19 @@ from pathlib import Path
 import click
 import platformdirs
 
+from upperhand.cli.launcher import unix
+
 # Long enough for the Redis of a server that was just killed to follow it.
 LOCK_WAIT_SECONDS = 1.0
+
+NO_PRIVATE_REDIS = """Redis has no build for Windows, so Upperhand cannot start its own. Run one, and name it:
+
+  docker run --detach --restart always --name upperhand-redis --publish 127.0.0.1:6379:6379 \
+--volume upperhand:/data redis:8 --appendonly yes --appendfsync always
+  $env:UPPERHAND_REDIS_URL = "redis://127.0.0.1:6379"    (in cmd: set UPPERHAND_REDIS_URL=redis://127.0.0.1:6379)
+
+Any Redis or Valkey of version 7 or later will do, such as one in WSL. Or run all of Upperhand in WSL.
+simulate, batch, balance, weigh, coach, roster, roll, check and verify need no server."""
 
 data_dir_option = click.option(
     "--data-dir",
@@ -56,11 +66,13 @@ class DataDir:
     @contextmanager
     def locked(self) -> Iterator[int]:
         """Hold the lock. A child that inherits the descriptor holds it too, for as long as it lives."""
+        if not unix.HAS_FILE_LOCKS:
+            raise click.ClickException(NO_PRIVATE_REDIS)
         with self._writing():
             lock = (self.path / "lock").open("a")
         with lock:
             deadline = time.monotonic() + LOCK_WAIT_SECONDS
-            while not _take(lock.fileno()):
+            while not unix.try_lock(lock.fileno()):
                 if time.monotonic() > deadline:
                     raise InUse(
                         f"The data directory {self.path} is in use by another `upperhand serve`. "
@@ -71,12 +83,16 @@ class DataDir:
 
     def _make_key(self) -> None:
         # Linked in whole, so that neither a crash nor a second server ever sees half a key.
-        with tempfile.NamedTemporaryFile("w", dir=self.path) as draft:
-            draft.write(secrets.token_hex(24) + "\n")
-            draft.flush()
-            os.fsync(draft.fileno())
+        descriptor, name = tempfile.mkstemp(dir=self.path)
+        try:
+            with os.fdopen(descriptor, "w") as draft:
+                draft.write(secrets.token_hex(24) + "\n")
+                draft.flush()
+                os.fsync(descriptor)
             with suppress(FileExistsError):
-                os.link(draft.name, self.key_file)
+                os.link(name, self.key_file)
+        finally:
+            Path(name).unlink()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -88,11 +104,3 @@ class DataDir:
                 f"Cannot use the data directory {self.path}: {error.strerror}. "
                 "Choose another with --data-dir."
             ) from error
-
-
-def _take(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

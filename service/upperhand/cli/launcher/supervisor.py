@@ -1,16 +1,15 @@
 """Child processes that are started again when they die, and never outlive their parent."""
 
-import fcntl
 import logging
-import os
 import signal
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Self
+
+from upperhand.cli.launcher.families import KEEPER as KEEPER
+from upperhand.cli.launcher.families import Family
 
 log = logging.getLogger(__name__)
 
@@ -18,10 +17,6 @@ POLL_SECONDS = 0.05
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 5.0
 STEADY_SECONDS = 10.0
-
-# The keeper shares a process group with every child, and reads a pipe that only the parent writes.
-# However the parent ends, the pipe closes. Unlike a parent-death signal, this works on macOS too.
-KEEPER = 'trap "" HUP INT TERM; read -r _; rm -rf "$1"; kill -KILL 0'
 
 
 class Stopped(Exception):
@@ -55,14 +50,10 @@ class Supervisor:
     """
 
     def __init__(self) -> None:
-        self.scratch = Path(tempfile.mkdtemp(prefix="upperhand-", dir="/tmp"))
-        # The lock tells systemd-tmpfiles not to clear the directory under a server that runs for weeks.
-        self._scratch_lock = os.open(self.scratch, os.O_RDONLY)
-        fcntl.flock(self._scratch_lock, fcntl.LOCK_SH)
+        self._family = Family()
+        self.scratch = self._family.scratch
         self._stop_asked = False
         self._tiers: list[list[Child]] = []
-        self._keeper = self._start_keeper(group=0)
-        self._group = self._keeper.pid
 
     def __enter__(self) -> Self:
         return self
@@ -70,10 +61,9 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         try:
             for tier in reversed(self._tiers):
-                _stop(tier)
+                _stop(tier, self._family)
         finally:
-            self._keeper.communicate()
-            os.close(self._scratch_lock)
+            self._family.close()
 
     def stop_on_signals(self) -> None:
         """From now on Ctrl-C and its kin make `pause` raise `Stopped`, and interrupt nothing else."""
@@ -81,10 +71,8 @@ class Supervisor:
         def ask(*_: object) -> None:
             self._stop_asked = True
 
-        signal.signal(signal.SIGINT, ask)
-        signal.signal(signal.SIGTERM, ask)
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under `nohup`.
-            signal.signal(signal.SIGHUP, ask)
+        for number in self._family.stop_signals():
+            signal.signal(number, ask)
 
     def pause(self) -> None:
         time.sleep(POLL_SECONDS)
@@ -100,11 +88,7 @@ class Supervisor:
     def revive(self) -> None:
         """Start again whatever has died, pausing longer each time for one that keeps dying."""
         children = [child for tier in self._tiers for child in tier]
-        if self._keeper.poll() is not None:
-            # A group lasts only as long as one of its members.
-            group = self._group if any(child.running for child in children) else 0
-            self._keeper = self._start_keeper(group)
-            self._group = group or self._keeper.pid
+        self._family.keep([child.process for child in children])
         now = time.monotonic()
         for child in children:
             if child.running:
@@ -114,18 +98,8 @@ class Supervisor:
             elif now >= child.restart_at:
                 self._spawn(child)
 
-    def _start_keeper(self, group: int) -> subprocess.Popen[bytes]:
-        argv = ["/bin/sh", "-c", KEEPER, "upperhand-keeper", str(self.scratch)]
-        return subprocess.Popen(argv, stdin=subprocess.PIPE, process_group=group)
-
     def _spawn(self, child: Child) -> None:
-        child.process = subprocess.Popen(
-            child.argv,
-            env=child.env,
-            stdin=subprocess.DEVNULL,
-            pass_fds=child.inherits,
-            process_group=self._group,
-        )
+        child.process = self._family.spawn(child.argv, child.env, child.inherits)
         child.started_at = time.monotonic()
         child.restart_at = None
 
@@ -139,10 +113,10 @@ def _plan_restart(child: Child, now: float) -> None:
     child.pause_seconds = min(2 * child.pause_seconds, LONGEST_PAUSE_SECONDS)
 
 
-def _stop(tier: list[Child]) -> None:
+def _stop(tier: list[Child], family: Family) -> None:
     asked_at = time.monotonic()
     for child in tier:
-        child.process.terminate()
+        family.ask_to_stop(child.process)
     for child in tier:
         try:
             child.process.wait(asked_at + child.grace_seconds - time.monotonic())
