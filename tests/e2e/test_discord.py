@@ -147,7 +147,7 @@ def test_a_half_made_move_and_the_story_outlive_the_bots_death(channel, server):
     channel.claim(ANN, "Knight")
     form = channel.ask(ANN, "Choose a move")
     assert "Rat 40" not in offered(form, "Targets")
-    form = channel.pick(ANN, channel.ask(ANN, "More choices", form), "Targets", "Rat 40")
+    form = channel.pick(ANN, channel.pick(ANN, form, "Targets", "More…"), "Targets", "Rat 40")
     channel.kill_bot()
     for secret in (False, True):
         channel.client.post(
@@ -159,11 +159,11 @@ def test_a_half_made_move_and_the_story_outlive_the_bots_death(channel, server):
     events = items_of(channel.client, f"{channel.url}/events")
     assert channel.story() == [escape_markdown(event["text"]) for event in events[:-1]]
 
-    form = channel.ask(ANN, "More choices", channel.ask(ANN, "Choose a move"))
+    form = channel.pick(ANN, channel.ask(ANN, "Choose a move"), "Targets", "More…")
     form = channel.pick(ANN, channel.pick(ANN, form, "Targets", "Rat 40"), "Effort", "Effort 2")
     channel.kill_bot()
     channel.start_bot()
-    die = offered(form, "Die")[-1]
+    die = offered(form, "Die")[-2]
     assert channel.ask(ANN, "Act", channel.pick(ANN, form, "Die", die)) == {}
     wanted = {"attack": "Sword", "targets": ["c41"], "effort": 2, "die": die.removeprefix("Roll ")}
     assert channel.commands()[-1]["command"].items() >= wanted.items()
@@ -210,6 +210,15 @@ def test_whoever_may_not_is_told_so_alone(channel):
     channel.wait_for_the_end()
     assert "The fight is gone" in channel.story()[-1]
     assert "no longer played" in channel.pick(BOB, late, "Characters", "Orc")["content"]
+
+
+def test_a_crowd_is_claimed_page_by_page_and_its_panel_fits(channel):
+    channel.fight(against({"name": "Peasant of the realm " + "🐀" * 20, "count": 40}))
+    assert channel.panel()["content"].endswith("…")
+    form = channel.pick(ANN, channel.ask(ANN, "Claim a character"), "Characters", "Knight", "More…")
+    last = next(label for label in offered(form, "Characters") if label.endswith(" 40"))
+    assert channel.pick(ANN, form, "Characters", "Knight", last) == {}
+    assert json.loads(channel.file.read_text())[CHANNEL]["claims"] == {"c1": ANN, "c41": ANN}
 
 
 def test_a_wrong_token_is_named(channel, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import discord
 
 from upperhand.bot import forms
-from upperhand.bot.controls import Address, Controls, picks_in
+from upperhand.bot.controls import MORE, Address, Controls, after_click
 from upperhand.bot.panel import names_in, prompt
 from upperhand.bot.tables import Table
 from upperhand.schemas.errors import Forbidden, WrongMoment
@@ -25,7 +25,7 @@ class Click:
             await self._send(forms.usual_command(state.awaiting[0]))
         elif verb == "open":
             await self._open_move()
-        elif verb in ("claims", "more_claims", "claim"):
+        elif verb in ("claims", "claim"):
             await self._claim(values)
         elif verb in ("tools", "free", *forms.GM_TOOLS):
             await self._use_tool()
@@ -51,13 +51,9 @@ class Click:
 
     async def _work_on_move(self, values: Sequence[str] | None) -> None:
         assert self._interaction.message
-        address, picks = self._address, picks_in(self._interaction.message)
-        if values is not None:
-            picks[address.verb] = values
+        address, picks = after_click(self._interaction.message, self._address, values)
         if address.verb == "move":
             picks.pop("targets", None)
-        elif address.verb == "more":
-            address = address._replace(page=address.page + 1)
         state = await self._table.state_for(self._user, address.version)
         controls, commands = forms.move_form(state, address, picks)
         if address.verb in commands:
@@ -67,14 +63,15 @@ class Click:
             await self._interaction.edit_original_response(view=controls)
 
     async def _claim(self, values: Sequence[str] | None) -> None:
-        state, fight, address = await self._table.state_for(None), self._fight, self._address
+        state, fight = await self._table.state_for(None), self._fight
         if values is None:
-            page = address.page + (address.verb == "more_claims")
-            text, controls = forms.claim_form(fight, state, self._user, page)
-            if address.verb == "claims":
-                await self._show(text, controls)
-            else:
-                await self._interaction.edit_original_response(content=text, view=controls)
+            await self._show(*forms.claim_form(fight, state, self._user, self._address, {}))
+            return
+        if MORE in values:
+            assert self._interaction.message
+            turned = after_click(self._interaction.message, self._address, values)
+            text, controls = forms.claim_form(fight, state, self._user, *turned)
+            await self._interaction.edit_original_response(content=text, view=controls)
             return
         free = forms.claimable(fight, state, self._user)
         if not set(values) <= set(free):

@@ -6,6 +6,9 @@ from typing import NamedTuple, Self
 import discord
 
 MENU_OPTIONS = 25
+# In a menu of several pages, what is chosen stays in view and must leave room for the rest.
+MOST_PICKS_OF_MANY = 20
+MORE = "more"
 LABEL_CHARS = 80
 MESSAGE_CHARS = 2_000
 
@@ -13,7 +16,7 @@ Picks = Mapping[str, Sequence[str]]
 
 
 class Address(NamedTuple):
-    """A control's `custom_id`. It answers entry `due` of `awaiting` at `version`. Menus show a `page`."""
+    """A control's `custom_id`. It answers entry `due` of `awaiting` at `version`. A menu shows a `page`."""
 
     verb: str
     contest: str
@@ -36,13 +39,13 @@ class Controls(discord.ui.View):
     def __init__(self, address: Address, picks: Picks | None = None) -> None:
         super().__init__(timeout=None)
         self._address, self._picks = address, picks or {}
-        self.has_more = False
         # Clicks are routed by their address, so discord.py need not keep this view.
         self.stop()
 
     def button(self, verb: str, label: str, *, is_main: bool = False) -> None:
         style = discord.ButtonStyle.primary if is_main else discord.ButtonStyle.secondary
-        self.add_item(discord.ui.Button(label=label, style=style, custom_id=self._id(verb)))
+        id_ = str(self._address._replace(verb=verb))
+        self.add_item(discord.ui.Button(label=label, style=style, custom_id=id_))
 
     def menu(
         self,
@@ -55,40 +58,41 @@ class Controls(discord.ui.View):
         most: int = 1,
     ) -> list[str]:
         """Add a menu of labels by value, and return the values that it shows as chosen."""
+        most = min(most, len(options) if len(options) <= MENU_OPTIONS else MOST_PICKS_OF_MANY)
         chosen = [value for value in self._picks.get(verb, ()) if value in options]
         if verb not in self._picks or len(chosen) < least:
             chosen = [value for value in usual if value in options]
-        chosen = chosen[: min(most, MENU_OPTIONS)]
-        shown = self._page_of(list(options), chosen)
+        chosen, shown = chosen[:most], dict(options)
+        page = self._address.page if verb == self._address.verb else 0
+        if len(options) > MENU_OPTIONS:
+            room, others = MENU_OPTIONS - len(chosen) - 1, [each for each in options if each not in chosen]
+            start = page * room % len(others)
+            values = chosen + (others[start:] + others[:start])[:room]
+            shown = {value: options[value] for value in values} | {MORE: "More…"}
         listed = [
-            discord.SelectOption(label=options[value][:LABEL_CHARS], value=value, default=value in chosen)
-            for value in shown
+            discord.SelectOption(label=label[:LABEL_CHARS], value=value, default=value in chosen)
+            for value, label in shown.items()
         ]
+        id_ = str(self._address._replace(verb=verb, page=page))
         self.add_item(
             discord.ui.Select(
-                custom_id=self._id(verb),
-                placeholder=hint,
-                options=listed,
-                min_values=least,
-                max_values=min(most, len(shown)),
+                custom_id=id_, placeholder=hint, options=listed, min_values=least, max_values=most
             )
         )
         return chosen
 
-    def _page_of(self, values: list[str], chosen: list[str]) -> list[str]:
-        if len(values) <= MENU_OPTIONS:
-            return values
-        self.has_more = True
-        room, others = MENU_OPTIONS - len(chosen), [value for value in values if value not in chosen]
-        start = self._address.page * room % len(others)
-        return chosen + (others[start:] + others[:start])[:room]
 
-    def _id(self, verb: str) -> str:
-        return str(self._address._replace(verb=verb))
+def after_click(
+    message: discord.Message, address: Address, values: Sequence[str] | None
+) -> tuple[Address, dict[str, Sequence[str]]]:
+    """The page to show, and what the message's menus hold once the one at `address` has these `values`."""
+    picks = _picks_in(message)
+    if values is not None and list(values) != [MORE]:
+        picks[address.verb] = [value for value in values if value != MORE]
+    return address._replace(page=address.page + (MORE in (values or ()))), picks
 
 
-def picks_in(message: discord.Message) -> dict[str, Sequence[str]]:
-    """What a message's menus show as chosen."""
+def _picks_in(message: discord.Message) -> dict[str, Sequence[str]]:
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     return {
         Address.parse(menu.custom_id).verb: [option.value for option in menu.options if option.default]

@@ -44,8 +44,6 @@ def move_form(state: State, address: Address, picks: Picks) -> tuple[Controls, d
     buttons |= {other: usual | {"type": other} for other in due.alternatives or ()}
     for index, verb in enumerate(buttons):
         controls.button(verb, verb.capitalize(), is_main=index == 0)
-    if controls.has_more:
-        controls.button("more", "More choices")
     return controls, buttons
 
 
@@ -112,16 +110,14 @@ def claimable(fight: Fight, state: State, user: int) -> dict[str, str]:
     }
 
 
-def claim_form(fight: Fight, state: State, user: int, page: int) -> tuple[str, Controls]:
+def claim_form(fight: Fight, state: State, user: int, address: Address, picks: Picks) -> tuple[str, Controls]:
     free, names = claimable(fight, state, user), names_in(state)
-    controls = Controls(Address("", state.id, page=page))
+    controls = Controls(address, picks)
     if not free:
         return "Every character is taken, or plays itself.", controls
     own = [place for place, id_ in free.items() if id_ in fight.claims]
     options = {place: names[id_] for place, id_ in free.items()}
     controls.menu("claim", "Characters", options, own, least=0, most=len(options))
-    if controls.has_more:
-        controls.button("more_claims", "More choices")
     return "Pick those whom you play. Unpick one to give it up.", controls
 
 
