@@ -3,18 +3,22 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.clients.tools import chromium_path
+from tests.clients.tools import PLAIN_HOST, chromium_path
 
 PATIENCE_MS = 60_000
+SWITCHES = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
+]
 
 
 @pytest.fixture(scope="session")
 def browser():
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=chromium_path(), args=["--disable-gpu", "--disable-quic", "--no-proxy-server"]
-        )
+        chromium = playwright.chromium.launch(executable_path=chromium_path(), args=SWITCHES)
         yield chromium
         chromium.close()
 

@@ -17,6 +17,7 @@ missing() {
     have jq || printf ' jq'
     have "${LUA:-lua5.2}" lua52 || printf ' lua5.2'
     have "${CHROMIUM:-chromium}" chromium-browser google-chrome || printf ' chromium'
+    have "${FIREFOX:-firefox-esr}" firefox || printf ' firefox-esr'
 }
 
 packages=$(missing)
@@ -29,7 +30,7 @@ if [ -n "$packages" ] && have apt-get; then
     packages=$(missing)
 fi
 if [ -n "$packages" ]; then
-    echo "The client tests need$packages. Install that, or give the paths in LUA and CHROMIUM." >&2
+    echo "The client tests need$packages. Install that, or give the paths in LUA, CHROMIUM and FIREFOX." >&2
     exit 1
 fi
 if ! node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)'; then

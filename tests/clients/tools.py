@@ -14,6 +14,8 @@ import pytest
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 NODE_MODULES = HERE / "node_modules"
+# The browsers take this name for 127.0.0.1. Its pages are no secure context, as on a player's phone.
+PLAIN_HOST = "table.test"
 
 
 def program(*names):
@@ -26,6 +28,10 @@ def program(*names):
 
 def chromium_path():
     return program(os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+
+
+def firefox_path():
+    return program(os.environ.get("FIREFOX", "firefox-esr"), "firefox")
 
 
 def lua_path():

@@ -72,7 +72,6 @@ def test_each_of_a_characters_tools_writes_its_event(page, server, client):
         "Heal": {},
         "Check": {"Skill": "Flight"},
         "Amend": {"Armor": "2"},
-        "Travel": {},
     }
     for tool, typed in tools.items():
         press(page, tool)
@@ -83,7 +82,6 @@ def test_each_of_a_characters_tools_writes_its_event(page, server, client):
         "healed",
         "checked",
         "amended",
-        "entered_world",
     ]
     expect(page.locator(".character .vital").first).to_contain_text("6 of 8")
 

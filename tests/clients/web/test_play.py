@@ -4,44 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.clients.web.seats import catch_up, invited, move, newest_line, sheet_of
 from tests.clients.web.visitor import PHONE, arrive, button, choose, field, id_in, press, submit_dialog
 from tests.support.contests import Table, example
-from tests.support.servers import Server, wait_until
+from tests.support.servers import Server
 
 TABS = 8
-
-
-def newest_line(page):
-    return page.get_by_role("log").locator("li").first
-
-
-def sheet_of(page, name):
-    return page.locator(".fighter", has=page.get_by_role("heading", name=name, exact=True))
-
-
-def catch_up(table, *pages):
-    state = table.state()
-    for page in pages:
-        expect(newest_line(page).locator(".seq")).to_have_text(str(state["version"]))
-    return state
-
-
-def move(table, page, label):
-    before = catch_up(table, page)["version"]
-    press(page, label)
-    wait_until(lambda: table.state()["version"] > before, what=f"the move {label!r}")
-
-
-def invited(gm, new_page, role, **options):
-    press(gm, "Invite")
-    choose(gm, role)
-    press(gm, "Make a link")
-    link = gm.get_by_role("textbox", name=f"Link for {role}").input_value()
-    gm.keyboard.press("Escape")
-    assert re.fullmatch(r"http://[^/]+/#key=[^&]+", link)
-    page = new_page(**options)
-    page.goto(link)
-    return page
 
 
 def test_a_gm_and_a_player_finish_a_contest_from_two_pages(new_page, server, client):

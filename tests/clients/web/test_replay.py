@@ -5,7 +5,17 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.web.visitor import arrive, button, drop_file, field, finished, go, id_in, press, submit_dialog
+from tests.clients.web.visitor import (
+    arrive,
+    button,
+    drop_file,
+    field,
+    finished,
+    go,
+    id_in,
+    press,
+    submit_dialog,
+)
 from tests.support.contests import Table, example
 
 
@@ -125,3 +135,65 @@ def test_a_replay_of_10_000_events_reads_and_draws_only_what_is_in_sight(page, s
     expect_moment(page, table, 10_000)
     assert page.locator("*").count() < 600
     assert len([url for url in requested if "/v1/" in url]) < 20
+
+
+def test_a_replay_follows_a_live_contest_but_leaves_a_watcher_where_they_are(page, server, client):
+    table = Table(client, example("duel"))
+    arrive(page, server, f"/replay/contests/{table.id}")
+    expect_moment(page, table, table.play("auto", until="exchange")["version"])
+    page.keyboard.press("Home")
+    version = table.play("auto", until="contest")["version"]
+    expect(timeline(page)).to_have_attribute("max", str(version))
+    expect_moment(page, table, 1)
+    expect(page.locator(".recap p")).to_have_text(table.read("/recap")["text"])
+
+
+def test_a_trial_is_linked_to_someone_signed_out_until_its_key_is_revoked(new_page, server, client):
+    setup = example("duel")
+    setup["sides"][1]["contestants"][0]["hidden"] = True
+    simulation = finished(client, "simulations", {"contest": setup, "trials": 10, "seed": 1})
+    owner = arrive(new_page(), server, f"/replay/simulations/{simulation['id']}/trials/3?at=4")
+    press(owner, "Link to this moment")
+    expect(owner.locator("dialog .notice")).to_contain_text(["127.0.0.1", "Hidden sheets: Orc"])
+    owner.get_by_label("Whose link").fill("The forum")
+    press(owner, "Make a link that anyone can open")
+    link = field(owner, "For anyone, as a spectator").input_value()
+    owner.keyboard.press("Escape")
+
+    stranger, own_tab = new_page(), owner.context.new_page()
+    for page in (stranger, own_tab):
+        page.goto(link)
+        expect(page.locator("[aria-current=step] .seq")).to_have_text("4")
+        expect(page.get_by_text("keeps this sheet hidden")).to_be_visible()
+    expect(button(stranger, "Switch back to your own key")).to_have_count(0)
+    press(own_tab, "Switch back to your own key")
+    expect(button(own_tab, "Fork from here")).to_be_visible()
+
+    press(owner, "Link to this moment")
+    press(owner, "Revoke The forum")
+    expect(stranger.get_by_text("revoked")).to_be_visible()
+
+
+def test_an_unfinished_import_says_that_its_rolls_are_unproved(page, server, client):
+    table = Table(client, example("duel"))
+    table.play("auto", until="exchange")
+    drop_file(arrive(page, server, "/replay"), "half.json", table.read("/export"))
+    id_in(page, "replay/contests")
+    page.reload()
+    expect(page.get_by_role("note")).to_contain_text("unproved")
+    expect(page.get_by_role("link", name="Import: see the original")).to_be_visible()
+
+
+def test_an_adventures_trial_is_replayed_scene_by_scene(page, server, client):
+    adventure = finished(client, "adventures", {"adventure": example("barrow"), "trials": 10, "seed": 1})
+    trial = f"/adventures/{adventure['id']}/trials/1"
+    scenes = client.get(f"/v1{trial}").json()["scenes"]
+    fights = [scene for scene in scenes if scene["events"]]
+    arrive(page, server, f"/replay{trial}/scenes/{fights[0]['index']}")
+    tabs = page.get_by_role("navigation", name="Scenes")
+    expect(tabs.locator("> *")).to_have_text([scene["name"] for scene in scenes])
+    tabs.get_by_role("link").last.click()
+    expect(tabs.locator("[aria-current]")).to_have_text(fights[-1]["name"])
+    expect(timeline(page)).to_have_attribute("max", str(fights[-1]["events"]))
+    press(page, "Fork from here")
+    id_in(page, "play")

@@ -21,7 +21,7 @@ export function amendTool({ name, ruleset, unhurt }) {
       /** @type {Record<string, unknown>} */
       const changes = {};
       if (typed.name !== name) changes.name = typed.name;
-      if ((typed.defense ?? "") !== (defense ?? "")) changes.defense = typed.defense ?? null;
+      if ((typed.defense ?? "") !== (defense ?? "")) changes.defense = typed.defense ?? "";
       if ((typed.armor ?? 0) !== (armor ?? 0)) changes.armor = typed.armor ?? 0;
       if ((typed.actions ?? 1) !== (actions ?? 1)) changes.actions = typed.actions ?? 1;
       places = {};
