@@ -46,6 +46,7 @@ def test_contests_are_renamed_tagged_filtered_and_told_from_their_forks(page, se
     field(page, "Character").select_option(ysolde)
     expect(rows).to_have_count(2)
     field(page, "Status").select_option("active")
+    expect(rows).to_have_count(1)
     expect(rows.locator("a.what")).to_have_attribute("href", f"#/play/{fork}")
     field(page, "Begun until").fill("2001-01-01")
     expect(page.get_by_text("Nothing found")).to_be_visible()

@@ -1,4 +1,4 @@
-"""What a table must be able to trust mid-game: what is typed stays, a gesture is one move, a slip is undone."""
+"""Mid-game, what is typed stays, a gesture is one move, a slip is undone."""
 
 import re
 
@@ -152,6 +152,18 @@ def test_a_slip_that_ends_the_fight_is_reopened_for_everyone(new_page, server, c
     expect(gm.get_by_role("dialog")).to_contain_text(table.read("/undo")["text"])
     submit_dialog(gm, "Reopen")
     expect(player.get_by_role("heading", name="Your turn, Knight")).to_be_visible()
+
+
+def test_a_refusal_names_no_field_and_no_id(page, server, client):
+    table = against_orcs(client)
+    table.play("act", actor="Knight", target="Orc 2")
+    arrive(page, server, f"/play/{table.id}")
+    press(page, "Adjust Orc 2")
+    field(page, "Points").fill("3")
+    press(page.get_by_role("dialog"), "Adjust")
+    expect(page.locator(".form-errors .notice")).to_have_text(
+        "Orc 2 is in an open exchange; finish that first"
+    )
 
 
 def test_a_stored_character_joins_the_side_that_was_chosen(page, server, client):

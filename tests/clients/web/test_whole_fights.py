@@ -9,6 +9,12 @@ from tests.clients.web.visitor import PHONE, arrive, button, choose, field, pres
 from tests.support.contests import Table, example
 
 HEROES = ("Fighter", "Archer", "Priest", "Wizard")
+# Each is brought to the foot of the screen, where a bar of buttons would lie over it.
+IS_ON_TOP = """inputs => inputs.map((input) => {
+    input.scrollIntoView({ block: "end" });
+    const { x, y, width, height } = input.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2) === input;
+})"""
 
 
 def lair(client, *first, goblins_arrive=None):
@@ -41,6 +47,7 @@ def test_an_area_attack_picks_in_order_and_asks_for_each_damage_after_the_hit(ne
     table = lair(client, "Wizard", "Priest")
     page = arrive(new_page(**PHONE), server, key=table.token("player", "Wizard", table_rolls=True))
     choose(page, "Fireball")
+    assert page.locator(".targets input").evaluate_all(IS_ON_TOP) == [True] * 4
     for foe in ("Dragon", "Goblin 1", "Goblin 2"):
         tick(page, foe, False)
     tick(page, "Dragon")

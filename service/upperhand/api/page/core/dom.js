@@ -45,14 +45,15 @@ export function fill(element, ...children) {
  */
 export function refill(element, ...children) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
-  const summaries = (/** @type {string} */ fold) => [...element.querySelectorAll(`${fold} > summary`)];
-  const unfolded = summaries("details[open]").map(nameOf);
+  const summaries = () => byName([...element.querySelectorAll("summary")]);
+  const unfolded = [...summaries()].filter(([, summary]) => summary.matches("[open] > *"));
+  // A control that has left the page has no label any more, so it is named first.
+  const [name] = (focused && [...byName(controlsIn(element))].find(([, each]) => each === focused)) ?? [];
   fill(element, children);
-  for (const summary of summaries("details")) {
-    if (unfolded.includes(nameOf(summary))) summary.parentElement?.setAttribute("open", "");
-  }
+  const folds = summaries();
+  for (const [fold] of unfolded) folds.get(fold)?.parentElement?.setAttribute("open", "");
   if (!focused || focused === document.activeElement) return;
-  const twin = controlsIn(element).find((control) => nameOf(control) === nameOf(focused));
+  const twin = byName(controlsIn(element)).get(name ?? "");
   if (!twin) element.tabIndex = -1;
   (twin ?? element).focus({ preventScroll: true });
   if (twin instanceof HTMLInputElement && focused instanceof HTMLInputElement && twin.type === "text") {
@@ -102,6 +103,12 @@ let lastId = 0;
 
 export function uniqueId() {
   return `u${++lastId}`;
+}
+
+/** By name, and by which of that name each is. @param {HTMLElement[]} controls */
+function byName(controls) {
+  const namesakes = [...Map.groupBy(controls, nameOf)];
+  return new Map(namesakes.flatMap(([name, all]) => all.map((each, index) => [`${name} ${index}`, each])));
 }
 
 /** @param {Element} control */

@@ -3,6 +3,8 @@
 const DOUBLE_PRESS_MS = 500;
 
 let lastPress = -Infinity;
+/** @type {Element | null} */
+let lastPressed = null;
 
 export function watchGestures() {
   addEventListener("click", onClick, { capture: true });
@@ -20,12 +22,13 @@ export function holdPresses() {
 /** @param {MouseEvent} event */
 function onClick(event) {
   const isByPointer = event.detail > 0;
-  if (!isByPointer || !(event.target instanceof Element) || !event.target.closest("button")) return;
-  if (!document.body.ariaDisabled) lastPress = performance.now();
-  else {
+  const control = isByPointer && event.target instanceof Element && event.target.closest("button, a, input");
+  if (!control) return;
+  const hasSlipped = event.detail > 1 && control !== lastPressed && control.matches("button");
+  if (document.body.ariaDisabled || hasSlipped) {
     event.preventDefault();
     event.stopPropagation();
-  }
+  } else [lastPress, lastPressed] = [performance.now(), control];
 }
 
 /** @param {KeyboardEvent} event */

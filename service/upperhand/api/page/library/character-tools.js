@@ -76,13 +76,15 @@ function toolsFor(character) {
   const harmable = Object.keys(tracks ?? { ...sheet.attributes, ...sheet.skills });
   const vital = harmable.includes("BE") ? "BE" : harmable[0];
   const hurt = Object.keys({ ...damage, ...fatigue }).find((trait) => harmable.includes(trait));
-  const die = ruleset === "cards" ? CARD : "1d20";
-  /** @param {Fields} fields @param {() => string} path */
-  const amount = (fields, path) =>
+  const die = ruleset === "cards" ? CARD : String(character.world.world.terms?.die ?? "1d20");
+  const daily = Object.keys(character.uses_left).map((name) => `Uses of ${name}`);
+  const dailyUse = (/** @type {string} */ option) => Object.keys(character.uses_left)[daily.indexOf(option)];
+  /** @param {Fields} fields @param {() => string} path @param {string[]} [others] */
+  const amount = (fields, path, others = []) =>
     standsFor(
       h(
         "div.fields",
-        fields.select("trait", "Trait", plainOptions(harmable)),
+        fields.select("trait", "Trait", plainOptions([...harmable, ...others])),
         fields.number("amount", "Points", { required: true }),
       ),
       path,
@@ -104,12 +106,15 @@ function toolsFor(character) {
     },
     Heal: {
       typed: { trait: hurt ?? vital, amount: 1 },
-      body: (fields) => [amount(fields, () => "points"), fields.check("all", "Heal everything instead")],
-      command: ({ all, trait, amount, reason }) => ({
-        type: "heal",
-        reason,
-        ...(all ? { all } : { points: { [trait]: amount } }),
-      }),
+      body: (fields) => [
+        amount(fields, () => (dailyUse(fields.get("trait")) ? "uses" : "points"), daily),
+        fields.check("all", "Heal everything instead"),
+      ],
+      command: ({ all, trait, amount, reason }) => {
+        const use = dailyUse(trait);
+        const given = use ? { uses: { [use]: amount } } : { points: { [trait]: amount } };
+        return { type: "heal", reason, ...(all ? { all } : given) };
+      },
     },
     Check: {
       typed: { type: "check" },

@@ -3,6 +3,7 @@
 import { forgetUnanswered, get, post, Problem } from "../core/api.js";
 import { follow } from "../core/following.js";
 import { coalesced } from "../core/pacing.js";
+import { atTheTable, reworded } from "./refusals.js";
 
 /** The log opens with so many events, and reads as many more each time that it is asked. */
 const PAGE_EVENTS = 150;
@@ -41,9 +42,12 @@ export class LiveContest {
   /** `whenTaken` runs before the screen is drawn again. @param {object} command @param {() => void} [whenTaken] */
   async send(command, whenTaken) {
     try {
-      this.warnings = (await post(`${this.path}/commands`, command)).warnings;
+      /** @type {Api["Step"]} */
+      const { warnings } = await post(`${this.path}/commands`, command);
+      this.warnings = warnings.map((text) => atTheTable(text, this.state));
     } catch (error) {
-      if (!(error instanceof Problem) || error.code !== "stale_version") throw error;
+      if (!(error instanceof Problem)) throw error;
+      if (error.code !== "stale_version") throw reworded(error, this.state);
       await this.refresh();
       throw new Problem({
         status: 409,

@@ -14,7 +14,7 @@ import { payerField } from "./moves.js";
 import { adviceButton } from "./odds.js";
 import { petitionDialog } from "./petitions.js";
 import { firstPicks, picked, targetField } from "./targets.js";
-import { usualWay, waysOf } from "./ways.js";
+import { USUAL, usualWay, waysOf } from "./ways.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 /** @typedef {import("./ways.js").Way} Way */
@@ -42,7 +42,7 @@ export function moveForm(contest, awaiting, draft, done) {
     fill(targets, field);
     refill(details, parts);
     const roll = contest.state.ruleset === "cards" ? "Draw" : "Roll";
-    const deed = isAction ? "act" : awaiting.clash ? "strike back" : "react";
+    const deed = isAction ? "act" : awaiting.clash && chosen?.label !== USUAL ? "strike back" : "react";
     fill(verb, chosen?.kind === "aid" ? `Use ${chosen.label}` : `${roll} to ${deed}`);
   };
   const choose = (/** @type {Way | undefined} */ chosen) => {

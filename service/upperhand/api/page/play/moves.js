@@ -29,6 +29,8 @@ export function initiativeForm(contest, { rollers, entered }, draft, done) {
       own.map(([id, die]) => [id, tableRoll(fields.get(id), die, `rolls.${id}`)]),
     );
     if (isGm()) return contest.move({ type: "initiative", rolls }, done);
+    // Where dice are on the table, the round waits for everyone's. Otherwise one press is enough.
+    if (!mayGiveRolls() && !entered) return contest.move({ type: "initiative" }, done);
     // Other players enter theirs meanwhile, so this is bound to no version.
     await contest.send({ type: "initiative", rolls, only: own.map(([id]) => id) }, done);
     contest.onMoved();

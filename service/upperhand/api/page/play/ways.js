@@ -4,6 +4,7 @@ import { count } from "../core/format.js";
 
 /** The most contestants that there can be. */
 const EVERYONE = 256;
+export const USUAL = "The usual";
 
 /**
  * `says` goes into the command. It picks at `most` so many of its `targets`. `skill` is what it rolls, if
@@ -29,6 +30,8 @@ export function waysOf(awaiting) {
   /** @type {Way[]} */
   const others = [];
   if (typeof max_improvise === "number") {
+    // Whoever has no usual attack for a clash may be one whose plan is only to defend.
+    if (awaiting.clash && !attack) others.push({ ...plain, kind: "plain", key: "plain", label: USUAL, note: `With ${skill}` });
     others.push({ ...plain, kind: "improvise", key: "improvise", label: "Improvise", note: "Costs fatigue" });
   } else if (!attack && (awaiting.command === "react" || targets.length > 0)) {
     others.push({ ...plain, kind: "plain", key: "plain", label: skill ?? "A plain roll" });
