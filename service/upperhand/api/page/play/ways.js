@@ -31,7 +31,8 @@ export function waysOf(awaiting) {
   const others = [];
   if (typeof max_improvise === "number") {
     // Whoever has no usual attack for a clash may be one whose plan is only to defend.
-    if (awaiting.clash && !attack) others.push({ ...plain, kind: "plain", key: "plain", label: USUAL, note: `With ${skill}` });
+    if (awaiting.clash && !attack)
+      others.push({ ...plain, kind: "plain", key: "plain", label: USUAL, note: `With ${skill}` });
     others.push({ ...plain, kind: "improvise", key: "improvise", label: "Improvise", note: "Costs fatigue" });
   } else if (!attack && (awaiting.command === "react" || targets.length > 0)) {
     others.push({ ...plain, kind: "plain", key: "plain", label: skill ?? "A plain roll" });
