@@ -41,6 +41,7 @@ JOBS = {
     "balance": "balances",
     "weighing": "weighings",
     "adventure": "adventures",
+    "coaching": "coachings",
 }
 STORED = {"contest": "contests", "world": "worlds", "character": "characters", **JOBS}
 
@@ -60,7 +61,7 @@ TABLE = {
     **{f"GET /v1/{many}/{{{one}_id}}": ITEM_READS for one, many in STORED.items() if one != "contest"},
     **{f"DELETE /v1/{many}/{{{one}_id}}": ITEM_WRITES for one, many in STORED.items()},
     **{f"POST /v1/{many}/{{{one}_id}}/cancel": ITEM_WRITES for one, many in JOBS.items()},
-    **{f"GET /v1/{many}/{{{one}_id}}/csv": ITEM_READS for one, many in JOBS.items()},
+    **{f"GET /v1/{many}/{{{one}_id}}/csv": ITEM_READS for one, many in JOBS.items() if one != "coaching"},
     f"GET {CONTEST}": WATCH,
     f"GET {CONTEST}/events": WATCH,
     f"GET {CONTEST}/posts": WATCH,
@@ -89,12 +90,6 @@ TABLE = {
     "GET /v1/simulations/{simulation_id}/trials": ITEM_READS,
     "GET /v1/simulations/{simulation_id}/stream": ITEM_READS,
     **{
-        f"GET /v1/adventures/{{adventure_id}}/{part}": ITEM_READS
-        for part in ("adventure", "stream", "trials", "trials/{trial}")
-    },
-    "POST /v1/adventures/{adventure_id}/contests": ITEM_WRITES,
-    "POST /v1/setups/knobs": WORKSPACE_READS,
-    **{
         f"GET {trial}{part}": ITEM_READS
         for trial in TRIALS
         for part in ("", "/state", "/export", "/transcript", "/recap", "/odds", "/curve", "/advice")
@@ -118,6 +113,7 @@ TABLE = {
     "POST /v1/characters/{character_id}/commands": ITEM_WRITES,
     "GET /v1/characters/{character_id}/events": ITEM_READS,
     "GET /v1/characters/{character_id}/contests": ITEM_READS,
+    "POST /v1/reviews": WORKSPACE_READS,
     "POST /v1/checks": WORKSPACE_READS,
     "GET /v1/dice/substitutions": WORKSPACE_READS,
     "POST /v1/exchanges/odds": WORKSPACE_READS,
