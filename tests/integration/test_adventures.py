@@ -145,3 +145,19 @@ def test_stored_characters_go_adventuring_and_stay_stored_in_a_balances_answer(c
         "label": "Salve healing",
         "value": 4,
     }.items() <= next(each for each in knobs if each["name"] == "Mira.Salve.heals").items()
+
+
+def test_an_adventure_is_balanced_against_sharp_players_on_workers(client):
+    hero = {"name": "Hero", "attacks": [{"name": "Dagger", "damage": 2}, {"name": "Maul", "damage": 7}]}
+    terms = {"die": "1d20", "effort": "off", "max_improvise": 0}
+    day = terms | {
+        "party": {"contestants": [hero]},
+        "scenes": [{"name": "Den", "foes": [{"name": "Orc", "attacks": AXE}]}],
+    }
+    path = submit(
+        client, "balances", adventure=day, knob="Orc.BE", target=0.5, values=[14], trials=1_000, sharp=True
+    )
+    result = finish(client, path)["result"]
+    assert result["confirmed"]["win_rate"] > result["sharp"]["as_written"]["win_rate"] + 0.2
+    plan = result["sharp"]["adventure"]["party"]["contestants"][0]["tactics"]["plan"]
+    assert "Maul" in [line["use"] for line in plan]

@@ -253,7 +253,7 @@ def test_a_balance_that_runs_out_of_range_offers_one_that_holds_the_target():
 def test_no_range_is_offered_where_there_is_none_or_it_would_not_help():
     assert "goes no further" in balance(DUEL, "Orc.armor", 0.99).text
     idle = balance(DUEL, "Orc.MI", 0.9)
-    assert (idle.try_values, "makes no difference" in idle.text) == (None, True)
+    assert (idle.try_values, "makes no clear difference" in idle.text) == (None, True)
 
 
 def test_a_weighing_tries_the_new_numbers_and_keeps_to_the_terms():
@@ -266,3 +266,25 @@ def test_a_weighing_tries_the_new_numbers_and_keeps_to_the_terms():
     assert {("Priest", "Mend.heals 8 to 9"), ("Priest", "Bless.Blessed.modifier 2 to 3")} <= weights.keys()
     assert "damage_dice" not in {each.kind for each in result.weights}
     assert {each.label for each in result.weights if each.kind == "effort"} == {"effort 0 to 1"}
+
+
+def test_a_few_values_that_make_no_difference_get_the_usual_range():
+    assert balance(DRAGON, "Goblin.count", 0.2, values=[1, 2], trials=500).try_values == list(range(1, 21))
+
+
+def test_a_balance_holds_its_target_against_sharp_players():
+    # As written the hero stabs with the dagger, and a player would use the maul.
+    hero = {"name": "Hero", "attacks": [{"name": "Dagger", "damage": 2}, {"name": "Maul", "damage": 7}]}
+    contest = fight([hero], [{"name": "Orc", "attacks": AXE}]) | {
+        "die": "1d20",
+        "effort": "off",
+        "max_improvise": 0,
+    }
+    plain, sharp = (balance(contest, "Orc.BE", 0.5, sharp=sharp, tolerance=0.1) for sharp in (False, True))
+    assert (sharp.reached, sharp.value > 2 * plain.value) == (True, True)
+    assert "with sharp tactics" in sharp.verdict.text
+    for played, point in ((sharp.sharp.contest, sharp.confirmed), (sharp.contest, sharp.sharp.as_written)):
+        assert simulate(to_builtins(played), 3_000, seed=sharp.confirmation_seed).sides[0].wins == point.wins
+    assert sharp.sharp.as_written.win_rate < 0.2
+    with pytest.raises(Invalid, match="choose Hero's effort themselves"):
+        balance(contest, "Hero.effort", 0.5, sharp=True)

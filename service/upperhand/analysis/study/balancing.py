@@ -9,12 +9,14 @@ from collections.abc import Generator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from upperhand.analysis.coaching.coaching import SHARPEN_STAGES, sharpen
 from upperhand.analysis.counting.tallies import as_tally, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
+from upperhand.analysis.simulations.verdicts import AS_WRITTEN
 from upperhand.analysis.study import measures, ranges
-from upperhand.analysis.study.knobs import check_ends, find_knob, spelt_out, turn, turn_as_written
+from upperhand.analysis.study.knobs import check_ends, find_knob, seats_of, spelt_out, turn, turn_as_written
 from upperhand.analysis.study.measures import measured, measured_interval
 from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.studies import SEEDS, StudyPlan, check_study_work, find_side, prefixes, seed_of
@@ -38,6 +40,7 @@ from upperhand.schemas.balances import (
     CurvePoint,
     Measure,
     Reach,
+    SharpPlay,
     Written,
 )
 from upperhand.schemas.errors import Invalid
@@ -48,9 +51,16 @@ FIRST_LOOK_TRIALS = 2_000
 NEIGHBOURS_EACH_WAY = 2
 # In widths of the 95 % interval, so about 4 standard errors: the best value is all but never dropped.
 DOUBT = 1.0
+# The best tactics depend on the value, and the value on the tactics, so the two are found in turn.
+COACHINGS = 3
+SHARP_TACTICS = "with sharp tactics"
 
 
 class Searched(NamedTuple):
+    """`played` has the tactics that the search used. The coach's were found at the value `coached_at`."""
+
+    played: Subject
+    coached_at: int | None
     best: int
     curve: list[CurvePoint]
 
@@ -68,6 +78,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     adventure: Adventure | None = None
     measure: Measure = "win_rate"
     written: Written | None = None
+    sharp: bool = False
 
     tag = "balance"
     result_type = BalanceResult
@@ -82,7 +93,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
 
     @property
     def most_stages(self) -> int:
-        return len(self.looks) + 1
+        return len(self.looks) + 1 + self.sharp * (COACHINGS * (SHARPEN_STAGES + len(self.looks)) + 1)
 
     @property
     def rules_version(self) -> int:
@@ -95,10 +106,21 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     def stages(self) -> Generator[Stage[Any], list[Any], BalanceResult]:
         subject = subject_of(self)
         searched = yield from self._search(subject)
+        for _ in range(COACHINGS * self.sharp):
+            if searched.best != searched.coached_at:
+                turned = turn(searched.played, self.knob.path, searched.best)
+                searched = yield from self._search(
+                    (yield from sharpen(turned, self.side, self.seed)), searched.best
+                )
         at = self.values.index(searched.best)
         near = self.values[max(0, at - NEIGHBOURS_EACH_WAY) : at + NEIGHBOURS_EACH_WAY + 1]
-        fresh = yield self._stage(subject, near, self.confirmation_seed, range(self.trials), self.details)
-        return self._result(searched, dict(zip(near, fresh, strict=True)))
+        seed, trials = self.confirmation_seed, range(self.trials)
+        fresh = yield self._stage(searched.played, near, seed, trials, self.details)
+        result = self._result(searched, dict(zip(near, fresh, strict=True)))
+        if not self.sharp:
+            return result
+        (as_written,) = yield self._stage(subject, [searched.best], seed, trials, self.details)
+        return self._with_sharp_play(result, searched, self._point(searched.best, as_written))
 
     def view(self, summary: StudySummary, result: BalanceResult | None) -> Balance:
         return Balance(
@@ -108,13 +130,16 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             current=self.knob.value,
             side=self.side_name,
             measure=self.measure,
+            sharp=self.sharp,
             target=self.target,
             tolerance=self.tolerance,
             warnings=self.warnings_with(result.verdict.warning if result else None),
             result=result,
         )
 
-    def _search(self, subject: Subject) -> Generator[Stage[Any], list[Any], Searched]:
+    def _search(
+        self, subject: Subject, coached_at: int | None = None
+    ) -> Generator[Stage[Any], list[Any], Searched]:
         tallies: dict[int, SubjectTally] = {}
         rivals, played = list(self.values), 0
         details = self.measure in measures.NEEDS_DETAILS
@@ -126,9 +151,8 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             if len(rivals) == 1:
                 break
         curve = [self._point(value, tallies[value]) for value in self.values]
-        return Searched(
-            min((point for point in curve if point.value in rivals), key=self._preference).value, curve
-        )
+        best = min((point for point in curve if point.value in rivals), key=self._preference)
+        return Searched(subject, coached_at, best.value, curve)
 
     def _stage(
         self, subject: Subject, values: Sequence[int], seed: int, trials: range, details: bool
@@ -162,7 +186,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return [point.value for point in points if self._miss(point) - doubt(point) <= surely_within]
 
     def _result(self, searched: Searched, fresh: dict[int, SubjectTally]) -> BalanceResult:
-        best, curve = searched
+        best, curve = searched.best, searched.curve
         confirmed, also = self._point(best, fresh[best]), self._elsewhere(best, curve)
         outcome, try_values, text = self._answer(confirmed, curve, also)
         turned = turn(subject_of(self), self.knob.path, best)
@@ -177,11 +201,23 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             curve=curve,
             also=also,
             text=text,
-            verdict=judge(self.resolved(turned), fresh[best], self.side),
+            verdict=judge(
+                self.resolved(turned), fresh[best], self.side, SHARP_TACTICS if self.sharp else AS_WRITTEN
+            ),
             try_values=try_values or None,
             written=Written(**as_fields(written)) if written else None,
             **as_fields(turned),
         )
+
+    def _with_sharp_play(
+        self, result: BalanceResult, searched: Searched, as_written: CurvePoint
+    ) -> BalanceResult:
+        gives = measures.gives(self.measure, self.side_name, measured(as_written))
+        text = f"{result.text} That is with sharp tactics; with those as written, it {gives}."
+        if searched.coached_at != searched.best:
+            text += f" The sharp ones were found at {searched.coached_at}, and may fall short here."
+        coached = turn(searched.played, self.knob.path, searched.best)
+        return replace(result, text=text, sharp=SharpPlay(as_written=as_written, **as_fields(coached)))
 
     def _elsewhere(self, best: int, curve: list[CurvePoint]) -> list[int]:
         """Values that meet the target, parted from the best by some value that does not."""
@@ -227,7 +263,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         elif not self.details:
             mend = "Try other values or another knob."
         else:
-            why = "makes no difference" if ranges.is_flat(curve) else "goes no further"
+            why = "makes no clear difference" if ranges.is_flat(curve) else "goes no further"
             mend = f"It {why}, so try another knob."
         tried = f"from {self.values[0]} to {self.values[-1]}"
         return "out_of_reach", wider, f"No value of {knob.label} {tried} reaches {target}. {nearest} {mend}"
@@ -245,12 +281,19 @@ def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest 
     resolved = checked(written)
     subject = spelt_out(written, resolved)
     knob, side = find_knob(subject, request.knob, "knob"), find_side(resolved, request.side)
+    if request.sharp and any(
+        seat.side == side and knob.path[: len(seat.path) + 1] == (*seat.path, "tactics")
+        for seat in seats_of(subject)
+    ):
+        raise Invalid(f"sharp players choose {knob.label} themselves; turn another number", field="knob")
     if request.values:
         check_ends(subject, knob, request.values, "values")
     values = tuple(sorted(set(request.values or ranges.usual_values(subject, knob))))
     confirmed = 2 * NEIGHBOURS_EACH_WAY + 1
     check_study_work(
-        len(values) + confirmed, request.trials, resolved_of(turn(subject, knob.path, values[-1]))
+        len(values) * (1 + COACHINGS * request.sharp) + confirmed,
+        request.trials,
+        resolved_of(turn(subject, knob.path, values[-1])),
     )
     return BalancePlan(
         seed=seed_of(request, spare_seed),
@@ -262,6 +305,7 @@ def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest 
         side=side,
         side_name=sides_in(resolved)[side],
         measure=request.measure,
+        sharp=request.sharp,
         target=request.target,
         tolerance=request.tolerance,
         written=Written(**as_fields(subject_of(sent or request))),

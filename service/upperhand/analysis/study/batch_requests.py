@@ -108,7 +108,7 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     _refuse_powers_as_qualities({"roster": roster, "party": party})
     largest = _largest_meeting(grid) if party else _largest_pair(terms, roster)
     everyone = replace(largest, sides=(largest.sides[0], *rows))
-    return grid, largest, warnings_for(written, everyone)
+    return grid, largest, warnings_for(written, everyone, all_meet=not party)
 
 
 def _contestants(lineup: Lineup | None) -> Contestants:

@@ -16,17 +16,25 @@ SATURATED = 0.01
 
 
 def usual_values(subject: Subject, knob: Knob) -> list[int]:
-    """The knob's usual range, stretched to twice its value or moved around it, less what cannot be played."""
+    """The knob's usual range, less what cannot be played. It is refused if that is all of it."""
+    playable = _playable_usual(subject, knob)
+    if not playable:
+        check_value(subject, knob, _usual_range(knob)[0], "knob")
+    return playable
+
+
+def _playable_usual(subject: Subject, knob: Knob) -> list[int]:
+    return [value for value in _usual_range(knob) if can_be_played(subject, knob, value)]
+
+
+def _usual_range(knob: Knob) -> range:
+    """Stretched to twice its value, or moved around a large one."""
     span, current = knob.span, knob.value or 0
     low, high = min(span.low, 2 * current), max(span.high, 2 * current)
     is_searched_whole = (span.low, span.high) == (span.least, span.most)
     if high - low >= USUAL_VALUES and not is_searched_whole:
         low, high = current - USUAL_VALUES // 2, current + USUAL_VALUES // 2
-    values = range(max(low, span.least), min(high, span.most) + 1)
-    playable = [value for value in values if can_be_played(subject, knob, value)]
-    if not playable:
-        check_value(subject, knob, values[0], "knob")
-    return playable
+    return range(max(low, span.least), min(high, span.most) + 1)
 
 
 def is_flat(curve: Sequence[CurvePoint]) -> bool:
@@ -36,22 +44,32 @@ def is_flat(curve: Sequence[CurvePoint]) -> bool:
 
 
 def values_beyond(subject: Subject, knob: Knob, curve: Sequence[CurvePoint], target: float) -> list[int]:
-    """From the end of the curve that is nearer the target, outwards.
+    """Onward from the end of the curve that is nearer the target, or else the knob's usual range.
 
-    Empty if nothing is to be found there.
+    A flat curve points nowhere, so there the usual range comes first. Empty if neither has a value that was
+    not tried.
     """
+    tried = {point.value for point in curve}
+    onward = [value for value in _onward(knob, curve, target) if can_be_played(subject, knob, value)]
+    if set(onward) - tried and not is_flat(curve):
+        return onward
+    usual = _playable_usual(subject, knob)
+    if any(not min(tried) <= value <= max(tried) for value in usual):
+        return usual
+    return onward if set(onward) - tried else []
+
+
+def _onward(knob: Knob, curve: Sequence[CurvePoint], target: float) -> list[int]:
     first, last = curve[0], curve[-1]
     reach = max(LEAST_WIDENING, 2 * (last.value - first.value))
     low, high = max(knob.span.least, first.value - reach), min(knob.span.most, last.value + reach)
     if is_flat(curve):
-        if SATURATED < measured(first) < 1 - SATURATED or measured(first) > 1:
-            return []
-        low = last.value
-    elif len(curve) > 1:
+        is_saturated = measured(first) <= SATURATED or 1 - SATURATED <= measured(first) <= 1
+        return spaced(last.value, high, USUAL_VALUES) if is_saturated else []
+    if len(curve) > 1:
         rises = abs(measured(last) - target) <= abs(measured(first) - target)
         low, high = (last.value, high) if rises else (low, first.value)
-    playable = [value for value in spaced(low, high, USUAL_VALUES) if can_be_played(subject, knob, value)]
-    return playable if set(playable) - {point.value for point in curve} else []
+    return spaced(low, high, USUAL_VALUES)
 
 
 def values_between(subject: Subject, knob: Knob, below: int, above: int) -> list[int]:

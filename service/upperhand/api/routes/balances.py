@@ -36,7 +36,9 @@ async def get_balance_csv(call: Call, balance_id: str) -> Response[bytes]:
     )
 
 
-@route("POST", "/v1/setups/knobs", examples={"knight and kobolds": {"contest": EXAMPLE_CONTEST}})
+@route(
+    "POST", "/v1/setups/knobs", writes=False, examples={"knight and kobolds": {"contest": EXAMPLE_CONTEST}}
+)
 async def list_knobs(call: Call, body: KnobsRequest) -> KnobList:
     """List the numbers of a set-up or an adventure that a balance or a sweep can turn."""
     return await knobs(call, body)
