@@ -58,9 +58,12 @@ def install(source, home, *, with_dependencies):
 def test_a_git_url_installs_the_very_files_of_the_wheel(tmp_path):
     install(git_url(tmp_path), tmp_path, with_dependencies=False)
     packages = next(tmp_path.glob("venv/lib/*/site-packages"))
+    script = f"import upperhand; print(upperhand.__file__, upperhand.start({str(DUEL)!r}).state.status)"
+    printed = run(tmp_path / "venv" / "bin" / "python", "-c", script, cwd=tmp_path)
+    assert printed.split() == [str(packages / "upperhand" / "__init__.py"), "active"]
     with ZipFile(wheel(tmp_path)) as built:
         names = [name for name in built.namelist() if name.startswith("upperhand/")]
-        assert "upperhand/kernel/engine.py" in names
+        assert {"upperhand/kernel/engine.py", "upperhand/api/foundry_module/module.json"} <= set(names)
         assert [name for name in names if (packages / name).read_bytes() != built.read(name)] == []
 
 
@@ -77,6 +80,9 @@ def test_an_installed_copy_serves_and_simulates(tmp_path, source, with_dependenc
     local = run(
         programs / "upperhand", "simulate", DUEL, "--trials", 500, "--seed", 3, "--json", cwd=tmp_path
     )
+    script = f"import upperhand; print(upperhand.simulate({str(DUEL)!r}, trials=500, seed=3).sides[0].wins)"
+    wins = int(run(programs / "python", "-c", script, cwd=tmp_path))
+    assert wins == json.loads(local)["result"]["sides"][0]["wins"]
     with Server(tmp_path, program=programs / "upperhand") as server, server.client() as client:
         request = {"contest": json.loads(DUEL.read_text()), "trials": 500, "seed": 3}
         simulation = client.post("/v1/simulations", json=request).json()

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import upperhand
 from tests.support.rosters import as_csv
 from upperhand.formats.roster_preview import preview_roster
 from upperhand.formats.roster_writing import roster_csv
@@ -12,6 +13,8 @@ from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid, Unreadable
 from upperhand.schemas.rosters import RosterFile
 from upperhand.schemas.terms import Terms
+
+pytestmark = pytest.mark.filterwarnings("ignore::upperhand.SetupWarning")
 
 TABLE = as_csv(
     [
@@ -152,8 +155,6 @@ def test_one_monster_is_the_same_sheet_from_any_source(source):
 
 
 def fight(roster):
-    import upperhand
-
     sides = [{"contestants": [each]} for each in contestants_of(roster)]
     return upperhand.start({"sides": sides, "reaction_die": roster.terms.reaction_die, "seed": 1})
 
@@ -174,7 +175,7 @@ def test_a_face_hits_exactly_when_it_and_the_bonus_reach_the_armor_class(bonus, 
         contest.send({"type": "initiative", "rolls": {"c1": 20, "c2": 1}})
         contest.send({"type": "act", "actor": "c1", "roll": face})
         contest.send({"type": "react", "actor": "c2"})
-        lost = 50 - contest.state.contestants[1].traits["BE"]
+        lost = 50 - contest.state.contestants[1].attributes["BE"]
         assert lost == (3 if face + bonus >= armor_class else 0), face
 
 
@@ -182,11 +183,8 @@ def test_automatic_play_makes_the_printed_routine_in_every_round():
     contest = fight(converted((BLOCK + "\n" + BLOCK.replace("Fen", "Bog")).replace("30 (", "900 (").encode()))
     while contest.state.round < 3:
         contest.send({"type": "auto"})
-    made = [
-        each.attack
-        for each in contest.events()
-        if getattr(each, "actor", "") == "c1" and hasattr(each, "attack")
-    ]
+    actions = [each for each in contest.events() if getattr(each, "attack", None)]
+    made = [each.attack.name for each in actions if each.actor == "c1"]
     assert made[:6] == ["Bite", "Claw", "Claw"] * 2
 
 

@@ -31,7 +31,8 @@ def test_every_library_that_the_product_imports_is_a_dependency():
     needed = {
         canonicalize_name(providers[name][0]) for name in imported - {"upperhand", "win32api", "win32job"}
     }
-    assert needed <= {canonicalize_name(Requirement(line).name) for line in PROJECT["dependencies"]}
+    declared = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["discord"]
+    assert needed <= {canonicalize_name(Requirement(line).name) for line in declared}
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,14 @@ from typing import Any, BinaryIO, Protocol, TypeVar
 import click
 import msgspec
 
-from upperhand.analysis.study.studies import StudyPlan, summary_of
+from upperhand.analysis.study.studies import StudyPlan
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.decoding import convert
+from upperhand.inprocess import running
 from upperhand.schemas import limits
-from upperhand.schemas.catalogue import Entry
-from upperhand.schemas.jobs import Progress
 from upperhand.schemas.studies import KNOB_VALUES, StudySummary
-from upperhand.store.core.names import now
 
 
 class WarnedStudy(Protocol):
@@ -30,7 +28,7 @@ Request = TypeVar("Request")
 Function = TypeVar("Function", bound=Callable[..., Any])
 Show = Callable[[int, int], None]
 
-LOCAL_ID = "local"
+LOCAL_ID = running.LOCAL_ID
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 _SPAN = re.compile(r"([+-]?\d{1,9})(?:\s*(?:\.\.|-|\u2013)\s*([+-]?\d{1,9})(?:\s*/\s*([1-9]\d{0,8}))?)?")
@@ -103,24 +101,17 @@ def run_here(
     kind: type[View],
     on_stage: Callable[[list[Any]], None] | None = None,
 ) -> View:
-    entry, record = Entry(id=LOCAL_ID, name=name, created=now()), plan.record
     with progress_bar(kind.__name__) as show:
-        from upperhand.jobs.local import run_locally
-
-        def on_progress(progress: Progress) -> None:
-            _show(show, summary_of(entry, record, progress))
-
-        finished = run_locally(plan, on_progress, on_stage=on_stage)
-    view = plan.view(summary_of(entry, record, finished.progress), finished.result)
-    assert isinstance(view, kind)
-    return view
+        return running.run_study(plan, name, kind, show, on_stage)
 
 
 def run_there(server: Server, path: str, request: object, kind: type[View], **query: str) -> View:
     queued = server.post(path, request, kind)
     click.echo(f"Queued as {path}/{queued.id}", err=True)
     with progress_bar(kind.__name__) as show:
-        return server.follow(f"{path}/{queued.id}", kind, lambda study: _show(show, study), **query)
+        return server.follow(
+            f"{path}/{queued.id}", kind, lambda study: running.show_study(show, study), **query
+        )
 
 
 def deliver(
@@ -146,8 +137,3 @@ def write_result(out: Path, job: object, as_json: bool, csv: Callable[[], str]) 
     wants_json = {".json": True, ".csv": False}.get(out.suffix.lower(), as_json)
     # The byte-order mark is what makes Excel read accents right.
     write_output(out, as_json_file(job) if wants_json else csv().encode("utf-8-sig"))
-
-
-def _show(show: Show, study: StudySummary) -> None:
-    if study.progress:
-        show(study.trials_done, round(study.trials_done / study.progress))

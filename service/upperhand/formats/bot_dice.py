@@ -15,7 +15,7 @@ from upperhand.schemas.errors import Invalid
 from upperhand.schemas.exact import Substitution
 
 ODDS_FACES = 1_000
-ODDS_DICE_KEPT_FROM = 20
+ODDS_POOL = 20
 
 _GROUP = re.compile(r"(\d*) ?[dw] ?(\d+|f|%)(!?)")
 _WORDS = re.compile(r"\s+(?!\d*[dw]\s*(?:\d|%|f\b))(?=[^\W\d_]|#)", re.IGNORECASE)
@@ -86,14 +86,14 @@ def odds(written: str) -> Substitution:
         operations = getattr(node, "operations", [])
         if isinstance(node, diceast.OperatedDice) and len(operations) == 1 and operations[0].op == "k":
             pool, (kept, *others) = node.value, operations[0].sels
-            if kept.cat in ("h", "l") and not others and 0 < kept.num <= pool.num <= ODDS_DICE_KEPT_FROM:
+            if kept.cat in ("h", "l") and not others and 0 < kept.num <= pool.num <= ODDS_POOL:
                 spread(pool)
                 die = icepool.d(pool.size)
                 return (die.highest if kept.cat == "h" else die.lowest)(pool.num, kept.num)
         elif not operations and len(node.children) == 1:
             return spread(node.children[0])
         raise Invalid(
-            f"{written!r} has no odds here; they are for sums of dice, and kh or kl of up to {ODDS_DICE_KEPT_FROM}",
+            f"{written!r} has no odds here; use sums of dice, and kh or kl of up to {ODDS_POOL}",
             field="DICE",
         )
 

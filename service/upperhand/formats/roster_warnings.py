@@ -10,12 +10,15 @@ from upperhand.formats.roster_headings import Headings
 from upperhand.formats.tables import Row
 from upperhand.rules import names
 from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
+from upperhand.schemas.reviews import Notice
 from upperhand.schemas.sheets import Sheet
 
 SPELLINGS_COMPARED = 4
 LETTERS_COMPARED = 30
 
 D20_ADVICE = "read the file with --convert d20 (?convert=d20)"
+MENDABLE = "unrolled_skill"
+MEND_ADVICE = "To have attacks roll the skills that they are named after, add --mend (?mend=true)."
 NO_TRAITS = (
     "No column gave any trait, so every character here is average and all rank as equals. "
     "Rename the headings, or say what the columns mean: --column Might=BP."
@@ -75,6 +78,16 @@ def misspelt_skills(header: Header, rows: list[Row], characters: Sequence[Sheet]
     """A skill that a row rolls and lacks is rolled untrained, which is seldom meant if it has one like it."""
     if slips := list(islice(_slips(header, rows, characters), names.MOST_LISTED)):
         yield " ".join(slips)
+
+
+def doubts(notices: Sequence[Notice]) -> Iterator[str]:
+    """The first notice of each kind in full, and how many are like it."""
+    by_code: dict[str, list[Notice]] = {}
+    for notice in notices:
+        by_code.setdefault(notice.code, []).append(notice)
+    for code, (first, *others) in by_code.items():
+        more = f" The roster has {len(others):,} more like that." if others else ""
+        yield first.text + more + (f" {MEND_ADVICE}" if code == MENDABLE else "")
 
 
 def _slips(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iterator[str]:

@@ -27,11 +27,19 @@ _ORDER = (
 
 def roster_csv(characters: Sequence[Sheet], terms: Terms | None = None) -> str:
     """Only the columns that someone needs. What no column can say exactly goes under `extras`, as JSON."""
+    rows = roster_rows(characters, terms)
+    return write_csv(
+        [list(rows[0]), *(["" if cell is None else cell for cell in row.values()] for row in rows)]
+    )
+
+
+def roster_rows(characters: Sequence[Sheet], terms: Terms | None = None) -> list[dict[str, object]]:
+    """Each character's cells by heading. An empty one is None."""
     rows = [_row(each, f"characters[{index}]") for index, each in enumerate(characters)]
     if written := notation.fields_text(msgspec.to_builtins(terms) or {}):
         rows = [row | {"terms": written} for row in rows]
     headings = [heading for heading in _ORDER if any(heading in row for row in rows)]
-    return write_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)])
+    return [{heading: row.get(heading) for heading in headings} for row in rows]
 
 
 def _row(sheet: Sheet, field: str) -> dict[str, object]:

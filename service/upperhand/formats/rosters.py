@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from upperhand.formats import roster_cells as cells
 from upperhand.formats import roster_columns, roster_warnings
 from upperhand.formats.d20 import bestiaries
+from upperhand.formats.files import is_setup_name
 from upperhand.formats.roster_headers import Header, NoHeader, character_rows, find_header
 from upperhand.formats.roster_headings import Headings
 from upperhand.formats.roster_notation import fields_text
@@ -18,11 +19,14 @@ from upperhand.formats.roster_rows import RowReader
 from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
 from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.terms import with_defaults
+from upperhand.rules.setup.warnings import sheet_notices
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Fault, Invalid, Refusal
+from upperhand.schemas.reviews import Notice
 from upperhand.schemas.rosters import Conversion, Roster, RosterFile
 from upperhand.schemas.setups import Contestant
 from upperhand.schemas.sheets import Sheet
@@ -113,6 +117,11 @@ def roster_file(
 ) -> RosterFile:
     content = base64.b64encode(data).decode()
     return RosterFile(base64=content, sheet=sheet, convert=convert, columns=dict(columns or {}), mend=mend)
+
+
+def is_party_setup(data: bytes, filename: str) -> bool:
+    """Whether a party comes as a set-up. Foundry's actors are JSON too."""
+    return is_setup_name(filename) and b'"abilities"' not in data
 
 
 def party_file(data: bytes, convert: Conversion | None = None, mend: bool = False) -> RosterFile:
@@ -225,6 +234,9 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
         raise refusal_of(
             faults, f"\nIf this is a d20 bestiary, {roster_warnings.D20_ADVICE}." if is_d20 else ""
         )
+    reviewed = [_reviewed(each, world, mend) for each in contestants]
+    contestants = [contestant for contestant, _ in reviewed]
+    notices = [notice for _, found in reviewed for notice in found]
     sheets = [
         Sheet(**{name: getattr(each, name) for name in Sheet.__struct_fields__}) for each in contestants
     ]
@@ -238,12 +250,27 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
             *warnings,
             *roster_warnings.odd_characters(sheets, skip_bare=all_bare),
             *roster_warnings.misspelt_skills(header, rows, sheets),
+            *roster_warnings.doubts(notices),
         ],
         terms=terms,
+        mendable=any(notice.code == roster_warnings.MENDABLE for notice in notices),
     )
     return (
         roster if contestants_of(roster) == tuple(contestants) else replace(roster, contestants=contestants)
     )
+
+
+def _reviewed(contestant: Contestant, world: World, mend: bool) -> tuple[Contestant, list[Notice]]:
+    """A row, mended if that was asked, and the warnings that any set-up with it would give."""
+    moves = (*contestant.attacks, *contestant.aids)
+    # That takes longer than reading the row, and most rows have one attack with its skill.
+    if len(moves) == len(contestant.attacks) <= 1 and all(each.skill and each.uses is None for each in moves):
+        return contestant, []
+    notices = sheet_notices(contestant, world.ruleset, world)
+    mends = [each.mend for each in notices if mend and each.mend and each.code == roster_warnings.MENDABLE]
+    if not mends:
+        return contestant, notices
+    return _reviewed(mended(contestant, [edit for each in mends for edit in each.edits]), world, False)
 
 
 def _agreed_terms(readers: list[RowReader]) -> Terms | None:

@@ -8,12 +8,13 @@ from typing import TypeVar
 from litestar import Response
 
 from upperhand.api.http.routing import Call, Encoded, encoded, route
-from upperhand.formats.files import read_setup
 from upperhand.formats.roster_headings import columns_in
 from upperhand.formats.roster_preview import preview_roster
 from upperhand.formats.roster_writing import roster_csv
 from upperhand.formats.rosters import read_roster, refusal_of, warnings_on_storing
 from upperhand.formats.study_tables import CSV_MEDIA
+from upperhand.formats.subjects import read_subject
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.character_events import WorldCopy
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.rosters import Roster, RosterPreview, RosterQuery, RosterToWrite, StoredRoster
@@ -69,9 +70,9 @@ async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[
 
 
 @route("POST", "/v1/setups/read", writes=False, accepts=("application/yaml", "application/octet-stream"))
-async def read_setup_file(call: Call, body: bytes) -> Setup:
-    """Read a set-up file, in YAML or JSON as people type them, into plain JSON, and store nothing."""
-    return await asyncio.to_thread(read_setup, body, "the file")
+async def read_setup_file(call: Call, body: bytes) -> Setup | Adventure:
+    """Read a set-up or an adventure, in YAML or JSON as typed, into plain JSON, and store nothing."""
+    return await asyncio.to_thread(read_subject, body, "the file")
 
 
 async def _read(call: Call, query: RosterQuery, data: bytes, reader: Callable[..., T]) -> tuple[T, WorldCopy]:

@@ -1,28 +1,26 @@
 """`upperhand batch`: a round robin, a party against each row of a roster, or a sweep."""
 
-import base64
-import secrets
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.study.batch_requests import plan_batch
-from upperhand.analysis.study.batches import BatchPlan, Totals
 from upperhand.cli import studies
 from upperhand.cli.client import Server
+from upperhand.cli.progress import progress_bar
+from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.study_reports import print_batch
 from upperhand.cli.terminal import print_json
 from upperhand.formats.files import is_setup_name, read_document
-from upperhand.formats.rosters import with_files_read
+from upperhand.formats.rosters import is_party_setup
 from upperhand.formats.study_tables import batch_csv
 from upperhand.formats.subjects import read_either
+from upperhand.inprocess import running
 from upperhand.schemas import limits
 from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Page
 from upperhand.schemas.batches import Batch, BatchReport, BatchRequest, BatchSetup, Matchup
-from upperhand.schemas.rosters import RosterFile
 
 
 @click.command("batch")
@@ -48,6 +46,7 @@ from upperhand.schemas.rosters import RosterFile
     metavar="N",
     help="Play nothing, and print match-up N (from 0) as a set-up for `upperhand simulate`.",
 )
+@roster_options
 @studies.study_options
 def command(
     file: BinaryIO,
@@ -56,6 +55,7 @@ def command(
     sweeps: tuple[str, ...],
     contest: BinaryIO | None,
     sheet: str | None,
+    reading: Reading,
     trials: str | None,
     precision: str | None,
     matchup: int | None,
@@ -76,15 +76,22 @@ def command(
         precision=precision,
         seed=seed,
     )
-    if sweeps and (party or contest or sheet):
-        raise click.UsageError("--sweep varies one set-up; leave out --party, --contest and --sheet.")
-    if not sweeps and is_setup_name(file.name):
+    if sweeps and (party or contest or sheet or any(reading)):
+        raise click.UsageError(
+            "--sweep varies one set-up; leave out --party, --contest and the options of a roster."
+        )
+    if not sweeps and not reading.convert and is_setup_name(file.name):
         raise click.UsageError(
             "ROSTER is CSV or xlsx. To vary a set-up, add --sweep, such as Kobold.count=1..6."
         )
-    request = _with_swept(request, file) if sweeps else _with_rosters(request, file, sheet, party, contest)
+    if sweeps:
+        request = _with_swept(request, file)
+    else:
+        request = replace(request, roster=reading.file(studies.read_file(file), sheet))
+        request = _with_party(request, party, reading) if party else request
+        request = replace(request, contest=_setup(contest)) if contest else request
     if matchup is not None:
-        plan = _plan(request)
+        plan = running.batch_plan(request)
         plan.check_index(matchup, "--matchup")
         print_json(plan.grid.setup(matchup) if request.adventure else plan.setup(matchup))
         return
@@ -92,7 +99,8 @@ def command(
         with Server(url, key, data_dir) as server:
             report = _run_there(server, request)
     else:
-        report = _run_here(request)
+        with progress_bar(Batch.__name__) as show:
+            report = running.run_batch(request, show)
     result = report.result
     assert result, "a batch that is done has a result"
     studies.deliver(
@@ -122,36 +130,14 @@ def _with_swept(request: BatchRequest, file: BinaryIO) -> BatchRequest:
     )
 
 
-def _roster_file(file: BinaryIO, sheet: str | None = None) -> RosterFile:
-    return RosterFile(base64=base64.b64encode(studies.read_file(file)).decode(), sheet=sheet)
-
-
-def _with_rosters(
-    request: BatchRequest, roster: BinaryIO, sheet: str | None, party: BinaryIO | None, terms: BinaryIO | None
-) -> BatchRequest:
-    request = replace(request, roster=_roster_file(roster, sheet))
-    if party and is_setup_name(party.name):
-        setup = _setup(party)
-        if not setup.sides:
-            raise click.BadParameter("that set-up has no side to be the party", param_hint="--party")
-        request = replace(
-            request, party=setup.sides[0].contestants, contest=replace(setup, name=None, sides=())
-        )
-    elif party:
-        request = replace(request, party=_roster_file(party))
-    return replace(request, contest=_setup(terms)) if terms else request
-
-
-def _plan(request: BatchRequest) -> BatchPlan:
-    request, warnings = with_files_read(request)
-    return plan_batch(request, secrets.randbits(32), warnings)
-
-
-def _run_here(request: BatchRequest) -> BatchReport:
-    plan = _plan(request)
-    totals = Totals(plan)
-    batch = studies.run_here(plan, (request.adventure or request.contest).name, Batch, totals.add)
-    return BatchReport(**asdict(batch), matchups=plan.matchups(totals.tallies))
+def _with_party(request: BatchRequest, party: BinaryIO, reading: Reading) -> BatchRequest:
+    data = studies.read_file(party)
+    if not is_party_setup(data, party.name):
+        return replace(request, party=reading.party(data))
+    setup = read_document(data, party.name, BatchSetup)
+    if not setup.sides:
+        raise click.BadParameter("that set-up has no side to be the party", param_hint="--party")
+    return replace(request, party=setup.sides[0].contestants, contest=replace(setup, name=None, sides=()))
 
 
 def _run_there(server: Server, request: BatchRequest) -> BatchReport:

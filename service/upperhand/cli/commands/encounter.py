@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 import click
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from upperhand.analysis.study.grids import PARTY, side_names
 from upperhand.cli import studies
+from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.terminal import print_json, print_warnings
-from upperhand.formats.rosters import read_roster
+from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.rules import names
 from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.rosters import Roster
 from upperhand.schemas.setups import Contestant, Setup, Side
 
@@ -24,25 +26,32 @@ from upperhand.schemas.setups import Contestant, Setup, Side
 @click.option(
     "--out", type=studies.OUTPUT_FILE, help="Write the set-up to this file, in place of printing it."
 )
+@roster_options
 def command(
-    roster_file: BinaryIO, picks: tuple[str, ...], party_file: BinaryIO, sheet: str | None, out: Path | None
+    roster_file: BinaryIO,
+    picks: tuple[str, ...],
+    party_file: BinaryIO,
+    sheet: str | None,
+    out: Path | None,
+    reading: Reading,
 ) -> None:
     """Make a set-up, in JSON, of a party against rows of ROSTER, such as Ogre Kobold=4."""
     studies.check_output(out, "--out", roster_file, party_file)
-    roster = read_roster(studies.read_file(roster_file), sheet=sheet)
-    party = read_roster(studies.read_file(party_file))
+    roster = read_roster_file(reading.file(studies.read_file(roster_file), sheet))
+    party = read_roster_file(reading.party(studies.read_file(party_file)))
     sides = (
-        Side(name=PARTY, contestants=tuple(Contestant(**asdict(each)) for each in party.characters)),
+        Side(name=PARTY, contestants=contestants_of(party)),
         Side(name="Foes", contestants=tuple(_foe(roster, pick) for pick in picks)),
     )
     ruleset = "cards" if "cards" in (roster.ruleset, party.ruleset) else "dice"
     setup = studies.request_of(Setup, ruleset=ruleset, sides=sides)
+    setup = with_defaults(with_defaults(setup, roster.terms), party.terms)
     resolve(setup)
     if out:
         studies.write_output(out, studies.as_json_file(setup))
     else:
         print_json(setup)
-    print_warnings(roster.warnings + party.warnings)
+    print_warnings(dict.fromkeys(roster.warnings + party.warnings))
 
 
 def _foe(roster: Roster, pick: str) -> Contestant:
@@ -50,5 +59,5 @@ def _foe(roster: Roster, pick: str) -> Contestant:
     if not (name and count.strip().isdecimal() and len(count) < 10):
         name, count = pick, "1"
     labels = side_names(roster.characters)
-    sheet = roster.characters[labels.index(names.choose(name, labels, "in the roster", "NAME"))]
-    return Contestant(**asdict(sheet), count=int(count), control="auto")
+    row = contestants_of(roster)[labels.index(names.choose(name, labels, "in the roster", "NAME"))]
+    return replace(row, count=int(count), control="auto")

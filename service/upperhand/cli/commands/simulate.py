@@ -9,31 +9,30 @@ from typing import BinaryIO, TypeVar
 import click
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.adventures.run import prepare_adventure, run_of
+from upperhand.analysis.adventures.run import prepare_adventure
 from upperhand.analysis.adventures.trials import trial_of
-from upperhand.analysis.simulations.simulation import check_trial, prepare, simulation_of
+from upperhand.analysis.simulations.simulation import check_trial, prepare
 from upperhand.cli import studies
 from upperhand.cli.adventure_report import print_adventure
 from upperhand.cli.client import Server, server_options
+from upperhand.cli.mends import offer_mends
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.simulation_report import print_simulation
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.cli.trial_report import PageAfter, print_day, print_trial
 from upperhand.formats.study_tables import adventure_csv, simulation_csv
 from upperhand.formats.subjects import read_subject
-from upperhand.jobs.local import run_locally
+from upperhand.inprocess import running
 from upperhand.rules import names
 from upperhand.rules.adventure.trial import played_scenes
 from upperhand.schemas import limits
 from upperhand.schemas.adventure_runs import AdventureRequest, AdventureResult, AdventureRun, AdventureTrial
 from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import Simulation, SimulationRequest, TrialLog
-from upperhand.store.core.names import now
 
 LABEL = "Simulating"
-LOCAL_ID = "local"
+LOCAL_ID = running.LOCAL_ID
 
 Run = TypeVar("Run", Simulation, AdventureRun)
 AnyRequest = SimulationRequest | AdventureRequest
@@ -108,6 +107,8 @@ def command(
         _deliver(_simulate_here(request), output)
     else:
         _replay_here(request, trial, output)
+    if trial is None and not as_json:
+        offer_mends(subject, file.name)
 
 
 def _scene_index(request: AnyRequest, scene: str | None) -> int | None:
@@ -120,17 +121,10 @@ def _scene_index(request: AnyRequest, scene: str | None) -> int | None:
 
 
 def _simulate_here(request: AnyRequest) -> Simulation | AdventureRun:
-    seed = secrets.randbits(32)
     with progress_bar(LABEL) as show:
         if isinstance(request, AdventureRequest):
-            day, record = prepare_adventure(request, seed)
-            entry = Entry(id=LOCAL_ID, name=day.adventure.name, created=now())
-            run = run_locally(day, lambda progress: show(progress.trials_done, day.trials))
-            return run_of(entry, record, run.progress, run.result)
-        plan, record = prepare(request, seed)
-        entry = Entry(id=LOCAL_ID, name=plan.setup.name, created=now())
-        finished = run_locally(plan, lambda progress: show(progress.trials_done, plan.trials))
-        return simulation_of(entry, record, finished.progress, finished.result)
+            return running.run_adventure(request, show)
+        return running.run_simulation(request, show)
 
 
 def _replay_here(request: AnyRequest, trial: int, output: Output) -> None:

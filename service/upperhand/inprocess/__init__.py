@@ -1,0 +1,1 @@
+"""What `import upperhand` offers with no server. The shell commands run their jobs through it too."""

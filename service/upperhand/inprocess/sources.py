@@ -1,0 +1,66 @@
+"""What a caller may give: a path, a dict or a struct. Each is checked as the API would check it."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from upperhand.formats.decoding import convert
+from upperhand.formats.subjects import read_either
+from upperhand.inprocess.errors import SetupWarning
+from upperhand.schemas import limits
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.setups import Setup
+
+T = TypeVar("T")
+AnySetup = TypeVar("AnySetup", bound=Setup)
+
+FilePath = str | os.PathLike[str]
+Fields = Mapping[str, Any] | msgspec.Struct
+Source = FilePath | Fields
+
+
+def file_bytes(source: FilePath | bytes, most: int = limits.BODY_BYTES) -> bytes:
+    """At most one byte past the limit, which is enough to be refused."""
+    if isinstance(source, bytes):
+        return source
+    with Path(source).open("rb") as file:
+        return file.read(most + 1)
+
+
+def subject_of(source: Source, kind: type[AnySetup]) -> AnySetup | Adventure:
+    if isinstance(source, str | os.PathLike):
+        return read_either(file_bytes(source), os.fspath(source), kind)
+    return read_either(msgspec.json.encode(plain(source)), "the set-up.json", kind)
+
+
+def either_field(subject: Setup | Adventure) -> dict[str, Setup | Adventure]:
+    return {"adventure" if isinstance(subject, Adventure) else "contest": subject}
+
+
+def checked(kind: type[T], fields: Mapping[str, object]) -> T:
+    return convert(plain(fields), kind)
+
+
+def plain(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=_builtin)
+
+
+def warn(texts: Iterable[str]) -> None:
+    """Called by a function of the package's face, and shown at the line that called that."""
+    for text in texts:
+        warnings.warn(text, SetupWarning, stacklevel=3)
+
+
+def _builtin(value: Any) -> object:
+    if hasattr(value, "tolist"):  # A number or a column of numpy or pandas.
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Iterable):
+        return list(value)
+    raise Invalid(f"a {type(value).__name__} cannot be read; use dicts, lists, text and numbers")

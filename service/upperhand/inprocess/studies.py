@@ -1,0 +1,204 @@
+"""Simulations and studies as functions. Each takes a set-up or an adventure: a path, a dict or a struct.
+
+`progress` is called now and then with the trials that are done, and how many there will be.
+"""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, overload
+
+from msgspec.structs import asdict, replace
+
+from upperhand.analysis.coaching.coaching import plan_coaching
+from upperhand.analysis.study.balancing import plan_balance
+from upperhand.analysis.study.weighing import plan_weighing
+from upperhand.formats.rosters import contestants_of, is_party_setup, party_file, roster_file
+from upperhand.inprocess import running
+from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
+from upperhand.inprocess.running import Show, spare_seed
+from upperhand.inprocess.sources import (
+    Fields,
+    FilePath,
+    Source,
+    checked,
+    either_field,
+    file_bytes,
+    subject_of,
+    warn,
+)
+from upperhand.rules.setup.terms import with_defaults
+from upperhand.schemas.adventure_runs import AdventureRequest
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.balances import Balance, BalanceRequest, Measure
+from upperhand.schemas.batches import BatchRequest, BatchSetup
+from upperhand.schemas.coachings import Coaching, CoachingRequest
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.rosters import Conversion, Roster
+from upperhand.schemas.setups import Setup
+from upperhand.schemas.simulations import SimulationRequest
+from upperhand.schemas.weighings import Weighing, WeighingRequest
+
+Lineup = FilePath | bytes | Roster | Sequence[Fields]
+
+
+@overload
+def simulate(
+    setup: Adventure,
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    minutes_per_exchange: float | None = None,
+    progress: Show | None = None,
+) -> SimulatedAdventure: ...
+@overload
+def simulate(
+    setup: FilePath | Mapping[str, Any] | Setup,
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    minutes_per_exchange: float | None = None,
+    progress: Show | None = None,
+) -> Simulated | Any: ...
+def simulate(
+    setup: Source,
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    minutes_per_exchange: float | None = None,
+    progress: Show | None = None,
+) -> Simulated | SimulatedAdventure:
+    """Play a set-up or an adventure many times: 100,000, or until every win rate is within `precision`.
+
+    result = upperhand.simulate("examples/duel.json", trials=10_000, seed=7)
+    print(result.sides[0].wins, result.verdict.text)
+    """
+    subject = subject_of(setup, Setup)
+    fields: dict[str, object] = {"trials": trials, "seed": seed, "precision": precision}
+    fields |= {"minutes_per_exchange": minutes_per_exchange, **either_field(subject)}
+    if isinstance(subject, Adventure):
+        day = running.run_adventure(checked(AdventureRequest, fields), progress)
+        warn(day.warnings)
+        return SimulatedAdventure(**_result_of(day), trials=day.trials_done)
+    done = running.run_simulation(checked(SimulationRequest, fields), progress)
+    warn(done.warnings)
+    return Simulated(**_result_of(done), trials=done.trials_done)
+
+
+def batch(
+    roster: Lineup | None = None,
+    *,
+    party: Lineup | None = None,
+    counts: Iterable[int] | None = None,
+    contest: Source | None = None,
+    sweep: Mapping[str, Iterable[int]] | None = None,
+    convert: Conversion | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    progress: Show | None = None,
+) -> Batched:
+    """Play a round robin of a `roster`, a `party` against `counts` of each row, or a `sweep` of a `contest`.
+
+    A roster or a party is a file, what `read_roster` gave, or a list of contestants. A party may also be a
+    set-up file, whose first side it is. With a roster, `contest` holds the terms of every match-up.
+
+    upperhand.batch("examples/roster.csv").ranking[0].name
+    upperhand.batch(contest="examples/skirmish.json", sweep={"Kobold.count": range(1, 7)})
+    """
+    subject = BatchSetup() if contest is None else subject_of(contest, BatchSetup)
+    if isinstance(party, str | os.PathLike) and is_party_setup(file_bytes(party), os.fspath(party)):
+        written = subject_of(party, BatchSetup)
+        if isinstance(written, Adventure) or not written.sides:
+            raise Invalid("that file has no side to be the party; give a set-up or a roster", field="party")
+        party = written.sides[0].contestants
+        subject = replace(written, name=None, sides=()) if contest is None else subject
+    fields: dict[str, object] = {"counts": counts, "trials": trials, "seed": seed, "precision": precision}
+    fields["sweep"] = [{"knob": knob, "values": values} for knob, values in (sweep or {}).items()]
+    for field, lineup, as_file in (("roster", roster, roster_file), ("party", party, party_file)):
+        if isinstance(lineup, Roster):
+            fields[field] = contestants_of(lineup)
+            subject = subject if isinstance(subject, Adventure) else with_defaults(subject, lineup.terms)
+        elif isinstance(lineup, str | os.PathLike | bytes):
+            fields[field] = as_file(file_bytes(lineup), convert=convert)
+        else:
+            fields[field] = lineup
+    done = running.run_batch(checked(BatchRequest, fields | either_field(subject)), progress)
+    warn(done.warnings)
+    return Batched(**_result_of(done), kind=done.kind, axes=(done.rows, done.columns), matchups=done.matchups)
+
+
+def balance(
+    setup: Source,
+    knob: str,
+    target: float,
+    *,
+    measure: Measure = "win_rate",
+    side: str | None = None,
+    values: Iterable[int] | None = None,
+    tolerance: float | None = None,
+    sharp: bool = False,
+    trials: int | None = None,
+    seed: int | None = None,
+    progress: Show | None = None,
+) -> Balanced:
+    """Find the value of one number that gives a side a wanted win rate, danger or length.
+
+    upperhand.balance("examples/duel.json", "Orc.BE", 0.7).value
+    """
+    subject = subject_of(setup, Setup)
+    fields = {"knob": knob, "target": target, "measure": measure, "side": side, "values": values}
+    fields |= {"tolerance": tolerance, "sharp": sharp, "trials": trials, "seed": seed}
+    plan = plan_balance(checked(BalanceRequest, {**fields, **either_field(subject)}), spare_seed())
+    done = running.run_study(plan, subject.name, Balance, progress)
+    warn(done.warnings)
+    return Balanced(**_result_of(done))
+
+
+def weigh(
+    setup: Source,
+    *,
+    side: str | None = None,
+    contestants: Sequence[str] = (),
+    all_dice: bool = False,
+    trials: int | None = None,
+    seed: int | None = None,
+    progress: Show | None = None,
+) -> Weighed:
+    """Measure what a point in each trait, and each choice of dice and effort, buys.
+
+    upperhand.weigh("examples/duel.json", contestants=["Knight"]).weights[0].label
+    """
+    subject = subject_of(setup, Setup)
+    fields = {"side": side, "contestants": contestants, "all_dice": all_dice, "trials": trials, "seed": seed}
+    plan = plan_weighing(checked(WeighingRequest, {**fields, **either_field(subject)}), spare_seed())
+    done = running.run_study(plan, subject.name, Weighing, progress)
+    warn(done.warnings)
+    return Weighed(**_result_of(done))
+
+
+def coach(
+    setup: Source,
+    *,
+    side: str | None = None,
+    range: bool = False,
+    trials: int | None = None,
+    seed: int | None = None,
+    progress: Show | None = None,
+) -> Coached:
+    """Search for better tactics for a side. With `range`, for the others too, and then for both.
+
+    upperhand.coach("examples/duel.json").after.win_rate
+    """
+    subject = subject_of(setup, Setup)
+    fields = {"side": side, "range": range, "trials": trials, "seed": seed, **either_field(subject)}
+    plan = plan_coaching(checked(CoachingRequest, fields), spare_seed())
+    done = running.run_study(plan, subject.name, Coaching, progress)
+    warn(done.warnings)
+    return Coached(**_result_of(done))
+
+
+def _result_of(job: Any) -> dict[str, Any]:
+    return {**asdict(job.result), "seed": job.seed, "warnings": job.warnings}
