@@ -93,7 +93,7 @@ HEALER = fight(
 )
 SPELL = fight(
     [fighter("Mage", 24, blow("Doom", "4d8", uses=1, harms="ME"), blow("Staff", "1d8"))],
-    [fighter("Imp", 3, blow("Claw", "1d4")), fighter("Golem", 20, blow("Fist", "1d6"), armor=4)],
+    [fighter("Imp", 3, blow("Claw", "2d8")), fighter("Golem", 20, blow("Fist", "1d6"), armor=4)],
     **BOUND,
 )
 POTION = {"name": "Potion", "to": "self", "uses": 2}

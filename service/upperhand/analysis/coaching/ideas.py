@@ -88,7 +88,6 @@ def _habits(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Habit]:
         if line.use in pupil.moves:
             written = Use(line.use, line.when, "same", index, line.target)
             now = learned.get(written.slot, written)
-            yield replace(written, when=NEVER, place="top", aim=None)
             yield from _retuned(pupil, written if now.when == NEVER else now)
     for move in pupil.moves.values():
         is_aid = isinstance(move, Aid)
@@ -99,6 +98,10 @@ def _habits(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Habit]:
             yield _with(further, ("target_at_most", 0))
         if further.slot in learned:
             yield from _retuned(pupil, learned[further.slot])
+    # Last, since of two ideas that play alike the first is kept, and a ban says least.
+    for index, line in enumerate(pupil.lines):
+        if line.use in pupil.moves:
+            yield Use(line.use, NEVER, "top", index)
 
 
 def _retuned(pupil: Pupil, use: Use) -> Iterator[Use]:
