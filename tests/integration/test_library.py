@@ -78,7 +78,13 @@ def test_each_kind_is_listed_searched_by_name_and_deleted_whole(server, client, 
 
 def test_every_example_world_can_be_stored_as_it_is_served(client):
     examples = answer(client.get("/v1/examples/worlds"))["items"]
-    assert [world["name"] for world in examples] == ["Realistic", "High fantasy", "Superheroes"]
+    assert [world["name"] for world in examples] == [
+        "Realistic",
+        "High fantasy",
+        "Superheroes",
+        "Fair play",
+        "Fair play (cards)",
+    ]
     for world in examples:
         assert answer(client.get(f"/v1/worlds/{store_world(client, world)}"))["world"] == world
 

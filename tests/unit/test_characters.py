@@ -8,7 +8,7 @@ import pytest
 from tests.support.characters import example_world
 from upperhand.formats.chronicle import chronicle
 from upperhand.formats.decoding import convert
-from upperhand.formats.example_worlds import example_worlds
+from upperhand.formats.example_worlds import EXAMPLE_NAMES, example_worlds
 from upperhand.rules.campaign.decide import EVENTS_PER_CHARACTER, create, decide
 from upperhand.rules.campaign.evolve import replay
 from upperhand.rules.campaign.view import state_of
@@ -98,6 +98,4 @@ def test_a_history_has_a_limit():
 
 
 def test_the_installed_example_worlds_are_those_in_the_examples_folder():
-    assert example_worlds() == {
-        name: convert(example_world(name), World) for name in ("realistic", "high-fantasy", "superheroes")
-    }
+    assert example_worlds() == {name: convert(example_world(name), World) for name in EXAMPLE_NAMES}

@@ -5,7 +5,7 @@ from importlib.resources import files
 from upperhand.formats.decoding import decode_json
 from upperhand.schemas.worlds import World
 
-EXAMPLE_NAMES = ("realistic", "high-fantasy", "superheroes")
+EXAMPLE_NAMES = ("realistic", "high-fantasy", "superheroes", "fair-play", "fair-play-cards")
 
 
 def example_worlds() -> dict[str, World]:

@@ -23,7 +23,7 @@ class PriceList(NamedTuple):
     quality: float = 1
     rolled_trait: float = 0
     armor: float = 1
-    action: float = 7
+    action: float = 6
     damage: float = 1
     die: float = 0
     harms: float = 0
@@ -35,7 +35,7 @@ class PriceList(NamedTuple):
     revives: float = 2
     cures: float = 1
     modifier: float = 0.5
-    condition_armor: float = 0.5
+    condition_armor: float = 0.75
     ongoing: float = 1
     stun: float = 3
     rounds: float = 0.5
@@ -45,7 +45,7 @@ class PriceList(NamedTuple):
 
 
 USUAL_DICE = PriceList()
-USUAL_CARDS = PriceList(armor=0, damage=0, action=2, modifier=0.5, stun=1, heals=0.25, revives=1)
+USUAL_CARDS = PriceList(armor=0, damage=0, action=2, modifier=1, condition_armor=0.5, stun=1, revives=1)
 
 
 def prices_of(world: World) -> PriceList:

@@ -1,0 +1,44 @@
+"""The lever study, and the worlds that were tuned with it."""
+
+import pytest
+from click.testing import CliRunner
+
+from tests.support.rules import refused
+from upperhand.analysis.levers.study import plan_levers
+from upperhand.cli.main import main
+from upperhand.formats.example_worlds import example_worlds
+from upperhand.jobs.local import run_locally
+from upperhand.rules.campaign.cost import cost_of
+from upperhand.schemas.levers import LeverOptions
+from upperhand.schemas.worlds import World
+
+
+@pytest.mark.parametrize("name", ["fair-play", "fair-play-cards"])
+def test_no_lever_of_a_fair_world_averages_over_65_percent(name):
+    plan = plan_levers(example_worlds()[name], LeverOptions(trials=100))
+    study = run_locally(plan, threads=1).result
+    main_levers = {row.lever: row for row in study.rows if row.is_main and row.sheets}
+    assert {"armor", "damage", "harming the mind", "actions", "targets", "a stun", "healing"} <= set(
+        main_levers
+    )
+    assert len(main_levers) == {"fair-play": 18, "fair-play-cards": 12}[name]
+    assert 0.55 < study.rows[0].win_rate <= 0.65, study.text
+    for cost in (cost_of(plan.world, sheet) for row in study.rows for sheet in row.sheets):
+        assert (cost.violations, cost.total >= plan.world.budget - 2) == ((), True)
+
+
+def test_the_command_names_a_lever_that_is_too_cheap(tmp_path):
+    file = tmp_path / "cheap.yaml"
+    file.write_text(
+        "budget: 6\nprices: {quality: 3, action: 0.1, stun: 9, heals: 9, modifier: 9, ongoing: 9, "
+        "caps: {armor: 0, damage: 0}}"
+    )
+    printed = CliRunner().invoke(main, ["levers", str(file), "--trials", "20"], catch_exceptions=False).stdout
+    assert "Over 65 %: actions" in printed
+    assert "out of reach" in printed
+
+
+def test_a_study_needs_a_budget():
+    with refused("budget", "name one"):
+        plan_levers(World(), LeverOptions())
+    assert plan_levers(World(budget=5), LeverOptions(budget=9)).world.budget == 9
