@@ -1,11 +1,11 @@
 """Building a set-up, asking questions of it, and reading the answers."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.clients.web.building import card, run, saved, start_from, store_character, unfold, watch
 from tests.clients.web.visitor import (
     arrive,
     button,
@@ -24,25 +24,6 @@ from tests.support.servers import wait_until
 COUNT_CLICKS = "window.clicks = 0; addEventListener('click', () => clicks++, true)"
 
 
-def start_from(page, chip, name):
-    press(page, chip)
-    expect(field(page, "Encounter")).to_have_value(name)
-
-
-def run(page, client, action, jobs):
-    """Run the chosen question on few trials and a fixed seed, and read the job back over the API."""
-    page.get_by_text("Trials and seed").click()
-    field(page, "Trials").fill("1000")
-    field(page, "Seed").fill("5")
-    press(page, action)
-    return client.get(f"/v1/{jobs}/{id_in(page, jobs)}").json()
-
-
-def watch(page, which):
-    press(page, f"Watch {which}")
-    expect(page.get_by_role("slider", name="Timeline")).to_be_visible()
-
-
 def test_a_new_user_gets_from_the_link_to_a_chart_and_a_replay_in_five_clicks(page, server, client):
     page.add_init_script(COUNT_CLICKS)
     page.goto(re.search(r"Web page:\s+(\S+)", server.output)[1])
@@ -57,7 +38,10 @@ def test_a_new_user_gets_from_the_link_to_a_chart_and_a_replay_in_five_clicks(pa
     assert page.evaluate("clicks") <= 5
 
 
-@pytest.mark.parametrize(("chip", "name"), [("Bridge ambush", "bridge-ambush"), ("Witch hunt", "witch-hunt")])
+@pytest.mark.parametrize(
+    ("chip", "name"),
+    [("Bridge ambush", "bridge-ambush"), ("Witch hunt", "witch-hunt"), ("The dragon's lair", "dragon")],
+)
 def test_a_set_up_goes_through_the_form_and_back_from_its_result_unchanged(page, server, client, chip, name):
     direct = finished(client, "simulations", {"contest": example(name), "trials": 1000, "seed": 5})
     start_from(arrive(page, server), chip, chip)
@@ -85,9 +69,7 @@ def test_what_is_typed_is_priced_kept_and_sent(page, server):
     choose(page, "Dice")
     expect(field(hero, "Point cost")).to_have_text("12 points")
     page.reload()
-    with page.expect_download() as saving:
-        press(page, "Save as a file")
-    assert json.loads(saving.value.path().read_text())["sides"][0]["contestants"] == [
+    assert saved(page)["sides"][0]["contestants"] == [
         {"name": "Hero", "attributes": {"BE": 14}, "skills": {"Sword": 3}, "attacks": [{"dice": "1d8+1"}]}
     ]
 
@@ -168,6 +150,98 @@ def test_a_balance_is_drawn_and_its_answer_goes_back_into_the_form(page, server,
     expect(field(page, "How many").nth(1)).to_have_value(str(result["value"]))
 
 
+def test_a_result_groups_copies_and_tells_falling_from_fleeing_and_the_time(page, server, client):
+    unfold(start_from(arrive(page, server), "The dragon's lair"), "Trials and seed")
+    page.get_by_label("Minutes an exchange").fill("0,25")
+    result = run(page, client, "Simulate", "simulations")["result"]
+    expect(page.locator(".verdict h2")).to_contain_text(result["verdict"]["headline"])
+    expect(page.get_by_text(f"Danger: {result['verdict']['danger']}")).to_be_visible()
+    assert result["table_time"]["minutes_per_exchange"] == 0.25
+    expect(page.get_by_text(f"About {round(result['table_time']['minutes'])} minutes")).to_be_visible()
+    falling = page.get_by_role("list", name="Chance of going down")
+    rows = [*result["contestants"][:5], *result["groups"]]
+    expect(falling.locator("strong")).to_have_text([shown_percent(row["fell_rate"]) for row in rows])
+    field(page, "Show each copy").check()
+    expect(falling.locator(".bar-label")).to_have_text([each["label"] for each in result["contestants"]])
+    unfold(page, "Move by move")
+    expect(page.get_by_role("row", name="Breath Dragon")).to_be_visible()
+
+
+def with_stored_knight(page, server, client):
+    """The duel in a stored world, with a stored knight."""
+    setup = example(
+        "duel", name="Stored", world=client.post("/v1/worlds", json={"name": "Kept"}).json()["id"]
+    )
+    knight = store_character(client, setup["sides"][0]["contestants"][0], world=setup["world"])
+    setup["sides"][0]["contestants"] = [{"character": knight}]
+    drop_file(arrive(page, server), "stored.json", setup)
+    expect(field(page, "Encounter")).to_have_value("Stored")
+    return knight, setup["world"]
+
+
+def test_a_balance_aims_at_rounds_offers_a_wider_range_and_keeps_what_is_stored(page, server, client):
+    knight, world = with_stored_knight(page, server, client)
+    choose(page, "What makes it fair?")
+    field(page, "Number to turn").fill("Orc: BE")
+    field(page, "Aim at").select_option("The number of rounds")
+    field(page, "Should last, rounds").fill("3")
+    balance = run(page, client, "Find the balance", "balances")
+    assert (balance["knob"], balance["measure"], balance["target"]) == ("Orc.BE", "rounds", 3)
+    expect(page.locator(".goal")).to_have_text("Wanted: 3")
+    press(page, "Use this value")
+    setup = saved(page)
+    assert (setup["sides"][0]["contestants"][0]["character"], setup["world"]) == (knight, world)
+    assert setup["sides"][1]["contestants"][0]["attributes"]["BE"] == balance["result"]["value"]
+
+    choose(page, "What makes it fair?")
+    field(page, "Aim at").select_option("The chance to win")
+    field(page, "Number to turn").fill("Knight: BE")
+    field(page, "Should win, %").fill("100")
+    field(card(page, 1), "How many").fill("4")
+    first = run(page, client, "Find the balance", "balances")
+    page.get_by_role("button", name=re.compile("^Search")).click()
+    expect(page).not_to_have_url(re.compile(first["id"]))
+    wider = client.get(f"/v1/balances/{id_in(page, 'balances')}").json()
+    assert wider["result"]["value"] > first["result"]["value"]
+
+
+def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page, server, client):
+    knight, world = with_stored_knight(page, server, client)
+    choose(page, "How much do tactics matter?")
+    result = run(page, client, "Coach both sides", "coachings")["result"]
+    rates = page.get_by_role("list", name="Win rate by tactics").locator("strong")
+    expect(rates).to_have_text([shown_percent(point["win_rate"]) for point in result["range"]])
+    press(page, "Adopt these tactics")
+    setup = saved(page)
+    tactics = result["contest"]["sides"][0]["contestants"][0]["tactics"]
+    assert (setup["sides"][0]["contestants"], setup["world"]) == (
+        [{"character": knight, "tactics": tactics}],
+        world,
+    )
+
+    choose(page, "What makes it fair?")
+    field(page, "Against sharp players").check()
+    assert run(page, client, "Find the balance", "balances", trials="200")["sharp"]
+    expect(page.get_by_text("These are with sharp players")).to_be_visible()
+
+
+def test_a_running_batch_keeps_the_chosen_cell(page, server):
+    press(arrive(page, server), "A roster")
+    expect(button(page, "Run the round robin")).to_be_visible()
+    unfold(page, "Trials and seed")
+    field(page, "Trials").fill("100M")
+    press(page, "Run the round robin")
+    cell = page.get_by_role("button", name="Orc against Knight:")
+    cell.click()
+    pressed = cell.element_handle()
+    page.wait_for_function("cell => !cell.isConnected", arg=pressed)
+    expect(cell).to_be_focused()
+    expect(cell).to_have_attribute("aria-current", "true")
+    press(page, "Cancel")
+    expect(page.get_by_text("These are the estimates so far")).to_be_visible()
+    expect(page.get_by_role("heading", name="Knight against Orc")).to_be_visible()
+
+
 def test_a_weighing_shows_what_is_more_than_noise_and_opens_a_fight(page, server, client):
     choose(arrive(page, server), "What does a point buy?")
     weights = run(page, client, "Weigh the points", "weighings")["result"]["weights"]
@@ -196,7 +270,7 @@ def test_a_heat_map_of_100_by_100_is_one_canvas_that_keys_and_pointer_explore(pa
     for key in ("PageDown", "ArrowRight", "ArrowRight"):
         heat_map.press(key)
     rate = client.get(f"/v1/batches/{batch}/matchups/1002").json()["result"]["sides"][0]["win_rate"]
-    expect(page.locator(".readout")).to_have_text(f"Knight.BE 11, Orc.BE 3: {shown_percent(rate)}")
+    expect(page.locator(".readout")).to_have_text(f"Knight's BE at 11, Orc's BE at 3: {shown_percent(rate)}")
     box = heat_map.bounding_box()
     heat_map.click(position={"x": box["width"] * 0.995, "y": box["height"] * 0.005})
-    expect(page.get_by_role("heading", name="Knight.BE 1, Orc.BE 100")).to_be_visible()
+    expect(page.get_by_role("heading", name="Knight's BE at 1, Orc's BE at 100")).to_be_visible()

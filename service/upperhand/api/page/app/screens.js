@@ -10,8 +10,11 @@ import { lobbyScreen } from "../play/lobby.js";
 import { playScreen } from "../play/screen.js";
 import { replayLobbyScreen } from "../replay/lobby.js";
 import { replayScreen } from "../replay/screen.js";
+import { adventureScreen } from "../results/adventure.js";
 import { balanceScreen } from "../results/balance.js";
 import { batchScreen } from "../results/batch.js";
+import { coachingScreen } from "../results/coaching.js";
+import { dayScreen } from "../results/day.js";
 import { simulationScreen } from "../results/simulation.js";
 import { weighingScreen } from "../results/weighing.js";
 import { builderScreen } from "../simulate/screen.js";
@@ -25,6 +28,9 @@ const SCREENS = [
   [/^\/batches\/([\w-]+)$/, "Simulate", batchScreen],
   [/^\/balances\/([\w-]+)$/, "Simulate", balanceScreen],
   [/^\/weighings\/([\w-]+)$/, "Simulate", weighingScreen],
+  [/^\/coachings\/([\w-]+)$/, "Simulate", coachingScreen],
+  [/^\/adventures\/([\w-]+)$/, "Simulate", adventureScreen],
+  [/^\/adventures\/([\w-]+)\/trials\/(\d+)$/, "Simulate", dayScreen],
   [/^\/play$/, "Play", lobbyScreen],
   [/^\/play\/([\w-]+)$/, "Play", playScreen],
   [/^\/replay$/, "Replay", replayLobbyScreen],

@@ -10,6 +10,7 @@ import { capital, percent } from "../core/format.js";
  * @property {(row: number, column: number) => number | undefined} rateAt
  * @property {(row: number, column: number) => string} nameOf
  * @property {(row: number, column: number) => void} choose
+ * @property {number[]} [chosen] the row and the column that were chosen before this was drawn
  */
 
 const TABLE_COLUMNS = 12;
@@ -47,7 +48,7 @@ function colorOf(rate) {
 }
 
 /** @param {Grid} grid */
-function table({ rows, columns, rateAt, nameOf, choose }) {
+function table({ rows, columns, rateAt, nameOf, choose, chosen }) {
   const cell = (/** @type {number} */ row, /** @type {number} */ column) => {
     const rate = rateAt(row, column);
     if (rate === undefined) return h("td");
@@ -56,7 +57,13 @@ function table({ rows, columns, rateAt, nameOf, choose }) {
       type: "button",
       "aria-label": name,
       style: { background: colorOf(rate) },
-      onclick: () => choose(row, column),
+      "aria-current": chosen?.[0] === row && chosen[1] === column && "true",
+      "data-place": nameOf(row, column),
+      onclick: (/** @type {{currentTarget: Element}} */ { currentTarget: pressed }) => {
+        pressed.closest("table")?.querySelector("[aria-current]")?.removeAttribute("aria-current");
+        pressed.setAttribute("aria-current", "true");
+        choose(row, column);
+      },
     };
     return h("td", h("button", props, percent(rate, 0)));
   };
@@ -82,7 +89,7 @@ function table({ rows, columns, rateAt, nameOf, choose }) {
 }
 
 /** @param {Grid} grid */
-function canvas({ rows, columns, rateAt, nameOf, choose }) {
+function canvas({ rows, columns, rateAt, nameOf, choose, chosen }) {
   const [height, width] = [rows.labels.length, columns.labels.length];
   const picture = h("canvas", { width, height });
   const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
@@ -131,6 +138,7 @@ function canvas({ rows, columns, rateAt, nameOf, choose }) {
     moveTo(row + move[0], column + move[1]);
     choose(row, column);
   };
+  if (chosen) moveTo(chosen[0], chosen[1]);
   const label = `Heat map, ${height} by ${width}. The arrow keys choose a match-up.`;
   const props = { tabindex: 0, role: "application", "aria-label": label, onpointermove, onclick, onkeydown };
   return [
@@ -138,7 +146,7 @@ function canvas({ rows, columns, rateAt, nameOf, choose }) {
     h(
       "div.heat-frame",
       axis(rows, "down"),
-      h("div.heat-canvas", props, picture, cursor),
+      h("div.heat-canvas", props, { "data-place": "heat map" }, picture, cursor),
       axis(columns, "along"),
     ),
   ];

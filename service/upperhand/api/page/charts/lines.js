@@ -1,4 +1,4 @@
-// Win rates as lines. The SVG stretches to any width; labels and marks are HTML, so they keep their size.
+// Win rates, or another measure, as lines. The SVG stretches to any width; labels and marks are HTML, so they keep their size.
 
 import { h, svg } from "../core/dom.js";
 import { percent } from "../core/format.js";
@@ -6,19 +6,20 @@ import { percent } from "../core/format.js";
 /** @typedef {{x: number, y: number, interval?: number[]}} Point */
 /** @typedef {{points: Point[], look: import("../core/dom.js").Props, filled?: boolean}} Series */
 
-const RATES = [1, 0.75, 0.5, 0.25, 0];
+const RULES = [1, 0.75, 0.5, 0.25, 0];
+const RATES = { top: 1, shown: (/** @type {number} */ rate) => percent(rate, 0) };
 const MOST_TICKS = 8;
 
 /**
  * `place` gives the props that put a mark of the caller's at a point of `plot`.
- * @param {{label: string, from: number, to: number, series: Series[]}} options
+ * @param {{label: string, from: number, to: number, series: Series[], scale?: typeof RATES}} options
  */
-export function lineChart({ label, from, to, series }) {
+export function lineChart({ label, from, to, series, scale: { top, shown } = RATES }) {
   const across = (/** @type {number} */ x) => (to === from ? 50 : (100 * (x - from)) / (to - from));
   const pair = (/** @type {number} */ x, /** @type {number} */ y) =>
-    `${across(x).toFixed(2)},${(100 - 100 * y).toFixed(2)}`;
+    `${across(x).toFixed(2)},${(100 - (100 * y) / top).toFixed(2)}`;
   const place = (/** @type {number} */ x, y = 0) => ({
-    style: { left: `${across(x)}%`, bottom: `${100 * y}%` },
+    style: { left: `${across(x)}%`, bottom: `${(100 * y) / top}%` },
   });
 
   const drawn = (/** @type {Series} */ { points, look, filled }) => {
@@ -33,11 +34,11 @@ export function lineChart({ label, from, to, series }) {
       svg("polyline", { points: line.join(" ") }),
     );
   };
-  const rules = RATES.map((rate) =>
+  const rules = RULES.map((share) =>
     h(
       "span.rule",
-      { style: { bottom: `${100 * rate}%` }, "aria-hidden": "true" },
-      h("span", percent(rate, 0)),
+      { style: { bottom: `${100 * share}%` }, "aria-hidden": "true" },
+      h("span", shown(share * top)),
     ),
   );
   const picture = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label };

@@ -28,6 +28,13 @@ export const range = ([low, high]) => `${percent(low).replace(PERCENT, "")} to $
 export const count = (number, noun) =>
   `${whole(number).replace("-", "−")} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
 
+/** As rough as an estimate deserves: "35 minutes", "1 hour 20 minutes". @param {number} minutes */
+export function duration(minutes) {
+  const rounded = minutes < 20 ? Math.max(1, Math.round(minutes)) : 5 * Math.round(minutes / 5);
+  const [hours, rest] = [Math.floor(rounded / 60), rounded % 60];
+  return [hours && count(hours, "hour"), rest && count(rest, "minute")].filter(Boolean).join(" ");
+}
+
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -1,73 +1,149 @@
-// A balance: the win rate at each value of one number, and the value nearest the target.
+// A balance: how the fight goes at each value of one number, and the value nearest the target.
 
-import { bars, rateBar } from "../charts/bars.js";
+import { bars } from "../charts/bars.js";
 import { lineChart } from "../charts/lines.js";
+import { go } from "../core/address.js";
+import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { minus, percent, range } from "../core/format.js";
-import { replaceDraft } from "../simulate/draft.js";
+import { capital, minus, percent, range } from "../core/format.js";
+import { adopt, saveDraft, storedDraft } from "../simulate/draft.js";
+import { asRequest, writtenIn } from "../simulate/written.js";
 import { dataTable, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
-import { difficultyBadge, fightButtons, simulationOf, verdictPanel } from "./fights.js";
+import { studyButtons, verdictBadge, verdictPanel } from "./fights.js";
 import { csvButton, jobScreen } from "./job.js";
+
+/** @typedef {Api["Balance"]} Balance */
+/** @typedef {Api["BalanceResult"]} Result */
+
+const MEASURES = {
+  win_rate: "Win rate",
+  any_fell_rate: "Chance that someone goes down",
+  any_down_rate: "Chance that someone stays down",
+  rounds: "Rounds",
+};
 
 /** @param {import("../core/address.js").Visit} visit */
 export function balanceScreen(visit) {
-  const draw = (/** @type {Api["Balance"]} */ balance) =>
+  const draw = (/** @type {Balance} */ balance) =>
     balance.result && picture(balance, balance.result, visit.signal);
-  const actions = (/** @type {Api["Balance"]} */ balance) => balance.result && csvButton("balances", balance);
+  const actions = (/** @type {Balance} */ balance) => balance.result && csvButton("balances", balance);
   return jobScreen(visit, { jobs: "balances", noun: "Balance", draw, actions });
 }
 
-/** @param {Api["Balance"]} balance @param {Api["BalanceResult"]} result @param {AbortSignal} signal */
+/** What was aimed at, and how to write it. @param {Balance} balance */
+function measureOf({ measure, side }) {
+  const name = MEASURES[measure ?? "win_rate"];
+  const isRate = measure !== "rounds";
+  return {
+    name,
+    isRate,
+    title: isRate ? `${name}${name === MEASURES.win_rate ? " of" : ":"} ${side}` : "Rounds, on average",
+    at: (/** @type {Api["CurvePoint"]} */ point) => ({
+      x: point.value,
+      y: point.measured ?? point.win_rate,
+      interval: point.measured_interval ?? point.interval,
+    }),
+    shown: isRate ? percent : (/** @type {number} */ rounds, digits = 1) => rounds.toFixed(digits),
+    between: isRate
+      ? range
+      : (/** @type {number[]} */ ends) => ends.map((end) => end.toFixed(1)).join(" to "),
+  };
+}
+
+/** @param {Balance} balance @param {Result} result @param {AbortSignal} signal */
 function picture(balance, result, signal) {
-  const { contest, confirmed, confirmation_seed: seed } = result;
-  const answer = `${balance.knob} at ${minus(result.value)}`;
-  const simulation = simulationOf({ contest, seed, trials: confirmed.trials }, signal);
+  const { confirmed, confirmation_seed: seed, sharp } = result;
+  const measure = measureOf(balance);
+  const knob = capital(balance.label ?? balance.knob);
+  const answer = `${knob} at ${minus(result.value)}`;
   const rows = [confirmed, ...result.neighbours]
-    .sort((a, b) => a.value - b.value)
-    .map((point) => rateBar(`At ${minus(point.value)}`, point, point === confirmed ? tint(0) : undefined));
-  const adopt = () => replaceDraft({ setup: contest }, `Opened the set-up with ${answer}.`);
-  const numbers = result.curve.map((point) => [point.value, percent(point.win_rate), range(point.interval)]);
+    .map(measure.at)
+    .sort((a, b) => a.x - b.x)
+    .map(({ x, y, interval }) => ({
+      label: `At ${minus(x)}`,
+      value: y,
+      text: measure.shown(y),
+      note: measure.between(interval),
+      interval,
+      look: x === result.value ? tint(0) : undefined,
+    }));
+  const numbers = result.curve
+    .map(measure.at)
+    .map(({ x, y, interval }) => [x, measure.shown(y), measure.between(interval)]);
+  const use = () => adopt(balance.id, writtenOf(result), `${answer}: it is in the set-up.`);
+  const top = measure.isRate ? 1 : Math.max(...rows.map((row) => row.interval[1]));
   return [
-    verdictPanel(result.reached ? answer : `Nearest: ${answer}`, result.text, fightButtons(simulation)),
+    verdictPanel(
+      result.reached ? answer : `${answer} is nearest`,
+      result.text,
+      widerButton(balance, result),
+      studyButtons(writtenIn(sharp ?? result), { seed, trials: confirmed.trials }, signal),
+    ),
     h(
       "div.with-aside.batch",
       panel(
-        `Win rate of ${balance.side}`,
+        measure.title,
         curve(balance, result),
-        h("p.muted.axis-title", balance.knob),
+        h("p.muted.axis-title", knob),
         fold(
           "As a table",
-          dataTable("Win rate by value", [balance.knob, "Win rate", "95 % interval"], numbers),
+          dataTable(`${measure.name} by value`, [knob, measure.name, "95 % interval"], numbers),
         ),
       ),
       h(
         "section.panel",
-        h("div.panel-head", h("h2", "Confirmed on fresh dice"), difficultyBadge(result.verdict)),
-        bars("The answer and its neighbours", rows),
+        h("div.panel-head", h("h2", "Confirmed on fresh dice"), verdictBadge(result.verdict)),
+        bars("The answer and its neighbours", rows, 0, top),
+        sharp &&
+          h(
+            "p",
+            `These are with sharp players. As written, the answer gives ${measure.shown(measure.at(sharp.as_written).y)}.`,
+          ),
         h("p.muted", result.verdict.text),
-        h("div.actions", button("Use this value", adopt, { icon: "edit" })),
+        h("div.actions", button("Use this value", use, { icon: "edit" })),
       ),
     ),
   ];
 }
 
-/** @param {Api["Balance"]} balance @param {Api["BalanceResult"]} result */
-function curve({ knob, side, target }, result) {
-  const points = result.curve
-    .map(({ value, win_rate, interval }) => ({ x: value, y: win_rate, interval }))
-    .sort((a, b) => a.x - b.x);
+/** As it was sent, so stored characters and a stored world are still themselves. @param {Result} result */
+const writtenOf = (result) => writtenIn(result.written ?? result);
+
+/** @param {Balance} balance @param {Result} result */
+function widerButton({ id, name, knob, side, target, tolerance, measure, sharp, trials, seed }, result) {
+  const values = result.try_values;
+  if (!values?.length) return null;
+  const search = async () => {
+    const request = { name, knob, side, target, tolerance, measure, sharp, trials, seed, values };
+    const next = await post("/v1/balances", { ...request, ...asRequest(writtenOf(result)) });
+    const draft = storedDraft();
+    if (draft?.asked === id) saveDraft({ ...draft, asked: next.id });
+    go(`/balances/${next.id}`);
+  };
+  return button(`Search ${minus(Math.min(...values))} to ${minus(Math.max(...values))}`, search, {
+    icon: "next",
+  });
+}
+
+/** @param {Balance} balance @param {Result} result */
+function curve(balance, result) {
+  const { at, shown, isRate, title } = measureOf(balance);
+  const points = result.curve.map(at).sort((a, b) => a.x - b.x);
+  const top = isRate ? 1 : 4 * Math.ceil(Math.max(balance.target, ...points.map(({ y }) => y)) / 3.8);
   const { element, plot, place } = lineChart({
-    label: `The win rate of ${side} at each value of ${knob}`,
+    label: `${title}, at each value of ${balance.label ?? balance.knob}`,
     from: points[0].x,
     to: points[points.length - 1].x,
     series: [{ points, look: tint(0) }],
+    scale: { top, shown: (y) => shown(y, 0) },
   });
+  const wanted = isRate ? percent(balance.target, 0) : balance.target;
   plot.append(
-    h("span.goal", { style: { bottom: `${100 * target}%` } }, h("span", `Wanted: ${percent(target, 0)}`)),
+    h("span.goal", { style: { bottom: `${(100 * balance.target) / top}%` } }, h("span", `Wanted: ${wanted}`)),
     ...points.map(({ x, y }) =>
       h("span.dot", place(x, y), tint(0), {
-        title: `${x}: ${percent(y)}`,
+        title: `${x}: ${shown(y)}`,
         class: x === result.value && "chosen",
       }),
     ),

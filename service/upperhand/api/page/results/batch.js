@@ -5,11 +5,13 @@ import { heatMap } from "../charts/heatmap.js";
 import { go } from "../core/address.js";
 import { get, getAll, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { count, percent } from "../core/format.js";
-import { notice, panel, tint } from "../ui/blocks.js";
+import { capital, count, percent } from "../core/format.js";
+import { panel, tint, warnings } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
-import { difficultyBadge, fightButtons, verdictPanel } from "./fights.js";
+import { fightButtons, runOf, runsOf, verdictBadge, verdictPanel } from "./fights.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
+
+/** The cell that the user chose, by the batch's own row and column. @typedef {{cell?: number[]}} Choice */
 
 const TITLES = { round_robin: "All against all", party: "The party against each", sweep: "A sweep" };
 const LEGENDS = { round_robin: "The row wins", party: "The party wins", sweep: "The first side wins" };
@@ -23,6 +25,8 @@ export function batchScreen(visit) {
   /** @type {import("../core/dom.js").Child} */
   let drawn = null;
   let rereadAt = 0;
+  /** @type {Choice} */
+  const choice = {};
   // Thousands of match-ups are too many to read at every look at the progress, so slow reads are rare.
   const draw = async (/** @type {Api["Batch"]} */ batch) => {
     const started = performance.now();
@@ -31,7 +35,7 @@ export function batchScreen(visit) {
     const matchups = await getAll(`/v1/batches/${batch.id}/matchups`, { query: { limit: 2000 }, signal });
     const played = matchups.filter((matchup) => matchup.trials > 0);
     rereadAt = performance.now() + Math.max(REREAD_MS, REST_PER_READ * (performance.now() - started));
-    drawn = played.length > 0 && picture(batch, played);
+    drawn = played.length > 0 && picture(inWords(batch), played, choice, signal);
     return drawn;
   };
   return jobScreen(visit, {
@@ -42,19 +46,30 @@ export function batchScreen(visit) {
   });
 }
 
-/** The closest match-up is chosen first. @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups */
-function picture(batch, matchups) {
+/** @param {Api["Batch"]} batch @returns {Api["Batch"]} */
+function inWords(batch) {
+  const worded = (/** @type {Api["Axis"]} */ axis) => ({ ...axis, title: axis.label ?? axis.title });
+  return { ...batch, rows: worded(batch.rows), columns: worded(batch.columns) };
+}
+
+/**
+ * The closest match-up is shown until the user chooses another.
+ * @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups @param {Choice} choice @param {AbortSignal} signal
+ */
+function picture(batch, matchups, choice, signal) {
   const result = batch.result ?? batch.partial;
   const chosen = h("section.panel", { "aria-live": "polite" });
-  const choose = (/** @type {Api["Matchup"]} */ matchup) => fill(chosen, matchupView(batch, matchup));
+  const show = (/** @type {Api["Matchup"]} */ matchup) => fill(chosen, matchupView(batch, matchup, signal));
   const tilt = (/** @type {Api["Matchup"]} */ { sides }) => Math.abs(sides[0].win_rate - 0.5);
-  choose(matchups.reduce((best, each) => (tilt(each) < tilt(best) ? each : best)));
+  show(matchups.reduce((best, each) => (tilt(each) < tilt(best) ? each : best)));
+  const grid = gridOf(batch, matchups, choice, show);
+  if (grid.chosen) grid.choose(grid.chosen[0], grid.chosen[1]);
   return [
     result && verdictPanel(TITLES[batch.kind], result.text),
-    result?.warning && !batch.warnings.includes(result.warning) && notice(result.warning),
+    result?.warning && !batch.warnings.includes(result.warning) && warnings([result.warning]),
     h(
       "div.with-aside.batch",
-      panel("Every match-up", heatMap(gridOf(batch, matchups, choose), LEGENDS[batch.kind])),
+      panel("Every match-up", heatMap(grid, LEGENDS[batch.of_adventure ? "party" : batch.kind])),
       h("div.stack.wide", chosen, result && result.ranking.length > 0 && ranking(result.ranking)),
     ),
   ];
@@ -62,10 +77,11 @@ function picture(batch, matchups) {
 
 /**
  * A finished roster is shown strongest first. A round robin plays each pair once, and shows it from both sides.
- * @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups @param {(matchup: Api["Matchup"]) => void} choose
+ * @param {Api["Batch"]} batch @param {Api["Matchup"][]} matchups @param {Choice} choice
+ * @param {(matchup: Api["Matchup"]) => void} show
  * @returns {import("../charts/heatmap.js").Grid}
  */
-function gridOf(batch, matchups, choose) {
+function gridOf(batch, matchups, choice, show) {
   const isMirrored = batch.kind === "round_robin";
   const ranked = batch.result?.ranking.map((standing) => standing.row) ?? [];
   const rows = ranked.length === batch.rows.labels.length ? ranked : [...batch.rows.labels.keys()];
@@ -86,8 +102,11 @@ function gridOf(batch, matchups, choose) {
     },
     choose(down, along) {
       const { matchup } = find(down, along);
-      if (matchup) choose(matchup);
+      if (!matchup) return;
+      choice.cell = [rows[down], columns[along]];
+      show(matchup);
     },
+    chosen: choice.cell && [rows.indexOf(choice.cell[0]), columns.indexOf(choice.cell[1])],
   };
 }
 
@@ -96,21 +115,26 @@ function cellName({ kind, rows, columns }, row, column) {
   const [down, along] = [rows.labels[row], columns.labels[column]];
   if (kind === "round_robin") return `${down} against ${along}`;
   if (kind === "party") return `The party against ${along} × ${down}`;
-  return `${rows.title} ${down}${columns.title ? `, ${columns.title} ${along}` : ""}`;
+  return capital(`${rows.title} at ${down}${columns.title ? `, ${columns.title} at ${along}` : ""}`);
 }
 
-/** @param {Api["Batch"]} batch @param {Api["Matchup"]} matchup */
-function matchupView(batch, matchup) {
+/** @param {Api["Batch"]} batch @param {Api["Matchup"]} matchup @param {AbortSignal} signal */
+function matchupView(batch, matchup, signal) {
   const name = cellName(batch, matchup.row, matchup.column);
   const source = `batches/${batch.id}/matchups/${matchup.index}`;
   const { notable } = matchup;
-  const simulate = async () => {
-    const { contest, seed, trials } = await get(`/v1/${source}`);
-    const request = { name: [...name].slice(0, NAME_CHARS).join(""), contest, seed, trials };
-    go(`/simulations/${(await post("/v1/simulations", request)).id}`);
+  const request = async () => {
+    const { contest, adventure, seed, trials } = await get(`/v1/${source}`);
+    return { name: [...name].slice(0, NAME_CHARS).join(""), contest, adventure, seed, trials };
   };
+  const simulate = async () => {
+    const body = await request();
+    go(`/${runsOf(body)}/${(await post(`/v1/${runsOf(body)}`, body)).id}`);
+  };
+  // Only a run of an adventure can open its trials.
+  const find = async () => (batch.of_adventure ? runOf(await request(), signal)() : { source, notable });
   return [
-    h("div.panel-head", h("h2", name), difficultyBadge(matchup.verdict)),
+    h("div.panel-head", h("h2", name), verdictBadge(matchup.verdict)),
     bars(
       "Win rates",
       matchup.sides.map((side, index) => rateBar(side.name, side, tint(index))),
@@ -118,7 +142,7 @@ function matchupView(batch, matchup) {
     h("p.muted", matchup.verdict.text),
     h(
       "div.actions",
-      fightButtons(() => ({ source, notable }), notable.upset !== null),
+      fightButtons(find, notable.upset !== null, batch.of_adventure),
       button("Full result", simulate, { icon: "chart" }),
     ),
   ];
@@ -126,8 +150,9 @@ function matchupView(batch, matchup) {
 
 /** @param {Api["Standing"][]} standings */
 function ranking(standings) {
-  const rows = standings.map(({ rank, name, win_rate, party_beats, ahead, matchups }) => ({
-    label: `${rank}. ${name}`,
+  const rows = standings.map(({ rank, name, win_rate, party_beats, ahead, matchups, interval, noise }) => ({
+    label: [`${rank}. ${name}`, noise && h("small", "may be level with the next")],
+    interval: interval ?? undefined,
     value: win_rate,
     text: percent(win_rate),
     note:

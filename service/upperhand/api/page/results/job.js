@@ -2,15 +2,16 @@
 
 import { reload } from "../core/address.js";
 import { get, getFile, pause, post, Problem } from "../core/api.js";
-import { fill, h, refill } from "../core/dom.js";
-import { count, messageOf, percent, when } from "../core/format.js";
+import { fill, h } from "../core/dom.js";
+import { count, messageOf, percent, reason, when } from "../core/format.js";
 import { storedDraft } from "../simulate/draft.js";
 import { emptyState, errorState, notice, pageHead, warnings } from "../ui/blocks.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { saveFile } from "../ui/files.js";
 import { report } from "../ui/toast.js";
+import { steadily } from "./steady.js";
 
-/** @typedef {Api["Simulation"] | Api["Batch"] | Api["Balance"] | Api["Weighing"]} Job */
+/** @typedef {Api["Simulation"] | Api["Batch"] | Api["Balance"] | Api["Weighing"] | Api["Coaching"] | Api["AdventureRun"]} Job */
 /** @typedef {import("../core/dom.js").Child} Child */
 
 const LOOK_EVERY_SECONDS = 0.4;
@@ -39,6 +40,7 @@ export async function jobScreen({ params: [id], signal }, { jobs, noun, draw, ac
     meter,
     button("Cancel", () => post(`${path}/cancel`)),
   );
+  const replace = steadily(body, signal);
   const ending = h("p.unseen", { role: "status" });
 
   const show = async () => {
@@ -51,12 +53,11 @@ export async function jobScreen({ params: [id], signal }, { jobs, noun, draw, ac
     fill(facts, [isOver(job) && trials, `seed ${job.seed}`, when(job.created)].filter(Boolean).join(" · "));
     fill(
       notes,
-      job.error && notice(job.error, "bad"),
+      job.error && notice(reason({ detail: job.error }), "bad"),
       isCut && notice("Cancelled. These are the estimates so far."),
       warnings(job.warnings),
     );
-    refill(
-      body,
+    await replace(
       content ||
         (isOver(job) && emptyState("chart", "No result", "It stopped before it had anything to show.")),
     );

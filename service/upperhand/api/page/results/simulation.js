@@ -1,19 +1,41 @@
-// A simulation's result: who wins, how long it takes, and who goes down.
+// A simulation's result: who wins, how long it takes, and how each contestant fares.
 
 import { bars, rateBar } from "../charts/bars.js";
 import { histogram } from "../charts/histogram.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, count, percent } from "../core/format.js";
-import { editable, replaceDraft, storedDraft } from "../simulate/draft.js";
-import { castOf } from "../table/cast.js";
-import { dataTable, fold, panel, tint } from "../ui/blocks.js";
+import { count, duration, percent } from "../core/format.js";
+import { openSetup, storedDraft } from "../simulate/draft.js";
+import { editable } from "../simulate/written.js";
+import { panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
-import { fightButtons, verdictPanel } from "./fights.js";
+import { contestantPanels } from "./contestants.js";
+import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
 import { isOver, jobScreen } from "./job.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export function simulationScreen(visit) {
+  const view = {};
+  const draw = (/** @type {Api["Simulation"]} */ simulation) => {
+    const result = simulation.result ?? simulation.partial;
+    if (!result) return null;
+    const { verdict, notable } = result;
+    const source = isOver(simulation) ? `simulations/${simulation.id}` : null;
+    return [
+      verdictOf(verdict, source && fightButtons(() => ({ source, notable }), notable.upset !== null)),
+      h(
+        "div.halves",
+        panel(
+          "Who wins",
+          winRates(result),
+          gradeBadges(verdict),
+          h("p.muted.foot", "Each range is the 95 % interval of the true rate."),
+        ),
+        lengthPanel(result, source),
+      ),
+      contestantPanels(result, view),
+    ];
+  };
   return jobScreen(visit, { jobs: "simulations", noun: "Simulation", draw, actions });
 }
 
@@ -21,56 +43,42 @@ export function simulationScreen(visit) {
 function actions({ id, trials_done }) {
   const open = async () => {
     const { events } = await get(`/v1/simulations/${id}/trials/0`, { query: { limit: 1 } });
-    await replaceDraft({ setup: editable(events[0].setup) }, "Opened the set-up.");
+    await openSetup(editable(events[0].setup), "Opened the set-up.");
   };
   return (
     trials_done > 0 && storedDraft()?.asked !== id && button("Open in the builder", open, { icon: "edit" })
   );
 }
 
-/** @param {Api["Simulation"]} simulation */
-function draw(simulation) {
-  const result = simulation.result ?? simulation.partial;
-  if (!result) return null;
-  const { verdict, notable, rounds } = result;
+/** @param {Api["SimulationResult"] | Api["AdventureResult"]} result @param {string | null} source of its trials, once they can be watched */
+export function lengthPanel({ rounds, verdict, notable, table_time: time }, source) {
   const trial = (/** @type {string} */ label, /** @type {number} */ number) =>
-    h("a", { href: `#/replay/simulations/${simulation.id}/trials/${number}` }, label);
-  const title = `${capital(verdict.difficulty)} for ${verdict.side}`;
-  const text = verdict.text.startsWith(`${title}: `)
-    ? capital(verdict.text.slice(title.length + 2))
-    : verdict.text;
-  return [
-    verdictPanel(
-      title,
-      text,
-      isOver(simulation) &&
-        fightButtons(() => ({ source: `simulations/${simulation.id}`, notable }), notable.upset !== null),
-    ),
-    h(
-      "div.halves",
-      panel(
-        "Who wins",
-        winRates(result),
-        h("p.muted.foot", "Each range is the 95 % interval of the true rate."),
-      ),
-      panel(
-        "How long it lasts",
-        histogram(rounds, verdict.usual_rounds),
+    h("a", { href: `#${trialPath(source ?? "", number)}` }, label);
+  return panel(
+    "How long it lasts",
+    histogram(rounds, verdict.usual_rounds),
+    time &&
+      h(
+        "p",
+        h("strong", `About ${duration(time.minutes)} at the table`),
+        " ",
         h(
-          "p.muted.foot",
-          `Rounds: ${rounds.mean.toFixed(1)} on average. `,
-          isOver(simulation) && [
-            "Watch ",
-            trial("the shortest", notable.shortest),
-            " or ",
-            trial("the longest", notable.longest),
-            ".",
-          ],
+          "small",
+          `${count(Math.round(time.exchanges), "exchange")} of ${count(time.minutes_per_exchange, "minute")}`,
         ),
       ),
+    h(
+      "p.muted.foot",
+      `Rounds: ${rounds.mean.toFixed(1)} on average. `,
+      source && [
+        "Watch ",
+        trial("the shortest", notable.shortest),
+        " or ",
+        trial("the longest", notable.longest),
+        ".",
+      ],
     ),
-    casualties(result),
-  ];
+  );
 }
 
 /** @param {Api["SimulationResult"]} result */
@@ -82,27 +90,4 @@ function winRates({ sides, draws }) {
   const chart = bars("Win rates", rows);
   chart.classList.add("large");
   return chart;
-}
-
-/** @param {Api["SimulationResult"]} result */
-function casualties(result) {
-  const { contestants } = result;
-  const cast = castOf(result);
-  if (!contestants.some((each) => each.out_rate || each.damage_taken || each.fatigue)) return null;
-  const rows = contestants.map(({ id, out_rate }) => ({
-    label: cast.name(id),
-    value: out_rate,
-    text: percent(out_rate),
-    look: cast.tint(id),
-  }));
-  const means = contestants.map((each) => [
-    cast.name(each.id),
-    ...[each.damage_dealt, each.damage_taken, each.fatigue].map((mean) => mean.toFixed(1)),
-  ]);
-  const table = dataTable("Damage and fatigue", ["Contestant", "Dealt", "Taken", "Fatigue"], means);
-  return panel(
-    "Who goes down",
-    bars("Chance of going down", rows),
-    fold("Damage and fatigue in an average fight", table),
-  );
 }

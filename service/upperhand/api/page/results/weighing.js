@@ -3,22 +3,22 @@
 import { bars } from "../charts/bars.js";
 import { h } from "../core/dom.js";
 import { count, percent, signed } from "../core/format.js";
+import { writtenIn } from "../simulate/written.js";
 import { fold, panel, tint } from "../ui/blocks.js";
-import { fightButtons, simulationOf, verdictPanel } from "./fights.js";
+import { studyButtons, verdictPanel } from "./fights.js";
 import { csvButton, jobScreen } from "./job.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export function weighingScreen(visit) {
   const draw = (/** @type {Api["Weighing"]} */ { result, side, seed, trials }) => {
     if (!result) return null;
-    const simulation = simulationOf({ contest: result.contest, seed, trials }, visit.signal);
     const points = result.weights.filter((weight) => weight.kind === "point");
     const tactics = result.weights.filter((weight) => weight.kind !== "point");
     return [
       verdictPanel(
         `${side}: ${percent(result.win_rate)} as it stands`,
         result.text,
-        fightButtons(simulation),
+        studyButtons(writtenIn(result), { seed, trials }, visit.signal),
       ),
       h(
         "div.halves",

@@ -49,7 +49,7 @@ function effects(condition, lasting) {
     condition.number("rounds", lasting, { placeholder: "To the end" }),
     condition.number("modifier", "To their rolls", { placeholder: 0, signed: true }),
     condition.number("armor", "To their armor", { placeholder: 0, signed: true }),
-    condition.number("damage", "Damage a round", { placeholder: 0 }),
+    condition.number("damage", "Hurts a round", { placeholder: 0 }),
     condition.number("heals", "Heals a round", { placeholder: 0 }),
     condition.check("stuns", "Stuns"),
   );

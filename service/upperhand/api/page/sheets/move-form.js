@@ -26,7 +26,7 @@ export function attackForm(attack, around) {
       h(
         "div.fields.tight",
         reachAndCost(attack, hasDice),
-        attack.text("against", "Against", { placeholder: "Their defense" }),
+        attack.text("against", "Against", { placeholder: "Defense" }),
         attack.text("harms", "Harms", {
           placeholder: "The vital",
           suggest: [...(hasDice ? ["BE", "ME"] : ["body", "mind"]), "next_roll"],
@@ -53,7 +53,7 @@ export function aidForm(aid, around) {
     h(
       "div.attack",
       aid.text("name", "Aid", { placeholder: "Aid" }),
-      skillField(aid, around, "Always works"),
+      skillField(aid, around, "None"),
       amount(aid, "heals", "Heals", around.hasDice),
     ),
     fold(
@@ -114,7 +114,7 @@ function reachAndCost(move, hasDice) {
     uses,
     per,
     spent,
-    move.number("recharge", "Recharge", { placeholder: "None", hint: "rounds" }),
+    move.number("recharge", "Recharge", { placeholder: "No rounds" }),
     hasDice && move.number("tax", "Fatigue a use", { placeholder: 0 }),
   ];
 }

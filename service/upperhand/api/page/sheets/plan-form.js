@@ -91,7 +91,7 @@ function lineForm(line, names) {
   });
   const sentence = h("span", planSentence(line.root));
   return h(
-    "details.fold.line",
+    "details.fold.plan-line",
     { oninput: () => fill(sentence, planSentence(line.root)) },
     h("summary", sentence),
     h("div.stack", h("div.fields.tight", move, aim), testsForm(line, names)),

@@ -1,6 +1,7 @@
 // The terms of a contest, as a world, a set-up, an adventure or a scene may give them.
 
 import { h } from "../core/dom.js";
+import { withPlaceholder } from "../ui/live.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
 /** @typedef {import("./traits.js").Ruleset} Ruleset */
@@ -97,18 +98,16 @@ const HOUSE = {
 };
 
 const TERMS = { ...RULES, ...HOUSE };
-export const RULE_KEYS = Object.keys(RULES);
-export const TERM_KEYS = Object.keys(TERMS);
 
-/** `inherited` are the terms that hold where these are left empty. @param {Fields} terms @param {Ruleset} ruleset @param {Record<string, any> | null} [inherited] */
-export function termsForm(terms, ruleset, inherited) {
+/** `inherited` are the terms that hold where these are left empty. @param {Fields} terms @param {Ruleset} ruleset @param {() => Record<string, any>} [inherited] */
+export function termsForm(terms, ruleset, inherited = () => ({})) {
   const fields = (/** @type {Record<string, Term>} */ some) =>
     h(
       "div.fields.roomy",
       Object.entries(some).map(([key, term]) => {
         // A term of the other ruleset that a file brought stays in sight, to be taken out.
         const applies = ruleset === "dice" || !term.diceOnly || terms.get(key) !== undefined;
-        return applies && termField(terms, key, ruleset === "dice" ? 0 : -1, inherited?.[key]);
+        return applies && termField(terms, key, ruleset === "dice" ? 0 : -1, () => inherited()[key]);
       }),
     );
   return [fields(RULES), h("p.kicker", "House terms"), fields(HOUSE)];
@@ -121,16 +120,19 @@ export function termsInWords(terms) {
   );
 }
 
-/** The terms among an object's fields. @param {object} written @param {string[]} [keys] @returns {Api["Terms"]} */
-export function termsOf(written, keys = TERM_KEYS) {
-  return Object.fromEntries(Object.entries(written).filter(([key]) => keys.includes(key)));
+/** The terms among an object's fields. @param {object} written @returns {Api["Terms"]} */
+export function termsOf(written) {
+  return Object.fromEntries(Object.entries(written).filter(([key]) => key in TERMS));
 }
 
-/** @param {Fields} terms @param {string} key @param {number} side which of two defaults is this ruleset's @param {any} inherited */
+/** @param {Fields} terms @param {string} key @param {number} side which of two defaults is this ruleset's @param {() => any} inherited */
 function termField(terms, key, side, inherited) {
   const { label, usual, options, number, suggest } = TERMS[key];
-  const placeholder =
-    inherited === undefined ? (usual.at(side) ?? "") : `${options?.[inherited] ?? inherited} (inherited)`;
-  if (options) return terms.select(key, label, [["", placeholder], ...Object.entries(options)]);
-  return terms[number ? "number" : "text"](key, label, { placeholder, suggest: suggest?.at(side) });
+  const empty = () =>
+    inherited() === undefined ? usual.at(side) : `${options?.[inherited()] ?? inherited()} (inherited)`;
+  if (options) return terms.select(key, label, () => [["", empty() ?? ""], ...Object.entries(options)]);
+  return withPlaceholder(
+    terms[number ? "number" : "text"](key, label, { suggest: suggest?.at(side) }),
+    empty,
+  );
 }

@@ -4,6 +4,7 @@ import { getAll } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
 import { namedRows } from "../ui/rows.js";
+import { pricesForm } from "./prices-form.js";
 import { powerTerms } from "./sheet-form.js";
 import { termsForm } from "./terms-form.js";
 import { EVERYDAY_NAMES, LEVELS } from "./traits.js";
@@ -21,6 +22,7 @@ export function worldForm(world, ruleset) {
     ),
     ruleset === "dice" ? diceParts(world) : cardParts(world),
     fold("Terms of its contests", termsForm(world.at("terms"), ruleset)),
+    pricesForm(world.at("prices"), ruleset),
   ];
 }
 

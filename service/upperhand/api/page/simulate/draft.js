@@ -1,31 +1,37 @@
-// The set-up that is being built. It belongs to this tab, and outlives a reload.
+// What is being built. It belongs to this tab, and outlives a reload.
 
 import { go } from "../core/address.js";
 import { get } from "../core/api.js";
 import { toast } from "../ui/toast.js";
+import { blankSetup, rulesetOf } from "./written.js";
 
+/** @typedef {import("./written.js").Written} Written */
 /**
- * `aside` is the set-up of the other ruleset, and `asked` the id of the last job that was run from `setup`.
  * @typedef {object} Draft
- * @property {Api["Setup"]} setup
- * @property {Api["Setup"]} [aside]
+ * @property {Written} setup
+ * @property {boolean} [edited] whether `setup` has work in it that would be lost
+ * @property {Written[]} [earlier] the set-ups that others took the place of, latest first
  * @property {Api["Roster"] & {name: string}} [roster]
- * @property {Record<string, any>} question
- * @property {string} [asked]
+ * @property {Record<string, any>} question the chosen `kind`, and under each kind what is typed for it
+ * @property {string} [asked] the id of the last job that was run from `setup`
  */
 
 const STORED = "upperhand.draft";
+const KEPT_SETUPS = 8;
 
 export const EXAMPLES = new Map([
+  ["dragon", "The dragon's lair"],
+  ["barrow", "The barrow"],
   ["duel", "Duel"],
   ["bridge-ambush", "Bridge ambush"],
   ["skirmish", "Skirmish"],
   ["combat-cooking", "Combat Cooking"],
+  ["rooftop", "Rooftop"],
   ["witch-hunt", "Witch hunt"],
   ["swordplay", "Swordplay"],
 ]);
 
-/** @param {string} name @returns {Promise<Api["Setup"]>} */
+/** @param {string} name @returns {Promise<Written>} */
 export const example = (name) => get(`/page/examples/${name}.json`);
 
 /** @returns {Draft | null} */
@@ -41,47 +47,47 @@ export function saveDraft(draft) {
   sessionStorage.setItem(STORED, JSON.stringify(draft));
 }
 
-/** Open the builder with other parts in the draft, and offer the way back. @param {Partial<Draft>} parts @param {string} said */
-export async function replaceDraft(parts, said) {
+/** Open the builder with some parts of the draft changed, and offer the way back. @param {Partial<Draft>} parts @param {string} said */
+export async function changeDraft(parts, said) {
   const before = await loadDraft();
   const open = (/** @type {Draft} */ draft) => {
     saveDraft(draft);
     go("/simulate");
   };
-  open({ ...before, asked: undefined, question: { kind: before.question.kind }, ...parts });
+  open({ ...before, asked: undefined, ...parts });
   toast(said, { undo: () => open(before) });
 }
 
-/** @param {Api["Setup"]} setup */
-export const rulesetOf = (setup) => setup.ruleset ?? "dice";
+/**
+ * Open another set-up, with no question asked of it yet. The present one is kept if there is work in it, or if
+ * the other is of another ruleset.
+ * @param {Written} setup @param {string} said @param {Partial<Draft>} [parts]
+ */
+export async function openSetup(setup, said, parts) {
+  const before = await loadDraft();
+  const isKept = before.edited || rulesetOf(before.setup) !== rulesetOf(setup);
+  const others = (before.earlier ?? []).filter((each) => !isSame(each, setup) && !isSame(each, before.setup));
+  const edited = Boolean(before.earlier?.some((each) => isSame(each, setup)));
+  const earlier = [...(isKept ? [before.setup] : []), ...others].slice(0, KEPT_SETUPS);
+  // A redraw keeps folds open by their names, which mean others in another set-up.
+  for (const fold of document.querySelectorAll("details")) fold.open = false;
+  return changeDraft({ setup, edited, earlier, question: { kind: "simulation" }, ...parts }, said);
+}
 
-/** @param {"dice" | "cards"} ruleset @returns {Api["Setup"]} */
-export function blankSetup(ruleset) {
-  const side = (/** @type {string} */ name, /** @type {string} */ who) => ({
-    name,
-    contestants: [{ name: who }],
-  });
-  return { ruleset, sides: [side("Party", "Hero"), side("Foes", "Foe")] };
+/** Sheets do not translate between rulesets, so each has set-ups of its own. @param {Draft} draft @param {import("./written.js").Ruleset} ruleset */
+export async function setupIn({ earlier }, ruleset) {
+  return earlier?.find((setup) => rulesetOf(setup) === ruleset) ?? blankSetup(ruleset);
 }
 
 /**
- * A set-up from a log, as a person would write it: copies are one contestant with a count again.
- * @param {Api["ResolvedSetup"]} resolved @returns {Api["Setup"]}
+ * Take up what a job made of a set-up. It carries on the draft that the job was run from, or else opens anew.
+ * @param {string} job its id @param {Written} setup @param {string} said
  */
-export function editable(resolved) {
-  const sides = resolved.sides.map((side) => {
-    /** @type {Api["Contestant"][]} */
-    const contestants = [];
-    for (const entrant of side.contestants) {
-      const copy = { ...entrant, id: undefined, character: undefined };
-      const last = contestants.at(-1);
-      if (last && likeness(last) === likeness(copy)) last.count = (last.count ?? 1) + 1;
-      else contestants.push(copy);
-    }
-    return { name: side.name, contestants };
-  });
-  return { ...resolved, seed: undefined, sides };
+export function adopt(job, setup, said) {
+  const draft = storedDraft();
+  if (draft?.asked !== job) return openSetup(setup, said, { edited: true });
+  return changeDraft({ setup, edited: true, question: { ...draft.question, kind: "simulation" } }, said);
 }
 
-/** @param {Api["Contestant"]} contestant */
-const likeness = (contestant) => JSON.stringify({ ...contestant, count: undefined });
+/** @param {Written} one @param {Written} other */
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);

@@ -1,16 +1,18 @@
 // What can be asked of a set-up, and the job that answers each question.
 
-import { go } from "../core/address.js";
-import { post, Problem } from "../core/api.js";
+import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { debounced } from "../core/pacing.js";
-import { attributesIn } from "../sheets/traits.js";
-import { fold } from "../ui/blocks.js";
-import { submitButton } from "../ui/buttons.js";
-import { Fields, plainOptions } from "../ui/fields.js";
-import { rulesetOf, saveDraft } from "./draft.js";
+import { termsInWords, termsOf } from "../sheets/terms-form.js";
+import { plainOptions } from "../ui/fields.js";
+import { standsFor } from "../ui/form.js";
+import { live, withPlaceholder } from "../ui/live.js";
+import { valuesBetween } from "./knobs.js";
+import { rowsOf } from "./roster.js";
+import { asRequest, isAdventure, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("../ui/fields.js").Fields} Fields */
+/** @typedef {import("./knobs.js").Knobs} Knobs */
 /**
  * @typedef {object} Question
  * @property {string} label
@@ -18,15 +20,21 @@ import { rulesetOf, saveDraft } from "./draft.js";
  * @property {string} action
  * @property {string} jobs the collection that answers it
  * @property {string} trials what the server runs if no number is given
- * @property {(asked: Fields, draft: Draft) => import("../core/dom.js").Child} fields
- * @property {(draft: Draft) => object} request
+ * @property {"roster" | "knobs"} [needs]
+ * @property {(asked: Fields, draft: Draft, knobs: Knobs) => import("../core/dom.js").Child} fields
+ * @property {(typed: Record<string, any>, draft: Draft, knobs: Knobs) => object} request
  */
 
-const TYPING_MS = 300;
-const SWEEP_VALUES = 256;
+/** @type {Record<string, {aim: string, label: string, usual: number}>} */
+const MEASURES = {
+  win_rate: { aim: "The chance to win", label: "Should win, %", usual: 70 },
+  any_fell_rate: { aim: "The chance that someone goes down", label: "Someone down, %", usual: 25 },
+  rounds: { aim: "The number of rounds", label: "Should last, rounds", usual: 4 },
+};
+const GROUPS = [1, 2, 3, 4, 6, 8];
 
 /** @type {Record<string, Question>} */
-const QUESTIONS = {
+export const QUESTIONS = {
   simulation: {
     label: "Who wins?",
     note: "Odds, length and casualties",
@@ -34,26 +42,35 @@ const QUESTIONS = {
     jobs: "simulations",
     trials: "100,000",
     fields: () => null,
-    request: ({ setup }) => ({ contest: setup }),
+    request: ({ minutes_per_exchange }, { setup }) => ({ ...asRequest(setup), minutes_per_exchange }),
+  },
+  coaching: {
+    label: "How much do tactics matter?",
+    note: "With sharp players, and sharp foes",
+    action: "Coach both sides",
+    jobs: "coachings",
+    trials: "20,000",
+    fields: (asked, draft) => sideField(asked, draft),
+    request: ({ side }, { setup }) => ({ ...asRequest(setup), side, range: true }),
   },
   balance: {
     label: "What makes it fair?",
-    note: "Turn one number to a win rate",
+    note: "Turn one number until it is",
     action: "Find the balance",
     jobs: "balances",
     trials: "100,000",
-    fields: (asked, { setup }) => [
-      asked.text("knob", "Number to turn", { suggest: knobsOf(setup), placeholder: knobsOf(setup)[0] }),
-      h(
-        "div.fields.tight",
-        sideField(asked, setup),
-        asked.number("target", "Should win, %", { placeholder: 70 }),
-      ),
+    needs: "knobs",
+    fields: (asked, draft, knobs) => [
+      knobs.field(asked, "Number to turn"),
+      aimFields(asked, draft),
+      asked.check("sharp", "Against sharp players"),
     ],
-    request: ({ setup, question: { knob, side, target = 70 } }) => {
-      if (target < 0 || target > 100)
+    request({ knob, side, sharp, measure = "win_rate", targets }, { setup }, knobs) {
+      const wanted = targets?.[measure] ?? MEASURES[measure].usual;
+      if (measure !== "rounds" && (wanted < 0 || wanted > 100))
         throw new Problem({ field: "target", detail: "Give a percentage from 0 to 100." });
-      return { contest: setup, knob: knob ?? knobsOf(setup)[0], side, target: target / 100 };
+      const target = measure === "rounds" ? wanted : wanted / 100;
+      return { ...asRequest(setup), knob: knobs.nameOf(knob), side, measure, target, sharp };
     },
   },
   weighing: {
@@ -62,8 +79,8 @@ const QUESTIONS = {
     action: "Weigh the points",
     jobs: "weighings",
     trials: "20,000",
-    fields: (asked, { setup }) => sideField(asked, setup),
-    request: ({ setup, question }) => ({ contest: setup, side: question.side }),
+    fields: (asked, draft) => sideField(asked, draft),
+    request: ({ side }, { setup }) => ({ ...asRequest(setup), side }),
   },
   sweep: {
     label: "What if numbers change?",
@@ -71,30 +88,28 @@ const QUESTIONS = {
     action: "Run the sweep",
     jobs: "batches",
     trials: "10,000 each",
-    fields: (asked, { setup, question }) => {
-      question.sweep ??= [{}, {}];
-      const suggest = knobsOf(setup);
+    needs: "knobs",
+    fields(asked, _, knobs) {
+      asked.root.sweep ??= [{}, {}];
       return ["Down the rows", "Across the columns"].map((label, index) => {
         const axis = asked.at("sweep").at(index);
-        return [
-          axis.text("knob", label, { suggest, placeholder: index ? "Nothing" : suggest[0] }),
-          h(
-            "div.fields.tight",
-            axis.number("from", "From", { placeholder: 1 }),
-            axis.number("to", "To", { placeholder: 8 }),
-          ),
-        ];
+        const end = (/** @type {"from" | "to"} */ key, /** @type {string} */ name) =>
+          withPlaceholder(axis.number(key, name, { signed: true }), () =>
+            index && !axis.get("knob") ? "" : knobs.ends(asked.root.sweep[index])[key],
+          );
+        const ends = h("div.fields.tight", end("from", "From"), end("to", "To"));
+        return [knobs.field(axis, label, index > 0), standsFor(ends, axis.path)];
       });
     },
-    request: ({
-      setup,
-      question: {
-        sweep: [rows, columns],
-      },
-    }) => ({
-      contest: setup,
-      sweep: [{ knob: knobsOf(setup)[0], ...rows }, columns].filter((axis) => axis.knob).map(sweepAxis),
-    }),
+    request({ sweep: [rows, columns] }, { setup }, knobs) {
+      if (!columns.knob && Object.keys(columns).length)
+        throw new Problem({ field: "sweep[1].knob", detail: "Choose a number, or clear From and To." });
+      const sweep = (columns.knob ? [rows, columns] : [rows]).map((axis, index) => ({
+        knob: knobs.nameOf(axis.knob),
+        values: valuesBetween(knobs.ends(axis), `sweep[${index}].to`),
+      }));
+      return { ...asRequest(setup), sweep };
+    },
   },
   roster: {
     label: "Who is strongest?",
@@ -102,8 +117,13 @@ const QUESTIONS = {
     action: "Run the round robin",
     jobs: "batches",
     trials: "10,000 each",
-    fields: () => null,
-    request: (draft) => rosterRequest(draft),
+    needs: "roster",
+    fields(asked, draft) {
+      const own = asked.check("ownTerms", "Under this set-up's rules");
+      live(own, () => (own.hidden = !termsInWords(draft.setup).length));
+      return [own, termsLine(() => rosterTerms(draft, asked.get("ownTerms")))];
+    },
+    request: ({ ownTerms }, draft) => rosterRequest(draft, ownTerms),
   },
   party: {
     label: "How many can they take?",
@@ -111,93 +131,66 @@ const QUESTIONS = {
     action: "Run the gauntlet",
     jobs: "batches",
     trials: "10,000 each",
-    fields: (asked) => asked.list("counts", "In groups of", { placeholder: "1, 2, 3, 4, 6, 8" }),
-    request: (draft) => ({
-      ...rosterRequest(draft),
-      party: draft.setup.sides[0].contestants,
-      counts: draft.question.counts ?? [1, 2, 3, 4, 6, 8],
+    needs: "roster",
+    fields: (asked, draft) => [
+      asked.list("counts", "In groups of", { placeholder: GROUPS.join(", ") }),
+      termsLine(() => rosterTerms(draft, true)),
+    ],
+    request: ({ counts = GROUPS }, draft) => ({
+      ...rosterRequest(draft, true),
+      party: troopsOf(draft.setup)[0].contestants,
+      counts,
     }),
   },
 };
 
-/** `refresh` brings the offered sides and numbers up to date. @param {Draft} draft @param {HTMLElement} otherAction */
-export function questionPanel(draft, otherAction) {
-  const asked = new Fields(draft.question);
-  const hasRoster = draft.roster?.ruleset === rulesetOf(draft.setup);
-  const offered = Object.entries(QUESTIONS).filter(
-    ([kind]) => hasRoster || !["roster", "party"].includes(kind),
-  );
-  if (!offered.some(([kind]) => kind === draft.question.kind)) draft.question.kind = "simulation";
-  const details = h("div.stack");
-  const run = submitButton("");
+/** A side that is renamed stays in sight until another is chosen. @param {Fields} asked @param {Draft} draft */
+function sideField(asked, { setup }) {
+  if (isAdventure(setup)) return null;
+  return asked.select("side", "For", () => {
+    const [first, ...rest] = troopsOf(setup).map((side) => side.name);
+    return [["", first], ...plainOptions(rest)];
+  });
+}
+
+/** Each aim keeps a target of its own. @param {Fields} asked @param {Draft} draft */
+function aimFields(asked, draft) {
+  const aims = Object.entries(MEASURES).map(([key, { aim }]) => /** @type {const} */ ([key, aim]));
+  const row = h("div.fields.tight");
   const draw = () => {
-    const question = QUESTIONS[draft.question.kind];
-    const amounts = [
-      asked.number("trials", "Trials", { placeholder: question.trials }),
-      asked.number("seed", "Seed", { placeholder: "Random" }),
-    ];
-    fill(details, question.fields(asked, draft), fold("Trials and seed", h("div.fields.tight", amounts)));
-    fill(run, question.action);
+    const measure = asked.get("measure") ?? "win_rate";
+    const { label, usual } = MEASURES[measure];
+    const extras = { placeholder: usual, fraction: true, percent: measure !== "rounds" };
+    const target = asked.at("targets").number(measure, label, extras);
+    fill(
+      row,
+      sideField(asked, draft),
+      standsFor(target, () => "target"),
+    );
   };
-  const kinds = asked.choice(
-    "kind",
-    "What do you want to know?",
-    offered.map(([kind, { label, note }]) => [kind, label, note]),
-  );
-  kinds.addEventListener("change", draw);
+  const aim = asked.select("measure", "Aim at", aims);
+  aim.addEventListener("input", draw);
   draw();
-  const refresh = debounced(TYPING_MS, () => details.contains(document.activeElement) || draw());
-  return { element: h("div.panel.question", kinds, details, h("div.launch", run, otherAction)), refresh };
+  return [aim, row];
 }
 
-/** @param {Draft} draft */
-export async function submitQuestion(draft) {
-  const { kind, trials, seed } = draft.question;
-  const { jobs, request } = QUESTIONS[kind];
-  const { id } = await post(`/v1/${jobs}`, { name: draft.setup.name, trials, seed, ...request(draft) });
-  saveDraft({ ...draft, asked: id });
-  go(`/${jobs}/${id}`);
+/** @param {() => object} terms */
+function termsLine(terms) {
+  const line = h("small");
+  return live(line, () =>
+    fill(line, `Played under: ${termsInWords(terms()).join(" · ") || "the usual rules"}.`),
+  );
 }
 
-/** @param {Fields} asked @param {Api["Setup"]} setup */
-function sideField(asked, setup) {
-  const names = setup.sides.map((side, index) => side.name ?? `Side ${index + 1}`);
-  if (!names.includes(asked.get("side"))) asked.set("side", undefined);
-  return asked.select("side", "For", plainOptions(names));
-}
+/** @param {Draft} draft @param {boolean} withOwn */
+const rosterTerms = ({ setup, roster }, withOwn) => ({ ...(withOwn && termsOf(setup)), ...roster?.terms });
 
-/** @param {Draft} draft */
-function rosterRequest({ setup, roster }) {
+/** @param {Draft} draft @param {boolean} withOwn */
+function rosterRequest(draft, withOwn) {
+  const { setup, roster } = draft;
   return {
     name: roster?.name.slice(0, 100),
-    roster: roster?.characters,
-    contest: { ...setup, name: undefined, sides: undefined },
+    roster: roster && rowsOf(roster),
+    contest: { ruleset: setup.ruleset, world: setup.world, ...rosterTerms(draft, withOwn) },
   };
-}
-
-/** @param {{knob: string, from?: number, to?: number}} axis @param {number} index */
-function sweepAxis({ knob, from = 1, to = 8 }, index) {
-  const length = to - from + 1;
-  if (length < 1 || length > SWEEP_VALUES) {
-    throw new Problem({
-      field: `sweep[${index}].to`,
-      detail: `Give a number from ${from} to ${from + SWEEP_VALUES - 1}.`,
-    });
-  }
-  return { knob, values: Array.from({ length }, (_, step) => from + step) };
-}
-
-/** Numbers to suggest, the last side's first. The server knows more. @param {Api["Setup"]} setup */
-function knobsOf(setup) {
-  const world = typeof setup.world === "object" ? (setup.world ?? undefined) : undefined;
-  const attributes = rulesetOf(setup) === "dice" ? attributesIn(world) : [];
-  const own = setup.sides.flatMap((side, sideIndex) =>
-    side.contestants.map((sheet, index) => {
-      const traits = Object.keys({ ...sheet.skills, ...sheet.qualities, ...sheet.powers });
-      const damage = (sheet.attacks ?? []).map((attack) => `${attack.name ?? "Attack"}.damage`);
-      const who = sheet.name ?? `sides[${sideIndex}].contestants[${index}]`;
-      return ["count", ...traits, ...damage, "armor", ...attributes].map((what) => `${who}.${what}`);
-    }),
-  );
-  return own.reverse().flat();
 }

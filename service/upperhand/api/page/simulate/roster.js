@@ -1,49 +1,92 @@
 // The roster that was dropped: its rows can join a side.
 
-import { h } from "../core/dom.js";
+import { askFile } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
+import { termsInWords } from "../sheets/terms-form.js";
+import { sheetInBrief } from "../sheets/traits.js";
 import { warnings } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
+import { saveFile } from "../ui/files.js";
 import { standsFor } from "../ui/form.js";
+import { live } from "../ui/live.js";
 import { toast } from "../ui/toast.js";
-import { replaceDraft } from "./draft.js";
+import { changeDraft } from "./draft.js";
+import { rereading } from "./sources.js";
+import { troopsOf } from "./written.js";
 
-/**
- * @param {import("./draft.js").Draft} draft @param {Api["Roster"] & {name: string}} roster
- * @param {(side: Api["Side"], contestant: Api["Contestant"]) => void} add
- */
-export function rosterPanel({ setup }, roster, add) {
-  const row = (/** @type {Api["Sheet"]} */ sheet) => {
-    const joiners = setup.sides.map((side, index) => {
-      const sideName = side.name ?? `Side ${index + 1}`;
-      const join = () => {
-        add(side, structuredClone(sheet));
-        toast(`${sheet.name} joins ${side.name ?? sideName}.`);
-      };
-      return button(sideName, join, {
+/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {ReturnType<typeof troopsOf>[number]} Troop */
+
+/** @param {Api["Roster"]} roster @returns {Api["Contestant"][]} */
+export const rowsOf = (roster) => roster.contestants ?? roster.characters;
+
+/** @param {Api["Contestant"][]} characters @param {Api["Terms"] | null | undefined} terms @param {string} name */
+export async function saveRoster(characters, terms, name) {
+  saveFile(await askFile("/v1/rosters/csv", { characters, terms }), `${name.replace(/\.\w{2,4}$/, "")}.csv`);
+}
+
+/** @param {Draft} draft @param {NonNullable<Draft["roster"]>} roster @param {import("./troops.js").Troops} troops */
+export function rosterPanel(draft, roster, troops) {
+  const { setup } = draft;
+  const join = (/** @type {Api["Contestant"]} */ sheet, /** @type {Troop} */ { name, contestants }) => {
+    troops.add(contestants, structuredClone(sheet));
+    const needed = Object.entries(roster.terms ?? {}).filter(
+      ([key, value]) => String(Object(setup)[key]) !== String(value),
+    );
+    if (!needed.length) return toast(`${sheet.name} joins ${name}.`);
+    const terms = Object.fromEntries(needed);
+    const said = `${sheet.name} joins ${name}, and brings the term ${termsInWords(terms).join(", ")}.`;
+    return changeDraft({ setup: { ...setup, ...terms } }, said);
+  };
+  const row = (/** @type {Api["Contestant"]} */ sheet, /** @type {Troop[]} */ sides) => {
+    const joiner = (/** @type {Troop} */ side) =>
+      button(side.name, () => join(sheet, side), {
         icon: "plus",
         kind: "quiet",
-        name: `Add ${sheet.name} to ${sideName}`,
+        name: `Add ${sheet.name} to ${side.name}`,
+        once: true,
       });
-    });
-    const gear = sheet.attacks?.map((attack) => `${attack.name ?? "Attack"} ${attack.dice ?? attack.damage}`);
     return h(
       "li",
-      h("div.what", h("strong", sheet.name), h("small", gear?.join(", ") || "Unarmed")),
-      h("div.actions", joiners),
+      h("div.what", h("strong", sheet.name), h("small", sheetInBrief(sheet) || "Average in everything")),
+      h("div.actions", sides.map(joiner)),
     );
   };
-  const putAway = () =>
-    replaceDraft({ roster: undefined, question: { kind: "simulation" } }, "Put the roster away.");
+  const list = h("ul.listing.roster");
+  /** @type {Troop[]} */
+  let drawn = [];
+  live(list, () => {
+    const sides = troopsOf(setup);
+    const isDrawn = (/** @type {Troop} */ { name, contestants }, /** @type {number} */ index) =>
+      drawn[index].name === name && drawn[index].contestants === contestants;
+    if (sides.length === drawn.length && sides.every(isDrawn)) return;
+    drawn = sides;
+    fill(
+      list,
+      rowsOf(roster).map((sheet) => row(sheet, sides)),
+    );
+  });
+  const again = rereading(draft);
+  const putAway = () => changeDraft({ roster: undefined }, "Put the roster away.");
+  const save = () => saveRoster(rowsOf(roster), roster.terms, roster.name);
   const panel = h(
     "section.panel",
     h(
       "div.panel-head",
       h("h2", `${roster.name} · ${count(roster.characters.length, "character")}`),
-      iconButton("close", "Put the roster away", putAway),
+      h(
+        "div.actions",
+        again && button("Columns", again.preview, { kind: "quiet", icon: "edit" }),
+        button("CSV", save, { kind: "quiet", icon: "download", name: "Save the roster as CSV" }),
+        iconButton("close", "Put the roster away", putAway),
+      ),
     ),
     warnings(roster.warnings),
-    h("ul.listing.roster", roster.characters.map(row)),
+    roster.mendable &&
+      again &&
+      h("div.actions", button("Let attacks roll the skill of their name", again.mend)),
+    list,
   );
   return standsFor(panel, () => "roster");
 }

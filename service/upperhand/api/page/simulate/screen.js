@@ -1,64 +1,100 @@
-// Simulate: build a set-up, and ask a question of it or take it to the table.
+// Simulate: build a set-up or an adventure, and ask a question of it or take it to the table.
 
-import { go } from "../core/address.js";
-import { get, post, Problem } from "../core/api.js";
+import { get, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { worldOptions } from "../sheets/world-form.js";
 import { pageHead } from "../ui/blocks.js";
 import { button, submitButton } from "../ui/buttons.js";
 import { saveFile } from "../ui/files.js";
 import { form } from "../ui/form.js";
-import { toast } from "../ui/toast.js";
-import { loadDraft, rulesetOf, saveDraft } from "./draft.js";
-import { questionPanel, submitQuestion } from "./questions.js";
+import { questionPanel } from "./asking.js";
+import { loadDraft, saveDraft } from "./draft.js";
+import { reviewPanel } from "./review.js";
 import { rosterPanel } from "./roster.js";
+import { adventureEditor, sceneStartedBy } from "./scenes.js";
 import { sidesEditor } from "./sides.js";
 import { sourcesPanel } from "./sources.js";
+import { startContest, startScene } from "./start.js";
 import { termsPanel } from "./terms.js";
+import { troopEditors } from "./troops.js";
+import { exampleWorlds, isAdventure, rulesetOf } from "./written.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export async function builderScreen({ signal }) {
-  const [draft, worlds] = await Promise.all([loadDraft(), worldOptions(signal)]);
+  const [draft, stored, examples] = await Promise.all([loadDraft(), worldOptions(signal), exampleWorlds()]);
   const { setup } = draft;
-  const sides = sidesEditor(setup, { ruleset: rulesetOf(setup), world: await worldOf(setup, signal) });
-  const toTable = submitButton("Play it at the table", { icon: "die", kind: undefined });
+  const setting = { ruleset: rulesetOf(setup), world: await worldOf(setup, signal) };
+  const troops = troopEditors(setup, setting);
+  const toTable =
+    !isAdventure(setup) && submitButton("Play it at the table", { icon: "die", kind: undefined });
   const question = questionPanel(draft, toTable);
+  const review = reviewPanel(draft);
 
-  const submit = async (/** @type {HTMLElement | null} */ submitter) => {
-    if (submitter !== toTable) return submitQuestion(draft);
-    /** @type {Api["Step"]} */
-    const step = await post("/v1/contests", setup);
-    if (step.warnings.length) toast(step.warnings.join(" "));
-    go(`/play/${step.id}`);
+  const submit = (/** @type {HTMLElement | null} */ submitter) => {
+    const scene = sceneStartedBy(submitter);
+    const place = (/** @type {string} */ field) => inRequest(field, isAdventure(setup));
+    if (isAdventure(setup)) return placed(scene ? startScene(setup, scene.name) : question.submit(), place);
+    if (submitter === toTable) return placed(startContest(setup), (field) => `setup.${field}`);
+    return placed(question.submit(), place);
   };
-  const oninput = () => {
-    draft.asked = undefined;
-    saveDraft(draft);
+  const onEdit = () => {
+    Object.assign(draft, { asked: undefined, edited: true });
+    question.refresh();
+    review.refresh();
   };
-  const save = () => saveFile(new Blob([JSON.stringify(setup, null, 2)]), `${setup.name ?? "set-up"}.json`);
   const editor = h(
     "div.stack.wide",
-    { oninput: question.refresh },
-    termsPanel(draft, worlds),
-    draft.roster?.ruleset === rulesetOf(setup) && rosterPanel(draft, draft.roster, sides.add),
-    sides.element,
+    { oninput: onEdit },
+    termsPanel(draft, { stored, examples, chosen: setting.world }),
+    draft.roster?.ruleset === setting.ruleset && rosterPanel(draft, draft.roster, troops),
+    isAdventure(setup) ? adventureEditor(setup, setting, troops) : sidesEditor(setup, troops),
   );
-  return [
-    pageHead(
-      {
+  const aside = h("div.stack.aside", review.element, question.element);
+  const made = form(submit, h("div.with-aside.builder", { oninput: () => saveDraft(draft) }, editor, aside));
+  // Enter in a field presses the form's first submit button, which must ask the question and start no scene.
+  made.prepend(h("button", { type: "submit", hidden: true }));
+  const save = () => saveFile(new Blob([JSON.stringify(setup, null, 2)]), `${setup.name ?? "set-up"}.json`);
+  const heading = isAdventure(setup)
+    ? {
+        title: "Design an adventure",
+        note: "Line up the scenes, then see who is left at each, and with how much.",
+      }
+    : {
         title: "Design an encounter",
         note: "Build the sides, then let a hundred thousand fights tell you how it goes.",
-      },
-      button("Save as a file", save, { icon: "download", kind: "quiet" }),
-    ),
+      };
+  return [
+    pageHead(heading, button("Save as a file", save, { icon: "download", kind: "quiet" })),
     sourcesPanel(draft, signal),
-    form(submit, h("div.with-aside.builder", { oninput }, editor, question.element)),
+    made,
   ];
+}
+
+/** Each request has the set-up in another place. The form has it at `setup`. @param {Promise<unknown>} sent @param {(field: string) => string} place */
+async function placed(sent, place) {
+  try {
+    await sent;
+  } catch (error) {
+    if (error instanceof Problem)
+      error.faults = error.faults.map(({ field, detail }) => ({
+        field: field && place(field),
+        detail: detail.startsWith(`${field}: `) ? detail.slice(field.length + 2) : detail,
+      }));
+    throw error;
+  }
+}
+
+/** @param {string} field @param {boolean} ofAdventure */
+function inRequest(field, ofAdventure) {
+  return field
+    .replace(/^(contest|adventure)\b/, "setup")
+    .replace(/^party\b/, ofAdventure ? "setup.party.contestants" : "setup.sides[0].contestants")
+    .replace(/^name$/, "setup.name");
 }
 
 /**
  * A stored world that is gone is reported at its field when the set-up is sent.
- * @param {Api["Setup"]} setup @param {AbortSignal} signal @returns {Promise<Api["World"] | undefined>}
+ * @param {import("./written.js").Written} setup @param {AbortSignal} signal @returns {Promise<Api["World"] | undefined>}
  */
 async function worldOf({ world }, signal) {
   if (typeof world !== "string") return world ?? undefined;

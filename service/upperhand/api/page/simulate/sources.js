@@ -1,51 +1,96 @@
-// Where a set-up can start from: an example, a blank form, or a file.
+// Where a set-up can start from: an example, a blank form, a file, or one that was put aside.
 
-import { ask, getFile } from "../core/api.js";
+import { ask, getFile, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
+import { pasteDialog, previewOf, readRoster, rosterDialog } from "../sheets/roster-preview.js";
 import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
-import { blankSetup, example, EXAMPLES, replaceDraft, rulesetOf } from "./draft.js";
+import { changeDraft, example, EXAMPLES, openSetup, setupIn } from "./draft.js";
+import { blankSetup, rulesetOf, troopsOf } from "./written.js";
 
-/** @param {import("./draft.js").Draft} draft @param {AbortSignal} signal */
+/** @typedef {import("./draft.js").Draft} Draft */
+
+/** The last roster's file, to read in another way. A reload forgets it. @type {{file: File, query: import("../core/api.js").Query} | undefined} */
+let lastRead;
+
+/** @param {Draft} draft @param {AbortSignal} signal */
 export function sourcesPanel(draft, signal) {
   const open = async (/** @type {File} */ file) => {
-    if (/\.(json|ya?ml)$/i.test(file.name)) {
-      return replaceDraft({ setup: await ask("/v1/setups/read", file) }, `Opened ${file.name}.`);
+    if (!/\.(json|ya?ml)$/i.test(file.name)) return readRoster(file, rosterTaker(draft));
+    try {
+      return await openSetup(await ask("/v1/setups/read", file), `Opened ${file.name}.`, { edited: true });
+    } catch (error) {
+      // JSON may also be another game's actor.
+      const preview = error instanceof Problem && (await previewOf(file, {}).catch(() => null));
+      if (preview && preview.suggests) return rosterDialog(file, rosterTaker(draft));
+      throw error;
     }
-    const { world } = draft.setup;
-    /** @type {Api["Roster"]} */
-    const roster = await ask("/v1/rosters", file, {
-      query: { world: typeof world === "string" ? world : null },
-    });
-    const fits = roster.ruleset === rulesetOf(draft.setup);
-    const parts = fits ? {} : { setup: draft.aside ?? blankSetup(roster.ruleset), aside: draft.setup };
-    return replaceDraft(
-      { ...parts, roster: { ...roster, name: file.name }, question: { kind: "roster" } },
-      `Read ${count(roster.characters.length, "character")} from ${file.name}.`,
-    );
   };
   const chips = [...EXAMPLES].map(([name, label]) =>
-    button(label, async () => replaceDraft({ setup: await example(name) }, `Opened the example “${label}”.`)),
+    button(label, async () => openSetup(await example(name), `Opened the example “${label}”.`)),
   );
+  const earlier = (draft.earlier ?? []).map((setup) => {
+    const sides = troopsOf(setup).map((troop) => troop.name);
+    const name = setup.name ?? sides.slice(0, 2).join(" against ");
+    const label = rulesetOf(setup) === rulesetOf(draft.setup) ? name : `${name} (${rulesetOf(setup)})`;
+    return button(label, () => openSetup(setup, `Opened “${name}” again.`), { name: `Back to ${label}` });
+  });
+  const blank = async () => openSetup(await blankSetup(rulesetOf(draft.setup)), "Started a new set-up.");
   return h(
     "section.sources",
     { "aria-label": "Start from" },
     h(
       "div.chips",
       h("span.kicker", "Start from"),
+      button("Blank", blank),
       chips,
       button("A roster", async () =>
         open(new File([await getFile("/page/examples/roster.csv")], "roster.csv")),
       ),
-      button("Blank", () => replaceDraft({ setup: blankSetup(rulesetOf(draft.setup)) }, "Cleared the form.")),
+      button("A stat block", () => pasteDialog(rosterTaker(draft)), {
+        name: "Paste a stat block or a table",
+      }),
     ),
     dropZone({
       title: "Drop or choose a file",
-      note: "A roster (CSV, xlsx) or a set-up (JSON, YAML)",
-      accept: ".csv,.tsv,.txt,.xlsx,.json,.yaml,.yml",
+      note: "Roster: CSV, xlsx. Set-up: JSON, YAML",
+      accept: ".csv,.tsv,.txt,.md,.xlsx,.json,.yaml,.yml",
       open,
+      remedy: (file) =>
+        !/\.(json|ya?ml)$/i.test(file.name) &&
+        button("Say which column is which", () => rosterDialog(file, rosterTaker(draft))),
       signal,
     }),
+    earlier.length > 0 && h("div.chips.earlier", h("span.kicker", "Back to"), earlier),
   );
+}
+
+/** Ways to read the draft's roster again, while its file is at hand. @param {Draft} draft */
+export function rereading(draft) {
+  if (!lastRead || lastRead.file.name !== draft.roster?.name) return undefined;
+  const { file, query } = lastRead;
+  const taker = { ...rosterTaker(draft), query };
+  return {
+    preview: () => rosterDialog(file, taker),
+    mend: () => readRoster(file, { ...taker, query: { ...query, mend: "true" } }),
+  };
+}
+
+/** @param {Draft} draft @returns {import("../sheets/roster-preview.js").Taker} */
+function rosterTaker(draft) {
+  const { world } = draft.setup;
+  return {
+    query: { world: typeof world === "string" ? world : null },
+    action: "Use these characters",
+    async take(roster, file, query) {
+      lastRead = { file, query };
+      const kind = roster.characters.length > 1 ? "roster" : "simulation";
+      const parts = { roster: { ...roster, name: file.name } };
+      const said = `Read ${count(roster.characters.length, "character")} from ${file.name}.`;
+      if (roster.ruleset === rulesetOf(draft.setup))
+        return changeDraft({ ...parts, question: { ...draft.question, kind } }, said);
+      return openSetup(await setupIn(draft, roster.ruleset), said, { ...parts, question: { kind } });
+    },
+  };
 }

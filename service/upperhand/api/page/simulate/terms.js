@@ -1,121 +1,148 @@
-// The terms of a contest: its ruleset, its world and the rules that it is played under.
+// The head of the builder: one contest or an adventure, its ruleset, its world and its terms.
 
 import { reload } from "../core/address.js";
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
+import { termsForm, termsInWords } from "../sheets/terms-form.js";
 import { RULESETS } from "../sheets/traits.js";
 import { worldForm } from "../sheets/world-form.js";
 import { fold } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
-import { blankSetup, replaceDraft, rulesetOf, saveDraft } from "./draft.js";
+import { live } from "../ui/live.js";
+import { report } from "../ui/toast.js";
+import { changeDraft, openSetup, saveDraft, setupIn } from "./draft.js";
+import { asAdventure, blankSetup, fairTerms, isAdventure, rulesetOf, sceneSetup } from "./written.js";
 
-/** @typedef {import("../ui/fields.js").Option} Option */
+/** @typedef {import("./draft.js").Draft} Draft */
+/** The stored worlds, those that are shipped, and the one that is chosen. @typedef {{stored: import("../ui/fields.js").Option[], examples: Api["World"][], chosen?: Api["World"]}} Worlds */
 
 const OWN_WORLD = "(own)";
 
-/** @param {import("./draft.js").Draft} draft @param {Option[]} worlds */
+/** @param {Draft} draft @param {Worlds} worlds */
 export function termsPanel(draft, worlds) {
   const { setup } = draft;
-  const terms = new Fields(setup);
+  const terms = new Fields(setup, () => "setup");
   const ruleset = rulesetOf(setup);
-  const hasOwnWorld = typeof setup.world === "object" && setup.world !== null;
-  const chosen = {
-    ruleset,
-    world: typeof setup.world === "string" ? setup.world : hasOwnWorld ? OWN_WORLD : "",
-  };
-  const choices = new Fields(chosen);
-
-  // Sheets do not translate between rulesets, so each ruleset keeps a set-up of its own.
-  const rulesetField = choices.choice("ruleset", "Ruleset", RULESETS);
-  rulesetField.addEventListener("change", () => {
-    const other =
-      draft.aside && rulesetOf(draft.aside) === chosen.ruleset ? draft.aside : blankSetup(chosen.ruleset);
-    void replaceDraft(
-      { setup: other, aside: setup },
-      `Your ${ruleset} set-up is kept until you switch back.`,
-    );
-  });
-  const worldField = choices.select("world", "World", [
-    ["", "Plain rules"],
-    [OWN_WORLD, "This set-up's own"],
-    ...worlds,
-  ]);
-  worldField.addEventListener("change", () => {
-    const world = chosen.world === OWN_WORLD ? {} : chosen.world;
-    void replaceDraft({ setup: { ...setup, world } }, "Changed the world.");
-  });
+  const inherited = () => worlds.chosen?.terms ?? {};
+  const seed = terms.number("seed", "Seed at the table", { placeholder: "Unforeseeable" });
   const applyWorld = () => {
     saveDraft(draft);
     reload();
   };
-
   return h(
     "section.panel.terms",
     { "aria-label": "Terms" },
     h(
       "div.terms-head",
-      terms.text("name", "Encounter", { placeholder: "Unnamed" }),
-      worldField,
-      rulesetField,
+      terms.text("name", isAdventure(setup) ? "Adventure" : "Encounter", { placeholder: "Unnamed" }),
+      worldField(draft, worlds),
+      scopeField(draft),
+      rulesetField(draft),
     ),
     h(
       "div.folds",
-      fold("Rules of the contest", rules(terms, ruleset === "dice")),
-      hasOwnWorld &&
+      fold(
+        isAdventure(setup) ? "Rules of every scene" : "Rules of the contest",
+        termsForm(terms, ruleset, inherited),
+        !isAdventure(setup) && h("div.fields.roomy", seed),
+      ),
+      setup.world &&
+        typeof setup.world === "object" &&
         standsFor(
           fold(
             "This set-up's world",
-            worldForm(terms.at("world"), ruleset),
+            worldForm(new Fields(setup.world, () => "setup.world"), ruleset),
             h("div.actions", button("Apply to the sheets", applyWorld)),
           ),
-          () => "world",
+          () => "setup.world",
         ),
     ),
+    typeof setup.world === "string" &&
+      termsInWords(inherited()).length > 0 &&
+      h("p.muted.standing", `From the world: ${termsInWords(inherited()).join(" · ")}`),
+    fairPlay(draft, fairTerms(worlds.examples, ruleset), inherited),
   );
 }
 
-/** @param {Fields} terms @param {boolean} hasDice */
-function rules(terms, hasDice) {
-  return h(
-    "div.fields.roomy",
-    terms.select("stakes", "Stakes", [
-      ["", "Damage, if anyone is armed"],
-      ["damage", "Damage"],
-      ["advantage", "Advantage"],
-    ]),
-    terms.select("order", "Turn order", [
-      ["", "The ruleset's usual"],
-      ["initiative", "By initiative"],
-      ["winner", "Initiative's winner alone"],
-      ["simultaneous", "Simultaneous"],
-      ["opposed", "Opposed"],
-    ]),
-    terms.text("skill", "Default skill", { placeholder: hasDice ? "BS" : "Fighting" }),
-    terms.text("harms", "Fought over", {
-      placeholder: hasDice ? "BE" : "body",
-      suggest: hasDice ? ["BE", "ME"] : ["body", "mind"],
-    }),
-    terms.number("max_rounds", "Most rounds", { placeholder: "Usual" }),
-    terms.number("lead", "Lead that wins", { placeholder: "None" }),
-    hasDice && [
-      terms.select("effort", "Extra effort", [
-        ["", "Usual"],
-        ["before", "Before the roll"],
-        ["after", "After both roll"],
-        ["off", "Off"],
-      ]),
-      terms.text("die", "Everyone rolls", {
-        placeholder: "Their own die",
-        suggest: ["1d20", "3d6+1", "5d4", "10"],
-      }),
-      terms.select("damage_cap", "Damage cap", [
-        ["", "Usual"],
-        ["none", "None"],
-        ["margin", "The margin"],
-      ]),
-      terms.number("max_improvise", "Most improvised damage", { placeholder: 4 }),
-    ],
-    terms.number("seed", "Seed at the table", { placeholder: "Unforeseeable" }),
+/** Says whether the fair terms hold, and offers the other way. @param {Draft} draft @param {Record<string, any>} fair @param {() => object} inherited */
+function fairPlay(draft, fair, inherited) {
+  const line = h("p.muted.standing");
+  const keys = Object.keys(fair);
+  const change = (/** @type {object} */ terms, /** @type {string} */ said) =>
+    changeDraft({ setup: { ...draft.setup, ...terms }, edited: true }, said);
+  const take = button("Use the fair terms", () => change(fair, "Now on the fair terms."), { kind: "quiet" });
+  const without = Object.fromEntries(keys.map((key) => [key, undefined]));
+  const leave = button("Drop them", () => change(without, "Dropped the fair terms."), {
+    kind: "quiet",
+    name: "Drop the fair terms",
+  });
+  const said = h("span");
+  line.hidden = !keys.length;
+  fill(line, said, take, leave);
+  return live(line, () => {
+    /** @type {Record<string, any>} */
+    const holding = { ...inherited(), ...draft.setup };
+    const isFair = keys.every((key) => String(holding[key]) === String(fair[key]));
+    fill(said, isFair ? "On the fair terms, which close the free ways to win." : "Not on the fair terms.");
+    take.hidden = isFair;
+    leave.hidden = !isFair || !keys.some((key) => key in draft.setup);
+  });
+}
+
+/** @param {Draft} draft @param {Worlds} worlds */
+function worldField({ setup }, { stored, examples }) {
+  const chosen = { world: typeof setup.world === "string" ? setup.world : setup.world ? OWN_WORLD : "" };
+  const shipped = new Map(
+    examples
+      .filter((world) => (world.ruleset ?? rulesetOf(setup)) === rulesetOf(setup))
+      .map((world) => [`(${world.name})`, world]),
   );
+  const own = typeof setup.world === "object" && setup.world?.name;
+  const field = new Fields(chosen, () => "setup").select("world", "World", [
+    ["", "Plain rules"],
+    [OWN_WORLD, own ? `${own}, as written here` : "Its own"],
+    ...stored,
+    ...[...shipped].map(([key, world]) => /** @type {const} */ ([key, `A copy of ${world.name}`])),
+  ]);
+  field.addEventListener("change", () => {
+    const world = chosen.world === OWN_WORLD ? {} : (shipped.get(chosen.world) ?? chosen.world);
+    changeDraft({ setup: { ...setup, world }, edited: true }, "Changed the world.").catch(report);
+  });
+  return field;
+}
+
+/** @param {Draft} draft */
+function rulesetField(draft) {
+  const ruleset = rulesetOf(draft.setup);
+  const chosen = { ruleset };
+  const field = new Fields(chosen, () => "setup").choice("ruleset", "Ruleset", RULESETS);
+  const change = async () =>
+    openSetup(await setupIn(draft, chosen.ruleset), `Your ${ruleset} set-up is kept until you switch back.`);
+  return switching(field, change);
+}
+
+/** @param {Draft} draft */
+function scopeField(draft) {
+  const { setup } = draft;
+  const field = new Fields({ scope: isAdventure(setup) ? "day" : "one" }).choice("scope", "Scope", [
+    ["one", "One contest"],
+    ["day", "A day of scenes"],
+  ]);
+  const change = async () => {
+    if (!isAdventure(setup))
+      return openSetup(asAdventure(setup), "This is now the first scene of an adventure.", { edited: true });
+    const scene = setup.scenes.find((each) => each.foes);
+    saveDraft({ ...draft, edited: true });
+    const contest = scene ? sceneSetup(setup, scene) : await blankSetup(rulesetOf(setup));
+    return openSetup(contest, "Opened the first scene alone. The adventure is kept under “Back to”.");
+  };
+  return switching(field, change);
+}
+
+/** A choice that opens another set-up is no edit of this one. @param {HTMLElement} field @param {() => Promise<unknown>} change */
+function switching(field, change) {
+  field.addEventListener("input", (event) => event.stopPropagation());
+  field.addEventListener("change", () => change().catch(report));
+  return field;
 }

@@ -13,16 +13,24 @@ const KEEP_DOWNLOAD_MS = 60_000;
 
 /**
  * A place to choose a file. While it is on the screen, it also takes a file dropped anywhere on the page.
- * @param {{title: string, note: string, accept: string, open: (file: File) => Promise<unknown>, signal: AbortSignal}} options
+ * `remedy` is what to offer under a refusal.
+ * @param {{title: string, note: string, accept: string, open: (file: File) => Promise<unknown>, signal: AbortSignal,
+ *   remedy?: (file: File) => import("../core/dom.js").Child}} options
  */
-export function dropZone({ title, note, accept, open, signal }) {
+export function dropZone({ title, note, accept, open, signal, remedy }) {
   const errors = h("div", { role: "alert" });
   const take = async (/** @type {File | undefined} */ file) => {
     if (!file) return;
     fill(errors);
     await whileBusy(zone, () => open(file)).catch((error) => {
       if (!(error instanceof Problem)) return report(error);
-      fill(errors, notice([h("strong", `${file.name} was not opened.`), faultList(error)], "bad"));
+      fill(
+        errors,
+        notice(
+          [h("strong", `${file.name} was not opened.`), faultList(error), h("div.actions", remedy?.(file))],
+          "bad",
+        ),
+      );
     });
     input.value = "";
   };

@@ -107,7 +107,7 @@ function markInput(input) {
 
 /** @param {Element} within @param {Api["Fault"]} fault */
 function markFault(within, fault) {
-  const field = fieldAt(within, fault.field.replace(/^contest\./, ""));
+  const field = fieldAt(within, fault.field);
   if (field) mark(field, reason(fault));
   return Boolean(field);
 }

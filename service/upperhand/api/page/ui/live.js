@@ -17,6 +17,13 @@ export function live(element, update) {
   return element;
 }
 
+/** Keep up to date the default that an empty field shows. @param {HTMLElement} field @param {() => string | number | undefined} placeholder */
+export function withPlaceholder(field, placeholder) {
+  return live(field, () =>
+    field.querySelector("input")?.setAttribute("placeholder", `${placeholder() ?? ""}`),
+  );
+}
+
 /** @param {Element} within */
 export function updateLive(within) {
   for (const element of within.querySelectorAll("[data-live]")) updates.get(element)?.();

@@ -85,6 +85,25 @@ export function namedRows(fields, key, { title, noun, blank, cells, suggest, box
 }
 
 /**
+ * Buttons that move an item up and down its list, and its element with it.
+ * @template Item
+ * @param {Item[]} items @param {Item} item @param {Element} element @param {string} noun @param {() => void} changed
+ */
+export function moveButtons(items, item, element, noun, changed) {
+  return /** @type {const} */ (["up", "down"]).map((way) =>
+    iconButton(way, `Move this ${noun} ${way}`, () => {
+      // The neighbour is what moves, so that the focus stays on this button.
+      const neighbour = way === "up" ? element.previousElementSibling : element.nextElementSibling;
+      if (!neighbour) return;
+      const index = items.indexOf(item);
+      items.splice(index + (way === "up" ? -1 : 1), 0, ...items.splice(index, 1));
+      element[way === "up" ? "after" : "before"](neighbour);
+      changed();
+    }),
+  );
+}
+
+/**
  * @template {object} Item
  * @param {{title: string, noun: string, items: Item[], blank: () => Item, row: (item: Item) => HTMLElement,
  *   save: () => void, ordered?: boolean}} options
@@ -103,20 +122,10 @@ function rowGroup({ title, noun, items, blank, row, save, ordered }) {
       adder.focus();
       changed();
     };
-    const mover = (/** @type {"up" | "down"} */ way) => {
-      const move = () => {
-        // The neighbour is what moves, so that the focus stays on this button.
-        const neighbour = way === "up" ? made.previousElementSibling : made.nextElementSibling;
-        if (!neighbour) return;
-        const index = items.indexOf(item);
-        items.splice(index + (way === "up" ? -1 : 1), 0, ...items.splice(index, 1));
-        made[way === "up" ? "after" : "before"](neighbour);
-        changed();
-      };
-      return iconButton(way, `Move this ${noun} ${way}`, move);
-    };
     const remover = iconButton("close", `Remove this ${noun}`, drop, { once: true });
-    made.append(ordered ? h("div.row-tools", mover("up"), mover("down"), remover) : remover);
+    made.append(
+      ordered ? h("div.row-tools", moveButtons(items, item, made, noun, changed), remover) : remover,
+    );
     return made;
   };
   const add = () => {

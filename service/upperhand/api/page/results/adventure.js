@@ -1,0 +1,170 @@
+// An adventure's result: the day scene by scene, with who is left and where it branches.
+
+import { bars, rateBar } from "../charts/bars.js";
+import { go } from "../core/address.js";
+import { get } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { capital, percent } from "../core/format.js";
+import { openSetup, storedDraft } from "../simulate/draft.js";
+import { startScene } from "../simulate/start.js";
+import { badge, fold, panel, tint } from "../ui/blocks.js";
+import { button } from "../ui/buttons.js";
+import { toast } from "../ui/toast.js";
+import { contestantPanels } from "./contestants.js";
+import { fightButtons, trialPath, verdictOf } from "./fights.js";
+import { heroMeters } from "./heroes.js";
+import { isOver, jobScreen } from "./job.js";
+import { lengthPanel } from "./simulation.js";
+
+/** @typedef {Api["AdventureRun"]} Run */
+/** @typedef {Api["SceneResult"]} Scene */
+
+const SEARCH_SECONDS = 5;
+
+const rate = (/** @type {number} */ share) => percent(share, 0);
+
+/** @param {import("../core/address.js").Visit} visit */
+export function adventureScreen(visit) {
+  const view = {};
+  const draw = (/** @type {Run} */ run) => {
+    const result = run.result ?? run.partial;
+    if (!result) return null;
+    const { verdict, notable } = result;
+    const source = isOver(run) ? `adventures/${run.id}` : null;
+    const day = result.scenes.map((scene) => sceneItem(run, result, scene, view));
+    return [
+      verdictOf(verdict, source && fightButtons(() => ({ source, notable }), notable.upset !== null, true)),
+      h("div.halves", endings(result), lengthPanel(result, source)),
+      panel(
+        "The day, scene by scene",
+        h(
+          "p.muted",
+          "The band is as wide as the share of days that get there. Heroes are shown as they enter.",
+        ),
+        h("ol.day", day, lastItem(result)),
+      ),
+    ];
+  };
+  const actions = (/** @type {Run} */ { id }) => {
+    const open = async () => openSetup(await adventureOf(id), "Opened the adventure.");
+    return storedDraft()?.asked !== id && button("Open in the builder", open, { icon: "edit" });
+  };
+  return jobScreen(visit, { jobs: "adventures", noun: "Adventure", draw, actions });
+}
+
+/** @param {string} id @returns {Promise<Api["Adventure"]>} */
+async function adventureOf(id) {
+  const draft = storedDraft();
+  return draft?.asked === id && "scenes" in draft.setup ? draft.setup : get(`/v1/adventures/${id}/adventure`);
+}
+
+/** @param {Api["AdventureResult"]} result */
+function endings(result) {
+  const defeats = result.scenes
+    .filter((scene) => scene.defeat_rate > 0)
+    .map(({ name, defeat_rate: value }) => ({
+      label: `Defeat at ${name}`,
+      value,
+      text: percent(value),
+      look: tint(1),
+    }));
+  const chart = bars("Endings", [rateBar("Victory", result, tint(0)), ...defeats]);
+  chart.classList.toggle("large", defeats.length < 4);
+  return panel("How it ends", chart);
+}
+
+/** @param {Run} run @param {Api["AdventureResult"]} result @param {Scene} scene @param {{copies?: boolean}} view */
+function sceneItem(run, { verdict, scenes }, scene, view) {
+  const { name, kind, reached_rate, fight, drain } = scene;
+  const start = async () => startScene(await adventureOf(run.id), name);
+  const facts = [
+    scene.reached ? `Reached in ${rate(reached_rate)}` : "Never reached",
+    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of the party's strength`,
+  ];
+  return h(
+    "li",
+    { style: { "--reached": reached_rate }, "aria-label": name },
+    h(
+      "div.scene-head",
+      h("h3", name),
+      kind === "rest" && badge("A rest", "good"),
+      verdict.deadliest_scene === name && badge("Kills most", "bad"),
+      verdict.draining_scene === name && badge("Drains most", "warn"),
+      h("small", facts.filter(Boolean).join(", ")),
+    ),
+    heroMeters(
+      scene.heroes.map((hero) =>
+        meterOf(hero, hero.fell_rate ? `goes down here in ${rate(hero.fell_rate)}` : ""),
+      ),
+    ),
+    branches(scene, scenes),
+    kind === "contest" &&
+      isOver(run) &&
+      h(
+        "div.actions",
+        button("Start at the table", start, {
+          icon: "die",
+          kind: "quiet",
+          name: `Start ${name} at the table`,
+        }),
+        scene.defeat_rate > 0 &&
+          button("Watch a defeat here", () => watchDefeat(run.id, name), {
+            icon: "play",
+            kind: "quiet",
+            name: `Watch a defeat at ${name}`,
+          }),
+      ),
+    fight && fold(`Everyone at ${name}`, contestantPanels(fight, view)),
+  );
+}
+
+/** Where play goes from a scene, and how often. A way that skips scenes says so. @param {Scene} scene @param {Scene[]} scenes */
+function branches({ index, kind, win_rate, if_won, if_lost }, scenes) {
+  if (win_rate === null) return null;
+  const way = (/** @type {string} */ next) => {
+    const to = scenes.findIndex((scene) => scene.name === next);
+    const skipped = scenes.slice(index + 1, Math.max(to, 0)).map((scene) => scene.name);
+    return [h("strong", to < 0 ? capital(next) : next), skipped.length > 0 && `, past ${skipped.join(", ")}`];
+  };
+  if (kind === "rest")
+    return if_won !== scenes[index + 1]?.name && h("ul.branches", h("li", "Then → ", way(if_won)));
+  return h(
+    "ul.branches",
+    h("li", tint(0), `Won in ${rate(win_rate)} → `, way(if_won)),
+    win_rate < 1 && h("li", tint(1), `Lost in ${rate(1 - win_rate)} → `, way(if_lost)),
+  );
+}
+
+/** @param {Api["AdventureResult"]} result */
+function lastItem({ heroes, win_rate }) {
+  return h(
+    "li.last",
+    { style: { "--reached": win_rate }, "aria-label": "The end of the day" },
+    h(
+      "div.scene-head",
+      h("h3", "The end of the day"),
+      h("small", `Victory in ${rate(win_rate)}. The heroes after every day, won or lost`),
+    ),
+    heroMeters(heroes.map((hero) => meterOf(hero, ""))),
+  );
+}
+
+/** @param {Api["HeroResult"]} hero @param {string} note @returns {import("./heroes.js").Meter} */
+function meterOf({ label, left, uses, standing_rate }, note) {
+  return {
+    label,
+    left: left.mean,
+    unhurt: left.unhurt,
+    range: [left.p10, left.p90],
+    uses,
+    notes: [standing_rate < 1 ? `down already in ${rate(1 - standing_rate)}` : "", note],
+  };
+}
+
+/** @param {string} id @param {string} ended_in */
+async function watchDefeat(id, ended_in) {
+  const query = { ended_in, ending: "defeat", limit: 1, wait: SEARCH_SECONDS };
+  const [match] = (await get(`/v1/adventures/${id}/trials`, { query })).items;
+  if (match) go(trialPath(`adventures/${id}`, match.trial));
+  else toast("No such day was found.");
+}

@@ -1,0 +1,112 @@
+// How much tactics matter: the odds as written and with sharp play, and the changes that make the difference.
+
+import { bars, rateBar } from "../charts/bars.js";
+import { h } from "../core/dom.js";
+import { percent } from "../core/format.js";
+import { adopt, storedDraft } from "../simulate/draft.js";
+import { withEdits, writtenIn } from "../simulate/written.js";
+import { panel, tint } from "../ui/blocks.js";
+import { button } from "../ui/buttons.js";
+import { studyButtons, verdictPanel } from "./fights.js";
+import { jobScreen } from "./job.js";
+
+/** @typedef {Api["RangePoint"]} Point */
+
+/** @type {Record<Point["play"], {label: string, color?: number, title?: string, action?: string}>} */
+const PLAYS = {
+  as_written: { label: "As written" },
+  sharp_players: {
+    label: "With sharp players",
+    color: 0,
+    title: "What sharp players do",
+    action: "Adopt these tactics",
+  },
+  sharp_foes: {
+    label: "With sharp foes",
+    color: 1,
+    title: "What sharp foes do",
+    action: "Adopt the foes' tactics",
+  },
+  both_sharp: {
+    label: "With both sharp",
+    color: 2,
+    title: "When both are sharp",
+    action: "Adopt both sides' tactics",
+  },
+};
+
+/** @param {import("../core/address.js").Visit} visit */
+export function coachingScreen(visit) {
+  const draw = (/** @type {Api["Coaching"]} */ coaching) => {
+    const { result, side, trials } = coaching;
+    if (!result) return null;
+    /** @type {Point[]} */
+    const points = result.range ?? [
+      { ...result.before, play: "as_written", changes: [], edits: [] },
+      { ...result, ...result.after, play: "sharp_players" },
+    ];
+    const rates = points.map((point) => point.win_rate);
+    const [low, high] = [Math.min(...rates), Math.max(...rates)].map((rate) => percent(rate, 0));
+    return [
+      verdictPanel(
+        low === high ? `${side}: ${low}, whatever the tactics` : `${side}: ${low} to ${high}, by tactics`,
+        result.text,
+        studyButtons(writtenIn(result), { seed: result.confirming_seed, trials }, visit.signal),
+      ),
+      h("div.halves", winRates(side, points), casualties(side, points)),
+      h(
+        "div.halves",
+        points.map((point) => changesPanel(coaching.id, point)),
+      ),
+    ];
+  };
+  return jobScreen(visit, { jobs: "coachings", noun: "Coaching", draw, actions: () => null });
+}
+
+/** @param {Point} point */
+function lookOf({ play }) {
+  const { color } = PLAYS[play];
+  return color === undefined ? undefined : tint(color);
+}
+
+/** @param {string} side @param {Point[]} points */
+function winRates(side, points) {
+  const rows = points.map((point) => rateBar(PLAYS[point.play].label, point, lookOf(point)));
+  return panel(`Win rate of ${side}`, bars("Win rate by tactics", rows));
+}
+
+/** @param {string} side @param {Point[]} points */
+function casualties(side, points) {
+  const rows = points.map((point) => ({
+    label: PLAYS[point.play].label,
+    value: point.any_down_rate,
+    text: percent(point.any_down_rate),
+    look: lookOf(point),
+  }));
+  return (
+    rows.some((row) => row.value) &&
+    panel(`Someone of ${side} ends down`, bars("Casualties by tactics", rows))
+  );
+}
+
+/** @param {string} id @param {Point} point */
+function changesPanel(id, point) {
+  const { title, action } = PLAYS[point.play];
+  if (!title || !action) return null;
+  // Edits keep stored characters and a stored world what they are, but fit only the draft that was sent.
+  const take = () => {
+    const draft = storedDraft();
+    const setup = draft?.asked === id ? withEdits(draft.setup, point.edits) : writtenIn(point);
+    return adopt(id, setup, "Put the tactics in. Each card shows its own.");
+  };
+  return panel(
+    title,
+    point.changes.length > 0
+      ? h(
+          "ul.listing",
+          point.changes.map(({ text }) => h("li", text)),
+        )
+      : h("p.muted", "No change that the coach tried gains more than luck would."),
+    point.edits.length > 0 && h("div.actions.foot", button(action, take, { icon: "check" })),
+  );
+}

@@ -1,0 +1,86 @@
+// Lists of contestants, each a column of cards: a side, the party, or a scene's foes.
+
+import { controlsIn, fill, h } from "../core/dom.js";
+import { contestantCard } from "../sheets/contestant-form.js";
+import { pickCharacter } from "../sheets/picker.js";
+import { button } from "../ui/buttons.js";
+import { Fields } from "../ui/fields.js";
+import { standsFor } from "../ui/form.js";
+import { announceChange } from "../ui/rows.js";
+import { toast } from "../ui/toast.js";
+import { troopsOf } from "./written.js";
+
+/** @typedef {Api["Contestant"]} Contestant */
+
+/** A larger set-up starts with its sheets folded, each to a line. */
+const OPEN_SHEETS = 4;
+
+/** @param {import("./written.js").Written} written @param {import("../sheets/sheet-form.js").Setting} setting */
+export function troopEditors(written, setting) {
+  const cast = () => troopsOf(written).flatMap((troop) => troop.contestants);
+  const startsOpen = cast().length <= OPEN_SHEETS;
+  /** @type {WeakMap<Contestant[], (contestant: Contestant) => HTMLElement>} */
+  const adders = new WeakMap();
+
+  /** @param {Contestant[]} list @param {() => string} path @param {Contestant} [newcomer] what a new card starts as */
+  function editor(list, path, newcomer = {}) {
+    const cards = h("div.troop");
+    const card = (/** @type {Contestant} */ contestant, /** @type {boolean} */ open) => {
+      const fields = new Fields(contestant, () => `${path()}[${list.indexOf(contestant)}]`);
+      const remove = () => {
+        removeWithUndo(list, contestant, made, contestant.name ?? "the contestant");
+        addTyped.focus({ preventScroll: true });
+      };
+      const made = contestantCard(fields, setting, { open, world: () => written.world, cast, remove });
+      return made;
+    };
+    const add = (/** @type {Contestant} */ contestant) => {
+      list.push(contestant);
+      const made = cards.appendChild(card(contestant, true));
+      announceChange(cards);
+      return made;
+    };
+    const addAndFocus = (/** @type {Contestant} */ contestant) => controlsIn(add(contestant))[0].focus();
+    const addTyped = button("Contestant", () => addAndFocus({ ...newcomer }), {
+      icon: "plus",
+      name: "Add a contestant",
+      once: true,
+    });
+    const addStored = button(
+      "Stored character",
+      () => pickCharacter(({ id, name }) => addAndFocus({ ...newcomer, character: id, name })),
+      { icon: "person", name: "Add a stored character" },
+    );
+    adders.set(list, add);
+    fill(
+      cards,
+      list.map((contestant) => card(contestant, startsOpen)),
+    );
+    return [cards, standsFor(h("div.actions", addTyped, addStored), path)];
+  }
+
+  /** @param {Contestant[]} list @param {Contestant} contestant */
+  const add = (list, contestant) => void adders.get(list)?.(contestant);
+  return { editor, add };
+}
+
+/** @typedef {ReturnType<typeof troopEditors>} Troops */
+
+/**
+ * Take an item out of its list and its element off the screen, and offer both back as they were.
+ * @template Item
+ * @param {Item[]} list @param {Item} item @param {HTMLElement} element @param {string} name
+ */
+export function removeWithUndo(list, item, element, name) {
+  const index = list.indexOf(item);
+  const parent = /** @type {HTMLElement} */ (element.parentElement);
+  list.splice(index, 1);
+  element.remove();
+  announceChange(parent);
+  const undo = () => {
+    list.splice(index, 0, item);
+    parent.insertBefore(element, parent.children[index] ?? null);
+    announceChange(parent);
+  };
+  toast(`Removed ${name}.`, { undo });
+}

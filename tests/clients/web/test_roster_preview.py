@@ -1,0 +1,78 @@
+"""A roster on the Simulate screen: how it is read, under which terms it plays, and writing it back."""
+
+from playwright.sync_api import expect
+
+from tests.clients.web.building import card, run, saved, start_from
+from tests.clients.web.visitor import arrive, button, choose, drop_file, field, press, submit_dialog
+from tests.support.contests import EXAMPLES
+
+BESTIARY = "Name,STR,DEX,CON,HP,AC\nMarsh Giant,22,9,20,110,14\nField Mouse,2,12,6,1,10\n"
+STAT_BLOCK = """Bog Lurker
+Medium monstrosity
+Armor Class 13
+Hit Points 27 (5d8 + 5)
+STR DEX CON INT WIS CHA
+14 (+2) 12 (+1) 12 (+1) 6 (-2) 10 (+0) 6 (-2)
+Actions
+Claw. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) slashing damage.
+"""
+
+
+def test_a_bestiary_is_offered_its_conversion_and_brings_its_terms(page, server):
+    drop_file(arrive(page, server), "bestiary.csv", BESTIARY)
+    expect(field(page, "Written for")).to_have_value("d20")
+    expect(page.get_by_role("dialog")).to_contain_text("BE 110")
+    submit_dialog(page, "Use these characters")
+    expect(page.locator(".question")).to_contain_text("Reactions roll: 10")
+    press(page, "Add Marsh Giant to Orc")
+    expect(page.locator(".terms .folded")).to_contain_text("Reactions roll: 10")
+    assert saved(page)["sides"][1]["contestants"][1]["attributes"]["BE"] == 110
+
+
+def test_a_pasted_stat_block_joins_a_side_by_its_present_name(page, server):
+    press(arrive(page, server), "Paste a stat block or a table")
+    page.get_by_role("dialog").get_by_role("textbox").fill(STAT_BLOCK)
+    press(page, "Read it")
+    press(page, "Use these characters")
+    expect(button(page, "Add Bog Lurker to Orc")).to_be_visible()
+    field(page, "Side's name").last.fill("Swamp")
+    press(page, "Add Bog Lurker to Swamp")
+    expect(field(card(page, 2), "As dice")).to_have_value("1d6+2")
+
+
+def test_a_gm_says_which_column_is_which_and_saves_the_roster_as_read(page, server, client):
+    drop_file(arrive(page, server), "odd.csv", "name,BE,Girth\nOrc,big,15\nImp,small,4\n")
+    press(page, "Say which column is which")
+    field(page, "BE is").select_option("ignore")
+    field(page, "Girth is").select_option("BE")
+    expect(page.get_by_role("dialog")).to_contain_text("BE 15")
+    submit_dialog(page, "Use these characters")
+    with page.expect_download() as saving:
+        press(page, "Save the roster as CSV")
+    again = client.post("/v1/rosters", content=saving.value.path().read_bytes()).json()
+    assert [sheet["attributes"]["BE"] for sheet in again["characters"]] == [15, 4]
+    press(page, "Columns")
+    expect(field(page, "Girth is")).to_have_value("BE")
+
+
+def test_an_attack_named_as_a_skill_is_mended_in_one_click(page, server):
+    drop_file(arrive(page, server), "npcs.csv", "Name,skills,attack,damage\nWarden,Sword +6,Sword,1d8\n")
+    press(page, "Let attacks roll the skill of their name")
+    expect(button(page, "Let attacks roll the skill of their name")).to_have_count(0)
+    press(page, "Add Warden to Orc")
+    expect(field(card(page, 2), "Skill").last).to_have_value("Sword")
+
+
+def test_a_roster_is_not_ranked_under_the_terms_of_the_open_set_up(page, server, client):
+    press(start_from(arrive(page, server), "Combat Cooking"), "A roster")
+    expect(page.locator(".question")).to_contain_text("Played under: the usual rules")
+    batch = run(page, client, "Run the round robin", "batches")
+    assert batch["result"]["ranking"][-1]["name"] == "Kobold"
+
+
+def test_a_roster_of_the_other_ruleset_is_shown_whatever_was_open_before(page, server):
+    choose(arrive(page, server), "Cards")
+    expect(field(page, "Encounter")).to_have_value("")
+    start_from(page, "Duel", "Knight against orc")
+    drop_file(page, "cards-roster.csv", (EXAMPLES / "cards-roster.csv").read_text())
+    expect(page.locator(".roster > li")).to_have_count(3)
