@@ -92,9 +92,9 @@ class Headings:
         for key, column in self.places(cells).items():
             if column is not None:
                 senses += [Sense(UNKNOWN, None)] * (column + 1 - len(senses))
-                meaning, heading = self.given[key], tidy(cells[column]) if column < len(cells) else ""
-                meaning = f"{meaning}:{heading}" if meaning in ONE_TRAIT else meaning
-                senses[column] = Sense(GIVEN, None if meaning == IGNORE else meaning)
+                told, heading = self.given[key], tidy(cells[column]) if column < len(cells) else ""
+                told = f"{told}:{heading or key}" if told in ONE_TRAIT else told
+                senses[column] = Sense(GIVEN, None if told == IGNORE else told)
         best: dict[str | None, tuple[int, int]] = {}
         for column, (rank, meaning) in enumerate(senses):
             best[meaning] = min(best.get(meaning, (rank, column)), (rank, column))

@@ -7,7 +7,7 @@ from upperhand.rules import names
 from upperhand.schemas.adventure_runs import AdventureResult
 from upperhand.schemas.balances import BalanceResult
 from upperhand.schemas.batches import Axis, BatchKind, BatchResult, Matchup
-from upperhand.schemas.coachings import CoachingResult
+from upperhand.schemas.coachings import CoachingResult, Rate
 from upperhand.schemas.simulations import SimulationResult
 from upperhand.schemas.weighings import WeighingResult
 
@@ -144,7 +144,8 @@ class Coached(CoachingResult, kw_only=True):
     warnings: list[str]
 
     def rows(self, of: Literal["changes", "rates"] = "changes") -> list[Row]:
-        plays = {each.play: each for each in self.range or ()} or {"before": self.before, "after": self.after}
+        plays: dict[str, Rate] = {each.play: each for each in self.range or ()}
+        plays = plays or {"before": self.before, "after": self.after}
         return _chosen(
             of,
             changes=[{"contestants": ", ".join(each.contestants), **flat(each)} for each in self.changes],

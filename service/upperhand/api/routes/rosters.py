@@ -69,7 +69,13 @@ async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[
     return answer
 
 
-@route("POST", "/v1/setups/read", writes=False, accepts=("application/yaml", "application/octet-stream"))
+@route(
+    "POST",
+    "/v1/setups/read",
+    writes=False,
+    accepts=("application/yaml", "application/octet-stream"),
+    answer=Setup,
+)
 async def read_setup_file(call: Call, body: bytes) -> Setup | Adventure:
     """Read a set-up or an adventure, in YAML or JSON as typed, into plain JSON, and store nothing."""
     return await asyncio.to_thread(read_subject, body, "the file")

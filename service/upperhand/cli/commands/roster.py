@@ -111,7 +111,7 @@ def _described(sheet: Sheet) -> list[str]:
     traits = [f"{name} {value}" for name, value in (sheet.attributes | sheet.qualities).items()]
     traits += [f"{name} {bonus:+}" for name, bonus in sheet.skills.items()]
     traits += [f"{name} {power.level} (power)" for name, power in powers_of(sheet).items()]
-    moves = ", ".join(map(_move, (*sheet.attacks, *sheet.aids)))
+    moves = ", ".join([*map(_move, sheet.attacks), *map(_move, sheet.aids)])
     actions = f"{sheet.actions} actions: " if sheet.actions > 1 else ""
     return [sheet.name or "", ", ".join(traits), str(sheet.armor), sheet.defense or "", actions + moves]
 

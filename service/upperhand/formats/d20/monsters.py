@@ -84,7 +84,7 @@ def sheet_of(monster: Monster, world: World, note: Note) -> Sheet:
         return total - arithmetic.attribute_modifier(value)
 
     skills = {ARMOR_CLASS: skill_for(ARMOR_CLASS, armor_class - 1 - dice.DIE_WORTH)}
-    attacks = []
+    attacks: list[dict[str, object]] = []
     actions = sum(blow.times for blow in monster.blows if blow.recharge is None and blow.daily_uses is None)
     for blow, title, skill, once in _in_order_of_use(monster.blows, world):
         if len(attacks) == limits.ATTACKS_PER_SHEET:
@@ -107,7 +107,12 @@ def sheet_of(monster: Monster, world: World, note: Note) -> Sheet:
         note(NO_ATTACK, name)
     if actions > limits.ACTIONS_PER_ROUND:
         note(TOO_MANY, name)
-    fields = {"name": name, "attributes": attributes, "skills": skills, "defense": ARMOR_CLASS}
+    fields: dict[str, object] = {
+        "name": name,
+        "attributes": attributes,
+        "skills": skills,
+        "defense": ARMOR_CLASS,
+    }
     fields |= {"attacks": attacks, "actions": min(max(actions, 1), limits.ACTIONS_PER_ROUND)}
     sheet = convert(fields, Sheet)
     resolve_sheet(sheet, world, "")
@@ -120,7 +125,8 @@ def _in_order_of_use(blows: list[Blow], world: World) -> Iterator[tuple[Blow, st
     Automatic play takes the first attack that it can, so all of a routine but its last are once a round.
     """
     routine = [blow for blow in blows if blow.times]
-    titles, bonuses = {names.loose(ARMOR_CLASS)}, {}
+    titles = {names.loose(ARMOR_CLASS)}
+    skills: dict[tuple[str, int | None], str] = {}
     for blow in (*routine, *(blow for blow in blows if not blow.times)):
         once = bool(blow.times) and blow is not routine[-1] and blow.recharge is None
         for _ in range(min(blow.times, limits.ACTIONS_PER_ROUND) if once else 1):
@@ -128,7 +134,7 @@ def _in_order_of_use(blows: list[Blow], world: World) -> Iterator[tuple[Blow, st
             while names.loose(title) in titles or find_attribute(world, title):
                 title = f"{blow.name} {(number := number + 1)}"
             titles.add(names.loose(title))
-            yield blow, title, bonuses.setdefault((blow.name, blow.bonus), title), once
+            yield blow, title, skills.setdefault((blow.name, blow.bonus), title), once
 
 
 def _legal(damage: str, world: World, name: str, note: Note) -> dice.Dice:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from upperhand.formats.d20 import prose
-from upperhand.formats.d20.monsters import Monster, modifier_of
+from upperhand.formats.d20.monsters import Blow, Monster, modifier_of
 from upperhand.formats.roster_headers import check_count
 from upperhand.formats.roster_headings import ABILITIES
 
@@ -72,7 +72,7 @@ def monster_in(block: str) -> Monster:
     )
 
 
-def _blows(actions: str) -> list[prose.Blow]:
+def _blows(actions: str) -> list[Blow]:
     if not re.search(r"to\shit|attack\sroll:", actions, re.IGNORECASE):
         for pattern in _ROUTINE_LINES:
             if (line := pattern.search(actions)) and (blows := prose.blows_in(line[1], together=True)):
