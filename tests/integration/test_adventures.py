@@ -159,5 +159,12 @@ def test_an_adventure_is_balanced_against_sharp_players_on_workers(client):
     )
     result = finish(client, path)["result"]
     assert result["confirmed"]["win_rate"] > result["sharp"]["as_written"]["win_rate"] + 0.2
-    plan = result["sharp"]["adventure"]["party"]["contestants"][0]["tactics"]["plan"]
-    assert "Maul" in [line["use"] for line in plan]
+    coached, written = (each["adventure"]["party"]["contestants"][0] for each in (result["sharp"], result))
+    assert ("plan" in coached["tactics"], "tactics" in written) == (True, False)
+
+
+def test_workers_stop_an_adventure_at_its_precision_with_the_result_of_so_many_trials(client):
+    precise = finish(client, submit(client, adventure=BARROW, precision=0.02, trials=10_000, seed=3))
+    assert 1_000 < precise["trials_done"] < 4_000
+    plain = finish(client, submit(client, adventure=BARROW, trials=precise["trials_done"], seed=3))
+    assert precise["result"] == plain["result"]

@@ -108,7 +108,7 @@ def check_work(trials: int, contestants: int, max_rounds: int, field: str = "tri
     if trials * per_trial > MAX_WORK:
         raise Invalid(
             f"{trials:,} trials of {contestants} contestants for up to {max_rounds:,} rounds is too much "
-            f"work for one job; ask for at most {MAX_WORK // per_trial:,} trials, or lower max_rounds",
+            f"work for one job; ask for at most {MAX_WORK // per_trial:,} trials, or lower the round limit",
             field=field,
             code="too_much_work",
         )

@@ -175,5 +175,5 @@ def _round_limit_warning(tallies: list[Tally]) -> str | None:
         return None
     return (
         f"In {stalled:,} of {len(tallies):,} match-ups many trials reached the round limit and count as "
-        "draws. Raise max_rounds, or check that the attacks can get past the armor."
+        "draws. Raise the limit, or check that the attacks can get past the armor."
     )
