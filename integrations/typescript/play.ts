@@ -31,17 +31,23 @@ export async function play(
   }
 }
 
-function firstChoice({ command, contestant, targets, until }: Schemas["Awaiting"]): Schemas["Command"] {
+function firstChoice(awaiting: Schemas["Awaiting"]): Schemas["Command"] {
+  const { command, contestant, targets, plain_targets, attack, attacks, until } = awaiting;
+  const usual = attacks?.find(({ name }) => name === attack);
   const actor = contestant ?? "";
   switch (command) {
     case "initiative":
       return { type: "initiative" };
     case "act":
-      return { type: "act", actor, target: targets?.[0] };
+      return targets?.length
+        ? { type: "act", actor, target: ((usual ? usual.targets : plain_targets) ?? targets)[0] }
+        : { type: "pass", actor };
     case "react":
       return { type: "react", actor };
     case "push":
       return { type: "push", actor, points: 0 };
+    case "damage":
+      return { type: "damage", actor };
     case "ruling":
       return { type: "ruling", actor, granted: true };
     case "auto":

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -134,6 +135,18 @@ def test_the_dragon_is_fought_from_the_prompts_and_nothing_is_decoded_slowly(lai
     assert story(game) == as_told(server, client, lair)
     assert not game.decoded["JSON"]
     assert sum('"events":' in text for text in game.decoded["json"]) == 1
+
+
+def test_a_cards_figure_has_powers_and_enters_with_a_condition(game, client):
+    spark = """Player: Red\nQuality Will: Good\nPower Lightning: Superior, tax: 1\nHas: Dazed
+        Attack Jolt: skill: Lightning, inflicts: dazed\nCondition Dazed: modifier: -1, rounds: 1"""
+    figures = [KNIGHT | {"description": spark}, KOBOLDS[0] | {"notes": "Surprised: true"}]
+    game.ask("!uh start", selected=figures, until="!uh act")
+    url = f"/v1/contests/{json.loads(game.save())['id']}"
+    [spark] = items_of(client, f"{url}/events")[0]["setup"]["sides"][0]["contestants"]
+    assert spark["powers"]["Lightning"]["tax"] == 1
+    assert spark["conditions"] == [spark["attacks"][0]["inflicts"]]
+    assert re.search(r"wounds 0 of \d+; Dazed", game.ask("!uh board", heard_by=HOST, until="Zoë"))
 
 
 def test_the_gm_gives_and_ends_a_condition(game, client):

@@ -12,7 +12,7 @@ MISUSE = """
 import type { components } from "./upperhand.js";
 type Schemas = components["schemas"];
 // @ts-expect-error
-export const nobodyActs: Schemas["Command"] = { type: "act" };
+export const noPoints: Schemas["Command"] = { type: "push" };
 // @ts-expect-error
 export const unknown: Schemas["Command"] = { type: "dance", actor: "c1" };
 // @ts-expect-error
@@ -42,7 +42,7 @@ def project(tmp_path_factory, client):
     return folder
 
 
-@pytest.mark.parametrize("name", ["bridge-ambush", "witch-hunt"])
+@pytest.mark.parametrize("name", ["bridge-ambush", "witch-hunt", "rooftop"])
 def test_a_generated_client_plays_a_whole_contest(project, server, client, name):
     setup = json.dumps(example(name, seed=3))
     played = json.loads(run(program("node"), "main.js", server.url, server.key, setup, cwd=project))

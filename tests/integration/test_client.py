@@ -198,6 +198,7 @@ def test_a_job_gives_its_result_or_says_why_not(connect):
     [
         ("balance", DUEL, {"knob": "max_rounds", "values": [1, 2], "target": 0.5}),
         ("weigh", DUEL, {}),
+        ("coach", DUEL, {}),
         ("adventure", ROOT / "examples" / "barrow.json", {}),
         ("batch", {"roster": [{"name": "A"}, {"name": "B"}]}, {}),
     ],

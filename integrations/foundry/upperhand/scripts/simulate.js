@@ -31,7 +31,7 @@ function odds(trials, { sides, verdict }) {
       "table",
       {},
       element("caption", {}, `${trials.toLocaleString()} trials`),
-      row("th", "Side", "Wins", "Someone goes down"),
+      row("th", "Side", "Wins", "Someone is left down"),
       ...sides.map((side) => row("td", side.name, percent(side.win_rate), percent(side.any_down_rate))),
     ),
     element("p", {}, verdict.text),
