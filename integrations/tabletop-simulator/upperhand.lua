@@ -28,7 +28,7 @@ Several targets, and aids: !uh act aid: Bless, Knight + Archer]]
 local server
 -- Saved: { id, after = the last event told, players = seat colour by contestant }.
 local contest
--- Of this sitting: { state, known = the latest version seen, names, tokens }. A new one voids older requests.
+-- Of this sitting: { state, names, tokens }. A new one makes older requests' answers void.
 local sitting
 
 -- Text ---------------------------------------------------------------------------------------------------
@@ -457,14 +457,11 @@ local function follow(mine, token)
       announce(item.content, STORY)
       contest.after = item.seq
     end
-    -- A secret note has no post.
-    contest.after = math.max(contest.after, page.next and tonumber(page.next) or sitting.known)
-    if page.next then
+    if page.next or sitting.state.version == contest.after then
       return again()
     end
     get("", function(state)
-      sitting.known = state.version
-      if state.version == contest.after and state.version ~= sitting.state.version then
+      if state.version == contest.after then
         show_state(state)
         if state.status == "ended" then
           contest, sitting = nil, nil
@@ -490,7 +487,7 @@ local function with_token(color, wanted, done)
 end
 
 local function sit(color)
-  sitting = { state = { awaiting = {}, contestants = {} }, known = 0, names = {}, tokens = {} }
+  sitting = { state = { awaiting = {}, contestants = {} }, names = {}, tokens = {} }
   with_token(color, { role = "spectator", read_only = true }, function(token) follow(sitting, token) end)
 end
 

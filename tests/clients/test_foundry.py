@@ -313,13 +313,12 @@ def test_the_chat_log_goes_on_after_a_reload_and_a_server_restart(world, tmp_pat
         for disturb in (gm.reload, server.restart):
             disturb()
             note = {"type": "note", "text": f"After the {disturb.__name__}."}
-            for command in (note, {"type": "note", "text": "A trap.", "secret": True}):
-                client.post(f"{url}/commands", json=command).raise_for_status()
+            client.post(f"{url}/commands", json=note).raise_for_status()
             expect(gm.get_by_text(note["text"])).to_be_visible()
-        gm.wait_for_function("game.messages.at(-1).getFlag('upperhand', 'move')?.version === 5")
+        gm.wait_for_function("game.messages.at(-1).getFlag('upperhand', 'move')?.version === 3")
         expect(button(gm, "Roll initiative")).to_have_count(1)
         events = items_of(client, f"{url}/events")
-        assert story(gm) == [event["text"] for event in events if event.get("secret") is not True]
+        assert story(gm) == [event["text"] for event in events]
 
 
 def test_a_simulation_of_the_selected_tokens_is_shown_to_the_gm_alone(world, server, client):

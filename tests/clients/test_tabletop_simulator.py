@@ -235,16 +235,6 @@ def test_a_lost_answer_doubles_nothing(game, client):
     assert client.get(url).json()["version"] == 2
 
 
-def test_play_goes_on_past_a_secret_note(game, client):
-    url, chat = start(game), game.chat["all"]
-    told = len(chat)
-    client.post(
-        f"{url}/commands", json={"type": "note", "text": "A trap.", "secret": True}
-    ).raise_for_status()
-    game.wait(lambda: chat[told:])
-    assert chat[told:] == ["!uh initiative"]
-
-
 def test_a_saved_game_goes_on_where_it_was_and_holds_no_key(game, server, client):
     url = start(game)
     saved = game.save()

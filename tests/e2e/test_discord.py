@@ -157,7 +157,8 @@ def test_a_half_made_move_and_the_story_outlive_the_bots_death(channel, server):
     assert "has moved on" in channel.ask(ANN, "Act", form)["content"]
     channel.panel()
     events = items_of(channel.client, f"{channel.url}/events")
-    assert channel.story() == [escape_markdown(event["text"]) for event in events[:-1]]
+    assert channel.story()[:-1] == [escape_markdown(event["text"]) for event in events[:-1]]
+    assert channel.story()[-1] == "The GM makes a secret note."
 
     form = channel.pick(ANN, channel.ask(ANN, "Choose a move"), "Targets", "More…")
     form = channel.pick(ANN, channel.pick(ANN, form, "Targets", "Rat 40"), "Effort", "Effort 2")

@@ -105,17 +105,14 @@ class Table:
         """Whether the fight is over, and told."""
         spectator, after = await self._client_of(None), self.fight.after
         wait = POLL_SECONDS if after and after == self._shown else 0
-        # Events are counted first, because some have no post.
-        news = await spectator.get(
-            f"{self._path}/events", Page[dict[str, Any]], after=after, limit=EVENTS_PER_PAGE, wait=wait
-        )
-        if news.items:
-            query = {"format": "markdown", "after": after, "limit": len(news.items)}
-            for post in (await spectator.get(f"{self._path}/posts", Page[Post], **query)).items:
-                await self.channel.send(post.content, nonce=self._nonce(post))
-            self.fight.after = news.items[-1]["seq"]
+        query = {"format": "markdown", "after": after, "limit": EVENTS_PER_PAGE, "wait": wait}
+        page = await spectator.get(f"{self._path}/posts", Page[Post], **query)
+        for post in page.items:
+            await self.channel.send(post.content, nonce=self._nonce(post))
+        if page.items:
+            self.fight.after = page.items[-1].seq
             self.save()
-        if news.next or self._shown == self.fight.after:
+        if page.next or self._shown == self.fight.after:
             return False
         state = await self.show_panel()
         return state.status == "ended" and state.version == self.fight.after

@@ -35,11 +35,11 @@ export function followContest() {
   following.abort();
   const { signal } = (following = new AbortController());
   showingRefusals(async () => {
-    const versions = { dealt: 0, known: 0 };
+    let dealt = null;
     let trouble = null;
     while (isHost() && setting("contest").id && !signal.aborted) {
       try {
-        await catchUp(setting("contest"), versions, signal);
+        dealt = await catchUp(setting("contest"), dealt, signal);
         trouble = null;
       } catch (error) {
         if (!error.passing) throw error;
@@ -78,31 +78,24 @@ async function playersToken(user, contest) {
   return contestants.length ? tokenFor(contest, { role: "player", contestants }) : null;
 }
 
-/** The chat log has the cards of version `dealt`, and the contest is `known` to have reached the other. */
-async function catchUp(contest, versions, signal) {
+/** Returns the version whose cards lie in the chat log. */
+async function catchUp(contest, dealt, signal) {
   // The chat log is public, so it is written from what a spectator may see.
   const key = await tokenFor(contest, SPECTATOR);
-  const path = `contests/${contest.id}`;
   let { after } = contest;
-  const wait = after && after === versions.dealt ? WAIT_SECONDS : 0;
-  const page = await request(`${path}/posts?format=foundry&after=${after}&wait=${wait}`, { key, signal });
-  const reach = async (seq) => {
-    if (seq > after && !signal.aborted) await remember({ ...contest, after: (after = seq) });
-  };
-  for (const post of page.items) {
-    if (signal.aborted) return;
+  const query = `format=foundry&after=${after}&wait=${dealt === after ? WAIT_SECONDS : 0}`;
+  for (const post of (await request(`contests/${contest.id}/posts?${query}`, { key, signal })).items) {
+    if (signal.aborted) return dealt;
     await show(contest, post);
-    await reach(post.seq);
+    after = post.seq;
+    if (!signal.aborted) await remember({ ...contest, after });
   }
-  // A secret note has no post.
-  await reach(Number(page.next ?? versions.known));
-  if (page.next) return;
-  const state = await request(path, { key, signal });
-  versions.known = state.version;
-  if (state.version !== after || after === versions.dealt) return;
+  if (dealt === after) return dealt;
+  const state = await request(`contests/${contest.id}`, { key, signal });
+  if (state.version !== after) return dealt;
   await deal(contest, state);
-  versions.dealt = after;
   if (state.status === "ended" && !signal.aborted) await remember({});
+  return after;
 }
 
 async function show(contest, post) {
