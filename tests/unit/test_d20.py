@@ -246,6 +246,15 @@ def test_those_who_lose_a_saving_throw_or_have_no_attack_are_named_once():
     assert "(40 in all)" in left_out
 
 
+def test_armor_classes_that_seem_to_descend_get_a_warning():
+    assert "read as ascending" in converted(b"name,AC,HP\nOrc,6,5\nKnight,2,9").warnings[0]
+
+
+def test_a_table_with_a_stat_block_in_a_cell_or_on_its_side_is_still_a_table():
+    for data in (as_csv([["name", "HP", "Text"], ["Orc", 7, BLOCK]]), b"Name\tOrc\nAC\t12\nHP\t7\n"):
+        assert [(each.name, each.attributes) for each in converted(data).characters] == [("Orc", {"BE": 7})]
+
+
 def test_foundrys_armor_and_bonuses_are_worked_out():
     items = [
         (

@@ -232,7 +232,7 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
     if faults:
         is_d20 = roster_warnings.d20_columns(header)
         raise refusal_of(
-            faults, f"\nIf this is a d20 bestiary, {roster_warnings.D20_ADVICE}." if is_d20 else ""
+            faults, f"\n(If this is a d20 bestiary, {roster_warnings.D20_ADVICE}.)" if is_d20 else ""
         )
     reviewed = [_reviewed(each, world, mend) for each in contestants]
     contestants = [contestant for contestant, _ in reviewed]

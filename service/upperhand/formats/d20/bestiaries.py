@@ -1,18 +1,21 @@
 """A whole file of d20 monsters, converted, with one warning for each cause."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from upperhand.formats import roster_cells as cells
 from upperhand.formats.d20 import foundry, prose, rows, stat_blocks
-from upperhand.formats.d20.monsters import HAS_MORE, Monster, sheet_of
+from upperhand.formats.d20.monsters import HAS_MORE, UNARMORED, Monster, sheet_of
 from upperhand.formats.decoding import parse_json
-from upperhand.formats.roster_headers import Header, check_count
+from upperhand.formats.roster_headers import Header, check_count, find_header
+from upperhand.formats.roster_headings import Headings
 from upperhand.formats.roster_rows import CellReader
-from upperhand.formats.tables import Row, is_workbook, read_text
+from upperhand.formats.tables import Row, is_workbook, read_tables, read_text
 from upperhand.rules import names
 from upperhand.rules.luck.dice import DIE_WORTH
-from upperhand.schemas.errors import Fault, Invalid
+from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
+from upperhand.schemas.errors import Fault, Invalid, Refusal
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.terms import Terms
 from upperhand.schemas.worlds import World
@@ -23,6 +26,12 @@ LEFT_OUT = (
     "saving throws (so breath weapons and most poisons), advantage, resistances, regeneration, reactions, "
     "and bonus and legendary actions."
 )
+DESCENDING = (
+    "Most armor classes here are below 10. They are read as ascending, in which higher is better; "
+    "if lower is better in this game, write them as 19 minus the number."
+)
+
+_MAY_BE_BLOCK = re.compile(r"\bAC\b|armou?r class", re.IGNORECASE)
 
 
 class Bestiary:
@@ -33,6 +42,7 @@ class Bestiary:
         self.rows: list[int] = []
         self.faults: list[Fault] = []
         self._world = world
+        self._below_unarmored = 0
         self._noted: dict[str, dict[str, None]] = {}
 
     def add(self, number: int, place: str, read: Callable[[], Monster]) -> None:
@@ -44,13 +54,15 @@ class Bestiary:
                     raise Invalid("the monster has no name; give one above its statistics")
                 self.sheets.append(sheet_of(monster, self._world, self._note))
                 self.rows.append(number)
+                self._below_unarmored += monster.armor_class is not None and monster.armor_class < UNARMORED
         except Invalid as error:
             self.faults.append(Fault(place, error.detail))
 
     def warnings(self) -> list[str]:
         listed = {cause: _listing(list(noted)) for cause, noted in self._noted.items()}
         weaker = f" So these are weaker than printed: {more}." if (more := listed.pop(HAS_MORE, "")) else ""
-        return [*(f"{cause}: {noted}." for cause, noted in listed.items()), LEFT_OUT + weaker]
+        doubt = [DESCENDING] if 2 * self._below_unarmored > len(self.sheets) else []
+        return [*doubt, *(f"{cause}: {noted}." for cause, noted in listed.items()), LEFT_OUT + weaker]
 
     def _note(self, cause: str, name: str) -> None:
         self._noted.setdefault(cause, {})[name] = None
@@ -74,12 +86,17 @@ def text_with_no_table(data: bytes) -> str | None:
     text = read_text(data).removeprefix("\ufeff")
     if _is_json(text):
         return text
-    # A table on its side has such a line too, but there a delimiter follows the heading.
-    is_table = any(mark in text for mark in ("\nAC\t", "\nName\t")) or text.casefold().startswith("name\t")
-    may_be_block = "AC" in text or "lass" in text or "LASS" in text
-    return (
-        text if may_be_block and not is_table and stat_blocks.ARMOR_CLASS.search(prose.plain(text)) else None
-    )
+    is_block = _MAY_BE_BLOCK.search(text) and stat_blocks.ARMOR_CLASS.search(prose.plain(text))
+    return text if is_block and not _is_table(data) else None
+
+
+def _is_table(data: bytes) -> bool:
+    """One may hold stat blocks in its cells, or lie on its side with tabs after `Name` and `AC`."""
+    try:
+        header, _ = find_header(read_tables(data), Headings(USUAL_WORLD, "d20"), None)
+    except Refusal:
+        return False
+    return header.known > 1 and (not header.table.turned or "armor class" in header.meanings)
 
 
 def from_text(text: str, world: World) -> Bestiary:
