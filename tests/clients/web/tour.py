@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from tests.clients.web.visitor import arrive, button, choose, drop_file, finished, go, press, settle
 from tests.support.contests import Table, example
 
+UNFOLD_ALL = "document.querySelectorAll('details').forEach((fold) => { fold.open = true })"
+JOBS = ("simulations", "batches", "balances", "weighings", "coachings", "adventures")
 ROSTER = (
     "name,BE,attack,damage\n{name},14,{name},1d8+1\nOrc,15,Axe,1d12\nKobold,7,Dagger,1d4\nOgre,22,Club,6\n"
 )
@@ -43,10 +45,17 @@ def stock(client, name):
     roster = {"roster": {"csv": ROSTER.format(name=name)}, "name": name, "seed": 1, "trials": 500}
     balance = study | {"knob": "Kobold.count", "target": 0.7, "values": [*range(1, 10)]}
     jobs = {"simulations": study, "batches": roster, "balances": balance, "weighings": study}
+    duel = example("duel", name=name)
+    duel["sides"][0] = {"name": name, "contestants": [hero]}
+    scenes = [{"name": name, "foes": duel["sides"][1]["contestants"]}, {"name": "Camp", "rest": {"days": 1}}]
+    day = {"name": name, "party": duel["sides"][0], "scenes": scenes}
+    jobs["coachings"] = {"contest": duel, "seed": 1, "trials": 500}
+    jobs["adventures"] = {"adventure": day, "seed": 1, "trials": 500}
     ids = {kind: finished(client, kind, request)["id"] for kind, request in jobs.items()}
     return ids | {
         "name": name,
         "setup": setup,
+        "day": day,
         "world": world["id"],
         "character": character["id"],
         "contest": table.id,
@@ -63,7 +72,8 @@ def tour(page, server, stocked):
     arrive(page, server)
     yield from _builder(page, stocked)
     for path in (
-        *(f"/{kind}/{stocked[kind]}" for kind in ("simulations", "batches", "balances", "weighings")),
+        *(f"/{kind}/{stocked[kind]}" for kind in JOBS),
+        f"/adventures/{stocked['adventures']}/trials/0",
         f"/replay/simulations/{stocked['simulations']}/trials/1?at=12",
         f"/characters/{stocked['character']}",
         f"/worlds/{stocked['world']}",
@@ -94,6 +104,16 @@ def _builder(page, stocked):
     drop_file(page, "roster.csv", ROSTER.format(name=stocked["name"]))
     expect(button(page, "Run the round robin")).to_be_visible()
     yield "builder-roster"
+    press(page, "Columns")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    yield "roster-preview"
+    page.keyboard.press("Escape")
+    drop_file(page, "day.json", stocked["day"])
+    expect(button(page, "Add a rest")).to_be_visible()
+    for adder in ("Add aid", "Add plan line", "Add condition"):
+        page.evaluate(UNFOLD_ALL)
+        button(page, adder).first.click()
+    yield "builder-adventure"
     press(page, "Witch hunt")
     expect(page.get_by_label("Encounter")).to_have_value("Witch hunt")
     choose(page, "What makes it fair?")
@@ -114,3 +134,14 @@ def _table(page, stocked):
         expect(page.get_by_role("dialog")).to_be_visible()
         yield opener.split()[0].lower()
         page.keyboard.press("Escape")
+    for path, openers in (
+        (f"/play/{stocked['contest']}", ("Name and tags", "Note", "Play to the end by tactics")),
+        (f"/replay/contests/{stocked['contest']}", ("Link to this moment",)),
+        (f"/characters/{stocked['character']}", ("Rest", "Grow", "Amend", "Travel", "Undo")),
+    ):
+        go(page, path)
+        for opener in openers:
+            press(page, opener)
+            expect(page.get_by_role("dialog")).to_be_visible()
+            yield opener.split()[0].lower()
+            page.keyboard.press("Escape")

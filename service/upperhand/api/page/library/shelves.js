@@ -55,6 +55,7 @@ export const SHELVES = {
   batches: jobShelf("batch", "Drop a roster on the builder, or sweep a number."),
   balances: jobShelf("balance", "Ask “What makes it fair?” of any set-up."),
   weighings: jobShelf("weighing", "Ask “What does a point buy?” of any set-up."),
+  coachings: jobShelf("coaching", "Ask “How much do tactics matter?” of any set-up."),
   characters: {
     noun: "character",
     icon: "person",

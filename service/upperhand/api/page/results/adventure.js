@@ -6,20 +6,18 @@ import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, percent } from "../core/format.js";
 import { openSetup, storedDraft } from "../simulate/draft.js";
-import { startScene } from "../simulate/start.js";
+import { startSceneOfRun } from "../simulate/start.js";
 import { badge, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { toast } from "../ui/toast.js";
 import { contestantPanels } from "./contestants.js";
-import { fightButtons, trialPath, verdictOf } from "./fights.js";
+import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
 import { heroMeters } from "./heroes.js";
-import { isOver, jobScreen } from "./job.js";
+import { csvButton, isOver, jobScreen } from "./job.js";
 import { lengthPanel } from "./simulation.js";
 
 /** @typedef {Api["AdventureRun"]} Run */
 /** @typedef {Api["SceneResult"]} Scene */
-
-const SEARCH_SECONDS = 5;
 
 const rate = (/** @type {number} */ share) => percent(share, 0);
 
@@ -31,7 +29,7 @@ export function adventureScreen(visit) {
     if (!result) return null;
     const { verdict, notable } = result;
     const source = isOver(run) ? `adventures/${run.id}` : null;
-    const day = result.scenes.map((scene) => sceneItem(run, result, scene, view));
+    const day = result.scenes.map((scene) => sceneItem(run, result, scene, view, visit.signal));
     return [
       verdictOf(verdict, source && fightButtons(() => ({ source, notable }), notable.upset !== null, true)),
       h("div.halves", endings(result), lengthPanel(result, source)),
@@ -39,23 +37,21 @@ export function adventureScreen(visit) {
         "The day, scene by scene",
         h(
           "p.muted",
-          "The band is as wide as the share of days that get there. Heroes are shown as they enter.",
+          "The band is as wide as the share of days that get there. Heroes are shown as they enter, on average, with their daily uses left.",
         ),
         h("ol.day", day, lastItem(result)),
       ),
     ];
   };
-  const actions = (/** @type {Run} */ { id }) => {
-    const open = async () => openSetup(await adventureOf(id), "Opened the adventure.");
-    return storedDraft()?.asked !== id && button("Open in the builder", open, { icon: "edit" });
+  const actions = (/** @type {Run} */ run) => {
+    const open = async () =>
+      openSetup(await get(`/v1/adventures/${run.id}/adventure`), "Opened the adventure.");
+    return [
+      storedDraft()?.asked !== run.id && button("Open in the builder", open, { icon: "edit" }),
+      run.result && csvButton("adventures", run),
+    ];
   };
   return jobScreen(visit, { jobs: "adventures", noun: "Adventure", draw, actions });
-}
-
-/** @param {string} id @returns {Promise<Api["Adventure"]>} */
-async function adventureOf(id) {
-  const draft = storedDraft();
-  return draft?.asked === id && "scenes" in draft.setup ? draft.setup : get(`/v1/adventures/${id}/adventure`);
 }
 
 /** @param {Api["AdventureResult"]} result */
@@ -70,16 +66,17 @@ function endings(result) {
     }));
   const chart = bars("Endings", [rateBar("Victory", result, tint(0)), ...defeats]);
   chart.classList.toggle("large", defeats.length < 4);
-  return panel("How it ends", chart);
+  return panel("How it ends", chart, gradeBadges(result.verdict));
 }
 
-/** @param {Run} run @param {Api["AdventureResult"]} result @param {Scene} scene @param {{copies?: boolean}} view */
-function sceneItem(run, { verdict, scenes }, scene, view) {
+/** @param {Run} run @param {Api["AdventureResult"]} result @param {Scene} scene @param {{copies?: boolean}} view
+ * @param {AbortSignal} signal */
+function sceneItem(run, { verdict, scenes }, scene, view, signal) {
   const { name, kind, reached_rate, fight, drain } = scene;
-  const start = async () => startScene(await adventureOf(run.id), name);
+  const start = () => startSceneOfRun(run.id, name);
   const facts = [
     scene.reached ? `Reached in ${rate(reached_rate)}` : "Never reached",
-    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of the party's strength`,
+    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of their health and daily uses`,
   ];
   return h(
     "li",
@@ -89,31 +86,32 @@ function sceneItem(run, { verdict, scenes }, scene, view) {
       h("h3", name),
       kind === "rest" && badge("A rest", "good"),
       verdict.deadliest_scene === name && badge("Kills most", "bad"),
-      verdict.draining_scene === name && badge("Drains most", "warn"),
+      verdict.draining_scene === name && badge("Drains most on the way", "warn"),
       h("small", facts.filter(Boolean).join(", ")),
     ),
     heroMeters(
       scene.heroes.map((hero) =>
-        meterOf(hero, hero.fell_rate ? `goes down here in ${rate(hero.fell_rate)}` : ""),
+        meterOf(hero, hero.fell_rate ? `falls here in ${rate(hero.fell_rate)}` : ""),
       ),
     ),
-    branches(scene, scenes),
-    kind === "contest" &&
-      isOver(run) &&
-      h(
-        "div.actions",
-        button("Start at the table", start, {
-          icon: "die",
-          kind: "quiet",
-          name: `Start ${name} at the table`,
-        }),
-        scene.defeat_rate > 0 &&
-          button("Watch a defeat here", () => watchDefeat(run.id, name), {
-            icon: "play",
+    h(
+      "div.actions",
+      branches(scene, scenes),
+      kind === "contest" &&
+        isOver(run) && [
+          button("Start at the table", start, {
+            icon: "die",
             kind: "quiet",
-            name: `Watch a defeat at ${name}`,
+            name: `Start ${name} at the table`,
           }),
-      ),
+          scene.defeat_rate > 0 &&
+            button("Watch a defeat here", () => watchDefeat(run.id, name, signal), {
+              icon: "play",
+              kind: "quiet",
+              name: `Watch a defeat at ${name}`,
+            }),
+        ],
+    ),
     fight && fold(`Everyone at ${name}`, contestantPanels(fight, view)),
   );
 }
@@ -157,14 +155,20 @@ function meterOf({ label, left, uses, standing_rate }, note) {
     unhurt: left.unhurt,
     range: [left.p10, left.p90],
     uses,
-    notes: [standing_rate < 1 ? `down already in ${rate(1 - standing_rate)}` : "", note],
+    notes: [standing_rate < 1 ? `is down in ${rate(1 - standing_rate)}` : "", note],
   };
 }
 
-/** @param {string} id @param {string} ended_in */
-async function watchDefeat(id, ended_in) {
-  const query = { ended_in, ending: "defeat", limit: 1, wait: SEARCH_SECONDS };
-  const [match] = (await get(`/v1/adventures/${id}/trials`, { query })).items;
-  if (match) go(trialPath(`adventures/${id}`, match.trial));
-  else toast("No such day was found.");
+/** @param {string} id @param {string} ended_in @param {AbortSignal} signal */
+async function watchDefeat(id, ended_in, signal) {
+  // A page looks through only so many trials, so a rare defeat may take several.
+  let after = null;
+  do {
+    const query = { ended_in, ending: "defeat", limit: 1, after };
+    /** @type {{items: Api["AdventureMatch"][], next: string | null}} */
+    const { items, next } = await get(`/v1/adventures/${id}/trials`, { query, signal });
+    if (items.length) return go(trialPath(`adventures/${id}`, items[0].trial));
+    after = next;
+  } while (after !== null);
+  toast("No such day was found.");
 }

@@ -84,8 +84,7 @@ function casualties(side, points) {
     look: lookOf(point),
   }));
   return (
-    rows.some((row) => row.value) &&
-    panel(`Someone of ${side} ends down`, bars("Casualties by tactics", rows))
+    rows.some((row) => row.value) && panel(`${side}: someone ends down`, bars("Casualties by tactics", rows))
   );
 }
 

@@ -11,7 +11,7 @@ import { panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { contestantPanels } from "./contestants.js";
 import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
-import { isOver, jobScreen } from "./job.js";
+import { csvButton, isOver, jobScreen } from "./job.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export function simulationScreen(visit) {
@@ -40,14 +40,16 @@ export function simulationScreen(visit) {
 }
 
 /** @param {Api["Simulation"]} simulation */
-function actions({ id, trials_done }) {
+function actions(simulation) {
+  const { id, trials_done, result } = simulation;
   const open = async () => {
     const { events } = await get(`/v1/simulations/${id}/trials/0`, { query: { limit: 1 } });
     await openSetup(editable(events[0].setup), "Opened the set-up.");
   };
-  return (
-    trials_done > 0 && storedDraft()?.asked !== id && button("Open in the builder", open, { icon: "edit" })
-  );
+  return [
+    trials_done > 0 && storedDraft()?.asked !== id && button("Open in the builder", open, { icon: "edit" }),
+    result && csvButton("simulations", simulation),
+  ];
 }
 
 /** @param {Api["SimulationResult"] | Api["AdventureResult"]} result @param {string | null} source of its trials, once they can be watched */

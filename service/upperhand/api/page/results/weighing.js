@@ -8,12 +8,20 @@ import { fold, panel, tint } from "../ui/blocks.js";
 import { studyButtons, verdictPanel } from "./fights.js";
 import { csvButton, jobScreen } from "./job.js";
 
+/** @type {Record<Api["Weight"]["kind"], string>} */
+const TITLES = {
+  point: "What a point buys",
+  step: "Actions, targets, uses and conditions",
+  die: "Dice and effort",
+  damage_dice: "Dice and effort",
+  effort: "Dice and effort",
+};
+
 /** @param {import("../core/address.js").Visit} visit */
 export function weighingScreen(visit) {
   const draw = (/** @type {Api["Weighing"]} */ { result, side, seed, trials }) => {
     if (!result) return null;
-    const points = result.weights.filter((weight) => weight.kind === "point");
-    const tactics = result.weights.filter((weight) => weight.kind !== "point");
+    const byTitle = Map.groupBy(result.weights, (weight) => TITLES[weight.kind]);
     return [
       verdictPanel(
         `${side}: ${percent(result.win_rate)} as it stands`,
@@ -22,8 +30,10 @@ export function weighingScreen(visit) {
       ),
       h(
         "div.halves",
-        weightsPanel("What a point buys", points),
-        tactics.length > 0 && weightsPanel("Dice and effort", tactics),
+        [...new Set(Object.values(TITLES))].map((title) => {
+          const weights = byTitle.get(title);
+          return weights && weightsPanel(title, weights);
+        }),
       ),
     ];
   };

@@ -7,6 +7,7 @@ import { termsInWords } from "../sheets/terms-form.js";
 import { sheetInBrief } from "../sheets/traits.js";
 import { warnings } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
+import { Fields } from "../ui/fields.js";
 import { saveFile } from "../ui/files.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
@@ -18,11 +19,14 @@ import { troopsOf } from "./written.js";
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {ReturnType<typeof troopsOf>[number]} Troop */
 
+/** With more sides or scenes than this, one menu says where a row goes. */
+const BUTTONS_A_ROW = 3;
+
 /** @param {Api["Roster"]} roster @returns {Api["Contestant"][]} */
 export const rowsOf = (roster) => roster.contestants ?? roster.characters;
 
 /** @param {Api["Contestant"][]} characters @param {Api["Terms"] | null | undefined} terms @param {string} name */
-export async function saveRoster(characters, terms, name) {
+async function saveRoster(characters, terms, name) {
   saveFile(await askFile("/v1/rosters/csv", { characters, terms }), `${name.replace(/\.\w{2,4}$/, "")}.csv`);
 }
 
@@ -54,10 +58,15 @@ export function rosterPanel(draft, roster, troops) {
     );
   };
   const list = h("ul.listing.roster");
+  const chosen = { place: "0" };
+  const places = () => troopsOf(setup).map(({ name }, index) => /** @type {const} */ ([`${index}`, name]));
+  const menu = new Fields(chosen).select("place", "Add to", places);
   /** @type {Troop[]} */
   let drawn = [];
   live(list, () => {
-    const sides = troopsOf(setup);
+    const all = troopsOf(setup);
+    menu.hidden = all.length <= BUTTONS_A_ROW;
+    const sides = menu.hidden ? all : [all[Number(chosen.place)] ?? all[0]];
     const isDrawn = (/** @type {Troop} */ { name, contestants }, /** @type {number} */ index) =>
       drawn[index].name === name && drawn[index].contestants === contestants;
     if (sides.length === drawn.length && sides.every(isDrawn)) return;
@@ -86,6 +95,7 @@ export function rosterPanel(draft, roster, troops) {
     roster.mendable &&
       again &&
       h("div.actions", button("Let attacks roll the skill of their name", again.mend)),
+    menu,
     list,
   );
   return standsFor(panel, () => "roster");

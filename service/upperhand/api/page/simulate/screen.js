@@ -49,7 +49,8 @@ export async function builderScreen({ signal }) {
     draft.roster?.ruleset === setting.ruleset && rosterPanel(draft, draft.roster, troops),
     isAdventure(setup) ? adventureEditor(setup, setting, troops) : sidesEditor(setup, troops),
   );
-  const aside = h("div.stack.aside", review.element, question.element);
+  // Warnings come and go as one types, so they stand where they move no button.
+  const aside = h("div.stack.aside", question.element, review.element);
   const made = form(submit, h("div.with-aside.builder", { oninput: () => saveDraft(draft) }, editor, aside));
   // Enter in a field presses the form's first submit button, which must ask the question and start no scene.
   made.prepend(h("button", { type: "submit", hidden: true }));

@@ -30,6 +30,7 @@ export function sourcesPanel(draft, signal) {
   const chips = [...EXAMPLES].map(([name, label]) =>
     button(label, async () => openSetup(await example(name), `Opened the example “${label}”.`)),
   );
+  chips[0].classList.add("showcase");
   const earlier = (draft.earlier ?? []).map((setup) => {
     const sides = troopsOf(setup).map((troop) => troop.name);
     const name = setup.name ?? sides.slice(0, 2).join(" against ");
@@ -43,7 +44,6 @@ export function sourcesPanel(draft, signal) {
     h(
       "div.chips",
       h("span.kicker", "Start from"),
-      button("Blank", blank),
       chips,
       button("A roster", async () =>
         open(new File([await getFile("/page/examples/roster.csv")], "roster.csv")),
@@ -51,6 +51,7 @@ export function sourcesPanel(draft, signal) {
       button("A stat block", () => pasteDialog(rosterTaker(draft)), {
         name: "Paste a stat block or a table",
       }),
+      button("Blank", blank),
     ),
     dropZone({
       title: "Drop or choose a file",

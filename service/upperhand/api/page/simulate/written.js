@@ -103,7 +103,9 @@ export function editable(resolved) {
     /** @type {Api["Contestant"][]} */
     const contestants = [];
     for (const entrant of side.contestants) {
-      const copy = { ...entrant, id: undefined, character: undefined };
+      // An id that someone chose may be named in a plan.
+      const id = /^c\d+$/.test(entrant.id) ? undefined : entrant.id;
+      const copy = { ...entrant, id, character: undefined };
       const last = contestants.at(-1);
       if (last && likeness(last) === likeness(copy)) last.count = (last.count ?? 1) + 1;
       else contestants.push(copy);

@@ -83,15 +83,6 @@ export class Fields {
     return this.#input(key, label, read, extras);
   }
 
-  /** What the table's dice showed, such as `3 5 2`, or a card. @param {Key} key @param {string} label @param {Extras} [extras] */
-  roll(key, label, extras = {}) {
-    const read = (/** @type {string} */ text) => {
-      const faces = text.split(/[\s,]+/).filter(Boolean);
-      return { value: faces.length > 1 ? faces : faces[0] };
-    };
-    return this.#input(key, label, read, extras);
-  }
-
   /**
    * `options` may be a function, to follow what is typed elsewhere.
    * @param {Key} key @param {string} label @param {readonly Option[] | (() => readonly Option[])} options @param {Extras} [extras]
