@@ -43,7 +43,7 @@ class Firefox:
         self._use('//input[@type="file"]', lambda it: it.send_keys(str(path)))
 
     def sees(self, text):
-        self._use(f'//main[contains(., "{text}")]', lambda _: None)
+        self._use(f'//main[contains(., "{text}") or .//input[@value="{text}"]]', lambda _: None)
         assert self.run("return window.errors") == []
 
     def _use(self, xpath, action):

@@ -29,16 +29,16 @@ def test_contests_are_renamed_tagged_filtered_and_told_from_their_forks(page, se
 
     arrive(page, server, f"/play/{table.id}")
     press(page, "Name and tags")
-    submit_dialog(page, "Save", Name="Ambush at the ford", Tags="Thaw, Session 4")
+    submit_dialog(page, "Save", Name="Ambush at the ford", Tags="Thaw 1/2, Session 4")
     expect(page.locator("h1")).to_have_text("Ambush at the ford")
-    page.get_by_role("link", name="Thaw").click()
+    page.get_by_role("link", name="Thaw 1/2").click()
     rows = page.locator(".listing > li")
     expect(rows).to_have_count(1)
     press(page, "Recap of this tag")
     expect(page.get_by_role("dialog")).to_contain_text(table.read("/recap")["text"])
     with page.expect_download() as saving:
         press(page, "Save as Markdown")
-    assert saving.value.path().read_text() == client.get("/v1/tags/Thaw/recap").json()["markdown"]
+    assert saving.value.path().read_text() == client.get("/v1/tags/Thaw 1%2F2/recap").json()["markdown"]
     page.keyboard.press("Escape")
 
     page.get_by_text("Filters").click()
@@ -173,3 +173,16 @@ def test_an_example_replaces_a_typed_world_only_when_that_is_confirmed(page, ser
     submit_dialog(page, "Replace it")
     settle(page)
     expect(field(page, "Name")).to_have_value("High fantasy")
+
+
+def test_a_world_that_was_changed_elsewhere_is_replaced_only_at_the_second_press(page, server, client):
+    path = "/v1/worlds/" + client.post("/v1/worlds", json={"name": "Fen"}).json()["id"]
+    arrive(page, server, path.removeprefix("/v1"))
+    client.put(path, json={"name": "Fen", "budget": 5}).raise_for_status()
+    field(page, "Point budget").fill("9")
+    press(page, "Save the world")
+    expect(page.get_by_text("changed elsewhere")).to_be_visible()
+    assert client.get(path).json()["world"]["budget"] == 5
+    press(page, "Save the world")
+    page.wait_for_url(re.compile("library/worlds"))
+    assert client.get(path).json()["world"]["budget"] == 9

@@ -17,7 +17,7 @@ def firefox(tmp_path_factory):
 def test_a_fight_is_simulated_replayed_forked_and_played_out(firefox, server):
     firefox.open(f"{server.url}/#key={server.key}")
     firefox.drop(EXAMPLES / "duel.json")
-    firefox.sees("Knight")
+    firefox.sees("Knight against orc")
     firefox.press("Simulate")
     firefox.press("Watch a typical fight")
     firefox.press("Step on")

@@ -13,6 +13,7 @@ import { characterTools } from "./character-tools.js";
 import { allTags } from "./filing.js";
 import { recordPanel } from "./recaps.js";
 import { confirmDelete, shelfRow } from "./shelves.js";
+import { worldName } from "./travel.js";
 
 const PAGE_EVENTS = 50;
 
@@ -45,7 +46,7 @@ export async function characterScreen({ params: [id], signal }) {
   /** @param {Api["CharacterState"]} character */
   async function draw(character) {
     const { name, world, ruleset, cost, version } = (stored.state = character);
-    const note = [capital(ruleset), world.world.name ?? "Plain rules", count(cost, "point")].join(" · ");
+    const note = [capital(ruleset), worldName(world), count(cost, "point")].join(" · ");
     const drop = () => confirmDelete("characters", character, () => go("/library/characters"));
     const kicker = h("a", { href: "#/library/characters" }, "Characters");
     refill(head, pageHead({ kicker, title: name, note }, iconButton("trash", `Delete ${name}`, drop)));

@@ -1,7 +1,7 @@
 // How a contest is filed: its name, its tags, and what it was copied from.
 
 import { get, getAll, patch } from "../core/api.js";
-import { h, refill } from "../core/dom.js";
+import { fill, h, refill } from "../core/dom.js";
 import { isGm, isInCharge, isOwner } from "../core/session.js";
 import { badge, notice, pageHead } from "../ui/blocks.js";
 import { iconButton } from "../ui/buttons.js";
@@ -27,7 +27,11 @@ export function filingMarks({ tags = [], origin_kind, origin_at, origin_path }) 
   return [
     origin &&
       (isOwner() && original
-        ? h("a.badge.warn", { href: original }, `${origin}: see the original`)
+        ? h(
+            "a.badge.warn",
+            { href: original, title: "See the original", "aria-label": `${origin}: see the original` },
+            origin,
+          )
         : badge(origin, "warn")),
     tags.map(tag),
   ];
@@ -63,7 +67,11 @@ export async function filedHead({ state, kicker, note, signal }, ...actions) {
     const title = (filed ?? state).name ?? "Unnamed contest";
     const edit =
       filed && isInCharge() && iconButton("edit", "Name and tags", () => filingDialog(filed, draw));
-    const head = pageHead({ kicker, title, note }, edit, actions);
+    const head = pageHead({ kicker, title, note }, actions);
+    const heading = head.querySelector("h1");
+    const line = h("div.title-line");
+    heading?.replaceWith(line);
+    fill(line, heading, edit);
     head.firstElementChild?.append(h("div.badges.filed", filed && filingMarks(filed)));
     refill(element, head);
   };

@@ -3,7 +3,6 @@
 import { get, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count, percent, reason, whole } from "../core/format.js";
-import { panel } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
@@ -55,7 +54,7 @@ export function recordPanel(path, tags, signal) {
     new Fields(query).select("tag", "Record in", [["", "All contests"], ...options], { bare: true });
   if (filter) filter.addEventListener("change", read);
   void read();
-  return panel("Record", filter, body);
+  return h("section.panel", h("div.panel-head", h("h2", "Record"), filter), body);
 }
 
 /** @param {Api["CharacterRecord"]} record */
@@ -66,7 +65,7 @@ function recordView(record) {
   const facts = [
     ["Contests", whole(contests), ends.filter(Boolean).join(", ")],
     ["Actions", whole(record.actions)],
-    ["Hit rate", hit_rate === null ? "None" : percent(hit_rate, 0), `${whole(hits)} of ${whole(attacks)}`],
+    ["Hit rate", hit_rate === null ? "–" : percent(hit_rate, 0), `${whole(hits)} of ${whole(attacks)}`],
     ["Damage dealt", whole(record.damage_dealt), `${count(record.foes_downed, "foe")} downed`],
     ["Damage taken", whole(record.damage_taken)],
     ["Healing given", whole(record.healing_given), `${whole(record.healing_received)} received`],

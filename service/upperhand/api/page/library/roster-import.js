@@ -1,8 +1,9 @@
 // Storing the rows of a roster as characters.
 
-import { ask, getAll, post } from "../core/api.js";
+import { getAll, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, listed } from "../core/format.js";
+import { readRoster, rosterDialog } from "../sheets/roster-preview.js";
 import { worldOptions } from "../sheets/world-form.js";
 import { button } from "../ui/buttons.js";
 import { closeDialogs, formDialog } from "../ui/dialog.js";
@@ -13,53 +14,54 @@ import { toast } from "../ui/toast.js";
 const MOST_NAMED = 6;
 
 /** It stays as it was chosen, in plain sight. @type {{world?: string}} */
-const query = {};
+const home = {};
 
 /** @param {() => unknown} refresh @param {AbortSignal} signal */
 export async function rosterImport(refresh, signal) {
   const worlds = await worldOptions(signal);
-  if (!worlds.some(([id]) => id === query.world)) delete query.world;
+  if (!worlds.some(([id]) => id === home.world)) delete home.world;
 
-  const storeAll = async (/** @type {File} */ file) => {
+  /** @param {File} file @param {import("../core/api.js").Query} query */
+  const storeAll = async (file, query) => {
     /** @type {Api["StoredRoster"]} */
     const { characters, warnings } = await post("/v1/rosters/import", file, { query });
     toast([`Stored ${count(characters.length, "character")}.`, ...warnings].join(" "));
     await refresh();
   };
-  const open = async (/** @type {File} */ file) => {
-    /** @type {[Api["Roster"], Api["Entry"][]]} */
-    const [roster, stored] = await Promise.all([
-      ask("/v1/rosters", file, { query }),
-      getAll("/v1/characters", { query: { limit: 2000 } }),
-    ]);
+  /** @type {import("../sheets/roster-preview.js").Taker["take"]} */
+  const take = async (roster, file, query) => {
+    /** @type {Api["Entry"][]} */
+    const stored = await getAll("/v1/characters", { query: { limit: 2000 } });
     const names = new Set(stored.map((each) => folded(each.name)));
     const { true: again = [], false: fresh = [] } = Object.groupBy(
       roster.characters,
       (each) => `${names.has(folded(each.name))}`,
     );
-    if (again.length === 0) return storeAll(file);
+    if (again.length === 0) return storeAll(file, query);
     const storeFresh = async () => {
       const wanted = fresh.length;
       try {
         // One that is stored leaves the list, so that pressing again after a refusal doubles nobody.
         for (; fresh.length > 0; fresh.shift()) {
-          await post("/v1/characters", { ...query, ruleset: roster.ruleset, character: fresh[0] });
+          await post("/v1/characters", { ...home, ruleset: roster.ruleset, character: fresh[0] });
         }
       } finally {
         await refresh();
       }
       if (wanted) toast([`Stored ${count(wanted, "character")}.`, ...roster.warnings].join(" "));
     };
-    askAboutTwins(again, fresh.length, storeFresh, () => storeAll(file));
+    askAboutTwins(again, fresh.length, storeFresh, () => storeAll(file, query));
   };
+  const taker = { query: home, action: "Store them", take };
   return h(
     "div.sources.importing",
-    worlds.length > 0 && new Fields(query).select("world", "Import into", [["", "Plain rules"], ...worlds]),
+    worlds.length > 0 && new Fields(home).select("world", "Import into", [["", "Plain rules"], ...worlds]),
     dropZone({
       title: "Drop or choose a roster",
       note: "Each row of a CSV or xlsx file becomes a character",
-      accept: ".csv,.tsv,.txt,.xlsx",
-      open,
+      accept: ".csv,.tsv,.txt,.md,.xlsx,.json",
+      open: (file) => readRoster(file, taker),
+      remedy: (file) => button("Say which column is which", () => rosterDialog(file, taker)),
       signal,
     }),
   );

@@ -11,10 +11,15 @@ const PARTS = {
   cards: ["power_kinds", "powers", "drawbacks", "max_powers", "max_power_level", "power_costs", "deck"],
 };
 
+/** @param {Api["WorldCopy"]} copy */
+const isPlain = ({ id, world }) => !id && Object.keys(world).every((key) => key === "ruleset");
+
+/** @param {Api["WorldCopy"]} copy */
+export const worldName = (copy) => copy.world.name ?? (isPlain(copy) ? "Plain rules" : "An unnamed world");
+
 /** No world is chosen at first. @param {Api["CharacterState"]} character @returns {import("./character-tools.js").Tool} */
 export function travelTool(character) {
   const here = character.world;
-  const isPlain = !here.id && Object.keys(here.world).every((key) => key === "ruleset");
   return {
     typed: { type: "visit" },
     body: async (fields) => {
@@ -22,9 +27,9 @@ export function travelTool(character) {
       /** @type {Api["StoredWorld"][]} */
       const worlds = await Promise.all(others.map(([id]) => get(`/v1/worlds/${id}`)));
       const options = others.filter((_, index) => admits(worlds[index].world, character));
-      if (!isPlain) options.push([PLAIN, "Plain rules"]);
+      if (!isPlain(here)) options.push([PLAIN, "Plain rules"]);
       return [
-        h("p.muted", `Now in: ${here.world.name ?? (isPlain ? "Plain rules" : "a world with no name")}.`),
+        h("p.muted", `Now in: ${worldName(here)}.`),
         fields.select("world", "To the world", [
           ["", options.length ? "Choose one" : "No other takes them"],
           ...options,

@@ -1,7 +1,7 @@
 // Create or edit a world.
 
 import { go } from "../core/address.js";
-import { get, post, put } from "../core/api.js";
+import { get, post, Problem, put } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { RULESETS } from "../sheets/traits.js";
 import { worldForm } from "../sheets/world-form.js";
@@ -20,8 +20,19 @@ export async function worldScreen({ params: [id], signal }) {
   const examples = stored ? [] : (await get("/v1/examples/worlds", { signal })).items;
   const editor = h("div");
 
+  /** @param {unknown} error */
+  const warnIfStale = async (error) => {
+    if (!stored || !(error instanceof Problem) || error.code !== "stale_version") throw error;
+    stored.version = (await get(`/v1/worlds/${id}`, { signal })).version;
+    throw new Problem({
+      detail: "This world was changed elsewhere meanwhile. Save again to replace that with yours.",
+    });
+  };
   const save = async (/** @type {Api["World"]} */ world) => {
-    if (stored) await put(`/v1/worlds/${id}`, world, { query: { expected_version: stored.version } });
+    if (stored)
+      await put(`/v1/worlds/${id}`, world, { query: { expected_version: stored.version } }).catch(
+        warnIfStale,
+      );
     else await post("/v1/worlds", world);
     toast(`Saved ${world.name}.`);
     go("/library/worlds");

@@ -7,7 +7,6 @@ const UNSHOWN_FIELDS = ["actor", "type", "only", "granted"];
 
 /** @type {[RegExp, string][]} */
 const REWORDINGS = [
-  [/ \(c\d+\)/g, ""],
   [/choose one that awaiting lists(, or none)?/, "choose another"],
   [/petition with scope next_roll/, "ask for “My next roll”"],
   [/the contest awaits (\w+)( from .+)?; send that/, "the table is waiting for another move$2"],
@@ -18,7 +17,11 @@ const REWORDINGS = [
 /** @param {string} text @param {Api["State"]} state */
 export function atTheTable(text, state) {
   const cast = castOf(state);
-  return REWORDINGS.reduce((said, [pattern, words]) => said.replace(pattern, words), text).replace(
+  const named = state.contestants.reduce(
+    (said, { id, name }) => said.split(`${name} (${id})`).join(cast.name(id)),
+    text,
+  );
+  return REWORDINGS.reduce((said, [pattern, words]) => said.replace(pattern, words), named).replace(
     /(?<=\b(?:of|plays) )c\d+(?:, c\d+)*/g,
     (ids) => ids.split(", ").map(cast.name).join(", "),
   );

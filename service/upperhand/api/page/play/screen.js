@@ -76,7 +76,7 @@ export async function playScreen({ params: [id], signal }) {
 
 /**
  * Others may have moved on at once, so the last step's results stay in sight beside the newest rolls. Its
- * first is that of whoever moved.
+ * first is that of whoever moved, unless tactics played it all.
  * @param {Api["Event"][]} events
  */
 function lastResults(events) {
@@ -84,7 +84,11 @@ function lastResults(events) {
   const results = ["undo", "reopened"].includes(newest.type)
     ? [newest]
     : standing(events).filter((event) => RESULTS.includes(event.type));
-  const [first, ...rest] = results.filter((event) => event.step === results.at(-1)?.step);
+  const latest = results.filter((event) => event.step === results.at(-1)?.step);
+  const isOwn = ![undefined, "auto"].includes(
+    events.find((each) => each.seq === latest[0]?.step)?.command?.type,
+  );
+  const [first, ...rest] = latest.length > MOST_RESULTS && !isOwn ? latest.slice(-1) : latest;
   const skipped = rest.length + 1 - MOST_RESULTS;
   return (
     first &&
