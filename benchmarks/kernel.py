@@ -1,8 +1,15 @@
 """The kernel on one core, beside the other ways to get the same answer."""
 
 import json
+import os
 import random
-from functools import cache
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from statistics import median
 from typing import Any
 
 import d20
@@ -11,10 +18,13 @@ import msgspec
 
 from benchmarks import baseline
 from benchmarks.harness import EXAMPLES, Report, best_seconds
-from upperhand.kernel import engine
+from benchmarks.released import released_kernel, released_path, released_sources
+from upperhand.kernel import adventures, engine
 from upperhand.kernel.packing import pack_setup
+from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.rules.setup.resolve import resolve
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.setups import ResolvedSetup, Setup
 
 TARGETS = {"duel": 150, "skirmish": 120}
 OTHERS = ("bridge-ambush", "witch-hunt", "combat-cooking", "swordplay")
@@ -23,33 +33,98 @@ DUEL_WIN_RATE = 0.38771652
 TRIALS_FOR_A_TENTH = round(DUEL_WIN_RATE * (1 - DUEL_WIN_RATE) * (1.96 / 0.001) ** 2)
 
 
+class Timed:
+    """A set-up, with the number of its trials that has about so many exchanges."""
+
+    def __init__(self, setup: Any, exchanges: int) -> None:
+        self.setup = setup
+        self.packed = pack_setup(setup if isinstance(setup, ResolvedSetup) else resolved(setup))
+        self.trials = max(1, exchanges * 100 // engine.run(self.packed, 1, 0, 100).exchanges)
+        self.exchanges = engine.run(self.packed, 1, 0, self.trials).exchanges
+
+    def seconds(self) -> float:
+        """With the details that a simulation counts."""
+        return processor_seconds(partial(engine.run, self.packed, 1, 0, self.trials, details=True))
+
+    def per_exchange(self) -> float:
+        return self.seconds() / self.exchanges
+
+
 def run(report: Report) -> None:
-    exchanges, repeats = (100_000, 2) if report.quick else (3_000_000, 9)
+    exchanges, turns = (100_000, 3) if report.quick else (2_000_000, 11)
+    timed = {name: Timed(example(name), exchanges) for name in (*TARGETS, *OTHERS, "dragon", "rooftop")}
     rates = {}
+    for name, each in timed.items():
+        seconds = min(each.seconds() for _ in range(turns))
+        rates[name] = each.trials / seconds
+        report.figure(f"{name}: kernel", rates[name], "trials/s")
+        report.figure(f"{name}: kernel", each.exchanges / seconds, "exchanges/s")
+    with released_kernel() as released:
+        for name in (*TARGETS, *OTHERS):
+            each = timed[name]
+            times = median(in_turns(partial(released, each.setup, each.trials), each.seconds, turns))
+            report.figure(f"{name}: against 0.1.0", times, "times", at_least=1.3 if name in TARGETS else None)
     for name, target in TARGETS.items():
-        setup = example(name)
-        # Taken in turns, so that a change in the machine's speed touches both.
-        pairs = [(kernel_rates(setup, exchanges), baseline_rate(setup, exchanges)) for _ in range(repeats)]
-        (trials, per_second), plain = max(each[0] for each in pairs), max(each[1] for each in pairs)
-        rates[name] = trials, plain
-        report.figure(f"{name}: kernel", trials, "trials/s")
-        report.figure(f"{name}: kernel", per_second, "exchanges/s")
-        report.figure(f"{name}: baseline.py", plain, "trials/s")
-        report.figure(f"{name}: kernel against baseline.py", trials / plain, "times", at_least=target)
-    for name in OTHERS:
-        trials, per_second = max(kernel_rates(example(name), exchanges) for _ in range(repeats))
-        report.figure(f"{name}: kernel", trials, "trials/s")
-        report.figure(f"{name}: kernel", per_second, "exchanges/s")
+        each = timed[name]
+        times = in_turns(partial(baseline_seconds, each.setup, each.trials), each.seconds, turns)
+        report.figure(f"{name}: against baseline.py, lowest turn", min(times), "times")
+        report.figure(f"{name}: against baseline.py, median", median(times), "times", at_least=target)
+        report.figure(f"{name}: against baseline.py, highest turn", max(times), "times")
 
-    small, large = (
-        max(kernel_rates(battle(size), exchanges) for _ in range(repeats))[1] for size in (20, 200)
-    )
-    report.figure("cost per exchange, 200 contestants against 20", small / large, "times", at_most=3)
+    share = median(in_turns(timed["skirmish"].per_exchange, timed["dragon"].per_exchange, turns))
+    report.figure("dragon: exchanges a second, of the skirmish's", 100 * share, "%", at_least=40)
+    sizes(report, exchanges, turns)
+    adventure(report, exchanges, turns)
+    other_ways(report, exchanges, rates["duel"])
+    if not report.quick:
+        first_compile(report)
 
+
+def in_turns(one: Callable[[], float], other: Callable[[], float], turns: int) -> list[float]:
+    """One time over another, taken in turns so that a change in the machine's speed touches both."""
+    return [one() / other() for _ in range(turns)]
+
+
+def processor_seconds(work: Callable[[], object]) -> float:
+    began = time.thread_time()
+    work()
+    return time.thread_time() - began
+
+
+def sizes(report: Report, exchanges: int, turns: int) -> None:
+    for name, scaled, size in (("skirmish", battle, 20), ("dragon", lair, 8), ("dragon", lair, 24)):
+        small, large = Timed(scaled(size), exchanges), Timed(scaled(10 * size), exchanges)
+        times = median(in_turns(large.per_exchange, small.per_exchange, turns))
+        report.figure(
+            f"{name}: cost per exchange, {10 * size} contestants against {size}", times, "times", at_most=3
+        )
+
+
+def adventure(report: Report, exchanges: int, turns: int) -> None:
+    """Against the time that as many exchanges take in each of its fights alone."""
+    barrow = resolve_adventure(msgspec.convert(example("barrow"), Adventure))
+    play = partial(adventures.run, adventures.pack_adventure(barrow), 1, 0, exchanges // 100)
+    fights = [
+        (Timed(scene.setup, tally.fight.exchanges), tally.fight.exchanges)
+        for scene, tally in zip(barrow.scenes, play().scenes, strict=True)
+        if tally.fight
+    ]
+
+    def alone() -> float:
+        return sum(each.per_exchange() * count for each, count in fights)
+
+    seconds = min(processor_seconds(play) for _ in range(turns))
+    report.figure("barrow: kernel", exchanges // 100 / seconds, "trials/s")
+    share = median(in_turns(alone, partial(processor_seconds, play), turns))
+    report.figure("barrow: exchanges a second, of its fights' alone", 100 * share, "%", at_least=80)
+
+
+def other_ways(report: Report, exchanges: int, kernel_rate: float) -> None:
     fighters, scripted = baseline.read_fighters(example("duel")), exchanges // 1500
     by_d20 = scripted / best_seconds(lambda: [duel_with_d20(fighters) for _ in range(scripted)])
-    report.figure("duel: a script on d20", by_d20, "trials/s")
-    for name, rate in zip(("kernel", "baseline.py", "d20"), (*rates["duel"], by_d20), strict=True):
+    plain = exchanges / min(baseline_seconds(example("duel"), exchanges) for _ in range(3))
+    for name, rate in (("kernel", kernel_rate), ("baseline.py", plain), ("a script on d20", by_d20)):
+        report.figure(f"duel: {name}", rate, "trials/s")
         report.figure(
             f"duel to 0.1 point ({TRIALS_FOR_A_TENTH:,} trials): {name}", TRIALS_FOR_A_TENTH / rate, "s"
         )
@@ -57,8 +132,30 @@ def run(report: Report) -> None:
     report.figure("that solution's error", abs(duel_with_icepool(fighters) - DUEL_WIN_RATE), at_most=1e-6)
 
 
+def first_compile(report: Report) -> None:
+    """The shell's whole run, with no kernel cached."""
+
+    def seconds(name: str, prelude: str = "") -> float:
+        script = f"{prelude}\nfrom upperhand.cli.main import main; main()"
+        command = [sys.executable, "-c", script, "simulate", str(EXAMPLES / f"{name}.json"), "--json"]
+        with tempfile.TemporaryDirectory() as empty:
+            environment = os.environ | {"UPPERHAND_CACHE_DIR": empty}
+            return best_seconds(partial(subprocess.check_output, command, env=environment), repeats=1)
+
+    with released_sources() as folders:
+        released, duel = seconds("duel", released_path(folders)), seconds("duel")
+    report.figure("the first duel, with no kernel cached", duel, "s")
+    report.figure("the same, against 0.1.0", duel / released, "times", at_most=0.5)
+    for name in ("dragon", "rooftop"):
+        report.figure(f"the first {name}, with no kernel cached", seconds(name), "s")
+
+
 def example(name: str) -> Any:
     return json.loads((EXAMPLES / f"{name}.json").read_text())
+
+
+def resolved(setup: Any) -> ResolvedSetup:
+    return resolve(msgspec.convert(setup, Setup))
 
 
 def battle(size: int) -> Any:
@@ -70,19 +167,20 @@ def battle(size: int) -> Any:
     return setup
 
 
-def kernel_rates(setup: Any, exchanges: int) -> tuple[float, float]:
-    """Trials and exchanges a second, over about so many exchanges."""
-    packed = pack_setup(resolve(msgspec.convert(setup, Setup)))
-    trials = max(1, exchanges * 100 // engine.run(packed, 1, 0, 100).exchanges)
-    tallies = []
-    seconds = best_seconds(lambda: tallies.append(engine.run(packed, 1, 0, trials)), repeats=1)
-    return trials / seconds, tallies[0].exchanges / seconds
+def lair(size: int) -> Any:
+    """The dragon's lair, with everyone copied until there are so many."""
+    setup = example("dragon")
+    everyone = [each for side in setup["sides"] for each in side["contestants"]]
+    times = size // sum(each.get("count", 1) for each in everyone)
+    for each in everyone:
+        each["count"] = times * each.get("count", 1)
+    return setup
 
 
-def baseline_rate(setup: Any, exchanges: int) -> float:
-    fighters, rng = baseline.read_fighters(setup), random.Random(1)
-    trials = exchanges // (400 * len(fighters))
-    return trials / best_seconds(lambda: [baseline.play(fighters, rng) for _ in range(trials)], repeats=1)
+def baseline_seconds(setup: Any, trials: int) -> float:
+    """What so many trials would take, going by a hundredth of them."""
+    fighters, rng, played = baseline.read_fighters(setup), random.Random(1), max(1, trials // 100)
+    return processor_seconds(lambda: [baseline.play(fighters, rng) for _ in range(played)]) * trials / played
 
 
 def duel_with_d20(fighters: list[baseline.Fighter]) -> int:

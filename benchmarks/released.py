@@ -15,10 +15,8 @@ COMMIT = "3a88110"
 FOLDERS = ("schemas", "service", "workers")
 REPOSITORY = Path(__file__).parent.parent
 
-# Every folder named `upperhand` on the path is part of the package, so this tree's are taken off it.
 _TIMER = """
-import json, pathlib, sys, time
-sys.path = sys.argv[1:] + [each for each in sys.path if not pathlib.Path(each, "upperhand").is_dir()]
+import json, sys, time
 import msgspec
 from upperhand.kernel import engine, packing
 from upperhand.rules.resolve import resolve
@@ -43,11 +41,17 @@ def released_sources() -> Iterator[list[str]]:
         yield [str(Path(folder, name)) for name in FOLDERS]
 
 
+def released_path(folders: list[str]) -> str:
+    """Code that takes this tree off the path, where every folder named `upperhand` is part of the package."""
+    others = "[each for each in sys.path if not pathlib.Path(each, 'upperhand').is_dir()]"
+    return f"import pathlib, sys; sys.path = {folders!r} + {others}"
+
+
 @contextmanager
 def released_kernel() -> Iterator[Callable[[Any, int], float]]:
     """Gives the processor seconds that so many trials of a set-up take."""
     with released_sources() as folders:
-        command = [sys.executable, "-c", _TIMER, *folders]
+        command = [sys.executable, "-c", released_path(folders) + _TIMER]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
             def seconds(setup: Any, trials: int) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from upperhand.kernel import engine, exchange, loop, machine, records
 from upperhand.kernel.draws import signed
 from upperhand.kernel.reading import tally_of
-from upperhand.kernel.records import WORD_BYTES
+from upperhand.kernel.records import LINE_BYTES, WORD_BYTES
 
 
 class OutOfBounds(AssertionError):
@@ -73,12 +73,10 @@ class CheckedMemory:
         return type("Record", (), {"__slots__": ("address",), "__init__": start, **fields})
 
     def move_bytes(self, to, source, count):
-        # A whole block is copied to a list that is as long, and back.
-        ends = [self.locate(address) for address in (to, source)]
-        for address, (index, _, _) in zip((to, source), ends, strict=True):
-            if count and index:
+        if count > LINE_BYTES:
+            for address in (to, source):
                 self.in_list(address, count - WORD_BYTES)
-        (to, _, _), (source, _, _) = ends
+        to, source = (self.locate(address)[0] for address in (to, source))
         length = count // WORD_BYTES
         self.words[to : to + length] = self.words[source : source + length]
 
@@ -100,6 +98,11 @@ class CheckedMemory:
                 own = item(values, lane).value
                 item(counts, lane).value = sum(other > own for other in others)
 
+        def close_up(start, gone):
+            values = [item(start, lane).value for lane in range(records.LANES + 1)]
+            for lane in range(records.LANES):
+                item(start, lane).value = values[lane + (values[lane] >= gone)]
+
         def folded_product(first, second):
             product = (first % 2**64) * (second % 2**64)
             return signed(product ^ product >> 64)
@@ -110,6 +113,7 @@ class CheckedMemory:
             "byte_at": lambda start, index: Byte(self.tables[start][index]),
             "address_of": lambda record: record.address,
             "move_bytes": self.move_bytes,
+            "close_up": close_up,
             "count_greater": count_greater,
             "keep_rolled": lambda: None,
             "wrapping_sum": lambda first, second: signed(first + second),
@@ -139,7 +143,7 @@ def rebound(function, stand_ins, copies):
 def run_checked(packed, seed, first, count=1):
     """The tally that `engine.run` gives with details, and the trace of every exchange."""
     words = packed.image.load()
-    address = engine.ask(packed, words, seed, first, count, {"wants_details": 1}).ctypes.data
+    address = engine.ask(packed, words, seed, first, count, {}).ctypes.data
     stand_ins, trace, copies = CheckedMemory(packed, words).operations(), [], {}
     settle = rebound(exchange.settle, stand_ins, copies)
 

@@ -19,9 +19,9 @@ def packed_fight(sheet=SHEET, **terms):
 
 
 def with_field(packed, name, change):
-    """The field is the first record."""
     words = packed.image.words.copy()
-    words[records.FIELD.names.index(name)] += change
+    (field,) = (place for place, layout, _ in packed.image.extents if layout is records.FIELD)
+    words[packed.image.index_of(field) + records.FIELD.names.index(name)] += change
     return packed._replace(image=packed.image._replace(words=words))
 
 
@@ -37,7 +37,7 @@ def test_the_checked_build_stays_in_bounds_and_plays_as_the_compiled_one():
 
 def test_a_plain_fight_needs_only_the_plain_build_and_plays_the_same_in_any():
     packed = packed_fight()
-    assert (packed.build.reach, packed_fight(order="winner").build.reach) == ("plain", "full")
+    assert (packed.build.reach, packed_fight(order="winner").build.reach) == ("plain", "usual")
     tally = engine.run(packed, SEED, 0, 5, details=True)
     assert run_checked(packed, SEED, 0, 5)[0] == tally
     assert (
@@ -48,7 +48,7 @@ def test_a_plain_fight_needs_only_the_plain_build_and_plays_the_same_in_any():
 
 def test_the_checked_build_refuses_to_read_past_a_list():
     with pytest.raises(OutOfBounds):
-        run_checked(with_field(packed_fight(), "standing", 1), SEED, 0)
+        run_checked(with_field(packed_fight(), "standing", 40), SEED, 0)
 
 
 def test_a_disagreement_names_its_exchange():

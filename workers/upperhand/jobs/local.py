@@ -35,7 +35,7 @@ def run_locally(
 
     `on_stage` gets each finished stage's counts. It and `on_progress` are called on the caller's thread.
     """
-    warm_up()
+    warm_up(may_compile=False)
     threads = threads or usable_cores()
     stages, ledger = plan.stages(), Ledger()
     counts: Any = None

@@ -46,23 +46,25 @@ class Played:
 def play(stage: Stage[Any], start: int, end: int, seconds: float) -> Played:
     """Play from `start` towards `end` on the stage's line of trials, for about `seconds` at most."""
     began = time.perf_counter()
-    deadline = began + seconds
     counts: dict[int, AnyCount] = {}
     reached = start
     while reached < end:
         index, offset = divmod(reached, stage.trials)
         wanted = min(stage.trials - offset, end - reached)
-        counts[index] = _play_cell(stage.cell(index), stage.first + offset, wanted, deadline)
+        cell = stage.cell(index)
+        packs = [_pack(cell.start), *([_pack(cell.baseline)] if isinstance(cell, Pair) else [])]
+        # The first of its kind may have to be compiled, which says nothing of what a trial costs.
+        began += _seconds_to_load(packs)
+        counts[index] = _play_cell(cell, packs, stage.first + offset, wanted, began + seconds)
         reached += counts[index].trials
-        if time.perf_counter() >= deadline:
+        if time.perf_counter() >= began + seconds:
             break
     return Played(reached, counts, time.perf_counter() - began)
 
 
-def _play_cell(cell: AnyCell, first: int, wanted: int, deadline: float) -> AnyCount:
+def _play_cell(cell: AnyCell, packs: list[AnyPacked], first: int, wanted: int, deadline: float) -> AnyCount:
     """Count up to `wanted` trials from `first`: at least one, and no more once the deadline has passed."""
-    packed = _pack(cell.start)
-    counter, most = _counter(cell, packed), wanted
+    packed, counter, most = packs[0], _counter(cell, packs), wanted
     if isinstance(packed, PackedAdventure):
         most = MAX_KEPT_WORDS // (
             len(packed.rows) + max(len(each.contest.sheets) for each in _fights(packed))
@@ -91,15 +93,17 @@ def _worst_cost(contest: Contest) -> int:
 
 def _pack(start: StartingPoint) -> AnyPacked:
     source = start.source
-    packed: AnyPacked
     if isinstance(source, ResolvedAdventure):
-        packed = adventures.pack_adventure(source)
-    else:
-        packed = pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
-    # Before any trial is timed, since the first of its kind may have to be compiled.
-    for fight in _fights(packed):
-        engine.load(fight.build)
-    return packed
+        return adventures.pack_adventure(source)
+    return pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
+
+
+def _seconds_to_load(packs: list[AnyPacked]) -> float:
+    began = time.perf_counter()
+    for packed in packs:
+        for fight in _fights(packed):
+            engine.load(fight.build)
+    return time.perf_counter() - began
 
 
 def _fights(packed: AnyPacked) -> list[Packed]:
@@ -112,9 +116,10 @@ def _run_each(packed: AnyPacked, seed: int, first: int, count: int) -> TrialOutc
     return engine.run_each(packed, seed, first, count)
 
 
-def _counter(cell: AnyCell, packed: AnyPacked) -> Counter:
+def _counter(cell: AnyCell, packs: list[AnyPacked]) -> Counter:
+    packed = packs[0]
     if isinstance(cell, Pair):
-        return _pair_counter(cell, packed)
+        return _pair_counter(cell, *packs)
     if isinstance(cell, Search):
         return _search_counter(cell, packed)
     if isinstance(packed, PackedAdventure):
@@ -122,8 +127,8 @@ def _counter(cell: AnyCell, packed: AnyPacked) -> Counter:
     return partial(engine.run, packed, cell.seed, details=cell.details)
 
 
-def _pair_counter(pair: Pair, packed: AnyPacked) -> Counter:
-    baseline, sides = _pack(pair.baseline), len(_fights(packed)[0].contest.setup.sides)
+def _pair_counter(pair: Pair, packed: AnyPacked, baseline: AnyPacked) -> Counter:
+    sides = len(_fights(packed)[0].contest.setup.sides)
 
     def by_side(winners: Any) -> list[int]:
         return list(map(int, np.bincount(winners[winners >= 0], minlength=sides)))

@@ -5,20 +5,22 @@ import os
 from functools import cache
 from importlib import import_module
 
-# Loading makes several hundred thousand lasting objects, which the collector would otherwise walk again and
-# again, and once more at exit.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+from upperhand.kernel.collecting import OBJECTS_BETWEEN_COLLECTIONS, seldom_collecting
+
+__all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "warm_up"]
 
 
 @cache
-def warm_up() -> None:
-    """Import numba, and compile the kernel or load it from its cache."""
+def warm_up(*, may_compile: bool = True) -> None:
+    """Import numba, and load the kernel's plainest build. Any other is loaded when a set-up first needs it.
+
+    Whoever has a set-up in hand may not need that build, and so should not wait for it to compile.
+    """
     # No linear algebra is done here, and the threads that numpy starts for it spin on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        import_module("upperhand.kernel.engine").load()
+    with seldom_collecting():
+        engine = import_module("upperhand.kernel.engine")
+        if may_compile or engine.is_compiled(engine.PLAINEST):
+            engine.load()
+        # Or all of it would be walked once more at exit.
         gc.freeze()
-    finally:
-        gc.set_threshold(*usual)

@@ -6,16 +6,18 @@ trial.
 """
 
 from collections.abc import Hashable, Iterator
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import engine, records
+from upperhand.kernel.cells import traits_at_risk
 from upperhand.kernel.draws import STRIDE, signed
 from upperhand.kernel.memory import Words
 from upperhand.kernel.packing import Packed, pack_setup
-from upperhand.kernel.reading import histogram, tally_of
+from upperhand.kernel.reading import having, histogram, tally_of
 from upperhand.rules.adventure import party
 from upperhand.rules.adventure.trial import first_contest, scene_setup
 from upperhand.rules.luck.chance import PLACES_PER_SCENE
@@ -76,17 +78,20 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
         each._replace(traits={name: unhurt_value(world, sheet, name) for name in each.traits})
         for sheet, each in zip(sheets, setting_out, strict=True)
     )
-    scenes = [
-        pack_setup(scene_setup(scene.setup, unhurt), is_scene=True) if scene.setup else None
-        for scene in adventure.scenes
-    ]
-    at_risk = {cell for scene in scenes if scene for cell in scene.at_risk}
+    setups = [scene.setup for scene in adventure.scenes]
+    everyone = (each for setup in setups if setup for side in setup.sides for each in side.contestants)
+    changing = traits_at_risk(world, everyone) | {
+        name
+        for now, full in zip(setting_out, unhurt, strict=True)
+        for name in now.traits
+        if now.traits[name] < full.traits[name]
+    }
+    scenes = [pack_setup(scene_setup(setup, unhurt), carried=changing) if setup else None for setup in setups]
     rows: list[Row] = []
     heroes = []
     for seat, (sheet, carried) in enumerate(zip(sheets, setting_out, strict=True)):
         hero = Hero(sheet, {}, {})
-        lowered = (name for name, value in carried.traits.items() if value < unhurt[seat].traits[name])
-        for name in sorted({*vitals(world), *lowered, *(name for each, name in at_risk if each == seat)}):
+        for name in sorted(changing):
             hero.traits[name] = len(rows)
             at_first = value_of(world, carried.traits, name)
             rows.append(Row((seat, name), at_first, unhurt_value(world, sheet, name)))
@@ -188,18 +193,16 @@ class _Day:
                 trials, carried = trials[can_stand], carried.compress(can_stand, axis=1)
             if not len(trials):
                 return 0, None
-            words, won = self._fight(packed, number, trials, carried, is_counted)
+            words, won = self._fight(packed, number, trials, carried)
             tally = tally_of(packed, words, details=True) if is_counted else None
         self.party[:, trials] = carried
         self.next[trials] = np.where(won, _index(scene.if_won), _index(scene.if_lost))
         return int(won.sum()), tally
 
-    def _fight(
-        self, packed: Packed, number: int, trials: Words, carried: Words, is_counted: bool
-    ) -> tuple[Words, Flags]:
+    def _fight(self, packed: Packed, number: int, trials: Words, carried: Words) -> tuple[Words, Flags]:
         words, numbers = packed.image.load(), trials + self.first
         results, rounds = np.zeros((2, len(trials)), np.int64)
-        ends = np.zeros((len(trials), len(packed.contest.sheets)), np.uint8)
+        fates = np.zeros((len(trials), len(packed.contest.sheets)), np.uint8)
         # What this scene has no use for is set down here, and taken up again.
         aside = np.zeros(len(self.packed.rows), np.int64)
         places = (packed.cells.get(row.cell) for row in self.packed.rows)
@@ -216,18 +219,16 @@ class _Day:
             "cells": cells,
             "results": results,
             "rounds": rounds,
-            "outs": ends,
+            "fates": fates,
         }
         asked = {name: array.ctypes.data for name, array in lists.items()} | {
             "cell_count": len(cells),
             "scene_stream": signed(number * PLACES_PER_SCENE * STRIDE),
-            "wants_details": is_counted,
         }
         engine.play(packed, words, self.seed, self.first, len(trials), asked)
         self.rounds[trials] += rounds
-        if is_counted:
-            for seat in range(len(self.packed.heroes)):
-                self.any_fell[trials[ends[:, seat] >= records.HAS_FALLEN]] = True
+        of_party = reduce(np.bitwise_or, fates.T[: len(self.packed.heroes)])
+        self.any_fell[trials] |= having(of_party, records.DOWN, records.REVIVED)
         return words, results == 1
 
     def _rest(self, carried: Words, rest: SceneRest) -> None:

@@ -5,30 +5,43 @@ compiling. `compiling` reads such a field as its constant, and drops what is wri
 """
 
 from collections.abc import Callable, Set
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from upperhand.kernel.records import names
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# A field may be listed only if play never makes it other than 0 while all that are left out start at 0.
-_OPTIONS = names(
-    "for_advantage only_winner_acts is_simultaneous is_opposed has_free_order may_push is_capped",
-    "is_mid_round is_resumed is_over known hindrance owes kind against harms uses is_conditional",
-    "effort_before effort_after more_handfuls first_attribute adds_margin never_clashes shown",
-)
-_WHOLE_FIGHTS = names(
-    "more_actions acts_from arrives last_arrival to_come is_back was_revived armor_stops_half",
-    "slot_bytes held added_modifier added_armor drain stuns condition next_effect",
-    "role when is_selective is_area recharged payer_count has_next_skill entered",
-)
+# A field may be listed only if play never makes it other than 0 while all of its group start at 0.
+_GROUPS = {
+    "moves": names("hindrance kind against harms uses is_conditional never_clashes adds_margin attribute"),
+    "terms": names(
+        "for_advantage only_winner_acts is_simultaneous is_opposed has_free_order is_mid_round",
+        "may_push owes effort_before effort_after",
+    ),
+    "table": names(
+        "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell"
+    ),
+    "whole": names(
+        "more_actions acts_from arrives last_arrival is_back was_revived armor_stops_half to_come",
+        "slot_bytes held added_modifier added_armor drain stuns condition next_effect",
+        "role when is_selective is_area meets_cover recharged",
+    ),
+    "rest": names("payer_count has_next_skill entered"),
+}
+# The groups that each reach takes in.
+_REACHES = {
+    "plain": (),
+    "usual": ("moves", "terms"),
+    "full": ("moves", "terms", "table"),
+    "whole": ("moves", "whole"),
+    "all": tuple(_GROUPS),
+}
 _TAXES = names("tax owes_tax")
-_OF_OTHER_RULESET = {False: names("backfire power_uses"), True: names("owes may_push is_capped payer_count")}
+_OF_CARDS, _OF_DICE = names("backfire power_uses"), names("owes may_push is_capped payer_count")
 
 
 class Build(NamedTuple):
-    """A `plain` build plays fresh fights on the usual terms, a `full` one any terms, a `rich` one all."""
-
     draws_cards: bool
     reach: str
 
@@ -37,22 +50,26 @@ class Build(NamedTuple):
         return f"{'cards' if self.draws_cards else 'dice'}_{self.reach}"
 
     @property
+    def is_rich(self) -> bool:
+        """Whether it plays whole fights."""
+        return "whole" in _REACHES[self.reach]
+
+    @property
     def left_out(self) -> list[str]:
-        left_out = _OF_OTHER_RULESET[self.draws_cards]
-        if self.reach != "rich":
-            left_out = left_out + _WHOLE_FIGHTS + ([] if self.draws_cards else _TAXES)
-        return left_out + _OPTIONS if self.reach == "plain" else left_out
+        foreign = _OF_DICE if self.draws_cards else _OF_CARDS + _TAXES * (not self.is_rich)
+        groups = (fields for group, fields in _GROUPS.items() if group not in _REACHES[self.reach])
+        return [*foreign, *chain.from_iterable(groups)]
 
     @property
     def constants(self) -> dict[str, int]:
-        facts = {"draws_cards": int(self.draws_cards), "is_rich": int(self.reach == "rich")}
+        facts = {"draws_cards": int(self.draws_cards), "is_rich": int(self.is_rich)}
         return dict.fromkeys(self.left_out, 0) | facts
 
 
-# Cards are seldom played without options, so a plain build of theirs would not repay its compiling.
+# The usual order of `cards` is among the terms, so a build of theirs without those would seldom serve.
 BUILDS = (
-    *(Build(False, reach) for reach in ("plain", "full", "rich")),
-    *(Build(True, reach) for reach in ("full", "rich")),
+    *(Build(False, reach) for reach in _REACHES),
+    *(Build(True, reach) for reach, groups in _REACHES.items() if "terms" in groups),
 )
 
 

@@ -14,7 +14,7 @@ def carry_in(run: Ref, field: Ref, index: int) -> None:
         keep_rolled()
         cell_at(item(run.cells, row).value).value = item(run.carried, row * run.count + index).value
     party = side_at(field.sides)
-    for address in range(party.members, party.members + party.size * FIGHTER_BYTES, FIGHTER_BYTES):
+    for address in range(party.members, party.members_end, FIGHTER_BYTES):
         hero = fighter_at(address)
         forget_weakest(side_at(hero.watcher))
         if hero.left == 0 or not other_vitals_hold(field, hero):

@@ -1,7 +1,7 @@
 """Hands out the cells, tables, conditions and offsets that the records of one contest share."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Set
 from functools import lru_cache
 
 import numpy as np
@@ -12,19 +12,27 @@ from upperhand.kernel.memory import CHANGING, Fields, Memory, Place
 from upperhand.rules import names
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import cards, dice
-from upperhand.rules.play.traits import value_of
+from upperhand.rules.play.traits import damage_path, value_of, vitals
 from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.parts import conditions_on
 from upperhand.schemas.position import Contest, HeldCondition
+from upperhand.schemas.setups import ResolvedContestant
 from upperhand.schemas.sheets import Condition
+from upperhand.schemas.worlds import World
 
 Totals = NDArray[np.uint8]
 
 
 class Book:
-    """A cell is named by a constant, by `(seat, trait)`, or by `(seat, what it counts, a move or power)`."""
+    """A cell is named by a constant, by `(seat, trait)`, or by `(seat, what it counts, a move or power)`.
 
-    def __init__(self, contest: Contest, memory: Memory, fighters: list[Place]) -> None:
+    Play changes no trait but those `at_risk`. With None, it may change any.
+    """
+
+    def __init__(
+        self, contest: Contest, memory: Memory, fighters: list[Place], at_risk: Set[str] | None
+    ) -> None:
         self.contest = contest
         self.memory = memory
         self.fighters = fighters
@@ -32,7 +40,7 @@ class Book:
         self.cells: dict[Hashable, Place] = {
             (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
         }
-        self.at_risk: set[tuple[int, str]] = set()
+        self.at_risk = at_risk
         self.tables: dict[tuple[int, ...] | None, tuple[Totals, Fields]] = {}
         self.against: dict[str | None, int] = {None: 0}
         # Each harmed trait, and whether armor guards it. A backfire takes the first path.
@@ -58,10 +66,11 @@ class Book:
             (seat, name), value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
         )
 
-    def lowerable(self, seat: int, name: str) -> Place:
-        """A trait that damage or fatigue may come off."""
-        self.at_risk.add((seat, name))
-        return self.trait(seat, name)
+    def steady_value(self, seat: int, name: str) -> int | None:
+        """None if play may change it."""
+        if self.at_risk is None or name in self.at_risk:
+            return None
+        return value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
 
     def harm(self, trait: str, *, armored: bool) -> int:
         return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)
@@ -98,6 +107,17 @@ class Book:
         for index, (name, _) in enumerate(moves):
             self.counted.append((first.after(index * records.MOVE.itemsize), seat, name))
         return first
+
+
+def traits_at_risk(world: World, sheets: Iterable[ResolvedContestant]) -> set[str]:
+    """Those that damage or fatigue may come off when these contestants play by their tactics."""
+    found = set(vitals(world))
+    for sheet in sheets:
+        found.update(sheet.tactics.effort_from)
+        for attack in sheet.attacks:
+            if attack.harms and attack.harms != NEXT_ROLL:
+                found.update(damage_path(world, attack.harms))
+    return found
 
 
 def _conditions_in(contest: Contest) -> Iterator[Condition | HeldCondition]:

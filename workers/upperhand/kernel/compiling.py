@@ -6,6 +6,7 @@ translates them, and the whole is optimised once, which takes a fraction of the 
 
 import hashlib
 import inspect
+import logging
 import os
 from collections.abc import Callable
 from functools import cache
@@ -29,7 +30,11 @@ from upperhand.rules.luck import cards, chance
 
 # Nothing is allocated or raised in the loop, so it needs neither reference counts nor division checks.
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_NEVER_COMPILED = names("adventures cells engine fighters memory moves packing plans reading script")
+_NEVER_COMPILED = names(
+    "adventures cells collecting engine fighters memory moves packing plans reading script"
+)
+
+log = logging.getLogger(__name__)
 
 
 @cache
@@ -78,7 +83,8 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if not function.is_declaration and self.name not in function.name:
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager()
+        # What gains from vectors is written with them, in `machine`.
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False, slp_vectorize=False)
         passes.run(self._final_module, builder)
 
 
@@ -165,6 +171,7 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         program, state = self.program, self.state
         if program.library is None:
+            log.info("Compiling the kernel for this kind of fight, which is done once and takes some seconds")
             state.library = program.library = _Library(state.targetctx.codegen(), program.name)
             program.pipeline = self
             program.library.enable_object_caching()

@@ -1,4 +1,4 @@
-"""Counts how a trial ended."""
+"""Counts how a trial ended. `reading` works every rate out from these few counts."""
 
 from upperhand.kernel.field import FIGHTER_BYTES, SIDE_BYTES
 from upperhand.kernel.machine import (
@@ -10,54 +10,42 @@ from upperhand.kernel.machine import (
     item,
     keep_rolled,
     side_at,
-    side_tally_at,
 )
-from upperhand.kernel.records import ABSENT, DOWN, DRAW, HAS_FALLEN, IS_OUT, OUT_OF_ROUNDS, STANDING
+from upperhand.kernel.records import DOWN, DRAW, OUT_OF_ROUNDS, REVIVED
 
 
 def count_trial(run: Ref, field: Ref, index: int, trial: int, result: int) -> None:
     """`index` is the trial's place in the run, and `trial` its number."""
-    run.limited += result == OUT_OF_ROUNDS
+    if result == OUT_OF_ROUNDS:
+        run.limited += 1
     ending = ending_at(run.endings, max(result, DRAW) * (field.max_rounds + 1) + field.round)
     if ending.count == 0:
         ending.first_trial = trial
     ending.count += 1
-    address = field.sides
-    while address < field.sides_end:
+    address, end, is_listed = field.sides, field.sides_end, run.results != 0
+    while address < end:
         keep_rolled()
-        _count_side(run, field, side_at(address), index)
+        _count_side(run, side_at(address), index, is_listed)
         address += SIDE_BYTES
-    if run.results:
+    if is_listed:
         item(run.results, index).value, item(run.rounds, index).value = max(result, DRAW), field.round
 
 
-def _count_side(run: Ref, field: Ref, side: Ref, index: int) -> None:
-    tally, standing, came = side_tally_at(side.tally), side.standing, side.size - side.to_come
-    tally.any_out += standing < came
-    tally.all_out += (standing == 0) & (came > 0)
-    address, end = side.members, side.members + side.size * FIGHTER_BYTES
-    down = fell = 0
-    while address < end:
+def _count_side(run: Ref, side: Ref, index: int, is_listed: bool) -> None:
+    address, end, fates = side.members, side.members_end, 0
+    while True:
         keep_rolled()
         fighter = fighter_at(address)
-        own, status = fighter_tally_at(fighter.tally), fighter.status
-        is_absent = bool(field.is_rich) and status == ABSENT
-        is_out = (status != STANDING) & (not is_absent)
-        own.out += is_out
-        has_fallen = False
-        if run.wants_details:
-            has_fallen = (status == DOWN) | (fighter.was_revived != 0)
-            own.down += status == DOWN
-            own.fell += has_fallen
-            own.absent += is_absent
-            item(own.by_left, fighter.left).value += 1
-            down, fell = down + (status == DOWN), fell + has_fallen
-        if run.outs:
-            byte_at(run.outs, index * run.seats + fighter.seat).value = (
-                IS_OUT * is_out + HAS_FALLEN * has_fallen
-            )
+        tally, status = fighter_tally_at(fighter.tally), fighter.status
+        fate = 1 << status | fighter.was_revived << REVIVED
+        fates |= fate
+        item(tally.by_status, status).value += 1
+        item(tally.by_left, fighter.left).value += 1
+        if fighter.was_revived and status != DOWN:
+            tally.revived += 1
+        if is_listed:
+            byte_at(run.fates, index * run.seats + fighter.seat).value = fate
         address += FIGHTER_BYTES
-    if run.wants_details:
-        tally.any_down += down > 0
-        tally.any_fell += fell > 0
-        tally.all_down += (down == came) & (came > 0)
+        if address == end:
+            break
+    item(side.by_fates, fates).value += 1

@@ -43,7 +43,7 @@ def take_effect(field: Ref, by: Ref, to: Ref, move: Ref, margin: int, strength: 
             what, points = effect.condition, field.round + condition_at(effect.condition).rounds
         elif effect.shown and item(effect.shown, to.seat).value != rule.NO_CAP:
             points = item(effect.shown, to.seat).value
-        elif not field.draws_cards:
+        elif not field.draws_cards and kind != ADVANTAGE:
             points += _effect_dice(effect, stream)
         if not field.draws_cards and kind == UNPAID:
             kind, points, least = DAMAGE, rule.unpaid_points(points, by.left), 1

@@ -1,22 +1,23 @@
 """Runs trials of a packed contest. Trial n depends on the seed and n alone."""
 
-import fcntl
 import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
 from upperhand.kernel.builds import Build, build_for
+from upperhand.kernel.collecting import seldom_collecting
 from upperhand.kernel.compiling import cache_dir, compiled
 from upperhand.kernel.draws import signed
 from upperhand.kernel.loop import play_trials
 from upperhand.kernel.memory import Fields, Words
 from upperhand.kernel.packing import Packed
-from upperhand.kernel.reading import read, tally_of
+from upperhand.kernel.reading import OUT, having, read, tally_of
 from upperhand.rules.luck.chance import seed_key
 from upperhand.schemas.errors import Unavailable
 from upperhand.schemas.tally import Tally
@@ -34,6 +35,10 @@ class TrialOutcomes(NamedTuple):
     out: NDArray[Any]
 
 
+def is_compiled(build: Build) -> bool:
+    return any(cache_dir().glob(f"*_{build.name}-*.nbi"))
+
+
 def load(build: Build = PLAINEST) -> Callable[[int], None]:
     """Compile a build, or load it. Of several processes one compiles, while the rest wait for it."""
     return _load(build)
@@ -42,33 +47,36 @@ def load(build: Build = PLAINEST) -> Callable[[int], None]:
 @cache
 def _load(build: Build) -> Callable[[int], None]:
     folder = cache_dir()
+    lock = FileLock(folder / f"{build.name}.lock")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = (folder / f"{build.name}.lock").open("w")
+        lock.acquire()
     except OSError as error:
         raise Unavailable(
             f"the kernel cannot be kept in {folder} ({error.strerror}); name a folder that you can write to",
             field="UPPERHAND_CACHE_DIR",
         ) from error
-    with _LOADING, lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        return compiled(play_trials, build)
+    try:
+        with _LOADING, seldom_collecting():
+            return compiled(play_trials, build)
+    finally:
+        lock.release()
 
 
 def run(packed: Packed, seed: int, first: int, count: int, *, details: bool = False) -> Tally:
     """The tally of `count` trials, from trial `first` on."""
     words = packed.image.load()
-    play(packed, words, seed, first, count, {"wants_details": details})
+    play(packed, words, seed, first, count, {})
     return tally_of(packed, words, details=details)
 
 
 def run_each(packed: Packed, seed: int, first: int, count: int) -> TrialOutcomes:
     """The same trials, one by one."""
     results, rounds = np.zeros((2, count), np.int64)
-    out = np.zeros((count, len(packed.contest.sheets)), np.bool_)
-    lists = {"results": results.ctypes.data, "rounds": rounds.ctypes.data, "outs": out.ctypes.data}
+    fates = np.zeros((count, len(packed.contest.sheets)), np.uint8)
+    lists = {"results": results.ctypes.data, "rounds": rounds.ctypes.data, "fates": fates.ctypes.data}
     play(packed, packed.image.load(), seed, first, count, lists)
-    return TrialOutcomes((results - 1).astype(np.int16), rounds.astype(np.int16), out)
+    return TrialOutcomes((results - 1).astype(np.int16), rounds.astype(np.int16), having(fates, *OUT))
 
 
 def play(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> None:

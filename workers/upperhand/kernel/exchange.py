@@ -24,7 +24,7 @@ from upperhand.kernel.records import (
     REACTION_CHOSEN,
     REACTION_ROLLED,
 )
-from upperhand.kernel.rolls import as_rolled, level_drawn, push, roll, use_up, wound_penalty
+from upperhand.kernel.rolls import as_rolled, level_drawn, push, roll, strength_of, use_up, wound_penalty
 from upperhand.kernel.tactics import choose_move
 from upperhand.kernel.targets import choose_targets
 from upperhand.rules import arithmetic as rule
@@ -34,7 +34,7 @@ from upperhand.rules.luck.chance import PLACES_PER_ACTION, PLACES_PER_TARGET
 def take_action(field: Ref, actor: Ref, round_stream: int) -> None:
     """Each step is taken from the script if that knows it, which is only so when a trial starts."""
     stream = wrapping_sum(round_stream, actor.stream)
-    if actor.more_actions:
+    if field.is_rich:
         stream = advance(stream, (actor.more_actions + 1 - actor.actions_left) * PLACES_PER_ACTION)
     actor.actions_left -= 1
     targets = field.picked
@@ -54,7 +54,7 @@ def take_action(field: Ref, actor: Ref, round_stream: int) -> None:
     action.actions += 1
     acted, action_botch = roll_action(field, actor, action, high(word(stream, ROLLS_WORD)))
     # A blow has the strength that its maker had before tiring.
-    strength, answered = cell_at(action.strength).value, 0
+    strength, answered = strength_of(action), 0
     while True:
         answered += 1
         is_last = not action.is_area or answered == field.picks
@@ -130,7 +130,7 @@ def settle(
     winner, loser, move, is_hit = actor, target, action, True
     if (is_clash or field.for_advantage) and margin < 0:
         winner, loser, move, margin, is_hit = target, actor, reaction, -margin, is_clash
-        strength = cell_at(reaction.strength).value
+        strength = strength_of(reaction)
     if actor.owes | target.owes | actor.owes_tax | target.owes_tax:
         pay(actor, action)
         pay(target, reaction)

@@ -2,15 +2,25 @@
 
 from upperhand.kernel.builds import kept_apart
 from upperhand.kernel.conditions import end_all_conditions, let_run_out
-from upperhand.kernel.machine import Ref, address_of, cell_at, fighter_at, item, keep_rolled, side_at
-from upperhand.kernel.records import ABSENT, FIGHTER, SIDE, STANDING
+from upperhand.kernel.machine import (
+    Ref,
+    address_of,
+    cell_at,
+    close_up,
+    fighter_at,
+    item,
+    keep_rolled,
+    side_at,
+)
+from upperhand.kernel.records import ABSENT, FIGHTER, LANES, SIDE, STANDING, WORD_BYTES
 from upperhand.rules import arithmetic as rule
 
 FIGHTER_BYTES, SIDE_BYTES = FIGHTER.itemsize, SIDE.itemsize
 
 
-def is_covered(fighter: Ref) -> bool:
-    return bool(fighter.is_back and side_at(fighter.side).in_front)
+def cover_of(fighter: Ref) -> int:
+    """How many stand in front of them."""
+    return int(fighter.is_back * side_at(fighter.side).in_front)
 
 
 def foe_at(field: Ref, side: Ref, index: int) -> int:
@@ -19,15 +29,18 @@ def foe_at(field: Ref, side: Ref, index: int) -> int:
     return int(item(field.fighters, place - field.standing * (place >= field.standing)).value)
 
 
-def list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]:
-    """List at `found` the foes with least of `sign` times their vital. Returns how many, and that least."""
+def list_least(field: Ref, side: Ref, sign: int, found: int, meets_cover: int) -> tuple[int, int]:
+    """List at `found` the foes in reach with least of `sign` times their vital.
+
+    Returns how many, and that least.
+    """
     least, count, fighters, standing = rule.NO_CAP, 0, field.fighters, field.standing
     place, to_see = side.end, standing - side.standing
     while to_see:
         keep_rolled()
         place = place if place < standing else 0
         foe = item(fighters, place).value
-        left = sign * fighter_at(foe).left
+        left = sign * fighter_at(foe).left + meets_cover * cover_of(fighter_at(foe)) * rule.NO_CAP
         if left < least:
             least, count = left, 0
         item(found, count).value = foe
@@ -38,7 +51,8 @@ def list_least(field: Ref, side: Ref, sign: int, found: int) -> tuple[int, int]:
 
 def remember_weakest(field: Ref, side: Ref) -> None:
     """While `tied` is 0, `least` is only a bound: no foe has less."""
-    side.tied, side.least = list_least(field, side, 1, side.weakest)
+    side.tied, side.least = list_least(field, side, 1, side.weakest, 0)
+    side.sole = item(side.weakest, 0).value
 
 
 def forget_weakest(side: Ref) -> None:
@@ -52,8 +66,7 @@ def lower(fighter: Ref, cell: int, points: int) -> None:
     if cell == address_of(fighter) and fighter.status == STANDING:
         watcher = side_at(fighter.watcher)
         if left < watcher.least:
-            watcher.tied, watcher.least = 1, left
-            cell_at(watcher.weakest).value = cell
+            watcher.tied, watcher.sole, watcher.least = 1, cell, left
         elif left == watcher.least:
             watcher.tied = 0
 
@@ -89,10 +102,11 @@ def put_out(field: Ref, fighter: Ref) -> None:
     elif field.sides_standing < 2:
         return
     field.standing -= 1
-    fighters, gone = field.fighters, address_of(fighter)
-    for place in range(field.standing):
-        here, behind = item(fighters, place).value, item(fighters, place + 1).value
-        item(fighters, place).value = here if here < gone else behind
+    address, end = field.fighters, field.fighters + WORD_BYTES * field.standing
+    while address < end:
+        keep_rolled()
+        close_up(address, address_of(fighter))
+        address += WORD_BYTES * LANES
     _count_in(field, fighter, -1)
 
 
@@ -130,7 +144,7 @@ def let_arrive(field: Ref) -> None:
     for address in range(field.sides, field.sides_end, SIDE_BYTES):
         side = side_at(address)
         if side.to_come and side.standing:
-            for member in range(side.members, side.members + side.size * FIGHTER_BYTES, FIGHTER_BYTES):
+            for member in range(side.members, side.members_end, FIGHTER_BYTES):
                 fighter = fighter_at(member)
                 if fighter.status == ABSENT and fighter.arrives == field.round + 1:
                     side.to_come -= 1

@@ -5,7 +5,7 @@ from upperhand.kernel.cells import Book
 from upperhand.kernel.draws import signed
 from upperhand.kernel.memory import CHANGING, Fields, Place
 from upperhand.rules import names
-from upperhand.rules.arithmetic import NO_CAP
+from upperhand.rules.arithmetic import NO_CAP, dice_score
 from upperhand.rules.luck import cards, chance, dice
 from upperhand.rules.play.traits import damage_path, left_and_unhurt, vitals
 from upperhand.rules.setup.attributes import controlling_attribute
@@ -57,8 +57,13 @@ def _initiative(book: Book, seat: int) -> Fields:
     entered = contest.entered.get(sheet.id) if contest.fighters[seat].stands else None
     if die:
         shown = 0 if entered is None else dice.table_throw(die, entered, "rolls").total - die.flat
-        speed_cell = book.trait(seat, world.roles["BS"])
-        return book.die(die.sizes) | {"speed": die.flat, "speed_cell": speed_cell, "entered": shown}
+        steady = book.steady_value(seat, agility := world.roles["BS"])
+        speed: Fields = (
+            {"speed": die.flat, "speed_cell": book.trait(seat, agility)}
+            if steady is None
+            else {"speed": dice_score(die.flat, 0, steady, 0, 0, 0)}
+        )
+        return book.die(die.sizes) | speed | {"entered": shown}
     fields = book.die(None) | {"speed": quality_level(sheet, cards.INITIATIVE_SKILL)}
     fields["entered"] = 0 if entered is None else cards.table_card(entered, "rolls", cards.deck_of(world))
     for track in cards.TRACK_QUALITIES:
@@ -88,14 +93,12 @@ def _path(book: Book, seat: int, trait: str, armored: bool) -> Fields:
     world = book.contest.setup.world
     *first, endurance = damage_path(world, trait)
     path: Fields = {
-        "endurance": book.lowerable(seat, endurance),
+        "endurance": book.trait(seat, endurance),
         "armor": book.contest.sheets[seat].armor * armored,
         "feels_armor": armored,
     }
     if first:
         attribute = controlling_attribute(world, trait)
-        path["first_skill"] = book.constant(0) if trait == attribute else book.lowerable(seat, trait)
-        path["first_attribute"] = (
-            book.constant(0) if attribute == endurance else book.lowerable(seat, attribute)
-        )
+        path["first_skill"] = book.constant(0) if trait == attribute else book.trait(seat, trait)
+        path["first_attribute"] = book.constant(0) if attribute == endurance else book.trait(seat, attribute)
     return path

@@ -19,7 +19,7 @@ from upperhand.kernel.machine import (
     side_at,
     wrapping_sum,
 )
-from upperhand.kernel.records import DRAW, LANES, OUT_OF_ROUNDS, UNDECIDED, WORD_BYTES
+from upperhand.kernel.records import DRAW, LANES, LINE_BYTES, OUT_OF_ROUNDS, UNDECIDED, WORD_BYTES
 from upperhand.kernel.rolls import wound_penalty
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.chance import PLACES_PER_ROUND
@@ -33,9 +33,9 @@ def play_trials(address: int) -> None:
         for side in range(field.sides, field.sides_end, SIDE_BYTES):
             keep_rolled()
             remember_weakest(field, side_at(side))
-    move_bytes(run.spare, run.field, run.size)
+    _copy_lines(run, False)
     for index in range(run.count):
-        move_bytes(run.field, run.spare, run.size)
+        _copy_lines(run, True)
         trial = run.first + index
         if run.carried:
             trial = item(run.numbers, index).value
@@ -46,18 +46,27 @@ def play_trials(address: int) -> None:
             carry_out(run, index)
 
 
+def _copy_lines(run: Ref, is_back: bool) -> None:
+    """Keep what trials change, or put it back."""
+    lines, spare = run.lines, run.spare
+    for index in range(run.line_count):
+        keep_rolled()
+        line, kept = item(lines, index).value, spare + index * LINE_BYTES
+        move_bytes(line if is_back else kept, kept if is_back else line, LINE_BYTES)
+
+
 def play_on(field: Ref, key: int) -> int:
     """Play one trial to its result."""
     stream = advance(key, field.round * PLACES_PER_ROUND)
     if field.is_simultaneous:
         move_bytes(field.deferred, field.waiting, field.deferred_end - field.deferred)
     while True:
-        turns = open_round(field, stream)
-        turn = next_turn(field, -field.is_resumed, turns)
+        end = field.order + WORD_BYTES * open_round(field, stream)
+        turn = next_turn(field, field.order - WORD_BYTES * field.is_resumed, end)
         field.is_resumed = 0
-        while turn < turns:
-            take_action(field, fighter_at(item(field.order, turn).value), stream)
-            turn = next_turn(field, turn if field.is_rich else turn + 1, turns)
+        while turn:
+            take_action(field, fighter_at(cell_at(turn).value), stream)
+            turn = next_turn(field, turn if field.is_rich else turn + WORD_BYTES, end)
         close_round(field)
         result = judge(field)
         if result != UNDECIDED:
@@ -120,22 +129,23 @@ def _enter_round(field: Ref, address: int, stream: int) -> int:
         if field.draws_cards:
             score = rule.card_score(fighter.speed, 0, 0, wound_penalty(fighter), shown)
         else:
-            score = rule.dice_score(shown, 0, cell_at(fighter.speed_cell).value, 0, fighter.speed, 0)
+            attribute = cell_at(fighter.speed_cell).value if fighter.speed_cell else rule.AVERAGE_ATTRIBUTE
+            score = rule.dice_score(shown, 0, attribute, 0, fighter.speed, 0)
     return rule.turn_key(score, low(drawn), fighter.seat)
 
 
-def next_turn(field: Ref, turn: int, turns: int) -> int:
-    """The first turn from `turn` on in which someone acts, or `turns` if the round is over."""
+def next_turn(field: Ref, turn: int, end: int) -> int:
+    """The first place in the queue, from `turn` on, of someone who acts. It is 0 if the round is over."""
     if field.sides_standing < 2:
-        return turns
-    while turn < turns:
-        fighter = fighter_at(item(field.order, turn).value)
+        return 0
+    while turn < end:
+        fighter = fighter_at(cell_at(turn).value)
         if fighter.stuns and not field.known:
             fighter.actions_left = 0
         if fighter.actions_left:
-            break
-        turn += 1
-    return turn
+            return turn
+        turn += WORD_BYTES
+    return 0
 
 
 def close_round(field: Ref) -> None:

@@ -16,6 +16,7 @@ from upperhand.kernel import records
 Ref = Any
 
 _WORD, _DOUBLE_WORD = ir.IntType(64), ir.IntType(128)
+_LANES = ir.VectorType(_WORD, records.LANES)
 _BYTE = np.dtype([("value", np.uint8)])
 
 
@@ -70,7 +71,6 @@ path_at = _record_at(records.PATH)
 run_at = _record_at(records.RUN)
 script_at = _record_at(records.SCRIPT)
 side_at = _record_at(records.SIDE)
-side_tally_at = _record_at(records.SIDE_TALLY)
 slot_at = _record_at(records.SLOT)
 when_at = _record_at(records.WHEN)
 # One of the list that starts at an address.
@@ -95,22 +95,40 @@ def _move_bytes(typing_context: Any, to: Any, source: Any, count: Any) -> Any:
     return types.void(types.int64, types.int64, types.int64), generate
 
 
+def _close_up(typing_context: Any, start: Any, gone: Any) -> Any:
+    """Of `LANES` rising values at once, each from `gone` on takes the value of the next."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        here, behind = (
+            builder.inttoptr(builder.add(arguments[0], _WORD(offset)), _LANES.as_pointer())
+            for offset in (0, records.WORD_BYTES)
+        )
+        own, following = (builder.load(each, align=records.WORD_BYTES) for each in (here, behind))
+        stays = builder.icmp_signed("<", own, _in_every_lane(builder, arguments[1]))
+        builder.store(builder.select(stays, own, following), here, align=records.WORD_BYTES)
+
+    return types.void(types.int64, types.int64), generate
+
+
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_LANES(None), value, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), records.LANES)(None))
+
+
 def _count_greater(typing_context: Any, counts: Any, values: Any, rivals: Any, rival_count: Any) -> Any:
     """For each of `LANES` values at once, how many of the rivals are greater. All but the last are lists."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        lanes = ir.VectorType(_WORD, records.LANES)
         counts, values, rivals = (builder.inttoptr(address, _WORD.as_pointer()) for address in arguments[:3])
-        own = builder.load(builder.bitcast(values, lanes.as_pointer()), align=records.WORD_BYTES)
-        total = cgutils.alloca_once_value(builder, lanes(None))
-        first_lane = ir.VectorType(ir.IntType(32), records.LANES)(None)
+        own = builder.load(builder.bitcast(values, _LANES.as_pointer()), align=records.WORD_BYTES)
+        total = cgutils.alloca_once_value(builder, _LANES(None))
         with cgutils.for_range(builder, arguments[3]) as loop:
             _stop_unrolling(builder)
-            rival = builder.insert_element(own, builder.load(builder.gep(rivals, [loop.index])), _WORD(0))
-            is_greater = builder.icmp_signed(">", builder.shuffle_vector(rival, rival, first_lane), own)
-            builder.store(builder.sub(builder.load(total), builder.sext(is_greater, lanes)), total)
+            rival = _in_every_lane(builder, builder.load(builder.gep(rivals, [loop.index])))
+            is_greater = builder.icmp_signed(">", rival, own)
+            builder.store(builder.sub(builder.load(total), builder.sext(is_greater, _LANES)), total)
         builder.store(
-            builder.load(total), builder.bitcast(counts, lanes.as_pointer()), align=records.WORD_BYTES
+            builder.load(total), builder.bitcast(counts, _LANES.as_pointer()), align=records.WORD_BYTES
         )
 
     return types.void(types.int64, types.int64, types.int64, types.int64), generate
@@ -157,6 +175,7 @@ def _folded_product(typing_context: Any, first: Any, second: Any) -> Any:
 
 address_of: Callable[[Ref], int] = intrinsic(_address_of)
 move_bytes: Callable[[int, int, int], None] = intrinsic(_move_bytes)
+close_up: Callable[[int, int], None] = intrinsic(_close_up)
 count_greater: Callable[[int, int, int, int], None] = intrinsic(_count_greater)
 keep_rolled: Callable[[], None] = intrinsic(_keep_rolled)
 wrapping_sum: Callable[[int, int], int] = intrinsic(_wrapping_sum)

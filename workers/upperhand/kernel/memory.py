@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upperhand.kernel.records import CELL, WORD_BYTES, Layout
+from upperhand.kernel.records import CELL, LINE_BYTES, LINE_WORDS, WORD_BYTES, Layout
 
 Words = NDArray[np.int64]
 
-# The blocks: what each trial starts afresh, what lasts through a run, and room that starts as zeros.
+# The blocks: cells that each trial starts afresh, what lasts through a run, and room that starts as zeros.
 CHANGING, LASTING, ROOM = range(3)
 _BLOCK_SHIFT = 56
 _OFFSET = (1 << _BLOCK_SHIFT) - 1
@@ -35,22 +35,21 @@ Fields = dict[str, int]
 class Image(NamedTuple):
     """The blocks in their order, without the room. The words at `links` are addresses from the start.
 
-    `used` names every field that is other than 0 in some record. Each of `extents` is so many records in a
-    row, for a build that checks bounds.
+    Each of `extents` is so many records in a row, for a build that checks bounds.
     """
 
     words: Words
     links: Words
     starts: tuple[int, ...]
-    used: frozenset[str]
     extents: list[tuple[Place, Layout, int]]
 
     def index_of(self, place: Place) -> int:
         return self.starts[place >> _BLOCK_SHIFT] + (place & _OFFSET) // WORD_BYTES
 
     def load(self) -> Words:
-        """A private copy, whose addresses are real."""
-        words = np.zeros(self.starts[-1], np.int64)
+        """A private copy, which starts a line, and whose addresses are real."""
+        room = np.zeros(self.starts[-1] + LINE_WORDS, np.int64)
+        words = room[-room.ctypes.data % LINE_BYTES // WORD_BYTES :]
         words[: len(self.words)] = self.words
         words[self.links] += words.ctypes.data
         return words
@@ -60,12 +59,19 @@ class Memory:
     def __init__(self) -> None:
         self._blocks: tuple[list[int], list[int]] = ([], [])
         self._room_bytes = 0
-        self._used: set[str] = set()
+        # Every field that is other than 0 in some record.
+        self.used: set[str] = set()
         self._extents: list[tuple[Place, Layout, int]] = []
 
-    @property
-    def changing_bytes(self) -> int:
-        return WORD_BYTES * len(self._blocks[CHANGING])
+    def start_line(self, block: int = LASTING) -> None:
+        """What is added next starts a line."""
+        if rest := -len(self._blocks[block]) % LINE_WORDS:
+            self.add_list([0] * rest, block)
+
+    def changing_lines(self) -> list[Place]:
+        """The lines of the changing block, to which nothing may be added after this."""
+        self.start_line(CHANGING)
+        return [Place(WORD_BYTES * word) for word in range(0, len(self._blocks[CHANGING]), LINE_WORDS)]
 
     def add_list(self, values: Iterable[int], block: int = LASTING) -> Place:
         # Even an empty list has an address of its own.
@@ -86,8 +92,9 @@ class Memory:
             self.fill(place + index * size, layout, fields)
         return place
 
-    def add_room(self, records: int, layout: Layout = CELL) -> Place:
+    def add_room(self, records: int, layout: Layout = CELL, *, is_aligned: bool = False) -> Place:
         """Zeros that cost nothing until they are written to."""
+        self._room_bytes += -self._room_bytes % LINE_BYTES * is_aligned
         place, records = Place(ROOM << _BLOCK_SHIFT | self._room_bytes), max(records, 1)
         self._extents.append((place, layout, records))
         self._room_bytes += records * layout.itemsize
@@ -95,20 +102,21 @@ class Memory:
 
     def fill(self, place: int, layout: Layout, fields: Fields) -> None:
         block, start = self._blocks[place >> _BLOCK_SHIFT], (place & _OFFSET) // WORD_BYTES
-        index_of, use = _indexes(layout), self._used.add
+        index_of, use = _indexes(layout), self.used.add
         for name, value in fields.items():
             block[start + index_of[name]] = value
             if value:
                 use(name)
 
     def image(self) -> Image:
+        self.start_line()
         values = self._blocks[CHANGING] + self._blocks[LASTING]
         starts = (0, len(self._blocks[CHANGING]), len(values), len(values) + self._room_bytes // WORD_BYTES)
         words = np.array(values, np.int64)
         links = np.array([index for index, value in enumerate(values) if type(value) is Place], np.int64)
         places = words[links]
         words[links] = WORD_BYTES * np.array(starts)[places >> _BLOCK_SHIFT] + (places & _OFFSET)
-        return Image(words, links, starts, frozenset(self._used), self._extents)
+        return Image(words, links, starts, self._extents)
 
     def _add_extent(self, block: int, layout: Layout, records: int) -> Place:
         place = Place(block << _BLOCK_SHIFT | WORD_BYTES * len(self._blocks[block]))

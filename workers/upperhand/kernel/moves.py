@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from upperhand.kernel import records
 from upperhand.kernel.cells import Book
 from upperhand.kernel.memory import Fields
-from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, NO_CAP
+from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, NO_CAP, dice_score
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effects, moves, powers, rolls, strikes, usable
 from upperhand.rules.play.moves import Intent
@@ -26,9 +26,9 @@ def roll_fields(book: Book, intent: Intent, *, by_tactics: bool = True) -> Field
     fields = _rolling(book, intent) | _strike(book, intent.seat, intent.strike)
     if intent.die is None:
         return fields
-    fields["modifier"] += intent.die.flat
+    fields.update(_steady(book, intent, intent.die) or _unsteady(book, intent, intent.die.flat))
     if intent.strike and intent.strike.taxed:
-        fields.update(tax=intent.strike.tax, taxed=book.lowerable(intent.seat, intent.strike.taxed))
+        fields.update(tax=intent.strike.tax, taxed=book.trait(intent.seat, intent.strike.taxed))
     return fields | _effort(book, intent, by_tactics)
 
 
@@ -38,11 +38,11 @@ def aid_fields(book: Book, intent: aids.AidIntent) -> Fields:
     fields.update(_in_turn(book, _aid_effects(book, aid, intent.shown)), reach=_REACHES[aid.to])
     fields["revives"] = aid.revives
     for taxed, tax in intent.tax.items():
-        fields.update(tax=tax, taxed=book.lowerable(seat, taxed))
+        fields.update(tax=tax, taxed=book.trait(seat, taxed))
     if check:
         fields.update(_rolling(book, check), has_check=1)
         if check.die:
-            fields["modifier"] += check.effort - check.die.flat
+            fields.update(_unsteady(book, check, check.effort - check.die.flat))
     return fields
 
 
@@ -64,16 +64,15 @@ def _rolling(book: Book, intent: Intent) -> Fields:
     contest, seat, name = book.contest, intent.seat, intent.skill
     sheet = contest.sheets[seat]
     fields = book.die(intent.die.sizes if intent.die else None) | {"modifier": intent.modifier}
-    if intent.attribute and intent.payer:
-        fields["skill"] = book.constant(0) if name in sheet.attributes else book.trait(seat, name)
-        fields.update(attribute=book.trait(seat, intent.attribute), payer=book.lowerable(seat, intent.payer))
+    if intent.payer:
+        fields["payer"] = book.trait(seat, intent.payer)
     elif power := powers.power_on(sheet, name):
         fighter = contest.fighters[seat]
         fields.update(
             level=int(power.level),
             power_uses=book.cell((seat, "draws", name), powers.uses_left(power, fighter, name)),
             ready=book.cell((seat, "ready", name), powers.ready_in_round(power, fighter, name)),
-            taxed=book.lowerable(seat, powers.taxed_track(power)),
+            taxed=book.trait(seat, powers.taxed_track(power)),
             tax=power.tax or 0,
             windup=power.windup or 0,
             backfires=power.backfire or 0,
@@ -81,6 +80,25 @@ def _rolling(book: Book, intent: Intent) -> Fields:
     else:
         fields["level"] = rolls.level_rolled(contest, intent)
     return fields
+
+
+def _steady(book: Book, intent: Intent, die: dice.Dice) -> Fields | None:
+    """All that is added to the die, as one number. None if play may change that, or it is a botch."""
+    seat, name = intent.seat, intent.skill
+    skill = 0 if name in book.contest.sheets[seat].attributes else book.steady_value(seat, name)
+    attribute = book.steady_value(seat, intent.attribute or "")
+    if skill is None or not attribute:
+        return None
+    return {"modifier": dice_score(die.flat, skill, attribute, 0, intent.modifier, 0)}
+
+
+def _unsteady(book: Book, intent: Intent, more: int) -> Fields:
+    seat, name = intent.seat, intent.skill
+    return {
+        "skill": book.constant(0) if name in book.contest.sheets[seat].attributes else book.trait(seat, name),
+        "attribute": book.trait(seat, intent.attribute or ""),
+        "modifier": intent.modifier + more,
+    }
 
 
 def _effort(book: Book, intent: Intent, by_tactics: bool) -> Fields:
@@ -91,21 +109,22 @@ def _effort(book: Book, intent: Intent, by_tactics: bool) -> Fields:
         return {}
     fields = {f"effort_{when}": tactics.effort, "reserve": tactics.reserve or 1}
     if by_tactics and tactics.effort_from:
-        first, *others = (book.lowerable(intent.seat, name) for name in tactics.effort_from)
+        first, *others = (book.trait(intent.seat, name) for name in tactics.effort_from)
         fields.update(payer=first, payers=book.memory.add_list(others), payer_count=len(others))
     return fields
 
 
 def _strike(book: Book, seat: int, strike: Strike | None) -> Fields:
     setup = book.contest.setup
-    fields: Fields = {"strength": book.constant(AVERAGE_ATTRIBUTE)}
+    fields: Fields = {"strength": AVERAGE_ATTRIBUTE}
     found: list[Fields] = []
     if setup.stakes == "advantage" and not (strike and strike.kind == "hindrance"):
-        found.append({"kind": records.ADVANTAGE, **_points(book, dice.parse(0))})
+        found.append({"kind": records.ADVANTAGE})
     elif strike and not strike.harmless:
         found.append(_blow(book, strike))
         if strike.manual and effects.feels_strength_and_armor(setup, strike):
-            fields["strength"] = book.trait(seat, setup.world.roles["BP"])
+            steady = book.steady_value(seat, power := setup.world.roles["BP"])
+            fields |= {"strength_cell": book.trait(seat, power)} if steady is None else {"strength": steady}
     if strike:
         fields["against"] = book.against.setdefault(strike.against, len(book.against) * records.MOVE.itemsize)
         fields.update(never_clashes=not moves.can_clash(strike), is_area=strike.area)

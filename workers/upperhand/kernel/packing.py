@@ -1,12 +1,12 @@
 """Packs a contest, as it stands after any event, into the kernel's records."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Set
 from typing import NamedTuple
 
 from upperhand.kernel import fighters, records
 from upperhand.kernel.builds import Build, build_for
-from upperhand.kernel.cells import Book, Totals
+from upperhand.kernel.cells import Book, Totals, traits_at_risk
 from upperhand.kernel.memory import CHANGING, Fields, Image, Memory, Place
 from upperhand.kernel.plans import Planner
 from upperhand.kernel.script import ForcedMove, Script, before_fatigue, script_of
@@ -36,8 +36,7 @@ class Packed(NamedTuple):
     """Never written to, so any number of threads can play from one. The image points into `tables`.
 
     `moves` has the place of each move that is counted, its maker's seat and its name. `by_left` has, by seat,
-    the place and the length of the counts of what was left. `cells` are named as in `Book`, and the traits
-    `at_risk` are those that play may lower.
+    the place and the length of the counts of what was left. `cells` are named as in `Book`.
     """
 
     contest: Contest
@@ -46,78 +45,109 @@ class Packed(NamedTuple):
     run: Place
     endings: Place
     fighter_tallies: Place
-    side_tallies: Place
-    moves: list[tuple[Place, int, str | None]]
+    by_status: Place
+    by_fates: Place
     by_left: list[tuple[Place, int]]
+    moves: list[tuple[Place, int, str | None]]
     cells: dict[Hashable, Place]
-    at_risk: set[tuple[int, str]]
     tables: tuple[Totals, ...]
 
 
-def pack_setup(setup: ResolvedSetup, *, is_scene: bool = False) -> Packed:
-    return pack(evolve(None, opening(setup, commitment="")), is_scene=is_scene)
+def pack_setup(setup: ResolvedSetup, *, carried: Set[str] = frozenset()) -> Packed:
+    return pack(evolve(None, opening(setup, commitment="")), carried=carried)
 
 
-def pack(contest: Contest, move: ForcedMove | None = None, *, is_scene: bool = False) -> Packed:
-    """Everyone plays on by their tactics, after `move` if one is given. Its `roll` is not used."""
+def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] = frozenset()) -> Packed:
+    """Everyone plays on by their tactics, after `move` if one is given. Its `roll` is not used.
+
+    In a scene of an adventure, the `carried` traits may differ from trial to trial.
+    """
     contest, memory = before_fatigue(contest), Memory()
     size, side_count = len(contest.sheets), len(contest.setup.sides)
-    field = memory.add(records.FIELD, _terms(contest), CHANGING)
+    field = memory.add(records.FIELD, _terms(contest))
     # Fighters lie side by side, so that their addresses rise along the list of those standing.
     in_order = sorted(range(size), key=contest.side_of.__getitem__)
-    first = memory.add_rows(records.FIGHTER, [{}] * size, CHANGING)
+    first = memory.add_rows(records.FIGHTER, [{}] * size)
     places = {seat: first.after(index * records.FIGHTER.itemsize) for index, seat in enumerate(in_order)}
-    book = Book(contest, memory, [places[seat] for seat in range(size)])
+    # Effort that is chosen by hand may come off any attribute.
+    at_risk = (
+        None if move or contest.exchange else traits_at_risk(contest.setup.world, contest.sheets) | carried
+    )
+    book = Book(contest, memory, [places[seat] for seat in range(size)], at_risk)
     lengths = [max(left_and_unhurt(contest, seat)) + 1 for seat in range(size)]
     by_left = [(memory.add_room(length), length) for length in lengths]
-    fighter_tallies = memory.add_rows(records.FIGHTER_TALLY, [{"by_left": place} for place, _ in by_left])
-    side_tallies = memory.add_room(side_count, records.SIDE_TALLY)
-    sides = _sides(book, side_tallies)
+    by_status, by_fates = (
+        memory.add_room(size * records.STATUSES),
+        memory.add_room(side_count * records.FATES),
+    )
+    tallies: list[Fields] = [
+        {"by_left": place, "by_status": by_status.after(seat * records.STATUSES * records.WORD_BYTES)}
+        for seat, (place, _) in enumerate(by_left)
+    ]
+    fighter_tallies, sides = memory.add_rows(records.FIGHTER_TALLY, tallies), _sides(book, by_fates)
+    script, paths = _fighters(book, sides, fighter_tallies, move, needs_vitals=bool(carried))
 
-    planner = Planner(book)
-    needs_vitals = is_scene or any(aid.revives for sheet in contest.sheets for aid in sheet.aids)
+    lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths)
+    endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.ENDING)
+    run = memory.add(records.RUN, {"field": field, "seats": size, "endings": endings})
+    memory.fill(field, records.FIELD, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
+    build = build_for(memory.used)
+    listed = [
+        Place(lists["fighters"] + offset)
+        for offset in range(0, size * records.WORD_BYTES, records.LINE_BYTES)
+    ]
+    memory.fill(run, records.RUN, _lines(memory, build, [field, *book.fighters], sides[:side_count] + listed))
+    return Packed(
+        contest=contest,
+        image=memory.image(),
+        build=build,
+        run=run,
+        endings=endings,
+        fighter_tallies=fighter_tallies,
+        by_status=by_status,
+        by_fates=by_fates,
+        by_left=by_left,
+        moves=book.counted,
+        cells=book.cells,
+        tables=tuple(totals for totals, _ in book.tables.values()),
+    )
+
+
+def _fighters(
+    book: Book, sides: list[Place], tallies: Place, move: ForcedMove | None, *, needs_vitals: bool
+) -> tuple[Script | None, list[Place]]:
+    """Fills them in. Returns the script, and each one's first path."""
+    contest, planner, side_count = book.contest, Planner(book), len(sides) - 1
+    needs_vitals |= any(aid.revives for sheet in contest.sheets for aid in sheet.aids)
     for seat, side in enumerate(contest.side_of):
         fields = fighters.fighter_fields(book, seat)
         fields.update(
             first_move=planner.plan(seat),
             side=sides[side],
             watcher=sides[1 - side if side_count == 2 else side_count],
-            tally=fighter_tallies.after(seat * records.FIGHTER_TALLY.itemsize),
+            tally=tallies.after(seat * records.FIGHTER_TALLY.itemsize),
             other_vitals=fighters.other_vitals(book, seat) if needs_vitals else 0,
         )
-        memory.fill(places[seat], records.FIGHTER, fields)
+        book.memory.fill(book.fighters[seat], records.FIGHTER, fields)
     script = script_of(book, move)
     for impact in contest.deferred:
         if impact.trait:
             book.harm(impact.trait, armored=False)
-    paths = [fighters.paths(book, seat) for seat in range(size)]
+    paths = [fighters.paths(book, seat) for seat in range(len(contest.sheets))]
     for seat, path in enumerate(paths):
-        memory.fill(places[seat], records.FIGHTER, {"defenses": planner.defenses(seat), "paths": path})
+        book.memory.fill(
+            book.fighters[seat], records.FIGHTER, {"defenses": planner.defenses(seat), "paths": path}
+        )
+    return script, paths
 
-    lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths)
-    memory.fill(field, records.FIELD, lists | {"sides": sides[0], "sides_end": sides[side_count]})
-    endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.ENDING)
-    spare = memory.add_room(memory.changing_bytes // records.WORD_BYTES)
-    run = memory.add(
-        records.RUN,
-        {"field": field, "size": memory.changing_bytes, "spare": spare, "seats": size, "endings": endings},
-    )
-    memory.fill(field, records.FIELD, {"run": run})
-    image = memory.image()
-    return Packed(
-        contest=contest,
-        image=image,
-        build=build_for(image.used),
-        run=run,
-        endings=endings,
-        fighter_tallies=fighter_tallies,
-        side_tallies=side_tallies,
-        moves=book.counted,
-        by_left=by_left,
-        cells=book.cells,
-        at_risk=book.at_risk,
-        tables=tuple(totals for totals, _ in book.tables.values()),
-    )
+
+def _lines(memory: Memory, build: Build, long_records: list[Place], others: list[Place]) -> Fields:
+    """The lines that a trial changes, and room to keep them in."""
+    lines = [*long_records, *others, *memory.changing_lines()]
+    if build.is_rich:
+        lines += (place.after(records.LINE_BYTES) for place in long_records)
+    spare = memory.add_room(len(lines) * records.LINE_WORDS, is_aligned=True)
+    return {"lines": memory.add_list(lines), "line_count": len(lines), "spare": spare}
 
 
 def _terms(contest: Contest) -> Fields:
@@ -149,6 +179,8 @@ def _terms(contest: Contest) -> Fields:
 def _lists(book: Book, in_order: list[int]) -> Fields:
     contest, memory, size = book.contest, book.memory, len(in_order)
     standing: list[int] = [book.fighters[seat] for seat in in_order if contest.fighters[seat].stands]
+    memory.start_line()
+    listed = memory.add_list(standing + [0] * (size - len(standing) + records.LANES))
     standing_sides = seats.standing_sides(contest)
     absent = (
         sheet for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True) if fighter.absent
@@ -157,11 +189,11 @@ def _lists(book: Book, in_order: list[int]) -> Fields:
         "standing": len(standing),
         "sides_standing": len(standing_sides),
         "side_sum": sum(side + 1 for side in standing_sides),
-        "fighters": memory.add_list(standing + [0] * (size - len(standing)), CHANGING),
+        "fighters": listed,
         "last_arrival": max((sheet.arrives or 0 for sheet in absent), default=0),
         "slot_bytes": len(book.slots) * records.SLOT.itemsize,
         **{
-            name: memory.add_room(size + records.LANES)
+            name: memory.add_room(size + records.LANES, is_aligned=True)
             for name in ("keys", "ranks", "tied", "pool", "picked")
         },
     }
@@ -190,7 +222,7 @@ def _turns(book: Book, script: Script | None) -> Fields:
     }
 
 
-def _sides(book: Book, tallies: Place) -> list[Place]:
+def _sides(book: Book, by_fates: Place) -> list[Place]:
     """The sides, and one more that remembers nothing: the watcher of all when there are more than two."""
     contest, memory = book.contest, book.memory
     sizes, upright = Counter(contest.side_of), seats.standing(contest)
@@ -207,19 +239,19 @@ def _sides(book: Book, tallies: Place) -> list[Place]:
         rows.append(
             {
                 "number": side + 1,
-                "size": sizes[side],
                 "members": members,
+                "members_end": (members := members.after(sizes[side] * records.FIGHTER.itemsize)),
                 "standing": standing[side],
                 "in_front": in_front[side],
                 "to_come": absent[side],
                 "end": end,
                 "advantage": advantage,
-                "tally": tallies.after(side * records.SIDE_TALLY.itemsize),
+                "by_fates": by_fates.after(side * records.FATES * records.WORD_BYTES),
                 "weakest": memory.add_list([0] * foes, CHANGING),
             }
         )
-        members = members.after(sizes[side] * records.FIGHTER.itemsize)
-    first = memory.add_rows(records.SIDE, [*rows, {}], CHANGING)
+    memory.start_line()
+    first = memory.add_rows(records.SIDE, [*rows, {}])
     return [first.after(side * records.SIDE.itemsize) for side in range(len(rows) + 1)]
 
 

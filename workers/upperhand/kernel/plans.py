@@ -84,7 +84,7 @@ class Planner:
     def _reach(self, seat: int, attack: Attack | None, line: Fields) -> Fields:
         contest, is_ranged = self.contest, bool(attack and attack.ranged)
         meets_cover = not is_ranged and bool(self._sides_with_cover - {contest.side_of[seat]})
-        is_selective = meets_cover or line["most_targets"] > 1 or line.get("tests_targets", 0)
+        is_selective = line["most_targets"] > 1 or line.get("tests_targets", 0)
         is_conditional = (
             any(map(line.get, _LIMITS))
             or (attack and attack.tax)
@@ -93,10 +93,15 @@ class Planner:
         )
         fields = {
             "is_ranged": is_ranged,
+            "meets_cover": meets_cover,
             "is_selective": is_selective,
             "is_conditional": bool(is_conditional),
         }
-        if line["aim"] == records.WEAKEST and len(contest.setup.sides) == 2 and not is_selective:
+        if (
+            line["aim"] == records.WEAKEST
+            and len(contest.setup.sides) == 2
+            and not (is_selective or meets_cover)
+        ):
             fields["aim"] = records.WEAKEST_REMEMBERED
         return fields
 

@@ -8,10 +8,28 @@ from numpy.typing import NDArray
 from upperhand.kernel import records
 from upperhand.kernel.memory import Place, Words
 from upperhand.kernel.packing import Packed
+from upperhand.kernel.records import ABSENT, DOWN, FLED, REVIVED, STANDING, YIELDING
 from upperhand.schemas.tally import ContestantTally, Details, Ending, MoveTally, Tally
 
+OUT = [YIELDING, FLED, DOWN]
 _FIRST_COUNT = (records.MOVE.names or ()).index(records.MOVE_COUNTS[0])
 _COUNTS = np.dtype([(name, np.int64) for name in records.MOVE_COUNTS])
+
+
+def having(fates: NDArray[Any], *bits: int) -> NDArray[np.bool_]:
+    return (fates & sum(1 << bit for bit in bits)) != 0
+
+
+# Which unions of its members' fates count for a side.
+_FATES = np.arange(records.FATES)
+_OF_SIDES = {
+    "any_out": having(_FATES, *OUT),
+    "all_out": having(_FATES, *OUT) & ~having(_FATES, STANDING),
+    "any_down": having(_FATES, DOWN),
+    "all_down": having(_FATES, DOWN) & ~having(_FATES, STANDING, YIELDING, FLED),
+    "any_fell": having(_FATES, DOWN, REVIVED),
+}
+_FATES_OF_SIDES = np.array(list(_OF_SIDES.values()), np.int64)
 
 
 def read(packed: Packed, words: Words, first: Place, layout: records.Layout, count: int) -> NDArray[Any]:
@@ -27,7 +45,9 @@ def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
     setup, seats = packed.contest.setup, len(packed.contest.sheets)
     (run,) = read(packed, words, packed.run, records.RUN, 1)
     fighters = read(packed, words, packed.fighter_tallies, records.FIGHTER_TALLY, seats)
-    sides = read(packed, words, packed.side_tallies, records.SIDE_TALLY, len(setup.sides))
+    by_status = _table(packed, words, packed.by_status, seats, records.STATUSES)
+    by_fates = _table(packed, words, packed.by_fates, len(setup.sides), records.FATES)
+    sides = dict(zip(_OF_SIDES, (_FATES_OF_SIDES @ by_fates.T).tolist(), strict=True))
     per_result = setup.max_rounds + 1
     endings = read(packed, words, packed.endings, records.ENDING, (len(setup.sides) + 1) * per_result)
     (seen,) = np.nonzero(endings["count"])
@@ -40,14 +60,21 @@ def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
             Ending(index // per_result - 1, index % per_result, *ending)
             for index, ending in zip(seen.tolist(), endings[seen].tolist(), strict=True)
         ],
-        any_out=sides["any_out"].tolist(),
-        all_out=sides["all_out"].tolist(),
-        out=fighters["out"].tolist(),
+        any_out=sides.pop("any_out"),
+        all_out=sides.pop("all_out"),
+        out=by_status[:, OUT].sum(axis=1).tolist(),
         dealt=by_seat["dealt"].tolist(),
         taken=fighters["taken"].tolist(),
         fatigue=fighters["fatigue"].tolist(),
-        details=_details(packed, words, fighters, sides, by_seat) if details else None,
+        details=Details(contestants=_contestants(packed, words, fighters, by_status, by_seat), **sides)
+        if details
+        else None,
     )
+
+
+def _table(packed: Packed, words: Words, first: Place, rows: int, columns: int) -> Words:
+    start = packed.image.index_of(first)
+    return words[start : start + rows * columns].reshape(rows, columns)
 
 
 def _move_counts(packed: Packed, words: Words, groups: list[int], group_count: int) -> NDArray[Any]:
@@ -58,27 +85,24 @@ def _move_counts(packed: Packed, words: Words, groups: list[int], group_count: i
     return sums.view(_COUNTS)[:, 0]
 
 
-def _details(
-    packed: Packed, words: Words, fighters: NDArray[Any], sides: NDArray[Any], by_seat: NDArray[Any]
-) -> Details:
-    moves, contestants = _moves(packed, words), []
-    for seat, (place, length) in enumerate(packed.by_left):
-        contestants.append(
-            ContestantTally(
-                **{name: int(fighters[name][seat]) for name in ("down", "absent", "fell")},
-                fled=int(fighters["out"][seat] - fighters["down"][seat]),
-                left=histogram(read(packed, words, place, records.CELL, length)["value"]),
-                foes_downed=int(by_seat["downed"][seat]),
-                advantage=int(by_seat["advantage_won"][seat]),
-                moves=moves[seat],
-            )
+def _contestants(
+    packed: Packed, words: Words, fighters: NDArray[Any], by_status: Words, by_seat: NDArray[Any]
+) -> list[ContestantTally]:
+    moves, revived = _moves(packed, words), fighters["revived"].tolist()
+    downed, advantage = by_seat["downed"].tolist(), by_seat["advantage_won"].tolist()
+    return [
+        ContestantTally(
+            down=ended[DOWN],
+            fled=ended[YIELDING] + ended[FLED],
+            absent=ended[ABSENT],
+            fell=ended[DOWN] + revived[seat],
+            left=histogram(_table(packed, words, place, 1, length)[0]),
+            foes_downed=downed[seat],
+            advantage=advantage[seat],
+            moves=moves[seat],
         )
-    return Details(
-        contestants=contestants,
-        any_down=sides["any_down"].tolist(),
-        all_down=sides["all_down"].tolist(),
-        any_fell=sides["any_fell"].tolist(),
-    )
+        for seat, (ended, (place, length)) in enumerate(zip(by_status.tolist(), packed.by_left, strict=True))
+    ]
 
 
 def _moves(packed: Packed, words: Words) -> list[list[MoveTally]]:

@@ -15,12 +15,18 @@ def roll(field: Ref, fighter: Ref, move: Ref, fraction: int) -> tuple[int, bool]
     if field.draws_cards:
         level = level_drawn(field, fighter, move, shown)
         return rule.card_score(level, modifier, hindrance, wound_penalty(fighter), shown), shown == FACE_CARD
-    attribute, effort = cell_at(move.attribute).value, 0
+    skill, attribute, effort = 0, rule.AVERAGE_ATTRIBUTE, 0
+    if move.attribute:
+        skill, attribute = cell_at(move.skill).value, cell_at(move.attribute).value
     if move.effort_before:
         effort = _affordable(move, move.effort_before)
         fighter.owes = effort
-    score = rule.dice_score(shown, cell_at(move.skill).value, attribute, effort, modifier, hindrance)
+    score = rule.dice_score(shown, skill, attribute, effort, modifier, hindrance)
     return score, attribute == 0
+
+
+def strength_of(move: Ref) -> int:
+    return int(cell_at(move.strength_cell).value if move.strength_cell else move.strength)
 
 
 def as_rolled(fighter: Ref, move: int) -> int:

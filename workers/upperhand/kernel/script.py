@@ -106,7 +106,7 @@ def _rolled(book: Book, roll: ExchangeRoll, part: str, is_paid: bool) -> Fields:
     )
     intent = moves.plain_intent(contest, seat, roll.power or contest.setup.skill, strike)
     fields = roll_fields(book, intent._replace(payer=roll.effort_from or intent.payer), by_tactics=False)
-    if strike and strike.strength is not None and fields["strength"] != book.constant(AVERAGE_ATTRIBUTE):
-        fields["strength"] = book.constant(AVERAGE_ATTRIBUTE + strike.strength)
+    if strike and strike.strength is not None and "strength_cell" in fields:
+        fields.update(strength=AVERAGE_ATTRIBUTE + strike.strength, strength_cell=0)
     move = book.add_moves(seat, [(strike.name if strike else None, fields)])
     return {part: move, f"{part}_score": roll.score, f"{part}_botch": roll.botch}

@@ -1,7 +1,7 @@
 """Which line of their plan a fighter takes."""
 
 from upperhand.kernel.builds import kept_apart
-from upperhand.kernel.field import is_covered
+from upperhand.kernel.field import cover_of
 from upperhand.kernel.machine import Ref, address_of, cell_at, fighter_at, item, move_at, side_at, when_at
 from upperhand.kernel.records import ABSENT, FLEE, MOVE, STANDING
 from upperhand.kernel.rolls import can_draw
@@ -58,5 +58,5 @@ def _holds(field: Ref, fighter: Ref, when: Ref) -> bool:
         & (field.standing - allies >= when.foes_at_least)
         & (allies <= when.allies_at_most)
         & rule.has_at_most(fighter.left, fighter.unhurt, when.self_at_most)
-        and (not when.if_covered or is_covered(fighter))
+        and (not when.if_covered or cover_of(fighter) > 0)
     )

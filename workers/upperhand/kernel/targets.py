@@ -5,13 +5,13 @@ from upperhand.kernel.conditions import has_condition
 from upperhand.kernel.draws import TARGET_WORD, advance, high, word
 from upperhand.kernel.field import (
     FIGHTER_BYTES,
+    cover_of,
     foe_at,
-    is_covered,
     list_least,
     other_vitals_hold,
     remember_weakest,
 )
-from upperhand.kernel.machine import Ref, address_of, cell_at, fighter_at, item, keep_rolled, side_at, when_at
+from upperhand.kernel.machine import Ref, address_of, fighter_at, item, keep_rolled, side_at, when_at
 from upperhand.kernel.records import (
     AID,
     DOWN,
@@ -37,16 +37,21 @@ def choose_targets(field: Ref, actor: Ref, move: Ref, stream: int) -> int:
         return int(item(field.picked, 0).value)
     side = side_at(actor.side)
     if move.aim == WEAKEST_REMEMBERED and side.tied == 1:
-        return int(cell_at(side.weakest).value)
+        return int(side.sole)
     fraction = high(word(stream, TARGET_WORD))
-    if move.aim == RANDOM:
+    if move.aim == RANDOM and not move.meets_cover:
         return foe_at(field, side, rule.pick(fraction, field.standing - side.standing))
     if move.aim == WEAKEST_REMEMBERED:
         if side.tied == 0:
             remember_weakest(field, side)
         return int(item(side.weakest, rule.pick(fraction, side.tied)).value)
-    count, _ = list_least(field, side, 1 if move.aim == WEAKEST else -1, field.tied)
+    count, _ = list_least(field, side, _sign_of(move), field.tied, move.meets_cover)
     return int(item(field.tied, rule.pick(fraction, count)).value)
+
+
+def _sign_of(move: Ref) -> int:
+    """What is left, times this, is least for the one that it aims at."""
+    return int(move.aim == WEAKEST) - int(move.aim == STRONGEST)
 
 
 def finds_target(field: Ref, actor: Ref, move: Ref, only_foe: int) -> bool:
@@ -59,14 +64,14 @@ def finds_target(field: Ref, actor: Ref, move: Ref, only_foe: int) -> bool:
             if _passes(when, ally) and _may_aid(field, actor, move, ally):
                 return True
         return False
-    if is_covered(actor) and not move.is_ranged:
+    if cover_of(actor) and not move.is_ranged:
         return False
     # A side that stands has someone who is not covered.
     if not (when or only_foe):
         return True
     for index in range(1 if only_foe else field.standing - side.standing):
         foe = fighter_at(only_foe or foe_at(field, side, index))
-        if _passes(when, foe) and (move.is_ranged or not is_covered(foe)):
+        if _passes(when, foe) and (move.is_ranged or not cover_of(foe)):
             return True
     return False
 
@@ -76,7 +81,7 @@ def _allies(actor: Ref, aid: Ref) -> tuple[int, int]:
     if aid.reach == SELF:
         return address_of(actor), address_of(actor) + FIGHTER_BYTES
     side = side_at(actor.side)
-    return side.members, side.members + side.size * FIGHTER_BYTES
+    return side.members, side.members_end
 
 
 def _may_aid(field: Ref, actor: Ref, aid: Ref, ally: Ref) -> bool:
@@ -108,24 +113,29 @@ def _gather(field: Ref, actor: Ref, move: Ref) -> int:
     """List at `field.pool` all whom the move may pick, with keys: the least goes first. Returns how many."""
     side, pool, keys, count = side_at(actor.side), field.pool, field.keys, 0
     when = move.when * move.tests_targets
-    sign = (move.aim != RANDOM) - 2 * (move.aim == STRONGEST)
+    sign = _sign_of(move)
     if move.role == AID:
         first, end = _allies(actor, move)
         for address in range(first, end, FIGHTER_BYTES):
             ally = fighter_at(address)
-            if _may_aid(field, actor, move, ally):
+            passes = _passes(when, ally)
+            # The line applies, so someone passes.
+            if (passes or move.is_area) and _may_aid(field, actor, move, ally):
                 share = rule.share_left(ally.left, ally.unhurt)
                 item(pool, count).value = address
-                item(keys, count).value = sign * share + (0 if _passes(when, ally) else _FAILS)
+                item(keys, count).value = sign * share + (0 if passes else _FAILS)
                 count += 1
         return count
-    is_ranged = move.is_ranged
-    for index in range(field.standing - side.standing):
+    is_ranged, fighters, standing = move.is_ranged, field.fighters, field.standing
+    place, to_see = side.end, standing - side.standing
+    while to_see:
         keep_rolled()
-        foe = fighter_at(foe_at(field, side, index))
-        item(pool, count).value = address_of(foe)
-        item(keys, count).value = sign * foe.left + (0 if _passes(when, foe) else _FAILS)
-        count += is_ranged | ((foe.is_back == 0) | (side_at(foe.side).in_front == 0))
+        place = place if place < standing else 0
+        foe = fighter_at(item(fighters, place).value)
+        key = sign * foe.left + (0 if _passes(when, foe) else _FAILS)
+        is_open = is_ranged | (cover_of(foe) == 0)
+        item(pool, count).value, item(keys, count).value = address_of(foe), key
+        place, to_see, count = place + 1, to_see - 1, count + is_open
     return count
 
 
