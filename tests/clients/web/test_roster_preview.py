@@ -21,6 +21,9 @@ Claw. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) 
 def test_a_bestiary_is_offered_its_conversion_and_brings_its_terms(page, server):
     drop_file(arrive(page, server), "bestiary.csv", BESTIARY)
     expect(field(page, "Written for")).to_have_value("d20")
+    field(page, "Written for").select_option("Upperhand")
+    expect(page.get_by_role("dialog")).to_contain_text("choose d20 under")
+    field(page, "Written for").select_option("d20")
     expect(page.get_by_role("dialog")).to_contain_text("BE 110")
     submit_dialog(page, "Use these characters")
     expect(page.locator(".question")).to_contain_text("Reactions roll: 10")
@@ -57,6 +60,8 @@ def test_a_gm_says_which_column_is_which_and_saves_the_roster_as_read(page, serv
 
 def test_an_attack_named_as_a_skill_is_mended_in_one_click(page, server):
     drop_file(arrive(page, server), "npcs.csv", "Name,skills,attack,damage\nWarden,Sword +6,Sword,1d8\n")
+    expect(page.locator(".builder .notice").first).to_contain_text("Warden")
+    expect(page.locator(".builder")).not_to_contain_text("--mend")
     press(page, "Let attacks roll the skill of their name")
     expect(button(page, "Let attacks roll the skill of their name")).to_have_count(0)
     press(page, "Add Warden to Orc")

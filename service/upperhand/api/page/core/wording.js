@@ -16,6 +16,23 @@ const FIELD_WORDS = new Map([
   ["yield_at", "Yields at"],
   ["lead", "Lead that wins"],
   ["character", "Stored character"],
+  ["power_kinds", "Kinds of power"],
+  ["power_costs", "Cost by level"],
+  ["armor_stops", "Armor stops"],
+  ["damage_dice", "Damage dice"],
+  ["damage_cap", "Damage cap"],
+  ["from_round", "From round"],
+  ["to_round", "Up to round"],
+  ["self_at_most", "Own health at most"],
+  ["foes_at_least", "Foes standing, at least"],
+  ["allies_at_most", "Own side standing, at most"],
+  ["target_is", "Target is"],
+  ["target_has", "Target has"],
+  ["target_lacks", "Target lacks"],
+  ["target_at_most", "Target's health at most"],
+  ["target_at_least", "Target's health at least"],
+  ["if_won", "If won"],
+  ["if_lost", "If lost"],
 ]);
 
 /** @type {Record<string, string>} */
@@ -42,17 +59,24 @@ export function pathWords(path) {
   return steps.split(".").map(words).join(", ");
 }
 
-/** A message of the API with no route, path or field name in it. @param {string} text */
+/** A message of the API with no route, flag, path or field name in it. @param {string} text */
 export function plainWords(text) {
   return text
     .replace(LEADING_PATH, "")
+    .replaceAll(" %", "\u00a0%")
     .replace(/(?:take one from|list them with|see) GET \/v1\/(\w+)[\w/{}]*/g, (_, shelf) =>
       SHELVES[shelf] ? `pick ${SHELVES[shelf]} from the Library` : "pick one from the Library",
     )
     .replace(/has the id '[^']*'/g, "is there any more")
+    .replace(/read the file with --convert (\w+) \(\?\S+\)/g, "choose $1 under “Written for” in the preview")
+    .replace(/:? --column \S+=\w+/g, ", in the preview")
+    .replace(/ ?To have attacks roll [^.]*--mend \(\?\S+\)\./, "")
     .replace(INDEXED_PATH, pathWords)
     .replace(/`(?:\w+\.)*([a-z_]+)`/g, (_, name) => `“${fieldWords(name)}”`)
     .replace(/`([a-z_]+): "?([^`"]*)"?`/g, (_, name, value) => `“${fieldWords(name)}: ${value}”`)
     .replace(/`([^`]*)`/g, "“$1”")
-    .replace(/\b(?:max|min)_[a-z_]+\b/g, (name) => `“${fieldWords(name)}”`);
+    .replace(/\bworld\.(skills|powers|groups|terms|prices)\b/g, "the world's $1")
+    .replace(/\b(?:tactics\.|when\.)?([a-z]+_[a-z_]+)\b/g, (written, name) =>
+      FIELD_WORDS.has(name) ? `“${fieldWords(name)}”` : written,
+    );
 }

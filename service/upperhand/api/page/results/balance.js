@@ -6,6 +6,7 @@ import { go } from "../core/address.js";
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, minus, percent, range } from "../core/format.js";
+import { plainWords } from "../core/wording.js";
 import { adopt, saveDraft, storedDraft } from "../simulate/draft.js";
 import { asRequest, writtenIn } from "../simulate/written.js";
 import { dataTable, fold, panel, tint } from "../ui/blocks.js";
@@ -100,7 +101,7 @@ function picture(balance, result, signal) {
             "p",
             `These are with sharp players. As written, the answer gives ${measure.shown(measure.at(sharp.as_written).y)}.`,
           ),
-        h("p.muted", result.verdict.text),
+        h("p.muted", plainWords(result.verdict.text)),
         h("div.actions", button("Use this value", use, { icon: "edit" })),
       ),
     ),

@@ -6,6 +6,7 @@ import { go } from "../core/address.js";
 import { get, getAll, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { capital, count, percent } from "../core/format.js";
+import { plainWords } from "../core/wording.js";
 import { panel, tint, warnings } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { fightButtons, runOf, runsOf, verdictBadge, verdictPanel } from "./fights.js";
@@ -139,7 +140,7 @@ function matchupView(batch, matchup, signal) {
       "Win rates",
       matchup.sides.map((side, index) => rateBar(side.name, side, tint(index))),
     ),
-    h("p.muted", matchup.verdict.text),
+    h("p.muted", plainWords(matchup.verdict.text)),
     h(
       "div.actions",
       fightButtons(find, notable.upset !== null, batch.of_adventure),

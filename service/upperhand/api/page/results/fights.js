@@ -50,8 +50,7 @@ export function gradeBadges({ difficulty, danger }) {
 
 /** The answer in words, first on every result. @param {string} title @param {string} text @param {Child[]} actions */
 export function verdictPanel(title, text, ...actions) {
-  const unbroken = plainWords(text).replaceAll(" %", "\u00a0%");
-  return h("section.verdict", h("div", h("h2", title), h("p", unbroken)), h("div.actions", actions));
+  return h("section.verdict", h("div", h("h2", title), h("p", plainWords(text))), h("div.actions", actions));
 }
 
 /** A verdict opens with its title. @param {Api["Verdict"]} verdict @param {Child[]} actions */

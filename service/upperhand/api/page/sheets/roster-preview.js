@@ -91,13 +91,17 @@ export async function rosterDialog(file, { query: given, action, take }) {
   const fields = new Fields(chosen);
   const worksheet =
     preview.sheets.length > 1 && fields.select("sheet", "Worksheet", plainOptions(preview.sheets));
-  if (worksheet) worksheet.addEventListener("input", () => delete chosen.columns);
+  // Another worksheet has other columns, and another game other meanings.
+  const readAfresh = () => {
+    delete chosen.columns;
+    reread();
+  };
   const submit = async () => take(await ask("/v1/rosters", file, { query: query() }), file, query());
   draw();
   closeDialogs();
   formDialog(
     { title: `Reading ${file.name}`, action, submit },
-    h("div.fields", { onchange: reread }, fields.select("convert", "Written for", GAMES), worksheet),
+    h("div.fields", { onchange: readAfresh }, fields.select("convert", "Written for", GAMES), worksheet),
     columns,
     outcome,
   );

@@ -98,7 +98,7 @@ export const QUESTIONS = {
             index && !axis.get("knob") ? "" : knobs.ends(asked.root.sweep[index])[key],
           );
         const ends = h("div.fields.tight", end("from", "From"), end("to", "To"));
-        return [knobs.field(axis, label, index > 0), standsFor(ends, axis.path)];
+        return [knobs.field(axis, label, index > 0), standsFor(ends, () => axis.pathOf("values"))];
       });
     },
     request({ sweep: [rows, columns] }, { setup }, knobs) {

@@ -46,7 +46,8 @@ export const notice = (text, tone = "warn") =>
   h("div.notice", { class: tone }, icon("alert"), h("div", text));
 
 /** @param {readonly string[]} texts */
-export const warnings = (texts) => texts.map((detail) => notice(reason({ detail })));
+export const warnings = (texts) =>
+  texts.map((detail) => reason({ detail })).map((text) => text && notice(text));
 
 /** @param {import("./icons.js").IconName} picture @param {string} title @param {Child} text @param {Child[]} actions */
 export function emptyState(picture, title, text, ...actions) {

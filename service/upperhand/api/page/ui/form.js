@@ -108,8 +108,13 @@ function markInput(input) {
 /** @param {Element} within @param {Api["Fault"]} fault */
 function markFault(within, fault) {
   const field = fieldAt(within, fault.field);
-  if (field) mark(field, reason(fault));
-  return Boolean(field);
+  if (!field) return false;
+  // At a group of fields, it says which part of it is meant.
+  const part = field.matches(".field, .pair")
+    ? ""
+    : fault.field.slice(paths.get(field)?.().length).replace(/^(\[\d+\])?\.?/, "");
+  mark(field, part ? `${capital(pathWords(part))}: ${reason(fault)}` : reason(fault));
+  return true;
 }
 
 /** With no field to stand at, it says in words which one it is about. @param {Api["Fault"]} fault */
