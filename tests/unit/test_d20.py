@@ -6,9 +6,9 @@ import pytest
 
 import upperhand
 from tests.support.rosters import as_csv
-from upperhand.formats.roster_preview import preview_roster
-from upperhand.formats.roster_writing import roster_csv
 from upperhand.formats.rosters import contestants_of, party_file, read_roster, with_files_read
+from upperhand.formats.rosters.preview import preview_roster
+from upperhand.formats.rosters.writing import roster_csv
 from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid, Unreadable
 from upperhand.schemas.rosters import RosterFile

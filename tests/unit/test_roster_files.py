@@ -9,9 +9,9 @@ import pytest
 from tests.support.contests import EXAMPLES
 from tests.support.rosters import ROSTER, as_csv, as_xlsx
 from upperhand.formats.files import read_setup
-from upperhand.formats.roster_preview import preview_roster
-from upperhand.formats.roster_writing import roster_csv
 from upperhand.formats.rosters import contestants_of, read_roster
+from upperhand.formats.rosters.preview import preview_roster
+from upperhand.formats.rosters.writing import roster_csv
 from upperhand.schemas.errors import Invalid, Unreadable
 from upperhand.schemas.setups import Contestant, PlanLine, Tactics, When
 from upperhand.schemas.sheets import Aid, Attack, Condition, Sheet

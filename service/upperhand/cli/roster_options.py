@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from upperhand.formats.roster_headings import columns_in
 from upperhand.formats.rosters import party_file, roster_file
+from upperhand.formats.rosters.headings import columns_in
 from upperhand.schemas.rosters import Conversion, RosterFile
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import asdict
 
 from upperhand.formats import rosters
-from upperhand.formats.roster_writing import roster_csv, roster_rows
+from upperhand.formats.rosters.writing import roster_csv, roster_rows
 from upperhand.inprocess.drawing import Row, page, table
 from upperhand.inprocess.sources import Fields, FilePath, checked, file_bytes, plain, warn
 from upperhand.schemas.base import Ruleset

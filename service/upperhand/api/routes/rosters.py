@@ -8,10 +8,10 @@ from typing import TypeVar
 from litestar import Response
 
 from upperhand.api.http.routing import Call, Encoded, encoded, route
-from upperhand.formats.roster_headings import columns_in
-from upperhand.formats.roster_preview import preview_roster
-from upperhand.formats.roster_writing import roster_csv
 from upperhand.formats.rosters import read_roster, refusal_of, warnings_on_storing
+from upperhand.formats.rosters.headings import columns_in
+from upperhand.formats.rosters.preview import preview_roster
+from upperhand.formats.rosters.writing import roster_csv
 from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.formats.subjects import read_subject
 from upperhand.schemas.adventures import Adventure

@@ -9,8 +9,8 @@ import click
 
 from upperhand.analysis.exact.substitutions import describe, page_of_substitutes, sizes_in
 from upperhand.cli.terminal import percent, plain, print_json, print_table
-from upperhand.formats import bot_dice
 from upperhand.formats.decoding import convert
+from upperhand.formats.dice import bots
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.schemas import limits
@@ -55,7 +55,7 @@ def command(
     if odds and substitutes:
         raise click.UsageError("give --odds or --substitutes, not both")
     chance = Chance(secrets.token_hex(32) if seed is None else secret_for_seed(seed))
-    written, remark = bot_dice.split_words(" ".join(words) if words else dice.USUAL_DIE)
+    written, remark = bots.split_words(" ".join(words) if words else dice.USUAL_DIE)
     if written.strip().lower() == CARD:
         if odds or substitutes or on_hand:
             raise click.UsageError("a card has no dice; `upperhand check` gives the chance of a draw")
@@ -70,7 +70,7 @@ def command(
         if substitutes or sizes:
             raise
         if odds:
-            _show_odds(bot_dice.odds(written), None, as_json)
+            _show_odds(bots.odds(written), None, as_json)
         else:
             _throw_any(written, remark, seed, as_json)
         return
@@ -107,7 +107,7 @@ def _throw(thrown: dice.Dice, remark: str, chance: Chance, as_json: bool) -> Non
 
 
 def _throw_any(written: str, remark: str, seed: int | None, as_json: bool) -> None:
-    faces, dropped, total = bot_dice.throw(written, seed)
+    faces, dropped, total = bots.throw(written, seed)
     roll = {"dice": written, "worth": None, "faces": faces, "dropped": dropped, "total": total}
     shown = [*(f"[{face}]" for face in faces), *(f"({face} dropped)" for face in dropped)]
     _print_roll(roll, " ".join(shown), remark, as_json)

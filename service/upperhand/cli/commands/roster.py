@@ -10,10 +10,10 @@ from upperhand.cli.client import Server, server_options
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.studies import OUTPUT_FILE, check_output, read_file, write_output
 from upperhand.cli.terminal import plain, print_json, print_table, print_warnings
-from upperhand.formats.roster_notation import fields_text
-from upperhand.formats.roster_preview import preview_roster
-from upperhand.formats.roster_writing import roster_csv
 from upperhand.formats.rosters import contestants_of, read_roster_file
+from upperhand.formats.rosters.notation import fields_text
+from upperhand.formats.rosters.preview import preview_roster
+from upperhand.formats.rosters.writing import roster_csv
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.rosters import Roster, RosterPreview, StoredRoster

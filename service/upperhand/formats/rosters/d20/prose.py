@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 
 from msgspec.structs import replace
 
-from upperhand.formats.d20.monsters import HAS_MORE, ODD_MULTIATTACK, Blow
-from upperhand.formats.printed_dice import DICE, MINUS_SIGNS, without_averages
+from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, without_averages
+from upperhand.formats.rosters.d20.monsters import HAS_MORE, ODD_MULTIATTACK, Blow
 from upperhand.schemas import limits
 
 # How far before a bonus its attack's name is looked for, and how far after it the damage.

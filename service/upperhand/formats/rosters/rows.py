@@ -7,11 +7,10 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from upperhand.formats import roster_cells as cells
-from upperhand.formats import roster_notation as notation
 from upperhand.formats.decoding import convert, parse_json
-from upperhand.formats.roster_headers import Header
-from upperhand.formats.roster_headings import LATER_ATTACKS, is_attribute
+from upperhand.formats.rosters import cells, notation
+from upperhand.formats.rosters.headers import Header
+from upperhand.formats.rosters.headings import LATER_ATTACKS, is_attribute
 from upperhand.formats.tables import Row
 from upperhand.rules import names
 from upperhand.rules.rulesets import rules_of

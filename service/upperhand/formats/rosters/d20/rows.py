@@ -4,13 +4,13 @@ import re
 
 from msgspec.structs import replace
 
-from upperhand.formats import roster_cells as cells
 from upperhand.formats.coercion import number_in, quoted
-from upperhand.formats.d20 import prose
-from upperhand.formats.d20.monsters import Blow, Monster, modifier_of
-from upperhand.formats.printed_dice import DICE, MINUS_SIGNS, mean_and_variance, without_words
-from upperhand.formats.roster_headings import ABILITIES, D20_PROSE, LATER_ATTACKS
-from upperhand.formats.roster_rows import CellReader
+from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, mean_and_variance, without_words
+from upperhand.formats.rosters import cells
+from upperhand.formats.rosters.d20 import prose
+from upperhand.formats.rosters.d20.monsters import Blow, Monster, modifier_of
+from upperhand.formats.rosters.headings import ABILITIES, D20_PROSE, LATER_ATTACKS
+from upperhand.formats.rosters.rows import CellReader
 from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.schemas.errors import Invalid
 

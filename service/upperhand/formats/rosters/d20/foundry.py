@@ -9,10 +9,10 @@ from itertools import islice
 from typing import Any
 
 from upperhand.formats.coercion import number_in, quoted
-from upperhand.formats.d20 import prose
-from upperhand.formats.d20.monsters import HAS_MORE, UNARMORED, Blow, Monster, modifier_of
-from upperhand.formats.printed_dice import mean_and_variance
-from upperhand.formats.roster_headings import ABILITIES
+from upperhand.formats.dice.printed import mean_and_variance
+from upperhand.formats.rosters.d20 import prose
+from upperhand.formats.rosters.d20.monsters import HAS_MORE, UNARMORED, Blow, Monster, modifier_of
+from upperhand.formats.rosters.headings import ABILITIES
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from upperhand.formats.printed_dice import MINUS_SIGNS
+from upperhand.formats.dice.printed import MINUS_SIGNS
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.exact import Substitution

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from upperhand.formats.coercion import nearest, quoted
-from upperhand.formats.roster_cells import tidy
+from upperhand.formats.rosters.cells import tidy
 from upperhand.rules import names
 from upperhand.rules.setup.attributes import LONG_NAMES, all_attributes
 from upperhand.schemas import limits

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from upperhand.formats.d20 import prose
-from upperhand.formats.d20.monsters import Blow, Monster, modifier_of
-from upperhand.formats.roster_headers import check_count
-from upperhand.formats.roster_headings import ABILITIES
+from upperhand.formats.rosters.d20 import prose
+from upperhand.formats.rosters.d20.monsters import Blow, Monster, modifier_of
+from upperhand.formats.rosters.headers import check_count
+from upperhand.formats.rosters.headings import ABILITIES
 
 # A name is at most so many lines above its armor class.
 NAME_WITHIN_LINES = 12

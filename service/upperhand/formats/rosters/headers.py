@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from upperhand.formats.coercion import number_in, quoted
-from upperhand.formats.roster_cells import is_blank, tidy
-from upperhand.formats.roster_headings import FIELDS as FIELDS
-from upperhand.formats.roster_headings import GIVEN, TENTATIVE, column_letters, is_attribute, key_of
-from upperhand.formats.roster_headings import Headings as Headings
+from upperhand.formats.rosters.cells import is_blank, tidy
+from upperhand.formats.rosters.headings import FIELDS as FIELDS
+from upperhand.formats.rosters.headings import GIVEN, TENTATIVE, column_letters, is_attribute, key_of
+from upperhand.formats.rosters.headings import Headings as Headings
 from upperhand.formats.tables import Row, Table
 from upperhand.rules import names
 from upperhand.schemas.errors import Invalid, TooLarge, Unreadable

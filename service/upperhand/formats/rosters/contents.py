@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from upperhand.formats import roster_cells as cells
 from upperhand.formats.coercion import number_in
-from upperhand.formats.roster_headers import Header
-from upperhand.formats.roster_headings import is_attribute, key_of
-from upperhand.formats.roster_rows import CARDS_COLUMNS, tentative_readers
+from upperhand.formats.rosters import cells
+from upperhand.formats.rosters.headers import Header
+from upperhand.formats.rosters.headings import is_attribute, key_of
+from upperhand.formats.rosters.rows import CARDS_COLUMNS, tentative_readers
 from upperhand.formats.tables import Row
 from upperhand.schemas.errors import Refusal
 from upperhand.schemas.worlds import World

@@ -8,14 +8,13 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from upperhand.formats import roster_cells as cells
-from upperhand.formats import roster_columns, roster_warnings
-from upperhand.formats.d20 import bestiaries
 from upperhand.formats.files import is_setup_name
-from upperhand.formats.roster_headers import Header, NoHeader, character_rows, find_header
-from upperhand.formats.roster_headings import Headings
-from upperhand.formats.roster_notation import fields_text
-from upperhand.formats.roster_rows import RowReader
+from upperhand.formats.rosters import cells, contents, doubts
+from upperhand.formats.rosters.d20 import bestiaries
+from upperhand.formats.rosters.headers import Header, NoHeader, character_rows, find_header
+from upperhand.formats.rosters.headings import Headings
+from upperhand.formats.rosters.notation import fields_text
+from upperhand.formats.rosters.rows import RowReader
 from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
 from upperhand.rules.rulesets import rules_of
@@ -65,9 +64,7 @@ def read_roster(
         layout = lay_out(data, ruleset, world, sheet, convert, columns)
     except NoHeader:
         if bestiaries.text_with_no_table(data):
-            raise NoHeader(
-                f"this is a stat block or JSON, not a table; {roster_warnings.D20_ADVICE}"
-            ) from None
+            raise NoHeader(f"this is a stat block or JSON, not a table; {doubts.D20_ADVICE}") from None
         raise
     if convert == "d20":
         return _converted(bestiaries.from_table(layout.header, layout.rows, layout.world), layout.warnings)
@@ -88,16 +85,14 @@ def lay_out(
     if convert != "d20":
         below = [row for row in header.table.rows if row.number > header.row.number]
         is_cards = None if ruleset is None else rules_of(ruleset).has_qualities
-        header = roster_columns.with_level_columns(header, below, is_cards=is_cards)
+        header = contents.with_level_columns(header, below, is_cards=is_cards)
     rows = character_rows(header, warnings)
-    resolved = resolve_world(
-        world, ruleset or ("cards" if roster_columns.tells_of_cards(header, rows) else "dice")
-    )
+    resolved = resolve_world(world, ruleset or ("cards" if contents.tells_of_cards(header, rows) else "dice"))
     misfits: dict[int, str] = {}
     if convert != "d20":
-        header, misfits = roster_columns.without_misfits(header, rows, resolved)
-    of_d20 = [] if convert else roster_warnings.d20_columns(header)
-    warnings += roster_warnings.unused_columns(header, rows, headings, misfits, of_d20)
+        header, misfits = contents.without_misfits(header, rows, resolved)
+    of_d20 = [] if convert else doubts.d20_columns(header)
+    warnings += doubts.unused_columns(header, rows, headings, misfits, of_d20)
     return Layout(header, rows, resolved, warnings)
 
 
@@ -128,7 +123,7 @@ def party_file(data: bytes, convert: Conversion | None = None, mend: bool = Fals
     """A party in our own columns may meet a d20 bestiary, so it is converted only if it is d20 too."""
     if convert == "d20":
         with suppress(Refusal):
-            if not roster_warnings.d20_columns(lay_out(data, None, None, None, None, None).header):
+            if not doubts.d20_columns(lay_out(data, None, None, None, None, None).header):
                 convert = None
     return roster_file(data, convert=convert, mend=mend)
 
@@ -218,7 +213,7 @@ def _converted(bestiary: bestiaries.Bestiary, warnings: list[str]) -> Roster:
         ruleset="dice",
         characters=bestiary.sheets,
         rows=bestiary.rows,
-        warnings=[*bestiary.warnings(), *warnings, *roster_warnings.odd_characters(bestiary.sheets)],
+        warnings=[*bestiary.warnings(), *warnings, *doubts.odd_characters(bestiary.sheets)],
         terms=bestiaries.TERMS,
     )
 
@@ -230,30 +225,28 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
     contestants = [reader.contestant() for reader in readers]
     terms = _agreed_terms(readers)
     if faults:
-        is_d20 = roster_warnings.d20_columns(header)
-        raise refusal_of(
-            faults, f"\n(If this is a d20 bestiary, {roster_warnings.D20_ADVICE}.)" if is_d20 else ""
-        )
+        is_d20 = doubts.d20_columns(header)
+        raise refusal_of(faults, f"\n(If this is a d20 bestiary, {doubts.D20_ADVICE}.)" if is_d20 else "")
     reviewed = [_reviewed(each, world, mend) for each in contestants]
     contestants = [contestant for contestant, _ in reviewed]
     notices = [notice for _, found in reviewed for notice in found]
     sheets = [
         Sheet(**{name: getattr(each, name) for name in Sheet.__struct_fields__}) for each in contestants
     ]
-    all_bare = all(map(roster_warnings.is_bare, sheets))
+    all_bare = all(map(doubts.is_bare, sheets))
     roster = Roster(
         ruleset=rules_of(world).name,
         characters=sheets,
         rows=[row.number for row in rows],
         warnings=[
-            *([roster_warnings.NO_TRAITS] if all_bare else []),
+            *([doubts.NO_TRAITS] if all_bare else []),
             *warnings,
-            *roster_warnings.odd_characters(sheets, skip_bare=all_bare),
-            *roster_warnings.misspelt_skills(header, rows, sheets),
-            *roster_warnings.doubts(notices),
+            *doubts.odd_characters(sheets, skip_bare=all_bare),
+            *doubts.misspelt_skills(header, rows, sheets),
+            *doubts.noticed(notices),
         ],
         terms=terms,
-        mendable=any(notice.code == roster_warnings.MENDABLE for notice in notices),
+        mendable=any(notice.code == doubts.MENDABLE for notice in notices),
     )
     return (
         roster if contestants_of(roster) == tuple(contestants) else replace(roster, contestants=contestants)
@@ -267,7 +260,7 @@ def _reviewed(contestant: Contestant, world: World, mend: bool) -> tuple[Contest
     if len(moves) == len(contestant.attacks) <= 1 and all(each.skill and each.uses is None for each in moves):
         return contestant, []
     notices = sheet_notices(contestant, world.ruleset, world)
-    mends = [each.mend for each in notices if mend and each.mend and each.code == roster_warnings.MENDABLE]
+    mends = [each.mend for each in notices if mend and each.mend and each.code == doubts.MENDABLE]
     if not mends:
         return contestant, notices
     return _reviewed(mended(contestant, [edit for each in mends for edit in each.edits]), world, False)

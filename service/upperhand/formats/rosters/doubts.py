@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from upperhand.formats.roster_headers import Header
-from upperhand.formats.roster_headings import Headings
+from upperhand.formats.rosters.headers import Header
+from upperhand.formats.rosters.headings import Headings
 from upperhand.formats.tables import Row
 from upperhand.rules import names
 from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
@@ -80,7 +80,7 @@ def misspelt_skills(header: Header, rows: list[Row], characters: Sequence[Sheet]
         yield " ".join(slips)
 
 
-def doubts(notices: Sequence[Notice]) -> Iterator[str]:
+def noticed(notices: Sequence[Notice]) -> Iterator[str]:
     """The first notice of each kind in full, and how many are like it."""
     by_code: dict[str, list[Notice]] = {}
     for notice in notices:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from upperhand.formats import roster_cells as cells
 from upperhand.formats.coercion import nearest, quoted
 from upperhand.formats.decoding import convert, parse_json
-from upperhand.formats.printed_dice import without_averages
+from upperhand.formats.dice.printed import without_averages
+from upperhand.formats.rosters import cells
 from upperhand.schemas.errors import Invalid, Unreadable
 from upperhand.schemas.setups import PlanLine, When
 from upperhand.schemas.sheets import Aid, Attack, Condition

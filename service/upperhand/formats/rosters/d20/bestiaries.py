@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from upperhand.formats import roster_cells as cells
-from upperhand.formats.d20 import foundry, prose, rows, stat_blocks
-from upperhand.formats.d20.monsters import HAS_MORE, UNARMORED, Monster, sheet_of
 from upperhand.formats.decoding import parse_json
-from upperhand.formats.roster_headers import Header, check_count, find_header
-from upperhand.formats.roster_headings import Headings
-from upperhand.formats.roster_rows import CellReader
+from upperhand.formats.rosters import cells
+from upperhand.formats.rosters.d20 import foundry, prose, rows, stat_blocks
+from upperhand.formats.rosters.d20.monsters import HAS_MORE, UNARMORED, Monster, sheet_of
+from upperhand.formats.rosters.headers import Header, check_count, find_header
+from upperhand.formats.rosters.headings import Headings
+from upperhand.formats.rosters.rows import CellReader
 from upperhand.formats.tables import Row, is_workbook, read_tables, read_text
 from upperhand.rules import names
 from upperhand.rules.luck.dice import DIE_WORTH

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 
 from upperhand.formats.decoding import convert
-from upperhand.formats.printed_dice import nearest_legal
-from upperhand.formats.roster_headings import ABILITIES
+from upperhand.formats.dice.printed import nearest_legal
+from upperhand.formats.rosters.headings import ABILITIES
 from upperhand.rules import arithmetic, names
 from upperhand.rules.luck import dice
 from upperhand.rules.setup.attributes import all_attributes, controlling_attribute, find_attribute

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.decoding import convert
-from upperhand.formats.printed_dice import nearest_hint, without_words
+from upperhand.formats.dice.printed import nearest_hint, without_words
 from upperhand.formats.tables import UNCALCULATED, undefused
 from upperhand.rules import names
 from upperhand.rules.luck import cards, dice

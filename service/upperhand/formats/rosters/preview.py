@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from upperhand.formats import roster_cells as cells
-from upperhand.formats.d20.bestiaries import text_with_no_table
-from upperhand.formats.roster_columns import cells_under
-from upperhand.formats.roster_headers import Header, NoHeader
-from upperhand.formats.roster_headings import IGNORE
-from upperhand.formats.roster_warnings import d20_columns
-from upperhand.formats.rosters import headings_for, lay_out, read_roster
+from upperhand.formats.rosters import cells
+from upperhand.formats.rosters.contents import cells_under
+from upperhand.formats.rosters.d20.bestiaries import text_with_no_table
+from upperhand.formats.rosters.doubts import d20_columns
+from upperhand.formats.rosters.headers import Header, NoHeader
+from upperhand.formats.rosters.headings import IGNORE
+from upperhand.formats.rosters.reading import headings_for, lay_out, read_roster
 from upperhand.formats.tables import Row, is_workbook, read_tables
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid, Refusal

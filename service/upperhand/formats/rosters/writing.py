@@ -7,9 +7,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from upperhand.formats import roster_cells as cells
-from upperhand.formats import roster_notation as notation
-from upperhand.formats.roster_rows import tentative_readers
+from upperhand.formats.rosters import cells, notation
+from upperhand.formats.rosters.rows import tentative_readers
 from upperhand.formats.tables import write_csv
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
