@@ -1,5 +1,6 @@
 """The one place that wires the API together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -11,9 +12,12 @@ from upperhand.api.http.calls import Services, services_of
 from upperhand.api.http.discovery import all_routes, route_modules
 from upperhand.api.http.problems import answer_error
 from upperhand.api.http.request_log import RequestLog
+from upperhand.api.http.tabs import Tabs
 from upperhand.api.settings import Settings
+from upperhand.api.threads import sharing_threads
 from upperhand.store.access.rate import RateLimit
 from upperhand.store.core.connection import connect_async
+from upperhand.store.core.quota import keep_counting
 from upperhand.store.live.heads import Heads
 
 
@@ -26,7 +30,7 @@ def create_app(settings: Settings | None = None) -> Litestar:
     app = Litestar(
         route_handlers=[route.handler() for route in all_routes()],
         state=State({"services": services}),
-        lifespan=[_closing_redis, *lifespans],
+        lifespan=[sharing_threads, _closing_redis, _counting_storage, *lifespans],
         exception_handlers={Exception: answer_error},
         cors_config=CORSConfig(
             allow_origins=list(settings.cors_origins),
@@ -35,7 +39,7 @@ def create_app(settings: Settings | None = None) -> Litestar:
         openapi_config=None,
         logging_config=None,
     )
-    app.asgi_handler = RequestLog(app.asgi_handler)
+    app.asgi_handler = RequestLog(Tabs(app.asgi_handler))
     return app
 
 
@@ -45,3 +49,13 @@ async def _closing_redis(app: Litestar) -> AsyncIterator[None]:
         yield
     finally:
         await services_of(app).redis.aclose()
+
+
+@asynccontextmanager
+async def _counting_storage(app: Litestar) -> AsyncIterator[None]:
+    counting = asyncio.create_task(keep_counting(services_of(app).redis))
+    try:
+        yield
+    finally:
+        counting.cancel()
+        await asyncio.wait([counting])

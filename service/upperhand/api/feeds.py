@@ -28,6 +28,7 @@ from upperhand.store.live.heads import Head
 from upperhand.usecases.visibility import events_for, view_of
 
 EVENTS_PER_BATCH = 200
+BYTES_PER_BATCH = 128 * 2**10
 SWEEP_SECONDS = 1
 AWAY_SECONDS = 0.5
 
@@ -142,7 +143,7 @@ class Feeds:
 
     async def _read(self, place: _Place) -> _Batch:
         try:
-            events = await contests.read_events(self._redis, *place, EVENTS_PER_BATCH)
+            events = await contests.read_events(self._redis, *place, EVENTS_PER_BATCH, BYTES_PER_BATCH)
         finally:
             _, asking = self._reads.pop(place)
         head = await self._heads.head(place.workspace, place.contest_id)

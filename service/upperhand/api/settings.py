@@ -8,6 +8,7 @@ from upperhand.store.core.settings import Setting, check_all
 
 REQUESTS_PER_MINUTE = 600_000
 OPEN_FEEDS = 4_000
+OPEN_FEEDS_SETTING = Setting("UPPERHAND_OPEN_FEEDS", 1)
 
 
 @dataclass(frozen=True)
@@ -29,5 +30,5 @@ class Settings:
             api_key=os.environ.get("UPPERHAND_API_KEY", "").strip(),
             cors_origins=tuple(origin.rstrip("/").lower() for origin in origins),
             requests_per_minute=Setting("UPPERHAND_REQUESTS_PER_MINUTE", 0).value_or(REQUESTS_PER_MINUTE),
-            open_feeds=Setting("UPPERHAND_OPEN_FEEDS", 1).value_or(OPEN_FEEDS),
+            open_feeds=OPEN_FEEDS_SETTING.value_or(OPEN_FEEDS),
         )

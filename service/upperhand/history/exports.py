@@ -76,9 +76,11 @@ def opening(source_id: str, rules_version: int = 1) -> bytes:
 def open_log(data: bytes) -> LogFile:
     """Check all about a file but its events."""
     try:
-        text = data.decode(json.detect_encoding(data))
+        encoding = json.detect_encoding(data)
+        # As text, a log with one emoji would take four times its length.
+        text = data if encoding == "utf-8" else data.decode(encoding).encode()
         _check_versions(msgspec.json.decode(text, type=_Versions, strict=False))
-        if text.count(",") > FEW_COMMAS:
+        if text.count(b",") > FEW_COMMAS:
             msgspec.json.decode(text, type=_AllHashed)
         log = msgspec.json.decode(text, type=LogFile, strict=False)
     except msgspec.ValidationError as error:

@@ -2,8 +2,7 @@
 
 import asyncio
 import secrets
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -40,7 +39,6 @@ from upperhand.usecases.replays import Index, Trial
 from upperhand.usecases.simulations import noting_no_worker
 
 KEPT_DAYS = 8
-REPLAY_THREADS = 2
 
 
 class ReplayedDay(NamedTuple):
@@ -112,14 +110,7 @@ async def scene_history(call: CallContext, adventure_id: str, trial: Index, inde
 async def _day(call: CallContext, adventure_id: str, trial: int) -> tuple[ReplayedDay, int]:
     check_trial(trial, await replayable_trials(call.redis, ADVENTURES.job(call.workspace, adventure_id)))
     plan = await plan_of(call, adventure_id)
-    replaying = _threads().submit(_replay, msgspec.json.encode(plan.adventure), plan.seed, trial)
-    return await asyncio.wrap_future(replaying), plan.seed
-
-
-@cache
-def _threads() -> ThreadPoolExecutor:
-    """Its own, so that long replays cannot take the threads that other requests need."""
-    return ThreadPoolExecutor(REPLAY_THREADS, thread_name_prefix="adventure")
+    return await asyncio.to_thread(_replay, msgspec.json.encode(plan.adventure), plan.seed, trial), plan.seed
 
 
 @lru_cache(maxsize=KEPT_DAYS)

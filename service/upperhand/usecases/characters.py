@@ -25,6 +25,7 @@ from upperhand.schemas.history import Undoable
 from upperhand.store.core.commit import commit
 from upperhand.store.library import carrying, characters, worlds
 from upperhand.store.library.characters import CHARACTERS
+from upperhand.store.live import request_keys
 from upperhand.usecases import careers
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext, attempts, author
@@ -103,7 +104,7 @@ async def history(call: CallContext, character_id: str, query: CharacterHistoryQ
         call.redis, call.workspace, character_id, query.after, query.limit + 1
     )
     shown = chronicle(events[: query.limit], character.name, character.names)
-    return Page(shown, str(shown[-1].seq) if len(events) > query.limit else None)
+    return Page(shown, str(shown[-1].seq) if shown and shown[-1].seq < character.version else None)
 
 
 async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> Encoded[CarriedBack]:
@@ -114,7 +115,8 @@ async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> 
             redis, workspace, contest_id, contest, request.contestants, author(call.caller)
         )
         answer = encoded(CarriedBack(contest=contest_id, characters=plan.report))
-        if await commit(redis, plan.writes, expect=plan.expect, once=call.once, answer=answer):
+        writes = [*plan.writes, *request_keys.listing(call.workspace, contest_id, call.once)]
+        if await commit(redis, writes, expect=plan.expect, once=call.once, answer=answer):
             break
     await careers.catch_up(call, contest_id, careers.stored_in(contest))
     return answer

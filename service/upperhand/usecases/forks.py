@@ -3,10 +3,8 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
@@ -22,13 +20,15 @@ from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign import Filing, Origin, OriginKind
 from upperhand.schemas.contests import ContestSummary
-from upperhand.schemas.errors import NotFound, TooLarge, TooOften
+from upperhand.schemas.errors import NotFound, TooLarge
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import Step
-from upperhand.store.core import names, records, settings
+from upperhand.store.access import shares
+from upperhand.store.core import names, quota, records, settings
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.core.commit import commit, recall
-from upperhand.store.live import contests
+from upperhand.store.core.streams import PAGE_BYTES
+from upperhand.store.live import contests, room
 from upperhand.store.live.contests import Secret
 from upperhand.store.live.filing import shares_key
 from upperhand.store.live.heads import Head
@@ -36,14 +36,17 @@ from upperhand.store.live.origins import path_of
 from upperhand.usecases import careers, filing
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext, DirectCall, author
-from upperhand.usecases.histories import History, pages, state_at
+from upperhand.usecases.histories import History, log_bytes, moment, pages, state_at
+from upperhand.usecases.receipts import receipt_for
 from upperhand.usecases.visibility import step_for
 
 AUDIT_CPU_SECONDS = 90
 SHORT_AUDIT_CPU_SECONDS = 2
 LONG_LOG_EVENTS = 20_000
 LONG_LOG_BYTES = 8 * 2**20
-LONG_LOGS_AT_ONCE = 2
+LONG_LOGS_AT_ONCE = shares.LONG_LOGS_AT_ONCE
+# A fork holds the log as it was read, and a piece of it on its way back.
+FORK_COPIES = 2
 
 HAS_ENDED = "The contest ends at this event, so this copy has ended too. Fork at an earlier event to play on."
 UNPROVED = (
@@ -53,45 +56,27 @@ UNPROVED = (
 NO_TOKEN = "Your token is for the original alone. Ask the workspace's owner for one to this fork."
 
 
-@dataclass
-class _LongLogs:
-    """Long logs are held in memory whole, and audited on threads that other requests need too."""
-
-    held: int = 0
-
-    @contextmanager
-    def one_more(self) -> Iterator[None]:
-        if self.held >= LONG_LOGS_AT_ONCE:
-            raise TooOften(
-                f"{LONG_LOGS_AT_ONCE} long logs are being forked or imported already; try again shortly",
-                code="too_many_logs",
-            )
-        self.held += 1
-        try:
-            yield
-        finally:
-            self.held -= 1
-
-
-@cache
-def _long_logs() -> _LongLogs:
-    return _LongLogs()
-
-
 async def fork_history(
     call: CallContext, past: History, at: int | None, path: str | None = None, kind: OriginKind = "fork"
 ) -> Encoded[Step]:
     """The fork is filed as the original is. `path` is where that is read."""
     await recall(call.redis, call.once)
+    seq = moment(past, at)
+    size = await log_bytes(past) * seq // past.latest.version
+    await quota.require_room(call.redis, call.workspace, size)
+    if seq > LONG_LOG_EVENTS:
+        await shares.take(shares.LONG_LOGS, waits=False)
+    await shares.take(shares.MEMORY, FORK_COPIES * size)
     contest = await state_at(past, at)
     warnings = [HAS_ENDED] if contest.outcome else []
     warnings += _hidden_later(contest, past.latest)
     if call.caller.contest:
         warnings.append(NO_TOKEN)
-    with _long_logs().one_more() if contest.version > LONG_LOG_EVENTS else nullcontext():
-        sealed = [event async for page in pages(past, contest.version) for event in page]
-        origin = Origin(id=past.id, kind=kind, at=contest.version, path=path or path_of(past.id))
-        return await _carry_on(call, sealed, contest, replace(past.filing, origin=origin), warnings)
+    sealed = [event async for page in pages(past, contest.version) for event in page]
+    if call.caller.contest:
+        await room.take_room_to_fork(call.redis, call.workspace, call.caller.contest, sum(map(len, sealed)))
+    origin = Origin(id=past.id, kind=kind, at=contest.version, path=path or path_of(past.id))
+    return await _carry_on(call, sealed, contest, replace(past.filing, origin=origin), warnings)
 
 
 async def share_trial(call: CallContext, past: History, path: str) -> ContestSummary:
@@ -114,23 +99,24 @@ async def import_export(
 ) -> Encoded[Step]:
     """An export may hold an idempotency key, known only once it is read. `with_key` gives it to the call."""
     is_long = len(data) > LONG_LOG_BYTES
-    with _long_logs().one_more() if is_long else nullcontext():
-        log = await asyncio.to_thread(open_log, data)
-        if with_key and log.idempotency_key is not None:
-            call = with_key(log.idempotency_key)
-        await recall(call.redis, call.once)
-        checking = _Checking(log)
-        contest = await asyncio.to_thread(checking.go_on)
-        if contest is None:
-            with nullcontext() if is_long else _long_logs().one_more():
-                contest = await checking.finish()
-        source = log.id if log.id and log.id.isprintable() else "an import"
-        is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)
-        origin = Origin(
-            id=source, kind="import", at=contest.version, path=path_of(source) if is_here else None
-        )
-        warnings = [UNPROVED] if checking.has_unproved_rolls else []
-        return await _carry_on(call, checking.sealed, contest, Filing(origin=origin), warnings)
+    if is_long:
+        await shares.take(shares.LONG_LOGS, waits=False)
+    log = await asyncio.to_thread(open_log, data)
+    if with_key and log.idempotency_key is not None:
+        call = with_key(log.idempotency_key)
+    await recall(call.redis, call.once)
+    await quota.require_room(call.redis, call.workspace, len(data))
+    checking = _Checking(log)
+    contest = await asyncio.to_thread(checking.go_on)
+    if contest is None:
+        if not is_long:
+            await shares.take(shares.LONG_LOGS, waits=False)
+        contest = await checking.finish()
+    source = log.id if log.id and log.id.isprintable() else "an import"
+    is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)
+    origin = Origin(id=source, kind="import", at=contest.version, path=path_of(source) if is_here else None)
+    warnings = [UNPROVED] if checking.has_unproved_rolls else []
+    return await _carry_on(call, checking.sealed, contest, Filing(origin=origin), warnings)
 
 
 class _Checking:
@@ -155,7 +141,7 @@ class _Checking:
         return self._contest
 
     async def finish(self) -> Contest:
-        # In short turns, so that a server that is told to stop need not wait for the end.
+        # In short turns, so that it ends soon after its caller hangs up or the server is told to stop.
         for _ in range(max(1, self._cpu_seconds // SHORT_AUDIT_CPU_SECONDS)):
             if contest := await asyncio.to_thread(self.go_on):
                 return contest
@@ -177,7 +163,8 @@ async def _carry_on(
         sealed += seal(events, last.hash or "", names.now(), author(call.caller))
     entry = new_entry(filed.name or contest.setup.name)
     head = Head(call.workspace, entry.id, contest, "", Secret(secret, guessable=False), records.pack(filed))
-    answer = await asyncio.to_thread(_step, call.caller, head, sealed[-limits.EVENTS_PER_STEP :], warnings)
+    latest = next(contests.in_pieces(reversed(sealed), limits.EVENTS_PER_STEP, PAGE_BYTES))[::-1]
+    answer = await asyncio.to_thread(_step, call.caller, head, latest, warnings)
     await contests.create(
         call.redis,
         call.workspace,
@@ -186,7 +173,7 @@ async def _carry_on(
         contest,
         secret,
         once=call.once,
-        answer=answer,
+        answer=receipt_for(head, len(latest), warnings),
         filing=filed,
     )
     await careers.catch_up(call, entry.id, careers.stored_in(contest))

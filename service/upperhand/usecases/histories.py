@@ -18,12 +18,21 @@ from upperhand.schemas.events import Event
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.state import State
+from upperhand.store.access import shares
+from upperhand.store.core import quota
+from upperhand.store.core.streams import PAGE_BYTES
 from upperhand.store.live import contests
-from upperhand.store.live.contests import CONTESTS, EVENTS_PER_READ
+from upperhand.store.live.contests import BYTES_PER_READ, CONTESTS, EVENTS_PER_READ
 from upperhand.store.live.heads import Head
 from upperhand.usecases.context import CallContext
 from upperhand.usecases.replays import replayed
 from upperhand.usecases.visibility import events_for
+
+# JSON takes about so many times its length once it is read, decoded and written again.
+DECODED_TIMES = 8
+USUAL_EVENT_BYTES = 1_000
+# An undo, the largest event but the first, is about this part of the set-up and the sheets.
+UNDO_PARTS = 2
 
 
 class History(Protocol):
@@ -39,7 +48,7 @@ class History(Protocol):
     def filing(self) -> Filing: ...
 
     async def sealed(self, after: int, limit: int) -> list[bytes]:
-        """The events after `after`, as they were hashed."""
+        """The events after `after`, as they were hashed: one at least, and fewer than `limit` if large."""
 
     async def states(self, seqs: Sequence[int]) -> list[Contest]:
         """The state just after each of these events, which are in order."""
@@ -67,8 +76,11 @@ async def trial_state(past: History, at: int | None) -> State:
 
 async def pages(past: History, last: int) -> AsyncIterator[list[bytes]]:
     """Events 1 to `last`, sealed, in pieces that are short enough to handle on the event loop."""
-    for after in range(0, last, EVENTS_PER_READ):
-        yield await past.sealed(after, min(EVENTS_PER_READ, last - after))
+    after = 0
+    while after < last:
+        page = await past.sealed(after, min(EVENTS_PER_READ, last - after))
+        after += len(page)
+        yield page
 
 
 async def first_event(past: History) -> Event:
@@ -79,9 +91,9 @@ async def standing_events(past: History) -> AsyncIterator[list[Event]]:
     """The whole log in pieces, less what was taken back."""
     standing = Standing()
     async for page in pages(past, past.latest.version):
-        standing.scan(page)
+        await asyncio.to_thread(standing.scan, page)
     async for page in pages(past, past.latest.version):
-        yield standing.events(page)
+        yield await asyncio.to_thread(standing.events, page)
 
 
 @dataclass(frozen=True)
@@ -102,8 +114,9 @@ class _LiveHistory:
         return self.head.filing
 
     async def sealed(self, after: int, limit: int) -> list[bytes]:
-        stored = await contests.read_stored(self.call.redis, self.call.workspace, self.id, after, limit)
-        if len(stored) < limit:
+        redis, workspace = self.call.redis, self.call.workspace
+        stored = await contests.read_stored(redis, workspace, self.id, after, limit, BYTES_PER_READ)
+        if not stored:
             raise CONTESTS.not_found(self.id)
         return stored
 
@@ -158,8 +171,31 @@ class _TrialHistory:
         return states
 
 
+async def take_memory(call: CallContext, head: Head, events: int, most_bytes: int = PAGE_BYTES) -> None:
+    """For a contest's state, and so many of its events at a time."""
+    weight = call.contests.weight(head)
+    page = min(most_bytes, events * max(USUAL_EVENT_BYTES, weight // UNDO_PARTS))
+    await shares.take(shares.MEMORY, DECODED_TIMES * (weight + page))
+
+
 async def contest_history(call: CallContext, contest_id: str) -> History:
     return _LiveHistory(call, await call.contests.head(call.workspace, contest_id))
+
+
+async def take_memory_to_read(call: CallContext, past: History) -> History:
+    """For going through the whole of a history, a piece at a time."""
+    if isinstance(past, _LiveHistory):
+        await take_memory(call, past.head, past.latest.version, BYTES_PER_READ)
+    else:
+        await shares.take(shares.MEMORY, DECODED_TIMES * min(BYTES_PER_READ, await log_bytes(past)))
+    return past
+
+
+async def log_bytes(past: History) -> int:
+    """About what its log takes to store, or would."""
+    if isinstance(past, _LiveHistory):
+        return await quota.size_of(past.call.redis, contests.events_key(past.call.workspace, past.id))
+    return USUAL_EVENT_BYTES * past.latest.version
 
 
 async def trial_history(setup: ResolvedSetup, seed: int, trial: int, past_id: str, scene: int = 0) -> History:

@@ -32,7 +32,7 @@ from upperhand.store.core.catalogue import new_entry
 from upperhand.store.core.commit import Expectation
 from upperhand.store.library import carrying
 from upperhand.store.library.inline import inline_contestants, inline_setup
-from upperhand.store.live import contests
+from upperhand.store.live import contests, room
 from upperhand.store.live.contests import Secret
 from upperhand.store.live.filing import tidy_tags
 from upperhand.store.live.heads import Head
@@ -40,6 +40,8 @@ from upperhand.telemetry.metrics import APPEND_SECONDS
 from upperhand.usecases import careers, players
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext, attempts, author
+from upperhand.usecases.histories import take_memory
+from upperhand.usecases.receipts import receipt_for
 from upperhand.usecases.visibility import state_for, step_for
 
 CONTESTANTS_ON_THE_LOOP = 16
@@ -49,28 +51,33 @@ class _Played(NamedTuple):
     head: Head
     sealed: list[bytes]
     answer: Encoded[Step]
+    warnings: Sequence[str]
     expect: Sequence[Expectation] = ()
+
+    def receipt(self, call: CallContext) -> bytes:
+        return receipt_for(self.head, len(self.sealed), self.warnings) if call.once else b""
 
 
 async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
     filing = Filing(tags=tidy_tags(setup.tags) if isinstance(setup, NewContest) else ())
     setup = await inline_setup(call.redis, call.workspace, setup)
     entry = new_entry(setup.name)
-    head, sealed, answer, _ = await asyncio.to_thread(_first_step, call.caller, entry.id, setup, filing)
+    played = await asyncio.to_thread(_first_step, call.caller, entry.id, setup, filing)
+    head = played.head
     await contests.create(
         call.redis,
         call.workspace,
         entry,
-        sealed,
+        played.sealed,
         head.contest,
         head.secret.text,
         once=call.once,
-        answer=answer,
+        answer=played.receipt(call),
         filing=filing,
     )
     call.contests.keep(head)
     await careers.catch_up(call, entry.id, careers.stored_in(head.contest))
-    return answer
+    return played.answer
 
 
 def _first_step(caller: Caller, contest_id: str, setup: Setup, filing: Filing) -> _Played:
@@ -83,6 +90,8 @@ def _first_step(caller: Caller, contest_id: str, setup: Setup, filing: Filing) -
 
 
 async def read_state(call: CallContext, contest_id: str, at: int | None = None) -> State:
+    if seen := call.contests.last_seen(call.workspace, contest_id):
+        await take_memory(call, seen, seen.contest.version if at else 0, contests.BYTES_PER_READ)
     earlier = await contests.load(call.redis, call.workspace, contest_id, at) if at else None
     return state_for(call.caller, await call.contests.head(call.workspace, contest_id), earlier)
 
@@ -94,6 +103,8 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
         setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
         joining = await inline_contestants(call.redis, call.workspace, command.contestants, setup)
         command = replace(command, contestants=joining)
+    if (seen := call.contests.last_seen(call.workspace, contest_id)) and _is_crowded(seen.contest):
+        await take_memory(call, seen, 1)
     async with call.contests.lock(call.workspace, contest_id):
         head = call.contests.last_seen(call.workspace, contest_id)
         for _ in attempts("contest"):
@@ -106,9 +117,12 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
                 if is_fresh or head is (head := await call.contests.head(call.workspace, contest_id)):
                     raise
                 continue
+            is_bounded = call.caller.contest and not isinstance(command, End)
+            if is_bounded and room.is_check_due(played.head.contest.version, played.sealed):
+                await room.require_room_to_play(call.redis, call.caller, contest_id)
             began = time.perf_counter()
             stored = await call.contests.append(
-                head, played.head, played.sealed, call.once, played.answer, played.expect
+                head, played.head, played.sealed, call.once, played.receipt(call), played.expect
             )
             APPEND_SECONDS.observe(time.perf_counter() - began)
             if stored:
@@ -129,9 +143,12 @@ async def undoable(call: CallContext, contest_id: str) -> Undoable:
             await carrying.refuse_if_carried(call.redis, call.workspace, contest_id)
         except WrongMoment:
             return Undoable(version=contest.version, text="This ending has been carried back, so it stands.")
-    most = 2 * limits.EVENTS_PER_STEP
-    later = await contests.read_events(call.redis, call.workspace, contest_id, contest.undo_to, most)
-    step = [event for event in later if event.step == contest.undo_to + 1]
+    last, step = min(contest.version, contest.undo_to + 2 * limits.EVENTS_PER_STEP), list[Event]()
+    async for piece in contests.read_span(call.redis, call.workspace, contest_id, contest.undo_to, last):
+        later = await asyncio.to_thread(contests.decode_events, piece)
+        step += [event for event in later if event.step == contest.undo_to + 1]
+        if later[-1].step != contest.undo_to + 1:
+            break
     if not step:
         raise contests.CONTESTS.not_found(contest_id)
     (first,) = narrate(step[:1], names_in(contest))
@@ -171,12 +188,16 @@ async def _play(call: CallContext, head: Head, command: Command) -> _Played:
     return played._replace(expect=expect)
 
 
+def _is_crowded(contest: Contest) -> bool:
+    return len(contest.fighters) > CONTESTANTS_ON_THE_LOOP
+
+
 def _is_brief(contest: Contest, command: Command) -> bool:
     """Whether the step is sure to be a few events. Automatic play may run to thousands."""
     return (
         not isinstance(command, Auto | Join)
         and getattr(command, "control", None) != "auto"
-        and len(contest.fighters) <= CONTESTANTS_ON_THE_LOOP
+        and not _is_crowded(contest)
         and all(fighter.control == "manual" for fighter in contest.fighters)
     )
 
@@ -201,4 +222,4 @@ def _sealed(
 ) -> _Played:
     sealed = seal(events, before.hash, names.now(), author(caller))
     after = before._replace(contest=contest, hash=events[-1].hash or "")
-    return _Played(after, sealed, encoded(step_for(caller, after, events, warnings)))
+    return _Played(after, sealed, encoded(step_for(caller, after, events, warnings)), warnings)

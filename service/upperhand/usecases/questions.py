@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import msgspec
 from msgspec.structs import replace
 
 from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
@@ -10,14 +11,18 @@ from upperhand.analysis.questions.odds import OddsPlan, outcome_as_odds
 from upperhand.schemas.errors import Forbidden, Invalid
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
 from upperhand.schemas.position import Contest
+from upperhand.store.access import shares
 from upperhand.store.live.contests import decode_events
 from upperhand.store.work import jobs
 from upperhand.usecases.context import CallContext
-from upperhand.usecases.histories import History, moment, state_at
+from upperhand.usecases.histories import History, moment, state_at, take_memory_to_read
+
+# A curve's states share most of their parts, until they are written out and sent to Redis.
+STATE_COPIES = 3
 
 
 async def odds(call: CallContext, past: History, query: OddsQuery) -> Odds:
-    contest = await state_at(past, query.at)
+    contest = await state_at(await take_memory_to_read(call, past), query.at)
     _refuse_while_hidden(call, [past.latest, contest])
     if contest.outcome:
         return outcome_as_odds(contest, query.seed)
@@ -31,7 +36,9 @@ async def curve(call: CallContext, past: History, query: CurveQuery) -> Curve:
     if first > last:
         raise Invalid(f"it comes after last, which is {last}; swap them", field="first")
     await jobs.require_worker(call.redis)
-    states = await past.states(moments(first, last, query.points, past.latest))
+    seqs, state_bytes = moments(first, last, query.points, past.latest), len(msgspec.json.encode(past.latest))
+    await shares.take(shares.MEMORY, STATE_COPIES * len(seqs) * state_bytes, waits=False)
+    states = await past.states(seqs)
     _refuse_while_hidden(call, states)
     plan = CurvePlan(states=states, trials=query.trials, seed=query.seed)
     found = await jobs.compute(call.redis, call.workspace, plan)
@@ -39,7 +46,7 @@ async def curve(call: CallContext, past: History, query: CurveQuery) -> Curve:
 
 
 async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice:
-    contest, caller = await state_at(past, query.at), call.caller
+    contest, caller = await state_at(await take_memory_to_read(call, past), query.at), call.caller
     _refuse_while_hidden(call, [past.latest, contest])
     due = whom_to_advise(contest, query.contestant, caller.contestants)
     if not caller.is_gm and due.contestant not in caller.contestants:

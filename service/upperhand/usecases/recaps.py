@@ -12,12 +12,14 @@ from upperhand.rules.names import fold
 from upperhand.schemas import limits
 from upperhand.schemas.campaign import RECAP_CONTESTS, Recap, TagRecap
 from upperhand.schemas.errors import NotFound
+from upperhand.store.access import shares
+from upperhand.store.core.streams import PAGE_BYTES
 from upperhand.store.library import carrying
 from upperhand.store.library.careers import counted_once
 from upperhand.store.live.filing import tagged_key
 from upperhand.usecases.careers import stored_in
 from upperhand.usecases.context import CallContext
-from upperhand.usecases.histories import History, contest_history, first_event, standing_events
+from upperhand.usecases.histories import DECODED_TIMES, History, contest_history, first_event, standing_events
 
 
 class _Tagged(NamedTuple):
@@ -35,6 +37,7 @@ async def recap(past: History) -> Recap:
 async def tag_recap(call: CallContext, tag: str) -> TagRecap:
     """The latest contests with this tag, as many as the limits allow. A fight is told once."""
     key = tagged_key(call.workspace, tag)
+    await shares.take(shares.MEMORY, DECODED_TIMES * PAGE_BYTES)
     newest: Any = await call.redis.zrevrange(key, 0, RECAP_CONTESTS - 1)
     unread, room = await call.redis.zcard(key), limits.EVENTS_PER_CONTEST
     families: defaultdict[str, list[_Tagged]] = defaultdict(list)

@@ -13,6 +13,7 @@ from upperhand.history.trial_log import TrialReplay
 from upperhand.schemas.errors import TooOften
 from upperhand.schemas.setups import ResolvedSetup
 from upperhand.schemas.simulations import TrialLog, TrialPaging
+from upperhand.store.access import shares
 from upperhand.usecases.answers import Encoded, encoded
 
 KEPT_BYTES = 64 * 2**20
@@ -52,6 +53,7 @@ class Replays:
         try:
             while not replay.finished:
                 if replay.steps >= SHORT_STEPS and key not in self._long:
+                    await shares.take(shares.LONG_LOGS, waits=False, code="too_many_replays")
                     if len(self._long) >= LONG_REPLAYS:
                         raise TooOften(
                             f"{LONG_REPLAYS} very long trials are being replayed already; try again shortly",

@@ -14,6 +14,7 @@ from upperhand.schemas.position import Contest
 from upperhand.store.access import grants
 from upperhand.store.core import names
 from upperhand.store.core.commit import AlreadyDone, commit, recall
+from upperhand.store.live import request_keys
 from upperhand.store.live.contests import CONTESTS
 from upperhand.usecases.context import CallContext
 
@@ -63,7 +64,10 @@ async def _grant(call: CallContext, contest_id: str, wanted: TokenRequest, maker
     receipt = _Receipt(grant, secrets.token_hex(32))
     stored = await commit(
         call.redis,
-        [grants.granting(grant, receipt.token(makers_key))],
+        [
+            grants.granting(grant, receipt.token(makers_key)),
+            *request_keys.listing(call.workspace, contest_id, call.once),
+        ],
         expect=[CONTESTS.holds(call.workspace, contest_id)],
         once=call.once,
         answer=msgspec.json.encode(receipt),

@@ -8,8 +8,9 @@ from upperhand.analysis.planning.shares import Share
 from upperhand.store.core import records
 from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import SyncRedis
+from upperhand.store.core.quota import USAGE_KEY
 from upperhand.store.work import queues
-from upperhand.store.work.job_records import Job, advancing
+from upperhand.store.work.job_records import QUESTION, Job, advancing
 from upperhand.store.work.workers import living_workers
 
 # Gives the new ledger, and the writes that must land with it.
@@ -34,6 +35,9 @@ def change_chunk(redis: SyncRedis, job: Job, number: int, share: Share, change: 
             return
         after, writes = change(before, chunk)
         queue = queues.INTERACTIVE if share.is_interactive(after.busy_seconds) else queues.BULK
+        if job.kind != QUESTION:
+            size = sum(len(part) for write in writes for part in write if isinstance(part, bytes))
+            writes = [*writes, ("HINCRBY", USAGE_KEY, job.workspace, size)]
         pipeline.multi()
         for write in (*writes, *advancing(redis, job, before, after, queue)):
             pipeline.execute_command(*write)

@@ -7,8 +7,16 @@ import msgspec
 
 from upperhand.analysis.planning.ledger import retry
 from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
+from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import SyncRedis
-from upperhand.store.work.job_records import ALL_UNFINISHED_KEYS, Job, retiring
+from upperhand.store.work.job_records import (
+    ALL_UNFINISHED_KEYS,
+    QUESTION,
+    UNFINISHED_KEY,
+    Job,
+    dropping,
+    retiring,
+)
 from upperhand.store.work.queues import queued_chunks
 from upperhand.store.work.workers import BEAT_SECONDS, held_chunks
 
@@ -31,7 +39,10 @@ def sweep(redis: SyncRedis, suspects: set[str]) -> set[str]:
     for job in jobs:
         ledger = read_ledger(redis, job)
         if ledger is None:
-            _forget(redis, job)
+            _write(redis, retiring(job))
+            continue
+        if _is_orphan(redis, job):
+            _write(redis, dropping(job, ledger))
             continue
         for chunk in ledger.chunks:
             chunk_id = job.chunk_id(chunk)
@@ -45,9 +56,17 @@ def sweep(redis: SyncRedis, suspects: set[str]) -> set[str]:
     return missing
 
 
-def _forget(redis: SyncRedis, job: Job) -> None:
-    """For a question that expired before any worker came."""
+def _is_orphan(redis: SyncRedis, job: Job) -> bool:
+    """A question whose API process has died. Those of 0.1.0 never had an `asker`."""
+    return (
+        job.kind == QUESTION
+        and not redis.exists(job.key("asker"))
+        and bool(redis.sismember(UNFINISHED_KEY, msgspec.json.encode(job).decode()))
+    )
+
+
+def _write(redis: SyncRedis, writes: list[RedisCommand]) -> None:
     pipeline: Any = redis.pipeline()
-    for write in retiring(job):
+    for write in writes:
         pipeline.execute_command(*write)
     pipeline.execute()

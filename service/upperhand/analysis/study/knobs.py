@@ -1,7 +1,9 @@
 """Finding a number by the name that a game master would use, and turning it, in a set-up or an adventure."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -197,9 +199,39 @@ def turn_as_written(written: AnySubject, turned: AnySubject, knob: Knob, value: 
 
 
 def check_ends(setup: Subject, knob: Knob, values: Sequence[int], field: str) -> None:
-    """Refuse values that cannot all be played. Unless the knob `has_gaps`, its ends tell."""
-    for value in values if knob.has_gaps else (min(values), max(values)):
-        check_value(setup, knob, value, field)
+    """Refuse values that cannot all be played."""
+    for stretch in _stretches(knob, sorted(values)):
+        for value in sorted({stretch[0], stretch[-1]}):
+            check_value(setup, knob, value, field)
+
+
+def playable_among(setup: Subject, knob: Knob, values: Sequence[int]) -> list[int]:
+    """`values` rise. Trying one means resolving the whole set-up, so few are tried."""
+    fits = cache(partial(can_be_played, setup, knob))
+    return [value for stretch in _stretches(knob, values) for value in _playable(stretch, knob.value, fits)]
+
+
+def _stretches(knob: Knob, values: Sequence[int]) -> list[Sequence[int]]:
+    """In each, whatever lies between two playable values is playable."""
+    zero, one = bisect_left(values, 0), bisect_left(values, 1)
+    parts = [values[:zero], values[zero:one], values[one:]] if knob.has_gaps else [values]
+    return [part for part in parts if part]
+
+
+def _playable(values: Sequence[int], current: int | None, fits: Callable[[int], bool]) -> Sequence[int]:
+    if fits(values[0]) and fits(values[-1]):
+        return values
+    likeliest = sorted(range(len(values)), key=lambda at: abs(values[at] - (current or 0)))
+    good = next((at for at in likeliest if fits(values[at])), None)
+    if good is None:
+        return []
+    # A range mostly fails by its first value alone.
+    first = next((at for at in (0, 1) if at <= good and fits(values[at])), None)
+    if first is None:
+        first = bisect_left(values, True, hi=good, key=fits)
+    if fits(values[-1]):
+        return values[first:]
+    return values[first : bisect_left(values, True, lo=good, key=lambda value: not fits(value))]
 
 
 def check_value(setup: Subject, knob: Knob, value: int, field: str) -> None:

@@ -62,7 +62,7 @@ class Knob(Struct, frozen=True):
     """`value` is the number as it stands, if it is set. A trait is what points are spent on.
 
     `owner` and `what` word it for a game master, and are missing from one that 0.1.0 stored. A weighing adds
-    `step` to a number that is no trait. With `has_gaps`, a value between two playable ones may not be.
+    `step` to a number that is no trait. With `has_gaps`, 0 may be unplayable between two that are.
     """
 
     name: str

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from upperhand.analysis.counting.spacing import spaced
-from upperhand.analysis.study.knobs import can_be_played, check_value
+from upperhand.analysis.study.knobs import check_value, playable_among
 from upperhand.analysis.study.measures import measured, measured_interval
 from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.subjects import Subject
@@ -24,7 +24,7 @@ def usual_values(subject: Subject, knob: Knob) -> list[int]:
 
 
 def _playable_usual(subject: Subject, knob: Knob) -> list[int]:
-    return [value for value in _usual_range(knob) if can_be_played(subject, knob, value)]
+    return playable_among(subject, knob, _usual_range(knob))
 
 
 def _usual_range(knob: Knob) -> range:
@@ -50,7 +50,7 @@ def values_beyond(subject: Subject, knob: Knob, curve: Sequence[CurvePoint], tar
     not tried.
     """
     tried = {point.value for point in curve}
-    onward = [value for value in _onward(knob, curve, target) if can_be_played(subject, knob, value)]
+    onward = playable_among(subject, knob, _onward(knob, curve, target))
     if set(onward) - tried and not is_flat(curve):
         return onward
     usual = _playable_usual(subject, knob)
@@ -74,5 +74,5 @@ def _onward(knob: Knob, curve: Sequence[CurvePoint], target: float) -> list[int]
 
 def values_between(subject: Subject, knob: Knob, below: int, above: int) -> list[int]:
     """Empty if there is nothing to play between the two."""
-    playable = [value for value in spaced(below, above, USUAL_VALUES) if can_be_played(subject, knob, value)]
+    playable = playable_among(subject, knob, spaced(below, above, USUAL_VALUES))
     return playable if len(playable) > 2 else []

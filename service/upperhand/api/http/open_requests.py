@@ -1,7 +1,6 @@
 """Requests that stay open: counted, and let go when the client leaves or the server stops."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
@@ -10,28 +9,26 @@ from litestar import Litestar
 from litestar.types import Receive
 
 from upperhand.api.http.calls import services_of
+from upperhand.api.http.tabs import until_disconnected
+from upperhand.api.settings import OPEN_FEEDS, OPEN_FEEDS_SETTING
 from upperhand.schemas.access import Caller
-from upperhand.schemas.errors import TooOften
+from upperhand.store.access.shares import Holders, Pool, Resource, current_tab, holders_of
+
+# However few there are, a table can be followed.
+FEEDS = Resource("feeds and long polls open", "too_many_feeds", OPEN_FEEDS_SETTING, OPEN_FEEDS, least=8)
 
 
 class OpenRequests:
-    """One process's open feeds and long polls. No one key may take more than half of them."""
+    """One process's open feeds and long polls."""
 
     def __init__(self, most: int) -> None:
-        self._most = most
+        self._pool = Pool(FEEDS, most)
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._by_caller: Counter[str] = Counter()
         self._is_closing = False
 
     def check_room(self, caller: Caller) -> None:
-        most_for_one = (self._most + 1) // 2
-        if self._by_caller[caller.id] >= most_for_one:
-            whose = f"one key may have {most_for_one:,} feeds and long polls open"
-        elif len(self._tasks) >= self._most:
-            whose = f"this server keeps {self._most:,} feeds and long polls open"
-        else:
-            return
-        raise TooOften(f"{whose}; close one, or raise UPPERHAND_OPEN_FEEDS", code="too_many_feeds")
+        if not self._pool.has_room(holders := _holders(caller)):
+            raise self._pool.refusal(holders)
 
     @asynccontextmanager
     async def hold(
@@ -39,10 +36,10 @@ class OpenRequests:
     ) -> AsyncIterator[asyncio.Task[Any]]:
         """Run `work` as a task, which is cancelled if the client leaves or the server stops."""
         task = asyncio.create_task(work)
-        leaving = asyncio.create_task(_until_disconnected(receive))
+        leaving = asyncio.create_task(until_disconnected(receive))
         leaving.add_done_callback(lambda _: task.cancel())
         self._tasks.add(task)
-        self._by_caller[caller.id] += 1
+        self._pool.add(holders := _holders(caller))
         if self._is_closing:
             task.cancel()
         try:
@@ -51,9 +48,7 @@ class OpenRequests:
             task.cancel()
             leaving.cancel()
             self._tasks.remove(task)
-            self._by_caller[caller.id] -= 1
-            if not self._by_caller[caller.id]:
-                del self._by_caller[caller.id]
+            self._pool.give_back(holders)
 
     def close(self) -> None:
         """Let everything go. A server that is stopping waits for its answers, and feeds have no end."""
@@ -69,6 +64,6 @@ def open_requests_of(app: Litestar) -> OpenRequests:
     return holds
 
 
-async def _until_disconnected(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
+def _holders(caller: Caller) -> Holders:
+    tab = current_tab.get()
+    return holders_of(caller, tab.contest_id if tab else None)

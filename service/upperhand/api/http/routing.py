@@ -9,7 +9,7 @@ the path, and optionally `query` and `body`, each a struct; `body: bytes` is an 
 """
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_type_hints
@@ -18,23 +18,31 @@ from urllib.parse import parse_qs
 import msgspec
 from litestar import Response
 from litestar.handlers import HTTPRouteHandler
+from litestar.response import Stream
 
 from upperhand.api.access import auth
 from upperhand.api.access.auth import Allow
 from upperhand.api.http.calls import Call, HttpRequest, decode_body, header, once_for, read_bytes, services_of
 from upperhand.api.http.queries import joined, only_value
+from upperhand.api.http.tabs import WhileConnected
 from upperhand.formats.decoding import convert
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid, Refusal
+from upperhand.store.access import shares
 from upperhand.store.core.commit import AlreadyDone, recall
 from upperhand.store.core.connection import is_away
 from upperhand.usecases.answers import Encoded, Value, encoded
+from upperhand.usecases.histories import DECODED_TIMES
+from upperhand.usecases.receipts import first_answer
 
 __all__ = ["Allow", "Call", "Encoded", "Route", "Value", "encoded", "route"]
 
 Handler = Callable[..., Awaitable[Any]]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 JSON = "application/json"
+# A log is held as it came and as it will be stored, and is decoded an event at a time.
+LOG_COPIES = 3
+LARGE_ANSWER_BYTES = 128 * 2**10
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,7 @@ class Route:
     examples: Mapping[str, object]
     documented: bool
     when_away: Callable[[], Response[Any]] | None
+    takes_log: bool = False
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -73,8 +82,6 @@ class Route:
         async def handle(request: HttpRequest) -> Response[Any]:
             try:
                 result = await self._run(request)
-            except AlreadyDone as done:
-                result = done.answer
             except Exception as error:
                 if self.when_away is None or not is_away(error):
                     raise
@@ -84,6 +91,8 @@ class Route:
             if result is None:
                 return Response(b"", status_code=204)
             content = result if isinstance(result, bytes) else msgspec.json.encode(result)
+            if len(content) > LARGE_ANSWER_BYTES and self.allow is not Allow.PUBLIC:
+                return _sent_in_full(content, self.status)
             return Response(content, status_code=self.status, media_type=JSON)
 
         path = re.sub(r"\{(\w+)\}", r"{\1:str}", self.path)
@@ -105,16 +114,38 @@ class Route:
         arguments = self._arguments(request, query)
         key_in_body = None
         if "body" in self.hints:
+            await self._take_memory(request)
             data = await read_bytes(request, self.body_bytes)
             arguments["body"], key_in_body = await decode_body(data, self.hints["body"])
         if self.writes and self.method == "POST":
             call.once = once_for(call, arguments.get("body"), key_in_body)
+        try:
+            # A write goes on without its caller, who may come back for it with an idempotency key.
+            if self.writes and not self.takes_log:
+                return await self._answer(call, arguments)
+            with WhileConnected(request.receive):
+                return await self._answer(call, arguments)
+        except AlreadyDone as done:
+            return await first_answer(call, done.answer)
+
+    async def _answer(self, call: Call, arguments: dict[str, Any]) -> Any:
         try:
             return await self.function(call, **arguments)
         except Refusal:
             # A repeat may be refused only because the first went through, and must get its answer.
             await recall(call.redis, call.once)
             raise
+
+    async def _take_memory(self, request: HttpRequest) -> None:
+        """Before the body is read. One that does not state its length counts as the longest."""
+        stated = header(request, b"content-length")
+        size = int(stated) if stated else self.body_bytes if header(request, b"transfer-encoding") else 0
+        if size > self.body_bytes:
+            return
+        if self.takes_log:
+            await shares.take(shares.MEMORY, LOG_COPIES * size, waits=False, code="too_many_logs")
+        elif DECODED_TIMES * size >= shares.FREE_BYTES:
+            await shares.take(shares.MEMORY, DECODED_TIMES * size)
 
     async def _admit(self, request: HttpRequest, query_tokens: list[str]) -> Call:
         services = services_of(request.app)
@@ -126,7 +157,10 @@ class Route:
             services.redis, services.settings.api_key, bearer, in_url=query_token is not None
         )
         await services.rate_limit.admit(caller)
-        auth.authorize(caller, self.allow, request.path_params.get("contest_id"), writes=self.writes)
+        contest_id = request.path_params.get("contest_id")
+        auth.authorize(caller, self.allow, contest_id, writes=self.writes)
+        if tab := shares.current_tab.get():
+            tab.caller, tab.contest_id = caller, contest_id
         return Call(request, services.redis, caller, bearer)
 
     def _arguments(self, request: HttpRequest, query: dict[str, list[str]]) -> dict[str, Any]:
@@ -139,6 +173,15 @@ class Route:
         elif query and self.allow is not Allow.PUBLIC:
             raise Invalid("this route takes no query parameters; leave it out", field=next(iter(query))[:100])
         return arguments
+
+
+def _sent_in_full(content: bytes, status: int) -> Stream:
+    """A stream ends only once its client has read it, so one who does not read keeps paying for the bytes."""
+
+    async def whole() -> AsyncIterator[bytes]:
+        yield bytes(content)
+
+    return Stream(whole(), status_code=status, media_type=JSON, headers={"Content-Length": str(len(content))})
 
 
 def route(
@@ -155,11 +198,13 @@ def route(
     examples: Mapping[str, object] | None = None,
     documented: bool = True,
     when_away: Callable[[], Response[Any]] | None = None,
+    takes_log: bool = False,
 ) -> Callable[[Handler], Route]:
     """Declare a route.
 
     `writes` is false for a POST that only computes, which read-only keys may then call. `when_away` answers
-    in place of the 503 when Redis is away. The rest is for OpenAPI: the media types that an upload `accepts`,
+    in place of the 503 when Redis is away. A route that `takes_log` never waits for memory, and stops when
+    its caller hangs up, though it writes. The rest is for OpenAPI: the media types that an upload `accepts`,
     the JSON `answer` and other `media` of a function that returns a `Response`, and `examples` of the body.
     """
 
@@ -178,6 +223,7 @@ def route(
             examples=examples or {},
             documented=documented,
             when_away=when_away,
+            takes_log=takes_log,
         )
 
     return declare

@@ -80,11 +80,14 @@ def history_routes(
     def address(place: Place) -> str:
         return path.format_map(dict(zip(parameters, place, strict=True)))
 
+    async def whole(call: Call, place: Place) -> History:
+        return await histories.take_memory_to_read(call, await source(call, *place))
+
     async def state(call: Call, place: Place, query: Moment) -> State:
         return await histories.trial_state(await source(call, *place), query.at)
 
     async def export(call: Call, place: Place, query: ExportQuery) -> Stream:
-        return downloads.export(await source(call, *place), query)
+        return downloads.export(await whole(call, place), query)
 
     async def fork(call: Call, place: Place, body: ForkRequest) -> Encoded[Step]:
         return await forks.fork_history(call, await source(call, *place), body.at, address(place))
@@ -93,10 +96,10 @@ def history_routes(
         return await forks.share_trial(call, await source(call, *place), address(place))
 
     async def transcript(call: Call, place: Place, query: TranscriptQuery) -> Stream:
-        return downloads.transcript(await source(call, *place), query)
+        return downloads.transcript(await whole(call, place), query)
 
     async def recap(call: Call, place: Place, query: RecapQuery) -> Response[bytes]:
-        return downloads.told(await recaps.recap(await source(call, *place)), query)
+        return downloads.told(await recaps.recap(await whole(call, place)), query)
 
     async def odds(call: Call, place: Place, query: OddsQuery) -> Odds:
         return await questions.odds(call, await source(call, *place), query)

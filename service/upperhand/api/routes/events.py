@@ -14,6 +14,7 @@ from upperhand.schemas.feeds import EventPoll, FeedStart, Post, PostPoll
 from upperhand.store.core import settings
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
+from upperhand.usecases.histories import take_memory
 from upperhand.usecases.visibility import events_for
 
 
@@ -21,8 +22,8 @@ from upperhand.usecases.visibility import events_for
 async def list_events(call: Call, contest_id: str, query: EventPoll) -> Page[Event]:
     """List a contest's events, oldest first.
 
-    `next` is the `after` of the following page. With `wait`, the list is empty if nothing has happened by
-    then. A contest that has ended is not waited for.
+    `next` is the `after` of the following page, which may come before `limit` if events are large. With
+    `wait`, the list is empty if nothing has happened by then. A contest that has ended is not waited for.
     """
     return await _poll(call, contest_id, query)
 
@@ -60,17 +61,23 @@ async def stream_events(call: Call, contest_id: str, query: FeedStart) -> sse.Ev
 
 
 async def _poll(call: Call, contest_id: str, query: EventPoll) -> Page[Event]:
-    if query.wait:
-        await _wait(call, await call.contests.head(call.workspace, contest_id), query)
-    events = await contests.read_events(call.redis, call.workspace, contest_id, query.after, query.limit)
     head = await call.contests.head(call.workspace, contest_id)
+    if query.wait and head.contest.version <= query.after and not head.contest.outcome:
+        await _wait(call, head, query)
+        head = await call.contests.head(call.workspace, contest_id)
+    await take_memory(call, head, max(0, min(query.limit, head.contest.version - query.after)))
+    sealed = await contests.read_stored(call.redis, call.workspace, contest_id, query.after, query.limit)
+    head = await call.contests.head(call.workspace, contest_id)
+
+    def shown() -> list[Event]:
+        return events_for(call.caller, head, contests.decode_events(sealed))
+
+    events = shown() if contests.is_brief(sealed) else await asyncio.to_thread(shown)
     has_more = bool(events) and events[-1].seq < head.contest.version
-    return Page(events_for(call.caller, head, events), str(events[-1].seq) if has_more else None)
+    return Page(events, str(events[-1].seq) if has_more else None)
 
 
 async def _wait(call: Call, head: Head, query: EventPoll) -> None:
-    if head.contest.version > query.after or head.contest.outcome:
-        return
     holds = open_requests_of(call.request.app)
     holds.check_room(call.caller)
     work = feeds_of(call.request.app).until_news(call, head, query.after)

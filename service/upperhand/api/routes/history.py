@@ -41,7 +41,9 @@ ALLOW = {
 HISTORY = history_routes(CONTEST, contest_history, __name__, WORDING, ALLOW)
 
 
-@route("POST", "/v1/contests/import", status=201, body_bytes=limits.IMPORT_BYTES, accepts=(JSON,))
+@route(
+    "POST", "/v1/contests/import", status=201, body_bytes=limits.IMPORT_BYTES, accepts=(JSON,), takes_log=True
+)
 async def import_contest(call: Call, body: bytes) -> Encoded[Step]:
     """Make a contest of an export.
 

@@ -15,6 +15,7 @@ from upperhand.cli.launcher.data_dir import DataDir, InUse
 from upperhand.cli.launcher.redis_binary import redis_binary
 from upperhand.cli.launcher.supervisor import Child, Supervisor
 from upperhand.store.core.connection import redis_url
+from upperhand.store.core.memory import max_memory
 
 # `sun_path` holds 104 bytes on macOS and 108 on Linux.
 SOCKET_PATH_BYTES = 100
@@ -33,7 +34,10 @@ def start_private_redis(supervisor: Supervisor, data: DataDir, lock: int) -> str
     files, log_file = data.path / "redis", data.path / "redis.log"
     files.mkdir(mode=0o700, exist_ok=True)
     place = {"dir": files, "logfile": log_file, "port": 0, "unixsocket": socket, "unixsocketperm": 600}
-    settings = [text for name, value in (DURABLE | place).items() for text in (f"--{name}", str(value))]
+    room = {"maxmemory": max_memory()}
+    settings = [
+        text for name, value in (DURABLE | place | room).items() for text in (f"--{name}", str(value))
+    ]
     server = Child(
         name="redis",
         argv=[redis_binary(), *settings],

@@ -13,6 +13,7 @@ from upperhand.schemas.errors import Invalid, NotFound
 from upperhand.store.core import names, records
 from upperhand.store.core.commit import RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room
 
 _WORKSPACE = r"[a-z0-9][a-z0-9_-]{0,39}"
 _BEARER = re.compile(rf"uh\.({_WORKSPACE})\.(?:([0-9a-f]{{1,40}})\.)?[0-9a-f]{{40}}")
@@ -77,7 +78,7 @@ async def make_key(
         created=names.now(),
     )
     bearer = bearer_for(caller, secrets.token_hex(20))
-    await commit(redis, [granting(caller, bearer)])
+    await commit(redis, [granting(caller, bearer)], room=Room.UNCOUNTED)
     return caller, bearer
 
 

@@ -11,6 +11,7 @@ from upperhand.schemas.errors import Invalid, NotFound
 from upperhand.store.core import names, records, settings
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room
 
 SEARCH_BATCH = 500
 SEARCH_ENTRIES_PER_PAGE = 50_000
@@ -64,7 +65,9 @@ class Catalogue:
         answer: bytes = b"",
     ) -> None:
         """List an item and make its `writes`, as one commit."""
-        await commit(redis, [*writes, *self.listing(workspace, entry)], once=once, answer=answer)
+        await commit(
+            redis, [*writes, *self.listing(workspace, entry)], once=once, answer=answer, room=Room.NEW
+        )
 
     async def entry(self, redis: AsyncRedis, workspace: str, item_id: str) -> Entry:
         data = await redis.hget(self.entries_key(workspace), item_id)

@@ -15,6 +15,11 @@ def key(workspace: str, *parts: str | int) -> str:
     return f"{PREFIX}:{{{workspace}}}:" + ":".join([str(part).replace(":", "%3A") for part in parts])
 
 
+def workspace_of(key: str) -> str:
+    """Empty for a key that is no workspace's."""
+    return key.partition("{")[2].partition("}")[0]
+
+
 def new_id() -> str:
     """Ids sort by the time they were made."""
     return f"{time.time_ns() // 1000:013x}{secrets.token_hex(4)[:7]}"

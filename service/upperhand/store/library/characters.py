@@ -6,7 +6,7 @@ those that were `carried` back. `record`, `fights` and `stale` are those of `car
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -23,6 +23,8 @@ from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue, new_entry
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room
+from upperhand.store.core.streams import read_sealed
 
 CHARACTERS = Catalogue(
     "character", parts=("events", "snapshot", "contests", "carried", "record", "fights", "stale")
@@ -61,7 +63,7 @@ async def create_all(
     writes: list[RedisCommand] = []
     for entry, events, character in newcomers:
         writes += [*appends(workspace, entry.id, events, character), *CHARACTERS.listing(workspace, entry)]
-    await commit(redis, writes, once=once, answer=answer)
+    await commit(redis, writes, once=once, answer=answer, room=Room.NEW)
 
 
 def stamped(events: Sequence[CharacterEvent], by: str) -> list[CharacterEvent]:
@@ -96,11 +98,9 @@ def unchanged(workspace: str, character_id: str, character: Character) -> Expect
 async def read_events(
     redis: AsyncRedis, workspace: str, character_id: str, after: int, limit: int
 ) -> list[CharacterEvent]:
-    stream = CHARACTERS.key(workspace, character_id, "events")
-    entries: Any = await redis.xrange(stream, f"{after + 1}-0", "+", limit)
-    for _, fields in entries:
-        records.check_format(int(fields[b"format"]))
-    return [_EVENTS.decode(fields[b"event"]) for _, fields in entries]
+    """Up to `limit` events after `after`, or fewer if they are large."""
+    sealed = await read_sealed(redis, CHARACTERS.key(workspace, character_id, "events"), after, limit)
+    return [_EVENTS.decode(data) for data in sealed]
 
 
 async def find(

@@ -9,6 +9,7 @@ from upperhand.store.core import records
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room
 
 WORLDS = Catalogue("world")
 
@@ -16,7 +17,7 @@ WORLDS = Catalogue("world")
 async def create(
     redis: AsyncRedis, workspace: str, stored: StoredWorld, *, once: Once | None, answer: bytes
 ) -> None:
-    await commit(redis, _writes(workspace, stored), once=once, answer=answer)
+    await commit(redis, _writes(workspace, stored), once=once, answer=answer, room=Room.NEW)
 
 
 async def find(redis: AsyncRedis, workspace: str, world_id: str) -> StoredWorld | None:

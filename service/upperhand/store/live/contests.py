@@ -1,15 +1,17 @@
 """Live contests in Redis. The stream of events is the truth; an event's stream id is `SEQ-0`.
 
 Beside it lie `head` (the last event's hash, which an append checks), `secret`, `outcome`, `tokens`, its
-`filing`, the ids of its stored `characters`, and `snapshots`, which may be dropped.
+`filing`, the ids of its stored `characters`, `snapshots`, which may be dropped, and the
+bytes that its tokens have `forked` today.
 """
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
-from redis.exceptions import OutOfMemoryError
+from redis.exceptions import OutOfMemoryError, RedisError
 
 from upperhand.rules.evolve import replay
 from upperhand.schemas.base import FORMAT_VERSION, Record
@@ -22,15 +24,21 @@ from upperhand.store.core import names, records
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Once, RedisCommand, commit, recall
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room, StorageFull
+from upperhand.store.core.streams import PAGE_BYTES, read_sealed
+from upperhand.store.live import request_keys
 from upperhand.store.live.filing import retagging, shares_key
 
 CONTESTS = Catalogue(
     "contest",
-    parts=("events", "head", "secret", "outcome", "tokens", "filing", "characters", "snapshots"),
+    parts=("events", "head", "secret", "outcome", "tokens", "filing", "characters", "snapshots", "forked"),
 )
 
 EVENTS_PER_READ = 1_000
-EVENTS_ON_THE_LOOP = 100
+BYTES_PER_READ = 2**20
+BYTES_ON_THE_LOOP = 64 * 2**10
+# An undo spells out the whole position, so a few may cost more to fold than a snapshot does to keep.
+BYTES_BETWEEN_SNAPSHOTS = 4 * 2**20
 EVENTS_PER_COMMIT = 4_000
 STAGING_SECONDS = 600
 
@@ -69,17 +77,47 @@ def first_secret_note_in(events: Iterable[Event]) -> int:
 
 
 async def read_stored(
-    redis: AsyncRedis, workspace: str, contest_id: str, after: int, limit: int
+    redis: AsyncRedis, workspace: str, contest_id: str, after: int, limit: int, most_bytes: int = PAGE_BYTES
 ) -> list[bytes]:
-    """Up to `limit` events after `after`, as sealed. An unknown contest has none."""
-    entries: Any = await redis.xrange(events_key(workspace, contest_id), f"{after + 1}-0", "+", limit)
-    return [stored_json(entry) for entry in entries]
+    """Up to `limit` events after `after`, as sealed: fewer if they are large. An unknown contest has none."""
+    return await read_sealed(redis, events_key(workspace, contest_id), after, limit, most_bytes)
 
 
 async def read_events(
-    redis: AsyncRedis, workspace: str, contest_id: str, after: int, limit: int
+    redis: AsyncRedis, workspace: str, contest_id: str, after: int, limit: int, most_bytes: int = PAGE_BYTES
 ) -> list[Event]:
-    return decode_events(await read_stored(redis, workspace, contest_id, after, limit))
+    return decode_events(await read_stored(redis, workspace, contest_id, after, limit, most_bytes))
+
+
+async def read_span(
+    redis: AsyncRedis, workspace: str, contest_id: str, after: int, last: int
+) -> AsyncIterator[list[bytes]]:
+    """All the events after `after` up to `last`, as sealed, in small pieces."""
+    while after < last:
+        limit = min(last - after, EVENTS_PER_READ)
+        stored = await read_stored(redis, workspace, contest_id, after, limit, BYTES_PER_READ)
+        if not stored:
+            raise CONTESTS.not_found(contest_id)
+        after += len(stored)
+        yield stored
+
+
+def is_brief(sealed: Iterable[bytes]) -> bool:
+    """Whether these may be decoded on the event loop."""
+    return sum(map(len, sealed)) <= BYTES_ON_THE_LOOP
+
+
+def in_pieces(sealed: Iterable[bytes], most_events: int, most_bytes: int) -> Iterator[list[bytes]]:
+    piece: list[bytes] = []
+    size = 0
+    for data in sealed:
+        if piece and (len(piece) == most_events or size + len(data) > most_bytes):
+            yield piece
+            piece, size = [], 0
+        piece.append(data)
+        size += len(data)
+    if piece:
+        yield piece
 
 
 async def create(
@@ -102,28 +140,39 @@ async def create(
     notes = (_EVENTS.decode(data) for data in sealed if data.startswith(b'{"type":"note"'))
     kept = Secret(secret, is_guessable, first_secret_note_in(notes))
     stream = events_key(workspace, entry.id)
-    staged = len(sealed) - 1 if len(sealed) > EVENTS_PER_COMMIT else 0
-    if staged:
-        await recall(redis, once)
-        await _stage(redis, stream, sealed[:staged])
+    is_long = len(sealed) > EVENTS_PER_COMMIT or sum(map(len, sealed)) > PAGE_BYTES
+    staged = len(sealed) - 1 if is_long else 0
     writes: list[RedisCommand] = [
         *step_writes(workspace, entry.id, None, contest, sealed[staged:], last.hash or ""),
         ("PERSIST", stream),
+        *request_keys.listing(workspace, entry.id, once),
         ("SET", CONTESTS.key(workspace, entry.id, "secret"), records.pack(kept)),
         *CONTESTS.listing(workspace, entry),
     ]
     if filing:
         writes.append(("SET", CONTESTS.key(workspace, entry.id, "filing"), records.pack(filing)))
         writes += retagging(workspace, entry.id, (), filing.tags)
-    if not await commit(redis, writes, expect=[(("XLEN", stream), staged)], once=once, answer=answer):
-        raise Unavailable("Redis lost part of the log while it was being stored; send it again")
+    try:
+        if staged:
+            await recall(redis, once)
+            await _stage(redis, stream, sealed[:staged])
+        is_whole = ("XLEN", stream), staged
+        if not await commit(redis, writes, expect=[is_whole], once=once, answer=answer, room=Room.NEW):
+            raise Unavailable("Redis lost part of the log while it was being stored; send it again")
+    except (StorageFull, asyncio.CancelledError):
+        with suppress(RedisError):
+            is_unlisted = ("HEXISTS", CONTESTS.entries_key(workspace), entry.id), 0
+            await commit(redis, [("UNLINK", stream)], expect=[is_unlisted], frees=True)
+        raise
 
 
 async def _stage(redis: AsyncRedis, stream: str, sealed: Sequence[bytes]) -> None:
     """Write a long log in pieces, so that Redis serves others meanwhile. Uncommitted, it expires."""
-    for start in range(0, len(sealed), EVENTS_PER_READ):
-        piece = _appends(stream, start + 1, sealed[start : start + EVENTS_PER_READ])
-        await commit(redis, [*piece, ("EXPIRE", stream, STAGING_SECONDS)])
+    seq = 1
+    for piece in in_pieces(sealed, EVENTS_PER_READ, BYTES_PER_READ):
+        writes: list[RedisCommand] = [*_appends(stream, seq, piece), ("EXPIRE", stream, STAGING_SECONDS)]
+        await commit(redis, writes, room=Room.NEW)
+        seq += len(piece)
 
 
 def step_writes(
@@ -195,16 +244,17 @@ async def load(
         CONTESTS.key(workspace, contest_id, "snapshots"), at, known.version + 1 if known else 0, 0, 1
     )
     contest = records.unpack(snapshots[0], Contest) if snapshots else known
-    while contest is None or contest.version < at:
-        done = contest.version if contest else 0
-        stored = await read_stored(redis, workspace, contest_id, done, min(at - done, EVENTS_PER_READ))
-        if not stored:
-            raise CONTESTS.not_found(contest_id)
-        short = len(stored) <= EVENTS_ON_THE_LOOP
-        contest = _fold(stored, contest) if short else await asyncio.to_thread(_fold, stored, contest)
-        spacing = max(_snapshot_spacing(contest), EVENTS_PER_READ)
-        if len(stored) == EVENTS_PER_READ and contest.version // spacing > done // spacing:
+    start, size = contest.version if contest else 0, 0
+    async for stored in read_span(redis, workspace, contest_id, start, at):
+        contest = (
+            _fold(stored, contest) if is_brief(stored) else await asyncio.to_thread(_fold, stored, contest)
+        )
+        size += sum(map(len, stored))
+        is_far = contest.version - start >= max(_snapshot_spacing(contest), EVENTS_PER_READ)
+        if is_far or size >= BYTES_BETWEEN_SNAPSHOTS:
             await _rebuild_snapshot(redis, workspace, contest_id, contest)
+            start, size = contest.version, 0
+    assert contest
     return contest
 
 
@@ -216,10 +266,13 @@ async def _rebuild_snapshot(redis: AsyncRedis, workspace: str, contest_id: str, 
     """A long replay leaves snapshots behind, so that the next is short."""
     try:
         await commit(
-            redis, [_snapshot(workspace, contest_id, contest)], expect=[CONTESTS.holds(workspace, contest_id)]
+            redis,
+            [_snapshot(workspace, contest_id, contest)],
+            expect=[CONTESTS.holds(workspace, contest_id)],
+            room=Room.NEW,
         )
-    except OutOfMemoryError:
-        return  # Reads go on while Redis is full, only slower.
+    except (OutOfMemoryError, StorageFull):
+        return  # Reads go on while Redis or the workspace is full, only slower.
 
 
 async def characters_in(redis: AsyncRedis, workspace: str, contest_id: str) -> list[str]:
@@ -245,4 +298,5 @@ async def delete(redis: AsyncRedis, workspace: str, contest_id: str) -> None:
             writes.append(("HDEL", shares_key(workspace), path))
         expect = [CONTESTS.holds(workspace, contest_id), (("GET", key), filed or "")]
         if await commit(redis, writes, expect=expect, frees=True):
-            return
+            break
+    await request_keys.drop_all(redis, workspace, contest_id)

@@ -17,7 +17,7 @@ from upperhand.store.core import records
 from upperhand.store.core.batching import Batcher
 from upperhand.store.core.commit import Expectation, Once, commit
 from upperhand.store.core.connection import AsyncRedis
-from upperhand.store.live import contests
+from upperhand.store.live import contests, request_keys
 from upperhand.store.live.contests import CONTESTS, Secret
 from upperhand.store.live.origins import stored_filing
 
@@ -58,6 +58,11 @@ class Heads:
         kept = self._kept.get((workspace, contest_id))
         return kept[0] if kept else None
 
+    def weight(self, head: Head) -> int:
+        """The bytes of its set-up and sheets as JSON. Its state and its largest event go by that."""
+        kept = self._kept.get((head.workspace, head.id))
+        return kept[1] if kept else _weigh(head.contest)
+
     async def head(self, workspace: str, contest_id: str) -> Head:
         """The contest as Redis has it now."""
         keys = [CONTESTS.key(workspace, contest_id, part) for part in ("head", "filing")]
@@ -91,6 +96,7 @@ class Heads:
         writes = contests.step_writes(
             workspace, contest_id, before.contest, after.contest, sealed, after.hash
         )
+        writes += request_keys.listing(workspace, contest_id, once)
         expect: list[Expectation] = [(("GET", CONTESTS.key(workspace, contest_id, "head")), before.hash)]
         expect += also_expect
         if after.secret != before.secret:
@@ -123,10 +129,7 @@ class Heads:
         place = (head.workspace, head.id)
         old = self._forget(place)
         contest = head.contest
-        if old and old[0].contest.sheets is contest.sheets:
-            size = old[1]
-        else:
-            size = len(msgspec.json.encode((contest.setup, contest.sheets)))
+        size = old[1] if old and old[0].contest.sheets is contest.sheets else _weigh(contest)
         self._kept[place] = head, size
         self._room_bytes -= size
         while self._room_bytes < 0 and len(self._kept) > 1:
@@ -137,3 +140,7 @@ class Heads:
         if old:
             self._room_bytes += old[1]
         return old
+
+
+def _weigh(contest: Contest) -> int:
+    return len(msgspec.json.encode((contest.setup, contest.sheets)))

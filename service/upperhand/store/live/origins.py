@@ -72,8 +72,11 @@ async def _event(redis: AsyncRedis, workspace: str, contest_id: str, seq: int) -
 
 async def _last_fork(redis: AsyncRedis, workspace: str, contest_id: str, version: int) -> Forked | None:
     for after in reversed(range(0, version, EVENTS_PER_READ)):
-        stored = await contests.read_stored(redis, workspace, contest_id, after, EVENTS_PER_READ)
-        for event in reversed(contests.decode_events(data for data in stored if data.startswith(_FORKED))):
+        pieces = contests.read_span(
+            redis, workspace, contest_id, after, min(version, after + EVENTS_PER_READ)
+        )
+        forks = [data async for piece in pieces for data in piece if data.startswith(_FORKED)]
+        for event in reversed(contests.decode_events(forks)):
             if isinstance(event, Forked):
                 return event
     return None

@@ -22,6 +22,8 @@ PARTS = ("plan", "ledger", "counts", "result")
 # The kind of job that lasts only while a request waits for it.
 QUESTION = "question"
 QUESTION_SECONDS = 600
+# The request says every second that it still waits. A question that nobody waits for is dropped.
+ASKER_SECONDS = 15
 
 UNFINISHED_KEY = generation_key("unfinished")
 ALL_UNFINISHED_KEYS = [generation_key("unfinished", each) for each in GENERATIONS]
@@ -38,8 +40,8 @@ class Job(NamedTuple):
 
     @property
     def siblings_key(self) -> str:
-        """A list of the ids of this workspace's unfinished jobs."""
-        return names.key(self.workspace, "unfinished")
+        """A list of the ids of this workspace's unfinished jobs, or of its questions if this is one."""
+        return names.key(self.workspace, "questions" if self.kind == QUESTION else "unfinished")
 
     def chunk_id(self, chunk: Chunk) -> str:
         return f"{self.id}-{chunk.number}"
@@ -63,8 +65,23 @@ def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisC
         ("SET", job.key("plan"), records.pack(stored)),
         ("SADD", UNFINISHED_KEY, msgspec.json.encode(job)),
         ("RPUSH", job.siblings_key, job.id),
+        *([asking(job)] if job.kind == QUESTION else []),
         *advancing(redis, job, Ledger(chunks=(), issued=0), Ledger(), queues.INTERACTIVE),
     ]
+
+
+def asking(job: Job) -> RedisCommand:
+    return "SET", job.key("asker"), 1, "EX", ASKER_SECONDS
+
+
+def dropping(job: Job, ledger: Ledger | None) -> list[RedisCommand]:
+    """The writes that leave nothing of a question."""
+    chunks = [
+        write
+        for chunk in (ledger.chunks if ledger else ())
+        for write in queues.withdrawing(job.chunk_id(chunk))
+    ]
+    return [*(("DEL", job.key(part)) for part in (*PARTS, "asker")), *retiring(job), *chunks]
 
 
 def advancing(
@@ -87,4 +104,9 @@ def advancing(
 def retiring(job: Job) -> list[RedisCommand]:
     """The writes after which a job no longer counts as unfinished."""
     member = msgspec.json.encode(job)
-    return [*(("SREM", key, member) for key in ALL_UNFINISHED_KEYS), ("LREM", job.siblings_key, 0, job.id)]
+    # 0.1.0 listed questions with the other jobs.
+    lists = {job.siblings_key, names.key(job.workspace, "unfinished")}
+    return [
+        *(("SREM", key, member) for key in ALL_UNFINISHED_KEYS),
+        *(("LREM", key, 0, job.id) for key in lists),
+    ]

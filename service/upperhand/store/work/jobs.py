@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import msgspec
+from redis.exceptions import RedisError
 
 from upperhand.analysis.planning.ledger import Ledger, close
 from upperhand.analysis.planning.plans import Count, JobPlan, Result
@@ -17,10 +18,12 @@ from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
 from upperhand.schemas.jobs import Progress
 from upperhand.schemas.tally import Tally
+from upperhand.store.access import shares
 from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
-from upperhand.store.core.connection import AWAY, AsyncRedis
+from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room
 from upperhand.store.core.scripts import Script
 from upperhand.store.work import queues
 from upperhand.store.work.job_records import (
@@ -30,7 +33,9 @@ from upperhand.store.work.job_records import (
     Job,
     StoredPlan,
     advancing,
+    asking,
     count_field,
+    dropping,
     opening,
 )
 from upperhand.store.work.workers import BEAT_SECONDS, count_workers
@@ -74,8 +79,8 @@ class JobCatalogue(Catalogue):
         job = self.job(workspace, entry.id)
         writes: list[RedisCommand] = [("SET", job.key("record"), records.pack(record))]
         writes += [*self.listing(workspace, entry), *opening(redis, job, plan)]
-        if not await commit(redis, writes, expect=[_has_room(job)], once=once, answer=answer):
-            raise _no_room()
+        if not await commit(redis, writes, expect=[_has_room(job)], once=once, answer=answer, room=Room.NEW):
+            raise _no_room(job)
 
     async def overviews(
         self, redis: AsyncRedis, workspace: str, listing: Listing, kind: type[Kept]
@@ -101,18 +106,31 @@ class JobCatalogue(Catalogue):
 async def compute(redis: AsyncRedis, workspace: str, plan: JobPlan[Any, Result]) -> Result:
     """Have the workers answer a question now, and keep nothing. Raises `Unavailable` if they cannot."""
     await require_worker(redis)
+    await shares.take(shares.QUESTIONS)
     job = Job(workspace, QUESTION, names.new_id())
-    if not await commit(redis, opening(redis, job, plan), expect=[_has_room(job)]):
-        raise _no_room()
+    opened = asyncio.create_task(
+        commit(redis, opening(redis, job, plan), expect=[_has_room(job)], room=Room.UNCOUNTED)
+    )
     try:
+        if not await asyncio.shield(opened):
+            raise _no_room(job)
         await _await_answer(redis, job)
         result: Result = await read_result(redis, job, plan.result_type)
         return result
+    except NotFound:
+        raise Unavailable(
+            "the question was lost while Redis was away; ask again", code="job_failed"
+        ) from None
     finally:
-        # If Redis is away, the job's keys expire by themselves.
-        with suppress(*AWAY):
-            await cancel(redis, job)
-            await redis.unlink(*map(job.key, PARTS))
+        await asyncio.shield(_drop(redis, job, opened))
+
+
+async def _drop(redis: AsyncRedis, job: Job, opened: asyncio.Task[bool]) -> None:
+    """If Redis is away, a worker's sweep does this later."""
+    with suppress(RedisError):
+        await opened
+        stored = await redis.get(job.key("ledger"))
+        await commit(redis, dropping(job, records.unpack(stored, Ledger) if stored else None), frees=True)
 
 
 async def require_worker(redis: AsyncRedis) -> None:
@@ -205,6 +223,7 @@ async def _await_answer(redis: AsyncRedis, job: Job) -> None:
         if progress.over or (now := time.monotonic()) - checked < min(BEAT_SECONDS, most):
             continue
         checked = now
+        await commit(redis, [asking(job)], frees=True)
         await require_worker(redis)
         if now - began > most:
             raise Unavailable(
@@ -228,8 +247,13 @@ def _has_room(job: Job) -> Expectation:
     return ("LINDEX", job.siblings_key, MAX_UNFINISHED_JOBS - 1), ""
 
 
-def _no_room() -> TooOften:
+def _no_room(job: Job) -> TooOften:
+    what, mend = (
+        ("questions", "ask again shortly")
+        if job.kind == QUESTION
+        else ("jobs", "wait for one, or cancel one")
+    )
     return TooOften(
-        f"this workspace has {MAX_UNFINISHED_JOBS} unfinished jobs already; wait for one, or cancel one",
+        f"this workspace has {MAX_UNFINISHED_JOBS} unfinished {what} already; {mend}",
         code="too_many_jobs",
     )
