@@ -150,6 +150,34 @@ def any_whole_fight(rng):
         return setup
 
 
+def on_plain_terms(setup, *, is_whole):
+    """A `dice` set-up, cut down to what the least builds of the kernel play."""
+    kept = ("ruleset", "max_rounds", "die", "reaction_die", *["armor_stops"] * is_whole)
+
+    def attack(written):
+        dropped = ("dice", "harms") if is_whole else ("dice", "harms", "against", "uses", "reputation")
+        fields = {name: value for name, value in written.items() if name not in dropped}
+        return (
+            fields | ({"dice": "2d6"} if "dice" in written else {}) | ({} if is_whole else {"skill": "Sword"})
+        )
+
+    def sheet(written):
+        attributes = {
+            name: value for name, value in written["attributes"].items() if name[0] != "A" and value
+        }
+        tactics = {name: value for name, value in written["tactics"].items() if "effort" not in name}
+        aids = (
+            {"aids": [each | {"dice": "2d4"} if "dice" in each else each for each in written["aids"]]}
+            if is_whole
+            else {}
+        )
+        attacks = [*map(attack, written["attacks"]), {"name": "Last", "damage": 3}]
+        return written | aids | {"attributes": attributes, "tactics": tactics, "attacks": attacks}
+
+    sides = [side | {"contestants": [*map(sheet, side["contestants"])]} for side in setup["sides"]]
+    return {name: setup[name] for name in kept if name in setup} | {"sides": sides}
+
+
 def any_roll(rng, die):
     shown = table_roll(rng, die)
     return shown if die == "card" or rng.random() < 0.7 else {"total": sum(shown) + dice.parse(die).flat}

@@ -7,6 +7,7 @@ import pytest
 from tests.support.agreement import SEED, assert_agreement, played_on, where_they_part
 from tests.support.checked_kernel import OutOfBounds, run_checked
 from tests.support.generate import any_game, any_setup, resolved, states_after
+from tests.support.generate_fights import any_whole_fight, on_plain_terms
 from tests.support.rules import two_sides
 from upperhand.kernel import engine, records
 from upperhand.kernel.packing import pack, pack_setup
@@ -33,6 +34,20 @@ def test_the_checked_build_stays_in_bounds_and_plays_as_the_compiled_one():
         packed = pack(start)
         assert run_checked(packed, SEED, 0, 2)[0] == engine.run(packed, SEED, 0, 2, details=True), number
         assert where_they_part(packed, 0, start, played_on(start, 0)[0]) is None, number
+
+
+@pytest.mark.parametrize(("reach", "generator"), [("plain", any_setup), ("whole", any_whole_fight)])
+def test_the_least_builds_agree_with_the_event_engine(reach, generator):
+    written = (generator(random.Random(number)) for number in range(90))
+    setups = [
+        on_plain_terms(each, is_whole=reach == "whole") for each in written if each["ruleset"] == "dice"
+    ]
+    packs = [each for each in map(pack_setup, map(resolved, setups)) if each.build.reach == reach]
+    assert len(packs) > 40
+    for trial, packed in enumerate(packs):
+        assert_agreement(packed, trial, packed.contest, *played_on(packed.contest, trial), trial)
+    for packed in packs[:12]:
+        assert run_checked(packed, SEED, 0, 2)[0] == engine.run(packed, SEED, 0, 2, details=True)
 
 
 def test_a_plain_fight_needs_only_the_plain_build_and_plays_the_same_in_any():

@@ -109,6 +109,15 @@ def test_the_checked_build_stays_in_bounds_and_a_trial_leaves_nothing_behind():
         )
 
 
+def test_they_agree_on_a_fight_with_more_in_it_than_a_vector_has_lanes():
+    setup = json.loads((ROOT / "examples/dragon.json").read_text())
+    for each in (each for side in setup["sides"] for each in side["contestants"]):
+        each["count"] = 6 * each.get("count", 1)
+    setup["sides"][1]["contestants"][0]["attacks"][0]["targets"] = 3
+    packed = pack_setup(resolved(setup))
+    assert_agreement(packed, 0, packed.contest, *played_on(packed.contest, 0))
+
+
 def test_the_room_for_a_round_holds_the_most_that_moves_can_do():
     held = {"name": "Held", "modifier": 1}
     sheet = {

@@ -71,6 +71,7 @@ def _play_cell(cell: AnyCell, packs: list[AnyPacked], first: int, wanted: int, d
         )
     elif not isinstance(cell, Cell):
         most = MAX_KEPT_SEATS // len(packed.contest.sheets)
+    most = max(most, 1)
     worst_cost = sum(_worst_cost(each.contest) for each in _fights(packed))
     began = time.perf_counter()
     count = counter(first, max(1, min(wanted, most, FIRST_CALL_EXCHANGES // worst_cost)))

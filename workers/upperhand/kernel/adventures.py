@@ -91,7 +91,10 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
     heroes = []
     for seat, (sheet, carried) in enumerate(zip(sheets, setting_out, strict=True)):
         hero = Hero(sheet, {}, {})
-        for name in sorted(changing):
+        # A skill that is not on their sheet can lose only a bonus that everyone has.
+        for name in sorted(
+            each for each in changing if each in carried.traits or value_of(world, {}, each) > 0
+        ):
             hero.traits[name] = len(rows)
             at_first = value_of(world, carried.traits, name)
             rows.append(Row((seat, name), at_first, unhurt_value(world, sheet, name)))

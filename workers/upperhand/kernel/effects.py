@@ -18,6 +18,9 @@ from upperhand.kernel.records import ADVANTAGE, BACKFIRE, DAMAGE, UNPAID
 from upperhand.kernel.rolls import payer_of
 from upperhand.rules import arithmetic as rule
 
+# The compiler drops a comparison with this.
+_LARGEST = 2**63 - 1
+
 
 def pay(fighter: Ref, move: Ref) -> None:
     """The effort and the tax that they owe for this move."""
@@ -51,7 +54,7 @@ def take_effect(field: Ref, by: Ref, to: Ref, move: Ref, margin: int, strength: 
                 _tire(by, address_of(by), rule.unpaid_fatigue(points))
         if kind == DAMAGE:
             points += effect.adds_margin * margin + rule.attribute_modifier(strength)
-            most = margin if field.is_capped else rule.NO_CAP
+            most = margin if field.is_capped else _LARGEST
             points = rule.damage_of(points, _armor(field, to, path_at(what), points), least, most)
         elif kind == ADVANTAGE:
             points = margin

@@ -93,7 +93,7 @@ def _path(book: Book, seat: int, trait: str, armored: bool) -> Fields:
     world = book.contest.setup.world
     *first, endurance = damage_path(world, trait)
     path: Fields = {
-        "endurance": book.trait(seat, endurance),
+        "other_vital": 0 if endurance == book.contest.setup.harms else book.trait(seat, endurance),
         "armor": book.contest.sheets[seat].armor * armored,
         "feels_armor": armored,
     }

@@ -81,7 +81,7 @@ def land(field: Ref, kind: int, move: Ref, by: Ref, to: Ref, what: int, points: 
     elif points > 0:
         path = path_at(what)
         lost = _run_on(to, path, points) if path.first_attribute else 0
-        taken, is_downed = _wound(field, to, path.endurance, points - lost)
+        taken, is_downed = _wound(field, to, path.other_vital or address_of(to), points - lost)
         if kind != BACKFIRE:
             move.dealt += lost + taken
             if is_downed:

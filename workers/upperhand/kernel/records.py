@@ -113,8 +113,9 @@ WHEN = _layout(
     "target_is target_has target_lacks target_at_most target_at_least",
 )
 HANDFUL = _layout("die die_outcomes next")
-# Where damage to one trait of one fighter goes: to a skill and an attribute if it has them, then `endurance`.
-PATH = _layout("endurance armor first_attribute first_skill feels_armor")
+# Where damage to one trait of one fighter goes: to a skill and an attribute if it has them, then the
+# contest's vital, or the cell `other_vital`.
+PATH = _layout("other_vital armor first_attribute first_skill feels_armor")
 # `slot` is the offset, from a fighter's `slots`, of the place for a condition of this name.
 CONDITION = _layout("slot rounds adds_modifier adds_armor adds_drain adds_stun")
 # `condition` holds through round `until`. The move `source`, if any, is credited with its drain.
