@@ -24,7 +24,7 @@ from upperhand.store.core.catalogue import new_entry
 from upperhand.store.library.inline import inline_setup
 from upperhand.store.work import jobs
 from upperhand.store.work.simulations import SIMULATIONS, read_simulation, read_trials
-from upperhand.store.work.workers import NO_WORKER, count_workers
+from upperhand.store.work.workers import why_waiting
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext
 from upperhand.usecases.histories import History, trial_history
@@ -78,6 +78,6 @@ async def simulated_history(call: CallContext, simulation_id: str, trial: Index)
 
 
 async def noting_no_worker(call: CallContext, simulation: Run) -> Run:
-    if simulation.status not in OVER and not await count_workers(call.redis):
-        return replace(simulation, warnings=[*simulation.warnings, NO_WORKER])
+    if simulation.status not in OVER and (cause := await why_waiting(call.redis)):
+        return replace(simulation, warnings=[*simulation.warnings, cause])
     return simulation

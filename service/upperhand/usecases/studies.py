@@ -22,7 +22,7 @@ from upperhand.store.core.catalogue import new_entry
 from upperhand.store.library.inline import inline_adventure, inline_setup
 from upperhand.store.work import jobs
 from upperhand.store.work.job_records import Job
-from upperhand.store.work.workers import NO_WORKER, count_workers
+from upperhand.store.work.workers import why_waiting
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext
 
@@ -99,8 +99,8 @@ class Studies(Generic[AnyPlan, View]):
         await self.catalogue.delete(call.redis, call.workspace, study_id)
 
     async def _view(self, call: CallContext, plan: AnyPlan, summary: StudySummary, result: object) -> View:
-        if summary.status not in OVER and not await count_workers(call.redis):
-            plan = replace(plan, warnings=[*plan.warnings, NO_WORKER])
+        if summary.status not in OVER and (cause := await why_waiting(call.redis)):
+            plan = replace(plan, warnings=[*plan.warnings, cause])
         view = plan.view(summary, result)
         assert isinstance(view, self.view_type)
         return view

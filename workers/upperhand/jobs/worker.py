@@ -25,6 +25,7 @@ from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
 from upperhand.jobs.warmup import warm_up
 from upperhand.schemas.errors import Refusal
 from upperhand.store.core.connection import SyncRedis, connect, redis_url
+from upperhand.store.core.health import require_version
 from upperhand.store.work.queues import ALL_BULK, ALL_QUEUES, CHUNK_FUNCTION
 from upperhand.store.work.workers import BEAT_SECONDS, beat, leave, living_workers
 from upperhand.telemetry.logs import configure_logging
@@ -147,6 +148,8 @@ def _unless_redis_fails(action: Callable[[], object]) -> None:
 def _work(url: str) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))
+    with connect(url) as redis:
+        _unless_redis_fails(lambda: require_version(redis))
     # Before the first beat, so that a worker counts as alive only once it can answer quickly.
     warm_up()
     pkgutil.resolve_name(CHUNK_FUNCTION)

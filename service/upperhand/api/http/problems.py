@@ -9,7 +9,8 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from upperhand.schemas.errors import NotFound, Problem, Refusal, Unavailable
-from upperhand.store.core.connection import is_away, is_full
+from upperhand.store.core.connection import is_away
+from upperhand.store.core.health import lack_of_room
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
@@ -53,11 +54,8 @@ def answer_error(request: Request[Any, Any, Any], error: Exception) -> Response[
 def _refusal_for(request: Request[Any, Any, Any], error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
-    if is_full(error):
-        return Unavailable(
-            "Redis is out of memory and stored nothing; delete something, or raise its maxmemory",
-            code="redis_full",
-        )
+    if refusal := lack_of_room(error):
+        return refusal
     if is_away(error):
         log.warning("Redis is away: %s", error)
         return Unavailable(

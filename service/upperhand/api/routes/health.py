@@ -2,6 +2,7 @@
 
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.health import Health
+from upperhand.store.core.health import why_full
 from upperhand.store.work.jobs import require_worker
 
 
@@ -13,7 +14,9 @@ async def check_health(call: Call) -> Health:
 
 @route("GET", "/readyz", allow=Allow.PUBLIC)
 async def check_readiness(call: Call) -> Health:
-    """Say that Redis answers and a worker is alive."""
+    """Say that Redis answers and has room, and that a worker is alive."""
+    if refusal := await why_full(call.redis):
+        raise refusal
     await require_worker(call.redis)
     return Health("ok")
 

@@ -1,28 +1,26 @@
 """`upperhand serve`: a private Redis, the workers and the API, under one parent."""
 
 import errno
-import logging
 import os
 import socket
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
-import redis
 
 from upperhand.cli.launcher import unix
 from upperhand.cli.launcher.banner import address_of, banner
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
-from upperhand.cli.launcher.private_redis import start_private_redis
+from upperhand.cli.launcher.outside_redis import check_outside_redis, check_when_it_answers
+from upperhand.cli.launcher.private_redis import PrivateRedis
 from upperhand.cli.launcher.supervisor import Child, Stopped, Supervisor
 from upperhand.jobs.local import usable_cores
-from upperhand.store.core.connection import connect, redis_url
+from upperhand.store.core.connection import redis_url
+from upperhand.store.core.disk import FOLDER_VARIABLE
 from upperhand.telemetry.logs import configure_logging
-
-log = logging.getLogger(__name__)
 
 # A worker has at most one short chunk to finish, and the API must be given longer than it drains.
 WORKER_GRACE_SECONDS = 3
@@ -62,8 +60,7 @@ def command(
     data = DataDir(data_dir)
     given_url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
     given_key = os.environ.get("UPPERHAND_API_KEY", "").strip()
-    if given_url:
-        _try_redis(redis_url())
+    unchecked = bool(given_url) and not check_outside_redis(redis_url())
     with suppress(Stopped), ExitStack() as stack:
         lock = None if given_url else stack.enter_context(data.locked())
         listener = stack.enter_context(_listen(host, port))
@@ -71,8 +68,9 @@ def command(
         supervisor = stack.enter_context(Supervisor())
         supervisor.stop_on_signals()
         env = os.environ | {"UPPERHAND_API_KEY": key}
-        if lock is not None:
-            env["UPPERHAND_REDIS_URL"] = start_private_redis(supervisor, data, lock)
+        private = None if lock is None else stack.enter_context(closing(PrivateRedis(supervisor, data, lock)))
+        if private:
+            env |= {"UPPERHAND_REDIS_URL": private.url, FOLDER_VARIABLE: str(private.folder)}
         supervisor.start(_worker(env) for _ in range(usable_cores() if workers is None else workers))
         apis = [_api(env, listener, supervisor.scratch) for _ in range(api_processes)]
         supervisor.start(apis)
@@ -81,22 +79,15 @@ def command(
         url = address_of(host, listener.getsockname()[1])
         _await_api(supervisor, url, apis)
         click.echo(banner(url, None if given_key else data.key_file, None if no_link else key))
+        if private and private.warning:
+            click.secho(private.warning, fg="red", bold=True)
+        if unchecked:
+            check_when_it_answers(redis_url())
         while True:
             supervisor.pause()
+            if private:
+                private.tend()
             supervisor.revive()
-
-
-def _try_redis(url: str) -> None:
-    """A wrong password is refused. A Redis that is only away may yet come, so the server starts."""
-    try:
-        with connect(url) as client:
-            client.ping()
-    except redis.AuthenticationError as error:
-        raise click.ClickException(
-            "UPPERHAND_REDIS_URL: Redis wants another user name or password."
-        ) from error
-    except redis.RedisError as error:
-        log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -85,6 +85,10 @@ class Supervisor:
             self._spawn(child)
             self._tiers[-1].append(child)
 
+    def restart(self, child: Child) -> None:
+        _stop([child], self._family)
+        self._spawn(child)
+
     def revive(self) -> None:
         """Start again whatever has died, pausing longer each time for one that keeps dying."""
         children = [child for tier in self._tiers for child in tier]

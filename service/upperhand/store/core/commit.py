@@ -7,6 +7,7 @@ from upperhand.schemas.errors import Invalid
 from upperhand.store.core import names
 from upperhand.store.core.batching import Batcher
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.disk import disk_refusal
 from upperhand.store.core.quota import USAGE_KEY, Room, workspace_full
 from upperhand.store.core.scripts import Argument, Script
 
@@ -104,6 +105,8 @@ async def commit(
     for write in writes:
         keys[write[1]] = None
         args += (len(write), *write)
+    if not frees and (refusal := disk_refusal(sum(len(arg) for arg in args if isinstance(arg, bytes)))):
+        raise refusal
     reply = await (_FREE if frees else _STORE)(redis, [*keys, once.key] if once else [*keys], args)
     if once and isinstance(reply, list):
         raise _repeat(once, *reply)

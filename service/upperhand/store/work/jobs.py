@@ -23,6 +23,7 @@ from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.health import why_full
 from upperhand.store.core.quota import Room
 from upperhand.store.core.scripts import Script
 from upperhand.store.work import queues
@@ -135,7 +136,7 @@ async def _drop(redis: AsyncRedis, job: Job, opened: asyncio.Task[bool]) -> None
 
 async def require_worker(redis: AsyncRedis) -> None:
     if not await count_workers(redis):
-        raise Unavailable(
+        raise await why_full(redis) or Unavailable(
             "this needs a worker and none is alive; start `upperhand-worker`, or wait for one to warm up",
             code="no_worker",
         )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from upperhand.store.core.connection import AsyncRedis, SyncRedis
+from upperhand.store.core.health import why_full
 from upperhand.store.work.generations import GENERATIONS, generation_key
 
 BEAT_SECONDS = 1.0
@@ -42,6 +43,14 @@ def held_chunks(redis: SyncRedis) -> list[str]:
 async def count_workers(redis: AsyncRedis) -> int:
     """Workers of this generation. One that is killed stops counting within `ALIVE_SECONDS`."""
     return len(_current(*await _ask(redis, WORKERS_KEY).execute()))
+
+
+async def why_waiting(redis: AsyncRedis) -> str | None:
+    """Why no job can go on. A worker cannot say that it is alive to a Redis that is full."""
+    if await count_workers(redis):
+        return None
+    refusal = await why_full(redis)
+    return f"This waits in the queue: {refusal.detail}." if refusal else NO_WORKER
 
 
 def _ask(redis: SyncRedis | AsyncRedis, key: str) -> Any:
