@@ -127,8 +127,8 @@ def test_a_player_heals_with_their_own_dice_and_need_not_say_who_they_are(client
     assert (refusal["field"], refusal["code"]) == ("heal_roll", "table_rolls_not_allowed")
     step = table.play("act", table.token("player", "Priest", table_rolls=True), roll=2, heal_roll=5, **aid)
     assert texts(step) == [
-        "Priest aids Knight with Mend (Healing: 2 on 1d20; under 11 needed, half the attribute +5, skill +6"
-        '); Knight regains 5 BE (5 on 1d8); Knight is back on their feet: "Rise!"'
+        "Priest aids Knight with Mend (Healing: 2 on 1d20; under 11 needed, from half the attribute +5, "
+        'skill +6); Knight regains 5 BE (5 on 1d8); Knight is back on their feet: "Rise!"'
     ]
     assert verified(client.get(f"{table.url}/export").content).table_rolls == [step["version"]]
 

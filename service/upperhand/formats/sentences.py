@@ -302,7 +302,7 @@ def _standing(lead: int) -> str:
 def _adjustment(event: e.Adjusted) -> str:
     changes = [
         event.lost is not None and f"loses {_points(event.lost)}",
-        event.healed is not None and f"regains {_points(event.healed)}",
+        event.healed is not None and _regained(event.healed),
         event.hindrance is not None and f"is hindered by {event.hindrance}",
         event.modifier is not None and f"has a modifier of {event.modifier:+}",
         event.cured and f"is rid of {joined(event.cured)}",
@@ -314,6 +314,10 @@ def _adjustment(event: e.Adjusted) -> str:
         event.out is not None and ("is out" if event.out else "is back on their feet"),
     ]
     return joined([change for change in changes if change]) or "is changed"
+
+
+def _regained(healed: Mapping[str, int]) -> str:
+    return f"regains {_points(healed)}" if any(healed.values()) else "has nothing to heal"
 
 
 def _ending(outcome: Outcome) -> str:

@@ -47,10 +47,13 @@ def blow(event: e.Effect) -> str:
 
 
 def check(made: e.AidCheck) -> str:
-    """Such as `Healing: 7 on 1d20, under 12 needed: half the attribute +6, skill +6`."""
+    """Such as `Healing: 7 on 1d20, under 12 needed, from half the attribute +6, skill +6`."""
     needed = f"{'under' if made.card is None else 'at most'} {made.target} needed"
     rolled = thrown(made, None if made.roll == "face" else made.roll)
-    return f"{made.skill}: {rolled}; {', '.join([needed, *_terms(made.parts.items())])}"
+    parts = dict(made.parts)
+    level = [f"level {parts.pop('level')}"] if "level" in parts else []
+    terms = ", ".join([*level, *_terms(parts.items())])
+    return f"{made.skill}: {rolled}; {needed}{f', from {terms}' if terms else ''}"
 
 
 def thrown(roll: e.Roll | e.Rolled, came_to: int | None = None) -> str:

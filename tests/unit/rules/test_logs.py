@@ -8,12 +8,13 @@ from typing import get_args
 import rfc8785
 
 from tests.support.generate import any_game, any_setup, resolved, states_after
+from tests.support.generate_fights import any_whole_fight, any_whole_game
 from tests.support.rules import two_sides
 from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.luck.chance import Chance
-from upperhand.schemas.commands import Act, React
+from upperhand.schemas.commands import Act, React, Reopen
 from upperhand.schemas.events import Event
 
 
@@ -55,9 +56,20 @@ def test_an_exchange_reads_as_plain_sentences():
     ]
 
 
+def whole_games(count):
+    """Each one that has ended is reopened."""
+    for number in range(count):
+        rng = random.Random(number)
+        events = any_whole_game(rng, any_whole_fight(rng) | {"seed": number})[1]
+        states = states_after(events)
+        if states[-1].outcome and states[-1].undo_to:
+            events += decide(states[-1], Reopen(), Chance("new"), states[states[-1].undo_to - 1])[0]
+        yield events
+
+
 def test_every_kind_of_event_has_a_one_line_sentence():
     kinds = set()
-    for events in games(60):
+    for events in (*games(30), *whole_games(40)):
         first, *_, last = states_after(events)
         for event in narrate(events + fork(first, "origin", Chance("new"))[0], names_in(last)):
             kinds.add(type(event))

@@ -1,13 +1,16 @@
 // The public API, as the page calls it.
 
 import { holdPresses } from "./gestures.js";
-import { currentKey } from "./session.js";
+import { currentKey, isOwner } from "./session.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 /** @typedef {{query?: Query, signal?: AbortSignal}} Options */
 
 const RESEND_MS = 600;
 const PROBE_MS = 3000;
+/** A request past the caller's share did nothing, so it is made again: so often, if told to wait so little. */
+const BUSY_RETRIES = 2;
+const BUSY_SECONDS = 5;
 
 /** By path, the last POST whose answer was lost. @type {Map<string, {request: string, key: string}>} */
 const unanswered = new Map();
@@ -97,6 +100,20 @@ export async function getAll(path, { query, signal }) {
   return items;
 }
 
+/**
+ * The events after `after`, up to `last` or the end. A page holds fewer than were asked for when they are large.
+ * @param {string} path @param {number} after @param {number} last @param {Options} options @returns {Promise<any[]>}
+ */
+export async function getEvents(path, after, last, { query, signal }) {
+  const events = [];
+  for (let read = Math.max(after, 0); read < last; read = events.at(-1).seq) {
+    const page = await get(path, { query: { ...query, after: read, limit: last - read }, signal });
+    events.push(...(page.items ?? page.events));
+    if (page.next === null) break;
+  }
+  return events;
+}
+
 /** @param {number} ms @returns {Promise<void>} */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -118,14 +135,32 @@ async function send(method, path, { query = {}, signal } = {}, body, extraHeader
   const headers = new Headers({ Authorization: `Bearer ${key}`, ...extraHeaders });
   const content = body instanceof Blob ? body : JSON.stringify(body);
   if (typeof content === "string") headers.set("Content-Type", "application/json");
-  const response = await fetch(url, { method, headers, signal, body: content }).catch(unreached);
+  const response = await fetchInTurn(url, { method, headers, signal, body: content }).catch(unreached);
   if (response.ok) return response;
   if (response.headers.get("Content-Type")?.includes("problem+json"))
-    throw new Problem(await response.json());
+    throw new Problem(inTableWords(await response.json()));
   throw new Problem({
     status: response.status,
     detail: `The server answered ${response.status}. Try again.`,
   });
+}
+
+/** @param {URL} url @param {RequestInit} request */
+async function fetchInTurn(url, request) {
+  for (let retries = 0; ; retries++) {
+    const response = await fetch(url, request);
+    const seconds = Number(response.headers.get("Retry-After") ?? Infinity);
+    if (response.status !== 429 || retries === BUSY_RETRIES || seconds > BUSY_SECONDS) return response;
+    await pause(1000 * seconds);
+  }
+}
+
+/** Shares and their settings mean something only to whoever runs the server. @param {Api["Problem"]} problem */
+function inTableWords(problem) {
+  const setting = problem.status === 429 && /some are over, or raise (\w+)/.exec(problem.detail)?.[1];
+  if (!setting) return problem;
+  const mend = isOwner() ? ` If this happens often, raise ${setting}.` : "";
+  return { ...problem, detail: `The server is too busy for this just now. Try again in a moment.${mend}` };
 }
 
 /** @type {typeof send} */

@@ -14,9 +14,17 @@ export function watchGestures() {
 /** If a press has just asked for something to be stored, ignore the presses that follow hard on it. */
 export function holdPresses() {
   const left = lastPress + DOUBLE_PRESS_MS - performance.now();
-  if (left <= 0 || document.body.ariaDisabled) return;
-  document.body.ariaDisabled = "true";
-  setTimeout(() => (document.body.ariaDisabled = null), left);
+  if (left > 0) hold(document.body, left);
+}
+
+/** A part of the screen has changed by someone else's doing, so a press that is on its way was meant for what was there. @param {Element} part */
+export const holdPressesOn = (part) => hold(part, DOUBLE_PRESS_MS);
+
+/** @param {Element} element @param {number} ms */
+function hold(element, ms) {
+  if (element.ariaDisabled) return;
+  element.ariaDisabled = "true";
+  setTimeout(() => (element.ariaDisabled = null), ms);
 }
 
 /** @param {MouseEvent} event */
@@ -25,7 +33,7 @@ function onClick(event) {
   const control = isByPointer && event.target instanceof Element && event.target.closest("button, a, input");
   if (!control) return;
   const hasSlipped = event.detail > 1 && control !== lastPressed && control.matches("button");
-  if (document.body.ariaDisabled || hasSlipped) {
+  if (control.closest("[aria-disabled=true]") || hasSlipped) {
     event.preventDefault();
     event.stopPropagation();
   } else [lastPress, lastPressed] = [performance.now(), control];

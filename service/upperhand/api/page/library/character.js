@@ -1,7 +1,7 @@
 // A stored character: the sheet as it stands, what can happen to it, and its history.
 
 import { go } from "../core/address.js";
-import { get, post, Problem } from "../core/api.js";
+import { get, getEvents, post, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { capital, count, when } from "../core/format.js";
 import { lossLegend, traitLists, vitalBars } from "../table/sheet.js";
@@ -32,8 +32,8 @@ export async function characterScreen({ params: [id], signal }) {
   /** Add the page of events that ends at `last`. @param {number} last @param {boolean} isFirstPage */
   async function readHistory(last, isFirstPage) {
     const after = Math.max(0, last - PAGE_EVENTS);
-    /** @type {{items: Api["CharacterStep"]["events"]}} */
-    const { items } = await get(`${path}/events`, { query: { after, limit: last - after }, signal });
+    /** @type {Api["CharacterStep"]["events"]} */
+    const items = await getEvents(`${path}/events`, after, last, { signal });
     if (isFirstPage) fill(history);
     history.append(
       ...items

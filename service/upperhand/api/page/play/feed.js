@@ -1,6 +1,6 @@
 // A live contest: its state and events, kept current, and the commands sent to it.
 
-import { forgetUnanswered, get, post, Problem } from "../core/api.js";
+import { forgetUnanswered, get, getEvents, post, Problem } from "../core/api.js";
 import { follow } from "../core/following.js";
 import { coalesced } from "../core/pacing.js";
 import { atTheTable, reworded } from "./refusals.js";
@@ -96,9 +96,8 @@ export class LiveContest {
   }
 
   /** @param {number} after @param {number} last @returns {Promise<Api["Event"][]>} */
-  async #read(after, last) {
-    const query = { after: Math.max(after, 0), limit: last - Math.max(after, 0) };
-    return query.limit > 0 ? (await get(`${this.path}/events`, { query, signal: this.signal })).items : [];
+  #read(after, last) {
+    return getEvents(`${this.path}/events`, after, last, { signal: this.signal });
   }
 }
 

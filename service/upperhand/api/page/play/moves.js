@@ -29,8 +29,6 @@ export function initiativeForm(contest, { rollers, entered }, draft, done) {
       own.map(([id, die]) => [id, tableRoll(fields.get(id), die, `rolls.${id}`)]),
     );
     if (isGm()) return contest.move({ type: "initiative", rolls }, done);
-    // Where dice are on the table, the round waits for everyone's. Otherwise one press is enough.
-    if (!mayGiveRolls() && !entered) return contest.move({ type: "initiative" }, done);
     // Other players enter theirs meanwhile, so this is bound to no version.
     await contest.send({ type: "initiative", rolls, only: own.map(([id]) => id) }, done);
     contest.onMoved();
@@ -38,7 +36,12 @@ export function initiativeForm(contest, { rollers, entered }, draft, done) {
   const grid = h("div.fields", boxes);
   const element = form(
     submit,
-    entered && h("p.muted", `Entered so far: ${entered.map(cast.name).join(", ")}.`),
+    entered &&
+      h(
+        "p.muted",
+        `Entered so far: ${entered.map(cast.name).join(", ")}.`,
+        isGm() && " The server rolls for the rest, unless you enter theirs.",
+      ),
     boxes.length > 0 && (isGm() ? fold("Use the table's own rolls", grid) : grid),
     h("div.actions.moves", submitButton("Roll initiative", { icon: "die" })),
   );

@@ -1,15 +1,16 @@
 // The odds from here on, and the move that does best.
 
 import { bars } from "../charts/bars.js";
-import { get, Problem } from "../core/api.js";
+import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { percent, reason } from "../core/format.js";
 import { coalesced } from "../core/pacing.js";
+import { question, standingQuestion } from "../core/questions.js";
 import { castOf } from "../table/cast.js";
 import { panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
-import { report } from "../ui/toast.js";
+import { report, toast } from "../ui/toast.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
@@ -17,16 +18,17 @@ const MOST_CHOICES = 8;
 
 /** @param {LiveContest} contest */
 export function oddsMeter(contest) {
-  const body = h("div.odds", h("p.muted", "Working them out…"));
-  const element = panel("Odds from here", body);
+  const [body, note] = [h("div.odds"), h("p.muted", { role: "status" }, "Working them out…")];
+  const element = panel("Odds from here", body, note);
   let shown = 0;
-  const update = coalesced(async () => {
+  const onWait = (/** @type {string} */ why) =>
+    fill(note, body.hasChildNodes() && "These are from before the last move. ", why);
+  const read = coalesced(async () => {
     const { status, version } = contest.state;
-    element.hidden = status === "ended";
-    if (element.hidden || version === shown) return;
+    if (status === "ended" || version === shown) return;
     try {
       /** @type {Api["Odds"]} */
-      const { sides } = await get(`${contest.path}/odds`, { signal: contest.signal });
+      const { sides } = await standingQuestion(`${contest.path}/odds`, { signal: contest.signal }, onWait);
       const rows = sides.map((side, index) => ({
         label: side.name,
         value: side.win_rate,
@@ -35,22 +37,34 @@ export function oddsMeter(contest) {
       }));
       shown = version;
       fill(body, bars("Chance of winning", rows));
+      fill(note);
     } catch (error) {
-      if (error instanceof Problem) fill(body, h("p.muted", `No odds. ${reason(error.faults[0])}`));
-      else report(error);
+      if (!(error instanceof Problem)) return report(error);
+      fill(body);
+      fill(note, `No odds. ${reason(error.faults[0])}`);
     }
+    markStale();
   });
+  const markStale = () => body.classList.toggle("stale", shown !== contest.state.version);
+  const update = () => {
+    element.hidden = contest.state.status === "ended";
+    markStale();
+    return read();
+  };
   return { element, update };
 }
 
 /** @param {LiveContest} contest @param {string | null} contestant */
 export function adviceButton(contest, contestant) {
   const advise = async () => {
+    /** @type {Element | undefined} */
+    let told;
     /** @type {Api["Advice"]} */
-    const { choices, side, at } = await get(`${contest.path}/advice`, {
-      query: { contestant },
-      signal: contest.signal,
-    });
+    const { choices, side, at } = await question(
+      `${contest.path}/advice`,
+      { query: { contestant }, signal: contest.signal },
+      (why) => (told = toast(why)),
+    ).finally(() => told?.remove());
     const cast = castOf(contest.state);
     const row = (/** @type {Api["Choice"]} */ { command, win_rate }) => {
       const play = async () => {

@@ -2,10 +2,11 @@
 
 import { fill, h, redraw } from "../core/dom.js";
 import { count, outcomeText } from "../core/format.js";
+import { holdPressesOn } from "../core/gestures.js";
 import { isGm, mayWrite, me, plays } from "../core/session.js";
 import { castOf } from "../table/cast.js";
 import { standing } from "../table/exchange.js";
-import { warnings } from "../ui/blocks.js";
+import { notice, warnings } from "../ui/blocks.js";
 import { Fields } from "../ui/fields.js";
 import { ending } from "./ending.js";
 import { moveForm } from "./move-form.js";
@@ -31,13 +32,27 @@ export function turnPanel(contest) {
   const [order, movers, body, warned] = [h("p.muted"), h("div"), h("div.stack"), h("div.stack")];
   const petitions = petitionList(contest);
   const head = h("div.panel-head", title, order);
-  const element = h("section.panel.turn", head, movers, body, petitions.elements, warned);
+  const missed = h("div", { role: "status" });
+  const element = h("section.panel.turn", head, missed, movers, body, petitions.elements, warned);
   const chosen = { contestant: "" };
-  /** By moment. Where the order is free, others may move between the typing and the sending. @type {Map<string, object>} */
+  /** By moment. Where the order is free, others may move between the typing and the sending. @type {Map<string, import("./moves.js").Draft>} */
   const drafts = new Map();
   /** @type {(() => void) | undefined} */
   let updateForm;
   let sent = 0;
+  let shown = { moment: "", command: "", round: 0 };
+
+  /** The move on the screen is giving way to another. @param {string} next its moment */
+  function leave(next) {
+    fill(missed);
+    const draft = drafts.get(shown.moment);
+    if (!draft || body.querySelector("[aria-busy]")) return;
+    if (next) holdPressesOn(body);
+    const typed = [draft.roll ?? [], Object.values(draft.rolls ?? {})].flat();
+    // An action may only be waiting for another's exchange, and then comes back as it was typed.
+    if (typed.length && shown.command !== "act")
+      fill(missed, notice(`Play has moved on, so your ${typed.join(", ")} was not used.`));
+  }
 
   /** @param {Api["Awaiting"]} move @param {string} moment */
   function formFor(move, moment) {
@@ -51,11 +66,13 @@ export function turnPanel(contest) {
     return made.element;
   }
 
-  function update() {
+  /** @param {boolean} [isSwitch] the user has chosen another of their contestants */
+  function update(isSwitch) {
     const { state } = contest;
     const cast = castOf(state);
     const moves = state.awaiting.filter((each) => each.command !== "ruling");
     const own = moves.filter(isOwn);
+    if (state.round !== shown.round) chosen.contestant = "";
     const move = own.find((each) => each.contestant === chosen.contestant) ?? own.at(0);
     if (move?.command === "act") chosen.contestant = move.contestant ?? "";
     fill(
@@ -76,6 +93,8 @@ export function turnPanel(contest) {
       () => names.length > 1 && new Fields(chosen).choice("contestant", "Who goes next?", names),
     );
     const moment = move ? momentOf(contest, move) : "";
+    if (moment !== shown.moment && !isSwitch) leave(moment);
+    shown = { moment, command: move?.command ?? "", round: state.round };
     redraw(body, [move, moment, sent, state.outcome], () =>
       state.outcome ? ending(contest, state.outcome) : move && formFor(move, moment),
     );
@@ -83,7 +102,7 @@ export function turnPanel(contest) {
     petitions.update();
     redraw(warned, contest.warnings, () => warnings(contest.warnings));
   }
-  movers.addEventListener("change", update);
+  movers.addEventListener("change", () => update(true));
   return { element, update };
 }
 
@@ -131,5 +150,5 @@ function headline(state, moves, isOwn) {
 /** @param {string[]} names */
 function some(names) {
   const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return more > 1 ? `${names.slice(0, MOST_NAMED).join(", ")} and ${more} more` : names.join(", ");
 }

@@ -1,12 +1,15 @@
 // Each side's chance of winning along a replay, with its turning points.
 
 import { lineChart } from "../charts/lines.js";
-import { get, Problem } from "../core/api.js";
+import { pause, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { messageOf, percent, signed } from "../core/format.js";
 import { coalesced } from "../core/pacing.js";
+import { standingQuestion } from "../core/questions.js";
 import { loadingState, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
+
+const LONGEST_REST_MS = 5000;
 
 /** @param {import("./recording.js").Recording} recording @param {{seq: () => number, seek: (seq: number) => void}} player */
 export function oddsCurve(recording, { seq, seek }) {
@@ -15,12 +18,15 @@ export function oddsCurve(recording, { seq, seek }) {
   const needle = h("span.needle");
   /** @type {Api["Curve"] | null} */
   let curve = null;
+  let restsUntil = 0;
+  const wait = h("p.muted", { role: "status" });
 
   function update() {
     if (!curve) return;
     const point = curve.points.findLast((each) => each.seq <= seq()) ?? curve.points[0];
     const about = point.seq === seq() ? "" : "about ";
     needle.style.left = `${last > 1 ? Math.min(100, (100 * (seq() - 1)) / (last - 1)) : 50}%`;
+    if (seq() > last) return fill(legend, "Working out the latest odds…");
     fill(
       legend,
       curve.sides.map((name, side) =>
@@ -77,11 +83,15 @@ export function oddsCurve(recording, { seq, seek }) {
 
   /** The curve that is drawn stays until the longer one has been worked out. */
   async function read() {
-    const newest = recording.final.version;
+    await pause(restsUntil - performance.now());
+    const [newest, began] = [recording.final.version, performance.now()];
+    const options = { query: { last: newest }, signal: recording.signal };
     try {
       curve = /** @type {Api["Curve"]} */ (
-        await get(`${recording.path}/curve`, { query: { last: newest }, signal: recording.signal })
+        await standingQuestion(`${recording.path}/curve`, options, (why) => fill(wait, why))
       );
+      // Watchers of a live contest leave the workers time for the table's own odds.
+      restsUntil = performance.now() + Math.min(performance.now() - began, LONGEST_REST_MS);
       last = newest;
       draw(curve);
       update();
@@ -94,9 +104,11 @@ export function oddsCurve(recording, { seq, seek }) {
         chart,
         h("div.no-curve", h("p.muted", messageOf(error)), error.isPassing && button("Try again", load)),
       );
+    } finally {
+      fill(wait);
     }
   }
   const load = coalesced(read);
   fill(chart, loadingState("Working out the odds at every moment"));
-  return { legend, chart, turns, update, load };
+  return { legend, chart, wait, turns, update, load };
 }

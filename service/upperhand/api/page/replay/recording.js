@@ -1,6 +1,6 @@
 // A contest or a simulated trial, read a page at a time, so that a long one costs no more than a short one.
 
-import { get } from "../core/api.js";
+import { get, getEvents } from "../core/api.js";
 
 const PAGE_EVENTS = 200;
 const KEPT_PAGES = 20;
@@ -48,9 +48,8 @@ export class Recording {
     const pages = this.#pages;
     let events = pages.get(number);
     if (!events) {
-      const options = { query: { after: number * PAGE_EVENTS, limit: PAGE_EVENTS }, signal: this.signal };
-      const page = await get(this.isTrial ? this.path : `${this.path}/events`, options);
-      events = /** @type {Api["Event"][]} */ (this.isTrial ? page.events : page.items);
+      const [after, path] = [number * PAGE_EVENTS, this.isTrial ? this.path : `${this.path}/events`];
+      events = await getEvents(path, after, after + PAGE_EVENTS, { signal: this.signal });
     }
     pages.delete(number);
     pages.set(number, events);

@@ -117,6 +117,7 @@ export async function replayScreen({ params: [source], query, signal }) {
         "section.panel.timeline",
         h("div.panel-head", h("h2", "Chance of winning"), curve.legend),
         curve.chart,
+        curve.wait,
         player.slider,
         player.controls,
       ),

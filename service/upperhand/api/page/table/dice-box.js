@@ -39,6 +39,8 @@ export function tableRoll(text, dice, field) {
   if (!text) return undefined;
   if (dice === CARD) return text;
   const roll = read(text, dice);
+  const doubt = doubtOf(roll, dice);
+  if (doubt) throw new Problem({ field, detail: doubt });
   if (roll !== null) return roll;
   throw new Problem({ field, detail: `Type what each die of ${dice} shows, or their total.` });
 }
@@ -53,17 +55,27 @@ function read(text, dice) {
   return diceIn(dice).sizes.length > 1 ? { total: faces[0] } : faces[0];
 }
 
+/** A number past the one die's faces may be meant as its total. @param {ReturnType<typeof read>} roll @param {string} dice */
+function doubtOf(roll, dice) {
+  const { sizes, added } = diceIn(dice);
+  const isTotal = typeof roll === "number" && roll > sizes[0] && roll <= sizes[0] + added;
+  return isTotal && `A d${sizes[0]} has no ${roll}. For the total, type =${roll}.`;
+}
+
 /** @param {string} text @param {string} dice */
 function readBack(text, dice) {
   if (dice === CARD) return "A card: 1 to 7, or face";
   const { sizes, added } = diceIn(dice);
   const roll = read(text, dice);
-  if (roll === null) return sizes.length > 1 ? `${dice}: faces or total` : dice;
+  if (roll === null && sizes.length > 1) return `${dice}: faces or total`;
+  if (roll === null) return added ? `${dice}: the face, or =total` : dice;
   if (typeof roll === "object" && "total" in roll) {
     return `${dice} came to ${roll.total}${added ? `, with the ${signed(added)}` : ""}`;
   }
   const faces = [roll].flat();
-  if (faces.length !== sizes.length || (faces.length === 1 && !added)) return dice;
+  const isThrown =
+    faces.length === sizes.length && faces.every((face) => face >= 1 && face <= Math.max(...sizes));
+  if (!isThrown || (faces.length === 1 && !added)) return dice;
   const sum = faces.reduce((a, b) => a + b, added);
   return `${dice}: ${faces.join(" + ")}${added ? ` ${signed(added).replace(/^./, "$& ")}` : ""} = ${sum}`;
 }
