@@ -38,7 +38,7 @@ def outcome(answer):
 def small_disk(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
-    mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk]
+    mount = ["mount", "-t", "tmpfs", "-o", "size=40m", "tmpfs", disk]
     if subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("Making a small disk needs Linux and root.")
     yield disk
@@ -52,6 +52,7 @@ def fill(file):
 
 
 def test_contests_that_fill_the_disk_are_refused_and_deleting_them_makes_room(tmp_path, small_disk):
+    (small_disk / "most").write_bytes(bytes(30 * 2**20))
     with capped_server(tmp_path, data_dir=small_disk / "data") as server, server.client() as client:
         redis = server.processes("redis")
         made = []
