@@ -10,6 +10,7 @@ import click
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.terminal import plain
 from upperhand.schemas.errors import Refusal
+from upperhand.schemas.health import Health
 from upperhand.schemas.jobs import Status
 
 if TYPE_CHECKING:
@@ -79,6 +80,12 @@ class Server:
             except KeyboardInterrupt:
                 self._client.request("POST", f"{path}/cancel")
                 raise
+
+    def is_compiling(self) -> bool:
+        """Whether a job waits for the kernel. A server that has no worker says so in the job's warnings."""
+        with suppress(click.ClickException):
+            return self.get("/readyz", Health).compiling
+        return False
 
     def request(
         self, method: str, path: str, content: bytes | None = None, query: dict[str, Any] | None = None

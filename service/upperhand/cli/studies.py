@@ -108,7 +108,7 @@ def run_here(
 def run_there(server: Server, path: str, request: object, kind: type[View], **query: str) -> View:
     queued = server.post(path, request, kind)
     click.echo(f"Queued as {path}/{queued.id}", err=True)
-    with progress_bar(kind.__name__) as show:
+    with progress_bar(kind.__name__, server.is_compiling) as show:
         return server.follow(
             f"{path}/{queued.id}", kind, lambda study: running.show_study(show, study), **query
         )

@@ -10,6 +10,7 @@ import numpy as np
 
 from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.planning.plans import AnyCell, AnyCount, Cell, Pair, Search, Stage, StartingPoint
+from upperhand.jobs.loading import are_loaded
 from upperhand.kernel import adventures, engine
 from upperhand.kernel.adventures import AdventureOutcomes, PackedAdventure
 from upperhand.kernel.engine import TrialOutcomes
@@ -41,10 +42,14 @@ class Played:
     reached: int
     counts: dict[int, AnyCount]
     seconds: float
+    awaits_kernel: bool = False
 
 
-def play(stage: Stage[Any], start: int, end: int, seconds: float) -> Played:
-    """Play from `start` towards `end` on the stage's line of trials, for about `seconds` at most."""
+def play(stage: Stage[Any], start: int, end: int, seconds: float, *, patience: float | None = None) -> Played:
+    """Play from `start` towards `end` on the stage's line of trials, for about `seconds` at most.
+
+    Given `patience`, it waits only so many seconds for a build of the kernel, and then stops where it is.
+    """
     began = time.perf_counter()
     counts: dict[int, AnyCount] = {}
     reached = start
@@ -54,7 +59,10 @@ def play(stage: Stage[Any], start: int, end: int, seconds: float) -> Played:
         cell = stage.cell(index)
         packs = [_pack(cell.start), *([_pack(cell.baseline)] if isinstance(cell, Pair) else [])]
         # The first of its kind may have to be compiled, which says nothing of what a trial costs.
-        began += _seconds_to_load(packs)
+        spent = time.perf_counter() - began
+        if not _has_builds(packs, patience):
+            return Played(reached, counts, spent, awaits_kernel=True)
+        began = time.perf_counter() - spent
         counts[index] = _play_cell(cell, packs, stage.first + offset, wanted, began + seconds)
         reached += counts[index].trials
         if time.perf_counter() >= began + seconds:
@@ -99,12 +107,11 @@ def _pack(start: StartingPoint) -> AnyPacked:
     return pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
 
 
-def _seconds_to_load(packs: list[AnyPacked]) -> float:
-    began = time.perf_counter()
-    for packed in packs:
-        for fight in _fights(packed):
-            engine.load(fight.build)
-    return time.perf_counter() - began
+def _has_builds(packs: list[AnyPacked], patience: float | None) -> bool:
+    builds = [fight.build for packed in packs for fight in _fights(packed)]
+    if patience is None:
+        return all(map(engine.load, builds))
+    return are_loaded(builds, within_seconds=patience)
 
 
 def _fights(packed: AnyPacked) -> list[Packed]:

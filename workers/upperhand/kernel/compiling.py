@@ -31,7 +31,7 @@ from upperhand.rules.luck import cards, chance
 # Nothing is allocated or raised in the loop, so it needs neither reference counts nor division checks.
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _NEVER_COMPILED = names(
-    "adventures cells collecting engine fighters memory moves packing plans reading script"
+    "adventures cells collecting engine fighters memory moves packing plans reading script waiting"
 )
 
 log = logging.getLogger(__name__)

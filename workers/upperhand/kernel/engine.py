@@ -1,8 +1,11 @@
 """Runs trials of a packed contest. Trial n depends on the seed and n alone."""
 
+import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +21,7 @@ from upperhand.kernel.loop import play_trials
 from upperhand.kernel.memory import Fields, Words
 from upperhand.kernel.packing import Packed
 from upperhand.kernel.reading import OUT, having, read, tally_of
+from upperhand.kernel.waiting import awaiting
 from upperhand.rules.luck.chance import seed_key
 from upperhand.schemas.errors import Unavailable
 from upperhand.schemas.tally import Tally
@@ -46,21 +50,22 @@ def load(build: Build = PLAINEST) -> Callable[[int], None]:
 
 @cache
 def _load(build: Build) -> Callable[[int], None]:
+    noted = nullcontext() if is_compiled(build) else awaiting(build.name)
+    with noted, FileLock(writable_cache() / f"{build.name}.lock"), _LOADING, seldom_collecting():
+        return compiled(play_trials, build)
+
+
+def writable_cache() -> Path:
     folder = cache_dir()
-    lock = FileLock(folder / f"{build.name}.lock")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise Unavailable(
             f"the kernel cannot be kept in {folder} ({error.strerror}); name a folder that you can write to",
             field="UPPERHAND_CACHE_DIR",
         ) from error
-    try:
-        with _LOADING, seldom_collecting():
-            return compiled(play_trials, build)
-    finally:
-        lock.release()
+    return folder
 
 
 def run(packed: Packed, seed: int, first: int, count: int, *, details: bool = False) -> Tally:
