@@ -123,6 +123,21 @@ SOURCES = {
     "table": TABLE,
     "book": BLOCK.encode(),
     "markdown": MARKDOWN.encode(),
+    "brewed": ("{{monster,frame\n" + MARKDOWN.replace("> ", "").replace("** ", "** :: ", 2) + "}}")
+    .replace("*Hit:*", "*Hit*")
+    .encode(),
+    "text in a cell": as_csv(
+        [
+            ["name", "armor_class", "hp", *SCORES, "full_text"],
+            ["Fen Stalker", "[{'type': 'natural', 'value': 14}]", "12/30", *SCORES.values(), REVISED],
+        ]
+    ),
+    "a column an action": as_csv(
+        [
+            ["name", "AC", "HD", *SCORES, "Action 1", "Action 2", "Action 3"],
+            ["Fen Stalker", 14, "(4d10+8)", *SCORES.values(), *REVISED.split("\r\n")[7:10]],
+        ]
+    ),
     "revised": REVISED.encode("utf-16"),
     "web page": WEB_PAGE.encode(),
     "older": OLDER.encode(),
@@ -214,6 +229,75 @@ def test_a_multiattack_becomes_actions(multiattack, actions, first):
     }
 
 
+@pytest.mark.parametrize(
+    ("multiattack", "routine"),
+    [
+        ("It makes four attacks with its tendrils, and makes one attack with its bite.", ["Bite"]),
+        (
+            "It makes two claw attacks. If it is hungry, it can also make a bite attack.",
+            ["Claw", "Claw 2", "Bite"],
+        ),
+        ("It makes one Bite or Tendril attack and two Claw attacks.", ["Bite", "Claw", "Claw"]),
+        ("It makes one bite and one claw attack, or it makes two tendril and one claw.", ["Bite", "Claw"]),
+    ],
+)
+def test_a_routine_counts_only_attacks_that_wound_and_all_of_those(multiattack, routine):
+    sheet = with_actions(
+        f"Multiattack. {multiattack}\nTendril. Melee Weapon Attack: +4 to hit. Hit: The target is held.\n"
+        "Bite. Melee Weapon Attack: +4 to hit. Hit: 5 (1d8 + 1).\nClaw. Melee Attack Roll: +4. Hit: 2 (1d4)."
+    )
+    once = [each.name for each in sheet.attacks if each.recharge == 0]
+    assert once + [sheet.attacks[len(once)].name] * (sheet.actions - len(once)) == routine
+
+
+@pytest.mark.parametrize(
+    ("damage", "bonus", "dice"),
+    [
+        ("2-8", "", "2d4"),
+        ("1-10", "", "1d10"),
+        ("2\u20137", "", "1d6+1"),
+        ("1d12", "+3", "1d12+3"),
+        ("1d12 + 3", "3", "1d12+3"),
+    ],
+)
+def test_damage_may_be_a_range_or_have_its_bonus_in_another_column(damage, bonus, dice):
+    roster = converted(
+        as_csv([["name", "AC", "HP", "hit", "dmg", "Dmg mod"], ["Orc", 12, 9, 2, damage, bonus]])
+    )
+    assert (roster.characters[0].attacks[0].dice, len(roster.warnings)) == (dice, 1)
+
+
+def test_a_bare_number_of_hit_dice_is_so_many_d8_with_a_warning():
+    roster = converted(b"name,AC,Hit Dice\nBear,13,4\nOgre,14,4+1")
+    assert [each.attributes["BE"] for each in roster.characters] == [18, 19]
+    assert "as many d8: Bear, Ogre" in roster.warnings[0]
+
+
+def test_abilities_that_may_be_modifiers_or_were_not_found_get_a_warning():
+    table = b"name,STR,DEX\nOrc,3,1\nOgre,4,1"
+    assert "'STR mod'" in converted(table).warnings[0]
+    assert "far below the average" in read_roster(table).warnings[0]
+    roster = converted(b"HAG\nA wizened thing.\nAC 14, HP 28, ATK 2 claw +4 (1d8), MV near, S +3, D +2")
+    assert (roster.characters[0].name, roster.characters[0].actions) == ("HAG", 2)
+    assert "no ability scores" in roster.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("ac", "armor_class"),
+    [
+        ({"calcs": ["natural"], "flat": 17}, 17),
+        ({"calcs": ["unarmored", "armored"], "flat": 17}, 11),
+        ({"calcs": ["unarmored", "armored"], "override": 19}, 19),
+        ({"calcs": ["unarmored", "armored", "unarmoredBarb"]}, 13),
+        ({"calcs": [], "formulas": [{"formula": "7 + @abilities.dex.mod"}]}, 8),
+        ({"calc": "custom", "formula": "12 + @abilities.con.mod"}, 14),
+        ({"calc": "flat", "flat": 16}, 16),
+    ],
+)
+def test_foundrys_ways_to_an_armor_class(ac, armor_class):
+    assert converted(actor([], ac)).characters[0].skills["Armor Class"] == armor_class - 11 - 1
+
+
 def test_iterative_attacks_keep_their_own_bonuses():
     sheet = with_actions("longsword +11/+6 melee (1d8+4/19-20) or bow +8 ranged (1d8)")
     assert [(sheet.skills[each.skill], each.recharge) for each in sheet.attacks] == [
@@ -278,6 +362,8 @@ def test_foundrys_armor_and_bonuses_are_worked_out():
         (b'{"sides": []}', "not an actor"),
         (actor([("Bite", "weapon", old_weapon("1d6 + @scale.x"))]), "cannot be worked out"),
         (b"name,HP,AC\nOrc,many,12", r"row 2, column B \('HP'\)"),
+        (b"name,HP,AC\nOrc,12 + 3,12", "is not hit points"),
+        (actor([], {"calcs": ["shell"]}), "'shell' cannot be worked out"),
         (b"name,HP,AC\nTitan,4000,12", "the limit is 1,000"),
         (b"Armor Class 12\nHit Points 9", "no name"),
     ],

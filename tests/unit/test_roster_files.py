@@ -124,6 +124,11 @@ def test_dice_with_no_worth_are_refused_with_the_nearest_and_a_conversion_takes_
     assert any("Hedge Rat (1d4-1 as 1), Pixie (1d3 as 2)" in warning for warning in roster.warnings)
 
 
+def test_a_range_is_refused_with_the_dice_that_give_it():
+    with pytest.raises(Invalid, match="a range, not dice; the nearest legal damage is 2d4"):
+        one("damage", "2-8")
+
+
 def test_two_apostrophes_are_one_skill():
     roster = read("apostrophe")
     [archer] = roster.characters

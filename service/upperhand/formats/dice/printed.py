@@ -15,6 +15,7 @@ _AVERAGED = re.compile(rf"(?<![\dd])\d{{1,4}} ?\( ?({DICE}) ?\)|({DICE}) ?\(\d{{
 # Words that change the amount, and so must not be dropped as a kind of damage.
 _TELLING = "d|w|x|or|and|per|each|times|twice|half|double|with|minus|to|if|vs"
 _KIND = re.compile(rf"(?<= )\(?(?!(?:{_TELLING})\b)[^\W\d_]+\)?(?= |$)", re.IGNORECASE)
+_RANGE = re.compile(r"(\d{1,3}) ?- ?(\d{1,3})")
 _TERM = re.compile(r"([+-]?)(?:(\d{0,4})d(\d{1,4})|(\d{1,4}))(?=[+-]|$)")
 
 
@@ -26,6 +27,17 @@ def without_averages(text: str) -> str:
 def without_words(text: str) -> str:
     """`5 (1d6+2) piercing plus 1d4 fire` as `1d6+2 + 1d4`."""
     return " ".join(_KIND.sub("", without_averages(text).replace(" plus ", " + ")).split())
+
+
+def range_as_dice(text: str) -> str:
+    """`2-8` as `2d4`, and `2-7` as `1d6+1`, as older books mean them. Other text is kept."""
+    found = _RANGE.fullmatch(text)
+    low, high = map(int, found.groups()) if found else (0, 0)
+    if low >= high:
+        return text
+    if low and high % low == 0 and high // low in dice.SIZES:
+        return f"{low}d{high // low}"
+    return f"1d{high - low + 1}{low - 1:+}".removesuffix("+0")
 
 
 def mean_and_variance(text: str) -> tuple[float, float] | None:
@@ -64,5 +76,5 @@ def nearest_legal(text: str, on_hand: tuple[int, ...] | None) -> list[dice.Dice]
 
 def nearest_hint(text: str, on_hand: tuple[int, ...] | None) -> str:
     """The mend for dice that are refused, if they are dice at all."""
-    nearest = [each.text for each in nearest_legal(text, on_hand)]
+    nearest = [each.text for each in nearest_legal(range_as_dice(text), on_hand)]
     return f"the nearest legal damage is {', or with dice '.join(nearest)}" if nearest else ""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.decoding import convert
-from upperhand.formats.dice.printed import nearest_hint, without_words
+from upperhand.formats.dice.printed import nearest_hint, range_as_dice, without_words
 from upperhand.formats.tables import UNCALCULATED, undefused
 from upperhand.rules import names
 from upperhand.rules.luck import cards, dice
@@ -102,7 +102,9 @@ def damage_in(cell: str, world: World) -> tuple[int, str | None]:
         thrown = dice.substitute(text, None, world.dice, "")
     except Invalid as error:
         hint = nearest_hint(text, world.dice)
-        raise Invalid(f"{error.detail.partition(';')[0]}; {hint}" if hint else error.detail) from None
+        is_range = range_as_dice(text) != text
+        cause = f"{quoted(text)} is a range, not dice" if is_range else error.detail.partition(";")[0]
+        raise Invalid(f"{cause}; {hint}" if hint else error.detail) from None
     return thrown.worth, thrown.text
 
 

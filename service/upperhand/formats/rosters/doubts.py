@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from upperhand.formats.coercion import number_in
 from upperhand.formats.rosters.headers import Header
 from upperhand.formats.rosters.headings import Headings
 from upperhand.formats.tables import Row
@@ -15,6 +16,8 @@ from upperhand.schemas.sheets import Sheet
 
 SPELLINGS_COMPARED = 4
 LETTERS_COMPARED = 30
+MOST_MODIFIER = 6
+FEWEST_TO_TELL = 3
 
 D20_ADVICE = "read the file with --convert d20 (?convert=d20)"
 MENDABLE = "unrolled_skill"
@@ -23,6 +26,23 @@ NO_TRAITS = (
     "No column gave any trait, so every character here is average and all rank as equals. "
     "Rename the headings, or say what the columns mean: --column Might=BP."
 )
+LOW_ATTRIBUTES = (
+    "Every attribute is far below the average of 10. If these are modifiers or dots, add 10 to each; "
+    f"if they are a d20 game's modifiers, {D20_ADVICE}."
+)
+
+
+def are_all_low(scores: Sequence[object]) -> bool:
+    numbers = [number_in(each) for each in scores]
+    return len(numbers) >= FEWEST_TO_TELL and all(n is not None and n <= MOST_MODIFIER for n in numbers)
+
+
+def low_attributes(characters: Sequence[Sheet]) -> Iterator[str]:
+    """One weakling is likely; a roster of them was written on another scale."""
+    if len(characters) > 1 and are_all_low(
+        [each for sheet in characters for each in sheet.attributes.values()]
+    ):
+        yield LOW_ATTRIBUTES
 
 
 def d20_columns(header: Header) -> list[int]:

@@ -21,6 +21,8 @@ TENTATIVE = (
 )
 ABILITIES = {"STR": "BP", "DEX": "BS", "CON": "BE", "INT": "MS", "WIS": "MP", "CHA": "MI"}
 D20_PROSE = ("attacks", "actions", "full attack", "melee", "ranged")
+# `Action 2` and so on.
+D20_LATER_PROSE = tuple(f"actions {number}" for number in range(2, limits.ATTACKS_PER_SHEET + 1))
 D20_FIELDS = ("name", "hit points", "armor class", "attack", "to hit", "damage", *D20_PROSE, "multiattack")
 IGNORE = "ignore"
 # A column of one trait, which its heading names. Its meaning is then `skill:Sword`.
@@ -32,14 +34,18 @@ _SURE = {"armour": "armor", "defence": "defense", "dmg": "damage"}
 _LIKELY_NAMES = dict.fromkeys(("monster name", "creature name", "npc name", "monster", "creature"), "name")
 _D20_SURE = {"hp": "hit points", "ac": "armor class", "armour class": "armor class", "dmg": "damage"}
 _D20_LIKELY = {
-    "hit points": ("max hp", "hp max", "average hp", "avg hp", "hp average", "health"),
+    "hit points": ("max hp", "hp max", "average hp", "avg hp", "hp average", "health", "hp number"),
     "armor class": ("aac",),
     "to hit": ("attack bonus", "hit bonus", "to hit bonus", "attack modifier", "attack mod", "atk", "hit"),
     "attack": ("weapon", "attack name"),
     "damage": ("damage dice", "attack damage"),
     "attacks": ("number of attacks", "no of attacks", "attacks per round"),
-    "hit dice": ("hit dice", "hp dice"),
+    "hit dice": ("hit dice", "hp dice", "hd"),
+    "damage bonus": ("damage bonus", "dmg bonus", "damage modifier", "damage mod", "dmg mod"),
+    "actions": ("action", "action 1", "full text", "stat block"),
+    **{each: (each, each.replace("s", "")) for each in D20_LATER_PROSE},
 }
+_NUMBERED = ("attack", "attack skill", "damage", "to hit", "damage bonus", "actions")
 _BRACKETED = re.compile(r"([^()]*)\(([^()]*)\)")
 _PLACE = re.compile(r"(?:column)?([a-z]{1,2})|row(\d{1,3})")
 
@@ -155,7 +161,7 @@ def column_letters(column: int) -> str:
 
 def _is_later(meaning: str) -> bool:
     stem, _, number = meaning.rpartition(" ")
-    return number.isdecimal() and stem in ("attack", "attack skill", "damage", "to hit")
+    return number.isdecimal() and stem in _NUMBERED
 
 
 def _column_named(key: str) -> int | None:
@@ -199,4 +205,5 @@ def _d20_spellings() -> tuple[dict[str, str], dict[str, str]]:
         for stem in (short, LONG_NAMES[attribute][0]):
             likely |= dict.fromkeys((f"{stem} mod", f"{stem} modifier"), f"{short} modifier")
     parts = {"attack": "attack", "to hit": "to hit", "attack bonus": "to hit", "damage": "damage"}
+    parts |= {"damage bonus": "damage bonus"}
     return sure, likely | _numbered(parts)

@@ -241,6 +241,7 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
         warnings=[
             *([doubts.NO_TRAITS] if all_bare else []),
             *warnings,
+            *doubts.low_attributes(sheets),
             *doubts.odd_characters(sheets, skip_bare=all_bare),
             *doubts.misspelt_skills(header, rows, sheets),
             *doubts.noticed(notices),

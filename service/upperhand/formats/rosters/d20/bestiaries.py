@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from upperhand.formats.decoding import parse_json
-from upperhand.formats.rosters import cells
+from upperhand.formats.rosters import cells, doubts
 from upperhand.formats.rosters.d20 import foundry, prose, rows, stat_blocks
 from upperhand.formats.rosters.d20.monsters import HAS_MORE, UNARMORED, Monster, sheet_of
 from upperhand.formats.rosters.headers import Header, check_count, find_header
-from upperhand.formats.rosters.headings import Headings
+from upperhand.formats.rosters.headings import ABILITIES, Headings
 from upperhand.formats.rosters.rows import CellReader
 from upperhand.formats.tables import Row, is_workbook, read_tables, read_text
 from upperhand.rules import names
@@ -30,6 +30,10 @@ DESCENDING = (
     "Most armor classes here are below 10. They are read as ascending, in which higher is better; "
     "if lower is better in this game, write them as 19 minus the number."
 )
+LOW_SCORES = (
+    "Every ability is so low that they may be modifiers, but they are read as scores. "
+    "If they are modifiers, head the columns 'STR mod' and so on."
+)
 
 _MAY_BE_BLOCK = re.compile(r"\bAC\b|armou?r class", re.IGNORECASE)
 
@@ -43,6 +47,7 @@ class Bestiary:
         self.faults: list[Fault] = []
         self._world = world
         self._below_unarmored = 0
+        self.doubts: list[str] = []
         self._noted: dict[str, dict[str, None]] = {}
 
     def add(self, number: int, place: str, read: Callable[[], Monster]) -> None:
@@ -62,7 +67,12 @@ class Bestiary:
         listed = {cause: _listing(list(noted)) for cause, noted in self._noted.items()}
         weaker = f" So these are weaker than printed: {more}." if (more := listed.pop(HAS_MORE, "")) else ""
         doubt = [DESCENDING] if 2 * self._below_unarmored > len(self.sheets) else []
-        return [*doubt, *(f"{cause}: {noted}." for cause, noted in listed.items()), LEFT_OUT + weaker]
+        return [
+            *doubt,
+            *self.doubts,
+            *(f"{cause}: {noted}." for cause, noted in listed.items()),
+            LEFT_OUT + weaker,
+        ]
 
     def _note(self, cause: str, name: str) -> None:
         self._noted.setdefault(cause, {})[name] = None
@@ -72,6 +82,9 @@ def from_table(header: Header, table_rows: list[Row], world: World) -> Bestiary:
     bestiary = Bestiary(world)
     readers = [CellReader(header, row, bestiary.faults) for row in table_rows]
     as_modifiers = rows.gives_modifiers(readers)
+    scores = [reader.cells[each] for reader in readers for each in ABILITIES if each in reader.cells]
+    if not as_modifiers and doubts.are_all_low(scores):
+        bestiary.doubts.append(LOW_SCORES)
     for row, reader in zip(table_rows, readers, strict=True):
         bestiary.add(
             row.number, header.line(row), partial(rows.monster_in, reader, as_modifiers=as_modifiers)

@@ -11,13 +11,21 @@ from typing import Any
 from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.dice.printed import mean_and_variance
 from upperhand.formats.rosters.d20 import prose
-from upperhand.formats.rosters.d20.monsters import HAS_MORE, UNARMORED, Blow, Monster, modifier_of
+from upperhand.formats.rosters.d20.monsters import (
+    HAS_MORE,
+    PRESENT_HIT_POINTS,
+    UNARMORED,
+    Blow,
+    Monster,
+    modifier_of,
+)
 from upperhand.formats.rosters.headings import ABILITIES
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 
 # A base, and the abilities whose modifiers are added to it.
 _ARMOR_SUMS = {
+    "unarmored": (10, ("DEX",)),
     "mage": (13, ("DEX",)),
     "draconic": (13, ("DEX",)),
     "unarmoredMonk": (10, ("DEX", "WIS")),
@@ -81,6 +89,7 @@ class _Actor:
         if any(name.startswith("Extra Attack") for name in described):
             multiattack = "two attacks"
         most = _number(self._system, "attributes.hp.max")
+        notes += [] if most or not _number(self._system, "attributes.hp.value") else [PRESENT_HIT_POINTS]
         return Monster(
             name=_text(self._actor, "name"),
             modifiers=self._modifiers,
@@ -100,13 +109,36 @@ class _Actor:
         return re.sub(link, lambda found: by_id.get(found[1], found[1]), description)
 
     def _armor_class(self) -> int | None:
-        if (shown := _number(self._system, "attributes.ac.value")) is not None:
-            return shown
-        way, flat = _text(self._system, "attributes.ac.calc"), _number(self._system, "attributes.ac.flat")
-        if way == "flat":
-            return flat
-        dexterity = self._modifiers.get("DEX", 0)
-        worn, shield = UNARMORED + dexterity, 0
+        """The system has one `calc` up to its version 5, and from 6 the best of `calcs` and `formulas`."""
+        ac = _at(self._system, "attributes.ac")
+        way, flat = _text(ac, "calc"), _number(ac, "flat")
+        for fixed in (_number(ac, "value"), _number(ac, "override"), flat if way == "flat" else None):
+            if fixed is not None:
+                return fixed
+        worn, shield = self._worn()
+        ways = [way] if way else [str(each) for each in _list(ac, "calcs")]
+        formulas = [_text(each, "formula") for each in _list(ac, "formulas")]
+        formulas += [_text(ac, "formula")] if way == "custom" else []
+        bases = [self._whole(formula, 0) for formula in formulas if formula]
+        for each in ways or ([] if bases else ["default"]):
+            if each in _ARMOR_SUMS:
+                base, abilities = _ARMOR_SUMS[each]
+                # A feature's way is for those in no armor.
+                if way or worn is None:
+                    bases.append(base + sum(self._modifiers.get(ability, 0) for ability in abilities))
+            elif each in ("default", "armored"):
+                bases.append(UNARMORED + self._modifiers.get("DEX", 0) if worn is None else worn)
+            elif each == "natural" and flat is not None:
+                bases.append(flat)
+            elif each not in ("natural", "flat", "custom"):
+                raise Invalid(
+                    f"the armor class {quoted(each)} cannot be worked out; give the actor a flat one"
+                )
+        return max(bases) + shield if bases else None
+
+    def _worn(self) -> tuple[int | None, int]:
+        """The armor class in the armor that is worn, if any is, and what a shield adds."""
+        worn, shield, dexterity = None, 0, self._modifiers.get("DEX", 0)
         for gear in (_system(item) for item in self._of_type("equipment")):
             kind = _text(gear, "type.value") or _text(gear, "armor.type")
             value = (_number(gear, "armor.value") or 0) + (_number(gear, "armor.magicalBonus") or 0)
@@ -115,14 +147,7 @@ class _Actor:
             elif _at(gear, "equipped") and kind in ("light", "medium", "heavy", "natural"):
                 most = _number(gear, "armor.dex")
                 worn = value + (0 if kind == "heavy" else dexterity if most is None else min(dexterity, most))
-        if way == "natural":
-            return None if flat is None else flat + shield
-        if way == "custom":
-            return self._whole(_text(self._system, "attributes.ac.formula"), 0) + shield
-        if way in _ARMOR_SUMS:
-            base, abilities = _ARMOR_SUMS[way]
-            return base + sum(self._modifiers.get(each, 0) for each in abilities) + shield
-        return worn + shield
+        return worn, shield
 
     def _blows(self, item: object) -> Iterator[Blow]:
         system, name = _system(item), _text(item, "name").partition(" (")[0][: limits.NAME_CHARS // 2]
@@ -152,6 +177,7 @@ class _Actor:
         else:
             return
         if not any(parts):
+            yield Blow(name or "Attack", None, "")
             return
         modifier = self._modifier(ability, kind, system)
         bonus = self._whole(_text(attack, "bonus"), modifier)

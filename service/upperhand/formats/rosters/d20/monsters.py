@@ -22,6 +22,9 @@ UNARMORED = 10
 # What may be noted about a monster, each in one warning that lists those it holds for.
 NO_HIT_POINTS = "These have no hit points, so their BE comes from CON"
 NO_ARMOR_CLASS = "These have no armor class, so it is 10 plus their DEX modifier"
+NO_ABILITIES = "These have no ability scores that could be read, so they are average in all"
+BARE_HIT_DICE = "These have only a number of hit dice, so their hit points are the mean of as many d8"
+PRESENT_HIT_POINTS = "These have no maximum of hit points, so BE is what they have now"
 NO_ATTACK = "These have no attack that could be read, so they only improvise one"
 NO_BONUS = "These have an attack with no to-hit bonus, so it is +0"
 OTHER_DICE = "These have damage whose dice have no worth here, so it is the nearest legal"
@@ -34,7 +37,10 @@ Note = Callable[[str, str], None]
 
 
 class Blow(Struct, frozen=True):
-    """An attack roll. It is made `times` in a round's routine; at 0 it is only another choice."""
+    """An attack roll. It is made `times` in a round's routine; at 0 it is only another choice.
+
+    One with no `damage`, such as a grab, takes its part of a multiattack and is then left out.
+    """
 
     name: str
     bonus: int | None

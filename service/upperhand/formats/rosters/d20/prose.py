@@ -28,11 +28,13 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _BLOCK_TAG = _pattern(r"</?(?:p|br|div|li|tr|h\d)\b[^<>]{0,200}>|[\[{]+['\"]name['\"]: ?['\"]")
 _DESCRIPTION = _pattern(r"['\"], ?['\"]desc['\"]: ?['\"]")
-_MARKUP = re.compile(r"<[^<>]{0,200}>|\[\[[^\[\]]{0,200}\]\]|[*#{}]|(?<![^\W_])_+|_+(?![^\W_])|^[> ]+", re.M)
+_MARKUP = re.compile(
+    r"<[^<>]{0,200}>|\[\[[^\[\]]{0,200}\]\]|^\{\{\S*|::|[*#{}]|(?<![^\W_])_+|_+(?![^\W_])|^[> ]+", re.M
+)
 _TO_HIT = _pattern(r"([+-] ?\d{1,3})\sto\shit(?!\swith)|attack\sroll:\s?([+-] ?\d{1,3})")
 _KIND_WORDS = ("melee", "ranged", "or", "weapon", "spell", "attack")
 _REMARK = re.compile(r"\(([^()]*)\)$")
-_HIT = _pattern(r"\bhit:\s*")
+_HIT = _pattern(r"\bhit(?::\s*|\s(?=\d))")
 _DISTANCE = _pattern(r"(?:range|reach)\s[\d/]+|[\d/]{1,9}\s?(?:ft|feet|')|\bDC\s?\d+|\d\s(?:target|creature)")
 _OTHER_GRIP = _pattern(rf",?\sor\s{_AMOUNT}[^.]*?(?=,?\splus\b|\.|$)")
 _FIRST_PART = _pattern(rf"(?:the target takes\s)?({_AMOUNT})")
@@ -45,6 +47,9 @@ _SHORT = _pattern(
 )
 _MULTIATTACK = _pattern(r"multiattack\b(?: \([^()]{0,60}\))?[.:]?\s*")
 _TOTAL = _pattern(rf"{_COUNT}(?: [a-z]+){{0,2}}? attacks\b")
+# In `one bite or gore attack and two claws` the routine goes on after the alternative.
+_INNER_CHOICE = _pattern(rf"\bor (?:(?!{_COUNT})[a-z]+ ){{1,4}}?(?=and )")
+_ALSO = _pattern(r"\balso makes?\b(?!.*\b(?:instead|in place|bonus action)\b)")
 _MORE = _pattern(r"\bDC ?\d|spellcasting|legendary|regenerat")
 
 
@@ -75,11 +80,17 @@ def multiattack_in(text: str) -> str | None:
 
 def with_routine(blows: list[Blow], multiattack: str | None, notes: list[str]) -> list[Blow]:
     """Says how often each attack is made in a round. Of alternatives, the first is taken."""
+    if not all(blow.damage for blow in blows):
+        notes.append(HAS_MORE)
+    return [blow for blow in _counted(blows, multiattack, notes) if blow.damage]
+
+
+def _counted(blows: list[Blow], multiattack: str | None, notes: list[str]) -> list[Blow]:
     if not (blows and multiattack):
         return blows
     sentences = multiattack.casefold().split(".")
     telling = (each for each in sentences if re.search(_COUNT, each) or _mentions(each, blows))
-    sentence = re.split(r"\bor\b|\bbut\b", next(telling, ""))[0]
+    sentence = re.split(r"\bor\b|\bbut\b", _INNER_CHOICE.sub("", next(telling, "")))[0]
     times, start, last = {}, 0, None
     for at, end, index in _mentions(sentence, blows):
         counts = re.findall(_COUNT, sentence[start:at])
@@ -89,9 +100,12 @@ def with_routine(blows: list[Blow], multiattack: str | None, notes: list[str]) -
     total = _TOTAL.search(sentence) or re.fullmatch(rf"(?:.* attacks |x ?)?{_COUNT}\W*", sentence.strip())
     if total and (spare := _count(total[1]) - sum(times.values())) > 0:
         wants_ranged = "ranged" in sentence and "melee" not in sentence
-        usual = next((at for at, blow in enumerate(blows) if blow.ranged == wants_ranged), 0)
+        usual = next((at for at, blow in enumerate(blows) if blow.damage and blow.ranged == wants_ranged), 0)
         index = usual if last is None else last
         times[index] = times.get(index, 0) + spare
+    for further in filter(_ALSO.search, telling):
+        for _, _, index in _mentions(_ALSO.split(further)[-1], blows)[:1]:
+            times[index] = times.get(index, 0) + 1
     if sum(times.values()) < 2:
         notes.append(ODD_MULTIATTACK)
         return blows
@@ -134,7 +148,8 @@ def _worded_blows(text: str) -> list[Blow]:
         body = text[bonus.end() : following.start() if following else None][:DAMAGE_REACH].replace("\n", " ")
         hit = _HIT.search(body)
         effect = body[hit.end() :] if hit else _DISTANCE.sub("", body).lstrip(" .,").partition(". ")[0]
-        if damage := _damage(effect, _FIRST_PART.match if hit else _ANY_PART.search):
+        damage = _damage(effect, _FIRST_PART.match if hit else _ANY_PART.search) or ""
+        if damage or hit:
             reach = kind + (body[: hit.start()] if hit else body.partition(". ")[0]).casefold()
             blow = Blow(name or "Attack", int((bonus[1] or bonus[2]).replace(" ", "")), damage)
             blows.append(limited(replace(blow, ranged="range" in reach), remark))
@@ -166,7 +181,7 @@ def _short_blows(text: str, together: bool) -> list[Blow]:
         lead, start = text[max(start, found.start() - NAME_REACH) : found.start()], found.end()
         joined = re.search(r"\band\b|,(?! or\b)" if together else r"\band\b", lead)
         in_routine &= not blows or bool(joined)
-        name = re.split(r"[\n;.:,]|\b(?:and|or)\b", lead.rstrip(" (:"))[-1].strip()
+        name = re.split(r"[\n;.:,]|\b(?:and|or|ATK)\b", lead.rstrip(" (:"))[-1].strip()
         count, _, counted = name.partition(" ")
         times, name = (int(count), counted) if count.isdecimal() and len(count) < 3 else (1, name)
         name = (name[:1].upper() + name[1:])[: limits.NAME_CHARS // 2] or "Attack"

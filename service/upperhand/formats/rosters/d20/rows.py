@@ -5,16 +5,19 @@ import re
 from msgspec.structs import replace
 
 from upperhand.formats.coercion import number_in, quoted
-from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, mean_and_variance, without_words
+from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, mean_and_variance, range_as_dice, without_words
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.d20 import prose
-from upperhand.formats.rosters.d20.monsters import Blow, Monster, modifier_of
-from upperhand.formats.rosters.headings import ABILITIES, D20_PROSE, LATER_ATTACKS
+from upperhand.formats.rosters.d20.monsters import BARE_HIT_DICE, Blow, Monster, modifier_of
+from upperhand.formats.rosters.headings import ABILITIES, D20_LATER_PROSE, D20_PROSE, LATER_ATTACKS
 from upperhand.formats.rosters.rows import CellReader
 from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.schemas.errors import Invalid
 
-_LEADING = re.compile(r"(\d{1,6})(?:[.,]0)?(?:$|[ (,;/*])")
+_LEADING = re.compile(r"(\d{1,6})(?:[.,]0)?(?:$|[(,;/*]| (?![-+] ?\d))")
+_OF_MOST = re.compile(r"(\d{1,6}) ?/ ?(\d{1,6})")
+_BARE_DICE = re.compile(r"(\d{1,3})(?:\.0)?(?: ?([+-] ?\d{1,3}))?\**")
+_LISTED_VALUE = re.compile(r"\[\{[^{}]{0,200}?['\"]value['\"]: ?(\d{1,3})")
 _ASCENDING = re.compile(r"-?\d{1,2} ?\[(\d{1,2})\]")
 _HIT_DICE = re.compile(rf"({DICE})(?: ?\((\d{{1,6}})(?: hp)?\))?", re.IGNORECASE)
 
@@ -36,7 +39,8 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
             found = row.read(f"{ability} modifier", cells.bonus_in)
         if found is not None:
             modifiers[ability] = found
-    texts = {each: prose.plain(row.cells[each]) for each in (*D20_PROSE, "multiattack") if each in row.cells}
+    worded = (*D20_PROSE, *D20_LATER_PROSE, "multiattack")
+    texts = {each: prose.plain(row.cells[each]) for each in worded if each in row.cells}
     whole = "\n".join(texts.values())
     notes = prose.notes_on(whole)
     # A number under `attacks` is how many there are in a round.
@@ -44,10 +48,15 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
     told = texts.get("multiattack", "")
     told = "" if told.casefold() in ("no", "false") or number_in(told) is not None else told
     multiattack = str(int(number_in(counts[0]) or 0)) if counts else told or prose.multiattack_in(whole)
+    if "hit points" in row.cells:
+        hit_points = row.read("hit points", _hit_points_in)
+    else:
+        hit_points = row.read("hit dice", _hit_dice_in)
+        notes += [BARE_HIT_DICE] if _BARE_DICE.fullmatch(cells.tidy(row.cells.get("hit dice", ""))) else []
     return Monster(
         name=name or "",
         modifiers=modifiers,
-        hit_points=row.read("hit points" if "hit points" in row.cells else "hit dice", _hit_points_in),
+        hit_points=hit_points,
         armor_class=row.read("armor class", _armor_class_in),
         blows=prose.with_routine(_blows(row, texts), multiattack, notes),
         notes=notes,
@@ -76,6 +85,9 @@ def _blows_in_columns(row: CellReader, suffix: str) -> list[Blow]:
     bonus = row.read(attack if has_bonus and to_hit not in row.cells else to_hit, _bonus_in)
     name = None if has_bonus else row.read(attack, cells.name_in)
     thrown = row.read(damage, _damage_in)
+    if thrown and (added := row.read(f"damage bonus{suffix}", cells.bonus_in)):
+        # Some tables print the bonus in both columns.
+        thrown += "" if thrown.replace(" ", "").endswith(f"{added:+}") else f"{added:+}"
     return [Blow((name or "Attack")[:90], bonus, thrown)] if thrown else []
 
 
@@ -88,24 +100,32 @@ def _bonus_in(cell: str) -> int:
 
 
 def _damage_in(cell: str) -> str:
-    text = without_words(cells.tidy(cell)).removesuffix(".0")
+    text = range_as_dice(without_words(cells.tidy(cell)).removesuffix(".0"))
     if mean_and_variance(text) is None:
         raise Invalid(f"{quoted(cells.tidy(cell))} is not damage; write it like 1d6+2 or 5")
     return text
 
 
+def _hit_dice_in(cell: str) -> int:
+    """`4d8+1`, or `4+1` as older games print it."""
+    bare = _BARE_DICE.fullmatch(cells.tidy(cell))
+    return _hit_points_in(f"{bare[1]}d8{bare[2] or ''}" if bare else cells.tidy(cell).lstrip("("))
+
+
 def _hit_points_in(cell: str) -> int:
-    """`19`, `19 (3d8+6)`, or the mean of `3d8+6`."""
+    """`19`, `19 (3d8+6)`, the mean of `3d8+6`, or the most of `7/19`."""
     text = cells.tidy(cell).translate(MINUS_SIGNS)
+    if both := _OF_MOST.fullmatch(text):
+        return max(map(int, both.groups()))
     if (dice := _HIT_DICE.match(text)) and (moments := mean_and_variance(dice[1])):
         return int(dice[2]) if dice[2] else max(int(moments[0]), 1)
     return _leading(text, "hit points; write them like 19 or 19 (3d8+6)")
 
 
 def _armor_class_in(cell: str) -> int:
-    """`15`, `15 (hide armor)`, or the ascending one of `4 [15]`."""
+    """`15`, `15 (hide armor)`, the ascending one of `4 [15]`, or the first of `[{'value': 15}]`."""
     text = cells.tidy(cell).translate(MINUS_SIGNS)
-    both = _ASCENDING.fullmatch(text)
+    both = _ASCENDING.fullmatch(text) or _LISTED_VALUE.match(text)
     return int(both[1]) if both else _leading(text, "an armor class; write it like 15 or 15 (hide armor)")
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from upperhand.formats.rosters.d20 import prose
-from upperhand.formats.rosters.d20.monsters import Blow, Monster, modifier_of
+from upperhand.formats.rosters.d20.monsters import NO_ABILITIES, Blow, Monster, modifier_of
 from upperhand.formats.rosters.headers import check_count
 from upperhand.formats.rosters.headings import ABILITIES
 
@@ -53,11 +53,11 @@ def blocks_in(text: str) -> Iterator[tuple[int, str]]:
 
 
 def monster_in(block: str) -> Monster:
-    name = re.sub(r" CR [\d/]+$", "", block.partition("\n")[0])
+    name = re.sub(r" (?:CR|Creature) -?[\d/]+$", "", block.partition("\n")[0])
     hit_points, armor_class = _HIT_POINTS.search(block), ARMOR_CLASS.search(block)
     scores = next((found.groups() for pattern in _SCORES if (found := pattern.search(block))), ())
     actions = _LATER_SECTION.split(block, maxsplit=1)[0]
-    notes = prose.notes_on(block)
+    notes = prose.notes_on(block) + ([] if scores else [NO_ABILITIES])
     return Monster(
         name="" if ARMOR_CLASS.match(block) else name,
         modifiers={
@@ -87,4 +87,6 @@ def _name_line(lines: list[str], earliest: int, mark: int) -> int:
     above = [at for at in range(max(earliest, mark - NAME_WITHIN_LINES), mark) if lines[at].strip("-_ ")]
     sized = [at for at in above[1:] if _SIZE.match(lines[at])]
     candidates = [at for at in above if not (sized and at >= sized[-1]) and not _PREAMBLE.match(lines[at])]
-    return candidates[-1] if candidates else mark
+    # A line that ends a sentence describes the monster.
+    titles = [at for at in candidates if not lines[at].endswith(".")]
+    return (titles or candidates or [mark])[-1]
