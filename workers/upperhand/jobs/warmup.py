@@ -7,7 +7,7 @@ from importlib import import_module
 
 from upperhand.kernel.collecting import OBJECTS_BETWEEN_COLLECTIONS, seldom_collecting
 
-__all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "warm_up"]
+__all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "warm_up", "warm_up_worker"]
 
 
 @cache
@@ -24,3 +24,9 @@ def warm_up(*, may_compile: bool = True) -> None:
             engine.load()
         # Or all of it would be walked once more at exit.
         gc.freeze()
+
+
+def warm_up_worker() -> None:
+    """Load what is compiled. If the plainest build is not, it compiles while the worker takes jobs."""
+    warm_up(may_compile=False)
+    import_module("upperhand.jobs.loading").prepare_builds()
