@@ -4,7 +4,8 @@ from tests.support.contests import Table, bearer, example
 from tests.support.servers import upperhand
 from tests.support.simulations import finish
 
-LISTS = ("contests", "characters", "worlds", "simulations", "batches", "balances", "weighings")
+JOBS = ("simulations", "batches", "balances", "weighings", "adventures", "coachings")
+LISTS = ("contests", "characters", "worlds", *JOBS)
 
 
 def made(client, path, body, **options):
@@ -33,18 +34,22 @@ def stock(server):
         active = Table(client, setup)
         active.play("auto", until="round", idempotency_key="first round")
 
+        dragon = Table(client, example("dragon", name="Dragon", tags=["Chapter 1"]))
+        dragon.play("auto", until="round")
+        dragon.play("note", text="It is bluffing.", secret=True)
+
         duel, size = example("duel"), {"trials": 2_000, "seed": 7}
         knight = duel["sides"][0]
         knob = f"{knight['contestants'][0]['name']}.BE"
         for kind, body in {
-            "simulations": {},
-            "batches": {"sweep": [{"knob": knob, "values": [8, 12]}]},
-            "balances": {"knob": knob, "side": knight["name"], "target": 0.5},
-            "weighings": {},
+            "simulations": {"contest": duel, **size},
+            "batches": {"contest": duel, **size, "sweep": [{"knob": knob, "values": [8, 12]}]},
+            "balances": {"contest": duel, **size, "knob": knob, "side": knight["name"], "target": 0.5},
+            "weighings": {"contest": duel, **size},
+            "adventures": {"adventure": example("barrow"), **size},
+            "coachings": {"contest": duel, "side": knight["name"], "seed": 7},
         }.items():
-            finish(
-                client, f"/v1/{kind}/{made(client, f'/v1/{kind}', {'contest': duel, **size, **body})['id']}"
-            )
+            finish(client, f"/v1/{kind}/{made(client, f'/v1/{kind}', body)['id']}")
 
         env = {"UPPERHAND_REDIS_URL": server.redis_url}
         guild = upperhand("keys", "create", "guild", env=env, check=True).stdout.strip()
@@ -67,6 +72,7 @@ def inventory(server, keys):
         "characters": ("/events", "/contests"),
         "simulations": ("/trials/3",),
         "batches": ("/matchups",),
+        "adventures": ("/trials/3", "/trials/3/scenes/0"),
     }
     with server.client() as client:
         for who in ("owner", "guild"):
