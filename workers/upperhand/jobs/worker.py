@@ -22,7 +22,7 @@ from rq.serializers import JSONSerializer
 
 from upperhand.analysis.planning.tags import tagged_plans
 from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
-from upperhand.jobs.warmup import warm_up
+from upperhand.jobs.warmup import warm_up_worker
 from upperhand.schemas.errors import Refusal
 from upperhand.store.core.connection import SyncRedis, connect, redis_url
 from upperhand.store.core.health import require_version
@@ -150,8 +150,8 @@ def _work(url: str) -> None:
         signal.signal(number, lambda *_: sys.exit(0))
     with connect(url) as redis:
         _unless_redis_fails(lambda: require_version(redis))
-    # Before the first beat, so that a worker counts as alive only once it can answer quickly.
-    warm_up()
+    # Before the first beat, so that a worker counts as alive only once it can answer, or say why it waits.
+    warm_up_worker()
     pkgutil.resolve_name(CHUNK_FUNCTION)
     tagged_plans()
     log.info("The worker is ready")

@@ -3,6 +3,7 @@
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.health import Health
 from upperhand.store.core.health import why_full
+from upperhand.store.work.compiling import is_compiling
 from upperhand.store.work.jobs import require_worker
 
 
@@ -14,11 +15,14 @@ async def check_health(call: Call) -> Health:
 
 @route("GET", "/readyz", allow=Allow.PUBLIC)
 async def check_readiness(call: Call) -> Health:
-    """Say that Redis answers and has room, and that a worker is alive."""
+    """Say that Redis answers and has room, and that a worker is alive.
+
+    `compiling` is true while some job waits for the kernel to be compiled.
+    """
     if refusal := await why_full(call.redis):
         raise refusal
     await require_worker(call.redis)
-    return Health("ok")
+    return Health("ok", compiling=await is_compiling(call.redis))
 
 
 ROUTES = [check_health, check_readiness]
