@@ -209,8 +209,8 @@ class _Teller:
 
     def _results(self, event: e.Landed, explained: Callable[[Impact], str]) -> list[str]:
         waiting = event.deferred if isinstance(event, e.Effect | e.Aided) else ()
-        clauses = [f"{self._impact(each)}{explained(each)} when the round ends" for each in waiting]
-        clauses += [f"{self._impact(each)}{explained(each)}" for each in event.landed]
+        clauses = [f"{clause} when the round ends" for clause in self._impacts(waiting, explained)]
+        clauses += self._impacts(event.landed, explained)
         if len(clauses) > MOST_NAMED:
             clauses = [f"{len(clauses)} effects land{' when the round ends' if waiting else ''}"]
         return [
@@ -219,6 +219,19 @@ class _Teller:
             *self._who((id_ for id_ in event.out if id_ not in event.yielded), "is out", "are out"),
             *self._who(event.yielded, "yields", "yield"),
         ]
+
+    def _impacts(self, impacts: Iterable[Impact], explained: Callable[[Impact], str]) -> list[str]:
+        """Those who get the same condition share a clause."""
+        clauses: list[str] = []
+        getters: dict[str, list[str]] = {}
+        for impact in impacts:
+            if impact.kind == "grant":
+                getters.setdefault(_condition(impact.condition), []).append(impact.to)
+            else:
+                clauses.append(f"{self._impact(impact)}{explained(impact)}")
+        for condition, ids in getters.items():
+            clauses += self._who(ids, f"gets {condition}", f"get {condition}")
+        return clauses
 
     def _impact(self, impact: Impact) -> str:
         if impact.kind == "advantage":
