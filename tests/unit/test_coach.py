@@ -93,7 +93,10 @@ HEALER = fight(
 )
 SPELL = fight(
     [fighter("Mage", 24, blow("Doom", "4d8", uses=1, harms="ME"), blow("Staff", "1d8"))],
-    [fighter("Imp", 3, blow("Claw", "2d8")), fighter("Golem", 20, blow("Fist", "1d6"), armor=4)],
+    [
+        fighter("Imp", 3, blow("Claw", "1d4")),
+        fighter("Golem", 20, blow("Rock", "1d6", ranged=True), armor=4, rank="back"),
+    ],
     **BOUND,
 )
 POTION = {"name": "Potion", "to": "self", "uses": 2}
@@ -148,9 +151,9 @@ SPACES = {
                 fallback="Staff",
             )
         ],
-        "Doom",
+        "Keep Doom",
     ),
-    "sip": (SIP, [{"plan": plan} for plan in plans(HEALING, fallback="Axe")], "Potion"),
+    "sip": (SIP, [{"plan": plan} for plan in plans(HEALING, fallback="Axe")], "never Potion"),
     "early": (EARLY, [{"plan": plan} for plan in plans(HEALING, fallback="Axe")], "Use Potion when at"),
     "effort": (
         EFFORT,

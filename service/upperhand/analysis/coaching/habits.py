@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from upperhand.analysis.coaching.pupils import Pupil
+from upperhand.rules.notices.moves import tidied
 from upperhand.schemas.setups import Aim, PlanLine, Tactics, When
 
 # Where a line goes: where it was, before every move, before the attacks, or just before the fallback.
@@ -80,7 +81,7 @@ def tactics_of(pupil: Pupil, habits: Sequence[Habit]) -> Tactics:
     lines = lines_of(pupil, habits)
     if lines != pupil.lines:
         size = next(size for size in range(len(lines) + 1) if pupil.spelled_out(lines[:size]) == lines)
-        fields["plan"] = tuple(lines[:size])
+        fields["plan"] = tuple(map(tidied, lines[:size]))
     return replace(pupil.member.written.tactics, **fields)
 
 

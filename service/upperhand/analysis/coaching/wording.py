@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from upperhand.analysis.coaching.habits import NEVER, Focus, Habit, Setting, Use
+from upperhand.analysis.coaching.habits import NEVER, Focus, Habit, Setting, Use, lines_of
 from upperhand.analysis.coaching.pupils import Pupil
 from upperhand.rules import names
 from upperhand.schemas.coachings import Goal
@@ -64,7 +64,14 @@ def _use(pupil: Pupil, use: Use) -> str:
         tests += " in round 1" if when.to_round == 1 else f" up to round {when.to_round}"
     place = _PLACES[use.place]
     how = ",".join(filter(None, (tests, place))) or " whenever possible"
-    return f"Use {use.move}{how}{aim}"
+    return f"Use {use.move}{how}{aim}{_shut_out(pupil, use)}"
+
+
+def _shut_out(pupil: Pupil, use: Use) -> str:
+    """A line that always applies ends the plan, and what it drops is often the real lesson."""
+    after = {line.use for line in pupil.reached(lines_of(pupil, [use]))}
+    dropped = dict.fromkeys(line.use or "" for line in pupil.reached(pupil.lines) if line.use not in after)
+    return f", and so never {names.listing(dropped)}" if dropped else ""
 
 
 def _moments(when: When) -> Iterator[str]:

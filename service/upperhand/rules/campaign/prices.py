@@ -45,7 +45,7 @@ class PriceList(NamedTuple):
 
 
 USUAL_DICE = PriceList()
-USUAL_CARDS = PriceList(armor=0, damage=0, action=2, modifier=1, condition_armor=0.5, stun=1, revives=1)
+USUAL_CARDS = PriceList(armor=0, damage=0, action=2, modifier=1, condition_armor=0.5, stun=1.5, revives=1)
 
 
 def prices_of(world: World) -> PriceList:

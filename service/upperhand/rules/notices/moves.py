@@ -102,10 +102,15 @@ def _reaching(member: Member, move: Attack | Aid, barrier: Attack) -> Mend | Non
     own = [line for line in plan if line.use == move.name] or [
         PlanLine(use=move.name, when=usual_tests(member, move))
     ]
-    lifted = (*own, *(line for line in plan if line.use != move.name))
+    lifted = (*map(tidied, own), *(line for line in plan if line.use != move.name))
     if len(lifted) > limits.PLAN_LINES:
         return None
     return member.mend(f"Put {move.name} first", ("tactics", "plan"), lifted)
+
+
+def tidied(line: PlanLine) -> PlanLine:
+    """With no empty `when` in its JSON, which leaves out only the default object itself."""
+    return line if line.when != When() else PlanLine(use=line.use, flee=line.flee, target=line.target)
 
 
 def _has_own_names(member: Member) -> bool:
