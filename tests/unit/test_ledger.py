@@ -4,7 +4,9 @@ import random
 
 import pytest
 
+from upperhand.analysis.planning.cursor import Cursor
 from upperhand.analysis.planning.ledger import MAX_ATTEMPTS, Chunk, Ledger, retry, settle, stage_of
+from upperhand.analysis.planning.plans import JobPlan, Stage
 from upperhand.analysis.planning.shares import SLICE_SECONDS, Share
 
 
@@ -47,3 +49,22 @@ def test_many_jobs_keep_the_workers_busy_but_win_a_workspace_no_larger_share(job
     share = Share(workers=8, jobs=jobs)
     assert jobs * share.window >= share.workers
     assert jobs * share.window * share.slice_seconds < 2 * share.workers * SLICE_SECONDS
+
+
+def test_a_cursor_reads_each_stages_counts_once():
+    class Sums(JobPlan):
+        def stages(self):
+            total = 0
+            for cells in (1, 2, 3):
+                total += sum((yield Stage(cells, 1, None)))
+            return total
+
+    read = []
+
+    def counts_of(stage, cells):
+        read.append(stage)
+        return [10**stage] * cells
+
+    cursor = Cursor(Sums())
+    assert [cursor.go_to(index, counts_of).cells for index in (0, 0, 2, 2)] == [1, 1, 3, 3]
+    assert (cursor.go_to(3, counts_of).result, read) == (321, [0, 1, 2])

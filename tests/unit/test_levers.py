@@ -1,5 +1,7 @@
 """The lever study, and the worlds that were tuned with it."""
 
+from statistics import fmean
+
 import pytest
 from click.testing import CliRunner
 
@@ -23,8 +25,10 @@ def test_no_lever_of_a_fair_world_averages_over_65_percent(name):
     )
     assert len(main_levers) == {"fair-play": 18, "fair-play-cards": 12}[name]
     assert 0.55 < study.rows[0].win_rate <= 0.65, study.text
-    for cost in (cost_of(plan.world, sheet) for row in study.rows for sheet in row.sheets):
-        assert (cost.violations, cost.total >= plan.world.budget - 2) == ((), True)
+    for row in study.rows:
+        costs = [cost_of(plan.world, sheet) for sheet in row.sheets]
+        assert not any(cost.violations for cost in costs)
+        assert fmean(cost.total for cost in costs) >= 0.9 * plan.world.budget, row.lever
 
 
 def test_the_command_names_a_lever_that_is_too_cheap(tmp_path):

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 import click
 
-from upperhand.cli.simulation_report import how_to_read, left_cell, print_contest, rate_cell, time_at_table
+from upperhand.cli.simulation_report import (
+    LEFT_LEGEND,
+    how_to_read,
+    left_cell,
+    print_contest,
+    rate_cell,
+    time_at_table,
+)
 from upperhand.cli.terminal import percent, plain, print_table, print_warnings
 from upperhand.schemas.adventure_runs import AdventureResult, AdventureRun, HeroResult
 
@@ -40,12 +47,13 @@ def _print_scenes(result: AdventureResult) -> None:
             "rest" if scene.kind == "rest" else rate_cell(scene.win_rate),
             rate_cell(scene.defeat_rate or None),
             rate_cell(scene.victory_rate or None),
-            rate_cell(scene.drain or None),
+            rate_cell(round(scene.drain or 0, 3) or None),
             f"{scene.fight.rounds.mean:.1f}" if scene.fight else "",
         ]
         for scene in result.scenes
     ]
     print_table(["Scene", "Reached", "Won", "Defeat here", "Victory here", "Drain", "Rounds"], rows)
+    click.echo("Won is of those who reach it. Drain is the share of health and daily uses that it takes.")
 
 
 def _print_party(result: AdventureResult) -> None:
@@ -55,8 +63,9 @@ def _print_party(result: AdventureResult) -> None:
         for hero in scene.heroes
     ]
     rows += [_hero_row("(the end)" if hero is result.heroes[0] else "", hero, 0) for hero in result.heroes]
-    header = ["On entering", "Hero", "Daily uses left", "Standing", "Left (10/50/90 %)", "Goes down"]
+    header = ["On entering", "Hero", "Daily uses left", "Standing", "Left (10/50/90 %)", "Goes down there"]
     print_table(header, rows, text_columns=3)
+    click.echo(LEFT_LEGEND)
 
 
 def _hero_row(place: str, hero: HeroResult, fell_rate: float) -> Sequence[str]:

@@ -19,6 +19,7 @@ HISTOGRAM_ROWS = 20
 BAR_CHARS = 40
 # The longest trials share one row once they are this few.
 TAIL_SHARE = 0.002
+LEFT_LEGEND = "Left is the mean of the vital, and in brackets a bad, a usual and a good trial's."
 
 
 def print_simulation(simulation: Simulation, unfold: bool = False) -> None:
@@ -41,6 +42,8 @@ def print_contest(result: SimulationResult, unfold: bool) -> None:
     click.echo()
     shown = result.contestants if unfold else _folded(result)
     _print_contestants(shown)
+    if any(each.left and each.left.mean < each.left.unhurt for each in shown):
+        click.echo(LEFT_LEGEND)
     if len(shown) < len(result.contestants):
         click.echo("A row of copies is that of the average one; --unfold shows each.")
     _print_moves(shown)
@@ -51,8 +54,9 @@ def print_contest(result: SimulationResult, unfold: bool) -> None:
 def time_at_table(time: TableTime) -> str:
     hours, minutes = divmod(max(1, round(time.minutes)), 60)
     taken = f"{hours} h {minutes} min" if hours else f"{minutes} min"
+    exchanges = round(time.exchanges)
     return (
-        f"At the table: about {taken}, for {time.exchanges:.0f} exchanges "
+        f"At the table: about {taken}, for {exchanges} exchange{'s' * (exchanges != 1)} "
         f"of {time.minutes_per_exchange:g} min (--minutes-per-exchange)."
     )
 
@@ -66,9 +70,10 @@ def _print_sides(result: SimulationResult, trials: int) -> None:
         "95 % interval": [
             f"{100 * side.interval[0]:.2f} to {percent(side.interval[1], 2)}" for side in sides
         ],
-        "Anyone out": [percent(side.any_out_rate) for side in sides],
-        "All out": [percent(side.all_out_rate) for side in sides],
     }
+    if any(side.any_out_rate for side in sides):
+        columns["Anyone out"] = [percent(side.any_out_rate) for side in sides]
+        columns["All out"] = [percent(side.all_out_rate) for side in sides]
     if any(side.any_down_rate not in (None, side.any_out_rate) for side in sides):
         columns["Anyone down"] = [rate_cell(side.any_down_rate) for side in sides]
         columns["All down"] = [rate_cell(side.all_down_rate) for side in sides]
@@ -107,7 +112,7 @@ def _print_contestants(shown: list[ContestantResult]) -> None:
     add("Dealt", [each.damage_dealt for each in shown])
     add("Taken", [each.damage_taken for each in shown])
     add("Fatigue", [each.fatigue for each in shown])
-    add("Downed", [each.foes_downed for each in shown])
+    add("Foes downed", [each.foes_downed for each in shown])
     add("Healing", [each.healing_given for each in shown])
     add("Advantage", [each.advantage_won for each in shown])
     print_table(list(columns), zip(*columns.values(), strict=True), text_columns=3)
@@ -130,7 +135,9 @@ def _print_moves(shown: list[ContestantResult]) -> None:
     ]
     if rows:
         click.echo()
-        print_table(["Contestant", "Move", "Uses", "Hits", "Damage", "Healing"], rows, text_columns=2)
+        header = ["Contestant", "Move", "Uses", "Hits", "Damage", "Healing"]
+        width = len(header) - (not any(row[-1] for row in rows))
+        print_table(header[:width], [row[:width] for row in rows], text_columns=2)
 
 
 def rate_cell(rate: float | None) -> str:

@@ -1,8 +1,6 @@
 """The one RQ job: play a chunk, add its counts to the job's, and enqueue what is left."""
 
 import logging
-from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -10,6 +8,7 @@ from redis import RedisError
 from rq import get_current_job
 
 from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.planning.cursor import Conclusion, Cursor
 from upperhand.analysis.planning.ledger import Chunk, Ledger, close, retry, settle, stage_of
 from upperhand.analysis.planning.plans import AnyCount, JobPlan, Stage
 from upperhand.analysis.planning.shares import OPENING_SECONDS, Share
@@ -23,18 +22,13 @@ from upperhand.store.core.connection import SyncRedis
 from upperhand.store.core.scripts import Argument
 from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job, StoredPlan, count_field
 
-CACHED_STAGES = 8
+CACHED_PLANS = 8
 CAUSE_CHARS = 500
 
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Conclusion:
-    """What follows a plan's last stage."""
-
-    result: object
-    keeps_counts: bool
+# The jobs that this worker played last, the latest at the end.
+_cursors: dict[tuple[SyncRedis, Job], Cursor] = {}
 
 
 def run_chunk(workspace: str, kind: str, job_id: str, number: int) -> None:
@@ -99,19 +93,24 @@ def _counting(
     return writes
 
 
-@lru_cache(maxsize=CACHED_STAGES)
 def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
-    """Run the plan again over the stored counts, as far as stage `index`."""
-    plan = _read_plan(redis, job)
-    stages = plan.stages()
-    try:
-        stage = next(stages)
-        for earlier in range(index):
-            fields = [count_field(earlier, cell) for cell in range(stage.cells)]
-            stored = redis.hmget(job.key("counts"), fields) if fields else []
-            stage = stages.send([records.unpack(_present(data), plan.counted_as) for data in stored])
-    except StopIteration as end:
-        return Conclusion(end.value, plan.keeps_counts)
+    """Run the plan on over the stored counts, as far as stage `index`."""
+    # Taken out, so that one that raises is not met again. A restored backup can put a job back.
+    cursor = _cursors.pop((redis, job), None)
+    if cursor is None or cursor.index > index:
+        cursor = Cursor(_read_plan(redis, job))
+    kind = cursor.plan.counted_as
+
+    def counts_of(stage: int, cells: int) -> list[Any]:
+        fields = [count_field(stage, cell) for cell in range(cells)]
+        stored = redis.hmget(job.key("counts"), fields) if fields else []
+        return [records.unpack(_present(data), kind) for data in stored]
+
+    stage = cursor.go_to(index, counts_of)
+    if isinstance(stage, Stage):
+        _cursors[redis, job] = cursor
+        if len(_cursors) > CACHED_PLANS:
+            del _cursors[next(iter(_cursors))]
     return stage
 
 

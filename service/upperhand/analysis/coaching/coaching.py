@@ -51,8 +51,8 @@ CONFIRMATIONS = 3
 CONFIRMED_RATES = 50
 # Foes who win less than this, even when coached, play to put someone down.
 HARDLY_EVER = 0.02
-# A change that is worth less than this would be printed as nothing.
-NOTHING = 0.0005
+# A change that is worth less than this is lost in the noise of a confirmation.
+NOTHING = 0.002
 
 
 class Confirmed(NamedTuple):

@@ -40,7 +40,7 @@ def _setting(pupil: Pupil, setting: Setting) -> str:
         return "Spend no effort"
     is_after = pupil.member.setup.effort == "after"
     spend = f"Push a losing roll by up to {points}" if is_after else f"Spend {points} effort on each roll"
-    payers = ", from attributes that this fight does not need" if fields["effort_from"] else ""
+    payers = ", paid from attributes that are not otherwise needed" if fields["effort_from"] else ""
     return spend + payers + (f", keeping {fields['reserve']}" if fields["reserve"] else "")
 
 

@@ -59,16 +59,16 @@ def plain_fighters(world: World) -> list[Fighter]:
 
 
 def build(world: World, fighter: Fighter, lever: Lever, plain_budget: int) -> Sheet | None:
-    """The lever as far as it goes, and what is then left on more of the same fighter.
-
-    None if out of reach.
-    """
+    """The lever as far as it goes, and then more of the same fighter. None if it is out of reach."""
     assert world.budget is not None
     sheet = lever.first(_spend(world, fighter.start, fighter.recipe, plain_budget, MOST_STEPS))
     if not _is_allowed(world, sheet, world.budget):
         return None
     sheet = _spend(world, sheet, [lever.further] if lever.further else [], world.budget, lever.most)
-    return _spend(world, sheet, fighter.recipe, world.budget, MOST_STEPS)
+    sheet = _spend(world, sheet, fighter.recipe, world.budget, MOST_STEPS)
+    # Caps can end a recipe early, and points left unspent would flatter every rival.
+    plain = dict.fromkeys(step for each in plain_fighters(world) for step in each.recipe)
+    return _spend(world, sheet, list(plain), world.budget, MOST_STEPS)
 
 
 def levers_of(world: World) -> list[Lever]:

@@ -102,13 +102,15 @@ class JobPlan(Record, Generic[Count, Result]):
         raise NotImplementedError
 
 
-def check_work(trials: int, contestants: int, max_rounds: int, field: str = "trials") -> None:
-    """Refuse a job that could need more exchanges than `MAX_WORK`."""
-    per_trial = contestants * max_rounds
+def check_work(trials: int, contestants: int, max_rounds: int, field: str = "trials", runs: int = 1) -> None:
+    """Refuse a job whose `runs` of so many trials could need more exchanges than `MAX_WORK`."""
+    per_trial = runs * contestants * max_rounds
     if trials * per_trial > MAX_WORK:
+        repeated = f", run {runs:,} times," * (runs > 1)
         raise Invalid(
-            f"{trials:,} trials of {contestants} contestants for up to {max_rounds:,} rounds is too much "
-            f"work for one job; ask for at most {MAX_WORK // per_trial:,} trials, or lower the round limit",
+            f"{trials:,} trials of {contestants} contestants for up to {max_rounds:,} rounds{repeated} "
+            f"is too much work for one job; ask for at most {MAX_WORK // per_trial:,} trials, "
+            "or lower the round limit",
             field=field,
             code="too_much_work",
         )

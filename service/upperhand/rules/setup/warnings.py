@@ -110,7 +110,7 @@ def round_limit_warnings(limited: int, trials: int) -> list[str]:
         return []
     return [
         f"{limited / trials:.1%} of the trials reached the round limit and count as draws. "
-        "Raise max_rounds, or check that the attacks can get past the armor."
+        "Raise the round limit (max_rounds), or check that the attacks can beat the armor and the healing."
     ]
 
 
