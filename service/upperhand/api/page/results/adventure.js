@@ -5,7 +5,7 @@ import { go } from "../core/address.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, percent } from "../core/format.js";
-import { openSetup, storedDraft } from "../simulate/draft.js";
+import { openSetup, sentWith, storedDraft } from "../simulate/draft.js";
 import { startSceneOfRun } from "../simulate/start.js";
 import { badge, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
@@ -44,8 +44,12 @@ export function adventureScreen(visit) {
     ];
   };
   const actions = (/** @type {Run} */ run) => {
-    const open = async () =>
-      openSetup(await get(`/v1/adventures/${run.id}/adventure`), "Opened the adventure.");
+    const open = async () => {
+      const sent = sentWith(run.id);
+      if (sent) return openSetup(sent, "Opened the adventure.");
+      const copy = await get(`/v1/adventures/${run.id}/adventure`);
+      return openSetup(copy, "Opened a copy of the adventure. Everyone in it is a typed sheet.");
+    };
     return [
       storedDraft()?.asked !== run.id && button("Open in the builder", open, { icon: "edit" }),
       run.result && csvButton("adventures", run),
@@ -76,7 +80,8 @@ function sceneItem(run, { verdict, scenes }, scene, view, signal) {
   const start = () => startSceneOfRun(run.id, name);
   const facts = [
     scene.reached ? `Reached in ${rate(reached_rate)}` : "Never reached",
-    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of their health and daily uses`,
+    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of health and daily uses together`,
+    scene.end_rate > 0 && `ends ${rate(scene.end_rate)} of all days`,
   ];
   return h(
     "li",

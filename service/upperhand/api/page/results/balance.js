@@ -7,8 +7,8 @@ import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, minus, percent, range } from "../core/format.js";
 import { plainWords } from "../core/wording.js";
-import { adopt, saveDraft, storedDraft } from "../simulate/draft.js";
-import { asRequest, writtenIn } from "../simulate/written.js";
+import { adopt, saveAsked, sentWith, storedDraft } from "../simulate/draft.js";
+import { asRequest, copiesNote, writtenIn } from "../simulate/written.js";
 import { dataTable, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictBadge, verdictPanel } from "./fights.js";
@@ -72,7 +72,11 @@ function picture(balance, result, signal) {
   const numbers = result.curve
     .map(measure.at)
     .map(({ x, y, interval }) => [x, measure.shown(y), measure.between(interval)]);
-  const use = () => adopt(balance.id, writtenOf(result), `${answer}: it is in the set-up.`);
+  const use = () => {
+    const setup = writtenOf(result);
+    const copies = copiesNote(sentWith(balance.id) ?? setup, setup);
+    return adopt(balance.id, setup, `${answer}: it is in the set-up. ${copies}`);
+  };
   const top = measure.isRate ? 1 : Math.max(...rows.map((row) => row.interval[1]));
   return [
     verdictPanel(
@@ -119,7 +123,7 @@ function widerButton({ id, name, knob, side, target, tolerance, measure, sharp, 
     const request = { name, knob, side, target, tolerance, measure, sharp, trials, seed, values };
     const next = await post("/v1/balances", { ...request, ...asRequest(writtenOf(result)) });
     const draft = storedDraft();
-    if (draft?.asked === id) saveDraft({ ...draft, asked: next.id });
+    if (draft?.asked === id) saveAsked(draft, next.id);
     go(`/balances/${next.id}`);
   };
   return button(`Search ${minus(Math.min(...values))} to ${minus(Math.max(...values))}`, search, {

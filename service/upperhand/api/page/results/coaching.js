@@ -3,9 +3,9 @@
 import { bars, rateBar } from "../charts/bars.js";
 import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
-import { adopt, storedDraft } from "../simulate/draft.js";
-import { withEdits, writtenIn } from "../simulate/written.js";
-import { panel, tint } from "../ui/blocks.js";
+import { adopt, sentWith } from "../simulate/draft.js";
+import { exampleWorlds, fairTerms, isFair, rulesetOf, withEdits, writtenIn } from "../simulate/written.js";
+import { notice, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictPanel } from "./fights.js";
 import { jobScreen } from "./job.js";
@@ -30,14 +30,14 @@ const PLAYS = {
   both_sharp: {
     label: "With both sharp",
     color: 2,
-    title: "When both are sharp",
+    title: "What players do once both are sharp",
     action: "Adopt both sides' tactics",
   },
 };
 
 /** @param {import("../core/address.js").Visit} visit */
 export function coachingScreen(visit) {
-  const draw = (/** @type {Api["Coaching"]} */ coaching) => {
+  const draw = async (/** @type {Api["Coaching"]} */ coaching) => {
     const { result, side, trials } = coaching;
     if (!result) return null;
     /** @type {Point[]} */
@@ -52,15 +52,36 @@ export function coachingScreen(visit) {
         low === high ? `${side}: ${low}, whatever the tactics` : `${side}: ${low} to ${high}, by tactics`,
         result.text,
         studyButtons(writtenIn(result), { seed: result.confirming_seed, trials }, visit.signal),
+        h("small", "with sharp players"),
       ),
+      await fairTermsNotice(coaching.id, points[0]),
       h("div.halves", winRates(side, points), casualties(side, points)),
       h(
         "div.halves",
         points.map((point) => changesPanel(coaching.id, point)),
       ),
+      h("p.muted", "A change's worth is what its makers lose without it, with the other changes kept."),
     ];
   };
   return jobScreen(visit, { jobs: "coachings", noun: "Coaching", draw, actions: () => null });
+}
+
+/** Off the fair terms, sharp play may be little but the free ways to win. @param {string} id @param {Point} asWritten */
+async function fairTermsNotice(id, asWritten) {
+  const setup = writtenIn(asWritten);
+  if (!setup) return null;
+  const fair = fairTerms(await exampleWorlds(), rulesetOf(setup));
+  const inherited = typeof setup.world === "object" && setup.world?.terms;
+  if (rulesetOf(setup) !== "dice" || isFair(fair, { ...inherited, ...setup })) return null;
+  const take = () =>
+    adopt(id, { ...(sentWith(id) ?? setup), ...fair }, "Now on the fair terms. Ask again.", "coaching");
+  return notice([
+    h(
+      "p",
+      "This is not on the fair terms, so sharp play may lean on free ways to win, such as a steadier die or effort paid from Beauty.",
+    ),
+    h("div.actions", button("Use the fair terms", take, { icon: "edit" })),
+  ]);
 }
 
 /** @param {Point} point */
@@ -92,11 +113,11 @@ function casualties(side, points) {
 function changesPanel(id, point) {
   const { title, action } = PLAYS[point.play];
   if (!title || !action) return null;
-  // Edits keep stored characters and a stored world what they are, but fit only the draft that was sent.
+  // Edits keep stored characters and a stored world what they are, but fit only what was sent.
   const take = () => {
-    const draft = storedDraft();
-    const setup = draft?.asked === id ? withEdits(draft.setup, point.edits) : writtenIn(point);
-    return adopt(id, setup, "Put the tactics in. Each card shows its own.");
+    const sent = sentWith(id);
+    if (sent) return adopt(id, withEdits(sent, point.edits), "Put the tactics in. Each card shows its own.");
+    return adopt(id, writtenIn(point), "Opened a copy with the tactics in. Everyone in it is a typed sheet.");
   };
   return panel(
     title,

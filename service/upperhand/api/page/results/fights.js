@@ -9,7 +9,7 @@ import { asRequest, isAdventure } from "../simulate/written.js";
 import { badge } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { toast } from "../ui/toast.js";
-import { isOver } from "./job.js";
+import { isOver, progressWords } from "./job.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
 
@@ -26,7 +26,7 @@ const TONES = {
   deadly: "bad",
   hopeless: "bad",
 };
-const WAIT_SECONDS = 5;
+const WAIT_SECONDS = 3;
 
 /** A result that 0.1.0 stored has no headline. @param {Api["Verdict"]} verdict */
 const headlineOf = (verdict) => capital(verdict.headline ?? verdict.difficulty);
@@ -34,14 +34,16 @@ const headlineOf = (verdict) => capital(verdict.headline ?? verdict.difficulty);
 /** @param {Api["Verdict"]} verdict */
 export const verdictBadge = (verdict) => badge(headlineOf(verdict), TONES[headlineOf(verdict).toLowerCase()]);
 
-/** Both grades, of which the headline is the worse. @param {Api["Verdict"]} verdict */
-export function gradeBadges({ difficulty, danger }) {
-  const grades = danger
-    ? [
-        ["To win", difficulty],
-        ["Danger", danger],
-      ]
-    : [];
+/** Both grades, if the headline is the worse of them. A cook-off is worded as a contest, and has none. @param {Api["Verdict"]} verdict */
+export function gradeBadges(verdict) {
+  const { difficulty, danger } = verdict;
+  const grades =
+    danger && headlineOf(verdict).toLowerCase() in TONES
+      ? [
+          ["To win", difficulty],
+          ["Danger", danger],
+        ]
+      : [];
   return h(
     "div.badges",
     grades.map(([what, grade]) => badge(`${what}: ${grade}`, TONES[grade])),
@@ -98,7 +100,7 @@ export function runOf(request, signal) {
     let latest = (run ??= await post(`/v1/${jobs}`, request));
     while (!isOver(latest)) {
       latest = await get(`/v1/${jobs}/${latest.id}`, { query: { wait: WAIT_SECONDS }, signal });
-      if (latest.status === "queued") toast("Waiting for a worker…");
+      if (!isOver(latest)) toast(await progressWords(latest));
     }
     if (latest.status !== "done")
       throw new Problem({ detail: latest.error ?? "The simulation was cancelled." });

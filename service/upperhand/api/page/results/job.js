@@ -4,6 +4,7 @@ import { reload } from "../core/address.js";
 import { get, getFile, pause, post, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count, messageOf, percent, reason, when } from "../core/format.js";
+import { COMPILING, isCompiling } from "../core/questions.js";
 import { storedDraft } from "../simulate/draft.js";
 import { emptyState, errorState, notice, pageHead, warnings } from "../ui/blocks.js";
 import { button, linkButton } from "../ui/buttons.js";
@@ -19,6 +20,16 @@ const RETRY_MS = 2000;
 
 /** @param {Job} job */
 export const isOver = (job) => job.status !== "queued" && job.status !== "running";
+
+/** @param {Job} job */
+const progressOf = (job) => ("progress" in job ? job.progress : job.trials_done / job.trials);
+
+/** How far a job is, or what it waits for. @param {Job} job */
+export async function progressWords(job) {
+  if (job.trials_done) return `${count(job.trials_done, "trial")} · ${percent(progressOf(job), 0)}`;
+  if (await isCompiling()) return COMPILING;
+  return job.status === "queued" ? "Waiting for a worker…" : "Starting…";
+}
 
 /**
  * `draw` is called at every look, and gives nothing while there is nothing to show.
@@ -45,8 +56,8 @@ export async function jobScreen({ params: [id], signal }, { jobs, noun, draw, ac
 
   const show = async () => {
     const trials = count(job.trials_done, "trial");
-    meter.value = "progress" in job ? job.progress : job.trials_done / job.trials;
-    fill(said, job.status === "queued" ? "Waiting for a worker…" : `${trials} · ${percent(meter.value, 0)}`);
+    meter.value = progressOf(job);
+    if (!isOver(job)) fill(said, await progressWords(job));
     const content = await draw(job);
     const isCut = job.status === "cancelled" && content;
     running.hidden = isOver(job);

@@ -4,14 +4,15 @@ import { bars, rateBar } from "../charts/bars.js";
 import { histogram } from "../charts/histogram.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { count, duration, percent } from "../core/format.js";
-import { openSetup, storedDraft } from "../simulate/draft.js";
-import { editable } from "../simulate/written.js";
+import { count, percent } from "../core/format.js";
+import { openSetup, sentWith, storedDraft } from "../simulate/draft.js";
+import { copiesNote, editable } from "../simulate/written.js";
 import { panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { contestantPanels } from "./contestants.js";
 import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
+import { tableTime } from "./table-time.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export function simulationScreen(visit) {
@@ -43,8 +44,13 @@ export function simulationScreen(visit) {
 function actions(simulation) {
   const { id, trials_done, result } = simulation;
   const open = async () => {
-    const { events } = await get(`/v1/simulations/${id}/trials/0`, { query: { limit: 1 } });
-    await openSetup(editable(events[0].setup), "Opened the set-up.");
+    const sent = sentWith(id);
+    if (sent) return openSetup(sent, "Opened the set-up.");
+    const { events } = await get(`/v1/simulations/${id}/trials/0`, { query: { limit: 1, state: "false" } });
+    /** @type {Api["ResolvedSetup"]} */
+    const logged = events[0].setup;
+    const setup = editable(logged);
+    return openSetup(setup, `Opened the set-up. ${copiesNote(logged, setup)}`);
   };
   return [
     trials_done > 0 && storedDraft()?.asked !== id && button("Open in the builder", open, { icon: "edit" }),
@@ -59,16 +65,7 @@ export function lengthPanel({ rounds, verdict, notable, table_time: time }, sour
   return panel(
     "How long it lasts",
     histogram(rounds, verdict.usual_rounds),
-    time &&
-      h(
-        "p",
-        h("strong", `About ${duration(time.minutes)} at the table`),
-        " ",
-        h(
-          "small",
-          `${count(Math.round(time.exchanges), "exchange")} of ${count(time.minutes_per_exchange, "minute")}`,
-        ),
-      ),
+    time && tableTime(time, source !== null),
     h(
       "p.muted.foot",
       `Rounds: ${rounds.mean.toFixed(1)} on average. `,

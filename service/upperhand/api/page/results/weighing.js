@@ -2,7 +2,7 @@
 
 import { bars } from "../charts/bars.js";
 import { h } from "../core/dom.js";
-import { count, percent, signed } from "../core/format.js";
+import { capital, count, percent, signed } from "../core/format.js";
 import { writtenIn } from "../simulate/written.js";
 import { fold, panel, tint } from "../ui/blocks.js";
 import { studyButtons, verdictPanel } from "./fights.js";
@@ -12,20 +12,39 @@ import { csvButton, jobScreen } from "./job.js";
 const TITLES = {
   point: "What a point buys",
   step: "Actions, targets, uses and conditions",
-  die: "Dice and effort",
-  damage_dice: "Dice and effort",
-  effort: "Dice and effort",
+  die: "Other dice of the same worth",
+  damage_dice: "Other dice of the same worth",
+  effort: "Effort on each roll",
 };
+const SHOWN = 10;
+
+/** @type {Record<string, string>} */
+const PART_WORDS = { heals: "healing", tax: "fatigue" };
+const OF_A_MOVE = /\.(damage|dice|heals|tax|uses|targets|recharge|difficulty|modifier|armor|rounds)$/;
+
+/** `Bless.Blessed.modifier 2 to 3` is "Bless, Blessed modifier 2 to 3". @param {Api["Weight"]} weight */
+function labelOf({ label, trait }) {
+  const [ending, part] = OF_A_MOVE.exec(trait) ?? [];
+  if (!ending) return capital(label);
+  const move = trait.slice(0, -ending.length).replace(/\.(?=\S)/, ", ");
+  return `${move} ${PART_WORDS[part] ?? part}${label.slice(trait.length)}`;
+}
 
 /** @param {import("../core/address.js").Visit} visit */
 export function weighingScreen(visit) {
   const draw = (/** @type {Api["Weighing"]} */ { result, side, seed, trials }) => {
     if (!result) return null;
-    const byTitle = Map.groupBy(result.weights, (weight) => TITLES[weight.kind]);
+    const byTitle = Map.groupBy(
+      result.weights.map((weight) => ({ ...weight, label: labelOf(weight) })),
+      (weight) => TITLES[weight.kind],
+    );
     return [
       verdictPanel(
         `${side}: ${percent(result.win_rate)} as it stands`,
-        result.text,
+        result.weights.reduce(
+          (text, weight) => text.replace(weight.label, () => labelOf(weight)),
+          result.text,
+        ),
         studyButtons(writtenIn(result), { seed, trials }, visit.signal),
       ),
       h(
@@ -64,7 +83,8 @@ function weightsPanel(title, weights) {
       "p.muted",
       real.length ? "The change in win rate, in percentage points." : "Nothing here stands out from luck.",
     ),
-    real.length > 0 && chart(title, real),
+    real.length > 0 && chart(title, real.slice(0, SHOWN)),
+    real.length > SHOWN && fold(`${real.length - SHOWN} more`, chart(`${title}: more`, real.slice(SHOWN))),
     noise.length > 0 &&
       fold(`${count(noise.length, "change")} no bigger than noise`, chart("Only noise", noise)),
   );

@@ -66,7 +66,7 @@ export function aidForm(aid, around) {
           ["others", "Others only"],
         ]),
         reachAndCost(aid, around.hasDice),
-        aid.number("difficulty", "Difficulty", { placeholder: 0, hint: "+ is easier", signed: true }),
+        aid.number("difficulty", "Difficulty", { placeholder: "+ is easier", signed: true }),
         aid.text("cures", "Cures", { placeholder: "Nothing" }),
       ),
       aid.check("revives", "Revives the fallen"),
@@ -85,8 +85,12 @@ function amount(move, key, label, hasDice) {
   const points = move.number(key, label);
   if (!hasDice) return points;
   const dice = move.text("dice", "As dice", { placeholder: "Flat" });
-  // Dice alone say what they are worth, so the old number would only contradict them.
-  dice.addEventListener("input", () => move.get("dice") && typeInto(points, ""));
+  // Dice alone say what they are worth, so the number would only contradict them. It comes back when they go.
+  let flat = "";
+  dice.addEventListener("input", () => {
+    if (typeof move.get(key) === "number") flat = String(move.get(key));
+    typeInto(points, move.get("dice") ? "" : flat);
+  });
   points.addEventListener("change", () => DICE.test(move.get(key)) && typeInto(dice, move.get(key)));
   return [points, dice];
 }

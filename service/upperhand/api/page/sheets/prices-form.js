@@ -12,7 +12,7 @@ import { namedRows } from "../ui/rows.js";
 const PRICES = {
   "For each point": [
     ["attribute", "Attribute", "dice"],
-    ["rolled_attribute", "Attribute rolled as a skill", "dice"],
+    ["rolled_trait", "Trait rolled as a skill"],
     ["skill", "Skill", "dice"],
     ["quality", "Quality", "cards"],
     ["armor", "Armor"],

@@ -52,6 +52,41 @@ export function conditionsOf({ attacks = [], aids = [], conditions = [] }) {
   return all.flatMap((condition) => condition?.name ?? []);
 }
 
+/** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
+function moveInBrief(head, { targets = 1, uses, per, recharge, tax }, own) {
+  const notes = [
+    targets !== 1 && `on ${targets}`,
+    ...own,
+    uses && `${uses} a ${per ?? "contest"}`,
+    typeof recharge === "number" && `recharge ${recharge}`,
+    tax && `${tax} fatigue`,
+  ].filter(Boolean);
+  return `${head.trim()}${notes.length ? ` (${notes.join(", ")})` : ""}`;
+}
+
+/** "Breath 2d6 (on all, ranged, Burning, recharge 2)". @param {Api["Attack"]} attack */
+function attackInBrief(attack) {
+  const { name, dice, damage, ranged, reputation, against, harms, inflicts } = attack;
+  return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""}`, attack, [
+    ranged && "ranged",
+    reputation && "by reputation",
+    against && `against ${against}`,
+    harms && (harms === "next_roll" ? "hinders" : `harms ${harms}`),
+    inflicts?.name,
+  ]);
+}
+
+/** @param {Api["Aid"]} aid */
+function aidInBrief(aid) {
+  const { name, dice, heals, revives, cures, grants } = aid;
+  return moveInBrief(name ?? "Aid", aid, [
+    (dice ?? heals) && `heals ${dice ?? heals}`,
+    revives && "revives",
+    cures && `cures ${cures}`,
+    grants?.name,
+  ]);
+}
+
 /** "BE 24 · Sword +4 · Longsword 1d8+1 · armor 2". @param {Api["Sheet"]} sheet */
 export function sheetInBrief(sheet) {
   const { attributes = {}, skills = {}, qualities = {}, powers = {}, attacks = [], aids = [] } = sheet;
@@ -60,8 +95,9 @@ export function sheetInBrief(sheet) {
     ...Object.entries(attributes).map(([name, value]) => value !== 10 && `${name} ${value}`),
     ...Object.entries(skills).map(([name, bonus]) => `${name} ${bonus < 0 ? "−" : "+"}${Math.abs(bonus)}`),
     ...Object.entries({ ...qualities, ...powers }).map(([name, trait]) => `${name} ${level(trait)}`),
-    ...attacks.map(({ name, dice, damage }) => `${name ?? "Attack"} ${dice ?? damage ?? ""}`.trim()),
-    ...aids.map((aid) => aid.name ?? "Aid"),
+    ...attacks.map(attackInBrief),
+    ...aids.map(aidInBrief),
+    sheet.defense && `defends with ${sheet.defense}`,
     sheet.armor && `armor ${sheet.armor}`,
     (sheet.actions ?? 1) !== 1 && `${sheet.actions} actions`,
   ]

@@ -9,7 +9,7 @@ import { submitButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { updateLive } from "../ui/live.js";
 import { report } from "../ui/toast.js";
-import { saveDraft } from "./draft.js";
+import { saveAsked } from "./draft.js";
 import { Knobs } from "./knobs.js";
 import { QUESTIONS } from "./questions.js";
 import { isAdventure, rulesetOf } from "./written.js";
@@ -25,8 +25,9 @@ const OF_A_DAY = {
  * Each question keeps what is typed for it, so nothing carries unseen into the next. `refresh` is for when the
  * set-up has changed.
  * @param {import("./draft.js").Draft} draft @param {import("../core/dom.js").Child} otherAction
+ * @param {Api["World"] | undefined} world the set-up's, stored or written
  */
-export function questionPanel(draft, otherAction) {
+export function questionPanel(draft, otherAction, world) {
   const { setup, question: asked } = draft;
   const hasRoster = draft.roster?.ruleset === rulesetOf(setup);
   const questions = new Map(
@@ -56,13 +57,7 @@ export function questionPanel(draft, otherAction) {
       typed.number("trials", "Trials", { placeholder: chosen().trials }),
       typed.number("seed", "Seed", { placeholder: "Random" }),
     );
-    const minutes =
-      asked.kind === "simulation" &&
-      typed.number("minutes_per_exchange", "Minutes an exchange takes at your table", {
-        placeholder: 1,
-        fraction: true,
-      });
-    fill(details, chosen().fields(typed, draft, knobs), fold("Trials and seed", amounts, minutes));
+    fill(details, chosen().fields(typed, draft, knobs, world), fold("Trials and seed", amounts));
     fill(run, chosen().action);
     void readKnobs();
   };
@@ -85,7 +80,7 @@ export function questionPanel(draft, otherAction) {
       ...request(typed, draft, knobs),
     };
     const { id } = await post(`/v1/${jobs}`, body);
-    saveDraft({ ...draft, asked: id });
+    saveAsked(draft, id);
     go(`/${jobs}/${id}`);
   };
   const element = h("div.panel.question", kinds, details, h("div.launch", run, otherAction));

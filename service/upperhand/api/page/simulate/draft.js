@@ -14,6 +14,8 @@ import { blankSetup, rulesetOf } from "./written.js";
  * @property {Api["Roster"] & {name: string}} [roster]
  * @property {Record<string, any>} question the chosen `kind`, and under each kind what is typed for it
  * @property {string} [asked] the id of the last job that was run from `setup`
+ * @property {{job: string, setup: Written}} [sent] the last job that was run, and what from, whatever came after
+ * @property {Api["World"]} [ownWorld] the world that was written in `setup` until another was chosen
  */
 
 const STORED = "upperhand.draft";
@@ -47,6 +49,17 @@ export function saveDraft(draft) {
   sessionStorage.setItem(STORED, JSON.stringify(draft));
 }
 
+/** @param {Draft} draft @param {string} job the id of a job that was just run from it */
+export function saveAsked(draft, job) {
+  saveDraft({ ...draft, asked: job, sent: { job, setup: draft.setup } });
+}
+
+/** A job's set-up with its references to what is stored, if this tab still has it. @param {string} job */
+export function sentWith(job) {
+  const sent = storedDraft()?.sent;
+  return sent?.job === job ? sent.setup : undefined;
+}
+
 /** Open the builder with some parts of the draft changed, and offer the way back. @param {Partial<Draft>} parts @param {string} said */
 export async function changeDraft(parts, said) {
   const before = await loadDraft();
@@ -71,7 +84,8 @@ export async function openSetup(setup, said, parts) {
   const earlier = [...(isKept ? [before.setup] : []), ...others].slice(0, KEPT_SETUPS);
   // A redraw keeps folds open by their names, which mean others in another set-up.
   for (const fold of document.querySelectorAll("details")) fold.open = false;
-  return changeDraft({ setup, edited, earlier, question: { kind: "simulation" }, ...parts }, said);
+  const fresh = { ownWorld: undefined, question: { kind: "simulation" } };
+  return changeDraft({ setup, edited, earlier, ...fresh, ...parts }, said);
 }
 
 /** Sheets do not translate between rulesets, so each has set-ups of its own. @param {Draft} draft @param {import("./written.js").Ruleset} ruleset */
@@ -81,12 +95,12 @@ export async function setupIn({ earlier }, ruleset) {
 
 /**
  * Take up what a job made of a set-up. It carries on the draft that the job was run from, or else opens anew.
- * @param {string} job its id @param {Written} setup @param {string} said
+ * @param {string} job its id @param {Written} setup @param {string} said @param {string} [kind] the question to offer
  */
-export function adopt(job, setup, said) {
+export function adopt(job, setup, said, kind = "simulation") {
   const draft = storedDraft();
-  if (draft?.asked !== job) return openSetup(setup, said, { edited: true });
-  return changeDraft({ setup, edited: true, question: { ...draft.question, kind: "simulation" } }, said);
+  if (draft?.asked !== job) return openSetup(setup, said, { edited: true, question: { kind } });
+  return changeDraft({ setup, edited: true, question: { ...draft.question, kind } }, said);
 }
 
 /** @param {Written} one @param {Written} other */

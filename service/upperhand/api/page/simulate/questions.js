@@ -2,6 +2,7 @@
 
 import { Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { storedPace } from "../results/table-time.js";
 import { termsInWords, termsOf } from "../sheets/terms-form.js";
 import { plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
@@ -21,14 +22,14 @@ import { asRequest, isAdventure, troopsOf } from "./written.js";
  * @property {string} jobs the collection that answers it
  * @property {string} trials what the server runs if no number is given
  * @property {"roster" | "knobs"} [needs]
- * @property {(asked: Fields, draft: Draft, knobs: Knobs) => import("../core/dom.js").Child} fields
+ * @property {(asked: Fields, draft: Draft, knobs: Knobs, world?: Api["World"]) => import("../core/dom.js").Child} fields
  * @property {(typed: Record<string, any>, draft: Draft, knobs: Knobs) => object} request
  */
 
 /** @type {Record<string, {aim: string, label: string, usual: number}>} */
 const MEASURES = {
   win_rate: { aim: "The chance to win", label: "Should win, %", usual: 70 },
-  any_fell_rate: { aim: "The chance that someone goes down", label: "Someone down, %", usual: 25 },
+  any_fell_rate: { aim: "Someone going down", label: "Someone down, %", usual: 25 },
   rounds: { aim: "The number of rounds", label: "Should last, rounds", usual: 4 },
 };
 const GROUPS = [1, 2, 3, 4, 6, 8];
@@ -42,7 +43,7 @@ export const QUESTIONS = {
     jobs: "simulations",
     trials: "100,000",
     fields: () => null,
-    request: ({ minutes_per_exchange }, { setup }) => ({ ...asRequest(setup), minutes_per_exchange }),
+    request: (_, { setup }) => ({ ...asRequest(setup), minutes_per_exchange: storedPace() }),
   },
   coaching: {
     label: "How much do tactics matter?",
@@ -118,10 +119,10 @@ export const QUESTIONS = {
     jobs: "batches",
     trials: "10,000 each",
     needs: "roster",
-    fields(asked, draft) {
+    fields(asked, draft, _, world) {
       const own = asked.check("ownTerms", "Under this set-up's rules");
       live(own, () => (own.hidden = !termsInWords(draft.setup).length));
-      return [own, termsLine(() => rosterTerms(draft, asked.get("ownTerms")))];
+      return [own, termsLine(() => rosterTerms(draft, asked.get("ownTerms")), world)];
     },
     request: ({ ownTerms }, draft) => rosterRequest(draft, ownTerms),
   },
@@ -132,9 +133,9 @@ export const QUESTIONS = {
     jobs: "batches",
     trials: "10,000 each",
     needs: "roster",
-    fields: (asked, draft) => [
+    fields: (asked, draft, _, world) => [
       asked.list("counts", "In groups of", { placeholder: GROUPS.join(", ") }),
-      termsLine(() => rosterTerms(draft, true)),
+      termsLine(() => rosterTerms(draft, true), world),
     ],
     request: ({ counts = GROUPS }, draft) => ({
       ...rosterRequest(draft, true),
@@ -174,12 +175,13 @@ function aimFields(asked, draft) {
   return [aim, row];
 }
 
-/** @param {() => object} terms */
-function termsLine(terms) {
+/** @param {() => object} terms @param {Api["World"]} [world] whose own terms hold where those are silent */
+function termsLine(terms, world) {
   const line = h("small");
-  return live(line, () =>
-    fill(line, `Played under: ${termsInWords(terms()).join(" · ") || "the usual rules"}.`),
-  );
+  return live(line, () => {
+    const rules = termsInWords({ ...world?.terms, ...terms() }).join(" · ") || "the usual rules";
+    fill(line, `Played under: ${rules}${world ? `, in ${world.name ?? "this set-up's world"}` : ""}.`);
+  });
 }
 
 /** @param {Draft} draft @param {boolean} withOwn */

@@ -27,7 +27,7 @@ export async function builderScreen({ signal }) {
   const troops = troopEditors(setup, setting);
   const toTable =
     !isAdventure(setup) && submitButton("Play it at the table", { icon: "die", kind: undefined });
-  const question = questionPanel(draft, toTable);
+  const question = questionPanel(draft, toTable, setting.world);
   const review = reviewPanel(draft);
 
   const submit = (/** @type {HTMLElement | null} */ submitter) => {

@@ -6,6 +6,7 @@ import { count } from "../core/format.js";
 import { pasteDialog, previewOf, readRoster, rosterDialog } from "../sheets/roster-preview.js";
 import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
+import { icon } from "../ui/icons.js";
 import { changeDraft, example, EXAMPLES, openSetup, setupIn } from "./draft.js";
 import { blankSetup, rulesetOf, troopsOf } from "./written.js";
 
@@ -31,6 +32,7 @@ export function sourcesPanel(draft, signal) {
     button(label, async () => openSetup(await example(name), `Opened the example “${label}”.`)),
   );
   chips[0].classList.add("showcase");
+  chips[0].prepend(icon("bolt"));
   const earlier = (draft.earlier ?? []).map((setup) => {
     const sides = troopsOf(setup).map((troop) => troop.name);
     const name = setup.name ?? sides.slice(0, 2).join(" against ");

@@ -12,12 +12,13 @@ import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
 import { report } from "../ui/toast.js";
 import { changeDraft, openSetup, saveDraft, setupIn } from "./draft.js";
-import { asAdventure, blankSetup, fairTerms, isAdventure, rulesetOf, sceneSetup } from "./written.js";
+import { asAdventure, blankSetup, fairTerms, isAdventure, isFair, rulesetOf, sceneSetup } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** The stored worlds, those that are shipped, and the one that is chosen. @typedef {{stored: import("../ui/fields.js").Option[], examples: Api["World"][], chosen?: Api["World"]}} Worlds */
 
 const OWN_WORLD = "(own)";
+const EARLIER_WORLD = "(earlier)";
 
 /** @param {Draft} draft @param {Worlds} worlds */
 export function termsPanel(draft, worlds) {
@@ -81,33 +82,40 @@ function fairPlay(draft, fair, inherited) {
   line.hidden = !keys.length;
   fill(line, said, take, leave);
   return live(line, () => {
-    /** @type {Record<string, any>} */
-    const holding = { ...inherited(), ...draft.setup };
-    const isFair = keys.every((key) => String(holding[key]) === String(fair[key]));
-    fill(said, isFair ? "On the fair terms, which close the free ways to win." : "Not on the fair terms.");
-    take.hidden = isFair;
-    leave.hidden = !isFair || !keys.some((key) => key in draft.setup);
+    const holds = isFair(fair, { ...inherited(), ...draft.setup });
+    fill(said, holds ? "On the fair terms, which close the free ways to win." : "Not on the fair terms.");
+    take.hidden = holds;
+    leave.hidden = !holds || !keys.some((key) => key in draft.setup);
   });
 }
 
 /** @param {Draft} draft @param {Worlds} worlds */
-function worldField({ setup }, { stored, examples }) {
+function worldField({ setup, ownWorld }, { stored, examples }) {
   const chosen = { world: typeof setup.world === "string" ? setup.world : setup.world ? OWN_WORLD : "" };
   const shipped = new Map(
     examples
       .filter((world) => (world.ruleset ?? rulesetOf(setup)) === rulesetOf(setup))
       .map((world) => [`(${world.name})`, world]),
   );
-  const own = typeof setup.world === "object" && setup.world?.name;
+  // A world that was written here is kept while another is tried.
+  const written = typeof setup.world === "object" && setup.world ? setup.world : undefined;
+  const isCopy = examples.some((world) => JSON.stringify(world) === JSON.stringify(written));
+  const kept = written && !isCopy ? written : ownWorld;
+  const own = (written ?? kept)?.name;
   const field = new Fields(chosen, () => "setup").select("world", "World", [
     ["", "Plain rules"],
     [OWN_WORLD, own ? `${own}, as written here` : "Its own"],
+    ...(isCopy && kept ? [/** @type {const} */ ([EARLIER_WORLD, "The one written here before"])] : []),
     ...stored,
     ...[...shipped].map(([key, world]) => /** @type {const} */ ([key, `A copy of ${world.name}`])),
   ]);
   field.addEventListener("change", () => {
-    const world = chosen.world === OWN_WORLD ? {} : (shipped.get(chosen.world) ?? chosen.world);
-    changeDraft({ setup: { ...setup, world }, edited: true }, "Changed the world.").catch(report);
+    const world = [OWN_WORLD, EARLIER_WORLD].includes(chosen.world)
+      ? (kept ?? {})
+      : (shipped.get(chosen.world) ?? chosen.world);
+    changeDraft({ setup: { ...setup, world }, ownWorld: kept, edited: true }, "Changed the world.").catch(
+      report,
+    );
   });
   return field;
 }

@@ -1,6 +1,7 @@
 // What the builder writes: the set-up of one contest, or an adventure.
 
 import { get } from "../core/api.js";
+import { listed } from "../core/format.js";
 import { termsOf } from "../sheets/terms-form.js";
 
 /** @typedef {Api["Setup"] | Api["Adventure"]} Written */
@@ -41,6 +42,10 @@ export const exampleWorlds = async () => (await get("/v1/examples/worlds")).item
 /** @param {Api["World"][]} worlds @param {Ruleset} ruleset */
 export const fairTerms = (worlds, ruleset) =>
   worlds.find((world) => world.name === FAIR_WORLDS[ruleset])?.terms ?? {};
+
+/** @param {Record<string, any>} fair @param {Record<string, any>} holding the terms of a contest, its world's included */
+export const isFair = (fair, holding) =>
+  Object.entries(fair).every(([key, value]) => String(holding[key]) === String(value));
 
 /** A new set-up starts on the fair terms. @param {Ruleset} ruleset @returns {Promise<Api["Setup"]>} */
 export async function blankSetup(ruleset) {
@@ -113,6 +118,17 @@ export function editable(resolved) {
     return { name: side.name, contestants };
   });
   return { ...resolved, seed: undefined, sides };
+}
+
+/** Says so if stored characters became typed sheets between one set-up and another. @param {Written | Api["ResolvedSetup"]} before @param {Written} after */
+export function copiesNote(before, after) {
+  const stored = (/** @type {any} */ written) =>
+    troopsOf(written).flatMap((troop) => troop.contestants.filter((each) => each.character));
+  const kept = stored(after).map((each) => each.character);
+  const copied = stored(before).filter((each) => !kept.includes(each.character));
+  if (!copied.length) return "";
+  const names = listed(copied.map((each) => each.name ?? "a stored character"));
+  return `It has a typed sheet for ${names}, so those wounds cannot be carried back.`;
 }
 
 /** @param {Api["Contestant"]} contestant */
