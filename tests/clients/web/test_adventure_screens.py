@@ -57,7 +57,9 @@ def test_the_day_is_drawn_and_a_lost_one_opens_down_to_its_replay(page, server, 
 def test_a_day_is_balanced_and_swept_by_a_scene_s_numbers(page, server, client):
     start_from(arrive(page, server), "The barrow", label="Adventure")
     choose(page, "What makes it fair?")
+    field(page, "Should win, %").fill("25")
     result = run(page, client, "Find the balance", "balances", trials="200")["result"]
+    assert result["value"] > 3
     press(page, "Use this value")
     expect(field(scene(page, "Lair"), "How many").last).to_have_value(str(result["value"]))
     choose(page, "What if numbers change?")
@@ -65,6 +67,19 @@ def test_a_day_is_balanced_and_swept_by_a_scene_s_numbers(page, server, client):
     run(page, client, "Run the sweep", "batches", trials="50")
     press(page, "Watch a typical day")
     expect(page.get_by_role("link", name="Replay Ambush")).to_be_visible()
+
+
+def test_a_day_is_weighed_and_coached_and_takes_up_the_tactics(page, server, client):
+    choose(arrive(page, server), "A day of scenes")
+    expect(scene(page, "Orc")).to_be_visible()
+    choose(page, "What does a point buy?")
+    run(page, client, "Weigh the points", "weighings", trials="200")
+    expect(page.get_by_role("list", name="What a point buys")).to_be_visible()
+    page.get_by_role("link", name="Back to the set-up").click()
+    choose(page, "How much do tactics matter?")
+    coached = run(page, client, "Coach both sides", "coachings")["result"]["adventure"]["party"]
+    press(page, "Adopt these tactics")
+    assert saved(page)["party"]["contestants"][0]["tactics"] == coached["contestants"][0]["tactics"]
 
 
 def test_a_scene_starts_at_the_table_with_the_stored_party_as_it_stands(page, server, client):

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 from tests.clients.web.building import card, run, saved, start_from, store_character, unfold
 from tests.clients.web.visitor import arrive, button, choose, drop_file, field, press
 from tests.support.contests import example
+from upperhand.schemas.prices import Caps, Prices
 
-PATH_OR_ROUTE = re.compile(r"/v1|\[\d+\]|`|\w_\w")
+PATH_OR_ROUTE = re.compile(r"/v1|\[\d+\]|`|\w_\w|\w\.[a-z]|knob")
 
 
 def type_in(within, typed):
@@ -129,10 +130,34 @@ def test_nothing_typed_is_dropped_even_by_a_reload(page, server):
     expect(field(knight, "Armor")).to_have_value("1,5")
 
 
+def test_a_removed_row_and_a_number_that_dice_replaced_come_back(page, server):
+    knight = card(arrive(page, server), 0)
+    before = saved(page)
+    for remover in ("Remove this attack", "Remove this skill", "Remove this contestant"):
+        button(knight, remover).dblclick()
+        assert saved(page) != before
+        press(page, "Undo")
+        assert saved(page) == before
+    field(knight, "As dice").fill("2d6")
+    expect(field(knight, "Damage")).to_have_value("")
+    field(knight, "As dice").clear()
+    expect(field(knight, "Damage")).to_have_value("5")
+
+
+def test_a_written_world_is_kept_while_another_is_tried(page, server):
+    start_from(arrive(page, server), "The dragon's lair")
+    for other, back in (("Plain rules", "Its own"), ("A copy of Fair play", "The one written here before")):
+        for choice in (other, back):
+            shown = field(page, "World").element_handle()
+            shown.select_option(choice)
+            page.wait_for_function("menu => !menu.isConnected", arg=shown)
+        assert saved(page)["world"] == example("dragon")["world"]
+
+
 def test_a_set_up_that_was_put_aside_is_never_lost(page, server):
     field(arrive(page, server), "Encounter").fill("Mine")
     start_from(page, "Witch hunt")
-    start_from(page, "Swordplay")
+    start_from(page, "Swordplay", "One pass of blades")
     choose(page, "Dice")
     expect(field(page, "Encounter")).to_have_value("Mine")
     start_from(page, "Skirmish", "Four knights against eight kobolds")
@@ -168,6 +193,11 @@ def test_a_refusal_stands_at_its_own_field_in_plain_words(page, server, client):
     field(page, "Seed").clear()
 
     choose(page, "What if numbers change?")
+    field(page, "Down the rows").fill("Orc: luck")
+    press(page, "Run the sweep")
+    expect(field(page, "Down the rows")).to_have_accessible_description(
+        re.compile("no number of this set-up")
+    )
     field(page, "Down the rows").fill("Orc.BE")
     field(page, "From").first.fill("0")
     press(page, "Run the sweep")
@@ -180,7 +210,7 @@ def test_a_refusal_stands_at_its_own_field_in_plain_words(page, server, client):
     drop_file(page, "haunted.json", setup)
     expect(field(page, "Encounter")).to_have_value("Haunted")
     press(page, "Simulate")
-    expect(card(page, 0).locator(".error")).to_contain_text("Library")
+    expect(card(page, 0).locator(".error")).to_contain_text("That stored character is not there any more")
     expect(page.locator(".error")).not_to_contain_text(PATH_OR_ROUTE)
 
 
@@ -204,6 +234,19 @@ def test_a_warning_offers_its_mend(page, server):
     expect(warning).to_have_count(0)
 
 
+def test_warnings_name_no_field_of_the_api(page, server):
+    plan = [{"use": "Dagger", "when": {"out": "Nobody", "target_has": "Wet"}}]
+    attacks = [{"name": "Dagger", "damage": 1, "manual": False}, {"name": "Maul", "damage": 9}]
+    sides = [
+        [{"name": "Hero", "attacks": attacks, "tactics": {"plan": plan}}],
+        [{"name": "Tank", "armor": 6}],
+    ]
+    drop_file(arrive(page, server), "odd.json", {"sides": [{"contestants": side} for side in sides]})
+    expect(page.locator(".review")).to_contain_text("never get through")
+    expect(page.locator(".review")).to_contain_text("Wet")
+    assert not PATH_OR_ROUTE.search(" ".join(page.locator(".review p").all_text_contents()))
+
+
 def test_a_new_set_up_starts_on_the_fair_terms_and_says_so(page, server, client):
     worlds = client.get("/v1/examples/worlds").json()["items"]
     fair = next(world["terms"] for world in worlds if world["name"] == "Fair play")
@@ -215,8 +258,26 @@ def test_a_new_set_up_starts_on_the_fair_terms_and_says_so(page, server, client)
     assert not fair.keys() & saved(page).keys()
 
 
+def test_every_price_and_cap_has_a_field(page, server):
+    written = {"prices": set(), "caps": set()}
+    for chip, name in (("Duel", "Knight against orc"), ("Swordplay", "One pass of blades")):
+        field(start_from(arrive(page, server), chip, name), "World").select_option("Its own")
+        unfold(page, "This set-up's world")
+        for summary in ("Prices", "Highest starting values"):
+            unfold(page, summary)
+            for box in (
+                page.locator("details[open]", has_text=re.compile(f"^{summary}")).locator("input").all()
+            ):
+                box.fill("2")
+        prices = saved(page)["world"]["prices"]
+        written["prices"] |= prices.keys()
+        written["caps"] |= prices["caps"].keys()
+    assert written["prices"] | {"traits"} == set(Prices.__struct_fields__)
+    assert written["caps"] | {"traits"} == set(Caps.__struct_fields__)
+
+
 def test_a_world_takes_terms_prices_schools_and_a_deck(page, server):
-    start_from(arrive(page, server), "Swordplay")
+    start_from(arrive(page, server), "Swordplay", "One pass of blades")
     field(page, "World").select_option("Its own")
     unfold(page, "This set-up's world")
     world = page.locator(".terms details", has_text="This set-up's world").first

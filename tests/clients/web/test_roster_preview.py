@@ -75,6 +75,13 @@ def test_a_roster_is_not_ranked_under_the_terms_of_the_open_set_up(page, server,
     assert batch["result"]["ranking"][-1]["name"] == "Kobold"
 
 
+def test_a_round_robin_names_the_world_and_the_terms_that_it_is_played_under(page, server):
+    field(arrive(page, server), "World").select_option("A copy of Fair play")
+    expect(page.get_by_text("On the fair terms, which")).to_be_visible()
+    press(page, "A roster")
+    expect(page.locator(".question")).to_contain_text("Armor stops: Half at most, in Fair play")
+
+
 def test_a_roster_of_the_other_ruleset_is_shown_whatever_was_open_before(page, server):
     choose(arrive(page, server), "Cards")
     expect(field(page, "Encounter")).to_have_value("")

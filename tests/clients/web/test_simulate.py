@@ -102,14 +102,17 @@ def test_a_bad_roster_has_every_bad_cell_named(page, server):
     expect(page.locator(".drop-zone li")).to_have_text([re.compile("row 2"), re.compile("row 3")])
 
 
-def test_a_long_simulation_shows_its_progress_and_can_be_cancelled(page, server):
+def test_a_long_simulation_shows_its_progress_keeps_folds_open_and_can_be_cancelled(page, server):
     arrive(page, server).get_by_text("Trials and seed").click()
     field(page, "Trials").fill("1000000000")
     press(page, "Simulate")
     expect(page.get_by_role("list", name="Win rates")).to_be_visible()
     assert 0 < page.get_by_role("progressbar").evaluate("bar => bar.value") < 1
+    unfold(page, "Move by move")
     press(page, "Cancel")
     expect(page.get_by_text("These are the estimates so far")).to_be_visible()
+    expect(button(page, "Watch an upset")).to_be_visible()
+    expect(page.get_by_role("row", name="Longsword Knight")).to_be_visible()
     watch(page, "an upset")
 
 
@@ -151,8 +154,11 @@ def test_a_balance_is_drawn_and_its_answer_goes_back_into_the_form(page, server,
 
 
 def test_a_result_groups_copies_and_tells_falling_from_fleeing_and_the_time(page, server, client):
-    unfold(start_from(arrive(page, server), "The dragon's lair"), "Trials and seed")
-    page.get_by_label("Minutes an exchange").fill("0,25")
+    start_from(arrive(page, server), "The dragon's lair")
+    exchanges = run(page, client, "Simulate", "simulations")["result"]["table_time"]["exchanges"]
+    field(page, "Minutes each").fill("0,25")
+    expect(page.get_by_text(f"About {round(exchanges / 4)} minutes")).to_be_visible()
+    page.get_by_role("link", name="Back to the set-up").click()
     result = run(page, client, "Simulate", "simulations")["result"]
     expect(page.locator(".verdict h2")).to_contain_text(result["verdict"]["headline"])
     expect(page.get_by_text(f"Danger: {result['verdict']['danger']}")).to_be_visible()
@@ -165,6 +171,39 @@ def test_a_result_groups_copies_and_tells_falling_from_fleeing_and_the_time(page
     expect(falling.locator(".bar-label")).to_have_text([each["label"] for each in result["contestants"]])
     unfold(page, "Move by move")
     expect(page.get_by_role("row", name="Breath Dragon")).to_be_visible()
+
+
+def test_a_cook_off_is_not_graded_as_a_fight(page, server, client):
+    result = run(start_from(arrive(page, server), "Combat Cooking"), client, "Simulate", "simulations")[
+        "result"
+    ]
+    assert result["verdict"]["difficulty"] == "hard"
+    expect(page.get_by_role("columnheader", name="Advantage won")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text(re.compile("hard|danger", re.IGNORECASE))
+
+
+def test_a_ranking_marks_gaps_that_are_luck(page, server, client):
+    drop_file(arrive(page, server), "twins.csv", "name,BE,damage\nAnn,9,4\nBo,9,4\nOgre,30,8\n")
+    expect(button(page, "Run the round robin")).to_be_visible()
+    run(page, client, "Run the round robin", "batches")
+    labels = page.get_by_role("list", name="Mean win rates").locator(".bar-label")
+    expect(labels).to_have_text(
+        ["1. Ogre", re.compile("may be level with the next$"), re.compile(r"^3\. \w+$")]
+    )
+
+
+def test_a_job_says_when_it_waits_for_the_kernel_to_compile(page, server, client):
+    job = finished(client, "simulations", {"contest": example("duel"), "trials": 10})
+    waiting = job | {"status": "queued", "trials_done": 0, "result": None}
+    health = {"status": "ok", "compiling": True}
+    page.route("**/readyz", lambda route: route.fulfill(json=health))
+    page.route(f"**/v1/simulations/{job['id']}*", lambda route: route.fulfill(json=waiting))
+    page.goto(f"{server.url}/#/simulations/{job['id']}?key={server.key}")
+    expect(page.locator(".running")).to_contain_text("Compiling the kernel")
+    del health["compiling"]
+    expect(page.locator(".running")).to_contain_text("Waiting for a worker")
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.get_by_role("list", name="Win rates")).to_be_visible()
 
 
 def with_stored_knight(page, server, client):
@@ -203,6 +242,8 @@ def test_a_balance_aims_at_rounds_offers_a_wider_range_and_keeps_what_is_stored(
     expect(page).not_to_have_url(re.compile(first["id"]))
     wider = client.get(f"/v1/balances/{id_in(page, 'balances')}").json()
     assert wider["result"]["value"] > first["result"]["value"]
+    press(page, "Use this value")
+    expect(page.locator(".toast")).to_contain_text("cannot be carried back")
 
 
 def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page, server, client):
@@ -211,6 +252,10 @@ def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page,
     result = run(page, client, "Coach both sides", "coachings")["result"]
     rates = page.get_by_role("list", name="Win rate by tactics").locator("strong")
     expect(rates).to_have_text([shown_percent(point["win_rate"]) for point in result["range"]])
+    expect(page.locator(".notice", has_text="not on the fair terms")).to_be_visible()
+    press(page, "Adopt the foes' tactics")
+    expect(button(page, "Simulate")).to_be_visible()
+    page.go_back()
     press(page, "Adopt these tactics")
     setup = saved(page)
     tactics = result["contest"]["sides"][0]["contestants"][0]["tactics"]
@@ -246,8 +291,9 @@ def test_a_weighing_shows_what_is_more_than_noise_and_opens_a_fight(page, server
     choose(arrive(page, server), "What does a point buy?")
     weights = run(page, client, "Weigh the points", "weighings")["result"]["weights"]
     real = [each["label"] for each in weights if each["kind"] == "point" and not each["noise"]]
-    assert real
-    expect(page.get_by_role("list", name="What a point buys").locator(".bar-label")).to_have_text(real)
+    assert "Longsword.damage 5 to 6" in real
+    labels = page.get_by_role("list", name="What a point buys").locator(".bar-label")
+    expect(labels).to_have_text([label.replace(".", " ") for label in real], ignore_case=True)
     watch(page, "a typical fight")
 
 

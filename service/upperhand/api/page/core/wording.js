@@ -67,10 +67,15 @@ export function plainWords(text) {
     .replace(/(?:take one from|list them with|see) GET \/v1\/(\w+)[\w/{}]*/g, (_, shelf) =>
       SHELVES[shelf] ? `pick ${SHELVES[shelf]} from the Library` : "pick one from the Library",
     )
-    .replace(/has the id '[^']*'/g, "is there any more")
+    .replace(/\bno ([a-z ]+?) has the id '[^']*'/gi, "that $1 is not there any more")
     .replace(/read the file with --convert (\w+) \(\?\S+\)/g, "choose $1 under “Written for” in the preview")
     .replace(/:? --column \S+=\w+/g, ", in the preview")
     .replace(/ ?To have attacks roll [^.]*--mend \(\?\S+\)\./, "")
+    .replace(/is not a knob; .*/, "is no number of this set-up. Clear the field, and pick one from its list.")
+    .replace(/\b(finer|another|both) knob/g, "$1 number")
+    .replace(/Check the spelling of [a-z_]+\./, "Check the spelling.")
+    .replace(/empty; give at least 1 item/i, "this is empty; add at least one")
+    .replaceAll("tactics.plan ", "their plan ")
     .replace(INDEXED_PATH, pathWords)
     .replace(/`(?:\w+\.)*([a-z_]+)`/g, (_, name) => `“${fieldWords(name)}”`)
     .replace(/`([a-z_]+): "?([^`"]*)"?`/g, (_, name, value) => `“${fieldWords(name)}: ${value}”`)

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { adopt, sentWith } from "../simulate/draft.js";
 import { exampleWorlds, fairTerms, isFair, rulesetOf, withEdits, writtenIn } from "../simulate/written.js";
-import { notice, panel, tint } from "../ui/blocks.js";
+import { notice, panel, stackedPanel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictPanel } from "./fights.js";
 import { jobScreen } from "./job.js";
@@ -93,7 +93,7 @@ function lookOf({ play }) {
 /** @param {string} side @param {Point[]} points */
 function winRates(side, points) {
   const rows = points.map((point) => rateBar(PLAYS[point.play].label, point, lookOf(point)));
-  return panel(`Win rate of ${side}`, bars("Win rate by tactics", rows));
+  return stackedPanel(`Win rate of ${side}`, bars("Win rate by tactics", rows));
 }
 
 /** @param {string} side @param {Point[]} points */
@@ -105,7 +105,8 @@ function casualties(side, points) {
     look: lookOf(point),
   }));
   return (
-    rows.some((row) => row.value) && panel(`${side}: someone ends down`, bars("Casualties by tactics", rows))
+    rows.some((row) => row.value) &&
+    stackedPanel(`${side}: someone ends down`, bars("Casualties by tactics", rows))
   );
 }
 

@@ -4,7 +4,7 @@ import { bars } from "../charts/bars.js";
 import { h, refill } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { castOf } from "../table/cast.js";
-import { dataTable, fold, panel, tint } from "../ui/blocks.js";
+import { dataTable, fold, stackedPanel, tint } from "../ui/blocks.js";
 import { Fields } from "../ui/fields.js";
 
 /** @typedef {Api["ContestantResult"] & {label: string, look: import("../core/dom.js").Props}} Row */
@@ -95,7 +95,7 @@ function falling({ sides }, rows, unfolder) {
 /** @param {Row[]} rows */
 function remaining(rows) {
   if (!rows.some(({ left }) => left && left.mean < left.unhurt)) return null;
-  const made = panel(
+  return stackedPanel(
     "What they have left",
     bars(
       "What is left at the end",
@@ -103,8 +103,6 @@ function remaining(rows) {
     ),
     h("p.muted.foot", "The bar is the average. Four fights in five end within the range."),
   );
-  made.classList.add("stacked");
-  return made;
 }
 
 /** @param {string} label @param {Api["Left"]} left @param {Row["look"]} look @returns {import("../charts/bars.js").Bar} */

@@ -16,7 +16,12 @@ export function tableTime({ exchanges, minutes_per_exchange }, isFinal) {
   const show = (/** @type {number} */ minutes) =>
     fill(total, `About ${duration(exchanges * minutes)} at the table`);
   show(minutes_per_exchange);
-  const line = h("p", total, " ", h("small", count(Math.round(exchanges), "exchange")));
+  const line = h(
+    "p",
+    total,
+    " ",
+    h("small", count(Math.round(exchanges), "exchange").replace(" ", "\u00a0")),
+  );
   if (!isFinal) return line;
   const pace = new Fields({ minutes: minutes_per_exchange });
   const field = pace.number("minutes", "Minutes each", { fraction: true });

@@ -93,7 +93,7 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
         "control",
         "At the table",
         [
-          ["manual", "Played by hand"],
+          ["manual", "By hand"],
           ["auto", "Plays itself"],
         ],
         { say },

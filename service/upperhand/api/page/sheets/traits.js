@@ -55,7 +55,7 @@ export function conditionsOf({ attacks = [], aids = [], conditions = [] }) {
 /** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
 function moveInBrief(head, { targets = 1, uses, per, recharge, tax }, own) {
   const notes = [
-    targets !== 1 && `on ${targets}`,
+    targets !== 1 && `${targets} targets`,
     ...own,
     uses && `${uses} a ${per ?? "contest"}`,
     typeof recharge === "number" && `recharge ${recharge}`,
@@ -64,7 +64,7 @@ function moveInBrief(head, { targets = 1, uses, per, recharge, tax }, own) {
   return `${head.trim()}${notes.length ? ` (${notes.join(", ")})` : ""}`;
 }
 
-/** "Breath 2d6 (on all, ranged, Burning, recharge 2)". @param {Api["Attack"]} attack */
+/** "Breath 2d6 (all targets, ranged, Burning, recharge 2)". @param {Api["Attack"]} attack */
 function attackInBrief(attack) {
   const { name, dice, damage, ranged, reputation, against, harms, inflicts } = attack;
   return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""}`, attack, [

@@ -7,9 +7,8 @@ import { button, iconButton, submitButton } from "../ui/buttons.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
-import { announceChange, moveButtons } from "../ui/rows.js";
+import { announceChange, moveButtons, removeWithUndo } from "../ui/rows.js";
 import { sideEditor } from "./sides.js";
-import { removeWithUndo } from "./troops.js";
 
 /** @typedef {Api["Scene"]} Scene */
 /** @typedef {import("../sheets/sheet-form.js").Setting} Setting */

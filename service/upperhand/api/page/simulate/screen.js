@@ -6,7 +6,7 @@ import { worldOptions } from "../sheets/world-form.js";
 import { pageHead } from "../ui/blocks.js";
 import { button, submitButton } from "../ui/buttons.js";
 import { saveFile } from "../ui/files.js";
-import { form } from "../ui/form.js";
+import { form, reveal } from "../ui/form.js";
 import { questionPanel } from "./asking.js";
 import { loadDraft, saveDraft } from "./draft.js";
 import { reviewPanel } from "./review.js";
@@ -64,8 +64,10 @@ export async function builderScreen({ signal }) {
         title: "Design an encounter",
         note: "Build the sides, then let a hundred thousand fights tell you how it goes.",
       };
+  const toQuestions = button("To the questions", () => reveal(question.element, "start"), { icon: "down" });
+  toQuestions.classList.add("to-questions");
   return [
-    pageHead(heading, button("Save as a file", save, { icon: "download", kind: "quiet" })),
+    pageHead(heading, toQuestions, button("Save as a file", save, { icon: "download", kind: "quiet" })),
     sourcesPanel(draft, signal),
     made,
   ];

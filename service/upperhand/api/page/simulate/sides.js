@@ -6,8 +6,7 @@ import { button, iconButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
-import { announceChange } from "../ui/rows.js";
-import { removeWithUndo } from "./troops.js";
+import { announceChange, removeWithUndo } from "../ui/rows.js";
 
 /** @param {Api["Setup"]} setup @param {import("./troops.js").Troops} troops */
 export function sidesEditor({ sides }, troops) {

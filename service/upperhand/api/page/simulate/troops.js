@@ -6,8 +6,7 @@ import { pickCharacter } from "../sheets/picker.js";
 import { button } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
-import { announceChange } from "../ui/rows.js";
-import { toast } from "../ui/toast.js";
+import { announceChange, removeWithUndo } from "../ui/rows.js";
 import { troopsOf } from "./written.js";
 
 /** @typedef {Api["Contestant"]} Contestant */
@@ -65,22 +64,3 @@ export function troopEditors(written, setting) {
 }
 
 /** @typedef {ReturnType<typeof troopEditors>} Troops */
-
-/**
- * Take an item out of its list and its element off the screen, and offer both back as they were.
- * @template Item
- * @param {Item[]} list @param {Item} item @param {HTMLElement} element @param {string} name
- */
-export function removeWithUndo(list, item, element, name) {
-  const index = list.indexOf(item);
-  const parent = /** @type {HTMLElement} */ (element.parentElement);
-  list.splice(index, 1);
-  element.remove();
-  announceChange(parent);
-  const undo = () => {
-    list.splice(index, 0, item);
-    parent.insertBefore(element, parent.children[index] ?? null);
-    announceChange(parent);
-  };
-  toast(`Removed ${name}.`, { undo });
-}

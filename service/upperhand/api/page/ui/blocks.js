@@ -26,6 +26,9 @@ export function pageHead({ kicker, title, note }, ...actions) {
 /** @param {string} title @param {Child[]} children */
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
 
+/** A panel of bars whose notes stand under their figures, in step with its neighbour. @type {typeof panel} */
+export const stackedPanel = (title, ...children) => h("section.panel.stacked", h("h2", title), children);
+
 /**
  * While it is closed it shows every control in it that is not at its default, so nothing unseen decides a result.
  * @param {string} summary @param {Child[]} children

@@ -6,12 +6,33 @@ import { button, iconButton } from "./buttons.js";
 import { Fields } from "./fields.js";
 import { reveal, standsFor } from "./form.js";
 import { says } from "./live.js";
+import { toast } from "./toast.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
 
 /** Tell the enclosing form of a change that no keystroke made. @param {Element} element */
 export function announceChange(element) {
   element.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/**
+ * Take an item out of its list and its element off the screen, and offer both back as they were.
+ * @template Item
+ * @param {Item[]} list @param {Item} item @param {HTMLElement} element @param {string} name
+ */
+export function removeWithUndo(list, item, element, name) {
+  const index = list.indexOf(item);
+  const parent = /** @type {HTMLElement} */ (element.parentElement);
+  list.splice(index, 1);
+  element.remove();
+  announceChange(parent);
+  const undo = () => {
+    list.splice(index, 0, item);
+    parent.insertBefore(element, parent.children[index] ?? null);
+    announceChange(parent);
+  };
+  // A dialog covers the toast, and has its own way back.
+  if (!parent.closest("dialog")) toast(`Removed ${name}.`, { undo });
 }
 
 /**
@@ -109,18 +130,13 @@ export function moveButtons(items, item, element, noun, changed) {
  *   save: () => void, ordered?: boolean}} options
  */
 function rowGroup({ title, noun, items, blank, row, save, ordered }) {
-  const rows = h("div.rows");
-  const changed = () => {
-    save();
-    announceChange(rows);
-  };
+  const changed = () => announceChange(rows);
+  const rows = h("div.rows", { oninput: (/** @type {Event} */ { target }) => target === rows && save() });
   const removable = (/** @type {Item} */ item) => {
     const made = row(item);
     const drop = () => {
-      items.splice(items.indexOf(item), 1);
-      made.remove();
+      removeWithUndo(items, item, made, Object(item).name || `the ${noun}`);
       adder.focus();
-      changed();
     };
     const remover = iconButton("close", `Remove this ${noun}`, drop, { once: true });
     made.append(
