@@ -38,7 +38,15 @@ class Channel:
 
     def __init__(self, mock, server, client, home):
         self.mock, self.client, self.file = mock, client, home / "fights.json"
-        self.argv = [sys.executable, "-m", discord_mock.__name__, mock.url, "discord", "--url", server.url]
+        self.argv = [
+            sys.executable,
+            "-m",
+            "tests.support.discord_bot",
+            mock.url,
+            "discord",
+            "--url",
+            server.url,
+        ]
         self.argv += ["--key", server.key, "--token", TOKEN, "--fights", str(self.file)]
 
     def start_bot(self):
@@ -80,7 +88,8 @@ class Channel:
     def move(self, by, label, message=None):
         version = self.state()["version"]
         self.mock.press(by, message or self.panel(), label)
-        self.mock.wait(lambda: self.state()["version"] > version, label)
+        self.client.get(f"{self.url}/events", params={"after": version, "wait": 30})
+        assert self.state()["version"] > version, label
 
     def story(self):
         told = (each for each in self.mock.public() if each["id"] > self.first_message and not controls(each))

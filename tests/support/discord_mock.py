@@ -1,21 +1,17 @@
-"""Discord's HTTP API and gateway on loopback, as far as the bot uses them, with Discord's limits.
-
-Run as a program, this is `upperhand` with discord.py pointed at the mock: ADDRESS, then the arguments.
-"""
+"""Discord's HTTP API and gateway on loopback, as far as the bot uses them, with Discord's limits."""
 
 import asyncio
 import itertools
 import json
-import sys
 import threading
+import time
 from contextlib import contextmanager
 
 from aiohttp import web
 
-from tests.support.servers import wait_until
-
 BOT, GUILD, CHANNEL, TOKEN = "100", "200", "300", "the-bots-token"
 EPHEMERAL = 64
+WAIT_SECONDS = 60
 
 
 def user(id_):
@@ -45,6 +41,7 @@ class Discord:
     def __init__(self):
         self.messages, self.commands, self.faults = {}, [], []
         self.socket = None
+        self._called = threading.Event()
         self._ids = itertools.count(10**18)
         self._interactions, self._files = {}, {}
 
@@ -87,7 +84,12 @@ class Discord:
         return [message for message in list(self.messages.values()) if "reader" not in message]
 
     def wait(self, condition, what):
-        found = wait_until(lambda: self.faults or condition(), what=what)
+        """Looks again as soon as the bot has called, since a fight waits hundreds of times."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        while not (found := self.faults or condition()):
+            assert time.monotonic() < deadline, f"Waited {WAIT_SECONDS} s for {what}."
+            self._called.wait(0.05)
+            self._called.clear()
         assert not self.faults
         return found
 
@@ -145,6 +147,7 @@ class Discord:
             except Exception as error:
                 self.faults.append((request.method, request.path, error))
                 raise
+        self._called.set()
         return web.Response(status=status, body=json.dumps(answer).encode(), content_type="application/json")
 
     def _serve(self, method, path, body):
@@ -220,14 +223,3 @@ def serving():
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()
-
-
-if __name__ == "__main__":
-    import discord
-    import yarl
-
-    from upperhand.cli.main import main
-
-    discord.http.Route.BASE = sys.argv[1]
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(sys.argv[1].replace("http", "ws"))
-    main(sys.argv[2:])

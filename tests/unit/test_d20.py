@@ -194,6 +194,29 @@ def test_a_face_hits_exactly_when_it_and_the_bonus_reach_the_armor_class(bonus, 
         assert lost == (3 if face + bonus >= armor_class else 0), face
 
 
+def test_a_batch_plays_the_d20_odds_of_a_set_up():
+    data = b"name,DEX,HP,AC,to hit,damage\nA,16,40,15,+5,1d6\nB,7,40,12,+2,1d8"
+    sides = [{"contestants": [each]} for each in converted(data).characters]
+    alone = upperhand.simulate({"sides": sides, "reaction_die": 10}, trials=4_000, seed=1)
+    assert [row["hit_rate"] for row in alone.rows("contestants")] == pytest.approx(
+        [14 / 20, 8 / 20], abs=0.01
+    )
+    assert upperhand.batch(data, convert="d20", trials=4_000, seed=1).rows()[0]["wins"] == alone.sides[0].wins
+
+
+def test_a_converted_monster_never_plays_with_a_rolled_armor_class_unawares():
+    [monster] = converted(TABLE).characters
+    plain = [{"name": name, "contestants": [{}]} for name in "AB"]
+    join = {"type": "join", "side": "B", "contestants": [monster]}
+    for played in (
+        upperhand.start({"sides": [*plain, {"contestants": [monster]}]}),
+        upperhand.batch([monster, {"name": "Orc"}], trials=10),
+        upperhand.start({"sides": plain, "stakes": "damage"}).send(join),
+    ):
+        assert any("reaction_die" in warning for warning in played.warnings)
+    assert upperhand.start({"sides": plain, "stakes": "damage", "reaction_die": 10}).send(join).warnings == []
+
+
 def test_automatic_play_makes_the_printed_routine_in_every_round():
     contest = fight(converted((BLOCK + "\n" + BLOCK.replace("Fen", "Bog")).replace("30 (", "900 (").encode()))
     while contest.state.round < 3:

@@ -19,7 +19,7 @@ from upperhand.inprocess.sources import Fields, FilePath, Source, file_bytes, pl
 from upperhand.rules import decide
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, secret_for_seed
-from upperhand.rules.play.game_master import ruling_warnings
+from upperhand.rules.notices.steps import step_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.rules.view import state_of
@@ -27,7 +27,7 @@ from upperhand.schemas import limits
 from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.commands import Command, End, Reopen, Undo
 from upperhand.schemas.errors import Invalid, TooLarge, WrongMoment
-from upperhand.schemas.events import Event, Ruled
+from upperhand.schemas.events import Event
 from upperhand.schemas.history import TranscriptFormat, Verification
 from upperhand.schemas.setups import Setup
 from upperhand.schemas.state import State, Step
@@ -76,7 +76,7 @@ class LocalContest:
             version=contest.version,
             events=as_logged(events, contest),
             state=self.state,
-            warnings=ruling_warnings(contest, events[0]) if isinstance(events[0], Ruled) else [],
+            warnings=step_warnings(contest, events[0]),
         )
 
     def events(self, after: int = 0) -> list[Event]:
