@@ -1,4 +1,4 @@
-"""The kernel of release 0.1.0, taken from git and kept running in a process of its own."""
+"""Release 0.1.0, taken from git and kept running in a process of its own."""
 
 import io
 import json
@@ -43,21 +43,28 @@ def released_sources() -> Iterator[list[str]]:
 
 def released_path(folders: list[str]) -> str:
     """Code that takes this tree off the path, where every folder named `upperhand` is part of the package."""
-    others = "[each for each in sys.path if not pathlib.Path(each, 'upperhand').is_dir()]"
-    return f"import pathlib, sys; sys.path = {folders!r} + {others}"
+    ours = [str(REPOSITORY.resolve() / name) for name in FOLDERS]
+    others = f"[each for each in sys.path if each not in {ours!r}]"
+    return f"import sys; sys.path = {folders!r} + {others}"
+
+
+@contextmanager
+def answering(program: str) -> Iterator[Callable[..., Any]]:
+    """Runs a program that answers each line of JSON with another. Gives the function that asks it."""
+    command = [sys.executable, "-c", program]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def ask(*question: Any) -> Any:
+            assert process.stdin
+            assert process.stdout
+            print(json.dumps(question), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        yield ask
 
 
 @contextmanager
 def released_kernel() -> Iterator[Callable[[Any, int], float]]:
     """Gives the processor seconds that so many trials of a set-up take."""
-    with released_sources() as folders:
-        command = [sys.executable, "-c", released_path(folders) + _TIMER]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-
-            def seconds(setup: Any, trials: int) -> float:
-                assert process.stdin
-                assert process.stdout
-                print(json.dumps([setup, trials]), file=process.stdin, flush=True)
-                return float(process.stdout.readline())
-
-            yield seconds
+    with released_sources() as folders, answering(released_path(folders) + _TIMER) as seconds:
+        yield seconds

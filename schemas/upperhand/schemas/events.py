@@ -54,7 +54,7 @@ class AidCheck(Roll, kw_only=True):
     roll: int | Literal["face"]
 
 
-class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
+class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
     """`step` is the first `seq` of the command that caused this; that event holds the `command`.
 
     `text` is made when the event is read, and is not stored or hashed.

@@ -188,6 +188,7 @@ NAMES = {
         "plan_push": "push_payer",
         "plain_plan": "plain_intent",
     },
+    "rules.play.rolls": {"Scored": "schemas.events:InitiativeRoll", "Chosen": "schemas.events:Rolled"},
     "rules.play.rounds": {
         "roll_initiative": "open_round",
         "close": "close_round",

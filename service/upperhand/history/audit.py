@@ -27,6 +27,7 @@ LONGEST_STEP_EVENTS = 5 * limits.EVENTS_PER_STEP
 MOST_CUT_EVENTS = 250 * limits.EVENTS_PER_STEP
 SECRET_CHARS = 200
 
+_COMMITTING = (ContestStarted, Forked, Reopened)
 _COMMITMENT = re.compile("[0-9a-f]{64}")
 _ENDING = re.compile(b'"contest_ended"')
 
@@ -95,7 +96,9 @@ class _Auditor:
             decided[0] = replace(decided[0], healed_fatigue=None)
             after = replay(decided, before)
         for event, due in zip(logged, decided, strict=False):
-            _compare(event, due, chance)
+            due.time, due.by, due.hash = event.time, event.by, event.hash
+            if secret is None or event != due:
+                _compare(event, due, chance)
         if len(logged) > len(decided):
             raise BadLog(first.seq + len(decided), "has no cause: the step before it was over")
         if len(logged) < len(decided):
@@ -109,7 +112,7 @@ class _Auditor:
                     field="events",
                 )
             after = replay(logged, before)
-        if isinstance(first, ContestStarted | Forked | Reopened):
+        if isinstance(first, _COMMITTING):
             after = replace(after, commitment=first.commitment or "")
         if isinstance(first, Reopened):
             secret = self._secrets.get(first.commitment)
@@ -169,10 +172,7 @@ def _compare(event: Event, due: Event, chance: Chance) -> None:
             raise BadLog(event.seq, f"holds a roll that cannot happen: {chance.impossible[event.seq]}")
         if isinstance(event, ContestEnded):
             raise BadLog(event.seq, "does not reveal the secret that the contest was committed to")
-    due.time, due.by, due.hash = event.time, event.by, event.hash
-    if isinstance(due, ContestStarted | Forked | Reopened) and isinstance(
-        event, ContestStarted | Forked | Reopened
-    ):
+    if isinstance(due, _COMMITTING) and isinstance(event, _COMMITTING):
         due.commitment = event.commitment or ""
     if event != due and (found := difference(msgspec.json.encode(event), msgspec.json.encode(due))):
         path, logged, given = found

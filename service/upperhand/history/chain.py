@@ -1,6 +1,7 @@
 """The hash chain that links a contest's events."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 
 import msgspec
@@ -10,14 +11,16 @@ from msgspec.structs import replace
 from upperhand.schemas.events import Event
 
 _SORTED = msgspec.json.Encoder(order="sorted")
+_BEYOND_THE_BMP = re.compile(b"[\xf0-\xf4]")
 
 
 def hash_of(previous_hash: str, event: Event) -> str:
     """SHA-256 of the previous hash, then the event less its `hash` and `text` in RFC 8785 form."""
     stored = replace(event, hash=None, text=None)
-    # Events hold no floats, so sorted JSON is canonical, and far faster. Only UTF-16 key order can differ.
+    # Events hold no floats, so sorted JSON is canonical, and far faster. Only the order of keys can
+    # differ: the RFC sorts by UTF-16, which parts from code points only beyond the BMP.
     canonical = _SORTED.encode(stored)
-    if not canonical.isascii():
+    if not canonical.isascii() and _BEYOND_THE_BMP.search(canonical):
         canonical = rfc8785.dumps(msgspec.json.decode(canonical))
     return hashlib.sha256(previous_hash.encode() + canonical).hexdigest()
 

@@ -114,16 +114,18 @@ def _check_versions(versions: _Versions) -> None:
 
 def chained_events(log: LogFile) -> Iterator[Event]:
     """The events, less their `text`, up to the first that is malformed, out of place or off the chain."""
-    previous_hash = ""
+    previous_hash, stamp = "", None
     for seq, raw in enumerate(log.events, 1):
         event = read_event(raw, seq)
         if event.seq != seq:
             raise BadLog(seq, f"is missing: event {quoted(event.seq)} stands in its place")
-        if isinstance(event, ContestStarted) and event.rules_version != log.rules_version:
+        if type(event) is ContestStarted and event.rules_version != log.rules_version:
             raise BadLog(
                 seq, f"has rules version {event.rules_version}, and the file says {log.rules_version}"
             )
-        _check_stamp(event)
+        if (event.time, event.by) != stamp:
+            _check_stamp(event)
+            stamp = event.time, event.by
         try:
             previous_hash = hash_of(previous_hash, event)
         except rfc8785.CanonicalizationError:

@@ -1,12 +1,13 @@
 """What a sound log proves: which rolls were checked, which could not be, and where the GM stepped in."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.audit import Audited
 from upperhand.schemas import events as e
 from upperhand.schemas.history import Inheritance, Verification
+
+_INTERVENTIONS = {e.Undone, e.Reopened, e.Adjusted, e.Ruled, e.Joined}
 
 
 def findings(steps: Iterable[Audited]) -> Verification:
@@ -15,25 +16,27 @@ def findings(steps: Iterable[Audited]) -> Verification:
     inherited: list[Inheritance] = []
     interventions: list[e.Event] = []
     # Since the last fork: the server's rolls, by whether their secret is known.
-    rolls, since, checked = Counter[bool](), 1, False
+    rolls, since, checked = {True: 0, False: 0}, 1, False
     for step in steps:
         for event in step.events:
-            if isinstance(event, e.Forked):
+            if type(event) is e.Forked:
                 inherited.append(
                     Inheritance(
                         origin=event.origin,
                         first=since,
                         last=event.seq - 1,
-                        rolls=rolls.total(),
+                        rolls=sum(rolls.values()),
                         checked=checked,
                     )
                 )
-                rolls, since, checked = Counter(), event.seq, False
+                rolls, since, checked = {True: 0, False: 0}, event.seq, False
                 continue
             checked = step.secret is not None
-            rolls[checked] += server_rolls_in(event)
-            if any(roll.source == "table" for roll in rolls_in(event)):
-                table_rolls.append(event.seq)
+            for roll in rolls_in(event):
+                if roll.source == "server":
+                    rolls[checked] += 1
+                elif event.seq not in table_rolls[-1:]:
+                    table_rolls.append(event.seq)
             if _is_intervention(event):
                 interventions += narrate([event], names_in(step.contest))
     contest = step.contest
@@ -57,20 +60,21 @@ def server_rolls_in(event: e.Event) -> int:
 
 def rolls_in(event: e.Event) -> list[e.Roll | e.Rolled]:
     """Those that were left to chance, as a flat number is not."""
-    return [roll for roll in _rolls_in(event) if roll.faces or roll.card or roll.total is not None]
-
-
-def _rolls_in(event: e.Event) -> Sequence[e.Roll | e.Rolled]:
-    if isinstance(event, e.InitiativeRolled):
-        return event.rolls
-    if isinstance(event, e.Effect) and event.damage_roll:
-        return [event.damage_roll]
-    if isinstance(event, e.Aided):
-        return [*([event.check] if event.check else []), *event.heal_rolls.values()]
-    return [event] if isinstance(event, e.Rolled) else []
+    made: Sequence[e.Roll | e.Rolled]
+    if type(event) is e.Acted or type(event) is e.Reacted:
+        made = [event]
+    elif type(event) is e.Effect and event.damage_roll:
+        made = [event.damage_roll]
+    elif type(event) is e.InitiativeRolled:
+        made = event.rolls
+    elif type(event) is e.Aided:
+        made = [*([event.check] if event.check else []), *event.heal_rolls.values()]
+    else:
+        return []
+    return [roll for roll in made if roll.faces or roll.card or roll.total is not None]
 
 
 def _is_intervention(event: e.Event) -> bool:
-    if isinstance(event, e.ContestEnded):
+    if type(event) is e.ContestEnded:
         return event.outcome.reason == "ended_by_gm"
-    return isinstance(event, e.Undone | e.Reopened | e.Adjusted | e.Ruled | e.Joined)
+    return type(event) in _INTERVENTIONS

@@ -1,21 +1,27 @@
 """The hash chain, and the sentence for each event."""
 
 import hashlib
+import hmac
 import json
 import random
 from typing import get_args
 
+import msgspec
+import pytest
 import rfc8785
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.generate_fights import any_whole_fight, any_whole_game
 from tests.support.rules import two_sides
 from upperhand.formats.sentences import names_in, narrate
-from upperhand.history.chain import seal
+from upperhand.history.chain import hash_of, seal
 from upperhand.rules.decide import decide, fork, start
+from upperhand.rules.evolve import FOLDS
 from upperhand.rules.luck.chance import Chance
 from upperhand.schemas.commands import Act, React, Reopen
-from upperhand.schemas.events import Event
+from upperhand.schemas.events import Adjusted, ContestStarted, Event
 
 
 def games(count):
@@ -35,6 +41,37 @@ def test_a_hash_covers_the_previous_hash_and_the_event_in_canonical_json():
             claimed = stored.pop("hash")
             previous = hashlib.sha256(previous.encode() + rfc8785.dumps(stored)).hexdigest()
             assert claimed == previous
+
+
+AWKWARD = st.text('a"\\/\0\b\t\n\x1f\x7f\x80é\u2028\ud7ff\ue000\uffff\U00010000\U0010ffff') | st.text()
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(st.dictionaries(AWKWARD, st.integers(1 - 2**53, 2**53 - 1), max_size=4), AWKWARD)
+@example({"\U00010000": 1, "\uffff": 2}, "")
+@example({"\U0010ffff": 1, "\ue000": 2}, "")
+def test_the_fast_canonical_form_is_that_of_rfc_8785(lost, reason):
+    event = Adjusted(seq=2, round=1, step=2, actor="c1", lost=lost, reason=reason)
+    canonical = rfc8785.dumps(json.loads(msgspec.json.encode(event)))
+    assert hash_of("before", event) == hashlib.sha256(b"before" + canonical).hexdigest()
+
+
+def test_no_event_can_hold_a_float_which_the_fast_form_would_spell_otherwise():
+    schema = json.dumps(msgspec.json.schema(Event))
+    assert '"type": "integer"' in schema
+    assert '"type": "number"' not in schema
+
+
+@pytest.mark.parametrize("secret", ["", "é", "s" * 63, "s" * 64, "s" * 65, "é" * 200])
+def test_a_draw_is_the_hmac_of_its_address(secret):
+    chance = Chance(secret)
+    for address, more in ((b"3/1/2/damage/0", ()), (b"3/1/2/damage/4/0/5/6", (4, 5, 6))):
+        due = hmac.digest(secret.encode(), address, "sha256")[:4]
+        assert chance.fraction(3, 1, 2, "damage", *more).to_bytes(4) == due
+
+
+def test_every_kind_of_event_can_be_folded():
+    assert {ContestStarted, *FOLDS} == set(get_args(Event))
 
 
 def test_an_exchange_reads_as_plain_sentences():

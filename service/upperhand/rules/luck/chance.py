@@ -5,7 +5,6 @@ event, an undo re-rolls nothing, and two set-ups simulated with one seed meet th
 """
 
 import hashlib
-import hmac
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -26,6 +25,8 @@ PLACES_PER_SCENE = 16 * PLACES_PER_ACTION
 HALVES: dict[Purpose, int] = {"initiative": 0, "lot": 1, "action": 2, "reaction": 3, "target": 4, "damage": 5}
 
 _WORD = 2**64 - 1
+_BLOCK_BYTES = 64
+_PADS = [bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C)]
 _TRIAL_SECRET = re.compile(r"trial:([0-9]{1,10}):([0-9]{1,12})(?::([1-9][0-9]?))?")
 
 
@@ -35,6 +36,7 @@ class Chance:
     def __init__(self, secret: str, scene: int = 0) -> None:
         self.secret = secret
         self.scene = scene
+        self._inner, self._outer = _keyed(secret.encode())
 
     def fraction(
         self,
@@ -54,7 +56,10 @@ class Chance:
         address = f"{round_}/{turn}/{seat}/{purpose}/{index}"
         if self.scene or action or target:
             address += f"/{self.scene}/{action}/{target}"
-        return int.from_bytes(hmac.digest(self.secret.encode(), address.encode(), "sha256")[:4])
+        inner, outer = self._inner.copy(), self._outer.copy()
+        inner.update(address.encode())
+        outer.update(inner.digest())
+        return int.from_bytes(outer.digest()[:4])
 
     def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:
         """One of equally good targets, by lot."""
@@ -79,10 +84,18 @@ class TrialChance(Chance):
         target: int = 0,
     ) -> int:
         """`seat` adds nothing here: the turn, the purpose and the target already say who rolls."""
-        place, is_low = divmod(HALVES[purpose] + index, 2)
-        place += self.scene * PLACES_PER_SCENE + action * PLACES_PER_ACTION + target * PLACES_PER_TARGET
-        bits = word(self._key, round_ * PLACES_PER_ROUND + turn * PLACES_PER_SEAT + place)
-        return bits & 0xFFFFFFFF if is_low else bits >> 32
+        half = HALVES[purpose] + index
+        place = round_ * PLACES_PER_ROUND + turn * PLACES_PER_SEAT + half // 2
+        if self.scene or action or target:
+            place += self.scene * PLACES_PER_SCENE + action * PLACES_PER_ACTION + target * PLACES_PER_TARGET
+        bits = word(self._key, place)
+        return bits & 0xFFFFFFFF if half % 2 else bits >> 32
+
+
+def _keyed(key: bytes) -> list["hashlib._Hash"]:
+    """The inner and outer hashes of HMAC-SHA-256 (RFC 2104). Copying them is twice as fast as `hmac`."""
+    block = (hashlib.sha256(key).digest() if len(key) > _BLOCK_BYTES else key).ljust(_BLOCK_BYTES, b"\0")
+    return [hashlib.sha256(block.translate(pad)) for pad in _PADS]
 
 
 def word(key: int, place: int) -> int:

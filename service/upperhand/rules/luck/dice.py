@@ -138,10 +138,15 @@ def faces_of(handful: tuple[int, ...], outcome: int) -> list[int]:
 def throw(dice: Dice, fraction: Callable[[int], int]) -> tuple[int, ...]:
     """The faces shown. `fraction(n)` is the random 32-bit fraction for handful n."""
     faces: tuple[int, ...] = ()
-    for index, handful in enumerate(handfuls(dice.sizes)):
-        outcomes = _outcomes(handful)
+    for index, outcomes in numbered_outcomes(dice.sizes):
         faces += outcomes[pick(fraction(index), len(outcomes))]
     return faces
+
+
+@lru_cache(maxsize=64)
+def numbered_outcomes(sizes: tuple[int, ...]) -> list[tuple[int, list[tuple[int, ...]]]]:
+    """Each handful's number, and all that it can show."""
+    return list(enumerate(map(_outcomes, handfuls(sizes))))
 
 
 @lru_cache(maxsize=128)

@@ -87,11 +87,13 @@ def give(step: OpenStep, intent: AidIntent, shown: TableRoll | None) -> None:
         impacts = (Impact(kind="backfire", by=id_, to=id_, points=power.backfire, trait="body"),)
     waits = contest.setup.order == "simultaneous"
     landed = land(step, () if waits else impacts, tired(contest, seat, fatigue))
+    actions_used, actions_left = rolls.using_an_action(contest, seat)
     step.emit(
         Aided(
             **step.stamp(),
             **landed,
-            **rolls.using_an_action(contest, seat),
+            actions_used=actions_used,
+            actions_left=actions_left,
             actor=id_,
             aid=aid.name,
             targets=seats.ids(contest, intent.targets),
@@ -134,7 +136,8 @@ def _chosen_check(contest: Contest, intent: AidIntent, act: Act) -> Intent | Non
 def _check(step: OpenStep, intent: Intent, shown: TableRoll | None) -> tuple[AidCheck, bool]:
     contest, seat = step.contest, intent.seat
     address = rolls.Address(seat, seat, "action", contest.fighters[seat].actions_used)
-    thrown, number = rolls.fall(step, address, intent.die, shown, "roll")
+    thrown = rolls.fall(step, address, intent.die, shown, "roll")
+    number = thrown.number
     if intent.attribute is None:
         level, wounded = rolls.level_rolled(contest, intent), rolls.penalty(contest, seat)
         target = arithmetic.card_check_target(level, intent.modifier, wounded)
@@ -154,7 +157,10 @@ def _check(step: OpenStep, intent: Intent, shown: TableRoll | None) -> tuple[Aid
             value > 0 and number < target,
         )
     return AidCheck(
-        **thrown,
+        dice=thrown.dice,
+        faces=thrown.faces,
+        total=thrown.total,
+        card=thrown.card,
         source="server" if shown is None else "table",
         skill=intent.skill,
         parts=parts,

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from upperhand.rules.arithmetic import (
     NO_CAP,
     armor_stopping,
@@ -14,13 +16,14 @@ from upperhand.rules.arithmetic import (
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
 from upperhand.rules.play import conditions, moves, powers, rolls, seats, strikes
-from upperhand.rules.play.landing import land
+from upperhand.rules.play.landing import land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import RollDamage
 from upperhand.schemas.events import DamageRolled, Effect, FatigueSpent, Roll
 from upperhand.schemas.position import Contest, ContestantPosition, ExchangeRoll, Impact, Strike
 from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.sheets import Condition
 
 
 class Spend(NamedTuple):
@@ -30,7 +33,7 @@ class Spend(NamedTuple):
     reason: Literal["effort", "unpaid_damage", "tax"]
 
 
-class Win(NamedTuple):
+class Win(Struct, gc=False):
     """The winning bid, its maker before this exchange's fatigue, the loser's seat and the margin's size."""
 
     bid: ExchangeRoll
@@ -45,31 +48,35 @@ def settle(step: OpenStep) -> None:
     assert exchange.reaction is not None
     both, win = (exchange.action, exchange.reaction), win_of(contest)
     # An area attack is paid for with its first exchange, and backfires with its last.
-    for seat, trait, points, reason in list(_spends(contest, both[bool(exchange.answered) :], win))[
-        exchange.spends :
-    ]:
+    paying = both[1:] if exchange.answered else both
+    for seat, trait, points, reason in _spends(contest, paying, win)[exchange.spends :]:
         actor = contest.sheets[seat].id
         step.emit(FatigueSpent(**step.stamp(), actor=actor, trait=trait, points=points, reason=reason))
-    blow, damage_roll, parts = _blow(step, win) if win else (None, None, None)
-    found = (blow, _inflicted(contest, win), *_backfires(contest, both[bool(exchange.waiting) :]))
-    impacts = tuple(filter(None, found))
-    waits = contest.setup.order == "simultaneous"
-    landed = land(step, () if waits else impacts)
-    step.emit(
-        Effect(
-            **step.stamp(),
-            **landed,
-            actor=contest.sheets[exchange.action.seat].id,
-            target=contest.sheets[exchange.target].id,
-            margin=exchange.margin,
-            winner=contest.sheets[win.bid.seat].id if win else None,
-            damage_roll=damage_roll,
-            parts=parts,
-            deferred=impacts if waits else (),
-            # Putting someone out may end the contest, which should not have to wait for another step.
-            paused=step.is_full and not seats.is_decided(step.contest, without=landed["out"]),
-        )
+    event = Effect(
+        **step.stamp(),
+        landed=(),
+        out=(),
+        actor=contest.sheets[exchange.action.seat].id,
+        target=contest.sheets[exchange.target].id,
+        margin=exchange.margin,
+        winner=contest.sheets[win.bid.seat].id if win else None,
     )
+    impacts: list[Impact] = []
+    if win:
+        blow, event.damage_roll, event.parts = _blow(step, win)
+        if blow:
+            impacts.append(blow)
+        if win.bid.strike and win.bid.strike.inflicts:
+            impacts.append(_inflicted(contest, win, win.bid.strike.inflicts))
+    if exchange.action.botch or exchange.reaction.botch:
+        impacts += _backfires(contest, both[1:] if exchange.waiting else both)
+    if contest.setup.order == "simultaneous":
+        event.deferred = tuple(impacts)
+    elif impacts:
+        land_in(event, step, impacts)
+    # Putting someone out may end the contest, which should not have to wait for another step.
+    event.paused = step.is_full and not seats.is_decided(step.contest, without=event.out)
+    step.emit(event)
 
 
 def win_of(contest: Contest) -> Win | None:
@@ -77,17 +84,20 @@ def win_of(contest: Contest) -> Win | None:
     exchange = open_exchange(contest)
     if exchange.reaction is None or not exchange.margin:
         return None
-    both, winner = (exchange.action, exchange.reaction), int(exchange.margin < 0)
-    before = exchange.unspent or (contest.fighters[both[0].seat], contest.fighters[both[1].seat])
-    return Win(both[winner], before[winner], both[1 - winner].seat, abs(exchange.margin))
+    action, reaction = exchange.action, exchange.reaction
+    actor, target = exchange.unspent or (contest.fighters[action.seat], contest.fighters[reaction.seat])
+    if exchange.margin > 0:
+        return Win(action, actor, reaction.seat, exchange.margin)
+    return Win(reaction, target, action.seat, -exchange.margin)
 
 
 def damage_due(contest: Contest) -> Win | None:
     """The win whose maker asked to roll its damage at the table, and has yet to."""
     exchange = contest.exchange
-    win = win_of(contest) if exchange and not exchange.spends else None
-    strike = win and win.bid.strike
-    if not (win and strike and strike.asks) or (exchange and exchange.damage_given):
+    if exchange is None or exchange.spends or exchange.damage_given:
+        return None
+    win = win_of(contest)
+    if not (win and (strike := win.bid.strike) and strike.asks):
         return None
     scores = contest.setup.stakes == "advantage" and strike.kind != "hindrance"
     return None if scores or strikes.shown_for(strike, contest.sheets[win.loser].id) else win
@@ -113,18 +123,19 @@ def adds_margin(setup: ResolvedSetup, strike: Strike) -> bool:
     return strike.kind == "reputation" or (rules_of(setup).deals_margin and strike.kind == "attack")
 
 
-def _spends(contest: Contest, bids: Iterable[ExchangeRoll], win: Win | None) -> Iterator[Spend]:
+def _spends(contest: Contest, bids: Iterable[ExchangeRoll], win: Win | None) -> list[Spend]:
+    spends = []
     for bid in bids:
         if bid.effort and bid.effort_from:
-            yield Spend(bid.seat, bid.effort_from, bid.effort, "effort")
+            spends.append(Spend(bid.seat, bid.effort_from, bid.effort, "effort"))
         if bid.strike and bid.strike.taxed:
-            yield Spend(bid.seat, bid.strike.taxed, bid.strike.tax, "tax")
-        power = powers.power_on(contest.sheets[bid.seat], bid.power)
-        if power and power.tax:
-            yield Spend(bid.seat, powers.taxed_track(power), power.tax, "tax")
+            spends.append(Spend(bid.seat, bid.strike.taxed, bid.strike.tax, "tax"))
+        if bid.power and (power := powers.power_on(contest.sheets[bid.seat], bid.power)) and power.tax:
+            spends.append(Spend(bid.seat, powers.taxed_track(power), power.tax, "tax"))
     strike = win and win.bid.strike
     if win and strike and strike.kind == "unpaid" and (cost := unpaid_fatigue(_improvised(win, strike))):
-        yield Spend(win.bid.seat, strike.harms, cost, "unpaid_damage")
+        spends.append(Spend(win.bid.seat, strike.harms, cost, "unpaid_damage"))
+    return spends
 
 
 def _improvised(win: Win, strike: Strike) -> int:
@@ -152,30 +163,28 @@ def _blow(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[st
         if strike.manual:
             now = attribute_modifier(win.fighter.traits[setup.world.roles["BP"]])
             parts["strength"] = now if strike.strength is None else strike.strength
-    armor = armor_stopping(sum(parts.values()), armor, setup.armor_stops == "half")
+    blow = sum(parts.values())
+    armor = armor_stopping(blow, armor, setup.armor_stops == "half")
     most = win.size if setup.damage_cap == "margin" else NO_CAP
-    damage = damage_of(sum(parts.values()), armor, int(strike.kind == "unpaid"), most)
+    damage = damage_of(blow, armor, int(strike.kind == "unpaid"), most)
     parts["armor"] = -armor
-    parts["held"] = damage - sum(parts.values())
+    parts["held"] = damage - (blow - armor)
     return Impact(kind="damage", by=by, to=to, points=damage, trait=strike.harms), roll, parts
 
 
 def _points(step: OpenStep, win: Win, strike: Strike) -> tuple[int, Roll | None]:
     if strike.kind == "unpaid":
         return _improvised(win, strike), None
+    if strike.dice is None:
+        return strike.points, None
     address = rolls.in_exchange(step.contest, win.bid.seat, "damage")
     shown = strikes.shown_for(strike, step.contest.sheets[win.loser].id)
     return rolls.points_of(step, strikes.damage_dice(strike), address, shown)
 
 
-def _inflicted(contest: Contest, win: Win | None) -> Impact | None:
-    strike = win and win.bid.strike
-    if not (win and strike and strike.inflicts):
-        return None
+def _inflicted(contest: Contest, win: Win, condition: Condition) -> Impact:
     by, to = seats.ids(contest, (win.bid.seat, win.loser))
-    return Impact(
-        kind="inflict", by=by, to=to, condition=conditions.landing_in(contest.round, strike.inflicts)
-    )
+    return Impact(kind="inflict", by=by, to=to, condition=conditions.landing_in(contest.round, condition))
 
 
 def _backfires(contest: Contest, bids: Iterable[ExchangeRoll]) -> Iterator[Impact]:

@@ -9,7 +9,7 @@ from upperhand.rules.arithmetic import healing_of
 from upperhand.rules.play import conditions
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import after_losses, can_be_revived, is_down, losses, unhurt_value
-from upperhand.schemas.events import Landing
+from upperhand.schemas.events import Landed, Landing
 from upperhand.schemas.position import Contest, ContestantPosition, Impact
 
 AID_KINDS = ("heal", "cure", "grant")
@@ -28,7 +28,7 @@ def land(step: OpenStep, impacts: Sequence[Impact], contest: Contest | None = No
         return {"landed": (), "out": (), "yielded": (), "revived": ()}
     arrival = _Arrival(contest or step.contest)
     contest = arrival.contest
-    landed = [landing for impact in impacts if (landing := arrival.take(impact))]
+    landed = tuple(filter(None, map(arrival.take, impacts)))
     out, yielded = [], []
     for seat in arrival.hurt:
         sheet, fighter = contest.sheets[seat], arrival.fighter(seat)
@@ -39,8 +39,18 @@ def land(step: OpenStep, impacts: Sequence[Impact], contest: Contest | None = No
         elif step.plays_for(seat) and fighter.traits[contest.setup.harms] <= sheet.tactics.yield_at:
             out.append(sheet.id)
             yielded.append(sheet.id)
-    kept = tuple(each for each in landed if not (each.kind == "inflict" and each.to in out))
-    return {"landed": kept, "out": tuple(out), "yielded": tuple(yielded), "revived": tuple(arrival.revived)}
+    if out:
+        landed = tuple(each for each in landed if not (each.kind == "inflict" and each.to in out))
+    return {"landed": landed, "out": tuple(out), "yielded": tuple(yielded), "revived": tuple(arrival.revived)}
+
+
+def land_in(event: Landed, step: OpenStep, impacts: Sequence[Impact], contest: Contest | None = None) -> None:
+    """Adds to the event what `land` gives."""
+    more = land(step, impacts, contest)
+    event.landed += more["landed"]
+    event.out += more["out"]
+    event.yielded += more["yielded"]
+    event.revived += more["revived"]
 
 
 class _Arrival:
@@ -57,13 +67,13 @@ class _Arrival:
 
     def take(self, impact: Impact) -> Landing | None:
         """None if it finds nothing to act on."""
+        if impact.kind in ("damage", "backfire", "ongoing_damage"):
+            return self._damage(impact)
         landing = Landing(**asdict(impact))
         if impact.kind == "advantage":
             return landing
         seat = self.contest.seats[impact.to]
         match impact.kind:
-            case "damage" | "backfire" | "ongoing_damage":
-                return self._damage(seat, landing)
             case "heal" | "ongoing_healing":
                 return self._heal(seat, landing)
             case "hindrance":
@@ -73,13 +83,15 @@ class _Arrival:
             case "cure" | "grant" | "inflict":
                 return self._condition(seat, landing)
 
-    def _damage(self, seat: int, landing: Landing) -> Landing:
-        world, fighter = self.contest.setup.world, self.fighter(seat)
-        lost = losses(world, fighter.traits, landing.trait or "", landing.points or 0)
-        if landing.points:
+    def _damage(self, hit: Impact) -> Landing:
+        lost = {}
+        if hit.points:
+            world, seat = self.contest.setup.world, self.contest.seats[hit.to]
+            fighter = self.fighter(seat)
+            lost = losses(world, fighter.traits, hit.trait or "", hit.points)
             self.hurt[seat] = None
             self._changed[seat] = replace(fighter, traits=after_losses(world, fighter.traits, lost))
-        return replace(landing, lost=lost)
+        return Landing(kind=hit.kind, by=hit.by, to=hit.to, points=hit.points, trait=hit.trait, lost=lost)
 
     def _heal(self, seat: int, landing: Landing) -> Landing | None:
         contest, fighter, vital = self.contest, self.fighter(seat), self.contest.setup.harms

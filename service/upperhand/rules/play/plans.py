@@ -1,7 +1,8 @@
 """A contestant's plan: the first line that applies, and whom its move picks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
 from upperhand.rules.play import conditions, seats, usable
@@ -15,7 +16,7 @@ HEAL_AT_PERCENT = 50
 _ALWAYS = When()
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, gc=False):
     """A written line or a usual one. With no `move`, it `flees` or is the improvised attack or plain action.
 
     One that is `once` applies only until its move has been rolled; one that is `if_covered`, only under
@@ -30,7 +31,7 @@ class Line(NamedTuple):
     if_covered: bool = False
 
 
-class Chosen(NamedTuple):
+class Chosen(Struct, frozen=True, gc=False):
     """The line that applies. Of those whom its move may pick, `passing` pass its tests on targets."""
 
     line: Line
@@ -42,14 +43,15 @@ def lines_of(contest: Contest, seat: int) -> Iterator[Line]:
     """The written lines, then the usual ones for the moves that those do not name."""
     sheet, for_damage = contest.sheets[seat], contest.setup.stakes == "damage"
     aim = sheet.tactics.target or "random"
-    moves: tuple[Attack | Aid, ...] = (*sheet.attacks, *sheet.aids)
+    named = []
     for line in sheet.tactics.plan:
+        named.append(line.use)
+        moves: tuple[Attack | Aid, ...] = (*sheet.attacks, *sheet.aids)
         move = next((each for each in moves if each.name == line.use), None)
         if for_damage or not isinstance(move, Attack):
             yield Line(
                 move, line.target or ("weakest" if isinstance(move, Aid) else aim), line.when, line.flee
             )
-    named = [line.use for line in sheet.tactics.plan]
     for aid in sheet.aids:
         if aid.name not in named:
             yield Line(aid, "weakest", _usual_tests(contest, seat, aid), if_covered=not for_damage)
@@ -82,19 +84,21 @@ def choose_targets(
     contest: Contest, chosen: Chosen, by_lot: Callable[[Sequence[int], int], int]
 ) -> list[int]:
     """In the order picked. `by_lot(tied, n)` picks one of the equally good, when n are already picked."""
-    most, picked = usable.most_targets(chosen.line.move), list[int]()
+    most = usable.most_targets(chosen.line.move)
+    picked: list[int] = []
     for group in (chosen.passing, chosen.others):
         for tied in _tiers(contest, chosen.line, group):
             while tied:
-                picked.append(tied.pop(tied.index(by_lot(tied, len(picked))) if len(tied) > 1 else 0))
+                picked.append(by_lot(tied, len(picked)) if len(tied) > 1 else tied[0])
                 if len(picked) == most:
                     return picked
+                tied.remove(picked[-1])
     return picked
 
 
 def _tiers(contest: Contest, line: Line, group: Sequence[int]) -> Iterator[list[int]]:
     """The equally good, best first. An aid compares the share left, an attack the points."""
-    if line.aim == "random":
+    if line.aim == "random" or len(group) == 1:
         yield list(group)
         return
     if isinstance(line.move, Aid):

@@ -1,6 +1,8 @@
 """Dice fall or a card is drawn, and the score is added up."""
 
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal
+
+from msgspec import Struct
 
 from upperhand.rules.arithmetic import (
     attribute_modifier,
@@ -8,6 +10,7 @@ from upperhand.rules.arithmetic import (
     card_score,
     dice_score,
     margin_of,
+    pick,
     ready_again_in_round,
 )
 from upperhand.rules.evolve import open_exchange
@@ -20,11 +23,11 @@ from upperhand.rules.play.traits import value_of
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas.commands import TableRoll
-from upperhand.schemas.events import Acted, Pushed, Reacted, Roll
-from upperhand.schemas.position import Contest, Strike, Throw
+from upperhand.schemas.events import Acted, InitiativeRoll, Pushed, Reacted, Roll, Rolled
+from upperhand.schemas.position import Contest, Throw
 
 
-class Address(NamedTuple):
+class Address(Struct, gc=False):
     turn: int
     seat: int
     purpose: Purpose
@@ -32,71 +35,51 @@ class Address(NamedTuple):
     target: int = 0
 
 
-class Thrown(TypedDict, total=False):
-    dice: str
-    faces: tuple[int, ...]
-    total: int
-    card: int | Literal["face"]
+class Thrown(Struct, gc=False):
+    """A die or a card as a `number`, and as it is logged."""
 
-
-class Scored(Thrown):
-    """The fields that every kind of roll logs."""
-
-    actor: str
-    source: Literal["table", "server"]
-    parts: dict[str, int]
-    score: int
-
-
-class Chosen(TypedDict):
-    skill: str
-    attribute: str | None
-    botch: bool
-    effort_from: str | None
-    attack: Strike | None
-    power: str | None
-    ready_in_round: int | None
-    flavor: str | None
-
-
-class Actions(TypedDict, total=False):
-    actions_used: int
-    actions_left: int
+    number: int
+    dice: str | None = None
+    faces: tuple[int, ...] | None = None
+    total: int | None = None
+    card: int | Literal["face"] | None = None
 
 
 def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) -> None:
     """Roll the action once, for `target` or for all the targets of an area attack."""
     contest, seat = step.contest, intent.seat
-    address = Address(seat, seat, "action", contest.fighters[seat].actions_used)
-    scored, chosen = _roll(step, intent, address, shown)
-    area = seats.ids(contest, intent.targets or [target]) if intent.strike and intent.strike.area else ()
-    step.emit(
-        Acted(
-            **step.stamp(),
-            **scored,
-            **chosen,
-            **using_an_action(contest, seat),
-            target=contest.sheets[target].id,
-            targets=area,
-        )
+    event = Acted(
+        **step.stamp(),
+        actor=contest.sheets[seat].id,
+        source="server",
+        score=0,
+        target=contest.sheets[target].id,
     )
+    _roll(step, event, intent, Address(seat, seat, "action", contest.fighters[seat].actions_used), shown)
+    event.actions_used, event.actions_left = using_an_action(contest, seat)
+    if intent.strike and intent.strike.area:
+        event.targets = seats.ids(contest, intent.targets or [target])
+    step.emit(event)
 
 
 def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) -> None:
-    contest, action = step.contest, open_exchange(step.contest).action
-    scored, chosen = _roll(step, intent, in_exchange(contest, intent.seat, "reaction"), shown)
-    margin = margin_of(action.score, scored["score"], action.botch, chosen["botch"])
-    is_barred = action.botch or chosen["botch"] or (margin <= 0 and action.strike and action.strike.area)
-    may_push = contest.setup.effort == "after" and not is_barred
-    actions = using_an_action(contest, intent.seat) if clash else Actions()
-    step.emit(
-        Reacted(**step.stamp(), **scored, **chosen, **actions, margin=margin, clash=clash, may_push=may_push)
-    )
+    contest, seat, action = step.contest, intent.seat, open_exchange(step.contest).action
+    event = Reacted(**step.stamp(), actor=contest.sheets[seat].id, source="server", score=0, margin=0)
+    _roll(step, event, intent, in_exchange(contest, seat, "reaction"), shown)
+    event.margin = margin_of(action.score, event.score, action.botch, event.botch)
+    if contest.setup.effort == "after":
+        area_missed = event.margin <= 0 and action.strike and action.strike.area
+        event.may_push = not (action.botch or event.botch or area_missed)
+    if clash:
+        event.clash = True
+        event.actions_used, event.actions_left = using_an_action(contest, seat)
+    step.emit(event)
 
 
-def using_an_action(contest: Contest, seat: int) -> Actions:
-    used, most = contest.fighters[seat].actions_used, contest.sheets[seat].actions
-    return {} if most == 1 else {"actions_used": used, "actions_left": most - used - 1}
+def using_an_action(contest: Contest, seat: int) -> tuple[int, int]:
+    """How many they had used, and how many this one leaves."""
+    used = contest.fighters[seat].actions_used
+    return used, contest.sheets[seat].actions - used - 1
 
 
 def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
@@ -106,10 +89,15 @@ def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
     return Address(exchange.action.seat, seat, purpose, exchange.actions_used, exchange.target * is_area)
 
 
-def throw(step: OpenStep, thrown: dice.Dice, address: Address) -> tuple[int, ...]:
-    turn, seat, purpose, action, target = address
-    fraction, round_ = step.chance.fraction, step.contest.round
-    return dice.throw(thrown, lambda index: fraction(round_, turn, seat, purpose, index, action, target))
+def throw(step: OpenStep, thrown: dice.Dice, at: Address) -> tuple[int, ...]:
+    faces: tuple[int, ...] = ()
+    for index, outcomes in dice.numbered_outcomes(thrown.sizes):
+        faces += outcomes[pick(_fraction(step, at, index), len(outcomes))]
+    return faces
+
+
+def _fraction(step: OpenStep, at: Address, index: int = 0) -> int:
+    return step.chance.fraction(step.contest.round, at.turn, at.seat, at.purpose, index, at.action, at.target)
 
 
 def points_of(
@@ -127,25 +115,21 @@ def points_of(
 
 def fall(
     step: OpenStep, address: Address, die: dice.Dice | None, shown: TableRoll | None, field: str
-) -> tuple[Thrown, int]:
-    """The die or the card, as it is logged and as a number. The table's own is used if it is `shown`."""
+) -> Thrown:
+    """The die, or with none a card. The table's own is used if it is `shown`."""
     if die is None:
         deck = cards.deck_of(step.contest.setup.world)
-        if shown is None:
-            turn, seat, purpose, action, target = address
-            card = cards.draw(
-                step.chance.fraction(step.contest.round, turn, seat, purpose, 0, action, target), deck
-            )
-        else:
-            card = cards.table_card(shown, field, deck)
-        return {"card": cards.as_shown(card)}, card
+        card = (
+            cards.draw(_fraction(step, address), deck)
+            if shown is None
+            else cards.table_card(shown, field, deck)
+        )
+        return Thrown(card, card=cards.as_shown(card))
     if shown is None:
         faces = throw(step, die, address)
-        return {"dice": die.text, "faces": faces}, sum(faces) + die.flat
+        return Thrown(sum(faces) + die.flat, die.text, faces)
     came = dice.table_throw(die, shown, field)
-    if came.faces is None:
-        return {"dice": die.text, "total": came.total}, came.total
-    return {"dice": die.text, "faces": came.faces}, came.total
+    return Thrown(came.total, die.text, came.faces, came.total if came.faces is None else None)
 
 
 def score(
@@ -155,12 +139,15 @@ def score(
     parts: dict[str, int],
     shown: TableRoll | None,
     field: str,
-) -> Scored:
+) -> InitiativeRoll:
     """Add `parts` to the die, or take a card from them. The table's own roll is used if it is `shown`."""
-    thrown, number = fall(step, address, die, shown, field)
-    parts = parts | {"card": -number} if die is None else {"die": number} | parts
-    return Scored(
-        **thrown,
+    thrown = fall(step, address, die, shown, field)
+    parts = {**parts, "card": -thrown.number} if die is None else {"die": thrown.number, **parts}
+    return InitiativeRoll(
+        dice=thrown.dice,
+        faces=thrown.faces,
+        total=thrown.total,
+        card=thrown.card,
         actor=step.contest.sheets[address.seat].id,
         source="server" if shown is None else "table",
         parts=parts,
@@ -187,17 +174,18 @@ def level_rolled(contest: Contest, intent: Intent) -> int:
     return 0 if is_power else quality_level(sheet, intent.skill)
 
 
-def _roll(step: OpenStep, intent: Intent, address: Address, shown: TableRoll | None) -> tuple[Scored, Chosen]:
-    """The score comes from the formula that the kernel compiles. `parts` explain it, and add up to it."""
-    contest = step.contest
-    sheet, fighter = contest.sheets[intent.seat], contest.fighters[intent.seat]
-    thrown, number = fall(step, address, intent.die, shown, "roll")
+def _roll(step: OpenStep, event: Rolled, intent: Intent, address: Address, shown: TableRoll | None) -> None:
+    """Fills in the event. The score is by the formula that the kernel compiles, and `parts` add up to it."""
+    contest, fighter = step.contest, step.contest.fighters[intent.seat]
+    thrown = fall(step, address, intent.die, shown, "roll")
+    number, hindrance = thrown.number, fighter.hindrance
     from_conditions = conditions.modifier_of(fighter) if fighter.conditions else 0
-    modifier, hindrance, ready = intent.modifier + from_conditions, fighter.hindrance, None
+    modifier = intent.modifier + from_conditions
     if intent.attribute is not None:
         bonus, value = skill_bonus(contest, intent), fighter.traits[intent.attribute]
-        total, botch = dice_score(number, bonus, value, intent.effort, modifier, hindrance), value == 0
-        parts = {
+        event.score = dice_score(number, bonus, value, intent.effort, modifier, hindrance)
+        event.botch = value == 0
+        event.parts = {
             "die": number,
             "skill": bonus,
             "attribute": attribute_modifier(value),
@@ -207,8 +195,9 @@ def _roll(step: OpenStep, intent: Intent, address: Address, shown: TableRoll | N
         }
     else:
         level, wounded = level_rolled(contest, intent), penalty(contest, intent.seat)
-        total, botch = card_score(level, modifier, hindrance, wounded, number), number == cards.FACE_CARD
-        parts = {
+        event.score = card_score(level, modifier, hindrance, wounded, number)
+        event.botch = number == cards.FACE_CARD
+        event.parts = {
             "level": level,
             "modifier": intent.modifier,
             "hindrance": -hindrance,
@@ -216,27 +205,17 @@ def _roll(step: OpenStep, intent: Intent, address: Address, shown: TableRoll | N
             "held": card_adjustment(modifier, hindrance, wounded) - (modifier - hindrance - wounded),
             "card": -number,
         }
-        if (power := powers.power_on(sheet, intent.power)) and power.windup:
-            ready = ready_again_in_round(contest.round, power.windup)
+        if (power := powers.power_on(contest.sheets[intent.seat], intent.power)) and power.windup:
+            event.ready_in_round = ready_again_in_round(contest.round, power.windup)
     if from_conditions:
-        parts["conditions"] = from_conditions
-    scored: Scored = {
-        **thrown,
-        "actor": sheet.id,
-        "source": "server" if shown is None else "table",
-        "parts": parts,
-        "score": total,
-    }
-    return scored, {
-        "skill": intent.skill,
-        "attribute": intent.attribute,
-        "botch": botch,
-        "effort_from": intent.payer if intent.effort or contest.setup.effort == "after" else None,
-        "attack": intent.strike,
-        "power": intent.power,
-        "flavor": intent.flavor,
-        "ready_in_round": ready,
-    }
+        event.parts["conditions"] = from_conditions
+    if shown is not None:
+        event.source = "table"
+    if intent.effort or contest.setup.effort == "after":
+        event.effort_from = intent.payer
+    event.dice, event.faces, event.total, event.card = thrown.dice, thrown.faces, thrown.total, thrown.card
+    event.skill, event.attribute, event.attack = intent.skill, intent.attribute, intent.strike
+    event.power, event.flavor = intent.power, intent.flavor
 
 
 def push(step: OpenStep, points: int, payer: str) -> None:

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import replace
-
 from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.evolve import evolve
 from upperhand.rules.play import conditions, rolls, seats
-from upperhand.rules.play.landing import AID_KINDS, land
+from upperhand.rules.play.landing import AID_KINDS, land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import TableRoll
@@ -61,7 +59,7 @@ def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) 
     contest, rules = step.contest, rules_of(step.contest.setup)
     sheet, address = contest.sheets[seat], rolls.Address(seat, seat, "initiative")
     parts = rules.initiative_parts(contest.setup.world, sheet, contest.fighters[seat].traits)
-    return InitiativeRoll(**rolls.score(step, address, rules.die(sheet.tactics), parts, shown, field))
+    return rolls.score(step, address, rules.die(sheet.tactics), parts, shown, field)
 
 
 def next_turn(step: OpenStep) -> int:
@@ -88,17 +86,14 @@ def close_round(step: OpenStep) -> None:
     after = contest
     if waited:
         aids_first = sorted(contest.deferred, key=lambda impact: impact.kind not in AID_KINDS)
-        event = replace(event, **land(step, aids_first))
+        land_in(event, step, aids_first)
         after = evolve(contest, event)
     if (
         contest.phase == "action"
-        and not seats.is_decided(after)
         and (ongoing := list(conditions.ongoing(after)))
+        and not seats.is_decided(after)
     ):
-        then = land(step, ongoing, after)
-        event.landed += then["landed"]
-        event.out += then["out"]
-        event.yielded += then["yielded"]
+        land_in(event, step, ongoing, after)
         after = evolve(contest, event)
     outcome = judge(after)
     if outcome and not (waited or event.landed):

@@ -67,7 +67,7 @@ def ids(contest: Contest, seats: Sequence[int]) -> tuple[str, ...]:
 
 
 def standing(contest: Contest) -> list[int]:
-    return [seat for seat, fighter in enumerate(contest.fighters) if fighter.stands]
+    return [seat for seat, each in enumerate(contest.fighters) if not (each.out or each.absent)]
 
 
 def standing_sides(contest: Contest) -> set[int]:

@@ -21,7 +21,7 @@ def vitals(world: World) -> list[str]:
 
 
 def is_down(world: World, traits: Mapping[str, int]) -> bool:
-    return any(traits[vital] == 0 for vital in vitals(world))
+    return 0 in [traits[vital] for vital in vitals(world)]
 
 
 def starts_out(world: World, sheet: Sheet) -> bool:
@@ -47,7 +47,10 @@ def losses(world: World, traits: Mapping[str, int], trait: str, points: int) -> 
 
 
 def after_losses(world: World, traits: Mapping[str, int], lost: Mapping[str, int]) -> dict[str, int]:
-    return {**traits, **{trait: value_of(world, traits, trait) - points for trait, points in lost.items()}}
+    left = dict(traits)
+    for trait, points in lost.items():
+        left[trait] = value_of(world, traits, trait) - points
+    return left
 
 
 def entering_traits(world: World, sheets: Iterable[ResolvedContestant]) -> dict[str, dict[str, int]]:

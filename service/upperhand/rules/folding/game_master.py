@@ -1,0 +1,105 @@
+"""Folds the events in which the GM steps in, or is asked to."""
+
+from msgspec.structs import asdict, replace
+
+from upperhand.rules import implied
+from upperhand.rules.folding.changes import (
+    changed,
+    entered,
+    hurt,
+    put_out,
+    restored,
+    side_named,
+    with_conditions,
+)
+from upperhand.schemas import events as e
+from upperhand.schemas.position import Contest, Departure, OpenPetition
+
+
+def noted(contest: Contest, event: e.Noted) -> Contest:
+    return contest
+
+
+def petitioned(contest: Contest, event: e.Petitioned) -> Contest:
+    petition = OpenPetition(
+        actor=event.actor,
+        skill=event.skill or "",
+        argument=event.argument,
+        scope=event.scope,
+        reputation=event.reputation,
+    )
+    return replace(contest, petitions=(*_other_petitions(contest, event.actor), petition))
+
+
+def ruled(contest: Contest, event: e.Ruled) -> Contest:
+    if event.granted:
+        contest = _granted(contest, event)
+    return replace(contest, petitions=_other_petitions(contest, event.actor))
+
+
+def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
+    seat = contest.seats[event.actor]
+    contest = hurt(contest, seat, event.lost or {})
+    fighter = contest.fighters[seat]
+    healed = event.healed or {}
+    rested = event.healed_fatigue or implied.healed_fatigue(healed, fighter.damage, fighter.fatigue)
+    contest = with_conditions(restored(contest, seat, healed, rested), seat, event.conditions, event.cured)
+    if event.withdrawn:
+        contest = changed(contest, seat, substitute=None, next_skill=None, reputations=())
+    set_now = {
+        name: getattr(event, name) for name in ("hindrance", "modifier", "control", "hidden", "reacts")
+    }
+    contest = changed(
+        contest,
+        seat,
+        out=None if event.out is False else fighter.out,
+        **{name: value for name, value in set_now.items() if value is not None},
+    )
+    return put_out(contest, [event.actor] if event.out else [])
+
+
+def joined(contest: Contest, event: e.Joined) -> Contest:
+    return put_out(entered(contest, side_named(contest, event.side), event.contestants, event), event.out)
+
+
+def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
+    assert event.restored is not None
+    present = len(event.restored.fighters)
+    leaving = zip(contest.sheets[present:], contest.fighters[present:], strict=True)
+    return replace(
+        contest,
+        **asdict(event.restored),
+        sheets=contest.sheets[:present],
+        departed=contest.departed
+        + tuple(
+            Departure(id=each.id, name=each.name, seat=seat, seq=event.seq)
+            for seat, each in enumerate(contest.sheets[present:], present)
+        ),
+        side_of=contest.side_of[:present],
+        seats={id_: seat for id_, seat in contest.seats.items() if seat < present},
+        withdrawn=contest.withdrawn | {sheet.id: event.seq for sheet, fighter in leaving if fighter.hidden},
+    )
+
+
+def reopened(contest: Contest, event: e.Reopened) -> Contest:
+    setup = replace(contest.setup, seed=None)
+    return replace(undone(contest, event), setup=setup, commitment=event.commitment)
+
+
+def forked(contest: Contest, event: e.Forked) -> Contest:
+    setup = replace(contest.setup, seed=None)
+    return replace(contest, setup=setup, commitment=event.commitment, undo_to=0)
+
+
+def _granted(contest: Contest, event: e.Ruled) -> Contest:
+    seat = contest.seats[event.actor]
+    if event.reputation:
+        known = dict.fromkeys((*contest.fighters[seat].reputations, event.skill))
+        return changed(contest, seat, reputations=tuple(known))
+    return changed(
+        contest, seat, **{"next_skill" if event.scope == "next_roll" else "substitute": event.skill}
+    )
+
+
+def _other_petitions(contest: Contest, actor: str) -> tuple[OpenPetition, ...]:
+    return tuple(petition for petition in contest.petitions if petition.actor != actor)
