@@ -67,6 +67,19 @@ def test_a_long_trial_comes_in_pages_of_one_unbroken_chain(client):
     assert client.get(path, params={"after": 10**6}).json() == {"events": [], "next": None, "state": state}
 
 
+def test_pages_without_the_state_hold_the_same_events(client):
+    path = f"/v1/simulations/{simulate(client, stalemate(4, 200), trials=1)['id']}/trials/0"
+    pages = [client.get(path, params={"state": "false"}).json()]
+    early = client.get(f"{path}/state", params={"at": 2_500}).json()
+    while pages[-1]["next"]:
+        pages.append(client.get(path, params={"state": "false", "after": pages[-1]["next"]}).json())
+    whole = [client.get(path, params={"after": page["events"][0]["seq"] - 1}).json() for page in pages]
+    assert pages == [{"events": page["events"], "next": page["next"]} for page in whole]
+    assert pages[-1]["events"][-1]["seq"] == whole[0]["state"]["version"] > 4_000
+    assert early == client.get(f"{path}/state", params={"at": 2_500}).json()
+    assert client.get(path, params={"state": "false", "after": 10**6}).json() == {"events": [], "next": None}
+
+
 @pytest.mark.parametrize(("trial", "status"), [(TRIALS, 404), (10**12, 404), (-1, 422), ("first", 422)])
 def test_a_trial_that_the_simulation_lacks_is_refused(client, ambush, trial, status):
     assert client.get(f"/v1/simulations/{ambush['id']}/trials/{trial}").status_code == status

@@ -205,14 +205,20 @@ class Simulation(SimulationSummary, kw_only=True):
 class TrialPaging(Request, kw_only=True):
     after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="Only events after this `seq`.")] = 0
     limit: PageSize = limits.PAGE_ITEMS
+    state: Annotated[
+        bool, Meta(description="`false` leaves out the final state, which takes playing the whole trial.")
+    ] = True
 
 
 class TrialLog(Record, kw_only=True):
-    """A page of one trial's events, and its final state. `next` is the `after` of the following page."""
+    """A page of one trial's events. `next` is the `after` of the following page.
+
+    `state` is the final one. It is there unless `state=false` was asked for.
+    """
 
     events: list[Event]
     next: str | None
-    state: State
+    state: State | None = None
 
 
 class TrialQuery(Request, kw_only=True):

@@ -10,12 +10,13 @@ from upperhand.cli.terminal import plain, print_json
 from upperhand.schemas.adventure_runs import AdventureTrial
 from upperhand.schemas.simulations import TrialLog
 
-PageAfter = Callable[[int], TrialLog]
+# Takes `after`, and whether the final state is wanted.
+PageAfter = Callable[[int, bool], TrialLog]
 
 
 def print_trial(page_after: PageAfter, trial: int, seed: int, as_json: bool) -> None:
     if as_json:
-        pages = list(_pages(page_after))
+        pages = list(_pages(page_after, with_state=True))
         print_json(replace(pages[-1], events=[event for page in pages for event in page.events]))
         return
     click.secho(f"Trial {trial} of seed {seed}", bold=True)
@@ -51,7 +52,7 @@ def _print_events(page_after: PageAfter) -> None:
             click.echo(plain(event.text or ""))
 
 
-def _pages(page_after: PageAfter) -> Iterator[TrialLog]:
-    yield (page := page_after(0))
+def _pages(page_after: PageAfter, *, with_state: bool = False) -> Iterator[TrialLog]:
+    yield (page := page_after(0, with_state))
     while page.next:
-        yield (page := page_after(int(page.next)))
+        yield (page := page_after(int(page.next), with_state))

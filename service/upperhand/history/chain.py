@@ -8,7 +8,7 @@ import msgspec
 import rfc8785
 from msgspec.structs import replace
 
-from upperhand.schemas.events import Event
+from upperhand.schemas.events import ContestStarted, Event
 
 _SORTED = msgspec.json.Encoder(order="sorted")
 _BEYOND_THE_BMP = re.compile(b"[\xf0-\xf4]")
@@ -16,11 +16,11 @@ _BEYOND_THE_BMP = re.compile(b"[\xf0-\xf4]")
 
 def hash_of(previous_hash: str, event: Event) -> str:
     """SHA-256 of the previous hash, then the event less its `hash` and `text` in RFC 8785 form."""
-    stored = replace(event, hash=None, text=None)
-    # Events hold no floats, so sorted JSON is canonical, and far faster. Only the order of keys can
-    # differ: the RFC sorts by UTF-16, which parts from code points only beyond the BMP.
-    canonical = _SORTED.encode(stored)
-    if not canonical.isascii() and _BEYOND_THE_BMP.search(canonical):
+    canonical = _SORTED.encode(replace(event, hash=None, text=None))
+    # Sorted JSON is far faster. It differs only in floats, which a world's prices alone hold, and in the
+    # order of keys beyond the BMP, which the RFC sorts by UTF-16.
+    has_floats = type(event) is ContestStarted and event.setup.world.prices
+    if has_floats or (not canonical.isascii() and _BEYOND_THE_BMP.search(canonical)):
         canonical = rfc8785.dumps(msgspec.json.decode(canonical))
     return hashlib.sha256(previous_hash.encode() + canonical).hexdigest()
 

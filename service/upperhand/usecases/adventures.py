@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from functools import lru_cache
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -12,9 +11,8 @@ from upperhand.analysis.adventures.run import AdventurePlan, prepare_adventure, 
 from upperhand.analysis.adventures.search import adventure_search
 from upperhand.analysis.adventures.trials import check_scene, trial_of
 from upperhand.analysis.simulations.simulation import check_trial, summary_of
-from upperhand.rules.adventure.party import Carried
+from upperhand.history.day_log import DayReplay
 from upperhand.rules.adventure.resolve import resolve_adventure
-from upperhand.rules.adventure.trial import played_scenes, scene_setup
 from upperhand.schemas.adventure_runs import (
     AdventureMatch,
     AdventureRequest,
@@ -22,7 +20,7 @@ from upperhand.schemas.adventure_runs import (
     AdventureTrial,
     AdventureTrialQuery,
 )
-from upperhand.schemas.adventures import Adventure, ResolvedAdventure
+from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.jobs import Progress
@@ -39,14 +37,6 @@ from upperhand.usecases.replays import Index, Trial
 from upperhand.usecases.simulations import noting_no_worker
 
 KEPT_DAYS = 8
-
-
-class ReplayedDay(NamedTuple):
-    """A trial's scenes, and what the party carried into each, by the scene's index."""
-
-    trial: AdventureTrial
-    adventure: ResolvedAdventure
-    carried: dict[int, tuple[Carried, ...]]
 
 
 async def submit(call: CallContext, request: AdventureRequest) -> Encoded[AdventureRun]:
@@ -91,32 +81,32 @@ async def find_trials(
 
 
 async def trial_scenes(call: CallContext, adventure_id: str, trial: int) -> AdventureTrial:
-    return (await _day(call, adventure_id, trial))[0].trial
+    day, _ = await _day(call, adventure_id, trial)
+    return await asyncio.to_thread(lambda: trial_of(day.adventure, trial, day.scenes()))
 
 
 async def scene_trial(call: CallContext, adventure_id: str, trial: int, index: int) -> Trial:
     """To be played with `index` as its scene."""
     day, seed = await _day(call, adventure_id, trial)
-    check_scene(day.trial, index)
-    setup = day.adventure.scenes[index].setup
+    setup = await asyncio.to_thread(day.setup_of, index)
+    if setup is None:
+        check_scene(await trial_scenes(call, adventure_id, trial), index)
     assert setup, "a scene that has a log is a contest"
-    return Trial(scene_setup(setup, day.carried[index]), seed, trial, f"{adventure_id}-{trial}-{index}")
+    return Trial(setup, seed, trial, f"{adventure_id}-{trial}-{index}")
 
 
-async def scene_history(call: CallContext, adventure_id: str, trial: Index, index: Index) -> History:
-    return await trial_history(*await scene_trial(call, adventure_id, trial, index), index)
+async def scene_history(
+    call: CallContext, adventure_id: str, trial: Index, index: Index, *, until: int | None = None
+) -> History:
+    return await trial_history(*await scene_trial(call, adventure_id, trial, index), index, until)
 
 
-async def _day(call: CallContext, adventure_id: str, trial: int) -> tuple[ReplayedDay, int]:
+async def _day(call: CallContext, adventure_id: str, trial: int) -> tuple[DayReplay, int]:
     check_trial(trial, await replayable_trials(call.redis, ADVENTURES.job(call.workspace, adventure_id)))
     plan = await plan_of(call, adventure_id)
     return await asyncio.to_thread(_replay, msgspec.json.encode(plan.adventure), plan.seed, trial), plan.seed
 
 
 @lru_cache(maxsize=KEPT_DAYS)
-def _replay(written: bytes, seed: int, trial: int) -> ReplayedDay:
-    adventure = resolve_adventure(msgspec.json.decode(written, type=Adventure))
-    played = list(played_scenes(adventure, seed, trial))
-    return ReplayedDay(
-        trial_of(adventure, trial, played), adventure, {each.number: each.entered for each in played}
-    )
+def _replay(written: bytes, seed: int, trial: int) -> DayReplay:
+    return DayReplay(resolve_adventure(msgspec.json.decode(written, type=Adventure)), seed, trial)

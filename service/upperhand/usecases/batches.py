@@ -85,8 +85,10 @@ async def matchup_trial(call: CallContext, batch_id: str, index: int, trial: int
     return Trial(found.contest, found.seed, trial, f"{batch_id}-{index}-{trial}")
 
 
-async def matchup_history(call: CallContext, batch_id: str, index: Index, trial: Index) -> History:
-    return await trial_history(*await matchup_trial(call, batch_id, index, trial))
+async def matchup_history(
+    call: CallContext, batch_id: str, index: Index, trial: Index, *, until: int | None = None
+) -> History:
+    return await trial_history(*await matchup_trial(call, batch_id, index, trial), until=until)
 
 
 async def _detail(

@@ -5,12 +5,9 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import msgspec
-
 from upperhand.formats.sentences import as_logged
 from upperhand.history.standing import Standing
 from upperhand.history.trial_log import TrialReplay
-from upperhand.rules.evolve import evolve
 from upperhand.rules.view import state_of
 from upperhand.schemas.campaign import Filing
 from upperhand.schemas.errors import Invalid
@@ -135,40 +132,20 @@ class _LiveHistory:
 class _TrialHistory:
     id: str
     replay: TrialReplay
-
-    @property
-    def latest(self) -> Contest:
-        return self.replay.final
+    latest: Contest
 
     @property
     def filing(self) -> Filing:
         return Filing()
 
     async def sealed(self, after: int, limit: int) -> list[bytes]:
-        return await asyncio.to_thread(
-            lambda: list(map(msgspec.json.encode, self.replay.events(after, limit)))
-        )
+        return await asyncio.to_thread(self.replay.sealed, after, limit, BYTES_PER_READ)
 
     async def states(self, seqs: Sequence[int]) -> list[Contest]:
-        return await asyncio.to_thread(self._fold, seqs)
+        return await asyncio.to_thread(self.replay.states, seqs)
 
     def shown(self, events: Sequence[Event]) -> list[Event]:
         return as_logged(events, self.latest)
-
-    def _fold(self, seqs: Sequence[int]) -> list[Contest]:
-        """Only the steps that hold one of `seqs` are folded, each once."""
-        by_step: dict[int, list[int]] = {}
-        for seq in seqs:
-            before = self.replay.before(seq)
-            by_step.setdefault(before.version if before else 0, []).append(seq)
-        states = []
-        for after, wanted in by_step.items():
-            contest = self.replay.before(wanted[0])
-            for event in self.replay.events(after, wanted[-1] - after):
-                contest = evolve(contest, event)
-                if event.seq in wanted:
-                    states.append(contest)
-        return states
 
 
 async def take_memory(call: CallContext, head: Head, events: int, most_bytes: int = PAGE_BYTES) -> None:
@@ -178,7 +155,8 @@ async def take_memory(call: CallContext, head: Head, events: int, most_bytes: in
     await shares.take(shares.MEMORY, DECODED_TIMES * (weight + page))
 
 
-async def contest_history(call: CallContext, contest_id: str) -> History:
+async def contest_history(call: CallContext, contest_id: str, *, until: int | None = None) -> History:
+    """It is whole whatever `until` says, as it is stored."""
     return _LiveHistory(call, await call.contests.head(call.workspace, contest_id))
 
 
@@ -198,5 +176,9 @@ async def log_bytes(past: History) -> int:
     return USUAL_EVENT_BYTES * past.latest.version
 
 
-async def trial_history(setup: ResolvedSetup, seed: int, trial: int, past_id: str, scene: int = 0) -> History:
-    return _TrialHistory(past_id, await replayed(setup, seed, trial, scene))
+async def trial_history(
+    setup: ResolvedSetup, seed: int, trial: int, past_id: str, scene: int = 0, until: int | None = None
+) -> History:
+    """With `until`, the history may stop anywhere after that event."""
+    replay = await replayed(setup, seed, trial, scene, until)
+    return _TrialHistory(past_id, replay, replay.latest)

@@ -18,7 +18,7 @@ from upperhand.usecases.answers import Encoded, encoded
 
 KEPT_BYTES = 64 * 2**20
 KEPT_TRIALS = 32
-# A trial of more steps than this is long, and only a few are replayed at once.
+# A request that plays more steps than this is long, and only a few are served at once.
 SHORT_STEPS = 5
 LONG_REPLAYS = 4
 
@@ -42,17 +42,25 @@ class Replays:
         self._kept: OrderedDict[bytes, TrialReplay] = OrderedDict()
         self._long: dict[bytes, TrialReplay] = {}
 
-    async def get(self, setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> TrialReplay:
+    async def get(
+        self, setup: ResolvedSetup, seed: int, trial: int, scene: int = 0, until: int | None = None
+    ) -> TrialReplay:
+        """The trial, played at least to event `until`, or to its end."""
         key = hashlib.sha256(msgspec.json.encode((setup, seed, trial, scene))).digest()
         replay = self._kept.get(key) or self._long.get(key) or TrialReplay(setup, seed, trial, scene)
-        await self._finish(key, replay)
         self._keep(key, replay)
+        try:
+            await self._play(key, replay, until)
+        finally:
+            # What was played for a caller who hung up serves the next.
+            self._keep(key, replay)
         return replay
 
-    async def _finish(self, key: bytes, replay: TrialReplay) -> None:
+    async def _play(self, key: bytes, replay: TrialReplay, until: int | None) -> None:
+        steps = 0
         try:
-            while not replay.finished:
-                if replay.steps >= SHORT_STEPS and key not in self._long:
+            while not replay.has_played(until):
+                if steps >= SHORT_STEPS and key not in self._long:
                     await shares.take(shares.LONG_LOGS, waits=False, code="too_many_replays")
                     if len(self._long) >= LONG_REPLAYS:
                         raise TooOften(
@@ -61,6 +69,7 @@ class Replays:
                         )
                     self._long[key] = replay
                 await asyncio.wrap_future(self._thread.submit(replay.advance))
+                steps += 1
         finally:
             if self._long.get(key) is replay:
                 del self._long[key]
@@ -80,14 +89,18 @@ def _replays() -> Replays:
     return Replays()
 
 
-async def replayed(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> TrialReplay:
-    """The trial, or that `scene` of an adventure's, played to its end."""
-    return await _replays().get(setup, seed, trial, scene)
+async def replayed(
+    setup: ResolvedSetup, seed: int, trial: int, scene: int = 0, until: int | None = None
+) -> TrialReplay:
+    """The trial, or that `scene` of an adventure's, played at least to event `until`, or to its end."""
+    return await _replays().get(setup, seed, trial, scene, until)
 
 
 async def trial_page(
     setup: ResolvedSetup, seed: int, trial: int, state_id: str, paging: TrialPaging, scene: int = 0
 ) -> Encoded[TrialLog]:
     """One page of a trial's log. `state_id` is shown as the `id` of its state."""
-    replay = await replayed(setup, seed, trial, scene)
-    return await asyncio.to_thread(lambda: encoded(replay.page(state_id, paging.after, paging.limit)))
+    after, limit = paging.after, paging.limit
+    replay = await replayed(setup, seed, trial, scene, None if paging.state else after + limit)
+    shown_id = state_id if paging.state else None
+    return await asyncio.to_thread(lambda: encoded(replay.page(shown_id, after, limit)))

@@ -73,8 +73,10 @@ async def simulated_trial(call: CallContext, simulation_id: str, trial: int) -> 
     return Trial(trials.setup, trials.seed, trial, f"{simulation_id}-{trial}")
 
 
-async def simulated_history(call: CallContext, simulation_id: str, trial: Index) -> History:
-    return await trial_history(*await simulated_trial(call, simulation_id, trial))
+async def simulated_history(
+    call: CallContext, simulation_id: str, trial: Index, *, until: int | None = None
+) -> History:
+    return await trial_history(*await simulated_trial(call, simulation_id, trial), until=until)
 
 
 async def noting_no_worker(call: CallContext, simulation: Run) -> Run:

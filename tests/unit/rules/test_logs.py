@@ -4,6 +4,8 @@ import hashlib
 import hmac
 import json
 import random
+from functools import reduce
+from operator import or_
 from typing import get_args
 
 import msgspec
@@ -14,6 +16,7 @@ from hypothesis import strategies as st
 
 from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.generate_fights import any_whole_fight, any_whole_game
+from tests.support.logs import log_of, verified
 from tests.support.rules import two_sides
 from upperhand.formats.sentences import names_in, narrate
 from upperhand.history.chain import hash_of, seal
@@ -56,10 +59,23 @@ def test_the_fast_canonical_form_is_that_of_rfc_8785(lost, reason):
     assert hash_of("before", event) == hashlib.sha256(b"before" + canonical).hexdigest()
 
 
-def test_no_event_can_hold_a_float_which_the_fast_form_would_spell_otherwise():
-    schema = json.dumps(msgspec.json.schema(Event))
-    assert '"type": "integer"' in schema
-    assert '"type": "number"' not in schema
+@settings(derandomize=True, deadline=None, database=None, max_examples=25)
+@given(st.floats(0, 1_000))
+@example(2.0)
+@example(1e-6)
+def test_a_log_whose_world_has_prices_is_hashed_by_rfc_8785_and_verifies(price):
+    events, _ = start(resolved(two_sides({}, world={"prices": {"skill": price}})), Chance("secret"))
+    log = log_of(events)
+    assert log["events"][0]["setup"]["world"]["prices"] == {"skill": price}
+    assert verified(log).head == hash_of("", events[0])
+
+
+def test_floats_are_found_only_in_the_world_of_the_first_event():
+    others = reduce(or_, set(get_args(Event)) - {ContestStarted})
+    assert '"type": "number"' not in json.dumps(msgspec.json.schema(others))
+    parts = msgspec.json.schema(ContestStarted)["$defs"]
+    assert [name for name, part in parts.items() if '"type": "number"' in json.dumps(part)] == ["Prices"]
+    assert [name for name, part in parts.items() if '/Prices"' in json.dumps(part)] == ["World"]
 
 
 @pytest.mark.parametrize("secret", ["", "é", "s" * 63, "s" * 64, "s" * 65, "é" * 200])

@@ -72,10 +72,12 @@ def history_routes(
     wording: Mapping[str, Wording],
     allow: Mapping[str, Allow] | None = None,
 ) -> HistoryRoutes:
-    """`source` takes the call and the parameters of `path`. A route not named in `allow` is the owner's."""
+    """`source` takes the call, the parameters of `path`, and `until`: the last event that is needed.
 
+    A route not named in `allow` is the owner's.
+    """
     hints = get_type_hints(source, include_extras=True)
-    _, *parameters = inspect.signature(source).parameters
+    _, *parameters, _ = inspect.signature(source).parameters
 
     def address(place: Place) -> str:
         return path.format_map(dict(zip(parameters, place, strict=True)))
@@ -84,13 +86,14 @@ def history_routes(
         return await histories.take_memory_to_read(call, await source(call, *place))
 
     async def state(call: Call, place: Place, query: Moment) -> State:
-        return await histories.trial_state(await source(call, *place), query.at)
+        return await histories.trial_state(await source(call, *place, until=query.at), query.at)
 
     async def export(call: Call, place: Place, query: ExportQuery) -> Stream:
         return downloads.export(await whole(call, place), query)
 
     async def fork(call: Call, place: Place, body: ForkRequest) -> Encoded[Step]:
-        return await forks.fork_history(call, await source(call, *place), body.at, address(place))
+        past = await source(call, *place, until=body.at)
+        return await forks.fork_history(call, past, body.at, address(place))
 
     async def share(call: Call, place: Place) -> ContestSummary:
         return await forks.share_trial(call, await source(call, *place), address(place))
@@ -102,13 +105,13 @@ def history_routes(
         return downloads.told(await recaps.recap(await whole(call, place)), query)
 
     async def odds(call: Call, place: Place, query: OddsQuery) -> Odds:
-        return await questions.odds(call, await source(call, *place), query)
+        return await questions.odds(call, await source(call, *place, until=query.at), query)
 
     async def curve(call: Call, place: Place, query: CurveQuery) -> Curve:
         return await questions.curve(call, await source(call, *place), query)
 
     async def advice(call: Call, place: Place, query: AdviceQuery) -> Advice:
-        return await questions.advice(call, await source(call, *place), query)
+        return await questions.advice(call, await source(call, *place, until=query.at), query)
 
     def declare(method: Method, ending: str, generic: Handler, **options: Any) -> Route:
         part = generic.__name__

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -28,7 +28,6 @@ STEPPING = "Enter shows the next event, s the sheets, a all the rest, and q quit
 class _Log:
     """The events with their sentences, and the state after any of them."""
 
-    version: int
     events: Iterable[Event]
     state_at: Callable[[int], State]
     title: str | None = None
@@ -70,12 +69,14 @@ def _from_file(path: str) -> _Log:
     steps = audited_file(path)
 
     def state_at(seq: int) -> State:
+        if seq > (last := steps[-1].contest.version):
+            raise Invalid(f"there are events 1 to {last}; name one of them", field="--at")
         index = next(index for index, step in enumerate(steps) if step.contest.version >= seq)
         events = (event for event in steps[index].events if event.seq <= seq)
         return state_of(replay(events, steps[index - 1].contest if index else None), path)
 
     events = (event for step in steps for event in as_logged(step.events, steps[-1].contest))
-    return _Log(steps[-1].contest.version, events, state_at)
+    return _Log(events, state_at)
 
 
 def _from_contest(server: Server, path: str) -> _Log:
@@ -87,38 +88,38 @@ def _from_contest(server: Server, path: str) -> _Log:
             after = page.next
 
     now = server.get(path, State)
-    return _Log(now.version, events(), lambda seq: server.get(path, State, at=seq), now.name)
+    return _Log(events(), lambda seq: server.get(path, State, at=seq), now.name)
 
 
 def _from_trial(server: Server, path: str) -> _Log:
     def events() -> Iterator[Event]:
         after: str | None = "0"
         while after:
-            page = server.get(path, TrialLog, after=after)
+            page = server.get(path, TrialLog, after=after, state="false")
             yield from page.events
             after = page.next
 
-    state = f"{path}/state"
-    return _Log(server.get(state, State).version, events(), lambda seq: server.get(state, State, at=seq))
+    return _Log(events(), lambda seq: server.get(f"{path}/state", State, at=seq))
 
 
 def _tell(log: _Log, at: int | None, stepping: bool, markdown: bool) -> None:
-    if at is not None and at > log.version:
-        raise Invalid(f"there are events 1 to {log.version}; name one of them", field="--at")
-    last = at or log.version
+    """A trial's length is known only once all of it is played, so the events are told as they come."""
+    closing = log.state_at(at) if at else None
     transcript = Transcript("markdown" if markdown else "text", log.title)
     if stepping:
         click.echo(STEPPING, err=True)
-    for event in takewhile(lambda event: event.seq <= last, log.events):
-        click.echo(transcript.tell([event]), nl=False)
-        if stepping and event.seq < last:
+    told = 0
+    for event in islice(log.events, at):
+        if stepping and told:
             while (answer := _answer()) == "s":
-                _print_sheets(log.state_at(event.seq))
+                _print_sheets(log.state_at(told))
             if answer == "q":
                 return
             stepping = answer != "a"
+        click.echo(transcript.tell([event]), nl=False)
+        told = event.seq
     if not markdown:
-        _print_sheets(log.state_at(last))
+        _print_sheets(closing or log.state_at(told))
 
 
 def _answer() -> str:

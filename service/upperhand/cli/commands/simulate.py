@@ -151,9 +151,13 @@ def _local_log(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> P
     from upperhand.history.trial_log import TrialReplay
 
     replay = TrialReplay(setup, seed, trial, scene)
-    while not replay.finished:
-        replay.advance()
-    return lambda after: replay.page(f"{LOCAL_ID}-{trial}", after, limits.PAGE_ITEMS)
+
+    def page_after(after: int, with_state: bool) -> TrialLog:
+        while not replay.has_played(None if with_state else after + limits.PAGE_ITEMS):
+            replay.advance()
+        return replay.page(f"{LOCAL_ID}-{trial}" if with_state else None, after, limits.PAGE_ITEMS)
+
+    return page_after
 
 
 def _use_server(server: Server, request: AnyRequest, output: Output) -> None:
@@ -162,7 +166,9 @@ def _use_server(server: Server, request: AnyRequest, output: Output) -> None:
         request = replace(request, trials=trial + 1, precision=None)
 
     def log_at(path: str) -> PageAfter:
-        return lambda after: server.get(path, TrialLog, after=after)
+        return lambda after, with_state: server.get(
+            path, TrialLog, after=after, state=None if with_state else "false"
+        )
 
     def tell_contest(path: str, seed: int) -> None:
         print_trial(log_at(path), trial or 0, seed, output.as_json)

@@ -35,6 +35,16 @@ def first_contest(adventure: ResolvedAdventure) -> ResolvedSetup:
     return next(scene.setup for scene in adventure.scenes if scene.setup)
 
 
+def setting_out(adventure: ResolvedAdventure) -> tuple[party.Carried, ...]:
+    first = first_contest(adventure)
+    return tuple(party.setting_out(first.world, hero) for hero in first.sides[0].contestants)
+
+
+def nobody_stands(setup: ResolvedSetup) -> bool:
+    """Whether the party has lost this scene before it begins."""
+    return all(hero.arrives or starts_out(setup.world, hero) for hero in setup.sides[0].contestants)
+
+
 def scene_setup(setup: ResolvedSetup, carried: tuple[party.Carried, ...]) -> ResolvedSetup:
     """A scene's set-up, with the party as it now stands."""
     ours = setup.sides[0]
@@ -46,7 +56,7 @@ def played_scenes(adventure: ResolvedAdventure, seed: int, trial: int) -> Iterat
     """The trial that the kernel counted, a scene at a time."""
     first = first_contest(adventure)
     world, heroes = first.world, first.sides[0].contestants
-    carried = tuple(party.setting_out(world, hero) for hero in heroes)
+    carried = setting_out(adventure)
     then: int | Ending = 0
     while isinstance(then, int):
         scene = adventure.scenes[then]
@@ -67,7 +77,7 @@ def _contest(
     scene = adventure.scenes[number]
     assert scene.setup
     setup = scene_setup(scene.setup, carried)
-    if all(hero.arrives or starts_out(setup.world, hero) for hero in setup.sides[0].contestants):
+    if nobody_stands(setup):
         return PlayedScene(number, carried, carried, False, "defeat")
     ((_, end),) = deque(trial_steps(setup, seed, trial, number), maxlen=1)
     won = end.outcome is not None and end.outcome.winner == setup.sides[0].name
