@@ -26,10 +26,10 @@ def _clauses(event: CharacterAmended) -> Iterator[str]:
         if (moves := getattr(event, kind)) is not None and event.was is None:
             yield f"changes {kind} to {joined([_move(each) for each in moves]) or 'none'}"
         elif moves is not None:
-            yield from _move_changes(getattr(event.was, kind) or (), moves)
+            yield from _move_changes(kind, getattr(event.was, kind) or (), moves)
 
 
-def _move_changes(before: Sequence[Move], after: Sequence[Move]) -> Iterator[str]:
+def _move_changes(kind: str, before: Sequence[Move], after: Sequence[Move]) -> Iterator[str]:
     old = {move.name: move for move in before}
     for move in after:
         if (was := old.pop(move.name, None)) is None:
@@ -37,6 +37,10 @@ def _move_changes(before: Sequence[Move], after: Sequence[Move]) -> Iterator[str
         elif was != move:
             yield f"changes {_move(was)} to {_move(move)}"
     yield from (f"loses {_move(move)}" for move in old.values())
+    order = [move.name for move in after]
+    kept = [move.name for move in before if move.name in order]
+    if kept != [name for name in order if name in kept]:
+        yield f"puts their {kind} in the order {joined(order)}"
 
 
 def _move(move: Move) -> str:

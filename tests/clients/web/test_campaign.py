@@ -5,7 +5,17 @@ import re
 from playwright.sync_api import expect
 
 from tests.clients.web.seats import tick
-from tests.clients.web.visitor import arrive, choose, drop_file, field, go, press, settle, submit_dialog
+from tests.clients.web.visitor import (
+    arrive,
+    button,
+    choose,
+    drop_file,
+    field,
+    go,
+    press,
+    settle,
+    submit_dialog,
+)
 from tests.support.contests import Table, example
 
 
@@ -109,6 +119,17 @@ def test_amending_a_traveller_from_an_older_tab_loses_nothing(page, server, clie
     submit_dialog(page, "Amend")
     del before["defense"]
     assert unhurt(client, vesna) == before | {"armor": 2}
+
+    press(page, "Amend")
+    client.post(send, json={"type": "amend", "set_attacks": [{"name": "Club", "damage": 2}]})
+    stored = {attack["name"]: attack for attack in unhurt(client, vesna)["attacks"]}
+    for place in (2, 1):
+        button(page, "Move this attack up").nth(place).click()
+    press(page.get_by_role("dialog"), "Amend")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("Club")
+    submit_dialog(page, "Amend")
+    assert unhurt(client, vesna)["attacks"] == [stored[name] for name in ("Sling", "Sword", "Club", "Drain")]
+    expect(page.locator(".history li").first).to_contain_text("in the order Sling, Sword, Club and Drain")
 
 
 def test_growth_asks_about_a_new_trait_and_the_last_command_can_be_taken_back(page, server, client):

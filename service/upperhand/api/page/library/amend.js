@@ -5,6 +5,8 @@ import { gearForm } from "../sheets/sheet-form.js";
 
 /** @typedef {{name?: string}} Move */
 
+const USUAL_NAMES = { attacks: "Attack", aids: "Aid" };
+
 /**
  * It edits the whole sheet, with what this world leaves unused, and sends only what was changed.
  * @param {Api["CharacterState"]} character @returns {import("./character-tools.js").Tool}
@@ -17,7 +19,7 @@ export function amendTool({ name, ruleset, unhurt }) {
   return {
     typed: before,
     body: (fields) => [fields.text("name", "Name", { required: true }), gearForm(fields, { ruleset })],
-    command: (typed) => {
+    command: (typed, latest) => {
       /** @type {Record<string, unknown>} */
       const changes = {};
       if (typed.name !== name) changes.name = typed.name;
@@ -25,34 +27,43 @@ export function amendTool({ name, ruleset, unhurt }) {
       if ((typed.armor ?? 0) !== (armor ?? 0)) changes.armor = typed.armor ?? 0;
       if ((typed.actions ?? 1) !== (actions ?? 1)) changes.actions = typed.actions ?? 1;
       places = {};
-      const gone = [];
-      for (const [key, usual] of /** @type {const} */ ([
-        ["attacks", "Attack"],
-        ["aids", "Aid"],
-      ])) {
-        /** @type {[Move[], Move[]]} */
-        const [old, now] = [before[key] ?? [], typed[key] ?? []];
-        const nameOf = (/** @type {Move} */ move) => (move.name ?? usual).toLowerCase();
-        const twin = now.findIndex(
-          (move, index) => now.findIndex((each) => nameOf(each) === nameOf(move)) < index,
-        );
-        if (twin >= 0)
-          throw new Problem({ field: `${key}[${twin}].name`, detail: "This name is here twice." });
-        const set = now.filter((move) => !old.some((each) => JSON.stringify(each) === JSON.stringify(move)));
-        for (const [index, move] of set.entries())
-          places[`set_${key}[${index}]`] = `${key}[${now.indexOf(move)}]`;
-        if (set.length) changes[`set_${key}`] = set;
-        gone.push(
-          ...old
-            .filter((move) => !now.some((each) => nameOf(each) === nameOf(move)))
-            .map((move) => move.name ?? usual),
-        );
+      const remove = [];
+      for (const kind of /** @type {const} */ (["attacks", "aids"])) {
+        const now = typed[kind] ?? [];
+        const { field, moves, gone } = moveChanges(kind, before[kind] ?? [], now, latest.sheet[kind] ?? []);
+        for (const [index, move] of moves.entries())
+          places[`${field}[${index}]`] = now.includes(move) ? `${kind}[${now.indexOf(move)}]` : kind;
+        if (moves.length) changes[field] = moves;
+        remove.push(...gone);
       }
-      if (gone.length) changes.remove = gone;
+      if (remove.length) changes.remove = remove;
       if (Object.keys(changes).length === 0) throw new Problem({ detail: "Nothing has been changed yet." });
       return { type: "amend", ...changes, reason: typed.reason };
     },
-    fieldOf: (field) => field.replace(/^set_\w+\[\d+\]/, (move) => places[move] ?? move),
+    fieldOf: (field) => field.replace(/^\w+\[\d+\]/, (move) => places[move] ?? move),
     isBound: true,
   };
+}
+
+/**
+ * The moves to set and the names to remove. Tactics go by the order, and only a whole list can change that. In it,
+ * what was not edited goes back as the world shows it by now, in `usable`, and so stays as it is stored.
+ * @param {keyof typeof USUAL_NAMES} kind @param {Move[]} old @param {Move[]} now @param {Move[]} usable
+ */
+function moveChanges(kind, old, now, usable) {
+  const nameOf = (/** @type {Move} */ move) => move.name ?? USUAL_NAMES[kind];
+  /** @param {Move[]} moves @param {Move} move */
+  const namesake = (moves, move) =>
+    moves.find((each) => nameOf(each).toLowerCase() === nameOf(move).toLowerCase());
+  const twin = now.findIndex((move) => namesake(now, move) !== move);
+  if (twin >= 0) throw new Problem({ field: `${kind}[${twin}].name`, detail: "This name is here twice." });
+
+  const edited = now.filter((move) => JSON.stringify(move) !== JSON.stringify(namesake(old, move)));
+  const gone = old.filter((move) => !namesake(now, move)).map(nameOf);
+  const unsorted = [...new Set([...old.flatMap((move) => namesake(now, move) ?? []), ...now])];
+  if (now.every((move, index) => move === unsorted[index]))
+    return { field: `set_${kind}`, moves: edited, gone };
+  const listed = now.flatMap((move) => (edited.includes(move) ? move : (namesake(usable, move) ?? [])));
+  const addedElsewhere = usable.filter((move) => !namesake([...old, ...now], move));
+  return { field: kind, moves: [...listed, ...addedElsewhere], gone };
 }

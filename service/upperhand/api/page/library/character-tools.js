@@ -20,7 +20,7 @@ import { travelTool } from "./travel.js";
  * @typedef {object} Tool
  * @property {Record<string, any>} typed
  * @property {(fields: Fields) => Child | Promise<Child>} body
- * @property {(typed: Record<string, any>) => object} [command]
+ * @property {(typed: Record<string, any>, latest: Api["CharacterState"]) => object} [command]
  * @property {(field: string) => string} [fieldOf] where a field of the command is in the form
  * @property {(refusal: Problem) => void} [onRefusal]
  * @property {boolean} [isBound] it holds only for the version that the user has seen
@@ -35,7 +35,7 @@ export function characterTools(stored) {
     const submit = async () => {
       const bound = tool.isBound && { expected_version: stored.state.version };
       try {
-        await stored.send({ ...(tool.command?.(typed) ?? typed), ...bound });
+        await stored.send({ ...(tool.command?.(typed, stored.state) ?? typed), ...bound });
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
         tool.onRefusal?.(error);
