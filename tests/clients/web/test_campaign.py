@@ -39,16 +39,19 @@ def test_contests_are_renamed_tagged_filtered_and_told_from_their_forks(page, se
 
     arrive(page, server, f"/play/{table.id}")
     press(page, "Name and tags")
-    submit_dialog(page, "Save", Name="Ambush at the ford", Tags="Thaw 1/2, Session 4")
+    page.get_by_role("combobox", name="Tags").fill("Thaw 1/2")
+    press(page, "Save")
+    expect(page.locator(".error")).to_contain_text("no slash or comma")
+    submit_dialog(page, "Save", Name="Ambush at the ford", Tags="Thaw #2?, Session 4")
     expect(page.locator("h1")).to_have_text("Ambush at the ford")
-    page.get_by_role("link", name="Thaw 1/2").click()
+    page.get_by_role("link", name="Thaw #2?").click()
     rows = page.locator(".listing > li")
     expect(rows).to_have_count(1)
     press(page, "Recap of this tag")
     expect(page.get_by_role("dialog")).to_contain_text(table.read("/recap")["text"])
     with page.expect_download() as saving:
         press(page, "Save as Markdown")
-    assert saving.value.path().read_text() == client.get("/v1/tags/Thaw 1%2F2/recap").json()["markdown"]
+    assert saving.value.path().read_text() == client.get("/v1/tags/Thaw %232%3F/recap").json()["markdown"]
     page.keyboard.press("Escape")
 
     page.get_by_text("Filters").click()

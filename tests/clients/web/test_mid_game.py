@@ -63,6 +63,10 @@ def test_a_move_is_what_its_form_shows(page, server, client):
     press(page, "Roll to act")
     expect(page.locator(".error")).to_have_text("Type what each die of 1d20 shows, or their total.")
     field(page, "The table's roll").fill("")
+    field(page, "The table's damage").fill("9")
+    press(page, "Roll to act")
+    expect(page.locator(".error")).to_have_text("A d8 has no 9. For the total, type =9.")
+    field(page, "The table's damage").fill("=9")
     expect(field(page, "Another skill")).to_have_value("Axe")
     move(table, page, "Roll to act")
     assert last(table, "action")["skill"] == "Axe"
@@ -115,6 +119,28 @@ def test_a_second_tap_does_nothing_even_if_the_first_was_answered_already(page, 
         expect(page.locator("[aria-busy]")).to_have_count(0)
         assert count_of(table, type) == 1
         page.clock.run_for(1000)
+
+
+def test_a_tap_meant_for_a_move_that_another_has_made_does_nothing(page, server, client):
+    table = Table(client, example("dragon"))
+    table.play("initiative", rolls={"Fighter": 1, "Archer": 1, "Priest": 1, "Wizard": 1, "Dragon": 20})
+    page.clock.install()
+    arrive(page, server, f"/play/{table.id}")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    field(page, "The table's roll").fill("17")
+    table.play("react", actor="Wizard")
+    expect(page.get_by_text("your 17 was not used")).to_be_visible()
+    button(page, "Roll to react").click(force=True)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    assert count_of(table, "reaction") == 1
+
+
+def test_a_player_without_dice_does_not_start_the_round_over_anothers(page, server, client):
+    table = Table(client, example("duel"))
+    arrive(page, server, key=table.token("player", "Knight"))
+    move(table, page, "Roll initiative")
+    expect(page.get_by_role("heading", name="Waiting for Orc to roll initiative")).to_be_visible()
+    assert count_of(table, "initiative") == 0
 
 
 def test_pressing_again_after_a_lost_answer_wounds_once(page, server, client):

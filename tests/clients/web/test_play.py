@@ -30,7 +30,8 @@ def test_a_gm_and_a_player_finish_a_contest_from_two_pages(new_page, server, cli
             expect(player.get_by_role("heading", name="Waiting for Orc")).to_be_visible()
             expect(player.locator("main button")).to_have_count(0)
         expect(spectator.locator("main button")).to_have_count(0)
-        move(table, gm if due["contestant"] == "c2" else player, labels[due["command"]])
+        is_gms = due["contestant"] == "c2" or due.get("entered")
+        move(table, gm if is_gms else player, labels[due["command"]])
 
     for page in (gm, player, spectator):
         expect(page.get_by_role("heading", name=f"Won by {state['outcome']['winner']}")).to_be_visible()

@@ -23,7 +23,7 @@ from upperhand.history.chain import hash_of, seal
 from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.evolve import FOLDS
 from upperhand.rules.luck.chance import Chance
-from upperhand.schemas.commands import Act, React, Reopen
+from upperhand.schemas.commands import Act, Adjust, React, Reopen
 from upperhand.schemas.events import Adjusted, ContestStarted, Event
 
 
@@ -106,6 +106,18 @@ def test_an_exchange_reads_as_plain_sentences():
         "Ann pays 2 BE for the effort.",
         "Ann wins the exchange by 8; Bob takes 12 damage to BE; Bob is out.",
         "The contest is won by Ann, as the last side standing.",
+    ]
+
+
+def test_those_who_get_one_condition_share_a_clause():
+    bless = {"name": "Bless", "targets": "all", "grants": {"name": "Blessed", "modifier": 2}}
+    chance = Chance("secret")
+    _, contest = start(resolved(two_sides({"aids": [bless], "count": 2}, order="opposed")), chance)
+    blessed, contest = decide(contest, Act(actor="c1", aid="Bless", targets=("c1", "c2")), chance)
+    healed, contest = decide(contest, Adjust(actor="Bob", heal={"BE": 3}), chance)
+    assert [event.text for event in narrate(blessed + healed, names_in(contest))] == [
+        "Ann 1 aids Ann 1 and Ann 2 with Bless; Ann 1 and Ann 2 get Blessed (+2 to rolls).",
+        "By the GM's word, Bob has nothing to heal.",
     ]
 
 

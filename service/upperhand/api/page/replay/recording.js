@@ -9,23 +9,36 @@ export class Recording {
   /** @type {Map<number, Api["Event"][]>} */
   #pages = new Map();
 
-  /** @param {string} path @param {Api["State"]} final @param {AbortSignal} signal */
-  constructor(path, final, signal) {
+  /** The last state that is known. @type {Api["State"]} */
+  final = /** @type {any} */ (null);
+  /** Whether that is the last that there is. If not, `refresh` finds it. */
+  isWhole = false;
+
+  /** @param {string} path @param {AbortSignal} signal */
+  constructor(path, signal) {
     this.path = path;
-    this.final = final;
     this.signal = signal;
     this.isTrial = isTrial(path);
   }
 
-  /** @param {string} path @param {AbortSignal} signal */
-  static async open(path, signal) {
-    return new Recording(path, await get(statePath(path), { signal }), signal);
+  /**
+   * A trial has to be played out to find its end, so a long one opens on its first page if `start` is there.
+   * @param {string} path @param {number} start @param {AbortSignal} signal
+   */
+  static async open(path, start, signal) {
+    const recording = new Recording(path, signal);
+    const isLong =
+      recording.isTrial && start < PAGE_EVENTS && (await recording.#page(0)).length === PAGE_EVENTS;
+    if (isLong) recording.final = await recording.stateAt(PAGE_EVENTS);
+    else await recording.refresh();
+    return recording;
   }
 
   /** Take in what has happened since. A sheet may have been hidden or shown, so the past is read again too. */
   async refresh() {
     this.final = await get(statePath(this.path), { signal: this.signal });
-    this.#pages = new Map();
+    this.isWhole = true;
+    if (!this.isTrial) this.#pages = new Map();
   }
 
   /** @param {number} seq @returns {Promise<Api["State"]>} */
@@ -49,7 +62,8 @@ export class Recording {
     let events = pages.get(number);
     if (!events) {
       const [after, path] = [number * PAGE_EVENTS, this.isTrial ? this.path : `${this.path}/events`];
-      events = await getEvents(path, after, after + PAGE_EVENTS, { signal: this.signal });
+      const query = this.isTrial ? { state: "false" } : {};
+      events = await getEvents(path, after, after + PAGE_EVENTS, { query, signal: this.signal });
     }
     pages.delete(number);
     pages.set(number, events);

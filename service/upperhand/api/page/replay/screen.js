@@ -31,7 +31,8 @@ const ADDRESS_MS = 300;
 
 /** @param {import("../core/address.js").Visit} visit */
 export async function replayScreen({ params: [source], query, signal }) {
-  const recording = await Recording.open(`/v1/${source}`, signal);
+  const start = Number(query.get("at")) || 1;
+  const recording = await Recording.open(`/v1/${source}`, start, signal);
   const { final } = recording;
   const [rolls, sheets, nearby] = [h("div.rolls"), h("div.stack.sheets"), h("ol.log")];
   const sentence = h("p.sentence", { "aria-live": "polite" });
@@ -75,26 +76,29 @@ export async function replayScreen({ params: [source], query, signal }) {
       return false;
     }
   };
-  const player = transport({ last: final.version, start: Number(query.get("at")) || 1, show, signal });
+  const player = transport({ last: final.version, start, show, signal });
   const curve = oddsCurve(recording, player);
   await player.moveTo(player.seq());
-  curve.load().catch(report);
 
   const [note, recap] = [h("span"), h("div")];
   const tell = () => {
     const { outcome, round } = recording.final;
-    fill(note, outcome ? `${outcomeText(outcome)}, in round ${round}` : "Still being played");
+    const going = recording.isWhole
+      ? "Still being played"
+      : "This is its start. Playing it out to find the end…";
+    fill(note, outcome ? `${outcomeText(outcome)}, in round ${round}` : going);
     note.className = outcome ? "" : "live";
     redraw(recap, outcome, () => outcome && panel("Recap", recapText(recording.path, signal)));
   };
   tell();
+  const refresh = async () => {
+    await recording.refresh();
+    tell();
+    await player.extend(recording.final.version);
+    curve.load().catch(report);
+  };
+  (recording.isWhole ? curve.load() : refresh()).catch(report);
   if (!recording.isTrial) {
-    const refresh = async () => {
-      await recording.refresh();
-      tell();
-      await player.extend(recording.final.version);
-      curve.load().catch(report);
-    };
     const onTrouble = (/** @type {Problem | null} */ problem) =>
       fill(trouble, problem && troubleNotice(problem));
     follow({ path: recording.path, signal, state: () => recording.final, refresh, onTrouble }).catch(report);
