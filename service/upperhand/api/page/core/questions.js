@@ -7,7 +7,7 @@ const RETRY_MS = 3000;
 
 export const COMPILING =
   "Compiling the kernel for this kind of fight. This is done once, and takes some seconds.";
-const NO_WORKER = "Waiting for a worker. One that has just been started compiles the kernel first.";
+const NO_WORKER = "Waiting for a worker, since none is running yet.";
 
 /**
  * `onWait` hears why the answer is slow.

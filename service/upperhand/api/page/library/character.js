@@ -38,7 +38,13 @@ export async function characterScreen({ params: [id], signal }) {
     history.append(
       ...items
         .reverse()
-        .map((event) => h("li", h("span", event.text), event.time && h("small", when(event.time)))),
+        .map((event) =>
+          h(
+            "li",
+            h("span", event.text),
+            h("small", `Event ${event.seq}`, event.time && ` · ${when(event.time)}`),
+          ),
+        ),
     );
     fill(earlier, after > 0 && button("Show earlier", () => readHistory(after, false)));
   }
