@@ -113,7 +113,7 @@ export async function replayScreen({ params: [source], query, signal }) {
           actions,
         )
       : await filedHead({ state: final, kicker: "Replay", note, signal }, actions),
-    await sceneTabs(source, signal),
+    sceneTabs(source, signal),
     trouble,
     h(
       "div.stack.wide",
