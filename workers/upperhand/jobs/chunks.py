@@ -20,6 +20,7 @@ from upperhand.store.core import records
 from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import SyncRedis
 from upperhand.store.core.scripts import Argument
+from upperhand.store.work.compiling import noting_compiling
 from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job, StoredPlan, count_field
 
 CACHED_PLANS = 8
@@ -62,9 +63,9 @@ def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) ->
         change_chunk(redis, job, chunk.number, share, lambda now, _: (close(now, "done"), writes))
         return
     if chunk.end is None:
-        played = play(stage, 0, stage.size, OPENING_SECONDS)
+        played = play(stage, 0, stage.size, OPENING_SECONDS, patience=share.slice_seconds)
     else:
-        played = play(stage, chunk.start, chunk.end, share.slice_seconds)
+        played = play(stage, chunk.start, chunk.end, share.slice_seconds, patience=share.slice_seconds)
 
     def settled(now: Ledger, _: Chunk) -> tuple[Ledger, list[RedisCommand]]:
         after = settle(
@@ -90,6 +91,8 @@ def _counting(
     ]
     if packed:
         writes.append(("HSET", job.key("counts"), *packed))
+    if played.awaits_kernel:
+        writes.append(noting_compiling())
     return writes
 
 

@@ -197,7 +197,7 @@ def _run_there(
     if output.trial is not None:
         tell(f"{path}/trials/{output.trial}", queued.seed)
         return
-    with progress_bar(LABEL) as show:
+    with progress_bar(LABEL, server.is_compiling) as show:
         done = server.follow(path, kind, lambda run: show(run.trials_done, run.trials))
     _deliver(done, output, said=queued.warnings)
 
