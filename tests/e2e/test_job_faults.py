@@ -7,6 +7,7 @@ import time
 import msgspec
 import pytest
 
+from tests.support.contests import example
 from tests.support.faults import LONG_CONTEST
 from tests.support.servers import Server, upperhand, wait_until
 from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job
@@ -92,6 +93,30 @@ def test_a_disturbed_job_ends_by_itself_with_the_same_result(victim, api, seed, 
 
     assert (disturbed["status"], disturbed["trials_done"]) == ("done", trials)
     assert disturbed["result"] == calm["result"]
+
+
+def test_an_adventure_and_a_coaching_outlive_their_workers(victim, api):
+    party, foes = LONG_CONTEST["sides"]
+    scenes = [{"name": name, "foes": foes["contestants"]} for name in ("Moot", "Appeal")]
+    adventure = {"party": party, "scenes": scenes, "stakes": "advantage", "max_rounds": 1000}
+    requests = {
+        "/v1/adventures": {"adventure": adventure, "trials": TRIALS // 3},
+        "/v1/coachings": {"contest": example("duel"), "range": True},
+    }
+
+    def submit_both():
+        return [
+            f"{path}/{api.post(path, json=body | {'seed': 1}).raise_for_status().json()['id']}"
+            for path, body in requests.items()
+        ]
+
+    calm = [read_when(api, path, over)["result"] for path in submit_both()]
+    paths = submit_both()
+    for path in paths:
+        play_past(api, path, 0)
+    strike(victim, "every worker")
+    assert all(calm)
+    assert [read_when(api, path, over)["result"] for path in paths] == calm
 
 
 def test_a_chunk_that_always_fails_ends_its_job_with_the_cause(victim, api):

@@ -9,7 +9,7 @@ from tests.support.contests import example
 from tests.support.generate_fights import any_adventure, any_whole_fight
 from tests.support.rules import as_json, refused
 from upperhand.analysis.coaching.coaching import plan_coaching
-from upperhand.analysis.coaching.habits import learning, tactics_of
+from upperhand.analysis.coaching.habits import Use, learning, tactics_of
 from upperhand.analysis.coaching.ideas import ideas_for
 from upperhand.analysis.coaching.pupils import pupils_of, with_tactics
 from upperhand.analysis.coaching.wording import sentence_of
@@ -23,6 +23,7 @@ from upperhand.rules.setup.mends import mended
 from upperhand.schemas.coachings import CoachingRequest
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.reviews import Edit
+from upperhand.schemas.setups import When
 
 BOUND = {"die": "1d20", "effort": "off"}
 AIMS = ("weakest", "strongest", "random")
@@ -189,6 +190,7 @@ def test_the_rates_are_those_of_plain_simulations_on_the_confirming_seed_and_onl
         result.after.win_rate,
     ]
     assert result.before.interval[1] < 0.45 < 0.9 < result.after.interval[0]
+    assert result.text.endswith("set die to 1d20, and effort_from to endurance.")
     assert without_tactics(result.contest) == without_tactics(setup)
     assert result.contest.sides[1] == setup.sides[1]
     assert mended(setup, result.edits) == result.contest
@@ -205,7 +207,8 @@ def test_a_changes_worth_is_what_is_lost_without_it():
 def test_where_the_terms_leave_no_choice_nothing_changes():
     result = coached(example("duel") | BOUND, side="orc", trials=500)
     assert (result.changes, result.edits, result.after) == ([], [], result.before)
-    assert "Orc wins" in result.text
+    assert "win rate of Orc" in result.text
+    assert "forbid" not in result.text
     with refused("side", "Knight, Orc"):
         coached(example("duel"), side="Elves")
 
@@ -217,6 +220,15 @@ def test_the_coach_climbs_from_no_wins_at_all():
     )
     assert (result.before.win_rate, result.after.win_rate > 0.9) == (0, True)
     assert as_json(result.edits[0].value) == {"plan": [{"use": "Maul"}]}
+
+
+def test_a_spell_that_is_freed_sooner_is_not_said_to_be_kept():
+    mage = fighter("Mage", 20, blow("Bolt", "4d8", uses=3), blow("Staff", "1d4"))
+    mage["tactics"] = {"plan": lines("Bolt", {"foes_at_least": 3})[0]}
+    setup = request(fight([mage], [fighter("Orc", 9, count=3)], **BOUND)).contest
+    (pupil,) = pupils_of(setup, resolved_of(setup), [0])
+    told = [sentence_of(pupil, Use("Bolt", When(foes_at_least=foes), "same", 0)) for foes in (2, 4)]
+    assert told == ["Use Bolt when 2 foes stand", "Keep Bolt until 4 foes stand"]
 
 
 def test_the_range_has_four_ways_to_play_each_with_its_set_up():
@@ -246,7 +258,7 @@ def test_in_an_adventure_the_spell_is_kept_for_the_last_scene():
     result = coached({"party": {"contestants": [mage]}, "scenes": scenes} | BOUND, trials=4_000)
     assert result.after.win_rate > result.before.win_rate + 0.3
     assert rate(result.adventure, 4_000, result.confirming_seed) == result.after.win_rate
-    assert "Fireball" in result.changes[0].text
+    assert result.changes[0].text.startswith("Keep Fireball")
     assert result.edits[0].path == ("party", "contestants", 0, "tactics")
 
 

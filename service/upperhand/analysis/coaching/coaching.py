@@ -1,6 +1,7 @@
 """A coaching: search, confirm on a fresh seed, and if asked, the range of what tactics can do."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec import convert
@@ -11,7 +12,7 @@ from upperhand.analysis.coaching.habits import Lessons, forgetting, tactics_of
 from upperhand.analysis.coaching.pupils import Pupil, pupils_of
 from upperhand.analysis.coaching.search import Search, by_sentence
 from upperhand.analysis.coaching.track import Purpose, Staged, Track, play
-from upperhand.analysis.coaching.wording import change_text
+from upperhand.analysis.coaching.wording import change_text, loopholes
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.study.studies import SEEDS, StudyPlan, percent, seed_of
@@ -106,7 +107,7 @@ class CoachingPlan(StudyPlan[Any, CoachingResult], kw_only=True):
             before=before,
             after=after,
             changes=sharp.changes,
-            text=self._text(before, after, sharp.changes, points),
+            text=self._text(before, after, sharp, points),
             confirming_seed=sharp.seed,
             range=points,
             warning=" ".join(round_limit_warnings(stalled, self.trials)) or None,
@@ -194,20 +195,21 @@ class CoachingPlan(StudyPlan[Any, CoachingResult], kw_only=True):
             any_down_rate=tally.details.any_down[self.side] / tally.trials,
         )
 
-    def _text(
-        self, before: Rate, after: Rate, changes: list[TacticChange], points: list[RangePoint] | None
-    ) -> str:
-        text = f"As written, {self.side_name} wins {percent(before.win_rate)}"
-        if changes:
-            text += f"; with sharp tactics, {percent(after.win_rate)}. What matters most: {changes[0].text}."
+    def _text(self, before: Rate, after: Rate, sharp: Confirmed, points: list[RangePoint] | None) -> str:
+        text = f"The win rate of {self.side_name} is {percent(before.win_rate)} as written"
+        if changes := sharp.changes:
+            text += f", and {percent(after.win_rate)} with sharp tactics."
+            text += f" What matters most: {changes[0].text}."
             if sum(change.worth for change in changes) < (after.win_rate - before.win_rate) / 2:
                 text += " The changes stand in for one another, so each alone is missed little."
         else:
             text += ", and the coach found nothing better."
         if points:
             _, _, foes, both = (percent(point.win_rate) for point in points)
-            text += f" Against sharp foes it wins {foes}, and with both sharp, {both}."
-        return text
+            text += f" It is {foes} against sharp foes, and {both} with both sharp."
+            if not points[2].changes:
+                text += " The coach found nothing better for the foes."
+        return text + loopholes(chain.from_iterable(sharp.lessons.values()))
 
 
 def plan_coaching(request: CoachingRequest, spare_seed: int) -> CoachingPlan:

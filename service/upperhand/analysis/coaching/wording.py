@@ -1,6 +1,6 @@
 """Habits as sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from upperhand.analysis.coaching.habits import NEVER, Focus, Habit, Setting, Use, lines_of
 from upperhand.analysis.coaching.pupils import Pupil
@@ -15,6 +15,7 @@ _PLACES = {
     "first": " before other attacks",
     "last": " only after other moves",
 }
+_TERMS_AGAINST = {"die": "die to 1d20", "effort_from": "effort_from to endurance"}
 
 
 def sentence_of(pupil: Pupil, habit: Habit) -> str:
@@ -26,6 +27,13 @@ def sentence_of(pupil: Pupil, habit: Habit) -> str:
 def change_text(sentence: str, who: Sequence[str], worth: float, goal: Goal) -> str:
     points = f"{100 * worth:+.{0 if abs(worth) >= 0.0995 else 1}f} points"
     return f"{sentence} ({names.listing(who)}): {points}{' on putting someone down' * (goal == 'down')}"
+
+
+def loopholes(habits: Iterable[Habit]) -> str:
+    """The terms that would forbid those of the habits that cost their makers nothing."""
+    fields = {name for each in habits if isinstance(each, Setting) for name, value in each.fields if value}
+    terms = [advice for name, advice in _TERMS_AGAINST.items() if name in fields]
+    return f" To forbid what comes free, set {', and '.join(terms)}." if terms else ""
 
 
 def _setting(pupil: Pupil, setting: Setting) -> str:
@@ -54,17 +62,24 @@ def _use(pupil: Pupil, use: Use) -> str:
         _target(when, is_self=isinstance(move, Aid) and move.to == "self"),
     )
     aim = f", picking {'at random' if use.aim == 'random' else f'the {use.aim}'}" if use.aim else ""
-    if use.place == "same" and use.move not in pupil.steady:
+    if use.place == "same" and use.move not in pupil.steady and not _is_sooner(pupil, use):
         if moments and not targets and not when.to_round:
             return f"Keep {use.move} until {moments}{aim}"
-        if when == When(target_is=when.target_is) and targets:
-            return f"Keep {use.move} for {when.target_is}{aim}"
+        if targets == f" on {when.target_is}" and not when.to_round:
+            return f"Keep {use.move} for {when.target_is}{moments and f', when {moments}'}{aim}"
     tests = targets + (f"{' and' if targets.startswith(' when') else ' when'} {moments}" if moments else "")
     if when.to_round:
         tests += " in round 1" if when.to_round == 1 else f" up to round {when.to_round}"
-    place = _PLACES[use.place]
+    place = " before attacking" if use.place == "first" and isinstance(move, Aid) else _PLACES[use.place]
     how = ",".join(filter(None, (tests, place))) or " whenever possible"
     return f"Use {use.move}{how}{aim}{_shut_out(pupil, use)}"
+
+
+def _is_sooner(pupil: Pupil, use: Use) -> bool:
+    """Whether it waits for less than the line that it replaces, and so keeps nothing back."""
+    was = When() if use.replaces is None else pupil.lines[use.replaces].when
+    waits = ((was.foes_at_least, use.when.foes_at_least), (was.from_round, use.when.from_round))
+    return any((new or 0) < (old or 0) for old, new in waits)
 
 
 def _shut_out(pupil: Pupil, use: Use) -> str:

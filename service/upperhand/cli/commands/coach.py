@@ -68,7 +68,7 @@ def _print(coaching: Coaching, result: CoachingResult) -> None:
         (name, percent(rate.win_rate), " to ".join(map(percent, rate.interval)), percent(rate.any_down_rate))
         for name, rate in rates.items()
     )
-    print_table((coaching.side, "Wins", "95 % interval", "Someone down"), rows)
+    print_table((coaching.side, "Wins", "95 % interval", "Someone ends down"), rows)
     _print_changes("Sharp players", result.changes)
     for point in result.range or ():
         if point.play == "sharp_foes":
