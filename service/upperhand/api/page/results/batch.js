@@ -7,6 +7,7 @@ import { get, getAll, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { capital, count, percent } from "../core/format.js";
 import { plainWords } from "../core/wording.js";
+import { asRequest, writtenIn } from "../simulate/written.js";
 import { panel, tint, warnings } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { fightButtons, runOf, runsOf, verdictBadge, verdictPanel } from "./fights.js";
@@ -125,8 +126,8 @@ function matchupView(batch, matchup, signal) {
   const source = `batches/${batch.id}/matchups/${matchup.index}`;
   const { notable } = matchup;
   const request = async () => {
-    const { contest, adventure, seed, trials } = await get(`/v1/${source}`);
-    return { name: [...name].slice(0, NAME_CHARS).join(""), contest, adventure, seed, trials };
+    const { seed, trials, ...holder } = await get(`/v1/${source}`);
+    return { name: [...name].slice(0, NAME_CHARS).join(""), ...asRequest(writtenIn(holder)), seed, trials };
   };
   const simulate = async () => {
     const body = await request();
