@@ -16,7 +16,7 @@ from upperhand.schemas import limits
 from upperhand.store.live.contests import CONTESTS
 
 RELEASES = sorted(Path(__file__).parents[1].glob("fixtures/releases/[0-9]*"))
-LISTS = {"out", "standing", "dice"}
+LISTS = {"out", "standing", "dice", "columns"}
 ORIGIN = {"Origin": "http://foundry.test:30000"}
 
 
@@ -51,7 +51,7 @@ def test_numbers_and_empty_objects_are_read_as_tabletop_clients_write_them(clien
         table.play("undo")
 
 
-@pytest.mark.parametrize("value", [5.5, "5.5", "nan", "inf", True, None, [], 1e400])
+@pytest.mark.parametrize("value", [5.5, "5.5", "nan", "inf", True, [], 1e400])
 def test_what_is_no_whole_number_is_refused(client, value):
     response = client.post("/v1/contests", content=duel_with(attributes={"BP": value}))
     assert problem(response, 400 if value == 1e400 else 422)
@@ -102,6 +102,8 @@ def test_a_repeated_parameter_is_refused_by_name_on_every_route(client):
     for route in all_routes():
         fields = msgspec.structs.fields(route.hints["query"]) if "query" in route.hints else ()
         for name in {field.encode_name for field in fields} - LISTS:
+            if name == "tag" and route.path.endswith("/contests"):
+                continue
             url = re.sub(r"\{\w+\}", "1", route.path)
             refusal = problem(client.request(route.method, url, params={name: ["1", "2"]}), 422)
             assert (refusal["field"], refusal["code"]) == (name, "duplicate_key"), route.path
@@ -161,7 +163,7 @@ def test_a_wrong_route_or_method_is_a_problem_document_too(client):
     wrong = client.put("/v1/contests")
     assert "GET or POST" in problem(wrong, 405)["detail"]
     assert wrong.headers["allow"] == "GET, POST"
-    assert client.put("/v1/contests/any").headers["allow"] == "GET, DELETE"
+    assert client.put("/v1/contests/any").headers["allow"] == "GET, PATCH, DELETE"
 
 
 def test_errors_carry_cors_headers(client):

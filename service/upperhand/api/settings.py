@@ -7,7 +7,7 @@ from upperhand.store.core.connection import redis_url
 from upperhand.store.core.settings import Setting, check_all
 
 REQUESTS_PER_MINUTE = 600_000
-OPEN_FEEDS = 4_000
+OPEN_FEEDS = 8_000
 OPEN_FEEDS_SETTING = Setting("UPPERHAND_OPEN_FEEDS", 1)
 
 

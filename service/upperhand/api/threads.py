@@ -1,7 +1,7 @@
 """The threads behind `asyncio.to_thread`, shared so that no caller's work stands in front of another's."""
 
 import asyncio
-from collections import deque
+import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -10,54 +10,43 @@ from typing import Any
 
 from litestar import Litestar
 
-from upperhand.store.access.shares import Holders, Pool, Resource, current_tab
+from upperhand.store.access.holders import Holders
+from upperhand.store.access.pools import Pool, Resource
+from upperhand.store.access.shares import current_holders
 from upperhand.store.core import settings
 
 THREADS = 10
+# The event loop waits this long for each busy thread, every time that it has touched a socket.
+SWITCH_SECONDS = 0.001
 _THREADS = Resource("threads", "too_much_at_once", settings.THREADS, THREADS)
 
 
 class SharedThreads(ThreadPoolExecutor):
-    """Each holder has a line of its own, and the lines take turns. Use it from the event loop alone."""
+    """Work whose request is cancelled before its turn is never run. Use this from the event loop alone."""
 
     def __init__(self) -> None:
         super().__init__(_THREADS.whole, thread_name_prefix="work")
         self._loop = asyncio.get_running_loop()
         self._pool = Pool(_THREADS)
-        self._lines: dict[Holders, deque[tuple[Future[Any], Callable[[], Any]]]] = {}
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        tab = current_tab.get()
-        future: Future[Any] = Future()
-        line = self._lines.setdefault(tab.holders if tab else (), deque())
-        line.append((future, partial(function, *args, **kwargs)))
-        self._start_next()
+        holders, future = current_holders(), Future[Any]()
+        work = partial(function, *args, **kwargs)
+        self._pool.join_line(holders, 1, partial(super().submit, self._run, holders, future, work))
         return future
-
-    def _start_next(self) -> None:
-        while (holders := next(filter(self._pool.has_room, self._lines), None)) is not None:
-            line = self._lines.pop(holders)
-            future, work = line.popleft()
-            if line:
-                self._lines[holders] = line
-            if future.set_running_or_notify_cancel():
-                self._pool.add(holders)
-                super().submit(self._run, holders, future, work)
 
     def _run(self, holders: Holders, future: Future[Any], work: Callable[[], Any]) -> None:
         try:
-            future.set_result(work())
+            if future.set_running_or_notify_cancel():
+                future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
         with suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(self._finished, holders)
-
-    def _finished(self, holders: Holders) -> None:
-        self._pool.give_back(holders)
-        self._start_next()
+            self._loop.call_soon_threadsafe(self._pool.give_back, holders)
 
 
 @asynccontextmanager
 async def sharing_threads(_: Litestar) -> AsyncIterator[None]:
+    sys.setswitchinterval(SWITCH_SECONDS)
     asyncio.get_running_loop().set_default_executor(SharedThreads())
     yield

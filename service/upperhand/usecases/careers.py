@@ -19,7 +19,7 @@ from upperhand.store.library.careers import Part
 from upperhand.store.library.characters import CHARACTERS
 from upperhand.store.live import contests
 from upperhand.usecases.context import CallContext
-from upperhand.usecases.histories import DECODED_TIMES, contest_history, first_event, standing_events
+from upperhand.usecases.histories import contest_history, first_event, standing_events
 
 # A longer log waits for the first reader of the record, and does not hold up the table.
 EVENTS_COUNTED_AT_ONCE = 5_000
@@ -28,7 +28,7 @@ EVENTS_COUNTED_AT_ONCE = 5_000
 async def record(call: CallContext, character_id: str, tag: str = "") -> CharacterRecord:
     entry = await CHARACTERS.entry(call.redis, call.workspace, character_id)
     stale = await careers.stale(call.redis, call.workspace, character_id)
-    await shares.take(shares.MEMORY, DECODED_TIMES * contests.BYTES_PER_READ if stale else 0)
+    await shares.take_to_decode(contests.BYTES_PER_READ if stale else 0)
     for contest_id in stale:
         await _recount(call, contest_id, [character_id])
     totals = await careers.totals(call.redis, call.workspace, character_id, tag)

@@ -65,7 +65,7 @@ async def fork_history(
     size = await log_bytes(past) * seq // past.latest.version
     await quota.require_room(call.redis, call.workspace, size)
     if seq > LONG_LOG_EVENTS:
-        await shares.take(shares.LONG_LOGS, waits=False)
+        await shares.take_long_log()
     await shares.take(shares.MEMORY, FORK_COPIES * size)
     contest = await state_at(past, at)
     warnings = [HAS_ENDED] if contest.outcome else []
@@ -98,19 +98,17 @@ async def import_export(
     call: CallContext, data: bytes, with_key: Callable[[object], CallContext] | None = None
 ) -> Encoded[Step]:
     """An export may hold an idempotency key, known only once it is read. `with_key` gives it to the call."""
-    is_long = len(data) > LONG_LOG_BYTES
-    if is_long:
-        await shares.take(shares.LONG_LOGS, waits=False)
+    if len(data) > LONG_LOG_BYTES:
+        await shares.take_long_log()
     log = await asyncio.to_thread(open_log, data)
     if with_key and log.idempotency_key is not None:
         call = with_key(log.idempotency_key)
     await recall(call.redis, call.once)
-    await quota.require_room(call.redis, call.workspace, len(data))
+    await quota.require_room(call.redis, call.workspace, 0)
     checking = _Checking(log)
     contest = await asyncio.to_thread(checking.go_on)
     if contest is None:
-        if not is_long:
-            await shares.take(shares.LONG_LOGS, waits=False)
+        await shares.take_long_log()
         contest = await checking.finish()
     source = log.id if log.id and log.id.isprintable() else "an import"
     is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)

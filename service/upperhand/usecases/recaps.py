@@ -19,7 +19,7 @@ from upperhand.store.library.careers import counted_once
 from upperhand.store.live.filing import tagged_key
 from upperhand.usecases.careers import stored_in
 from upperhand.usecases.context import CallContext
-from upperhand.usecases.histories import DECODED_TIMES, History, contest_history, first_event, standing_events
+from upperhand.usecases.histories import History, contest_history, first_event, standing_events
 
 
 class _Tagged(NamedTuple):
@@ -37,7 +37,7 @@ async def recap(past: History) -> Recap:
 async def tag_recap(call: CallContext, tag: str) -> TagRecap:
     """The latest contests with this tag, as many as the limits allow. A fight is told once."""
     key = tagged_key(call.workspace, tag)
-    await shares.take(shares.MEMORY, DECODED_TIMES * PAGE_BYTES)
+    await shares.take_to_decode(PAGE_BYTES)
     newest: Any = await call.redis.zrevrange(key, 0, RECAP_CONTESTS - 1)
     unread, room = await call.redis.zcard(key), limits.EVENTS_PER_CONTEST
     families: defaultdict[str, list[_Tagged]] = defaultdict(list)

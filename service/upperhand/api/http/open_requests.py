@@ -12,7 +12,9 @@ from upperhand.api.http.calls import services_of
 from upperhand.api.http.tabs import until_disconnected
 from upperhand.api.settings import OPEN_FEEDS, OPEN_FEEDS_SETTING
 from upperhand.schemas.access import Caller
-from upperhand.store.access.shares import Holders, Pool, Resource, current_tab, holders_of
+from upperhand.store.access.holders import Holders, holders_of
+from upperhand.store.access.pools import Pool, Resource
+from upperhand.store.access.shares import current_holders
 
 # However few there are, a table can be followed.
 FEEDS = Resource("feeds and long polls open", "too_many_feeds", OPEN_FEEDS_SETTING, OPEN_FEEDS, least=8)
@@ -65,5 +67,4 @@ def open_requests_of(app: Litestar) -> OpenRequests:
 
 
 def _holders(caller: Caller) -> Holders:
-    tab = current_tab.get()
-    return holders_of(caller, tab.contest_id if tab else None)
+    return current_holders() or holders_of(caller)

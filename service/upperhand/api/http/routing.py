@@ -29,10 +29,11 @@ from upperhand.formats.decoding import convert
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.store.access import shares
+from upperhand.store.access.holders import holders_of
 from upperhand.store.core.commit import AlreadyDone, recall
 from upperhand.store.core.connection import is_away
 from upperhand.usecases.answers import Encoded, Value, encoded
-from upperhand.usecases.histories import DECODED_TIMES
+from upperhand.usecases.forks import LONG_LOG_BYTES
 from upperhand.usecases.receipts import first_answer
 
 __all__ = ["Allow", "Call", "Encoded", "Route", "Value", "encoded", "route"]
@@ -114,8 +115,7 @@ class Route:
         arguments = self._arguments(request, query)
         key_in_body = None
         if "body" in self.hints:
-            await self._take_memory(request)
-            data = await read_bytes(request, self.body_bytes)
+            data = await self._read_body(request)
             arguments["body"], key_in_body = await decode_body(data, self.hints["body"])
         if self.writes and self.method == "POST":
             call.once = once_for(call, arguments.get("body"), key_in_body)
@@ -136,16 +136,20 @@ class Route:
             await recall(call.redis, call.once)
             raise
 
-    async def _take_memory(self, request: HttpRequest) -> None:
-        """Before the body is read. One that does not state its length counts as the longest."""
-        stated = header(request, b"content-length")
-        size = int(stated) if stated else self.body_bytes if header(request, b"transfer-encoding") else 0
-        if size > self.body_bytes:
-            return
-        if self.takes_log:
-            await shares.take(shares.MEMORY, LOG_COPIES * size, waits=False, code="too_many_logs")
-        elif DECODED_TIMES * size >= shares.FREE_BYTES:
-            await shares.take(shares.MEMORY, DECODED_TIMES * size)
+    async def _read_body(self, request: HttpRequest) -> bytes:
+        """Its memory is taken first. Until it is read, one that states no length counts as the longest."""
+        copies = LOG_COPIES if self.takes_log else shares.DECODED_TIMES
+        if header(request, b"transfer-encoding"):
+            await shares.take(shares.MEMORY, copies * self.body_bytes)
+            data = await read_bytes(request, self.body_bytes)
+            shares.keep_only(shares.MEMORY, copies * len(data))
+            return data
+        size = int(header(request, b"content-length") or 0)
+        if size <= self.body_bytes:
+            if self.takes_log and size > LONG_LOG_BYTES:
+                await shares.take_long_log()
+            await shares.take(shares.MEMORY, copies * size)
+        return await read_bytes(request, self.body_bytes)
 
     async def _admit(self, request: HttpRequest, query_tokens: list[str]) -> Call:
         services = services_of(request.app)
@@ -160,7 +164,7 @@ class Route:
         contest_id = request.path_params.get("contest_id")
         auth.authorize(caller, self.allow, contest_id, writes=self.writes)
         if tab := shares.current_tab.get():
-            tab.caller, tab.contest_id = caller, contest_id
+            tab.open_for(holders_of(caller, contest_id))
         return Call(request, services.redis, caller, bearer)
 
     def _arguments(self, request: HttpRequest, query: dict[str, list[str]]) -> dict[str, Any]:
@@ -203,9 +207,10 @@ def route(
     """Declare a route.
 
     `writes` is false for a POST that only computes, which read-only keys may then call. `when_away` answers
-    in place of the 503 when Redis is away. A route that `takes_log` never waits for memory, and stops when
-    its caller hangs up, though it writes. The rest is for OpenAPI: the media types that an upload `accepts`,
-    the JSON `answer` and other `media` of a function that returns a `Response`, and `examples` of the body.
+    in place of the 503 when Redis is away. A route that `takes_log` counts a large body as a long log, and
+    stops when its caller hangs up, though it writes. The rest is for OpenAPI: the media types that an upload
+    `accepts`, the JSON `answer` and other `media` of a function that returns a `Response`, and `examples` of
+    the body.
     """
 
     def declare(function: Handler) -> Route:

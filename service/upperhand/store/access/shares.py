@@ -1,148 +1,31 @@
-"""What one API process has to give, and how much of it one token, contest or workspace may hold.
+"""What one API process has to give, and how a request takes its share of that.
 
 Work states its cost and `take`s that before it starts. What a request has taken is given back when its
 answer has been sent. A call from Python has no `Tab`, and takes nothing.
 """
 
 import asyncio
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
-from upperhand.schemas.access import Caller
-from upperhand.schemas.errors import TooOften
+from upperhand.store.access.holders import Holders
+from upperhand.store.access.pools import Pool, Resource
 from upperhand.store.core import settings
-from upperhand.store.core.settings import Setting
 
-WORKSPACE_PERCENT = 50
-CONTEST_PERCENT = 35
-SPECTATORS_PERCENT = 25
-TOKEN_PERCENT = 15
-
+OPEN_REQUESTS = 10_000
 WORK_BYTES = 384 * 2**20
 QUESTIONS_AT_ONCE = 64
 LONG_LOGS_AT_ONCE = 6
-WAITING_REQUESTS = 4_000
-TURN_SECONDS = 30
+TURN_SECONDS = 60
 # Less is not counted, so ordinary play never waits behind heavy work.
-FREE_BYTES = 2**20
+FREE_BYTES = 256 * 2**10
+# JSON takes about so many times its length once it is read, decoded and written again.
+DECODED_TIMES = 8
 
-
-class Level(NamedTuple):
-    """A kind of holder. `who` begins a sentence that says what it may have."""
-
-    who: str
-    setting: Setting
-    usual_percent: int
-
-    def part_of(self, whole: int) -> int:
-        return whole * self.setting.value_or(self.usual_percent) // 100
-
-
-TOKEN = Level("one token", settings.TOKEN_PERCENT, TOKEN_PERCENT)
-SPECTATORS = Level("one contest's spectators", settings.SPECTATORS_PERCENT, SPECTATORS_PERCENT)
-CONTEST = Level("one contest's tokens", settings.CONTEST_PERCENT, CONTEST_PERCENT)
-KEY = Level("one key", settings.CONTEST_PERCENT, CONTEST_PERCENT)
-WORKSPACE = Level("one workspace", settings.WORKSPACE_PERCENT, WORKSPACE_PERCENT)
-
-# All whose shares a request draws on, the narrowest first.
-Holders = tuple[tuple[Level, str], ...]
-
-
-def holders_of(caller: Caller, contest_id: str | None = None) -> Holders:
-    """A key has a share for each contest and one for all else, so its bulk work leaves its tables alone."""
-    workspace = WORKSPACE, caller.workspace
-    if caller.contest is None:
-        return (KEY, f"{caller.id}/{contest_id}"), workspace
-    audience = [(SPECTATORS, caller.contest)] if caller.role == "spectator" else []
-    return (TOKEN, caller.id), *audience, (CONTEST, caller.contest), workspace
-
-
-@dataclass(frozen=True)
-class Resource:
-    """`words` follow an amount, counted in `unit`s. No share is smaller than `least`."""
-
-    words: str
-    code: str
-    setting: Setting
-    usual: int
-    unit: int = 1
-    least: int = 1
-
-    @property
-    def whole(self) -> int:
-        return self.setting.value_or(self.usual // self.unit) * self.unit
-
-
+REQUESTS = Resource("requests open", "too_much_at_once", settings.OPEN_REQUESTS, OPEN_REQUESTS)
 MEMORY = Resource("MiB of work in hand", "too_much_at_once", settings.WORK_MIB, WORK_BYTES, unit=2**20)
 QUESTIONS = Resource("questions with the workers", "too_many_jobs", settings.QUESTIONS, QUESTIONS_AT_ONCE)
 LONG_LOGS = Resource("long logs in hand", "too_many_logs", settings.LONG_LOGS, LONG_LOGS_AT_ONCE)
-LINE = Resource("requests waiting", "too_much_at_once", settings.WAITING_REQUESTS, WAITING_REQUESTS)
-
-
-class Pool:
-    """Who holds how much of one resource."""
-
-    def __init__(self, resource: Resource, whole: int | None = None) -> None:
-        self._resource = resource
-        self._whole = resource.whole if whole is None else whole
-        levels = (TOKEN, SPECTATORS, CONTEST, KEY, WORKSPACE)
-        self._most = {level: max(resource.least, level.part_of(self._whole)) for level in levels}
-        for level in (TOKEN, KEY):
-            self._most[level] = min(self._most[level], max(level.part_of(self._whole), -(-self._whole // 2)))
-        self._held: Counter[tuple[Level, str]] = Counter()
-        self._taken = 0
-        self._waiting: dict[asyncio.Future[None], tuple[Holders, int]] = {}
-
-    def capped(self, holders: Holders, amount: int) -> int:
-        """Work that is larger than its caller's share takes all of that share, and so runs alone."""
-        return min(amount, self._whole, *(self._most[level] for level, _ in holders))
-
-    def has_room(self, holders: Holders, amount: int = 1) -> bool:
-        return self._taken + amount <= self._whole and self._full(holders, amount) is None
-
-    def refusal(self, holders: Holders, amount: int = 1, code: str | None = None) -> TooOften:
-        resource, level = self._resource, self._full(holders, amount)
-        who, most = (level.who, self._most[level]) if level else ("this server", self._whole)
-        return TooOften(
-            f"{who} may have {most // resource.unit:,} {resource.words}, and this would be more; "
-            f"try again when some are over, or raise {resource.setting.variable}",
-            code=code or resource.code,
-        )
-
-    def add(self, holders: Holders, amount: int = 1) -> None:
-        self._taken += amount
-        for holder in holders:
-            self._held[holder] += amount
-            if not self._held[holder]:
-                del self._held[holder]
-
-    def give_back(self, holders: Holders, amount: int = 1) -> None:
-        self.add(holders, -amount)
-        for turn, wanted in self._waiting.items():
-            if not turn.done() and self.has_room(*wanted):
-                self.add(*wanted)
-                turn.set_result(None)
-
-    async def add_in_turn(self, holders: Holders, amount: int, seconds: float) -> None:
-        turn = asyncio.get_running_loop().create_future()
-        self._waiting[turn] = holders, amount
-        try:
-            await asyncio.wait([turn], timeout=seconds)
-        except asyncio.CancelledError:
-            if turn.done():
-                self.give_back(holders, amount)
-            raise
-        finally:
-            del self._waiting[turn]
-        if not turn.done():
-            raise self.refusal(holders, amount)
-
-    def _full(self, holders: Holders, amount: int) -> Level | None:
-        return next((each[0] for each in holders if self._held[each] + amount > self._most[each[0]]), None)
 
 
 class Pools(dict[Resource, Pool]):
@@ -151,55 +34,95 @@ class Pools(dict[Resource, Pool]):
 
 
 class Tab:
-    """What one request holds. `caller` is set once the key is known."""
+    """What one request holds, and for whom. It has no `holders` until its key is known."""
 
-    __slots__ = ("_pools", "_taken", "caller", "contest_id")
+    __slots__ = ("_pools", "_taken", "holders")
 
     def __init__(self, pools: Pools) -> None:
         self._pools = pools
         self._taken: dict[Resource, int] = {}
-        self.caller: Caller | None = None
-        self.contest_id: str | None = None
+        self.holders: Holders = ()
 
-    @property
-    def holders(self) -> Holders:
-        return holders_of(self.caller, self.contest_id) if self.caller else ()
+    def open_for(self, holders: Holders) -> None:
+        """Count the request itself, which bounds the lines and all that is too small to be counted."""
+        pool, self.holders = self._pools[REQUESTS], holders
+        if not pool.has_room(holders):
+            raise pool.refusal(holders)
+        pool.add(holders)
+        self._taken[REQUESTS] = 1
+
+    def holds(self, resource: Resource) -> bool:
+        return resource in self._taken
 
     async def take(self, resource: Resource, amount: int, waits: bool, code: str | None) -> None:
         pool, holders, held = self._pools[resource], self.holders, self._taken.get(resource, 0)
         amount = pool.capped(holders, held + amount) - held
-        # Two that each waited for what the other holds would both wait in vain.
-        if pool.has_room(holders, amount) or (waits and held):
+        # One that holds some never waits for more: two that waited for each other would wait in vain.
+        if waits and not held:
+            await self._in_turn(pool, amount)
+        elif waits or pool.has_room(holders, amount):
             pool.add(holders, amount)
-        elif waits:
-            with self._in_line():
-                await pool.add_in_turn(holders, amount, settings.TURN_SECONDS.value_or(TURN_SECONDS))
         else:
             raise pool.refusal(holders, amount, code)
         self._taken[resource] = held + amount
+
+    def keep_only(self, resource: Resource, amount: int) -> None:
+        if (spare := self._taken.get(resource, 0) - amount) > 0:
+            self._taken[resource] = amount
+            self._pools[resource].give_back(self.holders, spare)
 
     def close(self) -> None:
         while self._taken:
             resource, amount = self._taken.popitem()
             self._pools[resource].give_back(self.holders, amount)
 
-    @contextmanager
-    def _in_line(self) -> Iterator[None]:
-        line, holders = self._pools[LINE], self.holders
-        if not line.has_room(holders):
-            raise line.refusal(holders)
-        line.add(holders)
+    async def _in_turn(self, pool: Pool, amount: int) -> None:
+        granted = asyncio.get_running_loop().create_future()
+        turn = partial(granted.set_result, None)
+        pool.join_line(self.holders, amount, turn)
+        if granted.done():
+            return
         try:
-            yield
-        finally:
-            line.give_back(holders)
+            await asyncio.wait([granted], timeout=settings.TURN_SECONDS.value_or(TURN_SECONDS))
+            if not granted.done():
+                raise pool.refusal(self.holders, amount)
+        except BaseException:
+            if granted.done():
+                pool.give_back(self.holders, amount)
+            else:
+                pool.leave_line(self.holders, turn)
+            raise
 
 
 current_tab: ContextVar[Tab | None] = ContextVar("current_tab", default=None)
 
 
+def current_holders() -> Holders:
+    tab = current_tab.get()
+    return tab.holders if tab else ()
+
+
 async def take(resource: Resource, amount: int = 1, *, waits: bool = True, code: str | None = None) -> None:
     """Hold `amount` to the end of this request. With no room it `waits` for its turn, or is refused."""
-    tab = current_tab.get()
-    if tab and (resource is not MEMORY or amount >= FREE_BYTES):
+    if _is_counted(resource, amount) and (tab := current_tab.get()):
         await tab.take(resource, amount, waits, code)
+
+
+def _is_counted(resource: Resource, amount: int) -> bool:
+    return resource is not MEMORY or amount >= FREE_BYTES
+
+
+async def take_to_decode(json_bytes: int) -> None:
+    await take(MEMORY, DECODED_TIMES * json_bytes)
+
+
+async def take_long_log() -> None:
+    """A request has one log, however often it finds that the log is long."""
+    if (tab := current_tab.get()) and not tab.holds(LONG_LOGS):
+        await take(LONG_LOGS, waits=False)
+
+
+def keep_only(resource: Resource, amount: int) -> None:
+    """For a cost that has turned out lower than was taken."""
+    if tab := current_tab.get():
+        tab.keep_only(resource, amount if _is_counted(resource, amount) else 0)

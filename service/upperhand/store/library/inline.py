@@ -18,10 +18,12 @@ from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
+from upperhand.store.access import shares
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.library import characters, worlds
 
 STORED_CHARACTERS_PER_REQUEST = 4 * limits.CONTESTANTS
+USUAL_CHARACTER_BYTES = 2_000
 
 # Lists of contestants, each under its path in the request.
 Casts = Mapping[str, Sequence[Contestant]]
@@ -93,6 +95,7 @@ def _references(casts: Casts) -> Iterator[tuple[str, str, Contestant]]:
 
 async def _load(redis: AsyncRedis, workspace: str, casts: Casts) -> dict[str, Character]:
     stored: dict[str, Character] = {}
+    await shares.take_to_decode(USUAL_CHARACTER_BYTES * len({each for _, each, _ in _references(casts)}))
     for count, (field, character_id, contestant) in enumerate(_references(casts)):
         if count == STORED_CHARACTERS_PER_REQUEST:
             raise Invalid(f"a request names at most {count:,} stored characters; use fewer", field=field)

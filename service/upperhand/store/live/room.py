@@ -1,7 +1,7 @@
 """A contest's share of its workspace's storage, so that no table's tokens can fill it for the others."""
 
 from upperhand.schemas.access import Caller
-from upperhand.store.access.shares import CONTEST, TOKEN
+from upperhand.store.access.holders import CONTEST, TOKEN
 from upperhand.store.core import quota, settings
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.core.quota import StorageFull

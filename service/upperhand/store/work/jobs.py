@@ -106,8 +106,8 @@ class JobCatalogue(Catalogue):
 
 async def compute(redis: AsyncRedis, workspace: str, plan: JobPlan[Any, Result]) -> Result:
     """Have the workers answer a question now, and keep nothing. Raises `Unavailable` if they cannot."""
-    await require_worker(redis)
     await shares.take(shares.QUESTIONS)
+    await require_worker(redis)
     job = Job(workspace, QUESTION, names.new_id())
     opened = asyncio.create_task(
         commit(redis, opening(redis, job, plan), expect=[_has_room(job)], room=Room.UNCOUNTED)
@@ -151,14 +151,14 @@ async def read_record(redis: AsyncRedis, job: Job, kind: type[Kept]) -> Kept:
 
 
 async def read_plan(redis: AsyncRedis, job: Job, kind: type[AnyPlan]) -> AnyPlan:
-    stored = records.unpack(await _read(redis, job, "plan"), StoredPlan)
+    stored = records.unpack(await _read_large(redis, job, "plan"), StoredPlan)
     plan: AnyPlan = msgspec.json.decode(stored.fields, type=kind)
     return plan
 
 
 async def read_result(redis: AsyncRedis, job: Job, kind: type[Result]) -> Result:
     """The result of a job that is `done`."""
-    return records.unpack(await _read(redis, job, "result"), kind)
+    return records.unpack(await _read_large(redis, job, "result"), kind)
 
 
 async def read_counts(
@@ -238,6 +238,11 @@ async def _read(redis: AsyncRedis, job: Job, part: str) -> bytes | str:
     if data is None:
         raise _not_found(job)
     return data
+
+
+async def _read_large(redis: AsyncRedis, job: Job, part: str) -> bytes | str:
+    await shares.take_to_decode(await redis.strlen(job.key(part)))
+    return await _read(redis, job, part)
 
 
 def _not_found(job: Job) -> NotFound:

@@ -5,6 +5,7 @@ import asyncio
 from upperhand.analysis.study.batches import BatchPlan, Totals
 from upperhand.analysis.study.subjects import SubjectTally
 from upperhand.schemas.jobs import Progress
+from upperhand.store.access import shares
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work.job_records import Job
 from upperhand.store.work.jobs import JobCatalogue, read_counts
@@ -22,6 +23,8 @@ async def read_tallies(
     redis: AsyncRedis, job: Job, plan: BatchPlan, progress: Progress, wanted: range
 ) -> list[SubjectTally | None]:
     """What is counted so far of the `wanted` match-ups, over all stages."""
+    size = await redis.memory_usage(job.key("counts")) or 0
+    await shares.take_to_decode(size if progress.stage else size * len(wanted) // plan.grid.size)
     if progress.stage == 0:
         return await _read_stage(redis, job, plan, 0, wanted)
     # A match-up's place in a later stage depends on which others were still open.
