@@ -6,25 +6,39 @@ import os
 import statistics
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import NamedTuple
 
 import httpx
 import msgspec
+import psutil
 import uvloop
 from litestar import Litestar, post
 from redis.asyncio import Redis
 
 from benchmarks.harness import EXAMPLES, Report, serving
+from benchmarks.released import released_path, released_sources
 from tests.support.servers import Server, environment, free_port, running, wait_until
+from upperhand.store.core.batching import Batcher
+from upperhand.store.core.connection import connect_async
+from upperhand.store.core.scripts import Script
 
 CLIENTS = 50
 LONG_EVENTS = 10_000
 
-APPEND = """
+PLAIN, BATCHING, OURS = "a bare handler that does not batch", "a bare handler that batches", "this release"
+
+APPEND = Script("""
 local version = redis.call('XLEN', KEYS[1])
 redis.call('XADD', KEYS[1], (version + 1) .. '-0', 'event', ARGV[1])
 return version + 1
+""")
+RELEASED_API = """
+import runpy, socket
+sys.argv[1:] = [str(socket.create_server(("127.0.0.1", {port})).detach())]
+runpy.run_module("upperhand.cli.launcher.api_process", run_name="__main__")
 """
 
 
@@ -34,27 +48,64 @@ class BareCommand(msgspec.Struct):
     expected_version: int | None = None
 
 
-def bare_app() -> Litestar:
+def _bare_app(redis: Redis | Batcher) -> Litestar:
     """The yardstick: no key, rules, hash or log. It reads a command and makes one Lua append."""
-    append = Redis.from_url(os.environ["UPPERHAND_REDIS_URL"]).register_script(APPEND)
 
     @post("/v1/contests/{contest_id:str}/commands", status_code=200)
     async def send_command(contest_id: str, data: BareCommand) -> dict[str, int]:
-        return {"version": await append([f"bare:{contest_id}"], [msgspec.json.encode(data)])}
+        return {"version": await APPEND(redis, [f"bare:{contest_id}"], [msgspec.json.encode(data)])}
 
     return Litestar([send_command], openapi_config=None)
 
 
+def plain_app() -> Litestar:
+    return _bare_app(Redis.from_url(os.environ["UPPERHAND_REDIS_URL"]))
+
+
+def batching_app() -> Litestar:
+    return _bare_app(Batcher(connect_async(os.environ["UPPERHAND_REDIS_URL"])))
+
+
+class Rival(NamedTuple):
+    port: int
+    process: psutil.Process
+
+
 @contextmanager
-def bare_server(server: Server) -> Iterator[int]:
-    """The bare handler under the same uvicorn, on the server's own Redis. Yields its port."""
+def _rival(server: Server, port: int, argv: list[object]) -> Iterator[Rival]:
+    """Another API on the server's own Redis."""
+    metrics = server.home / f"metrics-{port}"
+    metrics.mkdir()
+    env = environment(
+        UPPERHAND_REDIS_URL=server.redis_url,
+        UPPERHAND_API_KEY=server.key,
+        PROMETHEUS_MULTIPROC_DIR=str(metrics),
+    )
+
+    def answers() -> bool:
+        with suppress(httpx.TransportError), server.client(base_url=f"http://127.0.0.1:{port}") as client:
+            return bool(client.get("/healthz"))
+        return False
+
+    with running([sys.executable, *argv], server.home / f"rival-{port}.log", env) as process:
+        wait_until(answers, what="a rival")
+        yield Rival(port, psutil.Process(process.pid))
+
+
+def bare_server(server: Server, factory: str) -> AbstractContextManager[Rival]:
     port = free_port()
-    argv = [sys.executable, "-m", "uvicorn", "--factory", "benchmarks.live:bare_app", "--port", port]
-    argv += ["--app-dir", EXAMPLES.parent, "--no-access-log"]
-    log = server.home / "bare.log"
-    with running(argv, log, environment(UPPERHAND_REDIS_URL=server.redis_url)):
-        wait_until(lambda: "Uvicorn running" in log.read_text(), what="the bare handler")
-        yield port
+    options = ["--port", port, "--app-dir", EXAMPLES.parent, "--no-access-log"]
+    return _rival(server, port, ["-m", "uvicorn", "--factory", f"benchmarks.live:{factory}", *options])
+
+
+@contextmanager
+def released_server(server: Server) -> Iterator[Rival]:
+    port = free_port()
+    with (
+        released_sources() as folders,
+        _rival(server, port, ["-c", released_path(folders) + RELEASED_API.format(port=port)]) as rival,
+    ):
+        yield rival
 
 
 def long_duel(**changes: object) -> dict[str, object]:
@@ -100,29 +151,45 @@ async def send_all(port: int, key: str, url: str, script: list[bytes]) -> list[f
     return seconds
 
 
-def commands_a_second(port: int, key: str, urls: list[str], script: list[bytes]) -> float:
+def seconds_to_send(port: int, key: str, urls: list[str], script: list[bytes]) -> float:
     async def all_clients() -> None:
         await asyncio.gather(*(send_all(port, key, url, script) for url in urls))
 
     began = time.perf_counter()
     uvloop.run(all_clients())
-    return len(urls) * len(script) / (time.perf_counter() - began)
+    return time.perf_counter() - began
 
 
 def throughput(report: Report, server: Server, client: httpx.Client) -> None:
-    """Many short turns, all of them counted, so that a change in the machine's speed touches both alike."""
+    """Many short turns, all of them counted, so that a change in the machine's speed touches all alike."""
     script = record_script(client, 20 if report.quick else 60)
-    turns = []
-    with bare_server(server) as bare_port:
-        for _ in range(1 if report.quick else 16):
-            urls = [create(client, long_duel()) for _ in range(CLIENTS)]
-            turns.append(
-                [commands_a_second(port, server.key, urls, script) for port in (bare_port, server.port)]
-            )
-    bare, ours = map(statistics.harmonic_mean, zip(*turns, strict=True))
-    report.figure(f"Bare Litestar handler with one Lua append, {CLIENTS} clients", bare, "requests/s")
-    report.figure(f"Initiative, act and react in {CLIENTS} duels at once", ours, "commands/s")
-    report.figure("Commands against the bare handler", 100 * ours / bare, "%", at_least=50)
+    turns, seconds, cpu_seconds = 1 if report.quick else 8, defaultdict(float), defaultdict(float)
+    with ExitStack() as stack:
+        rivals = {
+            PLAIN: stack.enter_context(bare_server(server, "plain_app")),
+            BATCHING: stack.enter_context(bare_server(server, "batching_app")),
+            "0.1.0": stack.enter_context(released_server(server)),
+            OURS: Rival(server.port, server.processes("api")[0]),
+        }
+        for _ in range(turns):
+            for name, (port, process) in rivals.items():
+                with server.client(base_url=f"http://127.0.0.1:{port}") as own:
+                    is_bare = name in (PLAIN, BATCHING)
+                    urls = [
+                        f"/v1/contests/{n}" if is_bare else create(own, long_duel()) for n in range(CLIENTS)
+                    ]
+                began = sum(process.cpu_times()[:2])
+                seconds[name] += seconds_to_send(port, server.key, urls, script)
+                cpu_seconds[name] += sum(process.cpu_times()[:2]) - began
+    commands = turns * CLIENTS * len(script)
+    report.note(f"Initiative, act and react in {CLIENTS} duels at once; a bare handler makes one Lua append")
+    for name in rivals:
+        report.figure(name.capitalize(), commands / seconds[name], "a second")
+        report.figure("  its processor time for each", 1e6 * cpu_seconds[name] / commands, "\N{MICRO SIGN}s")
+    for bare in (BATCHING, PLAIN):
+        report.figure(f"0.1.0, of {bare}", 100 * seconds[bare] / seconds["0.1.0"], "%")
+        report.figure(f"This release, of {bare}", 100 * seconds[bare] / seconds[OURS], "%", at_least=50)
+    report.figure("This release against 0.1.0", seconds["0.1.0"] / seconds[OURS], "times")
 
 
 def cost_by_length(report: Report, server: Server, client: httpx.Client) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import httpx
 
 from benchmarks.harness import Report, serving
+from tests.e2e import test_limits
 from tests.support.contests import Table, bearer, example
 from tests.support.faults import LONG_CONTEST
 from tests.support.loads import (
@@ -24,8 +25,10 @@ from tests.support.loads import (
 )
 from tests.support.servers import Server, wait_until
 from upperhand.cli.launcher.unix import allow_open_files
+from upperhand.schemas import limits
 
 MB = 10**6
+ENDLESS = LONG_CONTEST | {"sides": [{"contestants": [{"count": 10}]}] * 2}
 
 
 def _cpu_seconds(server: Server, role: str) -> float:
@@ -132,8 +135,7 @@ def petitions(report: Report, server: Server, client: httpx.Client) -> None:
 
 def forks(report: Report, server: Server, client: httpx.Client) -> None:
     """A GM's token forks a contest of 18,000 events 20 times, in a workspace that may store 128 MiB"""
-    crowd = {"contestants": [{"count": 10}]}
-    table = played_to(client, LONG_CONTEST | {"sides": [crowd, crowd]}, 18_000)
+    table = played_to(client, ENDLESS, 18_000)
     gm = bearer(table.token("gm"))
     with server.redis() as redis, _watched(report, server):
         statuses = [client.post(f"{table.url}/forks", json={}, headers=gm).status_code for _ in range(20)]
@@ -163,9 +165,11 @@ def feeds(report: Report, server: Server, client: httpx.Client) -> None:
 def imports(report: Report, server: Server, client: httpx.Client) -> None:
     """16 imports of 63 MiB at once"""
     table = Table(client, LONG_CONTEST)
-    for _ in range(64):
-        table.play("note", text="n" * 2_000)
-    log = json.dumps(table.read("/export")).encode().ljust(63 * MIB)
+    note = {"type": "note", "text": "\N{GAME DIE}" * 2_000}
+    # A note's text is in its event and in its command.
+    for _ in range(10 if report.quick else 3_900):
+        table.play(**note)
+    log = client.get(f"{table.url}/export?text=false").content.ljust(63 * MIB)
     with Flood(server) as flood:
         flood.send(server.key, "/v1/contests/import", 16, stated_bytes=len(log))
         report.figure("Refused before any of the body is sent", flood.statuses(14)[429], at_least=14)
@@ -176,8 +180,26 @@ def imports(report: Report, server: Server, client: httpx.Client) -> None:
         )
 
 
+def crowd(report: Report, server: Server, client: httpx.Client) -> None:
+    """The largest contest is played by `auto`"""
+    with _watched(report, server):
+        played_to(client, test_limits.crowd(limits.CONTESTANTS, "auto"), 4_000 if report.quick else 20_000)
+
+
+def refusals(report: Report, server: Server, client: httpx.Client) -> None:
+    """Input past each limit on size"""
+    costs = {}
+    for limit, (path, make_body, status, _) in test_limits.PAST_A_LIMIT.items():
+        content = json.dumps(body) if isinstance(body := make_body(), dict) else body
+        began = _cpu_seconds(server, "api")
+        assert client.post(path, content=content).status_code == status
+        costs[limit] = _cpu_seconds(server, "api") - began
+    dearest = max(costs, key=costs.__getitem__)
+    report.figure(f"Processor time of the dearest refusal: {dearest}", costs[dearest], "s", at_most=2)
+
+
 def run(report: Report) -> None:
-    for load in (odds, curves, balances, petitions, forks, feeds, imports):
+    for load in (odds, curves, balances, petitions, forks, feeds, imports, crowd, refusals):
         report.note(f"{load.__doc__}")
         env = {"UPPERHAND_WORKSPACE_MIB": "128"} if load is forks else {}
         with serving(workers=int(load in (odds, curves)), env=env) as server, server.client() as client:

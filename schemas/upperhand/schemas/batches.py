@@ -25,6 +25,7 @@ from upperhand.schemas.studies import KnobName, KnobValues, StudyRequest, StudyS
 BATCH_TRIALS = 10_000
 BATCH_MATCHUPS = 20_000
 # Over all match-ups. Each sheet is checked again whenever its match-up is played or listed.
+SWEPT_KNOBS = 2
 BATCH_SHEETS = 100_000
 
 BatchKind = Literal["round_robin", "party", "sweep"]
@@ -53,7 +54,7 @@ class BatchRequest(StudyRequest, kw_only=True):
     roster: Lineup | None = None
     party: Lineup | None = None
     counts: Annotated[tuple[Headcount, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)] | None = None
-    sweep: Annotated[tuple[Sweep, ...], Meta(max_length=2)] = ()
+    sweep: Annotated[tuple[Sweep, ...], Meta(max_length=SWEPT_KNOBS)] = ()
     contest: BatchSetup = BatchSetup()
     trials: TrialCount | None = None
     precision: Precision | None = None

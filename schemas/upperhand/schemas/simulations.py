@@ -24,7 +24,10 @@ Names = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS), COMMA_
 RoundCount = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Difficulty = Literal["trivial", "easy", "medium", "hard", "deadly", "hopeless", "stalemate"]
 Danger = Literal["safe", "slight", "risky", "dangerous", "deadly"]
-Minutes = Annotated[float, Meta(ge=0.01, le=60, description="What one exchange, or aid, takes at the table.")]
+MOST_MINUTES = 60
+Minutes = Annotated[
+    float, Meta(ge=0.01, le=MOST_MINUTES, description="What one exchange, or aid, takes at the table.")
+]
 
 
 class SimulationRequest(Request, kw_only=True):

@@ -12,7 +12,7 @@ from upperhand.api.http.calls import Services, services_of
 from upperhand.api.http.discovery import all_routes, route_modules
 from upperhand.api.http.problems import answer_error
 from upperhand.api.http.request_log import RequestLog
-from upperhand.api.http.tabs import Tabs
+from upperhand.api.http.tabs import CANCEL_AGAIN_SECONDS, Tabs
 from upperhand.api.settings import Settings
 from upperhand.api.threads import sharing_threads
 from upperhand.store.access.rate import RateLimit
@@ -57,5 +57,5 @@ async def _counting_storage(app: Litestar) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        counting.cancel()
-        await asyncio.wait([counting])
+        while counting.cancel():
+            await asyncio.wait([counting], timeout=CANCEL_AGAIN_SECONDS)

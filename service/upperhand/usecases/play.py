@@ -13,7 +13,7 @@ from upperhand.formats.wording import count
 from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
 from upperhand.rules.luck.chance import Chance, secret_for_seed
-from upperhand.rules.play.game_master import ruling_warnings
+from upperhand.rules.notices.steps import step_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
@@ -21,7 +21,7 @@ from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign import Filing, NewContest
 from upperhand.schemas.commands import Auto, Command, End, Join, Reopen, RollInitiative, Undo
 from upperhand.schemas.errors import Refusal, WrongMoment
-from upperhand.schemas.events import Event, Ruled
+from upperhand.schemas.events import Event
 from upperhand.schemas.history import Undoable
 from upperhand.schemas.position import Contest
 from upperhand.schemas.setups import Setup
@@ -213,7 +213,7 @@ def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | 
     first = events[0]
     if not head.secret.first_secret_note and contests.first_secret_note_in([first]):
         head = head._replace(secret=replace(head.secret, first_secret_note=first.seq))
-    warnings = ruling_warnings(contest, first) if isinstance(first, Ruled) else []
+    warnings = step_warnings(contest, first)
     return _sealed(caller, head, events, contest, warnings)
 
 

@@ -280,7 +280,7 @@ def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest 
     written = subject_of(request)
     resolved = checked(written)
     subject = spelt_out(written, resolved)
-    knob, side = find_knob(subject, request.knob, "knob"), find_side(resolved, request.side)
+    knob, side = find_knob(subject, request.knob, "knob", resolved), find_side(resolved, request.side)
     if request.sharp and any(
         seat.side == side and knob.path[: len(seat.path) + 1] == (*seat.path, "tactics")
         for seat in seats_of(subject)
@@ -290,11 +290,9 @@ def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest 
         check_ends(subject, knob, request.values, "values")
     values = tuple(sorted(set(request.values or ranges.usual_values(subject, knob))))
     confirmed = 2 * NEIGHBOURS_EACH_WAY + 1
-    check_study_work(
-        len(values) * (1 + COACHINGS * request.sharp) + confirmed,
-        request.trials,
-        resolved_of(turn(subject, knob.path, values[-1])),
-    )
+    changes_work = knob.path[-1] in ("count", "max_rounds")
+    largest = resolved_of(turn(subject, knob.path, values[-1])) if changes_work else resolved
+    check_study_work(len(values) * (1 + COACHINGS * request.sharp) + confirmed, request.trials, largest)
     return BalancePlan(
         seed=seed_of(request, spare_seed),
         trials=request.trials,

@@ -147,9 +147,9 @@ def list_knobs(written: Subject) -> KnobList:
     return KnobList(items=items, more=len(knobs) > LISTED_KNOBS)
 
 
-def find_knob(setup: Subject, text: str, field: str) -> Knob:
+def find_knob(setup: Subject, text: str, field: str, resolved: Resolved | None = None) -> Knob:
     """The knob that `text` names in a set-up or an adventure that is `spelt_out`."""
-    resolved = resolved_of(setup)
+    resolved = resolved or resolved_of(setup)
     terms, of_scenes = list(_general_knobs(setup, resolved)), list(_scene_knobs(resolved))
     found = _matching(terms, text) or _matching(of_scenes, text)
     if found := found or _matching(of_scenes, text.replace(".rest.", ".")):

@@ -9,6 +9,8 @@ from upperhand.store.access.shares import Pools, Tab, current_tab
 
 # Most requests are over sooner, and are spared the task that watches.
 WATCH_AFTER_SECONDS = 0.02
+# Python 3.11 loses a cancellation that comes just as a command has been written to Redis.
+CANCEL_AGAIN_SECONDS = 0.25
 
 
 class Tabs:
@@ -45,22 +47,26 @@ class WhileConnected:
     def __enter__(self) -> None:
         task = asyncio.current_task()
         assert task
-        self._task = task
+        self._task, self._cancels = task, 0
         self._timer = task.get_loop().call_later(WATCH_AFTER_SECONDS, self._begin)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._timer.cancel()
-        if self._watching and not self._watching.cancel():
-            is_ours_alone = self._task.uncancel() == 0
-            if kind is asyncio.CancelledError and is_ours_alone:
-                raise HungUp("the caller hung up, so the work was stopped") from None
+        if self._watching:
+            self._watching.cancel()
+        for _each in range(self._cancels):
+            self._task.uncancel()
+        if kind is asyncio.CancelledError and self._cancels and not self._task.cancelling():
+            raise HungUp("the caller hung up, so the work was stopped") from None
 
     def _begin(self) -> None:
         self._watching = asyncio.create_task(self._watch())
 
     async def _watch(self) -> None:
         await until_disconnected(self._receive)
-        self._task.cancel()
+        while self._task.cancel():
+            self._cancels += 1
+            await asyncio.sleep(CANCEL_AGAIN_SECONDS)
 
 
 async def until_disconnected(receive: Receive) -> None:

@@ -17,6 +17,7 @@ from upperhand.store.core import records
 from upperhand.store.core.batching import Batcher
 from upperhand.store.core.commit import Expectation, Once, commit
 from upperhand.store.core.connection import AsyncRedis
+from upperhand.store.core.quota import Room
 from upperhand.store.live import contests, request_keys
 from upperhand.store.live.contests import CONTESTS, Secret
 from upperhand.store.live.origins import stored_filing
@@ -103,7 +104,10 @@ class Heads:
             writes.append(("SET", CONTESTS.key(workspace, contest_id, "secret"), records.pack(after.secret)))
         if before.filed:  # The answer holds the contest's name.
             expect.append((("GET", CONTESTS.key(workspace, contest_id, "filing")), before.filed))
-        stored = await commit(self._batcher, writes, expect=expect, once=once, answer=answer)
+        is_ended_now = after.contest.outcome and not before.contest.outcome
+        # However full the workspace, a contest can be ended.
+        room = Room.UNCOUNTED if is_ended_now else Room.PLAY
+        stored = await commit(self._batcher, writes, expect=expect, once=once, answer=answer, room=room)
         if stored:
             self.keep(after)
         return stored

@@ -10,7 +10,7 @@ from upperhand.store.live.contests import CONTESTS, events_key
 FORKS_SECONDS = 24 * 3600
 # A log is measured at every so many events, and for any step that is large.
 EVENTS_BETWEEN_CHECKS = 256
-LARGE_STEP_BYTES = 32 * 2**10
+LARGE_STEP_BYTES = 8 * 2**10
 
 
 def is_check_due(version: int, sealed: list[bytes]) -> bool:

@@ -65,13 +65,9 @@ def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisC
         ("SET", job.key("plan"), records.pack(stored)),
         ("SADD", UNFINISHED_KEY, msgspec.json.encode(job)),
         ("RPUSH", job.siblings_key, job.id),
-        *([asking(job)] if job.kind == QUESTION else []),
+        *([("SET", job.key("asker"), 1, "EX", ASKER_SECONDS)] if job.kind == QUESTION else []),
         *advancing(redis, job, Ledger(chunks=(), issued=0), Ledger(), queues.INTERACTIVE),
     ]
-
-
-def asking(job: Job) -> RedisCommand:
-    return "SET", job.key("asker"), 1, "EX", ASKER_SECONDS
 
 
 def dropping(job: Job, ledger: Ledger | None) -> list[RedisCommand]:

@@ -28,13 +28,13 @@ from upperhand.store.core.quota import Room
 from upperhand.store.core.scripts import Script
 from upperhand.store.work import queues
 from upperhand.store.work.job_records import (
+    ASKER_SECONDS,
     PARTS,
     QUESTION,
     TRIALS_PLAYED_KEY,
     Job,
     StoredPlan,
     advancing,
-    asking,
     count_field,
     dropping,
     opening,
@@ -224,7 +224,7 @@ async def _await_answer(redis: AsyncRedis, job: Job) -> None:
         if progress.over or (now := time.monotonic()) - checked < min(BEAT_SECONDS, most):
             continue
         checked = now
-        await commit(redis, [asking(job)], frees=True)
+        await commit(redis, [("EXPIRE", job.key("asker"), ASKER_SECONDS)], frees=True)
         await require_worker(redis)
         if now - began > most:
             raise Unavailable(
