@@ -260,7 +260,7 @@ def test_a_new_set_up_starts_on_the_fair_terms_and_says_so(page, server, client)
 
 def test_every_price_and_cap_has_a_field(page, server):
     written = {"prices": set(), "caps": set()}
-    for chip, name in (("Duel", "Knight against orc"), ("Swordplay", "One pass of blades")):
+    for chip, name in (("Combat Cooking", None), ("Swordplay", "One pass of blades")):
         field(start_from(arrive(page, server), chip, name), "World").select_option("Its own")
         unfold(page, "This set-up's world")
         for summary in ("Prices", "Highest starting values"):
