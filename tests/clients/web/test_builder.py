@@ -276,6 +276,17 @@ def test_every_price_and_cap_has_a_field(page, server):
     assert written["caps"] | {"traits"} == set(Caps.__struct_fields__)
 
 
+def test_point_costs_follow_a_price_as_it_is_typed(page, server):
+    start_from(arrive(page, server), "The dragon's lair")
+    cost = field(card(page, 4), "Point cost")
+    expect(cost).to_contain_text("points")
+    before = int(cost.inner_text().split()[0])
+    unfold(page, "This set-up's world")
+    unfold(page, "Prices")
+    field(page.locator(".terms"), "Armor").fill("11")
+    expect(cost).to_have_text(f"{before + 20} points")
+
+
 def test_a_world_takes_terms_prices_schools_and_a_deck(page, server):
     start_from(arrive(page, server), "Swordplay", "One pass of blades")
     field(page, "World").select_option("Its own")

@@ -73,8 +73,8 @@ async function fairTermsNotice(id, asWritten) {
   const fair = fairTerms(await exampleWorlds(), rulesetOf(setup));
   const inherited = typeof setup.world === "object" && setup.world?.terms;
   if (rulesetOf(setup) !== "dice" || isFair(fair, { ...inherited, ...setup })) return null;
-  const take = () =>
-    adopt(id, { ...(sentWith(id) ?? setup), ...fair }, "Now on the fair terms. Ask again.", "coaching");
+  const said = `Now on the fair terms${sentWith(id) ? "" : ", with everyone a typed sheet"}. Ask again.`;
+  const take = () => adopt(id, { ...(sentWith(id) ?? setup), ...fair }, said, "coaching");
   return notice([
     h(
       "p",

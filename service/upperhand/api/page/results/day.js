@@ -25,7 +25,7 @@ export async function dayScreen({ params: [id, number], signal }) {
         kind === "rest" ? badge("A rest", "good") : badge(won ? "Won" : "Lost", won ? "good" : "bad"),
         rounds > 0 && h("small", count(rounds, "round")),
       ),
-      h("p", text),
+      kind === "contest" && !events && h("p", text),
       heroMeters(after.map((hero) => ({ ...hero, notes: [hero.down ? "down" : ""] }))),
       events > 0 &&
         h(

@@ -5,7 +5,7 @@ import { fill, h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
 import { iconButton } from "../ui/buttons.js";
 import { standsFor } from "../ui/form.js";
-import { updateLive } from "../ui/live.js";
+import { live, updateLive } from "../ui/live.js";
 import { listRows, namedRows } from "../ui/rows.js";
 import { conditionFields, conditionWords } from "./condition-form.js";
 import { costMeter, sheetOf } from "./cost.js";
@@ -57,6 +57,13 @@ export function contestantCard(contestant, setting, { open, world, cast, remove 
     card.append(h("div.priced", cost.total, body), cost.remarks);
     describe();
     void cost.price();
+    // A world that is written in the set-up may get other prices.
+    let pricedIn = JSON.stringify(world());
+    live(cost.total, () => {
+      const now = JSON.stringify(world());
+      if (now !== pricedIn) cost.update();
+      pricedIn = now;
+    });
   }
   card.append(partFold(contestant, setting.ruleset === "dice", { cast, sheet: () => sheet }));
   return card;

@@ -54,7 +54,7 @@ export function termsPanel(draft, worlds) {
           fold(
             "This set-up's world",
             worldForm(new Fields(setup.world, () => "setup.world"), ruleset),
-            h("div.actions", button("Apply to the sheets", applyWorld)),
+            h("div.actions", button("Offer its traits on the sheets", applyWorld)),
           ),
           () => "setup.world",
         ),
@@ -83,9 +83,9 @@ function fairPlay(draft, fair, inherited) {
   fill(line, said, take, leave);
   return live(line, () => {
     const holds = isFair(fair, { ...inherited(), ...draft.setup });
-    fill(said, holds ? "On the fair terms, which close the free ways to win." : "Not on the fair terms.");
+    fill(said, holds ? "On the fair terms, which curb the free ways to win." : "Not on the fair terms.");
     take.hidden = holds;
-    leave.hidden = !holds || !keys.some((key) => key in draft.setup);
+    leave.hidden = !holds || isFair(fair, inherited());
   });
 }
 
