@@ -65,6 +65,7 @@ def test_anything_else_is_refused_by_name(typed):
         ("4dF+2", range(-1, 2), 4, 2),
         ("2d20kh1+5 to sneak past", range(1, 21), 1, 5),
         ("4d6k3", range(1, 7), 3, 0),
+        ("4d6dl1", range(1, 7), 3, 0),
     ],
 )
 def test_a_plain_roll_takes_what_dice_bots_take(typed, shown, count, added):
@@ -81,6 +82,12 @@ def test_words_after_the_dice_change_nothing():
     assert printed("roll 3d6+1 for the door --seed 2") == printed("roll 3d6+1 --seed 2") | {
         "remark": "for the door"
     }
+
+
+def test_advantage_is_no_remark_and_a_comparison_is_refused():
+    assert printed("roll 1d20+5 adv to hit --seed 2") == printed("roll 2d20kh1+5 to hit --seed 2")
+    assert printed("roll d20 disadvantage --odds")["distribution"]["1"] == 39 / 400
+    assert "compares" in shell("roll 8d6>4").stderr
 
 
 def test_worth_matters_only_where_dice_are_substituted():

@@ -20,6 +20,8 @@ ODDS_POOL = 20
 _GROUP = re.compile(r"(\d*) ?[dw] ?(\d+|f|%)(!?)")
 _WORDS = re.compile(r"\s+(?!\d*[dw]\s*(?:\d|%|f\b))(?=[^\W\d_]|#)", re.IGNORECASE)
 _AMOUNT_IN_WORDS = re.compile(r"(?:\+|\s-)\s*\d|\b\d*d\d", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"(adv|dis|disadv)(?:antage)?\b\s*", re.IGNORECASE)
+_ONE_D20 = re.compile(r"1?d20(?=\s*(?:[+-]|$))", re.IGNORECASE)
 _SUMS = {"+": operator.add, "-": operator.sub}
 
 
@@ -36,6 +38,9 @@ def split_words(written: str) -> tuple[str, str]:
     dice, *words = _WORDS.split(written.strip(), maxsplit=1)
     if not words or _AMOUNT_IN_WORDS.search(words[0].translate(MINUS_SIGNS)):
         return written, ""
+    if (edge := _ADVANTAGE.match(words[0])) and (d20 := _ONE_D20.match(dice)):
+        kept = "h" if edge[1].lower() == "adv" else "l"
+        return f"2d20k{kept}1{dice[d20.end() :]}", words[0][edge.end() :].lstrip("# ")
     return dice, words[0].lstrip("# ")
 
 
@@ -116,6 +121,12 @@ def _parsed(written: str) -> Any:
         return f"{count}d{size}" + (f"e{size}" if group[3] else "")
 
     text = re.sub(r"k([hl])(?!\d)", r"k\g<1>1", _GROUP.sub(spelt_out, _tidy(written)))
+    text = re.sub(r"(?<=\d)d([hl])(\d*)", lambda drop: f"p{drop[1]}{drop[2] or 1}", text)
+    if re.search(r"[\d)] ?[<>=]", text):
+        # One bot counts the dice that pass, and another compares their sum.
+        raise Invalid(
+            f"{written!r} compares, which bots do in different ways; give only the dice", field="DICE"
+        )
     try:
         return d20.Roller().parse(re.sub(r"k(?=\d)", "kh", text))
     except d20.RollError:
