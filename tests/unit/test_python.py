@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 import msgspec
 import numpy
+import pandas
 import pytest
 from click.testing import CliRunner
 
@@ -62,10 +63,23 @@ def test_a_name_stays_text_in_a_drawing():
 
 def test_a_path_a_dict_and_a_struct_give_what_the_shell_gives():
     printed = CliRunner().invoke(main, ["simulate", str(DUEL), "--trials", "300", "--seed", "5", "--json"])
-    sources = [DUEL, str(EXAMPLES / "duel.yaml"), json.loads(DUEL.read_text())]
+    sources = [DUEL, str(EXAMPLES / "duel.yaml"), json.loads(DUEL.read_text()), DUEL.read_bytes()]
     for source in (*sources, msgspec.convert(sources[2], upperhand.Setup)):
         result = upperhand.simulate(source, trials=numpy.int64(300), seed=5)
         assert json.loads(msgspec.json.encode(result.sides)) == json.loads(printed.stdout)["result"]["sides"]
+
+
+def test_a_frame_with_gaps_and_its_names_as_the_index_is_a_roster():
+    frame = pandas.DataFrame({"name": ["Mira", "Odo"], "BP": [12, None], "BS": [9, 14]}).set_index("name")
+    read = {each.name: each.attributes for each in upperhand.read_roster(frame).characters}
+    assert read == {"Mira": {"BP": 12, "BS": 9}, "Odo": {"BS": 14}}
+
+
+def test_keywords_replace_a_set_ups_fields():
+    started = (upperhand.start(DUEL, seed=3), upperhand.start(json.loads(DUEL.read_text()) | {"seed": 3}))
+    for contest in started:
+        contest.send({"type": "auto", "until": "contest"})
+    assert started[0].transcript() == started[1].transcript()
 
 
 def test_a_struct_is_held_to_the_limits_of_the_api():

@@ -107,8 +107,8 @@ class LocalContest:
         return page(text, self.warnings, table(self.rows()[-ROWS_DRAWN:], "seq", "round", "text"))
 
 
-def start(setup: Source) -> LocalContest:
-    """Start a contest in this process, from a path, a dict or a struct.
+def start(setup: Source, **fields: Any) -> LocalContest:
+    """Start a contest in this process, from a path, a dict or a struct. `fields` replace its own.
 
     contest = upperhand.start("examples/duel.json")
     step = contest.send({"type": "auto", "until": "contest"})
@@ -116,7 +116,7 @@ def start(setup: Source) -> LocalContest:
     written = subject_of(setup, Setup)
     if isinstance(written, Adventure):
         raise Invalid("this is an adventure, and a contest is one of its scenes; give a set-up")
-    contest = LocalContest(written)
+    contest = LocalContest(convert(plain(written) | plain(fields), Setup) if fields else written)
     warn(contest.warnings)
     return contest
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from upperhand.formats import rosters
 from upperhand.formats.rosters.writing import roster_csv, roster_rows
 from upperhand.inprocess.drawing import Row, page, table
-from upperhand.inprocess.sources import Fields, FilePath, checked, file_bytes, plain, warn
+from upperhand.inprocess.sources import Fields, FilePath, Frame, checked, plain, table_bytes, warn
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.rosters import Conversion, Roster, RosterFile, RosterQuery
 from upperhand.schemas.worlds import World
@@ -31,7 +31,7 @@ class ReadRoster(Roster, kw_only=True):
 
 
 def read_roster(
-    file: FilePath | bytes,
+    file: FilePath | bytes | Frame,
     *,
     convert: Conversion | None = None,
     columns: Mapping[str, str] | None = None,
@@ -40,13 +40,13 @@ def read_roster(
     ruleset: Ruleset | None = None,
     world: Fields | None = None,
 ) -> ReadRoster:
-    """Read the characters in a CSV or xlsx file, given by its path or as its bytes.
+    """Read the characters in a CSV or xlsx file, given by its path or as its bytes, or in a `DataFrame`.
 
     roster = upperhand.read_roster("monsters.csv", convert="d20", columns={"Foe": "name"})
     """
     how = checked(RosterFile, {"convert": convert, "columns": columns, "mend": mend, "sheet": sheet})
     roster = rosters.read_roster(
-        file_bytes(file),
+        table_bytes(file),
         checked(RosterQuery, {"ruleset": ruleset}).ruleset,
         None if world is None else checked(World, plain(world)),
         how.sheet,

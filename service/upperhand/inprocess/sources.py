@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import msgspec
 
@@ -21,7 +21,21 @@ AnySetup = TypeVar("AnySetup", bound=Setup)
 
 FilePath = str | os.PathLike[str]
 Fields = Mapping[str, Any] | msgspec.Struct
-Source = FilePath | Fields
+Source = FilePath | bytes | Fields
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A pandas `DataFrame`."""
+
+    def to_csv(self, *, index: bool) -> str: ...
+
+
+def table_bytes(source: FilePath | bytes | Frame) -> bytes:
+    if not isinstance(source, Frame):
+        return file_bytes(source)
+    # An index with a name is a column, such as the characters' names.
+    return source.to_csv(index=bool(getattr(getattr(source, "index", None), "name", None))).encode()
 
 
 def file_bytes(source: FilePath | bytes, most: int = limits.BODY_BYTES) -> bytes:
@@ -35,6 +49,8 @@ def file_bytes(source: FilePath | bytes, most: int = limits.BODY_BYTES) -> bytes
 def subject_of(source: Source, kind: type[AnySetup]) -> AnySetup | Adventure:
     if isinstance(source, str | os.PathLike):
         return read_either(file_bytes(source), os.fspath(source), kind)
+    if isinstance(source, bytes):
+        return read_either(source, "the set-up", kind)
     return read_either(msgspec.json.encode(plain(source)), "the set-up.json", kind)
 
 

@@ -19,11 +19,13 @@ from upperhand.inprocess.running import Show, spare_seed
 from upperhand.inprocess.sources import (
     Fields,
     FilePath,
+    Frame,
     Source,
     checked,
     either_field,
     file_bytes,
     subject_of,
+    table_bytes,
     warn,
 )
 from upperhand.rules.setup.terms import with_defaults
@@ -38,7 +40,7 @@ from upperhand.schemas.setups import Setup
 from upperhand.schemas.simulations import SimulationRequest
 from upperhand.schemas.weighings import Weighing, WeighingRequest
 
-Lineup = FilePath | bytes | Roster | Sequence[Fields]
+Lineup = FilePath | bytes | Frame | Roster | Sequence[Fields]
 
 
 @overload
@@ -53,7 +55,7 @@ def simulate(
 ) -> SimulatedAdventure: ...
 @overload
 def simulate(
-    setup: FilePath | Mapping[str, Any] | Setup,
+    setup: FilePath | bytes | Mapping[str, Any] | Setup,
     *,
     trials: int | None = None,
     seed: int | None = None,
@@ -102,8 +104,8 @@ def batch(
 ) -> Batched:
     """Play a round robin of a `roster`, a `party` against `counts` of each row, or a `sweep` of a `contest`.
 
-    A roster or a party is a file, what `read_roster` gave, or a list of contestants. A party may also be a
-    set-up file, whose first side it is. With a roster, `contest` holds the terms of every match-up.
+    A roster or a party is a file, a `DataFrame`, what `read_roster` gave, or a list of contestants. A party
+    may also be a set-up file, whose first side it is. With a roster, `contest` holds every match-up's terms.
 
     upperhand.batch("examples/roster.csv").ranking[0].name
     upperhand.batch(contest="examples/skirmish.json", sweep={"Kobold.count": range(1, 7)})
@@ -121,8 +123,8 @@ def batch(
         if isinstance(lineup, Roster):
             fields[field] = contestants_of(lineup)
             subject = subject if isinstance(subject, Adventure) else with_defaults(subject, lineup.terms)
-        elif isinstance(lineup, str | os.PathLike | bytes):
-            fields[field] = as_file(file_bytes(lineup), convert=convert)
+        elif isinstance(lineup, str | os.PathLike | bytes | Frame):
+            fields[field] = as_file(table_bytes(lineup), convert=convert)
         else:
             fields[field] = lineup
     done = running.run_batch(checked(BatchRequest, fields | either_field(subject)), progress)
