@@ -14,7 +14,9 @@ UNIX_ONLY = ("fcntl", "resource", "termios", "tty", "pty", "pwd", "grp", "readli
 def blocked(tmp_path_factory):
     """An environment in which no process, nor any child of it, can import them."""
     folder = tmp_path_factory.mktemp("blocked")
-    (folder / "sitecustomize.py").write_text(f"import sys; sys.modules.update(dict.fromkeys({UNIX_ONLY}))")
+    # filelock has a real lock on Windows. With none, it waits for ever on the files that other locks leave.
+    blocking = f"import sys, filelock; sys.modules.update(dict.fromkeys({UNIX_ONLY}))"
+    (folder / "sitecustomize.py").write_text(blocking)
     return {"PYTHONPATH": str(folder)}
 
 
