@@ -8,6 +8,7 @@ RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$name -c '$(RECENT)' 2>/dev/null && echo $$name && break; done)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(BIN)/python tools/install.py
 PROVIDE_REDIS := $(BIN)/python -m upperhand.cli.launcher.redis_binary >/dev/null
 # The linter sees all three folders of the package only once that is imported.
 LINT_IMPORTS := $(BIN)/python -c 'import upperhand, importlinter.cli as cli; cli.lint_imports_command()'
@@ -19,6 +20,8 @@ PYTEST = $(BIN)/pytest --numprocesses $(PROCESSES) --dist loadfile --no-loadscop
 
 .PHONY: run test lint compiled test-clients soak bench lock openapi redis
 
+# Few of the modules installed are ever imported, so each is compiled then, and that has to be kept.
+run: export PYTHONDONTWRITEBYTECODE :=
 run: $(VENV)/.run
 	@test -n "$$UPPERHAND_REDIS_URL" || $(PROVIDE_REDIS)
 	@exec $(BIN)/upperhand serve $(ARGS)
@@ -67,15 +70,15 @@ $(BIN)/python:
 
 $(VENV)/.run: requirements.lock pyproject.toml | $(BIN)/python
 	@echo "Installing Upperhand and its dependencies into $(VENV)."
-	@$(PIP) --no-deps --requirement requirements.lock --editable .
+	@$(INSTALL) --no-deps --no-compile --requirement requirements.lock --editable .
 	@touch $@
 
 $(VENV)/.dev: requirements-dev.lock $(VENV)/.run
 	@echo "Installing the development tools into $(VENV)."
-	@$(PIP) --constraint requirements-dev.lock --editable '.[dev]'
+	@$(INSTALL) --compile --constraint requirements-dev.lock --editable '.[dev]'
 	@touch $@
 
 $(VENV)/.clients: $(VENV)/.dev
 	@echo "Installing the browser driver into $(VENV)."
-	@$(PIP) --constraint requirements-dev.lock --editable '.[clients]'
+	@$(INSTALL) --compile --constraint requirements-dev.lock --editable '.[clients]'
 	@touch $@

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import subprocess
 import sys
 import tarfile
@@ -46,6 +47,18 @@ def released_path(folders: list[str]) -> str:
     ours = [str(REPOSITORY.resolve() / name) for name in FOLDERS]
     others = f"[each for each in sys.path if each not in {ours!r}]"
     return f"import sys; sys.path = {folders!r} + {others}"
+
+
+@contextmanager
+def released_program() -> Iterator[str]:
+    """Its `upperhand` command, for `Server(program=...)`. The processes that it starts are its own too."""
+    with released_sources() as folders, tempfile.TemporaryDirectory() as folder:
+        Path(folder, "sitecustomize.py").write_text(released_path(folders))
+        program = Path(folder, "upperhand")
+        main = shlex.join([sys.executable, "-P", "-c", "from upperhand.cli.main import main; main()"])
+        program.write_text(f'#!/bin/sh\nPYTHONPATH={shlex.quote(folder)} exec {main} "$@"\n')
+        program.chmod(0o755)
+        yield str(program)
 
 
 @contextmanager

@@ -33,3 +33,9 @@ def verified(log):
 
 def first_of(log, kind):
     return next(event for event in log["events"] if event["type"] == kind)
+
+
+def crowd_of_experts():
+    """As many contestants and skills as a contest may have, so that an undo is as large as it can be."""
+    sheet = {"count": 128, "skills": {f"Skill {n}": 1 for n in range(100)}}
+    return {"sides": [{"contestants": [sheet]}] * 2}
