@@ -106,8 +106,13 @@ def _importing(server: Server, client: httpx.Client, file: Path) -> float:
 
 def _longest_trial(report: Report, server: Server) -> None:
     setup = stalemate(128, 30 if report.quick else 1_000)
-    party, foes = (side["contestants"] for side in setup["sides"])
-    day = {"party": party, "scenes": [{"foes": foes, "max_rounds": setup["max_rounds"]}]}
+    party, foes = setup["sides"]
+    day = {
+        "party": party,
+        "scenes": [{"name": "Siege", "foes": foes["contestants"]}],
+        "max_rounds": setup["max_rounds"],
+    }
+    sweep = [{"knob": "max_rounds", "values": [setup["max_rounds"]]}]
     with server.client(timeout=600) as client:
 
         def job(kind: str, **body: object) -> str:
@@ -121,8 +126,7 @@ def _longest_trial(report: Report, server: Server) -> None:
         trial = f"/v1/simulations/{simulate(client, setup, trials=1, seed=1)['id']}/trials/0"
         for name, path in {
             "trial": trial,
-            "match-up": job("batches", matchups=[{"contest": setup}], trials=1, seed=2)
-            + "/matchups/0/trials/0",
+            "match-up": job("batches", contest=setup, sweep=sweep, trials=1, seed=2) + "/matchups/0/trials/0",
             "scene": job("adventures", adventure=day, trials=1, seed=3) + "/trials/0/scenes/0",
         }.items():
             report.figure(

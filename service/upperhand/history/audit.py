@@ -119,7 +119,8 @@ class _Auditor:
         elif after.outcome:
             self._spent.add(after.commitment)
         self._contest = after
-        return Audited(logged, after, secret)
+        # Equal to those logged, but an undo among them shares its position with the earlier state.
+        return Audited(decided[: len(logged)], after, secret)
 
     def _begin(self, first: Event) -> Contest:
         """The state at event 1, from a set-up that has been through every check that a new one gets."""
