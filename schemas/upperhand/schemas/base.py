@@ -30,8 +30,11 @@ class Request(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class Record(Struct, frozen=True, omit_defaults=True):
-    """What the server writes. A field at its default is left out; one with no default never is."""
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What the server writes. A field at its default is left out; one with no default never is.
+
+    It is plain data with no cycles, which the garbage collector need not follow.
+    """
 
 
 class Page(Record, Generic[Item]):

@@ -1,7 +1,9 @@
 """Dice that fall as a log says they fell, for deciding a step again when its secret is not known."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
 
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, Purpose
@@ -121,19 +123,31 @@ class LoggedChance(Chance):
             )
 
 
-def _fractions_of(roll: e.Roll | e.Rolled, deck: tuple[int, ...]) -> Iterator[int]:
+def _fractions_of(roll: e.Roll | e.Rolled, deck: tuple[int, ...]) -> Sequence[int]:
     """The fractions that `cards.draw` and `dice.throw` turn into this roll.
 
     The server never gives a total.
     """
     if roll.card is not None:
-        yield _picking(deck.index(cards.table_card(roll.card, "card", deck)), len(deck))
-    elif roll.dice is not None and roll.total is None:
-        thrown = dice.parse(roll.dice[: limits.DICE_CHARS])
-        faces = iter(dice.table_faces(thrown, roll.faces or (), "faces"))
-        for handful in dice.handfuls(thrown.sizes):
-            outcome = sum((next(faces) - 1) * math.prod(handful[:place]) for place in range(len(handful)))
-            yield _picking(outcome, math.prod(handful))
+        return [_drawing(roll.card, deck)]
+    if roll.dice is not None and roll.total is None:
+        return _throwing(roll.dice[: limits.DICE_CHARS], roll.faces or ())
+    return ()
+
+
+@lru_cache(maxsize=256)
+def _drawing(card: int | Literal["face"], deck: tuple[int, ...]) -> int:
+    return _picking(deck.index(cards.table_card(card, "card", deck)), len(deck))
+
+
+@lru_cache(maxsize=4096)
+def _throwing(written: str, shown: tuple[int, ...]) -> Sequence[int]:
+    thrown, fractions = dice.parse(written), []
+    faces = iter(dice.table_faces(thrown, shown, "faces"))
+    for handful in dice.handfuls(thrown.sizes):
+        outcome = sum((next(faces) - 1) * math.prod(handful[:place]) for place in range(len(handful)))
+        fractions.append(_picking(outcome, math.prod(handful)))
+    return fractions
 
 
 def _picking(chance: int, count: int) -> int:

@@ -13,7 +13,7 @@ def play_on(step: OpenStep, until: Until = "needed") -> None:
     """Play for everyone `until` then, and after that until someone manual is needed or the step is full."""
     step.plays_for_all, last = until != "needed", _LAST_EVENTS.get(until, ())
     while _play_one(step) and not step.contest.paused:
-        if isinstance(step.events[-1], last):
+        if type(step.events[-1]) in last:
             step.plays_for_all = False
 
 
@@ -23,23 +23,32 @@ def _play_one(step: OpenStep) -> bool:
     if contest.phase == "ended":
         return False
     if contest.phase == "effect":
-        if (win := effects.damage_due(contest)) and not step.plays_for(win.bid.seat):
+        if (
+            not step.plays_for_all
+            and (win := effects.damage_due(contest))
+            and not step.plays_for(win.bid.seat)
+        ):
             return False
         effects.settle(step)
+    elif contest.phase in ("reaction", "push"):
+        return _answer(step)
     elif rounds.is_due_to_close(contest):
         rounds.close_round(step)
     elif contest.phase == "initiative":
-        if not all(map(step.plays_for, rounds.yet_to_roll(contest))):
+        if not step.plays_for_all and not all(map(step.plays_for, rounds.yet_to_roll(contest))):
             return False
         rounds.open_round(step, {})
-    elif contest.phase == "action":
-        return _take_turn(step, rounds.next_turn(step))
     else:
-        is_reaction = contest.phase == "reaction"
-        seat = open_exchange(contest).target if is_reaction else moves.pusher(contest)[0]
-        if not (step.plays_for(seat) or seats.reacts_by_tactics(contest, seat)):
-            return False
-        (tactics.react if is_reaction else tactics.push_or_settle)(step, seat)
+        return _take_turn(step, rounds.next_turn(step))
+    return True
+
+
+def _answer(step: OpenStep) -> bool:
+    contest, is_reaction = step.contest, step.contest.phase == "reaction"
+    seat = open_exchange(contest).target if is_reaction else moves.pusher(contest)[0]
+    if not (step.plays_for(seat) or seats.reacts_by_tactics(contest, seat)):
+        return False
+    (tactics.react if is_reaction else tactics.push_or_settle)(step, seat)
     return True
 
 

@@ -107,7 +107,7 @@ def _tiers(contest: Contest, line: Line, group: Sequence[int]) -> Iterator[list[
         fighters, vital = contest.fighters, contest.setup.harms
         left = [fighters[seat].traits[vital] for seat in group]
     for wanted in sorted(set(left), reverse=line.aim == "strongest"):
-        yield [seat for seat, each in zip(group, left, strict=True) if each == wanted]
+        yield [group[place] for place, each in enumerate(left) if each == wanted]
 
 
 def _usual_tests(contest: Contest, seat: int, aid: Aid) -> When:

@@ -91,13 +91,16 @@ def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
 
 def throw(step: OpenStep, thrown: dice.Dice, at: Address) -> tuple[int, ...]:
     faces: tuple[int, ...] = ()
+    round_ = step.contest.round
     for index, outcomes in dice.numbered_outcomes(thrown.sizes):
-        faces += outcomes[pick(_fraction(step, at, index), len(outcomes))]
+        luck = step.chance.fraction(round_, at.turn, at.seat, at.purpose, index, at.action, at.target)
+        faces += outcomes[pick(luck, len(outcomes))]
     return faces
 
 
-def _fraction(step: OpenStep, at: Address, index: int = 0) -> int:
-    return step.chance.fraction(step.contest.round, at.turn, at.seat, at.purpose, index, at.action, at.target)
+def _draw(step: OpenStep, deck: tuple[int, ...], at: Address) -> int:
+    luck = step.chance.fraction(step.contest.round, at.turn, at.seat, at.purpose, 0, at.action, at.target)
+    return cards.draw(luck, deck)
 
 
 def points_of(
@@ -106,11 +109,11 @@ def points_of(
     """What damage or healing comes to, and the roll, if it takes one."""
     if not thrown.sizes:
         return thrown.flat, None
-    came = shown or dice.with_faces(thrown, throw(step, thrown, address))
-    total = None if came.faces else came.total
-    return came.total, Roll(
-        source="table" if shown else "server", dice=thrown.text, faces=came.faces, total=total
-    )
+    if shown is None:
+        faces = throw(step, thrown, address)
+        return sum(faces) + thrown.flat, Roll(source="server", dice=thrown.text, faces=faces)
+    total = None if shown.faces else shown.total
+    return shown.total, Roll(source="table", dice=thrown.text, faces=shown.faces, total=total)
 
 
 def fall(
@@ -119,11 +122,7 @@ def fall(
     """The die, or with none a card. The table's own is used if it is `shown`."""
     if die is None:
         deck = cards.deck_of(step.contest.setup.world)
-        card = (
-            cards.draw(_fraction(step, address), deck)
-            if shown is None
-            else cards.table_card(shown, field, deck)
-        )
+        card = _draw(step, deck, address) if shown is None else cards.table_card(shown, field, deck)
         return Thrown(card, card=cards.as_shown(card))
     if shown is None:
         faces = throw(step, die, address)

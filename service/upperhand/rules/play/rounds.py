@@ -1,6 +1,7 @@
 """How a round starts and ends, and when the contest is over."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.evolve import evolve
@@ -39,9 +40,10 @@ def enter_initiative(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None,
 def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]) -> None:
     """Roll initiative. `shown` holds the table's rolls by seat, each with the field that gave it."""
     contest = step.contest
-    shown = {contest.seats[id_]: (roll, "rolls") for id_, roll in contest.entered.items()} | dict(shown)
+    if contest.entered:
+        shown = {contest.seats[id_]: (roll, "rolls") for id_, roll in contest.entered.items()} | dict(shown)
     rolled = {seat: _initiative(step, seat, *shown.get(seat, (None, ""))) for seat in seats.standing(contest)}
-    ranked = sorted(rolled, key=lambda seat: -turn_key(rolled[seat].score, step.lot(seat), seat))
+    ranked = _ranked(step, rolled)
     turns = [seat for seat in ranked if seats.has_turn_in(contest.round, contest.sheets[seat])]
     if contest.setup.order == "winner":
         turns = [seat for seat in turns if not conditions.is_stunned(contest.fighters[seat])][:1]
@@ -53,6 +55,21 @@ def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]
             turns=seats.ids(contest, turns),
         )
     )
+
+
+def _ranked(step: OpenStep, rolled: Mapping[int, InitiativeRoll]) -> list[int]:
+    """A lot only breaks ties, so only those who tie draw theirs."""
+    by_score: dict[int, list[int]] = {}
+    for seat, roll in rolled.items():
+        by_score.setdefault(roll.score, []).append(seat)
+    ranked = []
+    for score, tied in sorted(by_score.items(), reverse=True):
+        ranked += tied if len(tied) == 1 else sorted(tied, key=partial(_place, step, score), reverse=True)
+    return ranked
+
+
+def _place(step: OpenStep, score: int, seat: int) -> int:
+    return turn_key(score, step.lot(seat), seat)
 
 
 def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) -> InitiativeRoll:
@@ -69,7 +86,7 @@ def next_turn(step: OpenStep) -> int:
         return contest.acting
     if has_initiative(contest.setup):
         return contest.turns[0]
-    return max(contest.turns, key=lambda seat: turn_key(0, step.lot(seat), seat))
+    return max(contest.turns, key=partial(_place, step, 0))
 
 
 def is_due_to_close(contest: Contest) -> bool:

@@ -3,6 +3,7 @@
 from upperhand.rules.arithmetic import NO_CAP, move_is_usable, recharged_in_round
 from upperhand.rules.play import powers, seats
 from upperhand.rules.play.traits import can_be_revived
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas import limits
@@ -65,6 +66,8 @@ def obstacle(contest: Contest, seat: int, attack: Attack | Aid) -> str | None:
     if isinstance(move, Aid):
         own = aid_skill(contest, seat, move)
         return powers.obstacle(contest, seat, own) if own else None
+    if not (move.reputation or rules_of(contest.setup).has_qualities):
+        return None
     skill = attack_skill(contest, seat, move)
     if move.reputation and skill not in contest.sheets[seat].skills:
         return f"a reputation needs its skill on the sheet, and {skill} is not"

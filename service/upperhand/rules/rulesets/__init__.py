@@ -12,7 +12,7 @@ from upperhand.schemas.base import Ruleset
 __all__ = ["CARDS", "DICE", "Rules", "path", "refuse_foreign", "rules_of"]
 
 DICE, CARDS = DiceRules(), CardRules()
-_BY_NAME: dict[str | None, Rules] = {None: DICE, DICE.name: DICE, CARDS.name: CARDS}
+_BY_NAME: dict[object, Rules] = {None: DICE, DICE.name: DICE, CARDS.name: CARDS}
 
 
 class HasRuleset(Protocol):
@@ -22,4 +22,4 @@ class HasRuleset(Protocol):
 
 def rules_of(holder: HasRuleset | Ruleset | None) -> Rules:
     """The rules of a set-up, a world or a character, or those of that name. By default, `dice`."""
-    return _BY_NAME[holder if holder is None or isinstance(holder, str) else holder.ruleset]
+    return _BY_NAME[getattr(holder, "ruleset", holder)]

@@ -110,7 +110,8 @@ class DiceRules(Rules):
     def damage_path(self, world: World, trait: str) -> tuple[str, ...]:
         """From a skill to its attribute, and from there to the group's endurance."""
         attribute = controlling_attribute(world, trait)
-        return tuple(dict.fromkeys((trait, attribute, endurance_of(world, attribute))))
+        endurance = endurance_of(world, attribute)
+        return (trait,) if trait == endurance else tuple(dict.fromkeys((trait, attribute, endurance)))
 
     def is_physical(self, world: World, trait: str) -> bool:
         return belongs_to_body(world, trait)
