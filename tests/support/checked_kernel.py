@@ -92,12 +92,6 @@ class CheckedMemory:
         def item(start, index):
             return cell_at(self.in_list(start, index * WORD_BYTES))
 
-        def count_greater(counts, values, rivals, rival_count):
-            others = [item(rivals, index).value for index in range(rival_count)]
-            for lane in range(records.LANES):
-                own = item(values, lane).value
-                item(counts, lane).value = sum(other > own for other in others)
-
         def close_up(start, gone):
             values = [item(start, lane).value for lane in range(records.LANES + 1)]
             for lane in range(records.LANES):
@@ -114,7 +108,9 @@ class CheckedMemory:
             "address_of": lambda record: record.address,
             "move_bytes": self.move_bytes,
             "close_up": close_up,
-            "count_greater": count_greater,
+            "lanes_at": lambda start: [item(start, lane).value for lane in range(records.LANES)],
+            "shifted_in": lambda lanes, value: [*lanes[1:], value],
+            "count_greater": lambda lanes, own: sum(each > own for each in lanes),
             "keep_rolled": lambda: None,
             "wrapping_sum": lambda first, second: signed(first + second),
             "wrapping_product": lambda first, second: signed(first * second),

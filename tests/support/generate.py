@@ -219,7 +219,10 @@ def move_options(rng, choice):
     if "max_improvise" in choice:
         yield {"improvise": rng.randint(0, choice["max_improvise"])}, plain
     if "reputation" in choice:
-        yield {"reputation": True, "skill": rng.choice(choice["reputation"])}, plain
+        # Where only a skill's own endurance pays, the one on offer is that of the usual skill.
+        is_bound = len(plain.get("effort_from", ())) == 1
+        fields = {"reputation": True, "skill": rng.choice(choice["reputation"])}
+        yield fields, plain | {"effort_from": None} if is_bound else plain
 
 
 def target_fields(rng, offer):

@@ -10,6 +10,7 @@ from tests.support.generate import (
     any_setup,
     awaited_command,
     contestant,
+    drawbacks,
     other_command,
     resolved,
     sometimes,
@@ -106,7 +107,11 @@ def whole_contestant(rng, sheet, is_dice):
         arrives=(0.1, [2, 3]),
         rank=(0.3, ["back"]),
         conditions=(0.15, [[condition(rng, 1)]]),
+        reacts=(0.15, ["auto"]),
+        hidden=(0.1, [True]),
     )
+    for power in sheet.get("powers", {}).values():
+        power |= sometimes(rng, spent=(0.3, [1])) if power.get("uses") else {}
     if is_dice:
         tactics |= sometimes(rng, effort_from=(0.3, [["BE", "ME"], ["MI", "BP", "BE"], ["BS"]]))
         sheet |= sometimes(rng, unhurt=(0.2, [{"BE": 18}]))
@@ -124,21 +129,29 @@ def house_terms(rng):
     )
 
 
+def world_fields(rng, world, is_dice):
+    defaults = sometimes(rng, armor_stops=(0.5, ["half"]), skill=(0.3, ["Dodge"]))
+    fields = sometimes(rng, terms=(0.2, [defaults | (house_terms(rng) if is_dice else {})]))
+    if is_dice:
+        return fields | sometimes(rng, skills=(0.2, [world["skills"] | {"Dodge": {"common": True}}]))
+    return fields | sometimes(
+        rng,
+        deck=(0.3, [[*range(1, 8), "face"], [*range(1, 8), 1, 1, "face", "face"]]),
+        drawbacks=(0.2, [drawbacks(rng)]),
+        powers=(0.3, [world["powers"] | {"Bolt": {"covers": ["Spark", "Sword"]}}]),
+    )
+
+
 def any_whole_fight(rng):
     """A legal set-up, as JSON."""
     while True:
         setup = any_setup(rng)
         is_dice = setup["ruleset"] == "dice"
         setup |= sometimes(rng, armor_stops=(0.3, ["half"]), max_rounds=(0.8, [4, 8]))
-        if is_dice:
-            setup |= house_terms(rng)
-        else:
-            setup["world"] |= sometimes(
-                rng, deck=(0.3, [[*range(1, 8), "face"], [*range(1, 8), 1, 1, "face", "face"]])
-            )
-            if rng.random() < 0.3:
-                setup["world"]["powers"]["Bolt"] = {"covers": ["Spark", "Sword"]}
+        setup |= house_terms(rng) if is_dice else {}
+        setup["world"] |= world_fields(rng, setup["world"], is_dice)
         for side in setup["sides"]:
+            side |= sometimes(rng, surprised=(0.08, [True]))
             more = [contestant(rng, setup, f"{side['name']}2")] if rng.random() < 0.4 else []
             side["contestants"] = [
                 whole_contestant(rng, each, is_dice) for each in side["contestants"] + more
@@ -152,7 +165,7 @@ def any_whole_fight(rng):
 
 def on_plain_terms(setup, *, is_whole):
     """A `dice` set-up, cut down to what the least builds of the kernel play."""
-    kept = ("ruleset", "max_rounds", "die", "reaction_die", *["armor_stops"] * is_whole)
+    kept = ("ruleset", "max_rounds", *["die", "reaction_die", "armor_stops"] * is_whole)
 
     def attack(written):
         dropped = ("dice", "harms") if is_whole else ("dice", "harms", "against", "uses", "reputation")
@@ -166,6 +179,7 @@ def on_plain_terms(setup, *, is_whole):
             name: value for name, value in written["attributes"].items() if name[0] != "A" and value
         }
         tactics = {name: value for name, value in written["tactics"].items() if "effort" not in name}
+        tactics |= {} if is_whole else {"die": None}
         aids = (
             {"aids": [each | {"dice": "2d4"} if "dice" in each else each for each in written["aids"]]}
             if is_whole

@@ -15,7 +15,8 @@ Function = TypeVar("Function", bound=Callable[..., object])
 # A field may be listed only if play never makes it other than 0 while all of its group start at 0.
 _GROUPS = {
     "moves": names(
-        "hindrance kind against harms other_vital uses is_conditional never_clashes adds_margin attribute"
+        "hindrance kind against harms other_vital uses is_conditional never_clashes adds_margin attribute",
+        "has_other_dice",
     ),
     "terms": names(
         "for_advantage only_winner_acts is_simultaneous is_opposed has_free_order is_mid_round",

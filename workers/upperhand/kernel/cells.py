@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
+from upperhand.kernel.draws import USUAL_FACES
 from upperhand.kernel.memory import CHANGING, Fields, Memory, Place
 from upperhand.rules import names
 from upperhand.rules.arithmetic import NO_CAP
@@ -42,6 +43,7 @@ class Book:
         }
         self.at_risk = at_risk
         self.tables: dict[tuple[int, ...] | None, tuple[Totals, Fields]] = {}
+        self.has_other_dice = False
         self.against: dict[str | None, int] = {None: 0}
         # Each harmed trait, and whether armor guards it. A backfire takes the first path.
         self.harmed: dict[tuple[str, bool], int] = {}
@@ -76,6 +78,11 @@ class Book:
         return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)
 
     def die(self, sizes: tuple[int, ...] | None) -> Fields:
+        """The table of what someone rolls for a score."""
+        self.has_other_dice |= sizes != (USUAL_FACES,)
+        return self.table(sizes)
+
+    def table(self, sizes: tuple[int, ...] | None) -> Fields:
         """The address of the totals of a handful of dice (None: the deck), and how many there are."""
         if sizes not in self.tables:
             world = self.contest.setup.world

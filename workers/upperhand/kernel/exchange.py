@@ -1,7 +1,7 @@
 """One action: an attack, with an exchange for each of its targets, or an aid."""
 
 from upperhand.kernel.builds import kept_apart
-from upperhand.kernel.draws import ROLLS_WORD, advance, high, low, thrown, word
+from upperhand.kernel.draws import ROLLS_WORD, advance, high, low, shown_by, word
 from upperhand.kernel.effects import backfire, pay, take_effect
 from upperhand.kernel.field import put_out
 from upperhand.kernel.machine import (
@@ -160,7 +160,7 @@ def _give_aid(field: Ref, actor: Ref, aid: Ref, targets: int, stream: int) -> No
 
 
 def _check(field: Ref, actor: Ref, aid: Ref, fraction: int) -> bool:
-    shown = thrown(aid.die, aid.die_outcomes, fraction)
+    shown = shown_by(field, aid, fraction)
     if field.draws_cards:
         level = level_drawn(field, actor, aid, shown)
         return shown <= rule.card_check_target(level, aid.modifier, wound_penalty(actor))

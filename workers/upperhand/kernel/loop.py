@@ -2,7 +2,7 @@
 
 from upperhand.kernel.carrying import carry_in, carry_out
 from upperhand.kernel.counting import count_trial
-from upperhand.kernel.draws import ORDER_WORD, advance, high, low, thrown, word
+from upperhand.kernel.draws import ORDER_WORD, advance, high, low, shown_by, word
 from upperhand.kernel.exchange import take_action
 from upperhand.kernel.field import SIDE_BYTES, let_arrive, remember_weakest
 from upperhand.kernel.landing import land_conditions, land_deferred
@@ -14,8 +14,10 @@ from upperhand.kernel.machine import (
     fighter_at,
     item,
     keep_rolled,
+    lanes_at,
     move_bytes,
     run_at,
+    shifted_in,
     side_at,
     wrapping_sum,
 )
@@ -84,25 +86,35 @@ def open_round(field: Ref, stream: int) -> int:
         move_bytes(field.order, field.given_order, WORD_BYTES * field.turns_given)
         return int(field.turns_given)
     count: int = field.standing
-    fighters, keys, order = field.fighters, field.keys, field.order
+    fighters, order = field.fighters, field.order
     if count == 2:
         one, other = item(fighters, 0).value, item(fighters, 1).value
         is_second = _enter_round(field, one, stream) < _enter_round(field, other, stream)
         swap = (one ^ other) * is_second
         item(order, 0).value, item(order, 1).value = one ^ swap, other ^ swap
     else:
-        for place in range(count):
-            keep_rolled()
-            item(keys, place).value = _enter_round(field, item(fighters, place).value, stream)
-        # Counting who is ahead has no branch to mispredict, and so beats sorting.
-        offset, ranks = 0, field.ranks
-        while offset < WORD_BYTES * count:
-            count_greater(ranks + offset, keys + offset, keys, count)
-            offset += WORD_BYTES * LANES
-        for place in range(count):
-            keep_rolled()
-            item(order, item(ranks, place).value).value = item(fighters, place).value
+        _rank(field, count, stream)
     return _keep_winner(order, count) if field.only_winner_acts else count
+
+
+def _rank(field: Ref, count: int, stream: int) -> None:
+    """Counting who is ahead has no branch to mispredict, and so beats sorting.
+
+    The latest keys are kept in lanes: to load them, just after they are stored one by one, is a long wait.
+    """
+    fighters, keys, order, latest = field.fighters, field.turn_keys, field.order, lanes_at(field.turn_keys)
+    for place in range(count):
+        keep_rolled()
+        key = _enter_round(field, item(fighters, place).value, stream)
+        item(keys, LANES + place).value, latest = key, shifted_in(latest, key)
+    for place in range(count):
+        keep_rolled()
+        key, unseen = item(keys, LANES + place).value, count - LANES
+        ahead = count_greater(latest, key)
+        while unseen > 0:
+            keep_rolled()
+            ahead, unseen = ahead + count_greater(lanes_at(keys + WORD_BYTES * unseen), key), unseen - LANES
+        item(order, ahead).value = item(fighters, place).value
 
 
 def _keep_winner(order: int, count: int) -> int:
@@ -123,7 +135,7 @@ def _enter_round(field: Ref, address: int, stream: int) -> int:
         fighter.actions_left = 0 if is_surprised else 1 + fighter.more_actions
     drawn, score = word(wrapping_sum(stream, fighter.stream), ORDER_WORD), 0
     if not field.has_free_order:
-        shown = thrown(fighter.die, fighter.die_outcomes, high(drawn))
+        shown = shown_by(field, fighter, high(drawn))
         if fighter.entered:
             shown, fighter.entered = fighter.entered, 0
         if field.draws_cards:

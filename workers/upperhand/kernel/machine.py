@@ -8,16 +8,30 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
 from upperhand.kernel import records
 
 # A record, as compiled code sees it.
 Ref = Any
+# `LANES` words, held in the processor's vector registers.
+Lanes = Any
 
 _WORD, _DOUBLE_WORD = ir.IntType(64), ir.IntType(128)
 _LANES = ir.VectorType(_WORD, records.LANES)
+_LANE_NUMBERS = ir.VectorType(ir.IntType(32), records.LANES)
 _BYTE = np.dtype([("value", np.uint8)])
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _LANES)
 
 
 def _record_at(layout: records.Layout) -> Callable[[int], Ref]:
@@ -104,6 +118,8 @@ def _close_up(typing_context: Any, start: Any, gone: Any) -> Any:
             for offset in (0, records.WORD_BYTES)
         )
         own, following = (builder.load(each, align=records.WORD_BYTES) for each in (here, behind))
+        # Or only the lanes that change are stored, and whoever reads one next has a long wait.
+        _fence(builder)
         stays = builder.icmp_signed("<", own, _in_every_lane(builder, arguments[1]))
         builder.store(builder.select(stays, own, following), here, align=records.WORD_BYTES)
 
@@ -112,29 +128,36 @@ def _close_up(typing_context: Any, start: Any, gone: Any) -> Any:
 
 def _in_every_lane(builder: Any, value: Any) -> Any:
     first = builder.insert_element(_LANES(None), value, _WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), records.LANES)(None))
+    return builder.shuffle_vector(first, first, _LANE_NUMBERS(None))
 
 
-def _count_greater(typing_context: Any, counts: Any, values: Any, rivals: Any, rival_count: Any) -> Any:
-    """For each of `LANES` values at once, how many of the rivals are greater. All but the last are lists."""
+def _lanes_at(typing_context: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(builder.inttoptr(arguments[0], _LANES.as_pointer()), align=records.WORD_BYTES)
+
+    return _LanesType()(types.int64), generate
+
+
+def _shifted_in(typing_context: Any, lanes: Any, value: Any) -> Any:
+    """Without the first value, and with this one last."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        counts, values, rivals = (builder.inttoptr(address, _WORD.as_pointer()) for address in arguments[:3])
-        own = builder.load(builder.bitcast(values, _LANES.as_pointer()), align=records.WORD_BYTES)
-        total = cgutils.alloca_once_value(builder, _LANES(None))
-        with cgutils.for_range(builder, arguments[3]) as loop:
-            _stop_unrolling(builder)
-            rival = _in_every_lane(builder, builder.load(builder.gep(rivals, [loop.index])))
-            is_greater = builder.icmp_signed(">", rival, own)
-            builder.store(builder.sub(builder.load(total), builder.sext(is_greater, _LANES)), total)
-        builder.store(
-            builder.load(total), builder.bitcast(counts, _LANES.as_pointer()), align=records.WORD_BYTES
-        )
+        onward = _LANE_NUMBERS(list(range(1, records.LANES + 1)))
+        return builder.shuffle_vector(arguments[0], _in_every_lane(builder, arguments[1]), onward)
 
-    return types.void(types.int64, types.int64, types.int64, types.int64), generate
+    return lanes(lanes, types.int64), generate
 
 
-def _stop_unrolling(builder: Any) -> None:
+def _count_greater(typing_context: Any, lanes: Any, own: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_greater = builder.icmp_signed(">", arguments[0], _in_every_lane(builder, arguments[1]))
+        return builder.ctpop(builder.zext(builder.bitcast(is_greater, ir.IntType(records.LANES)), _WORD))
+
+    return types.int64(lanes, types.int64), generate
+
+
+def _fence(builder: Any) -> None:
+    """No instruction, but the compiler knows nothing of memory beyond it."""
     builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
 
 
@@ -142,7 +165,7 @@ def _keep_rolled(typing_context: Any) -> Any:
     """Stops a loop from being unrolled or vectorised, which for a few turns costs more than the loop."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        _stop_unrolling(builder)
+        _fence(builder)
 
     return types.void(), generate
 
@@ -176,7 +199,9 @@ def _folded_product(typing_context: Any, first: Any, second: Any) -> Any:
 address_of: Callable[[Ref], int] = intrinsic(_address_of)
 move_bytes: Callable[[int, int, int], None] = intrinsic(_move_bytes)
 close_up: Callable[[int, int], None] = intrinsic(_close_up)
-count_greater: Callable[[int, int, int, int], None] = intrinsic(_count_greater)
+lanes_at: Callable[[int], Lanes] = intrinsic(_lanes_at)
+shifted_in: Callable[[Lanes, int], Lanes] = intrinsic(_shifted_in)
+count_greater: Callable[[Lanes, int], int] = intrinsic(_count_greater)
 keep_rolled: Callable[[], None] = intrinsic(_keep_rolled)
 wrapping_sum: Callable[[int, int], int] = intrinsic(_wrapping_sum)
 wrapping_product: Callable[[int, int], int] = intrinsic(_wrapping_product)

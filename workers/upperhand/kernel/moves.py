@@ -171,7 +171,7 @@ def _in_turn(book: Book, found: list[Fields]) -> Fields:
 
 
 def _points(book: Book, thrown: dice.Dice) -> Fields:
-    first, *more = map(book.die, dice.handfuls(thrown.sizes) or [()])
+    first, *more = map(book.table, dice.handfuls(thrown.sizes) or [()])
     rest = 0
     for handful in reversed(more):
         rest = book.memory.add(records.HANDFUL, handful | {"next": rest})

@@ -88,6 +88,7 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
     script, paths = _fighters(book, sides, fighter_tallies, move, needs_vitals=bool(carried))
 
     lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths)
+    lists["has_other_dice"] = book.has_other_dice
     endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.ENDING)
     run = memory.add(records.RUN, {"field": field, "seats": size, "endings": endings})
     memory.fill(field, records.FIELD, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
@@ -190,12 +191,10 @@ def _lists(book: Book, in_order: list[int]) -> Fields:
         "sides_standing": len(standing_sides),
         "side_sum": sum(side + 1 for side in standing_sides),
         "fighters": listed,
+        "turn_keys": memory.add_list([-(2**62)] * records.LANES + [0] * size),
         "last_arrival": max((sheet.arrives or 0 for sheet in absent), default=0),
         "slot_bytes": len(book.slots) * records.SLOT.itemsize,
-        **{
-            name: memory.add_room(size + records.LANES, is_aligned=True)
-            for name in ("keys", "ranks", "tied", "pool", "picked")
-        },
+        **{name: memory.add_room(size + 1) for name in ("keys", "tied", "pool", "picked")},
     }
 
 

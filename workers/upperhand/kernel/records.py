@@ -11,7 +11,7 @@ import numpy as np
 Layout = np.dtype[np.void]
 
 WORD_BYTES = 8
-# So many turn keys are ranked at once, so their lists have that much room to spare.
+# So many words are compared at once, so some lists have that much room to spare.
 LANES = 16
 # What a trial has changed is put back in lines of so many words.
 LINE_WORDS = 8
@@ -130,15 +130,16 @@ SCRIPT = _layout("action reaction is_clash action_score action_botch reaction_sc
 #   fighters   lists the `standing`, side by side
 #   side_sum   adds up the numbers of the sides that have anyone standing
 #   order      the round's queue of turns; if play `is_resumed` within someone's turn, they are just before it
+#   turn_keys  lists `LANES` keys that are behind everyone, and then the round's
 #   picked     lists an action's targets, `picks` in number
 #   deferred   holds impacts up to `deferred_end`, starting with a copy of those that are `waiting`
 FIELD = _in_lines(
     "round standing sides_standing side_sum known is_mid_round is_resumed deferred_end",
     "picks",
-    "fighters order keys ranks tied sides sides_end max_rounds",
+    "fighters order turn_keys keys tied sides sides_end max_rounds",
     "draws_cards for_advantage has_free_order only_winner_acts is_simultaneous is_opposed may_push is_capped",
     "lead given_order turns_given script given_targets deferred deferred_limit waiting is_over result run",
-    "is_rich armor_stops_half other_vital_count slot_bytes last_arrival pool picked",
+    "is_rich has_other_dice armor_stops_half other_vital_count slot_bytes last_arrival pool picked",
 )
 
 # One call of the kernel. It plays `count` trials: those listed at `numbers`, or else from `first` on.

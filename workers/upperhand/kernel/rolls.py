@@ -1,6 +1,6 @@
 """What a move scores, and what it costs."""
 
-from upperhand.kernel.draws import thrown
+from upperhand.kernel.draws import shown_by
 from upperhand.kernel.machine import Ref, cell_at, item, keep_rolled, move_at
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.cards import FACE_CARD
@@ -8,7 +8,7 @@ from upperhand.rules.luck.cards import FACE_CARD
 
 def roll(field: Ref, fighter: Ref, move: Ref, fraction: int) -> tuple[int, bool]:
     """The score, and whether it is a botch. Effort, tax and backfire are noted on the fighter."""
-    shown, hindrance = thrown(move.die, move.die_outcomes, fraction), fighter.hindrance
+    shown, hindrance = shown_by(field, move, fraction), fighter.hindrance
     modifier = move.modifier + fighter.added_modifier
     fighter.hindrance = fighter.has_next_skill = 0
     use_up(field, fighter, move)

@@ -1,0 +1,60 @@
+"""The generators of the agreement tests write every field that can change how a fight goes."""
+
+import random
+
+import msgspec
+from msgspec import inspect
+
+from tests.support.generate_fights import any_adventure, any_whole_fight
+from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.setups import Setup
+
+# These name, price or limit what may be written, or are gone once a set-up is resolved.
+NO_PART_IN_PLAY = {
+    *("Adventure.name", "Adventure.rules_version", "Setup.name", "Setup.rules_version", "Setup.seed"),
+    *("Contestant.character", "Contestant.id", "PowerTerms.kind"),
+    *("World.name", "World.ruleset", "World.dice", "World.power_kinds", "World.max_powers"),
+    *("World.max_power_level", "World.power_costs", "World.budget", "World.max_refund", "World.prices"),
+}
+
+
+def fields_of(kind, seen):
+    """Each field that a request of this type can hold at any depth, as (its owner, its name)."""
+    if isinstance(kind, inspect.StructType) and kind.cls not in seen:
+        seen.add(kind.cls)
+        for field in kind.fields:
+            yield owner(kind.cls, field.name), field.name
+            yield from fields_of(field.type, seen)
+    for name in ("type", "item_type", "value_type"):
+        yield from fields_of(getattr(kind, name), seen) if hasattr(kind, name) else ()
+    for each in getattr(kind, "types", ()):
+        yield from fields_of(each, seen)
+
+
+def owner(struct, name):
+    return next(
+        each for each in reversed(struct.__mro__) if name in vars(each).get("__annotations__", ())
+    ).__name__
+
+
+def fields_set(value):
+    """Those that are not at their default."""
+    if isinstance(value, msgspec.Struct):
+        for field in msgspec.structs.fields(value):
+            given = getattr(value, field.name)
+            if given != field.default and given not in ({}, []):
+                yield owner(type(value), field.name), field.name
+                yield from fields_set(given)
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from fields_set(each)
+
+
+def test_every_field_is_generated():
+    written = set()
+    for kind, generator, count in ((Setup, any_whole_fight, 60), (Adventure, any_adventure, 25)):
+        for number in range(count):
+            written.update(fields_set(msgspec.convert(generator(random.Random(number)), kind)))
+    known = set(fields_of(inspect.type_info(list[Setup] | Adventure), set()))
+    missing = {f"{struct}.{name}" for struct, name in known - written if struct not in ("Prices", "Caps")}
+    assert missing == NO_PART_IN_PLAY
