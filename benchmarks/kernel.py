@@ -1,13 +1,10 @@
 """The kernel on one core, beside the other ways to get the same answer."""
 
 import json
-import os
 import random
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from statistics import median
 from typing import Any
@@ -16,9 +13,9 @@ import d20
 import icepool
 import msgspec
 
-from benchmarks import baseline
+from benchmarks import baseline, first_runs
 from benchmarks.harness import EXAMPLES, Report, best_seconds
-from benchmarks.released import released_kernel, released_path, released_sources
+from benchmarks.released import released_kernel
 from upperhand.kernel import adventures, engine
 from upperhand.kernel.packing import pack_setup
 from upperhand.rules.adventure.resolve import resolve_adventure
@@ -28,6 +25,7 @@ from upperhand.schemas.setups import ResolvedSetup, Setup
 
 TARGETS = {"duel": 150, "skirmish": 120}
 OTHERS = ("bridge-ambush", "witch-hunt", "combat-cooking", "swordplay")
+RUNS = 7
 DUEL_WIN_RATE = 0.38771652
 # Enough for a 95 % interval of 0.1 point either way at that rate.
 TRIALS_FOR_A_TENTH = round(DUEL_WIN_RATE * (1 - DUEL_WIN_RATE) * (1.96 / 0.001) ** 2)
@@ -51,8 +49,9 @@ class Timed:
 
 
 def run(report: Report) -> None:
-    exchanges, turns = (100_000, 3) if report.quick else (2_000_000, 11)
+    exchanges, turns = (100_000, 3) if report.quick else (2_000_000, 15)
     timed = {name: Timed(example(name), exchanges) for name in (*TARGETS, *OTHERS, "dragon", "rooftop")}
+    report.note("The kernel is timed as a simulation runs it: in the same build, counting every detail.")
     rates = {}
     for name, each in timed.items():
         seconds = min(each.seconds() for _ in range(turns))
@@ -63,13 +62,8 @@ def run(report: Report) -> None:
         for name in (*TARGETS, *OTHERS):
             each = timed[name]
             times = median(in_turns(partial(released, each.setup, each.trials), each.seconds, turns))
-            report.figure(f"{name}: against 0.1.0", times, "times", at_least=1.3 if name in TARGETS else None)
-    for name, target in TARGETS.items():
-        each = timed[name]
-        times = in_turns(partial(baseline_seconds, each.setup, each.trials), each.seconds, turns)
-        report.figure(f"{name}: against baseline.py, lowest turn", min(times), "times")
-        report.figure(f"{name}: against baseline.py, median", median(times), "times", at_least=target)
-        report.figure(f"{name}: against baseline.py, highest turn", max(times), "times")
+            report.figure(f"{name}: against 0.1.0", times, "times", at_least=1.3 if name in TARGETS else 1)
+    against_baseline(report, exchanges)
 
     share = median(in_turns(timed["skirmish"].per_exchange, timed["dragon"].per_exchange, turns))
     report.figure("dragon: exchanges a second, of the skirmish's", 100 * share, "%", at_least=40)
@@ -77,7 +71,7 @@ def run(report: Report) -> None:
     adventure(report, exchanges, turns)
     other_ways(report, exchanges, rates["duel"])
     if not report.quick:
-        first_compile(report)
+        first_runs.measure(report)
 
 
 def in_turns(one: Callable[[], float], other: Callable[[], float], turns: int) -> list[float]:
@@ -89,6 +83,26 @@ def processor_seconds(work: Callable[[], object]) -> float:
     began = time.thread_time()
     work()
     return time.thread_time() - began
+
+
+def against_baseline(report: Report, exchanges: int) -> None:
+    """Python's speed differs from process to process, so each run has its own."""
+    count = 1 if report.quick else RUNS
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        runs = list(pool.map(times_the_baseline, [exchanges] * count))
+    for name, target in TARGETS.items():
+        times = [each[name] for each in runs]
+        report.figure(f"{name}: against baseline.py, lowest of {count} runs", min(times), "times")
+        report.figure(f"{name}: against baseline.py, median", median(times), "times", at_least=target)
+        report.figure(f"{name}: against baseline.py, highest", max(times), "times")
+
+
+def times_the_baseline(exchanges: int) -> dict[str, float]:
+    timed = {name: Timed(example(name), exchanges) for name in TARGETS}
+    return {
+        name: median(in_turns(partial(baseline_seconds, each.setup, each.trials), each.seconds, 3))
+        for name, each in timed.items()
+    }
 
 
 def sizes(report: Report, exchanges: int, turns: int) -> None:
@@ -130,24 +144,6 @@ def other_ways(report: Report, exchanges: int, kernel_rate: float) -> None:
         )
     report.figure("duel solved exactly with icepool", best_seconds(lambda: duel_with_icepool(fighters)), "s")
     report.figure("that solution's error", abs(duel_with_icepool(fighters) - DUEL_WIN_RATE), at_most=1e-6)
-
-
-def first_compile(report: Report) -> None:
-    """The shell's whole run, with no kernel cached."""
-
-    def seconds(name: str, prelude: str = "") -> float:
-        script = f"{prelude}\nfrom upperhand.cli.main import main; main()"
-        command = [sys.executable, "-c", script, "simulate", str(EXAMPLES / f"{name}.json"), "--json"]
-        with tempfile.TemporaryDirectory() as empty:
-            environment = os.environ | {"UPPERHAND_CACHE_DIR": empty}
-            return best_seconds(partial(subprocess.check_output, command, env=environment), repeats=1)
-
-    with released_sources() as folders:
-        released, duel = seconds("duel", released_path(folders)), seconds("duel")
-    report.figure("the first duel, with no kernel cached", duel, "s")
-    report.figure("the same, against 0.1.0", duel / released, "times", at_most=0.5)
-    for name in ("dragon", "rooftop"):
-        report.figure(f"the first {name}, with no kernel cached", seconds(name), "s")
 
 
 def example(name: str) -> Any:
