@@ -24,10 +24,10 @@ export const isOver = (job) => job.status !== "queued" && job.status !== "runnin
 /** @param {Job} job */
 const progressOf = (job) => ("progress" in job ? job.progress : job.trials_done / job.trials);
 
-/** How far a job is, or what it waits for. @param {Job} job */
-export async function progressWords(job) {
+/** How far a job is, or what it waits for. `before` is how many trials were done at the last look. @param {Job} job */
+export async function progressWords(job, before = 0) {
+  if (job.trials_done === before && (await isCompiling())) return COMPILING;
   if (job.trials_done) return `${count(job.trials_done, "trial")} · ${percent(progressOf(job), 0)}`;
-  if (await isCompiling()) return COMPILING;
   return job.status === "queued" ? "Waiting for a worker…" : "Starting…";
 }
 
@@ -53,11 +53,13 @@ export async function jobScreen({ params: [id], signal }, { jobs, noun, draw, ac
   );
   const replace = steadily(body, signal);
   const ending = h("p.unseen", { role: "status" });
+  let done = 0;
 
   const show = async () => {
     const trials = count(job.trials_done, "trial");
     meter.value = progressOf(job);
-    if (!isOver(job)) fill(said, await progressWords(job));
+    if (!isOver(job)) fill(said, await progressWords(job, done));
+    done = job.trials_done;
     const content = await draw(job);
     const isCut = job.status === "cancelled" && content;
     running.hidden = isOver(job);
