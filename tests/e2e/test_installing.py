@@ -36,7 +36,7 @@ def git_url(tmp_path):
         pytest.skip("git is not installed")
     git = ["git", f"--git-dir={tmp_path}/repository.git", f"--work-tree={ROOT}"]
     run("git", "init", "--quiet", "--bare", "repository.git", cwd=tmp_path)
-    run(*git, "add", "pyproject.toml", "README.md", "schemas", "service", "workers", cwd=ROOT)
+    run(*git, "add", "pyproject.toml", "README.md", "integrations", "schemas", "service", "workers", cwd=ROOT)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
     run(*git, *author, "commit", "--quiet", "--no-verify", "--message", "test", cwd=ROOT)
     return f"git+file://{tmp_path}/repository.git"
@@ -74,8 +74,10 @@ def test_a_git_url_installs_the_very_files_of_the_wheel(tmp_path):
 )
 def test_an_installed_copy_serves_and_simulates(tmp_path, source, with_dependencies):
     programs = install(source(tmp_path), tmp_path, with_dependencies=with_dependencies)
-    places = run(programs / "python", "-c", "import upperhand; print(*upperhand.__path__)", cwd=tmp_path)
-    assert all(place.startswith(str(tmp_path)) for place in places.split())
+    # One package from each of the checkout's three folders.
+    script = "from upperhand import schemas, api, jobs; print(schemas.__file__, api.__file__, jobs.__file__)"
+    places = run(programs / "python", "-c", script, cwd=tmp_path).split()
+    assert [place.startswith(str(tmp_path)) for place in places] == [True] * 3
 
     local = run(
         programs / "upperhand", "simulate", DUEL, "--trials", 500, "--seed", 3, "--json", cwd=tmp_path
@@ -88,5 +90,6 @@ def test_an_installed_copy_serves_and_simulates(tmp_path, source, with_dependenc
         simulation = client.post("/v1/simulations", json=request).json()
         served = client.get(f"/v1/simulations/{simulation['id']}", params={"wait": 30}).json()
         page = client.get("/")
+        assert client.get("/foundry/module.json").json()["id"] == "upperhand"
     assert served["result"] == json.loads(local)["result"]
     assert page.headers["content-type"].startswith("text/html")
