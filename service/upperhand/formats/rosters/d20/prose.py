@@ -88,7 +88,7 @@ def with_routine(blows: list[Blow], multiattack: str | None, notes: list[str]) -
 def _counted(blows: list[Blow], multiattack: str | None, notes: list[str]) -> list[Blow]:
     if not (blows and multiattack):
         return blows
-    sentences = multiattack.casefold().split(".")
+    sentences = multiattack[:DAMAGE_REACH].casefold().split(".")
     telling = (each for each in sentences if re.search(_COUNT, each) or _mentions(each, blows))
     sentence = re.split(r"\bor\b|\bbut\b", _INNER_CHOICE.sub("", next(telling, "")))[0]
     times, start, last = {}, 0, None
