@@ -107,10 +107,10 @@ function sceneItem(run, { verdict, scenes }, scene, view, signal) {
           button("Start at the table", start, {
             icon: "die",
             kind: "quiet",
-            name: `Start ${name} at the table`,
+            name: `Start at the table: ${name}`,
           }),
           scene.defeat_rate > 0 &&
-            button("Watch a defeat here", () => watchDefeat(run.id, name, signal), {
+            button("Watch a defeat", () => watchDefeat(run.id, name, signal), {
               icon: "play",
               kind: "quiet",
               name: `Watch a defeat at ${name}`,

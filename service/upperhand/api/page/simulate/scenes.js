@@ -30,7 +30,7 @@ export function adventureEditor(adventure, setting, troops) {
       removeWithUndo(scenes, scene, made, scene.name ?? "the scene");
       addContest.focus({ preventScroll: true });
     };
-    const made = h("li.scene", tint(scene.rest ? 3 : 1), { role: "group" });
+    const made = h("div.scene", tint(scene.rest ? 3 : 1), { role: "group" });
     fill(
       made,
       h(
@@ -44,7 +44,7 @@ export function adventureEditor(adventure, setting, troops) {
     live(made, () => (made.ariaLabel = `Scene: ${scene.name ?? ""}`));
     return standsFor(made, fields.path);
   };
-  const list = h("ol.scenes", scenes.map(item));
+  const list = h("div.scenes", scenes.map(item));
   const add = (/** @type {string} */ stem, /** @type {Partial<Scene>} */ parts) => {
     let number = scenes.length + 1;
     while (scenes.some((scene) => scene.name === `${stem} ${number}`)) number++;

@@ -74,9 +74,8 @@ function fairPlay(draft, fair, inherited) {
     changeDraft({ setup: { ...draft.setup, ...terms }, edited: true }, said);
   const take = button("Use the fair terms", () => change(fair, "Now on the fair terms."), { kind: "quiet" });
   const without = Object.fromEntries(keys.map((key) => [key, undefined]));
-  const leave = button("Drop them", () => change(without, "Dropped the fair terms."), {
+  const leave = button("Drop the fair terms", () => change(without, "Dropped the fair terms."), {
     kind: "quiet",
-    name: "Drop the fair terms",
   });
   const said = h("span");
   line.hidden = !keys.length;
