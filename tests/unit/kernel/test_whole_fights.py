@@ -118,6 +118,16 @@ def test_they_agree_on_a_fight_with_more_in_it_than_a_vector_has_lanes():
     assert_agreement(packed, 0, packed.contest, *played_on(packed.contest, 0))
 
 
+def test_whoever_is_healed_is_no_longer_taken_for_the_weakest():
+    raider = {"attributes": {"BE": 50}, "skills": {"Axe": 30}, "attacks": [{"skill": "Axe", "damage": 1}]}
+    patient = {"attributes": {"BE": 4}, "unhurt": {"BE": 20}, "aids": [{"name": "Potion", "heals": 16}]}
+    sides = [{"contestants": [raider]}, {"contestants": [patient, {"attributes": {"BE": 10}}]}]
+    packed = pack_setup(resolved({"max_rounds": 2, "sides": sides}))
+    for trial in range(4):
+        assert [each.target for each in run_checked(packed, SEED, trial)[1] if each.actor == 0][-1] == 2
+        assert_agreement(packed, trial, packed.contest, *played_on(packed.contest, trial))
+
+
 def test_the_room_for_a_round_holds_the_most_that_moves_can_do():
     held = {"name": "Held", "modifier": 1}
     sheet = {
