@@ -185,7 +185,7 @@ async def _play(call: CallContext, head: Head, command: Command) -> _Played:
         played = _next_step(call.caller, head, command, earlier)
     else:
         played = await asyncio.to_thread(_next_step, call.caller, head, command, earlier)
-    return played._replace(expect=expect)
+    return played._replace(expect=expect) if expect else played
 
 
 def _is_crowded(contest: Contest) -> bool:

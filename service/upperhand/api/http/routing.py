@@ -9,16 +9,16 @@ the path, and optionally `query` and `body`, each a struct; `body: bytes` is an 
 """
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, get_type_hints
 from urllib.parse import parse_qs
 
 import msgspec
 from litestar import Response
 from litestar.handlers import HTTPRouteHandler
-from litestar.response import Stream
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from upperhand.api.access import auth
 from upperhand.api.access.auth import Allow
@@ -80,21 +80,19 @@ class Route:
         return all(field.type is str for field in msgspec.structs.fields(self.path_type))
 
     def handler(self) -> HTTPRouteHandler:
-        async def handle(request: HttpRequest) -> Response[Any]:
+        async def handle(request: HttpRequest) -> ASGIApp:
             try:
                 result = await self._run(request)
             except Exception as error:
                 if self.when_away is None or not is_away(error):
                     raise
                 result = self.when_away()
-            if isinstance(result, Response):
-                return result
             if result is None:
-                return Response(b"", status_code=204)
+                result = Response(b"", status_code=204)
+            if isinstance(result, Response):
+                return result.to_asgi_response(None, request, status_code=200)
             content = result if isinstance(result, bytes) else msgspec.json.encode(result)
-            if len(content) > LARGE_ANSWER_BYTES and self.allow is not Allow.PUBLIC:
-                return _sent_in_full(content, self.status)
-            return Response(content, status_code=self.status, media_type=JSON)
+            return partial(_send_json, content, self.status)
 
         path = re.sub(r"\{(\w+)\}", r"{\1:str}", self.path)
         return HTTPRouteHandler(
@@ -139,12 +137,13 @@ class Route:
     async def _read_body(self, request: HttpRequest) -> bytes:
         """Its memory is taken first. Until it is read, one that states no length counts as the longest."""
         copies = LOG_COPIES if self.takes_log else shares.DECODED_TIMES
-        if header(request, b"transfer-encoding"):
+        stated = header(request, b"content-length")
+        if stated is None and header(request, b"transfer-encoding"):
             await shares.take(shares.MEMORY, copies * self.body_bytes)
             data = await read_bytes(request, self.body_bytes)
             shares.keep_only(shares.MEMORY, copies * len(data))
             return data
-        size = int(header(request, b"content-length") or 0)
+        size = int(stated or 0)
         if size <= self.body_bytes:
             if self.takes_log and size > LONG_LOG_BYTES:
                 await shares.take_long_log()
@@ -179,13 +178,15 @@ class Route:
         return arguments
 
 
-def _sent_in_full(content: bytes, status: int) -> Stream:
-    """A stream ends only once its client has read it, so one who does not read keeps paying for the bytes."""
-
-    async def whole() -> AsyncIterator[bytes]:
-        yield bytes(content)
-
-    return Stream(whole(), status_code=status, media_type=JSON, headers={"Content-Length": str(len(content))})
+async def _send_json(content: bytes, status: int, _: Scope, __: Receive, send: Send) -> None:
+    """In place of a `Response`, which costs a tenth of a live command."""
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(content))]
+    is_large = len(content) > LARGE_ANSWER_BYTES
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": content, "more_body": is_large})
+    if is_large:
+        # This waits for the client to read, so one who does not goes on holding their share.
+        await send({"type": "http.response.body", "body": b"", "more_body": False})
 
 
 def route(

@@ -102,10 +102,13 @@ async def commit(
     for read, expected in expect:
         keys[read[1]] = None
         args += (len(read), *read, expected)
+    size = len(answer)
     for write in writes:
         keys[write[1]] = None
         args += (len(write), *write)
-    if not frees and (refusal := disk_refusal(sum(len(arg) for arg in args if isinstance(arg, bytes)))):
+        if isinstance(value := write[-1], bytes):
+            size += len(value)
+    if not frees and (refusal := disk_refusal(size)):
         raise refusal
     reply = await (_FREE if frees else _STORE)(redis, [*keys, once.key] if once else [*keys], args)
     if once and isinstance(reply, list):

@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import time
+from functools import lru_cache
+from math import inf
 from pathlib import Path
 
 from upperhand.schemas.errors import Unavailable
@@ -11,6 +14,8 @@ from upperhand.store.core import settings
 FOLDER_VARIABLE = "UPPERHAND_PRIVATE_REDIS_DIR"
 RESERVE_BYTES = 128 * 2**20
 SMALL_DISK_SHARE = 10
+# Commands that come together share one look at the disk.
+LOOK_SECONDS = 0.005
 
 
 def reserve_bytes(folder: Path | str) -> int:
@@ -25,8 +30,13 @@ def has_room(folder: Path | str, size: int = 0) -> bool:
 
 def disk_refusal(size: int = 0) -> Unavailable | None:
     """The refusal of `size` more bytes, if they do not fit. The disk of an outside Redis cannot be seen."""
+    return disk_full() if size > _spare_bytes(time.monotonic() // LOOK_SECONDS) else None
+
+
+@lru_cache(maxsize=1)
+def _spare_bytes(_moment: float) -> float:
     folder = os.environ.get(FOLDER_VARIABLE)
-    return disk_full() if folder and not has_room(folder, size) else None
+    return shutil.disk_usage(folder).free - reserve_bytes(folder) if folder else inf
 
 
 def disk_full() -> Unavailable:

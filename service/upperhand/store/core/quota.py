@@ -9,6 +9,7 @@ import logging
 import time
 from collections import Counter
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from redis.exceptions import RedisError
@@ -55,7 +56,7 @@ class Room(Enum):
     PLAY = 100
     UNCOUNTED = 0
 
-    @property
+    @cached_property
     def most_bytes(self) -> int:
         return workspace_bytes() * self.value // 100
 
