@@ -125,12 +125,12 @@ def petitions(report: Report, server: Server, client: httpx.Client) -> None:
     with server.redis() as redis:
         answers = petition(table, 20 if report.quick else 200)
         report.figure("The answers", sum(map(len, answers)) / MB, "MB")
-        report.figure("What their keys keep", stored_bytes(redis, "*:once:*") / MB, "MB", at_most=1)
+        report.figure("What their keys keep", stored_bytes(redis, "*:once*") / MB, "MB", at_most=1)
         report.figure(
             "Retries with another answer", sum(map(bytes.__ne__, answers, petition(table, 20))), at_most=0
         )
         client.delete(table.url).raise_for_status()
-        report.figure("Keys left once it is deleted", len(redis.keys("*:once:*")), at_most=0)
+        report.figure("Keys left once it is deleted", len(redis.keys("*:once*")), at_most=0)
 
 
 def forks(report: Report, server: Server, client: httpx.Client) -> None:

@@ -139,7 +139,7 @@ def test_keys_keep_little_and_go_with_the_contest(api, redis, workspace):
     table.token("spectator", idempotency_key="token")
     answers = petition(table, 30)
     assert min(map(len, answers)) > 20_000
-    assert stored_bytes(redis, f"*{{{workspace}}}:once:*") < 32 * 1_000
+    assert stored_bytes(redis, f"*{{{workspace}}}*:once*") < 32 * 1_000
     assert petition(table, 30) == answers
     api.delete(table.url)
     assert {key for key in redis.keys(f"*{{{workspace}}}*") if b":rate:" not in key} == before
@@ -190,6 +190,6 @@ def test_a_key_that_holds_its_whole_answer_still_gives_it(api, redis, workspace)
     """As those of 0.1.0 do."""
     table = Table(api, LONG_CONTEST)
     table.play("note", text="Once.", idempotency_key="old")
-    [key] = [key for key in redis.keys(f"*{{{workspace}}}:once:*") if b":contest:" not in key]
+    [key] = redis.keys(f"*{{{workspace}}}:once:*")
     redis.hset(key, "answer", json.dumps({"version": 2}))
     assert table.play("note", text="Once.", idempotency_key="old") == {"version": 2}

@@ -34,9 +34,10 @@ _WRITES: dict[Kind, str] = {
 }
 _ITEM = re.compile(rb"[^:]+:\{[^}]*\}:([a-z]+):[0-9a-f]+:(?:events|record)")
 
-# What expires is transient (heartbeats, rates, questions, half-written logs), bar idempotency keys.
+# What expires is transient (heartbeats, rates, questions, half-written logs), bar idempotency keys and
+# each contest's list of them.
 _LUA_KINDS = """
-local function is_once(key) return string.find(key, '^[^:]+:{[^}]*}:once:') end
+local function is_once(key) return string.find(key, '^[^:]+:{[^}]*}:once:') or string.find(key, ':once$') end
 local function is_lasting(key) return redis.call('PTTL', key) == -1 end
 """
 # ARGV: the pattern, then each stream that is copied already and the id of its last copied entry.

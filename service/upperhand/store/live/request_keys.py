@@ -14,8 +14,8 @@ KEYS_PER_COMMIT = 500
 
 
 def _list_key(workspace: str, contest_id: str) -> str:
-    """A hash of when each expires. It is named as they are, so that a backup takes it with them."""
-    return names.key(workspace, "once", "contest", contest_id)
+    """A hash of when each expires."""
+    return names.key(workspace, "contest", contest_id, "once")
 
 
 def listing(workspace: str, contest_id: str, once: Once | None) -> list[RedisCommand]:
