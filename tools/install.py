@@ -22,7 +22,8 @@ HANDED_OVER = {
 # These change neither what is installed nor where it comes from.
 HARMLESS = {
     "break-system-packages", "cache-dir", "config-file", "default-timeout", "disable-pip-version-check",
-    "no-cache-dir", "no-input", "progress-bar", "require-virtualenv", "retries", "root-user-action", "timeout",
+    "no-cache-dir", "no-input", "progress-bar", "require-virtualenv", "retries", "root-user-action",
+    "timeout",
 }  # fmt: skip
 
 
