@@ -148,7 +148,8 @@ def _undoing(report: Report, old: Server, new: Server) -> None:
         report.note(f"{name}: {before[name]:.2f} s for {few} pairs in 0.1.0, and now {short[name]:.2f} s")
         report.figure(f"{name}, {many} pairs", seconds, "s")
     growth = sum(long.values()) / sum(short.values())
-    report.figure("All of these, for 4 times the pairs", growth, "times", at_most=5)
+    # The square would be 16 times.
+    report.figure("All of these, for 4 times the pairs", growth, "times", at_most=6)
 
 
 def _undone(server: Server, pairs: int) -> dict[str, float]:

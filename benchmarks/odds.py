@@ -1,13 +1,10 @@
-"""Odds, curves and advice on a warm server, idle and while a huge simulation runs; and checking a log."""
+"""Odds, curves and advice on a warm server, idle and while a huge simulation runs."""
 
-import json
 import statistics
 import time
-from functools import partial
 
 from benchmarks.harness import Report, best_seconds, serving
 from tests.support.contests import Table, example
-from tests.support.logs import verified
 from tests.support.servers import wait_until
 from tests.support.simulations import BILLION, stalemate, submit
 
@@ -51,10 +48,5 @@ def _long_contest(report, client):
     while table.play("auto", until="contest")["version"] < LONG_EVENTS:
         pass
     table.play("end")
-    export = client.get(f"{table.url}/export").content
-    events = len(json.loads(export)["events"])
-    once = partial(best_seconds, repeats=1 if report.quick else 3)
-    report.figure(f"Curve of {events:,} events", once(lambda: table.read("/curve")), "s")
-    report.figure("Verifying an export", events / once(lambda: verified(export)), "events/s")
-    importing = once(lambda: client.post("/v1/contests/import", content=export).raise_for_status())
-    report.figure("Importing an export", events / importing, "events/s")
+    seconds = best_seconds(lambda: table.read("/curve"), repeats=1 if report.quick else 3)
+    report.figure(f"Curve of {table.state()['version']:,} events", seconds, "s")

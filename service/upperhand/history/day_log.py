@@ -2,13 +2,8 @@
 
 import threading
 
-from upperhand.rules.adventure.trial import (
-    PlayedScene,
-    nobody_stands,
-    played_scenes,
-    scene_setup,
-    setting_out,
-)
+from upperhand.rules.adventure.party import Carried
+from upperhand.rules.adventure.trial import PlayedScene, nobody_stands, play_scene, scene_setup, setting_out
 from upperhand.schemas.adventures import Ending, ResolvedAdventure
 from upperhand.schemas.setups import ResolvedSetup
 
@@ -17,32 +12,32 @@ class DayReplay:
     """Several threads may use it at once."""
 
     def __init__(self, adventure: ResolvedAdventure, seed: int, trial: int) -> None:
-        self.adventure = adventure
-        self._coming = played_scenes(adventure, seed, trial)
-        self._played: list[PlayedScene] = []
+        self.adventure, self._seed, self._trial = adventure, seed, trial
+        self._played: dict[int, PlayedScene] = {}
         self._playing = threading.Lock()
 
     def scenes(self) -> list[PlayedScene]:
-        return self._scenes_before(len(self.adventure.scenes))
+        self._play_to(len(self.adventure.scenes))
+        return list(self._played.values())
 
     def setup_of(self, number: int) -> ResolvedSetup | None:
         """None if the trial played no contest as that scene. Only the scenes before it are played."""
-        earlier = self._scenes_before(number)
-        written = self.adventure.scenes[number].setup if _next(earlier) == number else None
-        setup = written and scene_setup(written, earlier[-1].left if earlier else setting_out(self.adventure))
+        then, carried = self._play_to(number)
+        written = self.adventure.scenes[number].setup if then == number else None
+        setup = written and scene_setup(written, carried)
         return None if setup is None or nobody_stands(setup) else setup
 
-    def _scenes_before(self, number: int) -> list[PlayedScene]:
-        while self._is_short_of(number):
-            with self._playing:
-                if self._is_short_of(number):
-                    self._played.append(next(self._coming))
-        return [each for each in self._played if each.number < number]
+    def _play_to(self, number: int) -> tuple[int | Ending, tuple[Carried, ...]]:
+        """What follows the scenes before that one, and the party as they left it."""
+        carried = setting_out(self.adventure)
+        then: int | Ending = 0
+        while isinstance(then, int) and then < number:
+            played = self._played.get(then) or self._play(then, carried)
+            then, carried = played.then, played.left
+        return then, carried
 
-    def _is_short_of(self, number: int) -> bool:
-        then = _next(self._played)
-        return isinstance(then, int) and then < number
-
-
-def _next(played: list[PlayedScene]) -> int | Ending:
-    return played[-1].then if played else 0
+    def _play(self, number: int, carried: tuple[Carried, ...]) -> PlayedScene:
+        with self._playing:
+            if number not in self._played:
+                self._played[number] = play_scene(self.adventure, number, carried, self._seed, self._trial)
+            return self._played[number]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from upperhand.rules import names
 from upperhand.schemas.setups import ResolvedContestant
@@ -23,9 +24,13 @@ def numbered(given: Sequence[str]) -> tuple[str, ...]:
     return tuple(called)
 
 
+# Every state and every page of sentences asks again.
+_numbered_lately = lru_cache(maxsize=256)(numbered)
+
+
 def labels(sheets: Iterable[ResolvedContestant]) -> tuple[str, ...]:
     """By seat."""
-    return numbered([sheet.name for sheet in sheets])
+    return _numbered_lately(tuple([sheet.name for sheet in sheets]))
 
 
 def seat_labelled(sheets: Iterable[ResolvedContestant], who: str) -> int | None:

@@ -48,12 +48,14 @@ class Replays:
         """The trial, played at least to event `until`, or to its end."""
         key = hashlib.sha256(msgspec.json.encode((setup, seed, trial, scene))).digest()
         replay = self._kept.get(key) or self._long.get(key) or TrialReplay(setup, seed, trial, scene)
+        # Kept from the start, so that what was played for a caller who hung up serves the next.
         self._keep(key, replay)
         try:
             await self._play(key, replay, until)
-        finally:
-            # What was played for a caller who hung up serves the next.
-            self._keep(key, replay)
+        except MemoryError:
+            self._kept.pop(key, None)  # Half a step cannot be gone on from.
+            raise
+        self._keep(key, replay)
         return replay
 
     async def _play(self, key: bytes, replay: TrialReplay, until: int | None) -> None:

@@ -54,27 +54,22 @@ def scene_setup(setup: ResolvedSetup, carried: tuple[party.Carried, ...]) -> Res
 
 def played_scenes(adventure: ResolvedAdventure, seed: int, trial: int) -> Iterator[PlayedScene]:
     """The trial that the kernel counted, a scene at a time."""
-    first = first_contest(adventure)
-    world, heroes = first.world, first.sides[0].contestants
     carried = setting_out(adventure)
     then: int | Ending = 0
     while isinstance(then, int):
-        scene = adventure.scenes[then]
-        if scene.rest:
-            rested = (
-                party.after_rest(world, *each, scene.rest) for each in zip(heroes, carried, strict=True)
-            )
-            played = PlayedScene(then, carried, tuple(rested), True, scene.if_won)
-        else:
-            played = _contest(adventure, then, carried, seed, trial)
-        yield played
+        yield (played := play_scene(adventure, then, carried, seed, trial))
         carried, then = played.left, played.then
 
 
-def _contest(
+def play_scene(
     adventure: ResolvedAdventure, number: int, carried: tuple[party.Carried, ...], seed: int, trial: int
 ) -> PlayedScene:
     scene = adventure.scenes[number]
+    if scene.rest:
+        first = first_contest(adventure)
+        heroes = zip(first.sides[0].contestants, carried, strict=True)
+        rested = tuple(party.after_rest(first.world, *each, scene.rest) for each in heroes)
+        return PlayedScene(number, carried, rested, True, scene.if_won)
     assert scene.setup
     setup = scene_setup(scene.setup, carried)
     if nobody_stands(setup):
