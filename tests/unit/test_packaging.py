@@ -54,3 +54,11 @@ def test_compose_keeps_redis_private_and_has_no_default_key():
     assert all("healthcheck" in service for service in services.values())
     assert services["redis"]["volumes"]
     assert services["api"]["environment"]["UPPERHAND_API_KEY"].startswith("${UPPERHAND_API_KEY:?")
+
+
+def test_the_packaged_worlds_are_the_examples():
+    packaged, shown = (
+        {path.name: path.read_bytes() for path in (ROOT / folder).glob("*.json")}
+        for folder in ("service/upperhand/formats/example_worlds", "examples/worlds")
+    )
+    assert packaged == shown != {}
