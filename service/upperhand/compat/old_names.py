@@ -108,6 +108,7 @@ MODULES = {
 
 # Present module: each name that it once held, and its present name, as `module:name` if it is elsewhere.
 NAMES = {
+    "cli.commands.serve": {"log": "cli.launcher.outside_redis:log"},
     "analysis.planning.plans": {"Plan": "JobPlan", "Start": "StartingPoint"},
     "analysis.study.balancing": {"USUAL_VALUES": "analysis.study.ranges:USUAL_VALUES"},
     "analysis.study.knobs": {

@@ -27,7 +27,7 @@ WORKER_GRACE_SECONDS = 3
 API_GRACE_SECONDS = 10
 BACKLOG = 2_048
 # Every open feed is a file, and shells allow as few as 256.
-OPEN_FILES = 10_240
+OPEN_FILES = 20_480
 
 # -P keeps the working directory off the children's import path.
 PYTHON = (sys.executable, "-P")

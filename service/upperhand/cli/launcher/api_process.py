@@ -10,6 +10,7 @@ from litestar import Litestar
 
 from upperhand.api.app import create_app
 from upperhand.api.http.open_requests import open_requests_of
+from upperhand.cli.launcher.families import inherited_socket
 from upperhand.schemas.errors import Refusal
 from upperhand.telemetry.logs import configure_logging
 
@@ -27,6 +28,7 @@ class ApiServer(uvicorn.Server):
 
 
 def main() -> None:
+    listener = inherited_socket(int(sys.argv[1]))
     configure_logging()
     try:
         app = create_app()
@@ -47,7 +49,7 @@ def main() -> None:
     )
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    ApiServer(config).run([socket.socket(fileno=int(sys.argv[1]))])
+    ApiServer(config).run([listener])
 
 
 if __name__ == "__main__":

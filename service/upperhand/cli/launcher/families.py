@@ -3,10 +3,12 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from upperhand.cli.launcher import unix
@@ -18,6 +20,9 @@ KEEPER = 'trap "" HUP INT TERM; read -r _; rm -rf "$1"; kill -KILL 0'
 Process = subprocess.Popen[bytes]
 
 if sys.platform != "win32":
+
+    def inherited_socket(descriptor: int) -> socket.socket:
+        return socket.socket(fileno=descriptor)
 
     class Family:
         """A process group. `scratch` is a private directory with a short path, removed with it."""
@@ -61,6 +66,15 @@ else:
     import win32api
     import win32job
 
+    def inherited_socket(descriptor: int) -> socket.socket:
+        """Windows shares a socket with one process, by its id.
+
+        The child says its own, because a virtual environment's python.exe only starts the real one.
+        """
+        print(os.getpid(), flush=True)
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        return socket.fromshare(sys.stdin.buffer.read())
+
     class Family:
         """A job that holds the parent, and so all it starts. Windows ends them when the parent ends."""
 
@@ -78,20 +92,26 @@ else:
             return [signal.SIGINT, signal.SIGTERM, signal.SIGBREAK]
 
         def spawn(self, argv: Sequence[str], env: Mapping[str, str], inherits: Sequence[int]) -> Process:
-            for handle in inherits:
-                os.set_handle_inheritable(handle, True)
-            return subprocess.Popen(
+            """`inherits` is at most one socket, which the child takes with `inherited_socket`."""
+            process = subprocess.Popen(
                 argv,
                 env=env,
-                stdin=subprocess.DEVNULL,
-                startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": list(inherits)}),
+                stdin=subprocess.PIPE if inherits else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if inherits else None,
                 creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
             )
+            if process.stdin and process.stdout:
+                listener = socket.socket(fileno=inherits[0])
+                # A child that has died is found by the supervisor.
+                with suppress(OSError, ValueError), process.stdin, process.stdout:
+                    process.stdin.write(listener.share(int(process.stdout.readline())))
+                listener.detach()
+            return process
 
         def ask_to_stop(self, process: Process) -> None:
             try:
                 process.send_signal(signal.CTRL_BREAK_EVENT)
-            except OSError:  # There is no console to send it through.
+            except (OSError, SystemError):  # There is no console; Python 3.11 reports that as the latter.
                 process.terminate()
 
         def keep(self, members: Sequence[Process]) -> None:
