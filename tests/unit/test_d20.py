@@ -420,3 +420,8 @@ def test_a_party_is_converted_only_if_it_is_d20_too():
         "d20",
         None,
     ]
+
+
+@pytest.mark.parametrize("mark", "{[")
+def test_a_long_run_of_marks_does_not_stall_the_reading(mark):
+    assert converted(f"{BLOCK}Lore. a{mark * 500_000}a".encode()).characters[0].actions == 3

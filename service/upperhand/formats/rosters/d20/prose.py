@@ -26,10 +26,10 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-_BLOCK_TAG = _pattern(r"</?(?:p|br|div|li|tr|h\d)\b[^<>]{0,200}>|[\[{]+['\"]name['\"]: ?['\"]")
+_BLOCK_TAG = _pattern(r"</?(?:p|br|div|li|tr|h\d)\b[^<>]{0,200}>|[\[{]{1,2}['\"]name['\"]: ?['\"]")
 _DESCRIPTION = _pattern(r"['\"], ?['\"]desc['\"]: ?['\"]")
 _MARKUP = re.compile(
-    r"<[^<>]{0,200}>|\[\[[^\[\]]{0,200}\]\]|^\{\{\S*|::|[*#{}]|(?<![^\W_])_+|_+(?![^\W_])|^[> ]+", re.M
+    r"<[^<>]{0,200}>|\[\[[^\[\]]{0,200}\]\]|^\{\{\S*|::|[*#{}]|(?<![^\W_])_+|(?<!_)_++(?![^\W_])|^[> ]+", re.M
 )
 _TO_HIT = _pattern(r"([+-] ?\d{1,3})\sto\shit(?!\swith)|attack\sroll:\s?([+-] ?\d{1,3})")
 _KIND_WORDS = ("melee", "ranged", "or", "weapon", "spell", "attack")
