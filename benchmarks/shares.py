@@ -96,6 +96,7 @@ def curves(report: Report, server: Server, client: httpx.Client) -> None:
             report.figure("48 are refused within", _seconds(lambda: flood.statuses(48)), "s", at_most=2)
             statuses = flood.statuses()
         report.figure("Answers that are neither 200 nor 429", 50 - statuses[200] - statuses[429], at_most=0)
+        report.note(f"Refused with {', '.join(sorted({each['code'] for each in flood.refusals}))}")
         report.figure("Keys of questions left", len(question_keys(redis)), at_most=0)
         report.figure("Most memory of Redis", peak[0] / MB, "MB")
 

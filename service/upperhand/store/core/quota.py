@@ -114,7 +114,9 @@ async def keep_counting(redis: AsyncRedis) -> None:
         try:
             near = NEARLY_FULL * workspace_bytes()
             usage = await read_usage(redis)
-            if began >= due or any(near < used != counted.get(each) for each, used in usage.items()):
+            is_filling = any(near < used != counted.get(each) for each, used in usage.items())
+            # A backup of 0.1.0 is restored with no counts.
+            if began >= due or is_filling or not usage:
                 due = began + CENSUS_SECONDS
                 await take_census(redis)
                 counted = await read_usage(redis)
