@@ -55,7 +55,7 @@ def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] =
         seed=seed_of(request, spare_seed),
         trials=trials,
         precision=precision,
-        warnings=[*warnings, *found],
+        warnings=[*warnings, *(each for each in found if not any(each in told for told in warnings))],
         details=True,
     )
 

@@ -244,10 +244,7 @@ def check_value(setup: Subject, knob: Knob, value: int, field: str) -> None:
         resolved_of(turn(setup, knob.path, value))
     except Invalid as error:
         cause = error.detail.removeprefix(f"{error.field}: ")
-        refusal = Invalid(f"{knob.at(value)} cannot be played: {cause}", field=field)
-        # A traceback is read by a programmer, who knows the knob and the fault by their paths.
-        refusal.add_note(f"with {knob.name} at {value}, {error.detail}")
-        raise refusal from None
+        raise Invalid(f"{knob.at(value)} cannot be played: {cause}", field=field) from None
 
 
 def can_be_played(setup: Subject, knob: Knob, value: int) -> bool:

@@ -100,4 +100,5 @@ def check_subject_work(variants: int, trials: int, largest: Resolved, field: str
         for setup in contests_in(largest)
     ]
     seats = sum(size for size, _ in sizes)
-    check_work(trials, variants * seats, ceil(sum(size * rounds for size, rounds in sizes) / seats), field)
+    rounds = ceil(sum(size * rounds for size, rounds in sizes) / seats)
+    check_work(trials, seats, rounds, field, runs=variants)

@@ -53,12 +53,12 @@ class Pool:
 
     def refusal(self, holders: Holders, amount: int = 1, code: str | None = None) -> TooOften:
         resource, full = self._resource, self._full(holders, amount)
-        who, most, settings = "this server", self._whole, resource.setting.variable
+        who, most, settings = "this server keeps", self._whole, resource.setting.variable
         if full:
             level, most = full
-            who, settings = level.who, f"{settings} or {level.setting.variable}"
+            who, settings = f"{level.who} may have", f"{settings} or {level.setting.variable}"
         return TooOften(
-            f"{who} may have {ceil(most / resource.unit):,} {resource.words}, and this would be more; "
+            f"{who} {ceil(most / resource.unit):,} {resource.words}, and this would be more; "
             f"try again when some are over, or raise {settings}",
             code=code or resource.code,
         )

@@ -36,4 +36,4 @@ async def read_sealed(
     """Up to `limit` events after `after`: as many as fit in `most_bytes`, and one at least."""
     newest_format, *sealed = await _READ(redis, [stream], [f"{after + 1}-0", limit, most_bytes])
     records.check_format(newest_format)
-    return sealed
+    return list(sealed)
