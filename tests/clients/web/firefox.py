@@ -11,6 +11,7 @@ from tests.support.servers import free_port
 
 PATIENCE_SECONDS = 60
 PREFERENCES = {"network.dns.localDomains": PLAIN_HOST, "network.proxy.type": 0}
+TAKES_PRESSES = "[not(ancestor::*[@aria-disabled])]"
 NOTE_ERRORS = "window.errors = []; addEventListener('error', (event) => errors.push(event.message));"
 
 
@@ -30,10 +31,12 @@ class Firefox:
 
     def press(self, label):
         found = f'[normalize-space()="{label}" or @aria-label="{label}"]'
-        self._use(f"//body[not(@aria-disabled)]//*[self::button or self::a]{found}", lambda it: it.click())
+        self._use(f"//*[self::button or self::a]{found}{TAKES_PRESSES}", lambda it: it.click())
 
     def choose(self, label):
-        self._use(f'//label[starts-with(normalize-space(), "{label}")]/input', lambda it: it.click())
+        self._use(
+            f'//label[starts-with(normalize-space(), "{label}")]/input{TAKES_PRESSES}', lambda it: it.click()
+        )
 
     def type(self, label, text):
         box = f'//input[@id=//label[starts-with(normalize-space(), "{label}")]/@for]'

@@ -77,7 +77,7 @@ def test_a_long_trial_can_be_watched_before_its_end_is_known(page, server, clien
     held, asked = [], []
     page.route("**/state", lambda route: held.append(route), times=1)
     page.on("request", lambda request: asked.append(request.url))
-    arrive(page, server, f"/replay{trial}")
+    page.goto(f"{server.url}/#/replay{trial}?key={server.key}")
     press(page, "Step on")
     expect(page.locator("[aria-current=step] .seq")).to_have_text("2")
     expect(page.get_by_text("Playing it out to find the end")).to_be_visible()
