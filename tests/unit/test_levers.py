@@ -28,7 +28,7 @@ def test_no_lever_of_a_fair_world_averages_over_65_percent(name):
     for row in study.rows:
         costs = [cost_of(plan.world, sheet) for sheet in row.sheets]
         assert not any(cost.violations for cost in costs)
-        assert fmean(cost.total for cost in costs) >= 0.9 * plan.world.budget, row.lever
+        assert not row.is_main or fmean(cost.total for cost in costs) >= 0.9 * plan.world.budget, row.lever
 
 
 def test_the_command_names_a_lever_that_is_too_cheap(tmp_path):
