@@ -60,6 +60,7 @@ class Awaiting(Record, kw_only=True):
     `targets` are the foes that some move may pick. Where an improvised attack, a reputation or the plain
     action reaches fewer, those are the `plain_targets`. `damage_dice` is `sheet` where none may be
     substituted. Those who have `entered` their initiative are no longer among the `rollers`.
+    `improvise_effort_from` is there where an improvised attack has other payers than `effort_from`.
     """
 
     contestant: str | None
@@ -88,6 +89,7 @@ class Awaiting(Record, kw_only=True):
     entered: tuple[str, ...] | None = None
     scope: Scope | None = None
     as_reputation: bool | None = None
+    improvise_effort_from: dict[str, int] | None = None
 
 
 class SideState(Record):

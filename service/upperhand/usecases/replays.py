@@ -63,7 +63,7 @@ class Replays:
         try:
             while not replay.has_played(until):
                 if steps >= SHORT_STEPS and key not in self._long:
-                    await shares.take(shares.LONG_LOGS, waits=False, code="too_many_replays")
+                    await shares.take(shares.LONG_LOGS)
                     if len(self._long) >= LONG_REPLAYS:
                         raise TooOften(
                             f"{LONG_REPLAYS} very long trials are being replayed already; try again shortly",

@@ -119,3 +119,11 @@ def test_under_advantage_stakes_the_covered_take_no_part_even_at_range():
     archer = {"attacks": [BOW | {"harms": "next_roll"}]}
     game = Game(fight({"Ann": archer, "Cy": archer | {"rank": "back"}}, {"Bob": archer}, stakes="advantage"))
     assert [each["targets"] for each in game.state["awaiting"]] == [["c3"], [], ["c1"]]
+
+
+def test_an_improvised_attack_is_offered_the_payer_of_its_own_skill():
+    jeer = {"name": "Jeer", "skill": "MS", "damage": 1}
+    game = in_order({"Ann": {"attacks": [jeer]}}, {"Bob": {}}, effort_from="endurance")
+    due = awaited(game)
+    assert (due["effort_from"], due["improvise_effort_from"]) == ({"ME": 9}, {"BE": 9})
+    assert "improvise_effort_from" not in awaited(in_order({"Ann": ARMED}, {"Bob": {}}))

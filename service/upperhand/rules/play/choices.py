@@ -105,13 +105,19 @@ def _with_attacks(
 ) -> Awaiting:
     """`reach` holds whom each usable attack may pick."""
     setup, offered = contest.setup, (each for each in contest.sheets[seat].attacks if reach.get(each.name))
+    most_improvised = setup.max_improvise if setup.stakes == "damage" and can_improvise else None
+    most = None
+    if usual and due.effort_from and most_improvised is not None:
+        intent = moves.attack_intent(contest, seat, None)
+        most = effort.on_offer(contest, seat, intent.payer or "", intent.tax)
     return replace(
         due,
         attack=usual.name if usual else None,
         attacks=tuple(
             _attack(contest, seat, each, due, seats.ids(contest, reach[each.name])) for each in offered
         ),
-        max_improvise=setup.max_improvise if setup.stakes == "damage" and can_improvise else None,
+        max_improvise=most_improvised,
+        improvise_effort_from=None if most == due.effort_from else most,
         damage_dice="sheet" if setup.damage_dice == "sheet" else None,
     )
 
