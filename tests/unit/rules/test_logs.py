@@ -23,7 +23,7 @@ from upperhand.history.chain import hash_of, seal
 from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.evolve import FOLDS
 from upperhand.rules.luck.chance import Chance
-from upperhand.schemas.commands import Act, Adjust, React, Reopen
+from upperhand.schemas.commands import Act, Adjust, React, Reopen, RollDamage
 from upperhand.schemas.events import Adjusted, ContestStarted, Event
 
 
@@ -124,7 +124,7 @@ def test_those_who_get_one_condition_share_a_clause():
 def whole_games(count):
     """Each one that has ended is reopened."""
     for number in range(count):
-        rng = random.Random(number)
+        rng = random.Random(100 + number)
         events = any_whole_game(rng, any_whole_fight(rng) | {"seed": number})[1]
         states = states_after(events)
         if states[-1].outcome and states[-1].undo_to:
@@ -132,9 +132,20 @@ def whole_games(count):
         yield events
 
 
+def damage_rolled_at_the_table():
+    """Generated games seldom come to this."""
+    chance, ann = Chance("secret"), {"attacks": [{"damage": 3, "dice": "1d6"}]}
+    events, contest = start(resolved(two_sides(ann, order="simultaneous")), chance)
+    hit = Act(actor="Ann", roll=20, ask_damage=True), React(actor="Bob", roll=1)
+    for command in (*hit, RollDamage(actor="Ann", roll=4)):
+        new, contest = decide(contest, command, chance)
+        events += new
+    return events
+
+
 def test_every_kind_of_event_has_a_one_line_sentence():
     kinds = set()
-    for events in (*games(30), *whole_games(40)):
+    for events in (*games(30), *whole_games(40), damage_rolled_at_the_table()):
         first, *_, last = states_after(events)
         for event in narrate(events + fork(first, "origin", Chance("new"))[0], names_in(last)):
             kinds.add(type(event))
