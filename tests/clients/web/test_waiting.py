@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 from tests.clients.web.visitor import arrive, finished, press, submit_dialog
 from tests.support.contests import Table, example
-from upperhand.store.access.shares import MEMORY, TOKEN, Pool
+from upperhand.store.access.holders import TOKEN
+from upperhand.store.access.pools import Pool
+from upperhand.store.access.shares import MEMORY
 
 
 def refuse_past_share(route):
