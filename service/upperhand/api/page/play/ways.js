@@ -33,7 +33,14 @@ export function waysOf(awaiting) {
     // Whoever has no usual attack for a clash may be one whose plan is only to defend.
     if (awaiting.clash && !attack)
       others.push({ ...plain, kind: "plain", key: "plain", label: USUAL, note: `With ${skill}` });
-    others.push({ ...plain, kind: "improvise", key: "improvise", label: "Improvise", note: "Costs fatigue" });
+    others.push({
+      ...plain,
+      kind: "improvise",
+      key: "improvise",
+      label: "Improvise",
+      note: "Costs fatigue",
+      payers: awaiting.improvise_effort_from ?? payers,
+    });
   } else if (!attack && (awaiting.command === "react" || targets.length > 0)) {
     others.push({ ...plain, kind: "plain", key: "plain", label: skill ?? "A plain roll" });
   }
