@@ -76,7 +76,7 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
     )
     if rules_of(contest.setup).has_attributes:
         skills = dict(fighter.traits)
-        attributes = {name: skills.pop(name) for name in sheet.attributes}
+        attributes = dict(zip(sheet.attributes, map(skills.pop, sheet.attributes), strict=True))
         return replace(shared, attributes=attributes, skills=skills)
     tracks = {track: track_size(sheet, track) for track in cards.TRACK_QUALITIES}
     own = powers_of(sheet)

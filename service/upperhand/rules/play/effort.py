@@ -24,7 +24,8 @@ def on_offer(contest: Contest, seat: int, usual: str, tax: Mapping[str, int]) ->
     setup = contest.setup
     payers = [usual] if setup.effort_from == "endurance" else contest.sheets[seat].attributes
     most = NO_CAP if setup.max_effort is None else setup.max_effort
-    return {name: affordable_effort(most, _left(contest, seat, name, tax), 1) for name in payers}
+    traits = contest.fighters[seat].traits
+    return {name: affordable_effort(most, traits[name] - tax.get(name, 0), 1) for name in payers}
 
 
 def checked_payer(
