@@ -9,6 +9,8 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name -c '$(RECENT)' 2>/dev/null && echo $$name && break; done)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INSTALL := $(BIN)/python tools/install.py
+# For the tests' many processes. As for pip, it is no fault that a package holds files that do not compile.
+COMPILE_INSTALLED := $(BIN)/python -W ignore -m compileall -qq -j 0 $(VENV)/lib || true
 PROVIDE_REDIS := $(BIN)/python -m upperhand.cli.launcher.redis_binary >/dev/null
 # The linter sees all three folders of the package only once that is imported.
 LINT_IMPORTS := $(BIN)/python -c 'import upperhand, importlinter.cli as cli; cli.lint_imports_command()'
@@ -75,7 +77,8 @@ $(VENV)/.run: requirements.lock pyproject.toml | $(BIN)/python
 
 $(VENV)/.dev: requirements-dev.lock $(VENV)/.run
 	@echo "Installing the development tools into $(VENV)."
-	@$(INSTALL) --compile --constraint requirements-dev.lock --editable '.[dev]'
+	@$(INSTALL) --no-compile --constraint requirements-dev.lock --editable '.[dev]'
+	@$(COMPILE_INSTALLED)
 	@touch $@
 
 $(VENV)/.clients: $(VENV)/.dev
