@@ -187,7 +187,9 @@ def test_working_records_expire_and_what_users_made_never_does(victim, api):
     with victim.redis(decode_responses=True) as redis:
         for made in (path.rpartition("/")[2], cancelled.rpartition("/")[2], contest):
             await_expiry(redis, f"rq:*:{made}*", 10)
-            keys = [key for key in redis.keys(f"upperhand:*:{made}:*") if "snapshot" not in key]
+            # Snapshots may be dropped, and what is kept for idempotency keys lasts a day.
+            keys = redis.keys(f"upperhand:*:{made}:*")
+            keys = [key for key in keys if "snapshot" not in key and not key.endswith(":once")]
             assert keys
-            assert all(redis.ttl(key) == -1 for key in keys)
+            assert [key for key in keys if redis.ttl(key) != -1] == []
         assert not redis.keys(f"*{path.rpartition('/')[2]}:counts")

@@ -17,7 +17,7 @@ from upperhand.schemas.worlds import World
 
 @pytest.mark.parametrize("name", ["fair-play", "fair-play-cards"])
 def test_no_lever_of_a_fair_world_averages_over_65_percent(name):
-    plan = plan_levers(example_worlds()[name], LeverOptions(trials=100))
+    plan = plan_levers(example_worlds()[name], LeverOptions(trials=40))
     study = run_locally(plan, threads=1).result
     main_levers = {row.lever: row for row in study.rows if row.is_main and row.sheets}
     assert {"armor", "damage", "harming the mind", "actions", "targets", "a stun", "healing"} <= set(

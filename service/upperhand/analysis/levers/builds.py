@@ -43,6 +43,7 @@ class Fighter(NamedTuple):
 
 
 def plain_fighters(world: World) -> list[Fighter]:
+    skill: Step
     if rules_of(world).has_attributes:
         has_d6 = world.dice is None or 6 in world.dice
         weapon = Attack(name=WEAPON, skill=WEAPON, damage=FIRST_DAMAGE, dice="1d6" if has_d6 else None)
