@@ -86,15 +86,30 @@ def open_round(field: Ref, stream: int) -> int:
         move_bytes(field.order, field.given_order, WORD_BYTES * field.turns_given)
         return int(field.turns_given)
     count: int = field.standing
-    fighters, order = field.fighters, field.order
+    # Lanes are slow to start, and a round of so few is short.
     if count == 2:
-        one, other = item(fighters, 0).value, item(fighters, 1).value
-        is_second = _enter_round(field, one, stream) < _enter_round(field, other, stream)
-        swap = (one ^ other) * is_second
-        item(order, 0).value, item(order, 1).value = one ^ swap, other ^ swap
+        _rank_two(field, stream)
+    elif count == 3:
+        _rank_three(field, stream)
     else:
         _rank(field, count, stream)
-    return _keep_winner(order, count) if field.only_winner_acts else count
+    return _keep_winner(field.order, count) if field.only_winner_acts else count
+
+
+def _rank_two(field: Ref, stream: int) -> None:
+    one, other, order = item(field.fighters, 0).value, item(field.fighters, 1).value, field.order
+    swap = (one ^ other) * (_enter_round(field, one, stream) < _enter_round(field, other, stream))
+    item(order, 0).value, item(order, 1).value = one ^ swap, other ^ swap
+
+
+def _rank_three(field: Ref, stream: int) -> None:
+    fighters, order = field.fighters, field.order
+    one = _enter_round(field, item(fighters, 0).value, stream)
+    two = _enter_round(field, item(fighters, 1).value, stream)
+    three = _enter_round(field, item(fighters, 2).value, stream)
+    item(order, (two > one) + (three > one)).value = item(fighters, 0).value
+    item(order, (one > two) + (three > two)).value = item(fighters, 1).value
+    item(order, (one > three) + (two > three)).value = item(fighters, 2).value
 
 
 def _rank(field: Ref, count: int, stream: int) -> None:
