@@ -52,7 +52,7 @@ def _await_workers(server: Server, count: int) -> None:
 def _long_jobs(report: Report, setup: dict[str, Any], one: httpx.Client, two: httpx.Client) -> None:
     """The three take turns and last equally long, so that a change in the machine's speed touches all."""
     engine.load()
-    packed, trials = pack_setup(resolved(setup)), 2_000_000 if report.quick else 25_000_000
+    packed, trials = pack_setup(resolved(setup)), 2_000_000 if report.quick else 35_000_000
     turns = [
         (
             trials / best_seconds(lambda: engine.run(packed, 1, 0, trials), repeats=1),

@@ -125,7 +125,7 @@ def run(packed: PackedAdventure, seed: int, first: int, count: int) -> Adventure
     return AdventureTally(
         trials=count,
         victories=count - int(lost.sum()),
-        endings=[Ending(*divmod(kind, 2**32), times, first + index) for kind, times, index in seen],
+        endings=[Ending(kind // 2**32, kind % 2**32, times, first + index) for kind, times, index in seen],
         any_down=int(down.any(axis=1).sum()),
         all_down=int(down.all(axis=1).sum()),
         any_fell=int(day.any_fell.sum()),
@@ -152,7 +152,7 @@ class _Day:
             np.array([[row.at_first] for row in packed.rows], np.int64), count, axis=1
         )
         self.next, self.last, self.rounds = np.zeros((3, count), np.int64)
-        self.any_fell = self._down(self.party).any(axis=0)
+        self.any_fell: Flags = np.logical_or.reduce(self._down(self.party))
 
     def outcomes(self) -> AdventureOutcomes:
         return AdventureOutcomes(
@@ -216,7 +216,7 @@ class _Day:
             ],
             np.int64,
         )
-        lists = {
+        lists: dict[str, NDArray[Any]] = {
             "numbers": numbers,
             "carried": carried,
             "cells": cells,

@@ -17,7 +17,8 @@ _COUNTS = np.dtype([(name, np.int64) for name in records.MOVE_COUNTS])
 
 
 def having(fates: NDArray[Any], *bits: int) -> NDArray[np.bool_]:
-    return (fates & sum(1 << bit for bit in bits)) != 0
+    flags: NDArray[np.bool_] = (fates & sum(1 << bit for bit in bits)) != 0
+    return flags
 
 
 # Which unions of its members' fates count for a side.
