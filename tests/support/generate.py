@@ -217,7 +217,8 @@ def move_options(rng, choice):
         if "dice" in aid:
             yield {"aid": aid["name"], "heal_roll": table_roll(rng, aid["dice"])}, aid
     if "max_improvise" in choice:
-        yield {"improvise": rng.randint(0, choice["max_improvise"])}, plain
+        own = {"effort_from": choice["improvise_effort_from"]} if "improvise_effort_from" in choice else {}
+        yield {"improvise": rng.randint(0, choice["max_improvise"])}, plain | own
     if "reputation" in choice:
         # Where only a skill's own endurance pays, the one on offer is that of the usual skill.
         is_bound = len(plain.get("effort_from", ())) == 1
