@@ -87,7 +87,7 @@ class PrivateRedis:
         self._guard.look()
         if self._unsent:
             with suppress(redis.RedisError):
-                self._client.config_set(*chain.from_iterable(self._unsent.items()))
+                self._client.config_set(*map(str, chain.from_iterable(self._unsent.items())))
                 self._unsent = {}
         if time.monotonic() >= self._note_at:
             self._note_at = time.monotonic() + NOTE_SECONDS

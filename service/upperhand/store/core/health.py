@@ -53,7 +53,7 @@ def require_version(redis: SyncRedis) -> None:
 
 def durability_warning(redis: SyncRedis) -> str | None:
     """Names each setting under which acknowledged events can be lost."""
-    info, found = _info(redis), dict[str, Any]()
+    info, found = _info(redis), dict[Any, Any]()
     if "aof_enabled" in info:
         found["appendonly"] = "yes" if info["aof_enabled"] else "no"
     if "maxmemory_policy" in info:
