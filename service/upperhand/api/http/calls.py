@@ -4,7 +4,7 @@ import asyncio
 import email.utils
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -53,14 +53,14 @@ class Call:
     caller: Caller
     bearer: str = ""
     once: Once | None = None
+    contests: Heads = field(init=False)
 
     @property
     def workspace(self) -> str:
         return self.caller.workspace
 
-    @property
-    def contests(self) -> Heads:
-        return services_of(self.request.app).contests
+    def __post_init__(self) -> None:
+        self.contests = services_of(self.request.app).contests
 
 
 def header(request: HttpRequest, name: bytes) -> str | None:

@@ -11,8 +11,11 @@ DEFAULT_WORKSPACE = "default"
 
 def key(workspace: str, *parts: str | int) -> str:
     """`key("w", "contest", "7", "events")` is `upperhand:{w}:contest:7:events`."""
+    place = ":".join(map(str, parts))
     # Ids come from URLs, and one with a colon must not name another thing's key.
-    return f"{PREFIX}:{{{workspace}}}:" + ":".join([str(part).replace(":", "%3A") for part in parts])
+    if place.count(":") >= len(parts):
+        place = ":".join(str(part).replace(":", "%3A") for part in parts)
+    return f"{PREFIX}:{{{workspace}}}:{place}"
 
 
 def workspace_of(key: str) -> str:

@@ -190,12 +190,13 @@ def step_writes(
         writes.append(("SET", CONTESTS.key(workspace, contest_id, "outcome"), records.pack(after.outcome)))
     elif before and before.outcome:
         writes.append(("DEL", CONTESTS.key(workspace, contest_id, "outcome")))
-    newcomers = after.sheets[len(before.sheets) if before else 0 :]
-    for character in {sheet.character for sheet in newcomers if sheet.character}:
-        writes.append(("SADD", CONTESTS.key(workspace, contest_id, "characters"), character))
-        writes.append(("ZADD", contests_of(workspace, character), 0, contest_id))
     sheets = max(after.sheets, before.sheets if before else (), key=len)
-    writes += recounting(workspace, contest_id, {sheet.character for sheet in sheets if sheet.character})
+    if cast := {sheet.character for sheet in sheets if sheet.character}:
+        newcomers = after.sheets[len(before.sheets) if before else 0 :]
+        for character in {sheet.character for sheet in newcomers if sheet.character}:
+            writes.append(("SADD", CONTESTS.key(workspace, contest_id, "characters"), character))
+            writes.append(("ZADD", contests_of(workspace, character), 0, contest_id))
+        writes += recounting(workspace, contest_id, cast)
     spacing = _snapshot_spacing(after)
     if after.version // spacing > (before.version if before else 0) // spacing:
         writes.append(_snapshot(workspace, contest_id, after))
