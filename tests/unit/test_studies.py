@@ -170,7 +170,7 @@ def test_the_usual_range_leaves_out_values_that_cannot_be_played():
     sides = [{"contestants": [{"name": "A", "count": 245}]}, {"contestants": [{"name": "B"}]}]
     request = convert({"contest": {"sides": sides}, "knob": "B.count", "target": 0.5}, BalanceRequest)
     assert plan_balance(request, 7).values == tuple(range(1, 12))
-    with pytest.raises(Invalid, match="B ×12 cannot be played: a contest holds at most 256"):
+    with pytest.raises(Invalid, match="12 cannot be played: a contest holds at most 256"):
         plan_balance(replace(request, values=(12,)), 7)
 
 

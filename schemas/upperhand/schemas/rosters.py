@@ -11,6 +11,8 @@ from upperhand.schemas.setups import Contestant
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.terms import Terms
 
+# Escaped, a character takes up to 12 bytes, and a URL holds 65,535.
+COLUMNS_CHARS = 5_000
 ROSTER_ROWS = 1_000
 ROSTER_COLUMNS = 200
 
@@ -46,7 +48,10 @@ class RosterQuery(Request, kw_only=True):
     columns: (
         Annotated[
             str,
-            Meta(max_length=10_000, description="What columns mean: `Foe=name,column C=BP,Notes=ignore`."),
+            Meta(
+                max_length=COLUMNS_CHARS,
+                description="What columns mean: `Foe=name,column C=BP,Notes=ignore`.",
+            ),
             COMMA_LIST,
         ]
         | None

@@ -75,7 +75,8 @@ async def read_bytes(request: HttpRequest, most_bytes: int) -> bytes:
     """The body, whatever its content type says. Litestar stops reading at the route's limit."""
     try:
         with suppress(RequestEntityTooLarge):
-            if len(data := await request.body()) <= most_bytes:
+            # `Request.body` would keep it until the next collection of garbage.
+            if len(data := b"".join([piece async for piece in request.stream()])) <= most_bytes:
                 return data
     except InternalServerException:
         raise Unreadable("the connection closed before the body was whole; send it again") from None
