@@ -4,7 +4,8 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 
 import httpx
 
@@ -166,18 +167,24 @@ def feeds(report: Report, server: Server, client: httpx.Client) -> None:
 def imports(report: Report, server: Server, client: httpx.Client) -> None:
     """16 imports of 63 MiB at once"""
     table = Table(client, LONG_CONTEST)
-    note = {"type": "note", "text": "\N{GAME DIE}" * 2_000}
+    note = {"type": "note", "text": "\N{BLACK CHESS KNIGHT}" * 2_000}
     # A note's text is in its event and in its command.
-    for _ in range(10 if report.quick else 3_900):
+    for _ in range(10 if report.quick else 5_200):
         table.play(**note)
     log = client.get(f"{table.url}/export?text=false").content.ljust(63 * MIB)
     with Flood(server) as flood:
         flood.send(server.key, "/v1/contests/import", 16, stated_bytes=len(log))
         report.figure("Refused before any of the body is sent", flood.statuses(14)[429], at_least=14)
+
+    def send(_: int) -> int:
+        # httpx would copy the body, and hold up this process's own notes.
+        with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+            connection.request("POST", "/v1/contests/import", log, bearer(server.key))
+            return connection.getresponse().status
+
     with _watched(report, server), ThreadPoolExecutor(16) as pool:
-        answers = pool.map(lambda _: client.post("/v1/contests/import", content=log), range(16))
         report.figure(
-            "Taken, when all send their bodies", sum(each.is_success for each in answers), at_least=1
+            "Taken, when all send their bodies", [*pool.map(send, range(16))].count(201), at_least=1
         )
 
 

@@ -137,7 +137,7 @@ async def create(
     assert isinstance(first, ContestStarted)
     # A simulated trial's events have no time, and its dice come from the simulation's seed.
     is_guessable = first.setup.seed is not None or first.time is None
-    notes = (_EVENTS.decode(data) for data in sealed if data.startswith(b'{"type":"note"'))
+    notes = (_EVENTS.decode(data) for data in sealed if _may_be_secret_note(data))
     kept = Secret(secret, is_guessable, first_secret_note_in(notes))
     stream = events_key(workspace, entry.id)
     is_long = len(sealed) > EVENTS_PER_COMMIT or sum(map(len, sealed)) > PAGE_BYTES
@@ -164,6 +164,11 @@ async def create(
             is_unlisted = ("HEXISTS", CONTESTS.entries_key(workspace), entry.id), 0
             await commit(redis, [("UNLINK", stream)], expect=[is_unlisted], frees=True)
         raise
+
+
+def _may_be_secret_note(data: bytes) -> bool:
+    """Decoding every note of a long log would hold up the event loop."""
+    return data.startswith(b'{"type":"note"') and b'"secret":true' in data
 
 
 async def _stage(redis: AsyncRedis, stream: str, sealed: Sequence[bytes]) -> None:
