@@ -288,3 +288,17 @@ def test_a_balance_holds_its_target_against_sharp_players():
     assert sharp.sharp.as_written.win_rate < 0.2
     with pytest.raises(Invalid, match="choose Hero's effort themselves"):
         balance(contest, "Hero.effort", 0.5, sharp=True)
+
+
+def test_the_verdict_names_the_foe_whom_the_usual_aim_leaves_for_last():
+    hag = {"name": "Hag", "attributes": {"BE": 20}, "attacks": AXE}
+    leech = {"name": "Leech", "count": 3, "attributes": {"BE": 5}, "attacks": AXE}
+
+    def text(foes, **tactics):
+        return simulate(fight([{"attacks": AXE, "tactics": tactics}], foes), 50).verdict.text
+
+    assert "leave Hag for last" in text([hag, leech])
+    assert "for last" not in text([leech])
+    assert "for last" not in text([hag, leech | {"rank": "back"}])
+    assert "for last" not in text([hag, leech], target="strongest")
+    assert "for last" not in text([hag, leech], plan=[{"use": "Axe", "when": {"target_is": "Hag"}}])

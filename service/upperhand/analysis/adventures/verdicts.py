@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from upperhand.analysis.adventures.drain import Drain, drain_of
 from upperhand.analysis.counting.tallies import as_tally
+from upperhand.analysis.simulations.aims import left_for_last
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN, share, side_verdict
 from upperhand.rules.adventure.trial import first_contest
 from upperhand.rules.setup.warnings import round_limit_warnings
@@ -32,6 +33,8 @@ def adventure_verdict(
             f"The scene that {verb} is {scene.name}: it defeats {share(defeats, reached)} of "
             f"those who reach it, which is {share(defeats, tally.trials - tally.victories)} of all defeats."
         )
+        if scene.setup and tactics == AS_WRITTEN and (aim := left_for_last(scene.setup, 0)):
+            sentences.append(aim)
         verdict = replace(verdict, deadliest_scene=scene.name)
     if found := _most_draining(adventure, tally):
         name, drain = found

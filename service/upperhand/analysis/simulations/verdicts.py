@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from upperhand.analysis.counting.tallies import rounds_percentile, wins_by_side
+from upperhand.analysis.simulations.aims import left_for_last
 from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.setups import ResolvedSetup, ResolvedSide
 from upperhand.schemas.simulations import Danger, Difficulty, Verdict
@@ -42,7 +43,9 @@ _SEVERITY = {grade: step for grades in (GRADES, DANGERS) for step, (_, grade) in
 
 def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0, tactics: str = AS_WRITTEN) -> Verdict:
     """`tactics` is the clause that says how the side played."""
-    return side_verdict(setup.sides[side], tally, side, tactics, is_fight=setup.stakes == "damage")
+    verdict = side_verdict(setup.sides[side], tally, side, tactics, is_fight=setup.stakes == "damage")
+    aim = left_for_last(setup, side) if tally.details and tactics == AS_WRITTEN else None
+    return replace(verdict, text=f"{verdict.text} {aim}") if aim else verdict
 
 
 def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *, is_fight: bool) -> Verdict:
