@@ -425,3 +425,24 @@ def test_a_party_is_converted_only_if_it_is_d20_too():
 @pytest.mark.parametrize("mark", "{[")
 def test_a_long_run_of_marks_does_not_stall_the_reading(mark):
     assert converted(f"{BLOCK}Lore. a{mark * 500_000}a".encode()).characters[0].actions == 3
+
+
+@pytest.mark.parametrize("name", ["Claw x2", "Claw (x2)", "Claw (2)", "2 claws", "2x Claw", "Claw \u00d7 2"])
+def test_a_count_in_an_attack_s_name_is_so_many_actions(name):
+    in_columns = [["Name", "HP", "AC", "Attack", "To hit", "Damage"], ["Troll", 84, 15, name, "+7", "2d6+4"]]
+    worded = [["Name", "HP", "AC", "Actions"], ["Troll", 84, 15, f"{name}: +7 to hit, 2d6+4"]]
+    for table in (in_columns, worded):
+        (troll,) = read_roster(as_csv(table), convert="d20").characters
+        assert (troll.actions, [each.name.title()[:5].rstrip("s") for each in troll.attacks]) == (2, ["Claw"])
+
+
+def test_a_bow_in_a_column_is_ranged_and_attacks_that_nothing_joins_are_warned_of():
+    table = [
+        ["Name", "HP", "AC", "Attack", "To hit", "Damage", "Attack 2", "To hit 2", "Damage 2"],
+        ["Archer", 11, 12, "Light crossbow", "+3", "1d8+1", "", "", ""],
+        ["Bear", 59, 13, "Elbow", "+7", "1d10+5", "Claws", "+7", "2d8+5"],
+        ["Cat", 9, 12, "Claw/bite", "+2", "1d4", "", "", ""],
+    ]
+    roster = read_roster(as_csv(table), convert="d20")
+    assert [each.attacks[0].ranged for each in roster.characters] == [True, False, False]
+    assert any("no multiattack" in each and each.endswith(": Bear, Cat.") for each in roster.warnings)

@@ -41,6 +41,7 @@ def with_ally(sheet):
 
 
 MENDED = [
+    (two_sides({"attacks": [MAUL | {"name": "Claw x2"}]}), f"{ANN}.actions", "acts once a round"),
     (
         two_sides({"skills": {"Cooking": 8}}, {"skills": {"Cooking": 1}}, stakes="advantage"),
         "skill",
@@ -168,7 +169,7 @@ def test_a_party_is_judged_over_the_whole_day_and_foes_in_their_scene():
         {"name": "Cave", "foes": [{"name": "Troll"} | ARMED]},
     ]
     adventure = read({"party": {"contestants": [hero]}, "scenes": scenes})
-    lore, maul = review(adventure)
+    maul, lore = review(adventure)
     assert (lore.field, "Ann's Lore," in lore.text) == ("party.contestants[0].skills", True)
     assert (maul.field, maul.text[:5]) == ("scenes[0].foes[0].attacks[0].skill", "Gate:")
     assert review(mended(adventure, maul.mend.edits)) == [lore]
@@ -201,3 +202,8 @@ def test_every_mend_gives_what_can_be_played(generate):
             review(after)
             tried += 1
     assert tried > 10
+
+
+def test_one_who_does_nothing_is_told_of_before_a_skill_that_is_merely_unused():
+    archer = {"rank": "back", "skills": {"Maul": 2, "Medicine": 3}, "attacks": [MAUL | {"skill": "Maul"}]}
+    assert [each.field for each in review(read(with_ally(archer)))] == [f"{ANN}.rank", f"{ANN}.skills"]

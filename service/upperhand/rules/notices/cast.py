@@ -68,7 +68,7 @@ class Member:
 
     def mend(self, label: str, at: Path, value: object) -> Mend | None:
         """A stored character's own sheet is not the set-up's to change."""
-        is_on_sheet = at[0] in ("attacks", "aids", "defense")
+        is_on_sheet = at[0] in ("attacks", "aids", "defense", "actions")
         if self.path is None or (self.written.character and is_on_sheet):
             return None
         return Mend(label, (Edit((*self.path, *at), value),))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices import blows, moves, plans, skills
+from upperhand.rules.notices import blows, counts, moves, plans, skills
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -45,6 +45,7 @@ def notices_for(
     for member in cast:
         yield from moves.unreached_moves(member, has_ranks=has_ranks)
         yield from moves.unusable_moves(member)
+        yield from counts.counted_in_name(member)
         yield from moves.endless_healing(member)
         yield from plans.idle_tests(member, field)
         yield from plans.idle_parts(member, field)
@@ -63,18 +64,27 @@ def sheet_notices(sheet: Contestant, ruleset: Ruleset | None, world: World | Non
         *skills.ignored_by_attacks(member),
         *moves.unreached_moves(member, has_ranks=True),
         *moves.unusable_moves(member),
+        *counts.counted_in_name(member),
         *moves.endless_healing(member),
     ]
 
 
 def first_notices(notices: Iterable[Notice], most: int = MOST_NOTICES) -> list[Notice]:
-    """No two of them say the same."""
+    """The gravest first. No two of them say the same."""
     found: dict[str, Notice] = {}
     for notice in notices:
         found.setdefault(notice.text, notice)
         if len(found) == most:
             break
-    return list(found.values())
+    return sorted(found.values(), key=_lightness)
+
+
+def _lightness(notice: Notice) -> int:
+    """0 if a contestant or a move does nothing, 2 if the odds are what was meant all the same, else 1."""
+    part = notice.field.rpartition(".")[2]
+    if notice.code in ("no_damage", "never_usable") or part in ("rank", "arrives", "actions"):
+        return 0
+    return 2 if notice.code == "unrolled_skill" and part in ("skills", "qualities", "powers") else 1
 
 
 def texts_of(notices: Iterable[Notice]) -> list[str]:

@@ -29,6 +29,10 @@ NO_ATTACK = "These have no attack that could be read, so they only improvise one
 NO_BONUS = "These have an attack with no to-hit bonus, so it is +0"
 OTHER_DICE = "These have damage whose dice have no worth here, so it is the nearest legal"
 ODD_MULTIATTACK = "These have a multiattack that could not be read, so they attack once"
+ONE_OF_MANY = (
+    "These name several attacks and no multiattack, so they make only one of them in a round; "
+    "for more, write 'bite + 2 claws' in a column 'multiattack'"
+)
 TOO_MANY = f"These are cut to {limits.ACTIONS_PER_ROUND} actions and {limits.ATTACKS_PER_SHEET} attacks"
 HAS_MORE = "has more"
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, without_averages
 from upperhand.formats.rosters.d20.monsters import HAS_MORE, ODD_MULTIATTACK, Blow
+from upperhand.rules.notices.counts import without_count
 from upperhand.schemas import limits
 
 # How far before a bonus its attack's name is looked for, and how far after it the damage.
@@ -50,6 +51,8 @@ _TOTAL = _pattern(rf"{_COUNT}(?: [a-z]+){{0,2}}? attacks\b")
 # In `one bite or gore attack and two claws` the routine goes on after the alternative.
 _INNER_CHOICE = _pattern(rf"\bor (?:(?!{_COUNT})[a-z]+ ){{1,4}}?(?=and )")
 _ALSO = _pattern(r"\balso makes?\b(?!.*\b(?:instead|in place|bonus action)\b)")
+_MISSILE = _pattern(r"(?<!el)bow\b|\b(?:sling|dart|blowgun|javelin|pistol|musket|rifle|ranged|thrown)s?\b")
+_CLOSE = _pattern(r"melee|reach")
 _MORE = _pattern(r"\bDC ?\d|spellcasting|legendary|regenerat")
 
 
@@ -63,6 +66,11 @@ def plain(text: str) -> str:
 def blows_in(text: str, *, together: bool = False) -> list[Blow]:
     """The attacks in plain text. `together`: those that only a comma parts are made in one round."""
     return _worded_blows(without_averages(text)) if _TO_HIT.search(text) else _short_blows(text, together)
+
+
+def sounds_ranged(name: str) -> bool:
+    """For an attack that is printed with no word on its reach."""
+    return bool(_MISSILE.search(name))
 
 
 def notes_on(text: str) -> list[str]:
@@ -151,8 +159,13 @@ def _worded_blows(text: str) -> list[Blow]:
         damage = _damage(effect, _FIRST_PART.match if hit else _ANY_PART.search) or ""
         if damage or hit:
             reach = kind + (body[: hit.start()] if hit else body.partition(". ")[0]).casefold()
-            blow = Blow(name or "Attack", int((bonus[1] or bonus[2]).replace(" ", "")), damage)
-            blows.append(limited(replace(blow, ranged="range" in reach), remark))
+            is_ranged = "range" in reach or (not _CLOSE.search(reach) and sounds_ranged(name))
+            name, times = without_count(name)
+            times = max(times, without_count(f"Attack ({remark})")[1])
+            # As in a table, the first that has a count is the routine.
+            times *= times > 1 and not any(each.times for each in blows)
+            to_hit = int((bonus[1] or bonus[2]).replace(" ", ""))
+            blows.append(limited(Blow(name or "Attack", to_hit, damage, is_ranged, times), remark))
     return blows
 
 
@@ -183,9 +196,14 @@ def _short_blows(text: str, together: bool) -> list[Blow]:
         in_routine &= not blows or bool(joined)
         name = re.split(r"[\n;.:,]|\b(?:and|or|ATK)\b", lead.rstrip(" (:"))[-1].strip()
         count, _, counted = name.partition(" ")
-        times, name = (int(count), counted) if count.isdecimal() and len(count) < 3 else (1, name)
+        if count.isdecimal() and len(count) < 3:
+            name, times = counted, int(count)
+        else:
+            name, times = without_count(name)
+        reach = found[2].casefold()
+        is_ranged = "ranged" in reach if reach else sounds_ranged(name)
         name = (name[:1].upper() + name[1:])[: limits.NAME_CHARS // 2] or "Attack"
         damage = _damage(re.sub(r"/[\dx\u00d7-]+", "", found[3]), _FIRST_PART.match) or "0"
         for bonus in found[1].split("/"):
-            blows.append(Blow(name, int(bonus), damage, "ranged" in found[2].casefold(), times * in_routine))
+            blows.append(Blow(name, int(bonus), damage, is_ranged, times * in_routine))
     return blows

@@ -8,17 +8,20 @@ from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, mean_and_variance, range_as_dice, without_words
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.d20 import prose
-from upperhand.formats.rosters.d20.monsters import BARE_HIT_DICE, Blow, Monster, modifier_of
+from upperhand.formats.rosters.d20.monsters import BARE_HIT_DICE, ONE_OF_MANY, Blow, Monster, modifier_of
 from upperhand.formats.rosters.headings import ABILITIES, D20_LATER_PROSE, D20_PROSE, LATER_ATTACKS
 from upperhand.formats.rosters.rows import CellReader
 from upperhand.rules.arithmetic import attribute_modifier
+from upperhand.rules.notices.counts import without_count
 from upperhand.schemas.errors import Invalid
 
+_SUFFIXES = ("", *(f" {number}" for number in LATER_ATTACKS))
 _LEADING = re.compile(r"(\d{1,6})(?:[.,]0)?(?:$|[(,;/*]| (?![-+] ?\d))")
 _OF_MOST = re.compile(r"(\d{1,6}) ?/ ?(\d{1,6})")
 _BARE_DICE = re.compile(r"(\d{1,3})(?:\.0)?(?: ?([+-] ?\d{1,3}))?\**")
 _LISTED_VALUE = re.compile(r"\[\{[^{}]{0,200}?['\"]value['\"]: ?(\d{1,3})")
 _ASCENDING = re.compile(r"-?\d{1,2} ?\[(\d{1,2})\]")
+_JOINED = re.compile(r"\w ?(?:[/&,]| and |\+) ?[^\W\d]", re.IGNORECASE)
 _HIT_DICE = re.compile(rf"({DICE})(?: ?\((\d{{1,6}})(?: hp)?\))?", re.IGNORECASE)
 
 
@@ -53,12 +56,17 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
     else:
         hit_points = row.read("hit dice", _hit_dice_in)
         notes += [BARE_HIT_DICE] if _BARE_DICE.fullmatch(cells.tidy(row.cells.get("hit dice", ""))) else []
+    blows = prose.with_routine(_blows(row, texts), multiattack, notes)
+    in_columns = sum(f"damage{suffix}" in row.cells for suffix in _SUFFIXES)
+    is_joined = in_columns and any(_JOINED.search(blow.name) for blow in blows)
+    if not multiattack and "full attack" not in texts and (in_columns > 1 or is_joined):
+        notes.append(ONE_OF_MANY)
     return Monster(
         name=name or "",
         modifiers=modifiers,
         hit_points=hit_points,
         armor_class=row.read("armor class", _armor_class_in),
-        blows=prose.with_routine(_blows(row, texts), multiattack, notes),
+        blows=blows,
         notes=notes,
     )
 
@@ -66,8 +74,8 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
 def _blows(row: CellReader, texts: dict[str, str]) -> list[Blow]:
     if blows := prose.blows_in(texts.get("full attack", ""), together=True):
         return blows
-    numbered = (suffix for suffix in (f" {number}" for number in LATER_ATTACKS))
-    groups = [_blows_in_columns(row, suffix) for suffix in ("", *numbered)]
+    groups = [_blows_in_columns(row, suffix) for suffix in _SUFFIXES]
+    groups.sort(key=lambda group: not any(blow.times > 1 for blow in group))
     for meaning, text in texts.items():
         found = prose.blows_in(text, together=meaning in ("melee", "ranged"))
         groups.append([replace(blow, ranged=True) for blow in found] if meaning == "ranged" else found)
@@ -88,7 +96,9 @@ def _blows_in_columns(row: CellReader, suffix: str) -> list[Blow]:
     if thrown and (added := row.read(f"damage bonus{suffix}", cells.bonus_in)):
         # Some tables print the bonus in both columns.
         thrown += "" if thrown.replace(" ", "").endswith(f"{added:+}") else f"{added:+}"
-    return [Blow((name or "Attack")[:90], bonus, thrown)] if thrown else []
+    name, times = without_count(name or "Attack")
+    name = (name[0].upper() + name[1:] if times > 1 else name)[:90]
+    return [Blow(name, bonus, thrown, prose.sounds_ranged(name), times * (times > 1))] if thrown else []
 
 
 def _modifier_in(cell: str) -> int:
