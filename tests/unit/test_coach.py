@@ -237,6 +237,8 @@ def test_the_range_has_four_ways_to_play_each_with_its_set_up():
     assert (written.win_rate, players.win_rate) == (result.before.win_rate, result.after.win_rate)
     assert foes.win_rate < min(written.win_rate, both.win_rate) - 0.1
     assert both.win_rate < players.win_rate - 0.1
+    assert {who for change in both.foe_changes for who in change.contestants} == {"Orc"}
+    assert {who for change in both.changes for who in change.contestants} == {"Knight"}
     for point in result.range:
         assert rate(point.contest, 4_000, result.confirming_seed) == point.win_rate
 

@@ -46,11 +46,15 @@ class TacticChange(Record, kw_only=True):
 
 
 class RangePoint(Rate, kw_only=True):
-    """One way to play. The `edits` put its tactics into what was sent; `changes` are of the last coached."""
+    """One way to play. The `edits` put its tactics into what was sent; `changes` are of the last coached.
+
+    With both sharp those are the players, and `foe_changes` are what the foes do against the sharp players.
+    """
 
     play: Play
     changes: list[TacticChange]
     edits: list[Edit]
+    foe_changes: list[TacticChange] | None = None
     contest: Setup | None = None
     adventure: Adventure | None = None
 

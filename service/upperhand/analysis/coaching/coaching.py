@@ -179,7 +179,13 @@ class CoachingPlan(StudyPlan[Any, CoachingResult], kw_only=True):
         entrants = [sharp_foes.lessons, both.lessons]
         counts = yield from play(track.resolved, entrants, sharp.seed, self.trials, details=True)
         return [
-            RangePoint(**asdict(self._rate(count)), play=name, changes=changes, **_taught(subject, lessons))
+            RangePoint(
+                **asdict(self._rate(count)),
+                play=name,
+                changes=changes,
+                foe_changes=answer.changes if name == "both_sharp" else None,
+                **_taught(subject, lessons),
+            )
             for (name, (lessons, changes)), count in zip(
                 plays.items(), [sharp.before, sharp.after, *counts], strict=True
             )

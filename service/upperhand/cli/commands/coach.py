@@ -73,6 +73,9 @@ def _print(coaching: Coaching, result: CoachingResult) -> None:
     for point in result.range or ():
         if point.play == "sharp_foes":
             _print_changes("Sharp foes", point.changes)
+        elif point.play == "both_sharp":
+            _print_changes("Both sharp: the players", point.changes)
+            _print_changes("Both sharp: the foes", point.foe_changes or [])
     click.echo(
         f"\nSeed {coaching.seed}; confirmed on {coaching.trials:,} trials of seed {result.confirming_seed}."
     )

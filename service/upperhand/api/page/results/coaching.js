@@ -30,7 +30,7 @@ const PLAYS = {
   both_sharp: {
     label: "With both sharp",
     color: 2,
-    title: "What players do once both are sharp",
+    title: "What both do once both are sharp",
     action: "Adopt both sides' tactics",
   },
 };
@@ -122,12 +122,18 @@ function changesPanel(id, point) {
   };
   return panel(
     title,
-    point.changes.length > 0
-      ? h(
-          "ul.listing",
-          point.changes.map(({ text }) => h("li", text)),
-        )
-      : h("p.muted", "No change that the coach tried gains more than luck would."),
+    point.foe_changes
+      ? [h("h3", "The players"), changeList(point.changes), h("h3", "The foes"), changeList(point.foe_changes)]
+      : changeList(point.changes),
     point.edits.length > 0 && h("div.actions.foot", button(action, take, { icon: "check" })),
+  );
+}
+
+/** @param {Api["TacticChange"][]} changes */
+function changeList(changes) {
+  if (changes.length === 0) return h("p.muted", "No change that the coach tried gains more than luck would.");
+  return h(
+    "ul.listing",
+    changes.map(({ text }) => h("li", text)),
   );
 }
