@@ -74,7 +74,10 @@ def read_text(data: bytes) -> str:
         raise TooLarge(
             f"the file has {lines:,} lines and the limit is {TEXT_LINES:,}; split it, or remove blank rows"
         )
-    return text
+    from ftfy import fix_encoding  # Slow to import.
+
+    # One stray byte makes any detector take UTF-8 for a code page.
+    return "\n".join(map(fix_encoding, text.split("\n")))
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> str:
@@ -99,9 +102,8 @@ def _check_size(data: bytes) -> None:
 
 
 def _decoded(data: bytes) -> str:
-    # Here, like openpyxl, because they are slow to import.
+    # Here, like openpyxl, because it is slow to import.
     from charset_normalizer import from_bytes
-    from ftfy import fix_encoding
 
     # A table is not prose, so no reading is too untidy to count, and its language tells nothing.
     readings = from_bytes(data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
@@ -114,8 +116,7 @@ def _decoded(data: bytes) -> str:
         raise Unreadable(
             "this is neither xlsx nor text in UTF-8, UTF-16, Windows-1252 or 1251; save it as CSV UTF-8"
         )
-    # One stray byte makes any detector take UTF-8 for a code page.
-    return "\n".join(map(fix_encoding, str(best).split("\n")))
+    return str(best)
 
 
 def _split(text: str, delimiter: str) -> Table:
