@@ -88,3 +88,15 @@ def test_a_roster_of_the_other_ruleset_is_shown_whatever_was_open_before(page, s
     start_from(page, "Duel", "Knight against orc")
     drop_file(page, "cards-roster.csv", (EXAMPLES / "cards-roster.csv").read_text())
     expect(page.locator(".roster > li")).to_have_count(3)
+
+
+def test_a_pasted_stat_block_joins_the_roster_that_is_open(page, server, client):
+    drop_file(arrive(page, server), "npcs.csv", "Name,BE\nOrc chief,15\nImp,4\n")
+    expect(button(page, "Add Imp to Orc")).to_be_visible()
+    press(page, "Paste a stat block or a table")
+    page.get_by_role("dialog").get_by_role("textbox").fill(STAT_BLOCK)
+    press(page, "Read it")
+    submit_dialog(page, "Add to the roster")
+    expect(page.get_by_text("Added Bog Lurker to the roster, which now has the term")).to_be_visible()
+    batch = run(page, client, "Run the round robin", "batches", trials="100")
+    assert (batch["name"], batch["rows"]["labels"]) == ("npcs and more", ["Orc chief", "Imp", "Bog Lurker"])

@@ -253,6 +253,10 @@ def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page,
     rates = page.get_by_role("list", name="Win rate by tactics").locator("strong")
     expect(rates).to_have_text([shown_percent(point["win_rate"]) for point in result["range"]])
     expect(page.locator(".notice", has_text="not on the fair terms")).to_be_visible()
+    both = page.locator(".panel", has_text="once both are sharp").get_by_role("listitem")
+    expect(both).to_have_text(
+        [each["text"] for key in ("changes", "foe_changes") for each in result["range"][3][key]]
+    )
     press(page, "Adopt the foes' tactics")
     expect(button(page, "Simulate")).to_be_visible()
     page.go_back()
@@ -320,3 +324,13 @@ def test_a_heat_map_of_100_by_100_is_one_canvas_that_keys_and_pointer_explore(pa
     box = heat_map.bounding_box()
     heat_map.click(position={"x": box["width"] * 0.995, "y": box["height"] * 0.005})
     expect(page.get_by_role("heading", name="Knight's BE at 1, Orc's BE at 100")).to_be_visible()
+
+
+def test_a_typed_sheet_is_stored_from_its_card_and_stays_in_the_fight(page, server, client):
+    typed = saved(arrive(page, server))["sides"][0]["contestants"][0]
+    press(card(page, 0), "Store as a character")
+    expect(card(page, 0)).to_contain_text("A stored character")
+    entered = saved(page)["sides"][0]["contestants"][0]
+    assert "skills" not in entered
+    assert client.get(f"/v1/characters/{entered['character']}").json()["sheet"]["skills"] == typed["skills"]
+    assert run(page, client, "Simulate", "simulations")["status"] == "done"

@@ -22,7 +22,12 @@ export function percent(rate, digits = 1) {
 }
 
 /** @param {number[]} interval */
-export const range = ([low, high]) => `${percent(low).replace(PERCENT, "")} to ${percent(high)}`;
+export function range([low, high]) {
+  if (high < 0.001) return `below 0.1${PERCENT}`;
+  if (low > 0.999) return `above 99.9${PERCENT}`;
+  const [from, to] = [low < 0.001 ? "0" : percent(low), high > 0.999 ? `100${PERCENT}` : percent(high)];
+  return `${from.replace(PERCENT, "")} to ${to}`;
+}
 
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) =>

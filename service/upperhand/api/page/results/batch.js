@@ -72,7 +72,7 @@ function picture(batch, matchups, choice, signal) {
     h(
       "div.with-aside.batch",
       panel("Every match-up", heatMap(grid, LEGENDS[batch.of_adventure ? "party" : batch.kind])),
-      h("div.stack.wide", chosen, result && result.ranking.length > 0 && ranking(result.ranking)),
+      h("div.stack.wide", chosen, result && result.ranking.length > 0 && ranking(result.ranking, batch.kind)),
     ),
   ];
 }
@@ -150,8 +150,8 @@ function matchupView(batch, matchup, signal) {
   ];
 }
 
-/** @param {Api["Standing"][]} standings */
-function ranking(standings) {
+/** @param {Api["Standing"][]} standings @param {Api["Batch"]["kind"]} kind */
+function ranking(standings, kind) {
   const rows = standings.map(({ rank, name, win_rate, party_beats, ahead, matchups, interval, noise }) => ({
     label: [`${rank}. ${name}`, noise && h("small", "may be level with the next")],
     interval: interval ?? undefined,
@@ -162,5 +162,10 @@ function ranking(standings) {
     look: tint(0),
   }));
   const props = { tabindex: 0, role: "group", "aria-label": `Ranking of ${count(rows.length, "row")}` };
-  return panel("Ranking", h("div.scroller.tall", props, bars("Mean win rates", rows)));
+  const over = kind === "party" ? "the party, over all the numbers tried" : "all the others";
+  return panel(
+    "Ranking",
+    h("div.scroller.tall", props, bars("Mean win rates", rows)),
+    h("p.muted.foot", `Each is the row's mean win rate against ${over}.`),
+  );
 }

@@ -3,7 +3,7 @@
 import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
-import { iconButton } from "../ui/buttons.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { standsFor } from "../ui/form.js";
 import { live, updateLive } from "../ui/live.js";
 import { listRows, namedRows } from "../ui/rows.js";
@@ -19,9 +19,9 @@ import { conditionsOf, movesOf, sheetInBrief } from "./traits.js";
 
 /**
  * @param {Fields} contestant @param {import("./sheet-form.js").Setting} setting
- * @param {{open: boolean, world: () => Api["Setup"]["world"], cast: () => Api["Contestant"][], remove: () => void}} options
+ * @param {{open: boolean, world: () => Api["Setup"]["world"], cast: () => Api["Contestant"][], remove: () => void, store: () => unknown}} options
  */
-export function contestantCard(contestant, setting, { open, world, cast, remove }) {
+export function contestantCard(contestant, setting, { open, world, cast, remove, store }) {
   const head = h(
     "div.card-head",
     nameAndCount(contestant),
@@ -52,7 +52,11 @@ export function contestantCard(contestant, setting, { open, world, cast, remove 
       { open, oninput: cost.update },
       { oninput: describe },
       h("summary", h("span", "Sheet"), " ", brief),
-      h("div.stack", sheetForm(contestant, setting)),
+      h(
+        "div.stack",
+        sheetForm(contestant, setting),
+        h("div.actions", button("Store as a character", store, { icon: "person", kind: "quiet", once: true })),
+      ),
     );
     card.append(h("div.priced", cost.total, body), cost.remarks);
     describe();
@@ -109,7 +113,10 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
         ["manual", "By hand"],
         ["auto", "Without waiting"],
       ]),
-      tactics.select("target", "Goes for", AIMS, { say: (aim) => `Goes for ${aim.toLowerCase()}` }),
+      tactics.select("target", "Goes for", AIMS, {
+        hint: "usually the weakest, in a fight of two sides",
+        say: (aim) => `Goes for ${aim.toLowerCase()}`,
+      }),
       tactics.number("yield_at", "Yields at", { placeholder: "Never" }),
       contestant.number("modifier", "Standing modifier", { placeholder: 0, signed: true }),
       contestant.text("substitute", "Substitute skill", { placeholder: "None" }),

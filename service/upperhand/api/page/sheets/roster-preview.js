@@ -20,6 +20,7 @@ import { EVERYDAY_NAMES, sheetInBrief } from "./traits.js";
  */
 
 const SHOWN_ROWS = 5;
+export const PASTED = "the pasted text";
 
 /** @type {import("../ui/fields.js").Option[]} */
 const GAMES = [
@@ -45,7 +46,7 @@ export function pasteDialog(taker) {
   const box = h("textarea", { id: uniqueId(), rows: 12 });
   const submit = async () => {
     if (!box.value.trim()) throw new Problem({ field: "text", detail: "Paste something first." });
-    await rosterDialog(new File([box.value], "the pasted text"), taker);
+    await rosterDialog(new File([box.value], PASTED), taker);
   };
   const label = h("label", { for: box.id }, "A d20 stat block, or rows from a spreadsheet");
   formDialog(

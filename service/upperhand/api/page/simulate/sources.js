@@ -2,8 +2,9 @@
 
 import { ask, getFile, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { count } from "../core/format.js";
-import { pasteDialog, previewOf, readRoster, rosterDialog } from "../sheets/roster-preview.js";
+import { count, listed } from "../core/format.js";
+import { PASTED, pasteDialog, previewOf, readRoster, rosterDialog } from "../sheets/roster-preview.js";
+import { termsInWords } from "../sheets/terms-form.js";
 import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
@@ -12,7 +13,7 @@ import { blankSetup, rulesetOf, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
-/** The last roster's file, to read in another way. A reload forgets it. @type {{file: File, query: import("../core/api.js").Query} | undefined} */
+/** The last roster's file, to read in another way. A reload forgets it. @type {{name: string, file: File, query: import("../core/api.js").Query} | undefined} */
 let lastRead;
 
 /** @param {Draft} draft @param {AbortSignal} signal */
@@ -50,7 +51,7 @@ export function sourcesPanel(draft, signal) {
       button("A roster", async () =>
         open(new File([await getFile("/page/examples/roster.csv")], "roster.csv")),
       ),
-      button("A stat block", () => pasteDialog(rosterTaker(draft)), {
+      button("A stat block", () => pasteDialog(pasteTaker(draft)), {
         name: "Paste a stat block or a table",
       }),
       button("Blank", blank),
@@ -71,7 +72,7 @@ export function sourcesPanel(draft, signal) {
 
 /** Ways to read the draft's roster again, while its file is at hand. @param {Draft} draft */
 export function rereading(draft) {
-  if (!lastRead || lastRead.file.name !== draft.roster?.name) return undefined;
+  if (!lastRead || lastRead.name !== draft.roster?.name) return undefined;
   const { file, query } = lastRead;
   const taker = { ...rosterTaker(draft), query };
   return {
@@ -87,13 +88,51 @@ function rosterTaker(draft) {
     query: { world: typeof world === "string" ? world : null },
     action: "Use these characters",
     async take(roster, file, query) {
-      lastRead = { file, query };
+      const name = file.name === PASTED ? nameFor(roster) : file.name;
+      const isOther = draft.roster && draft.roster.name !== name && lastRead?.file !== file;
+      lastRead = { name, file, query };
       const kind = roster.characters.length > 1 ? "roster" : "simulation";
-      const parts = { roster: { ...roster, name: file.name } };
-      const said = `Read ${count(roster.characters.length, "character")} from ${file.name}.`;
+      const parts = { roster: { ...roster, name } };
+      const instead = isOther ? `, in place of the roster ${draft.roster?.name}` : "";
+      const said = `Read ${count(roster.characters.length, "character")} from ${file.name}${instead}.`;
       if (roster.ruleset === rulesetOf(draft.setup))
         return changeDraft({ ...parts, question: { ...draft.question, kind } }, said);
       return openSetup(await setupIn(draft, roster.ruleset), said, { ...parts, question: { kind } });
     },
   };
+}
+
+/** What is pasted joins the roster that is open. @param {Draft} draft @returns {import("../sheets/roster-preview.js").Taker} */
+function pasteTaker(draft) {
+  const taker = rosterTaker(draft);
+  const open = draft.roster;
+  if (!open || open.ruleset !== rulesetOf(draft.setup)) return taker;
+  return {
+    ...taker,
+    action: "Add to the roster",
+    take(pasted, file, query) {
+      if (pasted.ruleset !== open.ruleset) return taker.take(pasted, file, query);
+      // No one file holds it now, so it cannot be read again.
+      lastRead = undefined;
+      const terms = { ...open.terms, ...pasted.terms };
+      const roster = {
+        ...open,
+        name: `${open.name.replace(/\.\w{2,4}$| and more$/, "")} and more`,
+        characters: [...open.characters, ...pasted.characters],
+        contestants: [open, pasted].flatMap((each) => each.contestants ?? each.characters),
+        warnings: [...new Set([...open.warnings, ...pasted.warnings])],
+        terms,
+      };
+      const had = termsInWords(open.terms ?? {});
+      const brought = termsInWords(terms).filter((term) => !had.includes(term));
+      const also = brought.length > 0 ? `, which now has the term ${listed(brought)}` : "";
+      return changeDraft({ roster }, `Added ${nameFor(pasted)} to the roster${also}.`);
+    },
+  };
+}
+
+/** @param {Api["Roster"]} roster */
+function nameFor({ characters }) {
+  const [{ name }, ...others] = characters;
+  return `${name}${others.length > 0 ? ` and ${count(others.length, "other")}` : ""}`;
 }

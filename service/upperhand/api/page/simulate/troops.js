@@ -1,12 +1,15 @@
 // Lists of contestants, each a column of cards: a side, the party, or a scene's foes.
 
+import { post, Problem } from "../core/api.js";
 import { controlsIn, fill, h } from "../core/dom.js";
 import { contestantCard } from "../sheets/contestant-form.js";
+import { sheetOf } from "../sheets/cost.js";
 import { pickCharacter } from "../sheets/picker.js";
 import { button } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { announceChange, removeWithUndo } from "../ui/rows.js";
+import { toast } from "../ui/toast.js";
 import { troopsOf } from "./written.js";
 
 /** @typedef {Api["Contestant"]} Contestant */
@@ -30,7 +33,14 @@ export function troopEditors(written, setting) {
         removeWithUndo(list, contestant, made, contestant.name ?? "the contestant");
         addTyped.focus({ preventScroll: true });
       };
-      const made = contestantCard(fields, setting, { open, world: () => written.world, cast, remove });
+      const store = async () => {
+        if (!(await storeSheet(contestant, written.world, setting.ruleset))) return;
+        const stored = card(contestant, false);
+        made.replaceWith(stored);
+        controlsIn(stored)[0].focus();
+        announceChange(cards);
+      };
+      const made = contestantCard(fields, setting, { open, world: () => written.world, cast, remove, store });
       return made;
     };
     const add = (/** @type {Contestant} */ contestant) => {
@@ -61,6 +71,24 @@ export function troopEditors(written, setting) {
   /** @param {Contestant[]} list @param {Contestant} contestant */
   const add = (list, contestant) => void adders.get(list)?.(contestant);
   return { editor, add };
+}
+
+/**
+ * Tells whether the contestant became a reference to the new character, which copies cannot.
+ * @param {Contestant} contestant @param {Api["Setup"]["world"]} world @param {string} ruleset
+ */
+async function storeSheet(contestant, world, ruleset) {
+  const character = sheetOf(contestant);
+  const { name } = character;
+  if (!name) throw new Problem({ detail: "Give them a name first." });
+  const home = typeof world === "string" ? world : undefined;
+  const { id } = await post("/v1/characters", { ruleset, world: home, character });
+  const isOne = Number(contestant.count ?? 1) === 1;
+  toast(`Stored ${name} in the Library. ${isOne ? "Change the sheet there." : "These copies stay typed."}`);
+  if (!isOne) return false;
+  for (const key of Object.keys(character)) Reflect.deleteProperty(contestant, key);
+  Object.assign(contestant, { character: id, name });
+  return true;
 }
 
 /** @typedef {ReturnType<typeof troopEditors>} Troops */
