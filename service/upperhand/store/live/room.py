@@ -31,12 +31,16 @@ async def require_room_to_play(redis: AsyncRedis, caller: Caller, contest_id: st
 async def take_room_to_fork(redis: AsyncRedis, workspace: str, contest_id: str, size: int) -> None:
     """Count a fork of `size` bytes against what this contest's tokens may fork in a day."""
     key, most = CONTESTS.key(workspace, contest_id, "forked"), CONTEST.part_of(quota.workspace_bytes())
-    async with redis.pipeline() as writes:
-        forked, _ = await writes.incrby(key, size).expire(key, FORKS_SECONDS, nx=True).execute()
-    if forked > most:
-        async with redis.pipeline() as writes:
-            await writes.decrby(key, size).expire(key, FORKS_SECONDS, nx=True).execute()
+    if await _count(redis, key, size) > most:
+        await _count(redis, key, -size)
         raise StorageFull(
             f"one contest's tokens may fork {most / 2**20:,.0f} MiB in a day, and this would be more; "
             f"use a workspace key, or raise {settings.WORKSPACE_MIB.variable}"
         )
+
+
+async def _count(redis: AsyncRedis, key: str, size: int) -> int:
+    async with redis.pipeline() as writes:
+        writes.incrby(key, size)
+        writes.expire(key, FORKS_SECONDS, nx=True)
+        return int((await writes.execute())[0])
