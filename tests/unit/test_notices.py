@@ -41,6 +41,11 @@ def with_ally(sheet):
 
 
 MENDED = [
+    (
+        two_sides({"attributes": {"BP": 8}, "attacks": [MAUL | {"name": "Shortbow"}]}),
+        f"{ANN}.attacks[0].ranged",
+        "adds -2",
+    ),
     (two_sides({"attacks": [MAUL | {"name": "Claw x2"}]}), f"{ANN}.actions", "acts once a round"),
     (
         two_sides({"skills": {"Cooking": 8}}, {"skills": {"Cooking": 1}}, stakes="advantage"),

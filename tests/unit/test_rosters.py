@@ -305,3 +305,12 @@ def test_a_rolled_skill_that_is_nearly_one_of_the_rows_own_gets_a_warning(meant,
 def test_a_number_that_may_be_one_or_a_thousand_is_refused(column, cell):
     [detail] = faults_in(as_csv([["name", column], ["Titan", cell]])).values()
     assert "no separator" in detail
+
+
+def test_a_bow_that_strength_changes_and_a_count_in_a_name_are_warned_of():
+    table = b"name,BP,attack,attack skill,damage,skills\n"
+    table += b"Pip,8,Shortbow,Bow,1d8,Bow 3\nCat,8,Claw x2,Paw,2,Paw 1\n"
+    bow, claw = read_roster(table).warnings
+    assert "adds -2" in bow
+    assert "(skill Bow, ranged, not manual)" in bow
+    assert "set their actions to 2" in claw

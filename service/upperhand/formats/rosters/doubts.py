@@ -22,6 +22,7 @@ FEWEST_TO_TELL = 3
 D20_ADVICE = "read the file with --convert d20 (?convert=d20)"
 MENDABLE = "unrolled_skill"
 MEND_ADVICE = "To have attacks roll the skills that they are named after, add --mend (?mend=true)."
+SHOT_ADVICE = "In a roster, write it in a column 'attacks': 'Shortbow 1d8 (skill Bow, ranged, not manual)'."
 NO_TRAITS = (
     "No column gave any trait, so every character here is average and all rank as equals. "
     "Rename the headings, or say what the columns mean: --column Might=BP."
@@ -102,12 +103,13 @@ def misspelt_skills(header: Header, rows: list[Row], characters: Sequence[Sheet]
 
 def noticed(notices: Sequence[Notice]) -> Iterator[str]:
     """The first notice of each kind in full, and how many are like it."""
-    by_code: dict[str, list[Notice]] = {}
+    by_kind: dict[tuple[str, bool], list[Notice]] = {}
     for notice in notices:
-        by_code.setdefault(notice.code, []).append(notice)
-    for code, (first, *others) in by_code.items():
+        by_kind.setdefault((notice.code, notice.field.endswith(".ranged")), []).append(notice)
+    for (code, is_shot), (first, *others) in by_kind.items():
         more = f" The roster has {len(others):,} more like that." if others else ""
-        yield first.text + more + (f" {MEND_ADVICE}" if code == MENDABLE else "")
+        advice = SHOT_ADVICE if is_shot else MEND_ADVICE if code == MENDABLE else ""
+        yield f"{first.text}{more} {advice}".rstrip()
 
 
 def _slips(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iterator[str]:

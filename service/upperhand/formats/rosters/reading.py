@@ -17,6 +17,7 @@ from upperhand.formats.rosters.notation import fields_text
 from upperhand.formats.rosters.rows import RowReader
 from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
+from upperhand.rules.notices.attack_names import says_more
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.terms import with_defaults
@@ -258,7 +259,8 @@ def _reviewed(contestant: Contestant, world: World, mend: bool) -> tuple[Contest
     """A row, mended if that was asked, and the warnings that any set-up with it would give."""
     moves = (*contestant.attacks, *contestant.aids)
     # That takes longer than reading the row, and most rows have one attack with its skill.
-    if len(moves) == len(contestant.attacks) <= 1 and all(each.skill and each.uses is None for each in moves):
+    is_plain = all(each.skill and each.uses is None and not says_more(each.name) for each in moves)
+    if len(moves) == len(contestant.attacks) <= 1 and is_plain:
         return contestant, []
     notices = sheet_notices(contestant, world.ruleset, world)
     mends = [each.mend for each in notices if mend and each.mend and each.code == doubts.MENDABLE]

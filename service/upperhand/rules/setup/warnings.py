@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices import blows, counts, moves, plans, skills
+from upperhand.rules.notices import attack_names, blows, moves, plans, skills
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -45,7 +45,8 @@ def notices_for(
     for member in cast:
         yield from moves.unreached_moves(member, has_ranks=has_ranks)
         yield from moves.unusable_moves(member)
-        yield from counts.counted_in_name(member)
+        yield from attack_names.counted_in_name(member)
+        yield from attack_names.shot_by_strength(member)
         yield from moves.endless_healing(member)
         yield from plans.idle_tests(member, field)
         yield from plans.idle_parts(member, field)
@@ -64,7 +65,8 @@ def sheet_notices(sheet: Contestant, ruleset: Ruleset | None, world: World | Non
         *skills.ignored_by_attacks(member),
         *moves.unreached_moves(member, has_ranks=True),
         *moves.unusable_moves(member),
-        *counts.counted_in_name(member),
+        *attack_names.counted_in_name(member),
+        *attack_names.shot_by_strength(member),
         *moves.endless_healing(member),
     ]
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, without_averages
 from upperhand.formats.rosters.d20.monsters import HAS_MORE, ODD_MULTIATTACK, Blow
-from upperhand.rules.notices.counts import without_count
+from upperhand.rules.notices.attack_names import sounds_ranged, without_count
 from upperhand.schemas import limits
 
 # How far before a bonus its attack's name is looked for, and how far after it the damage.
@@ -51,7 +51,6 @@ _TOTAL = _pattern(rf"{_COUNT}(?: [a-z]+){{0,2}}? attacks\b")
 # In `one bite or gore attack and two claws` the routine goes on after the alternative.
 _INNER_CHOICE = _pattern(rf"\bor (?:(?!{_COUNT})[a-z]+ ){{1,4}}?(?=and )")
 _ALSO = _pattern(r"\balso makes?\b(?!.*\b(?:instead|in place|bonus action)\b)")
-_MISSILE = _pattern(r"(?<!el)bow\b|\b(?:sling|dart|blowgun|javelin|pistol|musket|rifle|ranged|thrown)s?\b")
 _CLOSE = _pattern(r"melee|reach")
 _MORE = _pattern(r"\bDC ?\d|spellcasting|legendary|regenerat")
 
@@ -66,11 +65,6 @@ def plain(text: str) -> str:
 def blows_in(text: str, *, together: bool = False) -> list[Blow]:
     """The attacks in plain text. `together`: those that only a comma parts are made in one round."""
     return _worded_blows(without_averages(text)) if _TO_HIT.search(text) else _short_blows(text, together)
-
-
-def sounds_ranged(name: str) -> bool:
-    """For an attack that is printed with no word on its reach."""
-    return bool(_MISSILE.search(name))
 
 
 def notes_on(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from upperhand.formats.rosters.d20.monsters import BARE_HIT_DICE, ONE_OF_MANY, B
 from upperhand.formats.rosters.headings import ABILITIES, D20_LATER_PROSE, D20_PROSE, LATER_ATTACKS
 from upperhand.formats.rosters.rows import CellReader
 from upperhand.rules.arithmetic import attribute_modifier
-from upperhand.rules.notices.counts import without_count
+from upperhand.rules.notices.attack_names import sounds_ranged, without_count
 from upperhand.schemas.errors import Invalid
 
 _SUFFIXES = ("", *(f" {number}" for number in LATER_ATTACKS))
@@ -98,7 +98,7 @@ def _blows_in_columns(row: CellReader, suffix: str) -> list[Blow]:
         thrown += "" if thrown.replace(" ", "").endswith(f"{added:+}") else f"{added:+}"
     name, times = without_count(name or "Attack")
     name = (name[0].upper() + name[1:] if times > 1 else name)[:90]
-    return [Blow(name, bonus, thrown, prose.sounds_ranged(name), times * (times > 1))] if thrown else []
+    return [Blow(name, bonus, thrown, sounds_ranged(name), times * (times > 1))] if thrown else []
 
 
 def _modifier_in(cell: str) -> int:
