@@ -133,6 +133,22 @@ def test_an_unfinished_import_says_that_its_rolls_are_unproved(client):
     assert warnings() == []
 
 
+def test_unproved_rolls_stay_marked_in_the_forks_that_hold_them(client):
+    table = Table(client, example("duel", seed=None))
+    rolled = [each["seq"] for each in table.play("auto", until="round")["events"] if each.get("faces")]
+    imported = answer(client.post("/v1/contests/import", json=table.read("/export")), 201)
+    url = f"/v1/contests/{imported['id']}"
+    last = answer(client.get(url))["unproved_until"]
+    assert rolled[-1] <= last < imported["version"]
+    assert "unproved_until" not in table.read("")
+
+    def fork(at):
+        step = answer(client.post(f"{url}/forks", json={"at": at}), 201)
+        return step["state"].get("unproved_until"), any("unproved" in each for each in step["warnings"])
+
+    assert [fork(at) for at in (1, rolled[0], None)] == [(None, False), (rolled[0], True), (last, True)]
+
+
 def test_a_shared_trial_is_one_copy_that_a_token_opens(client):
     trial = "/v1/simulations/{simulation_id}/trials/3".format_map(Stock(client))
     copy = answer(client.post(f"{trial}/share"))

@@ -58,12 +58,20 @@ class Origin(Record, kw_only=True):
     path: str | None = None
 
 
+class Unproved(Record):
+    """The `first` and `last` events whose rolls were imported without the secret that they came from."""
+
+    first: int
+    last: int
+
+
 class Filing(Record, kw_only=True):
     """What is kept of a contest beside its log. `name` is set once it has been renamed."""
 
     name: str | None = None
     tags: tuple[str, ...] = ()
     origin: Origin | None = None
+    unproved: Unproved | None = None
 
 
 class TagSummary(Record, kw_only=True):

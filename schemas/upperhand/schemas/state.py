@@ -11,10 +11,22 @@ from upperhand.schemas.sheets import Condition
 from upperhand.schemas.terms import Effort, Order, Stakes
 
 
+class PowerDraw(Record, kw_only=True):
+    """A power's drawbacks, paid on each draw. `uses` are those left; `tax` wounds the track `taxes`."""
+
+    name: str
+    uses: int | None = None
+    tax: int = 0
+    taxes: str | None = None
+    windup: int = 0
+    backfire: int = 0
+
+
 class MoveChoice(Record, kw_only=True):
     """A usable move. `uses` is how many are left. It picks at most `max_targets` of its `targets`.
 
     `targets` and `effort_from` are left out where they are those of the `awaiting` that offers it.
+    In `cards`, the `power` that it draws on has uses and a tax of its own.
     """
 
     name: str
@@ -25,6 +37,7 @@ class MoveChoice(Record, kw_only=True):
     tax: int = 0
     recharge: int | None = None
     effort_from: dict[str, int] | None = None
+    power: PowerDraw | None = None
 
 
 class AttackChoice(MoveChoice, kw_only=True):
@@ -61,6 +74,7 @@ class Awaiting(Record, kw_only=True):
     action reaches fewer, those are the `plain_targets`. `damage_dice` is `sheet` where none may be
     substituted. Those who have `entered` their initiative are no longer among the `rollers`.
     `improvise_effort_from` is there where an improvised attack has other payers than `effort_from`.
+    `power` is there where `skill` is a power with drawbacks.
     """
 
     contestant: str | None
@@ -90,6 +104,7 @@ class Awaiting(Record, kw_only=True):
     scope: Scope | None = None
     as_reputation: bool | None = None
     improvise_effort_from: dict[str, int] | None = None
+    power: PowerDraw | None = None
 
 
 class SideState(Record):
@@ -142,7 +157,10 @@ class ContestantState(Record, kw_only=True):
 
 
 class State(Record, kw_only=True):
-    """`turns` are those still to act this round. `vital` is the trait that the contest is fought over."""
+    """`turns` are those still to act this round. `vital` is the trait that the contest is fought over.
+
+    The server's rolls up to event `unproved_until` were imported without the secret that would prove them.
+    """
 
     id: str
     name: str | None
@@ -161,6 +179,7 @@ class State(Record, kw_only=True):
     contestants: tuple[ContestantState, ...]
     outcome: Outcome | None
     tags: tuple[str, ...] = ()
+    unproved_until: int | None = None
 
 
 class Step(Record, kw_only=True):

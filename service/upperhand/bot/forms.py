@@ -77,7 +77,10 @@ def _move(controls: Controls, due: Awaiting) -> MoveChoice | None:
 
 
 def _described(move: MoveChoice) -> str:
-    notes = [move.dice, move.uses and f"{move.uses} left", move.tax and f"tax {move.tax}"]
+    costs = [move, move.power] if move.power else [move]
+    uses = min((each.uses for each in costs if each.uses), default=0)
+    tax = sum(each.tax for each in costs)
+    notes = [move.dice, uses and f"{uses} left", tax and f"tax {tax}"]
     said = ", ".join(str(note) for note in notes if note)
     return f"{move.name} ({said})" if said else move.name
 

@@ -18,7 +18,7 @@ from upperhand.rules.luck.chance import Chance
 from upperhand.rules.play import seats
 from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
-from upperhand.schemas.campaign import Filing, Origin, OriginKind
+from upperhand.schemas.campaign import Filing, Origin, OriginKind, Unproved
 from upperhand.schemas.contests import ContestSummary
 from upperhand.schemas.errors import NotFound, TooLarge
 from upperhand.schemas.position import Contest
@@ -76,7 +76,14 @@ async def fork_history(
     if call.caller.contest:
         await room.take_room_to_fork(call.redis, call.workspace, call.caller.contest, sum(map(len, sealed)))
     origin = Origin(id=past.id, kind=kind, at=contest.version, path=path or path_of(past.id))
-    return await _carry_on(call, sealed, contest, replace(past.filing, origin=origin), warnings)
+    unproved = _unproved_by(past.filing.unproved, contest.version)
+    warnings += [UNPROVED] if unproved else []
+    filed = replace(past.filing, origin=origin, unproved=unproved)
+    return await _carry_on(call, sealed, contest, filed, warnings)
+
+
+def _unproved_by(unproved: Unproved | None, seq: int) -> Unproved | None:
+    return Unproved(unproved.first, min(unproved.last, seq)) if unproved and unproved.first <= seq else None
 
 
 async def share_trial(call: CallContext, past: History, path: str) -> ContestSummary:
@@ -113,8 +120,9 @@ async def import_export(
     source = log.id if log.id and log.id.isprintable() else "an import"
     is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)
     origin = Origin(id=source, kind="import", at=contest.version, path=path_of(source) if is_here else None)
-    warnings = [UNPROVED] if checking.has_unproved_rolls else []
-    return await _carry_on(call, checking.sealed, contest, Filing(origin=origin), warnings)
+    warnings = [UNPROVED] if checking.unproved else []
+    filed = Filing(origin=origin, unproved=checking.unproved)
+    return await _carry_on(call, checking.sealed, contest, filed, warnings)
 
 
 class _Checking:
@@ -122,7 +130,7 @@ class _Checking:
 
     def __init__(self, log: LogFile) -> None:
         self.sealed: list[bytes] = []
-        self.has_unproved_rolls = False
+        self.unproved: Unproved | None = None
         self._cpu_seconds = settings.AUDIT_CPU_SECONDS.value_or(AUDIT_CPU_SECONDS)
         self._steps = audit(log)
         self._contest: Contest | None = None
@@ -133,7 +141,10 @@ class _Checking:
         for step in self._steps:
             self.sealed += map(msgspec.json.encode, step.events)
             self._contest = step.contest
-            self.has_unproved_rolls |= step.secret is None and any(map(server_rolls_in, step.events))
+            if step.secret is None and (
+                rolled := [each.seq for each in step.events if server_rolls_in(each)]
+            ):
+                self.unproved = Unproved(self.unproved.first if self.unproved else rolled[0], rolled[-1])
             if time.thread_time() > deadline:
                 return None
         return self._contest

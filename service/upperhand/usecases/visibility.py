@@ -71,7 +71,12 @@ def state_for(caller: Caller, head: Head, past: Contest | None = None) -> State:
 
 def filed_as(state: State, filing: Filing, caller: Caller) -> State:
     """Under its present name. Tags speak of the rest of the workspace, and are the GM's."""
-    return replace(state, name=filing.name or state.name, tags=filing.tags if caller.is_gm else ())
+    return replace(
+        state,
+        name=filing.name or state.name,
+        tags=filing.tags if caller.is_gm else (),
+        unproved_until=filing.unproved.last if filing.unproved else None,
+    )
 
 
 def step_for(caller: Caller, head: Head, events: Sequence[Event], warnings: Sequence[str] = ()) -> Step:

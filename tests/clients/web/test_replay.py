@@ -18,6 +18,10 @@ from tests.clients.web.visitor import (
 )
 from tests.support.contests import Table, example
 
+FITS = (
+    "box => box.scrollWidth <= box.clientWidth && box.querySelector('.role').offsetHeight < box.clientHeight"
+)
+
 
 @pytest.fixture(scope="module")
 def played(client):
@@ -166,6 +170,8 @@ def test_a_trial_is_linked_to_someone_signed_out_until_its_key_is_revoked(new_pa
         expect(page.locator("[aria-current=step] .seq")).to_have_text("4")
         expect(page.get_by_text("keeps this sheet hidden")).to_be_visible()
     expect(button(stranger, "Switch back to your own key")).to_have_count(0)
+    own_tab.set_viewport_size({"width": 320, "height": 640})
+    assert own_tab.locator(".top-bar").evaluate(FITS)
     press(own_tab, "Switch back to your own key")
     expect(button(own_tab, "Fork from here")).to_be_visible()
 
@@ -174,14 +180,20 @@ def test_a_trial_is_linked_to_someone_signed_out_until_its_key_is_revoked(new_pa
     expect(stranger.get_by_text("revoked")).to_be_visible()
 
 
-def test_an_unfinished_import_says_that_its_rolls_are_unproved(page, server, client):
-    table = Table(client, example("duel"))
+def test_an_unfinished_import_says_that_its_rolls_are_unproved(page, new_page, server, client):
+    table = Table(client, example("duel", seed=None))
     table.play("auto", until="exchange")
     drop_file(arrive(page, server, "/replay"), "half.json", table.read("/export"))
     id_in(page, "replay/contests")
     page.reload()
     expect(page.get_by_role("note")).to_contain_text("unproved")
     expect(page.get_by_role("link", name="Import: see the original")).to_be_visible()
+
+    page.keyboard.press("End")
+    press(page, "Fork from here")
+    token = client.post(f"/v1/contests/{id_in(page, 'play')}/tokens", json={"role": "spectator"}).json()
+    spectator = arrive(new_page(), server, key=token["token"])
+    expect(spectator.get_by_role("note")).to_contain_text("unproved")
 
 
 def test_an_adventures_trial_is_replayed_scene_by_scene(page, server, client):

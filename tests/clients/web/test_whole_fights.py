@@ -143,3 +143,42 @@ def test_someone_who_enters_hurt_shows_it_and_a_gms_link_carries_back_one_copy(p
     arrive(page, server, f"/characters/{brann}")
     expect(page.locator(".character")).to_contain_text("10 of 14")
     expect(page.locator(".character")).to_contain_text("Potion heals 3, 1 of 2 left today")
+
+
+def test_a_move_or_a_defence_with_a_power_shows_its_tax_and_its_uses_left(page, server, client):
+    witch = {
+        "name": "Witch",
+        "defense": "Ward",
+        "powers": {"Fire": {"level": "Good", "uses": 3, "tax": 1}, "Ward": {"level": "Good", "uses": 2}},
+        "attacks": [{"name": "Bolt", "skill": "Fire"}, {"name": "Blast", "skill": "Fire", "uses": 1}],
+    }
+    sides = [{"contestants": [witch]}, {"contestants": [{"name": "Troll"}]}]
+    table = Table(client, {"ruleset": "cards", "stakes": "damage", "order": "initiative", "sides": sides})
+    table.play("initiative", rolls={"Witch": 1, "Troll": 7})
+    arrive(page, server, f"/play/{table.id}")
+    ways = page.get_by_role("radiogroup", name="With").or_(page.get_by_role("group", name="With"))
+    expect(ways).to_contain_text(re.compile("Bolt.*costs 1 mind wound · 3 uses left"))
+    expect(ways).to_contain_text(re.compile("Blast.*1 use left · costs 1 mind wound$"))
+    table.play("act", actor="Witch", attack="Bolt", roll=1)
+    table.play("react", actor="Troll", roll=7)
+    table.play("act", actor="Troll", roll=1)
+    expect(page.get_by_text("With Ward · 2 uses left.")).to_be_visible()
+
+
+def test_advice_lists_every_move_even_where_improvising_does_better(page, server, client):
+    leech = {
+        "name": "Leech",
+        "attacks": [{"name": "Bite", "damage": 1}],
+        "aids": [{"name": "Lick", "heals": 1, "uses": 1, "to": "self"}],
+    }
+    sides = [
+        {"contestants": [leech]},
+        {"contestants": [{"name": "Rat", "attributes": {"BE": 3}, "count": 3}]},
+    ]
+    table = Table(client, {"ruleset": "dice", "stakes": "damage", "sides": sides})
+    table.play("initiative", rolls={"Leech": 20} | {f"Rat {n}": 1 for n in (1, 2, 3)})
+    press(arrive(page, server, f"/play/{table.id}"), "Advice")
+    rows = page.get_by_role("dialog").get_by_role("listitem")
+    expect(rows.first).to_contain_text(re.compile(r"Improvise.*\d to \d"))
+    for name in ("Bite", "Lick", "Pass"):
+        expect(rows.filter(has_text=name).first).to_be_visible()

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
-from upperhand.rules.play import aids, effort, moves, seats, strikes, usable
+from upperhand.rules.play import aids, effort, moves, powers, seats, strikes, usable
 from upperhand.rules.play.effects import Win
 from upperhand.schemas.position import Contest
 from upperhand.schemas.sheets import Aid, Attack, Move
-from upperhand.schemas.state import AidChoice, AttackChoice, Awaiting
+from upperhand.schemas.state import AidChoice, AttackChoice, Awaiting, PowerDraw
 
 
 def action(contest: Contest, seat: int) -> Awaiting:
@@ -79,7 +79,12 @@ def _usable_attacks(contest: Contest, seat: int) -> list[Attack]:
 
 def _roll(contest: Contest, intent: moves.Intent, command: Literal["act", "react"]) -> Awaiting:
     setup = contest.setup
-    due = Awaiting(contestant=contest.sheets[intent.seat].id, command=command, skill=intent.skill)
+    due = Awaiting(
+        contestant=contest.sheets[intent.seat].id,
+        command=command,
+        skill=intent.skill,
+        power=_power(contest, intent),
+    )
     if intent.die is None or intent.payer is None:
         return due
     due = replace(
@@ -135,6 +140,7 @@ def _attack(
         targets=None if due.targets in (None, targets) else targets,
         effort_from=None if most == due.effort_from else most,
         skill=intent.skill,
+        power=_power(contest, intent),
         harms=strike.harms,
         damage=strike.points,
         against=strike.against,
@@ -152,11 +158,28 @@ def _aid(contest: Contest, seat: int, aid: Aid) -> AidChoice:
         targets=seats.ids(contest, intent.targets),
         effort_from=effort.on_offer(contest, seat, payer, intent.tax) if payer else None,
         skill=intent.check.skill if intent.check else None,
+        power=_power(contest, intent.check) if intent.check else None,
         heals=aid.heals,
         revives=aid.revives,
         cures=aid.cures,
         grants=aid.grants,
     )
+
+
+def _power(contest: Contest, intent: moves.Intent) -> PowerDraw | None:
+    """None unless the roll draws on a power that has drawbacks."""
+    name = intent.power
+    if name is None or (power := powers.power_on(contest.sheets[intent.seat], name)) is None:
+        return None
+    draw = PowerDraw(
+        name=name,
+        uses=None if power.uses is None else powers.uses_left(power, contest.fighters[intent.seat], name),
+        tax=power.tax or 0,
+        taxes=powers.taxed_track(power) if power.tax else None,
+        windup=power.windup or 0,
+        backfire=power.backfire or 0,
+    )
+    return None if draw == PowerDraw(name=name) else draw
 
 
 def _shared(contest: Contest, seat: int, move: Move) -> dict[str, Any]:

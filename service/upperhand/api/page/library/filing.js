@@ -78,13 +78,7 @@ export async function filedHead({ state, kicker, note, signal }, ...actions) {
   /** @type {Api["ContestSummary"] | null} */
   const filed = isGm() ? await get(`/v1/contests/${state.id}/summary`, { signal }) : null;
   draw(filed);
-  const doubt = `This was imported unfinished, so its rolls up to event ${filed?.origin_at} are unproved.`;
-  return [element, filed && (await isUnproved(filed, signal)) && h("div", { role: "note" }, notice(doubt))];
-}
-
-/** Only an unfinished log is carried on under a new secret. @param {Api["ContestSummary"]} contest @param {AbortSignal} signal */
-async function isUnproved({ id, origin_kind, origin_at }, signal) {
-  if (origin_kind !== "import") return false;
-  const { items } = await get(`/v1/contests/${id}/events`, { query: { after: origin_at, limit: 1 }, signal });
-  return items[0]?.type === "forked";
+  const until = state.unproved_until;
+  const doubt = `The rolls up to event ${until} are unproved: they were imported without the secret that they came from.`;
+  return [element, until && h("div", { role: "note" }, notice(doubt))];
 }

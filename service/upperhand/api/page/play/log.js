@@ -2,7 +2,7 @@
 
 import { h, redraw } from "../core/dom.js";
 import { castOf } from "../table/cast.js";
-import { logLine } from "../table/log.js";
+import { logLine, takenBackIn } from "../table/log.js";
 import { panel } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 
@@ -13,7 +13,7 @@ export function liveLog(contest) {
   const lines = new Map();
   const update = () => {
     const { events, state } = contest;
-    const [cast, kept] = [castOf(state), new Set(events)];
+    const [cast, kept, isTakenBack] = [castOf(state), new Set(events), takenBackIn(events)];
     for (const [event, line] of lines) {
       if (kept.has(event)) continue;
       line.remove();
@@ -24,6 +24,7 @@ export function liveLog(contest) {
     for (const event of events) {
       /** @type {HTMLElement} */
       const line = lines.get(event) ?? list.insertBefore(h("li", logLine(event, cast)), older);
+      line.classList.toggle("taken-back", isTakenBack(event));
       lines.set(event, (older = line));
     }
     const hasMore = events[0].seq > 1;

@@ -11,10 +11,10 @@ import { formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { form, standsFor } from "../ui/form.js";
 import { payerField } from "./moves.js";
-import { adviceButton } from "./odds.js";
+import { adviceButton } from "./advice.js";
 import { petitionDialog } from "./petitions.js";
 import { firstPicks, picked, targetField } from "./targets.js";
-import { USUAL, usualWay, waysOf } from "./ways.js";
+import { plainNote, USUAL, usualWay, waysOf } from "./ways.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 /** @typedef {import("./ways.js").Way} Way */
@@ -70,7 +70,7 @@ export function moveForm(contest, awaiting, draft, done) {
   };
   const element = form(
     submit,
-    choice || (awaiting.skill && ways.length > 0 && h("p.muted", `With ${awaiting.skill}.`)),
+    choice || (awaiting.skill && ways.length > 0 && h("p.muted", `${plainNote(awaiting)}.`)),
     ways.length === 0 && h("p.muted", "Nobody is in reach."),
     targets,
     details,

@@ -8,7 +8,7 @@ import { fold } from "../ui/blocks.js";
 import { button, submitButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { form } from "../ui/form.js";
-import { adviceButton } from "./odds.js";
+import { adviceButton } from "./advice.js";
 
 /** What has been typed for a move. It outlives the form, which is drawn again when the choices change. */
 /** @typedef {Record<string, any>} Draft */

@@ -32,7 +32,7 @@ export function waysOf(awaiting) {
   if (typeof max_improvise === "number") {
     // Whoever has no usual attack for a clash may be one whose plan is only to defend.
     if (awaiting.clash && !attack)
-      others.push({ ...plain, kind: "plain", key: "plain", label: USUAL, note: `With ${skill}` });
+      others.push({ ...plain, kind: "plain", key: "plain", label: USUAL, note: plainNote(awaiting) });
     others.push({
       ...plain,
       kind: "improvise",
@@ -42,7 +42,13 @@ export function waysOf(awaiting) {
       payers: awaiting.improvise_effort_from ?? payers,
     });
   } else if (!attack && (awaiting.command === "react" || targets.length > 0)) {
-    others.push({ ...plain, kind: "plain", key: "plain", label: skill ?? "A plain roll" });
+    others.push({
+      ...plain,
+      kind: "plain",
+      key: "plain",
+      label: skill ?? "A plain roll",
+      note: drawbacks(awaiting.power).join(" · "),
+    });
   }
   const own = (attacks ?? []).map((each) => attackWay(each, awaiting));
   const moves = [...own, ...(aids ?? []).map(aidWay)];
@@ -59,6 +65,21 @@ export function waysOf(awaiting) {
     });
   }
   return ways;
+}
+
+/** What a roll with no move from the sheet rolls, and costs. @param {Api["Awaiting"]} awaiting */
+export const plainNote = ({ skill, power }) => [`With ${skill}`, ...drawbacks(power)].join(" · ");
+
+/** Its uses are left out where the move's own run out first. @param {Api["PowerDraw"] | null} [power] @param {number | null} [moveUses] */
+function drawbacks(power, moveUses) {
+  if (!power) return [];
+  const { uses, tax, taxes, windup, backfire } = power;
+  return [
+    tax && `costs ${count(tax, `${taxes} wound`)}`,
+    uses && uses < (moveUses ?? Infinity) && `${count(uses, "use")} left`,
+    windup && `${count(windup, "round")} to ready again`,
+    backfire && `backfires for ${backfire}`,
+  ].filter(Boolean);
 }
 
 /** The way that is taken when the command names none. @param {Way[]} ways @param {Api["Awaiting"]} awaiting */
@@ -96,13 +117,13 @@ function aidWay(aid) {
 }
 
 /** @param {Api["AttackChoice"] | Api["AidChoice"]} move @param {string[]} targets @param {unknown[]} notes */
-function shared({ name, skill, dice, uses, tax, recharge, max_targets: most = 1 }, targets, notes) {
+function shared({ name, skill, dice, uses, tax, recharge, power, max_targets: most = 1 }, targets, notes) {
   const limits = [
     most > 1 && (most >= EVERYONE ? "everyone" : `up to ${most}`),
     tax && `${tax} fatigue`,
-    uses && `${count(uses, "use")} left`,
+    uses && uses <= (power?.uses ?? uses) && `${count(uses, "use")} left`,
     typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round"),
   ];
-  const note = [...notes, ...limits].filter(Boolean).join(" · ");
+  const note = [...notes, ...limits, ...drawbacks(power, uses)].filter(Boolean).join(" · ");
   return { key: `move ${name}`, label: name, note, targets, most, skill, dice };
 }

@@ -11,7 +11,7 @@ import { recapText } from "../library/recaps.js";
 import { board } from "../table/board.js";
 import { castOf } from "../table/cast.js";
 import { exchangeView } from "../table/exchange.js";
-import { logLine } from "../table/log.js";
+import { logLine, takenBackIn } from "../table/log.js";
 import { troubleNotice } from "../table/trouble.js";
 import { notice, pageHead, panel } from "../ui/blocks.js";
 import { report } from "../ui/toast.js";
@@ -46,14 +46,18 @@ export async function replayScreen({ params: [source], query, signal }) {
     ]);
     const past = events.filter((event) => event.seq <= seq);
     const event = past[past.length - 1];
-    const cast = castOf(state);
+    const [cast, isTakenBack] = [castOf(state), takenBackIn(past)];
     const line = (/** @type {Api["Event"]} */ each) => {
       const props = {
         type: "button",
         "aria-current": each === event && "step",
         onclick: () => player.seek(each.seq),
       };
-      return h("li", h("button.jump", props, logLine(each, cast)));
+      return h(
+        "li",
+        { class: isTakenBack(each) && "taken-back" },
+        h("button.jump", props, logLine(each, cast)),
+      );
     };
     fill(sentence, h("span.kicker", `Round ${event.round}`), h("span", event.text));
     fill(rolls, exchangeView(past, cast));

@@ -18,6 +18,13 @@ export function logLine(event, cast) {
   );
 }
 
+/** Whether an undo or a reopening among `events` took back one of them. @param {Api["Event"][]} events */
+export function takenBackIn(events) {
+  const undos = events.filter((each) => each.type === "undo" || each.type === "reopened");
+  return (/** @type {Api["Event"]} */ { seq, type }) =>
+    type !== "undo" && type !== "reopened" && undos.some((undo) => undo.to < seq && seq < undo.seq);
+}
+
 /** @param {Api["Event"]} event */
 function rollIn(event) {
   if (event.type === "action" || event.type === "reaction") return event;
