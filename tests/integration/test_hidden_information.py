@@ -177,6 +177,22 @@ def test_a_hidden_reinforcement_stays_hidden_after_its_join_is_undone(client):
     assert joined["contestants"][0]["skills"] == {"Serving": 2}
 
 
+def test_what_was_done_to_a_hidden_sheet_stays_unread_after_the_hiding_is_undone(client):
+    table = Table(client, example("duel", seed=None))
+    spectator, own = table.token("spectator"), table.token("player", "Orc")
+    table.play("adjust", actor="Orc", hurt={"BE": 3}, hidden=True, reason="Secret amulet")
+    table.play("adjust", actor="Orc", conditions=[{"name": "Secret curse", "modifier": -1}])
+    table.play("undo")
+    table.play("undo")
+    table.play("adjust", actor="Orc", hurt={"BE": 1}, reason="A stumble")
+    events = table.events(spectator)
+    assert "Secret" not in json.dumps([events, *(table.state(spectator, at=seq) for seq in range(1, 7))])
+    assert ["hash" in each for each in events] == [True] + [False] * 5
+    assert "A stumble" in events[-1]["text"]
+    assert table.state(spectator)["contestants"][1]["attributes"]["BE"] == 14
+    assert "Secret amulet" in table.events(own)[1]["text"]
+
+
 def test_the_gm_and_the_contestants_own_player_see_the_sheet(client):
     table = Table(client, hunt())
     for token in (table.token("gm", read_only=True), table.token("player", "Witch")):

@@ -250,3 +250,29 @@ def test_every_piece_of_advice_in_a_whole_fight_is_a_legal_command(seed):
             contest, msgspec.convert(awaited_command(rng, game.state), Command), game.chance
         )
     assert tried or game.contest.outcome
+
+
+def test_what_was_undone_or_reopened_is_no_turning_point(client):
+    table = Table(client, example("duel"))
+    table.play("adjust", actor="Orc", hurt={"BE": 14})
+    table.play("undo")
+    ended = table.play("end", winner="Orc")["version"]
+    table.play("reopen")
+    table.play("initiative", rolls={"Knight": 20, "Orc": 1})
+    curve = table.read("/curve", trials=300, last=6)
+    assert [each["seq"] for each in curve["points"]] == [1, 2, 3, 4, 5, 6]
+    assert [each["seq"] for each in curve["points"] if each.get("taken_back")] == [2, 3, 4, 5]
+    assert curve["points"][ended - 1]["win_rates"] == [0, 1]
+    assert all(turn["seq"] == 6 for turn in curve["turning_points"])
+    assert [turn["seq"] for turn in table.read("/curve", trials=300, last=2)["turning_points"]] == [2]
+
+
+def test_a_turning_point_tells_what_came_of_the_roll(client):
+    table = Table(client, example("duel"))
+    table.play("auto", until="contest")
+    events = table.events()
+    turns = table.read("/curve", trials=300)["turning_points"]
+    told = [turn for turn in turns if events[turn["seq"] - 1]["type"] == "reaction"]
+    assert told
+    for turn in told:
+        assert turn["effect"] == next(e["text"] for e in events[turn["seq"] :] if e["type"] == "effect")

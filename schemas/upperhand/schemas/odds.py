@@ -56,16 +56,23 @@ class Odds(Record, kw_only=True):
 
 
 class OddsPoint(Record, kw_only=True):
-    """The chances just after event `seq`. `win_rates` go by the curve's `sides`."""
+    """The chances just after event `seq`. `win_rates` go by the curve's `sides`.
+
+    An event that is `taken_back` was undone by the curve's last, or is the undoing itself.
+    """
 
     seq: int
     round: int
     win_rates: list[float]
     draw_rate: float
+    taken_back: bool = False
 
 
 class TurningPoint(Record, kw_only=True):
-    """`side` gained `swing` in win rate between events `after` and `seq`. `text` tells event `seq`."""
+    """`side` gained `swing` in win rate between events `after` and `seq`. `text` tells event `seq`.
+
+    Where that is a roll, `effect` tells what came of it in the same step.
+    """
 
     seq: int
     after: int
@@ -74,6 +81,7 @@ class TurningPoint(Record, kw_only=True):
     swing: float
     takes_lead: bool
     text: str
+    effect: str | None = None
 
 
 class Curve(Record, kw_only=True):

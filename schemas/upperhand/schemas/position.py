@@ -190,6 +190,14 @@ class Departure(Record, kw_only=True):
     seq: int
 
 
+class HiddenSpell(Record, kw_only=True):
+    """Someone was hidden after event `to`, until the undo at `seq` took that back."""
+
+    id: str
+    to: int
+    seq: int
+
+
 class Contest(Position, kw_only=True):
     """The fold of a contest's events. `sheets` and `side_of` go by seat, reinforcements included.
 
@@ -204,3 +212,4 @@ class Contest(Position, kw_only=True):
     seats: dict[str, int]
     withdrawn: dict[str, int] = {}
     departed: tuple[Departure, ...] = ()
+    once_hidden: tuple[HiddenSpell, ...] = ()

@@ -74,7 +74,7 @@ class Awaiting(Record, kw_only=True):
     action reaches fewer, those are the `plain_targets`. `damage_dice` is `sheet` where none may be
     substituted. Those who have `entered` their initiative are no longer among the `rollers`.
     `improvise_effort_from` is there where an improvised attack has other payers than `effort_from`.
-    `power` is there where `skill` is a power with drawbacks.
+    `power` is there where `skill` is a power with drawbacks. A ruling has a `warning` if the sheet lacks it.
     """
 
     contestant: str | None
@@ -105,6 +105,7 @@ class Awaiting(Record, kw_only=True):
     as_reputation: bool | None = None
     improvise_effort_from: dict[str, int] | None = None
     power: PowerDraw | None = None
+    warning: str | None = None
 
 
 class SideState(Record):

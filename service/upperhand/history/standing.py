@@ -28,8 +28,8 @@ class Standing:
                 self._before[kept:], self._last[kept:] = [event.to], [event.seq]
 
     def events(self, sealed: Iterable[bytes]) -> list[Event]:
-        return [event for event in map(_EVENT.decode, sealed) if self._stands(event.seq)]
+        return [event for event in map(_EVENT.decode, sealed) if self.stands(event.seq)]
 
-    def _stands(self, seq: int) -> bool:
+    def stands(self, seq: int) -> bool:
         stretch = bisect_left(self._last, seq)
         return stretch == len(self._last) or seq <= self._before[stretch]

@@ -60,10 +60,15 @@ def choose(name: str, known: Iterable[str], what: str, field: str) -> str:
     return found
 
 
-def unknown(name: str, choices: list[str], what: str, field: str) -> Invalid:
+def nearest(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that `name` may be a slip for."""
     by_fold = {fold(choice): choice for choice in choices}
     near = difflib.get_close_matches(fold(name), by_fold, n=1)
-    hint = f" (did you mean {by_fold[near[0]]!r}?)" if near else ""
+    return by_fold[near[0]] if near else None
+
+
+def unknown(name: str, choices: list[str], what: str, field: str) -> Invalid:
+    hint = f" (did you mean {near!r}?)" if (near := nearest(name, choices)) else ""
     mend = f"use one of {listing(choices)}" if choices else "there is none, so leave it out"
     return Invalid(f"{name!r} is not {what}{hint}; {mend}", field=field)
 

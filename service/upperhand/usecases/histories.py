@@ -84,11 +84,18 @@ async def first_event(past: History) -> Event:
     return contests.decode_events(await past.sealed(0, 1))[0]
 
 
+async def standing_at(past: History, last: int) -> Standing:
+    """What the undos up to event `last` have left."""
+    standing = Standing()
+    if not isinstance(past, _TrialHistory):
+        async for page in pages(past, last):
+            await asyncio.to_thread(standing.scan, page)
+    return standing
+
+
 async def standing_events(past: History) -> AsyncIterator[list[Event]]:
     """The whole log in pieces, less what was taken back."""
-    standing = Standing()
-    async for page in pages(past, past.latest.version):
-        await asyncio.to_thread(standing.scan, page)
+    standing = await standing_at(past, past.latest.version)
     async for page in pages(past, past.latest.version):
         yield await asyncio.to_thread(standing.events, page)
 

@@ -9,16 +9,19 @@ from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
 from upperhand.analysis.questions.curves import CurvePlan, moments
 from upperhand.analysis.questions.odds import OddsPlan, outcome_as_odds
 from upperhand.schemas.errors import Forbidden, Invalid
+from upperhand.schemas.events import DamageRolled, Effect, FatigueSpent, Pushed, Reacted
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
 from upperhand.schemas.position import Contest
 from upperhand.store.access import shares
 from upperhand.store.live.contests import decode_events
 from upperhand.store.work import jobs
 from upperhand.usecases.context import CallContext
-from upperhand.usecases.histories import History, moment, state_at, take_memory_to_read
+from upperhand.usecases.histories import History, moment, standing_at, state_at, take_memory_to_read
 
 # A curve's states share most of their parts, until they are written out and sent to Redis.
 STATE_COPIES = 3
+# A roll, each side's effort, tax and unpaid damage, and the effect.
+EVENTS_TO_AN_EFFECT = 8
 
 
 async def odds(call: CallContext, past: History, query: OddsQuery) -> Odds:
@@ -40,7 +43,9 @@ async def curve(call: CallContext, past: History, query: CurveQuery) -> Curve:
     await shares.take(shares.MEMORY, STATE_COPIES * len(seqs) * state_bytes, waits=False)
     states = await past.states(seqs)
     _refuse_while_hidden(call, states)
-    plan = CurvePlan(states=states, trials=query.trials, seed=query.seed)
+    standing = await standing_at(past, last)
+    taken_back = tuple(seq for seq in seqs if not standing.stands(seq))
+    plan = CurvePlan(states=states, trials=query.trials, seed=query.seed, taken_back=taken_back)
     found = await jobs.compute(call.redis, call.workspace, plan)
     return replace(found, turning_points=[await _told(past, turn) for turn in found.turning_points])
 
@@ -60,8 +65,12 @@ async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice
 
 
 async def _told(past: History, turn: TurningPoint) -> TurningPoint:
-    (event,) = past.shown(decode_events(await past.sealed(turn.seq - 1, 1)))
-    return replace(turn, text=event.text or "")
+    wanted = min(EVENTS_TO_AN_EFFECT, past.latest.version - turn.seq + 1)
+    event, *later = past.shown(decode_events(await past.sealed(turn.seq - 1, wanted)))
+    after = next((each for each in later if not isinstance(each, FatigueSpent)), None)
+    is_decisive = isinstance(event, Reacted | Pushed | DamageRolled) and isinstance(after, Effect)
+    effect = after.text if is_decisive and after and after.step == event.step else None
+    return replace(turn, text=event.text or "", effect=effect)
 
 
 def _refuse_while_hidden(call: CallContext, states: Iterable[Contest]) -> None:

@@ -24,12 +24,15 @@ def hidden_from(caller: Caller, now: Contest, seq: int | None = None) -> frozens
     if caller.is_gm:
         return frozenset()
     hidden = {sheet.id for sheet, fighter in zip(now.sheets, now.fighters, strict=True) if fighter.hidden}
-    return frozenset(hidden.difference(caller.contestants)) | _withdrawn(now, seq or now.version)
+    return frozenset(hidden.difference(caller.contestants)) | _taken_back(caller, now, seq or now.version)
 
 
-def _withdrawn(now: Contest, seq: int) -> set[str]:
-    """Hidden reinforcements that an undo took back later than `seq`. Their ids may be another's by now."""
-    return {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
+def _taken_back(caller: Caller, now: Contest, seq: int) -> set[str]:
+    """Those hidden at `seq` whose hiding, or whose joining, a later undo took back."""
+    unhidden = {each.id for each in now.once_hidden if each.to < seq < each.seq}
+    # The id of a reinforcement that was withdrawn may be another's by now, even the caller's.
+    withdrawn = {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
+    return unhidden.difference(caller.contestants) | withdrawn
 
 
 def _redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence[Event]:
@@ -37,9 +40,20 @@ def _redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence
     if caller.is_gm:
         return events
     hidden = hidden_from(caller, now)
-    if hidden or now.withdrawn:
-        events = [redaction.redact_event(event, hidden | _withdrawn(now, event.seq)) for event in events]
+
+    def seen(event: Event) -> Event:
+        then = hidden | _taken_back(caller, now, event.seq)
+        return redaction.redact_event(event, then) if then or now.withdrawn else event
+
+    if hidden or now.withdrawn or now.once_hidden:
+        events = list(map(seen, events))
     return [redaction.without_secret_note(event) for event in events]
+
+
+def _first_unseen(head: Head) -> int | None:
+    """The first secret note, or the first hiding that was taken back."""
+    hidings = (each.to + 1 for each in head.contest.once_hidden)
+    return min(filter(None, [head.secret.first_secret_note, *hidings]), default=None)
 
 
 def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Event]:
@@ -50,8 +64,8 @@ def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Even
             events = [redaction.without_seed(event) for event in events]
         if hidden_from(caller, head.contest) or head.contest.withdrawn or head.secret.guessable:
             events = [redaction.without_proofs(event) for event in events]
-        elif since := head.secret.first_secret_note:
-            # Guesses at the note could be tried against any later hash.
+        elif since := _first_unseen(head):
+            # Guesses at what it says could be tried against any later hash.
             events = [replace(event, hash=None) if event.seq >= since else event for event in events]
     return as_logged(events, head.contest)
 

@@ -94,8 +94,13 @@ def test_the_gms_tools_reach_a_players_page(new_page, server, client):
     gm = arrive(new_page(), server, key=table.token("gm"))
     player = arrive(new_page(**PHONE), server, key=table.token("player", "Knight"))
 
+    table.play("petition", actor="Knight", skill="Swrod")
+    for page in (gm, player):
+        expect(page.locator(".petition .notice")).to_contain_text("no bonus. Did you mean Sword?")
     press(player, "Petition")
     submit_dialog(player, "Petition", Skill="Sword", Why="I parry")
+    expect(gm.locator(".petition")).to_contain_text("Sword (+3)")
+    expect(gm.locator(".petition .notice")).to_have_count(0)
     press(gm, "Grant")
     expect(sheet_of(player, "Knight")).to_contain_text("Rolls Sword")
 

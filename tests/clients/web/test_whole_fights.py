@@ -59,6 +59,7 @@ def test_an_area_attack_picks_in_order_and_asks_for_each_damage_after_the_hit(ne
     assert last(table, "action")["targets"] == ["c8", "c5"]
 
     field(page, "The table's damage").fill("11")
+    page.reload()
     expect(page.locator(".reading")).to_have_text("3d6 came to 11")
     move(table, page, "Deal the damage")
     expect(page.get_by_text("Fireball hits Dragon.")).to_be_visible()
@@ -93,7 +94,9 @@ def test_the_gm_gives_and_ends_a_condition_and_plays_advice_for_an_aid(page, ser
     press(page, "Adjust Goblin 2")
     press(page, "Add condition")
     tick(page, "Stuns")
-    submit_dialog(page, "Adjust", Condition="Asleep", Lasts="1")
+    field(page, "Lasts, rounds").fill("1")
+    expect(page.get_by_role("dialog")).to_contain_text("It holds in this round and 1 more, through round 2.")
+    submit_dialog(page, "Adjust", Condition="Asleep")
     expect(sheet_of(page, "Goblin 2")).to_contain_text("Asleep cannot act, through round 2")
     press(page, "Adjust Goblin 2")
     tick(page, "End Asleep")

@@ -30,6 +30,7 @@ class CurvePlan(JobPlan[Tally, Curve], kw_only=True):
     states: list[Contest]
     trials: int
     seed: int
+    taken_back: tuple[int, ...] = ()
 
     tag = "curve"
     result_type = Curve
@@ -43,13 +44,21 @@ class CurvePlan(JobPlan[Tally, Curve], kw_only=True):
         states = [self.states[index] for index in spaced(0, len(self.states) - 1, points)]
         active = [state for state in states if not state.outcome]
         tallies = yield from count([StartingPoint(state) for state in active], trials, seed)
-        odds = [odds_of(state, tally, seed) for state, tally in zip(active, tallies, strict=True)]
-        odds += [outcome_as_odds(state, seed) for state in states[len(active) :]]
-        rounds = [state.round for state in states]
+        counted = iter(tallies)
+        # A contest that was reopened has an ending among its moments.
+        odds = [
+            outcome_as_odds(state, seed) if state.outcome else odds_of(state, next(counted), seed)
+            for state in states
+        ]
+        line = [
+            _point(each, state.round, each.at in self.taken_back)
+            for each, state in zip(odds, states, strict=True)
+        ]
+        standing = [index for index, point in enumerate(line) if not point.taken_back]
         return Curve(
             sides=[side.name for side in odds[0].sides],
-            points=list(map(_point, odds, rounds)),
-            turning_points=turning_points(odds, rounds),
+            points=line,
+            turning_points=turning_points([odds[i] for i in standing], [line[i].round for i in standing]),
             trials=trials,
             seed=seed,
         )
@@ -83,6 +92,8 @@ def _favourite(odds: Odds) -> str:
     return max(odds.sides, key=lambda side: side.win_rate).name
 
 
-def _point(odds: Odds, round_: int) -> OddsPoint:
+def _point(odds: Odds, round_: int, taken_back: bool) -> OddsPoint:
     rates = [side.win_rate for side in odds.sides]
-    return OddsPoint(seq=odds.at, round=round_, win_rates=rates, draw_rate=odds.draw_rate)
+    return OddsPoint(
+        seq=odds.at, round=round_, win_rates=rates, draw_rate=odds.draw_rate, taken_back=taken_back
+    )

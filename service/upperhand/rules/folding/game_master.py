@@ -13,7 +13,7 @@ from upperhand.rules.folding.changes import (
     with_conditions,
 )
 from upperhand.schemas import events as e
-from upperhand.schemas.position import Contest, Departure, OpenPetition
+from upperhand.schemas.position import Contest, Departure, HiddenSpell, OpenPetition
 
 
 def noted(contest: Contest, event: e.Noted) -> Contest:
@@ -66,6 +66,8 @@ def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
     assert event.restored is not None
     present = len(event.restored.fighters)
     leaving = zip(contest.sheets[present:], contest.fighters[present:], strict=True)
+    staying = zip(contest.sheets, contest.fighters, event.restored.fighters, strict=False)
+    unhidden = (sheet.id for sheet, now, then in staying if now.hidden and not then.hidden)
     return replace(
         contest,
         **asdict(event.restored),
@@ -78,6 +80,10 @@ def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
         side_of=contest.side_of[:present],
         seats={id_: seat for id_, seat in contest.seats.items() if seat < present},
         withdrawn=contest.withdrawn | {sheet.id: event.seq for sheet, fighter in leaving if fighter.hidden},
+        once_hidden=(
+            *contest.once_hidden,
+            *(HiddenSpell(id=each, to=event.to, seq=event.seq) for each in unhidden),
+        ),
     )
 
 

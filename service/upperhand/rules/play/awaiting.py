@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import choices, effects, moves, rounds, seats
+from upperhand.rules.play.untrained import untrained
 from upperhand.schemas.position import Contest
 from upperhand.schemas.state import Awaiting
 
@@ -20,6 +21,7 @@ def awaiting(contest: Contest) -> tuple[Awaiting, ...]:
             argument=each.argument,
             scope="next_roll" if each.scope == "next_roll" else None,
             as_reputation=each.reputation or None,
+            warning=untrained(contest, contest.seats[each.actor], each.skill),
         )
         for each in contest.petitions
     )

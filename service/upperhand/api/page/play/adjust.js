@@ -2,11 +2,13 @@
 
 import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { count } from "../core/format.js";
 import { conditionFields } from "../sheets/condition-form.js";
 import { grantsOf } from "../table/board.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
+import { live } from "../ui/live.js";
 import { listRows } from "../ui/rows.js";
 
 /** Only what the dialog changed is sent. @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
@@ -56,7 +58,8 @@ export function adjustDialog(contest, who) {
         title: "Give conditions",
         noun: "condition",
         blank: () => ({}),
-        cells: conditionFields,
+        cells: (condition) =>
+          h("div.stack", conditionFields(condition), lasting(contest.state, who, condition)),
       }),
     h(
       "div.fields",
@@ -71,6 +74,23 @@ export function adjustDialog(contest, who) {
     fields.check("hidden", "Hide this sheet from players"),
     fields.text("reason", "Reason"),
   );
+}
+
+/**
+ * A condition's rounds are counted after the one in which it lands.
+ * @param {Api["State"]} state @param {Api["ContestantState"]} who @param {Fields} condition
+ */
+function lasting({ round }, { arrives }, condition) {
+  const reading = h("p.muted", { role: "status" });
+  return live(reading, () => {
+    const rounds = condition.get("rounds");
+    reading.hidden = typeof rounds !== "number";
+    const last = (arrives ? arrives - 1 : round) + rounds;
+    const ticks = condition.get("damage") || condition.get("heals");
+    reading.textContent = arrives
+      ? `It holds from their arrival through round ${last}.`
+      : `It holds in this round and ${rounds || "no"} more, through round ${last}${ticks ? `, so it takes effect ${count(rounds + 1, "time")}` : ""}.`;
+  });
 }
 
 /** @param {Partial<Api["ContestantState"]>} who @returns {Record<string, unknown>} */

@@ -1,9 +1,11 @@
 // Asking the game master for another skill, their ruling, and its answer.
 
 import { h, redraw, redrawEach } from "../core/dom.js";
+import { signed } from "../core/format.js";
 import { isInCharge, plays } from "../core/session.js";
 import { castOf } from "../table/cast.js";
 import { standing } from "../table/exchange.js";
+import { notice } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
@@ -58,13 +60,17 @@ function freshRulings({ events }) {
 }
 
 /** It is no form, so that Enter in the reason decides nothing. @param {LiveContest} contest @param {Api["Awaiting"]} petition */
-function rulingForm(contest, { contestant, skill, argument, scope, as_reputation }) {
+function rulingForm(contest, { contestant, skill, argument, scope, as_reputation, warning }) {
+  const sheet = contest.state.contestants.find((each) => each.id === contestant);
+  const bonus = Object.entries(sheet?.skills ?? {}).find(([name]) => name === skill)?.[1];
+  const worth = bonus === undefined ? "" : ` (${signed(bonus)})`;
   const wish = as_reputation
     ? `be famous for ${skill ?? "a skill"}`
-    : `roll ${skill ?? "another skill"} ${scope === "next_roll" ? "on their next roll" : "by default"}`;
+    : `roll ${skill ?? "another skill"}${worth} ${scope === "next_roll" ? "on their next roll" : "by default"}`;
   const name = h("strong", castOf(contest.state).name(contestant));
   const asked = h("p", name, ` asks to ${wish}`, argument ? [": ", h("q", argument)] : ".");
-  if (!isInCharge()) return h("div.petition", asked);
+  const doubt = warning && notice(warning);
+  if (!isInCharge()) return h("div.petition.stack", asked, doubt);
   const command = { type: "ruling", actor: contestant };
   const rule = (/** @type {boolean} */ granted) => () => contest.send({ ...command, granted });
   const reason = new Fields(command).text("reason", "Reason", {
@@ -74,6 +80,7 @@ function rulingForm(contest, { contestant, skill, argument, scope, as_reputation
   return h(
     "div.petition.stack",
     asked,
+    doubt,
     h("div.row", reason, button("Grant", rule(true), { kind: "primary" }), button("Deny", rule(false))),
   );
 }

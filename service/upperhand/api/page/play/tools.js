@@ -153,5 +153,9 @@ function joinDialog(contest) {
     { title: "Bring reinforcements", action: "Join the contest", submit: () => contest.send(command) },
     fields.choice("side", "Side", sideOptions(contest)),
     body,
+    h(
+      "p.muted",
+      "Players see at once who joins and in which round they arrive, even if the sheet is hidden. For an ambush, reinforce when it springs.",
+    ),
   );
 }

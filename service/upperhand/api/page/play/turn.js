@@ -8,6 +8,7 @@ import { castOf } from "../table/cast.js";
 import { standing } from "../table/exchange.js";
 import { notice, warnings } from "../ui/blocks.js";
 import { Fields } from "../ui/fields.js";
+import { moveDrafts } from "./drafts.js";
 import { ending } from "./ending.js";
 import { moveForm } from "./move-form.js";
 import { damageForm, initiativeForm, playOnForm, pushForm } from "./moves.js";
@@ -35,8 +36,7 @@ export function turnPanel(contest) {
   const missed = h("div", { role: "status" });
   const element = h("section.panel.turn", head, missed, movers, body, petitions.elements, warned);
   const chosen = { contestant: "" };
-  /** By moment. Where the order is free, others may move between the typing and the sending. @type {Map<string, import("./moves.js").Draft>} */
-  const drafts = new Map();
+  const drafts = moveDrafts(contest);
   /** @type {(() => void) | undefined} */
   let updateForm;
   let sent = 0;

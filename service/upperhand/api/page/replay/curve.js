@@ -37,8 +37,14 @@ export function oddsCurve(recording, { seq, seek }) {
 
   /** @param {Api["Curve"]} curve */
   function draw({ sides, points, turning_points }) {
+    // The line runs level past what was taken back.
+    let standing = points[0];
+    const line = points.map((point) => ({
+      ...(standing = point.taken_back ? standing : point),
+      seq: point.seq,
+    }));
     const series = sides.map((_, side) => ({
-      points: points.map((point) => ({ x: point.seq, y: point.win_rates[side] })),
+      points: line.map((point) => ({ x: point.seq, y: point.win_rates[side] })),
       look: tint(side),
       filled: side === 0,
     }));
@@ -65,7 +71,11 @@ export function oddsCurve(recording, { seq, seek }) {
     };
     const row = (/** @type {Api["TurningPoint"]} */ turn, /** @type {number} */ index) => {
       const swing = `${turn.side} ${signed(100 * turn.swing)} points${turn.takes_lead ? ", and the lead" : ""}`;
-      const said = h("span.what", h("strong", swing), h("small", `Round ${turn.round}. ${turn.text}`));
+      const said = h(
+        "span.what",
+        h("strong", swing),
+        h("small", `Round ${turn.round}. ${turn.text} ${turn.effect ?? ""}`),
+      );
       const pin = h("span.pin", tint(sides.indexOf(turn.side)), index + 1);
       return h("li", h("button.jump", { type: "button", onclick: () => seek(turn.seq) }, pin, said));
     };

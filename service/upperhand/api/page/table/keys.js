@@ -53,6 +53,7 @@ export function keyRing(state) {
 /** What someone should know before they hand a link on. @param {Api["State"]} state */
 export function linkWarnings(state) {
   const hidden = new Set(state.contestants.filter((each) => each.hidden).map((each) => each.name));
+  const late = new Set(state.contestants.filter((each) => each.arrives).map((each) => each.name));
   return [
     LOOPBACK.test(location.hostname) &&
       notice([
@@ -64,5 +65,6 @@ export function linkWarnings(state) {
       notice(
         `Hidden sheets: ${[...hidden].join(", ")}. Players and spectators will not see them, nor odds that would give them away. Whoever signs in as a game master will.`,
       ),
+    late.size > 0 && notice(`Everyone sees who is yet to come, and in which round: ${[...late].join(", ")}.`),
   ];
 }
