@@ -212,3 +212,17 @@ def test_every_mend_gives_what_can_be_played(generate):
 def test_one_who_does_nothing_is_told_of_before_a_skill_that_is_merely_unused():
     archer = {"rank": "back", "skills": {"Maul": 2, "Medicine": 3}, "attacks": [MAUL | {"skill": "Maul"}]}
     assert [each.field for each in review(read(with_ally(archer)))] == [f"{ANN}.rank", f"{ANN}.skills"]
+
+
+def test_stored_characters_who_start_hurt_or_down_are_named_and_typed_ones_are_not():
+    hurt = ARMED | {"attributes": {"BE": 11}, "unhurt": {"BE": 20}}
+    assert review(read(two_sides(hurt, ARMED))) == []
+    setup = two_sides(hurt | {"character": "a"}, ARMED)
+    party = setup["sides"][0]["contestants"]
+    party.append(hurt | {"name": "Pip", "character": "b", "attributes": {"BE": 0}})
+    day = {"party": {"contestants": party}, "scenes": [{"name": name, "foes": [ARMED]} for name in "AB"]}
+    for subject in (setup, day):
+        (notice,) = review(read(subject))
+        assert "Ann starts with BE 11 of 20, Pip starts down." in notice.text
+    (notice,) = review(read(two_sides({"character": "a", "wounds": {"body": 1}}, stakes="damage", **CARDS)))
+    assert "Ann starts with body" in notice.text

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices import attack_names, blows, moves, plans, skills
+from upperhand.rules.notices import attack_names, blows, health, moves, plans, skills
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -35,6 +35,7 @@ def notices_for(
 ) -> Iterator[Notice]:
     """Made as they are asked for, so that a set-up with thousands costs no more than those that are shown."""
     cast, field = cast_of(setup, resolved), plans.Field(resolved)
+    yield from health.entering_hurt(cast)
     yield from _unplaced_skill(resolved, field.sheets)
     yield from _skills_nobody_has(setup, resolved, field.sheets)
     yield from _unsettled_terms(setup, resolved, field.sheets)
@@ -82,9 +83,9 @@ def first_notices(notices: Iterable[Notice], most: int = MOST_NOTICES) -> list[N
 
 
 def _lightness(notice: Notice) -> int:
-    """0 if a contestant or a move does nothing, 2 if the odds are what was meant all the same, else 1."""
+    """0 for wounds and for what does nothing, 2 for what leaves the odds as they were meant, else 1."""
     part = notice.field.rpartition(".")[2]
-    if notice.code in ("no_damage", "never_usable") or part in ("rank", "arrives", "actions"):
+    if notice.code in ("enters_hurt", "no_damage", "never_usable") or part in ("rank", "arrives", "actions"):
         return 0
     return 2 if notice.code == "unrolled_skill" and part in ("skills", "qualities", "powers") else 1
 
