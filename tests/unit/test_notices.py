@@ -226,3 +226,8 @@ def test_stored_characters_who_start_hurt_or_down_are_named_and_typed_ones_are_n
         assert "Ann starts with BE 11 of 20, Pip starts down." in notice.text
     (notice,) = review(read(two_sides({"character": "a", "wounds": {"body": 1}}, stakes="damage", **CARDS)))
     assert "Ann starts with body" in notice.text
+
+
+def test_a_blank_sheet_is_warned_of_only_beside_armed_allies():
+    assert [each.code for each in review(read(with_ally({})))] == ["blank_sheet"]
+    assert review(read(two_sides({}, ARMED))) == []

@@ -53,7 +53,7 @@ def _print_scenes(result: AdventureResult) -> None:
         for scene in result.scenes
     ]
     print_table(["Scene", "Reached", "Won", "Defeat here", "Victory here", "Drain", "Rounds"], rows)
-    click.echo("Won is of those who reach it. Drain is the share of health and daily uses that it takes.")
+    click.echo("Won is of those who reach it. Drain is what it takes of full health and daily uses.")
 
 
 def _print_party(result: AdventureResult) -> None:
@@ -63,7 +63,7 @@ def _print_party(result: AdventureResult) -> None:
         for hero in scene.heroes
     ]
     rows += [_hero_row("(the end)" if hero is result.heroes[0] else "", hero, 0) for hero in result.heroes]
-    header = ["On entering", "Hero", "Daily uses left", "Standing", "Left (10/50/90 %)", "Goes down there"]
+    header = ["On entering", "Hero", "Daily uses left", "Standing", "Left (10/50/90 %)", "Is or goes down"]
     print_table(header, rows, text_columns=3)
     click.echo(LEFT_LEGEND)
 

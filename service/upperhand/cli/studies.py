@@ -125,11 +125,12 @@ def deliver(
     """Print the result and write its file."""
     if out is not None:
         write_result(out, study, as_json, csv)
+    # Before the tables, which a warning may make worthless.
+    print_warnings(study.warnings)
     if as_json:
         print_json(study)
     else:
         tables()
-    print_warnings(study.warnings)
 
 
 def write_result(out: Path, job: object, as_json: bool, csv: Callable[[], str]) -> None:

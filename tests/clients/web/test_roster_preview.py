@@ -100,3 +100,16 @@ def test_a_pasted_stat_block_joins_the_roster_that_is_open(page, server, client)
     expect(page.get_by_text("Added Bog Lurker to the roster, which now has the term")).to_be_visible()
     batch = run(page, client, "Run the round robin", "batches", trials="100")
     assert (batch["name"], batch["rows"]["labels"]) == ("npcs and more", ["Orc chief", "Imp", "Bog Lurker"])
+
+
+def test_a_monster_takes_the_place_of_a_new_scene_s_blank_foe_and_brings_its_terms_there_alone(page, server):
+    choose(arrive(page, server), "A day of scenes")
+    press(page, "Add a contest")
+    drop_file(page, "bestiary.csv", BESTIARY)
+    submit_dialog(page, "Use these characters")
+    press(page, "Add Marsh Giant to Scene 2")
+    expect(page.get_by_text("Reactions roll: 10 to that scene")).to_be_visible()
+    day = saved(page)
+    first, second = day["scenes"]
+    assert [each["name"] for each in second["foes"]] == ["Marsh Giant"]
+    assert ["reaction_die" in each for each in (day, first, second)] == [False, False, True]

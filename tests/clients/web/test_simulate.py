@@ -334,3 +334,17 @@ def test_a_typed_sheet_is_stored_from_its_card_and_stays_in_the_fight(page, serv
     assert "skills" not in entered
     assert client.get(f"/v1/characters/{entered['character']}").json()["sheet"]["skills"] == typed["skills"]
     assert run(page, client, "Simulate", "simulations")["status"] == "done"
+
+
+def test_a_stored_character_s_card_follows_their_name_and_shows_their_wounds(page, server, client):
+    wren = store_character(client, {"name": "Ranger", "attributes": {"BE": 15}})
+    setup = example("duel")
+    setup["sides"][0]["contestants"] = [{"character": wren, "name": "Ranger"}]
+    drop_file(arrive(page, server), "stored.json", setup)
+    expect(card(page, 0)).to_contain_text("BE 15")
+    for command in ({"type": "amend", "name": "Wren"}, {"type": "hurt", "damage": {"BE": 3}}):
+        client.post(f"/v1/characters/{wren}/commands", json=command).raise_for_status()
+    page.reload()
+    expect(card(page, 0)).to_contain_text("Starts hurt, with 3 to heal")
+    expect(page.get_by_role("status", name="Warnings")).to_contain_text("starts with BE 12 of 15")
+    assert saved(page)["sides"][0]["contestants"][0]["name"] == "Wren"

@@ -7,25 +7,38 @@ from upperhand.schemas.setups import ResolvedContestant, ResolvedSetup
 
 def left_for_last(setup: ResolvedSetup, side: int) -> str | None:
     """A sentence, if the side's usual aim spares the toughest foe while lesser ones stand."""
-    if setup.stakes != "damage":
-        return None
-    own, rules = setup.sides[side].contestants, rules_of(setup)
-    foes = [each for at, other in enumerate(setup.sides) if at != side for each in other.contestants]
-    aiming = [each for each in own if _goes_for_weakest(each)]
-    if not any(attack.ranged for each in aiming for attack in each.attacks):
-        foes = [each for each in foes if each.rank == "front"]
-    health = [rules.starting_traits(each)[setup.harms] for each in foes]
-    if not aiming or len(set(health)) < 2:
+    aiming, foes, health = _in_reach(setup, side)
+    if len(set(health)) < 2:
         return None
     most = max(health)
     toughest = dict.fromkeys(each.name for each, left in zip(foes, health, strict=True) if left == most)
     who = "Their attacks"
-    if len(aiming) < len(own):
+    if len(aiming) < len(setup.sides[side].contestants):
         who = f"The attacks of {names.listing(dict.fromkeys(each.name for each in aiming))}"
     return (
         f"{who} go to the weakest foe in reach, which tends to leave {names.listing(toughest)} for last; "
         "another order can give quite other odds."
     )
+
+
+def attacked_first(setup: ResolvedSetup, side: int) -> frozenset[str]:
+    """The names of the foes among whom the usual aim makes its first pick."""
+    _, foes, health = _in_reach(setup, side)
+    least = min(health, default=0)
+    return frozenset(each.name for each, left in zip(foes, health, strict=True) if left == least)
+
+
+def _in_reach(
+    setup: ResolvedSetup, side: int
+) -> tuple[list[ResolvedContestant], list[ResolvedContestant], list[int]]:
+    """Those of the side who go for the weakest, the foes whom they reach, and the health of each foe."""
+    aiming = [each for each in setup.sides[side].contestants if _goes_for_weakest(each)]
+    if setup.stakes != "damage" or not aiming:
+        return [], [], []
+    foes = [each for at, other in enumerate(setup.sides) if at != side for each in other.contestants]
+    if not any(attack.ranged for each in aiming for attack in each.attacks):
+        foes = [each for each in foes if each.rank == "front"] or foes
+    return aiming, foes, [rules_of(setup).starting_traits(each)[setup.harms] for each in foes]
 
 
 def _goes_for_weakest(sheet: ResolvedContestant) -> bool:

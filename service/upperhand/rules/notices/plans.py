@@ -9,7 +9,7 @@ from upperhand.rules.notices.cast import Member, term_mend
 from upperhand.rules.play.seats import seats_named
 from upperhand.rules.setup.parts import conditions_on
 from upperhand.schemas.reviews import Doubt, Notice, Path
-from upperhand.schemas.setups import PlanLine, ResolvedSetup
+from upperhand.schemas.setups import Contestant, PlanLine, ResolvedSetup
 from upperhand.schemas.sheets import Aid
 
 # What a roster that is converted from a d20 game calls its defence.
@@ -86,6 +86,19 @@ def idle_parts(member: Member, field: Field) -> Iterator[Notice]:
             "no_effect", ("rank",), text, member.mend(f"Put {name} in front", ("rank",), None)
         )
     yield from _idle_effort(member)
+
+
+def blank_sheets(cast: Sequence[Member]) -> Iterator[Notice]:
+    """Beside armed allies, a sheet with a name alone was most likely forgotten."""
+    armed = {each.side for each in cast if each.sheet.attacks and each.setup.stakes == "damage"}
+    for member in cast:
+        written = member.written
+        if member.side in armed and written == Contestant(name=written.name, control=written.control):
+            text = (
+                f"{member.name} has nothing on their sheet, and fights as an average person with bare hands. "
+                "Fill it in, or remove them."
+            )
+            yield member.notice("blank_sheet", ("attacks",), text)
 
 
 def idle_terms(setup: ResolvedSetup, cast: Sequence[Member], field: Field) -> Iterator[Notice]:

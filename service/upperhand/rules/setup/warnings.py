@@ -36,6 +36,7 @@ def notices_for(
     """Made as they are asked for, so that a set-up with thousands costs no more than those that are shown."""
     cast, field = cast_of(setup, resolved), plans.Field(resolved)
     yield from health.entering_hurt(cast)
+    yield from plans.blank_sheets(cast)
     yield from _unplaced_skill(resolved, field.sheets)
     yield from _skills_nobody_has(setup, resolved, field.sheets)
     yield from _unsettled_terms(setup, resolved, field.sheets)

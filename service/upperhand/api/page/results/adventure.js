@@ -80,8 +80,9 @@ function sceneItem(run, { verdict, scenes }, scene, view, signal) {
   const start = () => startSceneOfRun(run.id, name);
   const facts = [
     scene.reached ? `Reached in ${rate(reached_rate)}` : "Never reached",
-    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of health and daily uses together`,
-    scene.end_rate > 0 && `ends ${rate(scene.end_rate)} of all days`,
+    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of their full health and daily uses`,
+    scene.victory_rate > 0 && `${percent(scene.victory_rate)} of all days end here in victory`,
+    scene.defeat_rate > 0 && `${percent(scene.defeat_rate)} of all days end here in defeat`,
   ];
   return h(
     "li",
@@ -94,11 +95,7 @@ function sceneItem(run, { verdict, scenes }, scene, view, signal) {
       verdict.draining_scene === name && badge("Drains most on the way", "warn"),
       h("small", facts.filter(Boolean).join(", ")),
     ),
-    heroMeters(
-      scene.heroes.map((hero) =>
-        meterOf(hero, hero.fell_rate ? `falls here in ${rate(hero.fell_rate)}` : ""),
-      ),
-    ),
+    heroMeters(scene.heroes.map((hero) => meterOf(hero, "enters", fallOf(hero)))),
     h(
       "div.actions",
       branches(scene, scenes),
@@ -148,19 +145,25 @@ function lastItem({ heroes, win_rate }) {
       h("h3", "The end of the day"),
       h("small", `Victory in ${rate(win_rate)}. The heroes after every day, won or lost`),
     ),
-    heroMeters(heroes.map((hero) => meterOf(hero, ""))),
+    heroMeters(heroes.map((hero) => meterOf(hero, "ends", ""))),
   );
 }
 
-/** @param {Api["HeroResult"]} hero @param {string} note @returns {import("./heroes.js").Meter} */
-function meterOf({ label, left, uses, standing_rate }, note) {
+/** The rate counts those who came in down. @param {Api["SceneHero"]} hero */
+function fallOf({ fell_rate, standing_rate }) {
+  if (!fell_rate || !standing_rate) return "";
+  return `${standing_rate < 1 ? "is or goes down" : "falls"} here in ${rate(fell_rate)}`;
+}
+
+/** @param {Api["HeroResult"]} hero @param {"enters" | "ends"} moment @param {string} note @returns {import("./heroes.js").Meter} */
+function meterOf({ label, left, uses, standing_rate }, moment, note) {
   return {
     label,
     left: left.mean,
     unhurt: left.unhurt,
     range: [left.p10, left.p90],
     uses,
-    notes: [standing_rate < 1 ? `is down in ${rate(1 - standing_rate)}` : "", note],
+    notes: [standing_rate < 1 ? `${moment} down in ${rate(1 - standing_rate)}` : "", note],
   };
 }
 

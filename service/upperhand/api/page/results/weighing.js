@@ -38,6 +38,8 @@ export function weighingScreen(visit) {
       result.weights.map((weight) => ({ ...weight, label: labelOf(weight) })),
       (weight) => TITLES[weight.kind],
     );
+    // All panels have one scale, so that their bars compare.
+    const ends = result.weights.flatMap((weight) => weight.interval);
     return [
       verdictPanel(
         `${side}: ${percent(result.win_rate)} as it stands`,
@@ -51,7 +53,7 @@ export function weighingScreen(visit) {
         "div.halves",
         [...new Set(Object.values(TITLES))].map((title) => {
           const weights = byTitle.get(title);
-          return weights && weightsPanel(title, weights);
+          return weights && weightsPanel(title, weights, ends);
         }),
       ),
     ];
@@ -61,9 +63,8 @@ export function weighingScreen(visit) {
   return jobScreen(visit, { jobs: "weighings", noun: "Weighing", draw, actions });
 }
 
-/** @param {string} title @param {Api["Weight"][]} weights */
-function weightsPanel(title, weights) {
-  const ends = weights.flatMap((weight) => weight.interval);
+/** @param {string} title @param {Api["Weight"][]} weights @param {number[]} ends of the scale */
+function weightsPanel(title, weights, ends) {
   const isOnePerson = new Set(weights.map((weight) => weight.contestant)).size === 1;
   const row = (/** @type {Api["Weight"]} */ { contestant, label, change, interval, noise }) => ({
     label: isOnePerson ? label : [label, " ", h("small", contestant)],

@@ -2,7 +2,7 @@
 
 import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { fold } from "../ui/blocks.js";
+import { badge, fold } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { standsFor } from "../ui/form.js";
 import { live, updateLive } from "../ui/live.js";
@@ -37,9 +37,13 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
     const path = `/characters/${encodeURIComponent(stored)}`;
     const link = h("a", { href: `#${path}` }, "A stored character");
     const said = h("div.muted", link, ", who enters as they now stand.", brief);
+    const health = h("div");
+    said.append(health);
     card.append(standsFor(said, () => contestant.pathOf("character")));
     const take = (/** @type {Api["CharacterState"]} */ character) => {
       sheet = character.sheet;
+      followName(head, character);
+      fill(health, healthOf(character));
       describe();
       updateLive(card);
     };
@@ -71,6 +75,23 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
   }
   card.append(partFold(contestant, setting.ruleset === "dice", { cast, sheet: () => sheet }));
   return card;
+}
+
+/** A card that bears its character's name keeps bearing it after they are renamed. @param {HTMLElement} head @param {Api["CharacterState"]} character */
+function followName(head, { id, name }) {
+  const [input, key] = [head.querySelector("input"), `upperhand.name.${id}`];
+  if (input && input.value !== name && input.value === sessionStorage.getItem(key)) {
+    input.value = name;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  sessionStorage.setItem(key, name);
+}
+
+/** @param {Api["CharacterState"]} character */
+function healthOf({ out, damage, fatigue }) {
+  if (out) return badge("Starts down", "bad");
+  const lost = [damage, fatigue].flatMap(Object.values).reduce((sum, points) => sum + points, 0);
+  return lost > 0 && badge(`Starts hurt, with ${lost} to heal`, "warn");
 }
 
 /** @param {Fields} contestant */
@@ -129,6 +150,7 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
       ],
     ),
     contestant.check("hidden", "Hide this sheet from players"),
+    h("small", "Players still see a hidden one's name and round of arrival."),
   );
 }
 

@@ -14,7 +14,7 @@ import { live } from "../ui/live.js";
 import { toast } from "../ui/toast.js";
 import { changeDraft } from "./draft.js";
 import { rereading } from "./sources.js";
-import { troopsOf } from "./written.js";
+import { isAdventure, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {ReturnType<typeof troopsOf>[number]} Troop */
@@ -35,13 +35,19 @@ export function rosterPanel(draft, roster, troops) {
   const { setup } = draft;
   const join = (/** @type {Api["Contestant"]} */ sheet, /** @type {Troop} */ { name, contestants }) => {
     troops.add(contestants, structuredClone(sheet));
+    // A scene's foes change the rules of that scene alone.
+    const scene = isAdventure(setup) ? setup.scenes.find((each) => each.foes === contestants) : undefined;
+    const holding = Object({ ...setup, ...scene });
     const needed = Object.entries(roster.terms ?? {}).filter(
-      ([key, value]) => String(Object(setup)[key]) !== String(value),
+      ([key, value]) => String(holding[key]) !== String(value),
     );
     if (!needed.length) return toast(`${sheet.name} joins ${name}.`);
     const terms = Object.fromEntries(needed);
-    const said = `${sheet.name} joins ${name}, and brings the term ${termsInWords(terms).join(", ")}.`;
-    return changeDraft({ setup: { ...setup, ...terms } }, said);
+    const where = scene ? " to that scene" : isAdventure(setup) ? " to every scene" : "";
+    const said = `${sheet.name} joins ${name}, and brings the term ${termsInWords(terms).join(", ")}${where}.`;
+    if (!scene || !isAdventure(setup)) return changeDraft({ setup: { ...setup, ...terms } }, said);
+    const scenes = setup.scenes.map((each) => (each === scene ? { ...each, ...terms } : each));
+    return changeDraft({ setup: { ...setup, scenes } }, said);
   };
   const row = (/** @type {Api["Contestant"]} */ sheet, /** @type {Troop[]} */ sides) => {
     const joiner = (/** @type {Troop} */ side) =>

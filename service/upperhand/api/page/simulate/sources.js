@@ -9,7 +9,7 @@ import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { changeDraft, example, EXAMPLES, openSetup, setupIn } from "./draft.js";
-import { blankSetup, rulesetOf, troopsOf } from "./written.js";
+import { blankSetup, isAdventure, rulesetOf, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
@@ -34,10 +34,17 @@ export function sourcesPanel(draft, signal) {
   );
   chips[0].classList.add("showcase");
   chips[0].prepend(icon("bolt"));
+  /** @type {string[]} */
+  const labels = [];
   const earlier = (draft.earlier ?? []).map((setup) => {
     const sides = troopsOf(setup).map((troop) => troop.name);
     const name = setup.name ?? sides.slice(0, 2).join(" against ");
-    const label = rulesetOf(setup) === rulesetOf(draft.setup) ? name : `${name} (${rulesetOf(setup)})`;
+    const ruleset = rulesetOf(setup) !== rulesetOf(draft.setup) && rulesetOf(setup);
+    const marks = [ruleset, isAdventure(setup) && "a day"].filter(Boolean).join(", ");
+    const plain = marks ? `${name} (${marks})` : name;
+    const newer = labels.filter((each) => each === plain).length;
+    labels.push(plain);
+    const label = newer ? `${plain}, ${count(newer, "version")} older` : plain;
     return button(label, () => openSetup(setup, `Opened “${name}” again.`), { name: `Back to ${label}` });
   });
   const blank = async () => openSetup(await blankSetup(rulesetOf(draft.setup)), "Started a new set-up.");

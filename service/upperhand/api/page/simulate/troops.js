@@ -10,7 +10,7 @@ import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { announceChange, removeWithUndo } from "../ui/rows.js";
 import { toast } from "../ui/toast.js";
-import { troopsOf } from "./written.js";
+import { isPlaceholder, troopsOf } from "./written.js";
 
 /** @typedef {Api["Contestant"]} Contestant */
 
@@ -44,6 +44,10 @@ export function troopEditors(written, setting) {
       return made;
     };
     const add = (/** @type {Contestant} */ contestant) => {
+      if (contestant.name && list.length === 1 && isPlaceholder(list[0])) {
+        list.pop();
+        fill(cards);
+      }
       list.push(contestant);
       const made = cards.appendChild(card(contestant, true));
       announceChange(cards);

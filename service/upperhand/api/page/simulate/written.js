@@ -57,6 +57,13 @@ export async function blankSetup(ruleset) {
   return { ruleset, ...terms, sides: [side("Party", "Hero"), side("Foes", "Foe")] };
 }
 
+/** Whether it is still the card that a new side or scene starts with. @param {Api["Contestant"]} contestant */
+export function isPlaceholder({ name, ...rest }) {
+  const isWritten = (/** @type {[string, unknown]} */ [key, value]) =>
+    key !== "control" && !["{}", "[]", undefined].includes(JSON.stringify(value));
+  return ["Hero", "Foe", "Newcomer"].includes(name ?? "") && !Object.entries(rest).some(isWritten);
+}
+
 /** The first side sets out, and the rest wait in the first scene. @param {Api["Setup"]} setup @returns {Api["Adventure"]} */
 export function asAdventure(setup) {
   const { sides, ...shared } = structuredClone(setup);
