@@ -163,3 +163,14 @@ def test_what_a_condition_drains_is_the_doing_of_whoever_gave_it(client):
     table.play("react", actor="c2", roll=1)
     assert counts(hero, "wins", "damage_dealt", "foes_downed") == [1, 6, 1]
     assert "when Rat fell to a lingering hurt" in table.read("/recap")["text"]
+
+
+def test_a_recap_tells_the_fallen_side_by_side(client):
+    sides = [
+        {"name": side, "contestants": [{"name": name, "count": 3}]}
+        for side, name in (("Ours", "Guard"), ("Theirs", "Rat"))
+    ]
+    table = Table(client, {"ruleset": "dice", "stakes": "damage", "sides": sides})
+    for fallen in ("Guard 1", "Rat 1", "Rat 2"):
+        table.play("adjust", actor=fallen, hurt={"BE": 10})
+    assert "Guard 1 (Ours) fell; Rat 1 and Rat 2 (Theirs) fell." in table.read("/recap")["text"]

@@ -56,10 +56,14 @@ class UsePower(BaseCharacterCommand, kw_only=True, tag="use"):
 
 
 class MakeCheck(Attempt, kw_only=True, tag_field="type", tag="check"):
-    """Make a check as the character now stands, and pay for it."""
+    """Make a check as the character now stands, and pay for it.
+
+    Without `new_trait`, a skill that neither the sheet nor the world has is refused, as it may be a slip.
+    """
 
     expected_version: Version | None = None
     reason: Prose | None = None
+    new_trait: bool = True
 
 
 class Growth(BaseCharacterCommand, kw_only=True):

@@ -31,6 +31,7 @@ class Undoable(Record, kw_only=True, omit_defaults=False):
     """`command` would take back events `first` to `last`, which `text` tells. With none, `text` says why.
 
     Send `version` as the `expected_version`, so that what is taken back is what was shown.
+    An ending that was `carried_back` to stored characters cannot be taken back.
     """
 
     version: int
@@ -38,6 +39,7 @@ class Undoable(Record, kw_only=True, omit_defaults=False):
     first: int | None = None
     last: int | None = None
     text: str
+    carried_back: bool = False
 
 
 class Export(Record, kw_only=True):

@@ -118,7 +118,7 @@ class ContestantState(Record, kw_only=True):
 
     `label` tells copies apart ("Goblin 2"). Someone who is yet to come `arrives` in that round. `unhurt` is
     the full value of traits that entered lowered. `armor` counts conditions. `move_uses` are those left, and
-    `recharging` gives the round in which each move is ready again.
+    `recharging` gives the round in which each move is ready again. The `wound_penalty` is off every draw.
     """
 
     id: str
@@ -155,6 +155,7 @@ class ContestantState(Record, kw_only=True):
     reacts: Control = "manual"
     next_skill: str | None = None
     reputations: tuple[str, ...] = ()
+    wound_penalty: int = 0
 
 
 class State(Record, kw_only=True):

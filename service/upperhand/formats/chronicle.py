@@ -10,6 +10,7 @@ from upperhand.formats.wording import count
 from upperhand.schemas import character_events as events
 from upperhand.schemas.character_events import CharacterEvent, HealthChanged, WorldCopy
 from upperhand.schemas.checks import CheckResult
+from upperhand.schemas.worlds import World
 
 
 def chronicle(
@@ -92,4 +93,5 @@ def _gains(gained: Mapping[str, int]) -> str:
 
 
 def _world(copy: WorldCopy) -> str:
-    return copy.world.name or "an unnamed world"
+    is_plain = copy.id is None and copy.world == World(ruleset=copy.world.ruleset)
+    return copy.world.name or ("a world of plain rules" if is_plain else "an unnamed world")

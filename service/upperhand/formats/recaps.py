@@ -40,10 +40,11 @@ class Story(NamedTuple):
 class _Brevity(NamedTuple):
     names_in_a_list: int
     words_in_a_name: int
+    sides_told_apart: int
 
 
 # The last one fits whatever the names.
-_BREVITIES = (_Brevity(8, 12), _Brevity(4, 6), _Brevity(2, 4), _Brevity(2, 2))
+_BREVITIES = (_Brevity(8, 12, 4), _Brevity(4, 6, 3), _Brevity(2, 4, 2), _Brevity(2, 2, 1))
 
 
 def recap_of(story: Story) -> Recap:
@@ -152,10 +153,21 @@ class _Teller:
             "fled": [id_ for id_, fate in fates.items() if fate == "yielded"],
             "fell and rose again": [id_ for id_ in self._story.rose_again if not fates[id_]],
         }
-        clauses = [f"{self._who(ids)} {verb}" for verb, ids in groups.items() if ids]
+        clauses = [f"{who} {verb}" for verb, ids in groups.items() if ids for who in self._by_side(ids)]
         if clauses:
             return f"{'; '.join(clauses)}."
         return "Nobody fell." if self._contest.outcome and self._contest.setup.stakes == "damage" else ""
+
+    def _by_side(self, ids: Sequence[str]) -> list[str]:
+        """One list that mixed friend and foe would not say who lost whom."""
+        contest = self._contest
+        sides: dict[int, list[str]] = {}
+        for id_ in ids:
+            sides.setdefault(contest.side_of[contest.seats[id_]], []).append(id_)
+        if not 1 < len(sides) <= self._brevity.sides_told_apart:
+            return [self._who(ids)]
+        named = ((self._who(own), self._short(contest.setup.sides[side].name)) for side, own in sides.items())
+        return [who if who == side else f"{who} ({side})" for who, side in named]
 
     def _ending(self) -> str:
         outcome, when = self._contest.outcome, f"round {self._contest.round}"

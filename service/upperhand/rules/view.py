@@ -86,6 +86,7 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         powers={name: int(power.level) for name, power in own.items()},
         wounds={track: size - fighter.traits[track] for track, size in tracks.items()},
         tracks=tracks,
+        wound_penalty=rules_of(contest.setup).wound_penalty(sheet, fighter.traits),
         power_uses={
             name: powers.uses_left(power, fighter, name)
             for name, power in own.items()

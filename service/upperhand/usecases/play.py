@@ -142,7 +142,11 @@ async def undoable(call: CallContext, contest_id: str) -> Undoable:
         try:
             await carrying.refuse_if_carried(call.redis, call.workspace, contest_id)
         except WrongMoment:
-            return Undoable(version=contest.version, text="This ending has been carried back, so it stands.")
+            return Undoable(
+                version=contest.version,
+                text="This ending has been carried back, so it stands.",
+                carried_back=True,
+            )
     last, step = min(contest.version, contest.undo_to + 2 * limits.EVENTS_PER_STEP), list[Event]()
     async for piece in contests.read_span(call.redis, call.workspace, contest_id, contest.undo_to, last):
         later = await asyncio.to_thread(contests.decode_events, piece)

@@ -15,7 +15,7 @@ from tests.clients.web.visitor import (
     press,
     submit_dialog,
 )
-from tests.support.contests import EXAMPLES
+from tests.support.contests import EXAMPLES, Table
 
 
 def test_a_character_is_made_within_a_worlds_budget_then_fights_rests_and_grows(page, server, client):
@@ -125,3 +125,43 @@ def test_a_list_that_fails_to_load_says_so_and_can_be_tried_again(page, server, 
     page.context.set_offline(False)
     press(page, "Try again")
     expect(page.get_by_role("link", name="Worth the wait")).to_be_visible()
+
+
+def test_a_check_asks_before_it_rolls_a_skill_that_may_be_a_slip(page, server, client):
+    sheet = {"name": "Archer", "skills": {"Bow": 3}}
+    character = client.post("/v1/characters", json={"ruleset": "dice", "character": sheet}).json()["id"]
+    press(arrive(page, server, f"/characters/{character}"), "Check")
+    dialog = page.get_by_role("dialog")
+    field(dialog, "Skill").fill("Bwo")
+    press(dialog, "Check")
+    expect(dialog).to_contain_text("Bwo is not on the sheet; did you mean 'Bow'?")
+    dialog.get_by_label("Roll Bwo all the same").check()
+    submit_dialog(page, "Check")
+    told = ["check on Bwo", "created in a world of plain rules"]
+    expect(page.locator(".history span")).to_contain_text(told)
+
+
+def test_carrying_back_says_who_was_not_carried_and_why(page, server, client):
+    def stored(name):
+        made = client.post("/v1/characters", json={"ruleset": "dice", "character": {"name": name}})
+        return {"character": made.json()["id"]}
+
+    ash, latecomer = stored("Ash"), stored("Latecomer")
+    sides = [{"name": "Ours", "contestants": [ash, {"name": "Priest"}]}, {"contestants": [{"name": "Rat"}]}]
+    table = Table(client, {"ruleset": "dice", "sides": sides})
+    (twice,) = table.play("join", side="Ours", contestants=[ash])["warnings"]
+    assert "Ash was in this contest already" in twice
+    table.play("undo")
+    fork = client.post(f"{table.url}/forks", json={}).json()["id"]
+    table.play("end")
+    press(arrive(page, server, f"/play/{table.id}"), "Carry wounds back to the sheets")
+    expect(page.get_by_role("dialog")).to_contain_text("Nothing is kept for Priest:")
+    page.reload()
+    expect(page.get_by_text("Carried back", exact=True)).to_be_visible()
+
+    for command in ({"type": "join", "side": "Ours", "contestants": [latecomer]}, {"type": "end"}):
+        assert client.post(f"/v1/contests/{fork}/commands", json=command).json()["warnings"] == []
+    press(arrive(page, server, f"/play/{fork}"), "Carry wounds back to the sheets")
+    rows = page.get_by_role("dialog").get_by_role("listitem")
+    expect(rows).to_contain_text(["AshNot carried", "Latecomer comes back"])
+    expect(page.get_by_role("link", name="another ending")).to_have_attribute("href", f"#/play/{table.id}")

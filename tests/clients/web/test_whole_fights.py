@@ -166,6 +166,9 @@ def test_a_move_or_a_defence_with_a_power_shows_its_tax_and_its_uses_left(page, 
     table.play("react", actor="Troll", roll=7)
     table.play("act", actor="Troll", roll=1)
     expect(page.get_by_text("With Ward · 2 uses left.")).to_be_visible()
+    table.play("react", actor="Witch", roll=1)
+    table.play("adjust", actor="Witch", hurt={"body": 5})
+    expect(sheet_of(page, "Witch")).to_contain_text("Wounds \u22121")
 
 
 def test_advice_lists_every_move_even_where_improvising_does_better(page, server, client):

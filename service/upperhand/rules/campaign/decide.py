@@ -124,6 +124,8 @@ def _outcome(
         case commands.UsePower():
             return [health.use_power(character, world, command)]
         case commands.MakeCheck():
+            if not command.new_trait:
+                refuse_new_trait(character, world, command.skill, "skill")
             return [health.make_check(character, world, command, secret)]
         case commands.PetitionGrowth():
             return [_petition(character, world, command)]

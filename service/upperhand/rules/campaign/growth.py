@@ -44,12 +44,12 @@ def grow(
     return CharacterGrew(seq=0, kind=kind, trait=own, points=points, to=value + points, power=terms)
 
 
-def refuse_new_trait(character: Character, world: World, trait: str) -> None:
+def refuse_new_trait(character: Character, world: World, trait: str, field: str = "trait") -> None:
     sheet = character.unhurt
     on_sheet = (*sheet.attributes, *sheet.qualities, *sheet.powers, *traits_named(sheet))
     known = list(dict.fromkeys((*on_sheet, *rules_of(world).built_in_traits, *world.skills, *world.powers)))
     if not (names.find(trait, known) or names.find(short_name(trait), known)):
-        refusal = names.unknown(trait, known, f"a trait of {character.name}", "trait")
+        refusal = names.unknown(trait, known, f"a trait of {character.name}", field)
         refusal.code = "new_trait"
         raise refusal
 

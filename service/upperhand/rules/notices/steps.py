@@ -16,11 +16,26 @@ def step_warnings(contest: Contest, first: Event) -> list[str]:
     if isinstance(first, Acted | Reacted) and isinstance(first.command, Act | React) and first.command.skill:
         lack = untrained(contest, contest.seats[first.actor], first.command.skill)
         return [lack] if lack else []
-    if isinstance(first, Joined) and contest.setup.stakes == "damage" and contest.setup.reaction_die is None:
-        classed = [each.name for each in first.contestants if names.find(each.defense or "", [ARMOR_CLASS])]
-        if classed:
-            return [
-                f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence. "
-                "For a fixed one, start a contest with reaction_die 10."
-            ]
+    if isinstance(first, Joined):
+        return [*_there_already(contest, first), *_rolled_armor_class(contest, first)]
     return []
+
+
+def _there_already(contest: Contest, joined: Joined) -> list[str]:
+    earlier = {sheet.character for sheet in contest.sheets[: -len(joined.contestants)] if sheet.character}
+    twice = dict.fromkeys(each.name for each in joined.contestants if each.character in earlier)
+    return [
+        f"The stored character {name} was in this contest already, and is now in it twice. "
+        "Undo the step unless you meant a double."
+        for name in twice
+    ]
+
+
+def _rolled_armor_class(contest: Contest, joined: Joined) -> list[str]:
+    classed = [each.name for each in joined.contestants if names.find(each.defense or "", [ARMOR_CLASS])]
+    if not classed or contest.setup.stakes != "damage" or contest.setup.reaction_die is not None:
+        return []
+    return [
+        f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence. "
+        "For a fixed one, start a contest with reaction_die 10."
+    ]

@@ -134,7 +134,8 @@ def _refuse_second_ending(receipt: _Receipt, contest_id: str, name: str) -> None
     if receipt.contest != contest_id:
         raise WrongMoment(
             f"{name} has come back from this fight already, by way of contest {receipt.contest}, which "
-            "shares its past; choose other contestants, or change the sheet with `hurt` and `heal`",
+            "shares its past; undo that on their sheet, choose other contestants, "
+            "or change the sheet with `hurt` and `heal`",
             field="contestants",
             code="already_carried",
         )

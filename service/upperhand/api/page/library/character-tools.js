@@ -89,6 +89,7 @@ function toolsFor(character) {
       ),
       path,
     );
+  const untried = slipGuard("skill", (skill) => `Roll ${skill} all the same, with no bonus`);
 
   return {
     Rest: restTool(),
@@ -118,15 +119,22 @@ function toolsFor(character) {
     },
     Check: {
       typed: { type: "check" },
-      body: (fields) =>
+      body: (fields) => [
         h(
           "div.fields",
-          fields.text("skill", "Skill", { suggest, required: true }),
+          untried.field(fields, "Skill", suggest),
           fields.number("difficulty", "Difficulty", { placeholder: 0, hint: "+ is easier", signed: true }),
           ruleset === "dice" && fields.number("effort", "Effort", { placeholder: 0 }),
           diceBox(fields, "roll", "The table's roll", () => die),
         ),
-      command: (typed) => ({ ...typed, roll: tableRoll(typed.roll, die, "roll") }),
+        untried.question,
+      ],
+      command: (typed) => ({
+        ...typed,
+        new_trait: Boolean(typed.new_trait),
+        roll: tableRoll(typed.roll, die, "roll"),
+      }),
+      onRefusal: untried.onRefusal,
     },
     Amend: amendTool(character),
     Travel: travelTool(character),
@@ -158,21 +166,16 @@ function restTool() {
   };
 }
 
-/** A trait that is new to the sheet may be a slip, so it is added only once that is confirmed. @param {Api["CharacterState"]} character @param {string[]} suggest @returns {Tool} */
+/** @param {Api["CharacterState"]} character @param {string[]} suggest @returns {Tool} */
 function growTool({ ruleset }, suggest) {
-  const question = h("div");
-  /** @type {Fields} */
-  let form;
+  const guard = slipGuard(
+    "trait",
+    (trait) => `Add ${trait} as a new ${ruleset === "dice" ? "skill" : "trait"}`,
+  );
   return {
     typed: { type: "award", points: 1 },
     body: (fields) => {
-      form = fields;
-      const trait = fields.text("trait", "Trait", { suggest, required: true });
-      trait.addEventListener("input", () => {
-        fields.set("new_trait", undefined);
-        fill(question);
-      });
-      fill(question);
+      const trait = guard.field(fields, "Trait", suggest);
       const terms = h("div.fields", ruleset === "cards" && powerTerms(fields.at("power")));
       return [
         fields.choice("type", "How", [
@@ -180,7 +183,7 @@ function growTool({ ruleset }, suggest) {
           ["petition", "Petition for it"],
         ]),
         h("div.fields", trait, fields.number("points", "Points", { required: true })),
-        question,
+        guard.question,
         ruleset === "cards" && fields.check("isPower", "It is a new power"),
         live(terms, () => (terms.hidden = !fields.get("isPower"))),
       ];
@@ -191,17 +194,38 @@ function growTool({ ruleset }, suggest) {
       power: isPower && (power ?? {}),
       [rest.type === "petition" ? "argument" : "reason"]: reason,
     }),
-    onRefusal: (refusal) => {
-      if (refusal.code !== "new_trait") return;
-      const trait = form.get("trait");
-      const guess = /did you mean (.+?)\?/i.exec(refusal.message)?.[0];
-      refusal.faults = [
-        { field: "trait", detail: `${trait} is not on the sheet${guess ? `; ${guess}` : "."}` },
-      ];
-      fill(
-        question,
-        form.check("new_trait", `Add ${trait} as a new ${ruleset === "dice" ? "skill" : "trait"}`),
-      );
-    },
+    onRefusal: guard.onRefusal,
   };
+}
+
+/**
+ * A name that is not on the sheet may be a slip, so it is used only once that is confirmed.
+ * @param {string} key its field @param {(name: string) => string} confirmation
+ */
+function slipGuard(key, confirmation) {
+  const question = h("div");
+  /** @type {Fields} */
+  let form;
+  const field = (
+    /** @type {Fields} */ fields,
+    /** @type {string} */ label,
+    /** @type {string[]} */ suggest,
+  ) => {
+    form = fields;
+    const made = fields.text(key, label, { suggest, required: true });
+    made.addEventListener("input", () => {
+      fields.set("new_trait", undefined);
+      fill(question);
+    });
+    fill(question);
+    return made;
+  };
+  const onRefusal = (/** @type {Problem} */ refusal) => {
+    if (refusal.code !== "new_trait") return;
+    const name = form.get(key);
+    const guess = /did you mean (.+?)\?/i.exec(refusal.message)?.[0];
+    refusal.faults = [{ field: key, detail: `${name} is not on the sheet${guess ? `; ${guess}` : "."}` }];
+    fill(question, form.check("new_trait", confirmation(name)));
+  };
+  return { field, question, onRefusal };
 }

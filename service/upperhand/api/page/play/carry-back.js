@@ -1,12 +1,15 @@
 // After a contest, its damage, fatigue and spent uses can go back to the stored characters.
 
-import { post } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { get, post, Problem } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { listed } from "../core/format.js";
 import { isInCharge, isOwner } from "../core/session.js";
 import { castOf } from "../table/cast.js";
 import { vitalOf } from "../table/sheet.js";
+import { badge, notice } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
+import { report } from "../ui/toast.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
@@ -20,18 +23,71 @@ const SAID = {
 /** @param {LiveContest} contest */
 export function carryBackButton(contest) {
   if (!isInCharge() || !contest.state.contestants.some((each) => each.character)) return null;
-  const carry = async () => {
-    const lines = await carryBack(contest, {});
-    const once = new Map(lines.map((line) => [line.character, line]));
-    openDialog(
-      "Back on their sheets",
-      h(
-        "ul.listing",
-        [...once.values()].map((line) => row(contest, line)),
-      ),
-    );
+  const done = h("span", { role: "status" });
+  const tell = async () => {
+    /** @type {Api["Undoable"]} */
+    const { carried_back } = await get(`${contest.path}/undo`, { signal: contest.signal });
+    fill(done, carried_back && badge("Carried back", "good"));
   };
-  return button("Carry wounds back to the sheets", carry, { icon: "person" });
+  const carry = async () => {
+    openDialog("Back on their sheets", h("ul.listing", await carryAll(contest)), leftOut(contest.state));
+    await tell();
+  };
+  // The screen says already that the server is away.
+  tell().catch((error) => error instanceof Problem || report(error));
+  return [button("Carry wounds back to the sheets", carry, { icon: "person" }), done];
+}
+
+/** Where some have come back from another ending of the same fight, the rest still can. @param {LiveContest} contest */
+async function carryAll(contest) {
+  try {
+    return (await carryBack(contest, {})).map((line) => row(contest, line));
+  } catch (error) {
+    if (!otherEnding(error)) throw error;
+  }
+  const stored = contest.state.contestants.filter((each) => each.character);
+  const rows = [];
+  for (const [character, [who, ...copies]] of Map.groupBy(stored, (each) => each.character ?? "")) {
+    const line = { character, contestant: who.id, name: who.name };
+    rows.push(copies.length ? row(contest, { ...line, status: "copies" }) : await carryOne(contest, who));
+  }
+  return rows;
+}
+
+/** @param {LiveContest} contest @param {Api["ContestantState"]} who */
+async function carryOne(contest, who) {
+  try {
+    return row(contest, (await carryBack(contest, { contestants: [who.id] }))[0]);
+  } catch (error) {
+    const other = otherEnding(error);
+    if (!other) throw error;
+    const link = (/** @type {string} */ href, /** @type {string} */ text) =>
+      isOwner() ? h("a", { href }, text) : text;
+    const why = [
+      "Not carried: they have come back from ",
+      link(`#/play/${other}`, "another ending of this fight"),
+      ". To keep this one instead, undo that on ",
+      link(`#/characters/${who.character}`, "their sheet"),
+      ".",
+    ];
+    return h("li", h("div.what", h("strong", who.name), h("small", why)));
+  }
+}
+
+/** The id of the contest that a refusal names as carried back already. @param {unknown} error */
+const otherEnding = (error) =>
+  error instanceof Problem &&
+  error.code === "already_carried" &&
+  /by way of contest (\w+),/.exec(error.message)?.[1];
+
+/** Those who fought beside a stored character, and have no sheet to go back to. @param {Api["State"]} state */
+function leftOut({ contestants }) {
+  const sides = new Set(contestants.filter((each) => each.character).map((each) => each.side));
+  const typed = contestants.filter((each) => !each.character && sides.has(each.side));
+  const names = listed([...new Set(typed.map((each) => each.name))]);
+  return (
+    names && notice(`Nothing is kept for ${names}: only stored characters keep their wounds and spent uses.`)
+  );
 }
 
 /** @param {LiveContest} contest @param {Api["CarryBack"]} request @returns {Promise<Api["CarriedCharacter"][]>} */
@@ -42,8 +98,7 @@ function row(contest, { character, name, status, event }) {
   const { contestants, vital } = contest.state;
   const said = [h("strong", name), h("small", (status === "carried" && event?.text) || SAID[status])];
   const choice = (/** @type {Api["ContestantState"]} */ who) => {
-    const choose = async () =>
-      made.replaceWith(row(contest, (await carryBack(contest, { contestants: [who.id] }))[0]));
+    const choose = async () => made.replaceWith(await carryOne(contest, who));
     const health = vitalOf(who, vital);
     return button(`${castOf(contest.state).name(who.id)}, ${health?.left} of ${health?.full}`, choose);
   };

@@ -70,12 +70,17 @@ const undoable = ({ path, signal }) => get(`${path}/undo`, { signal });
 /** @param {LiveContest} contest */
 const sideOptions = (contest) => plainOptions(contest.state.sides.map((side) => side.name));
 
+/** By contest, so that a slip of Back or Escape loses no writing. @type {Map<string, object>} */
+const unsentNotes = new Map();
+
 /** @param {LiveContest} contest */
 function noteDialog(contest) {
-  const command = { type: "note" };
+  const command = unsentNotes.get(contest.path) ?? { type: "note" };
+  unsentNotes.set(contest.path, command);
+  const submit = () => contest.send(command, () => unsentNotes.delete(contest.path));
   const fields = new Fields(command);
   formDialog(
-    { title: "Write in the log", action: "Add the note", submit: () => contest.send(command) },
+    { title: "Write in the log", action: "Add the note", submit },
     fields.text("text", "Note", { required: true }),
     fields.check("secret", "Secret: only game masters read it"),
   );

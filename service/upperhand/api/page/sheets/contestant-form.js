@@ -59,7 +59,10 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
       h(
         "div.stack",
         sheetForm(contestant, setting),
-        h("div.actions", button("Store as a character", store, { icon: "person", kind: "quiet", once: true })),
+        h(
+          "div.actions",
+          button("Store as a character", store, { icon: "person", kind: "quiet", once: true }),
+        ),
       ),
     );
     card.append(h("div.priced", cost.total, body), cost.remarks);
