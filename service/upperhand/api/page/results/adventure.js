@@ -80,7 +80,10 @@ function sceneItem(run, { verdict, scenes }, scene, view, signal) {
   const start = () => startSceneOfRun(run.id, name);
   const facts = [
     scene.reached ? `Reached in ${rate(reached_rate)}` : "Never reached",
-    kind === "contest" && drain && drain >= 0.005 && `takes ${rate(drain)} of their full health and daily uses`,
+    kind === "contest" &&
+      drain &&
+      drain >= 0.005 &&
+      `takes ${rate(drain)} of their full health and daily uses`,
     scene.victory_rate > 0 && `${percent(scene.victory_rate)} of all days end here in victory`,
     scene.defeat_rate > 0 && `${percent(scene.defeat_rate)} of all days end here in defeat`,
   ];

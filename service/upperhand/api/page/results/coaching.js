@@ -123,7 +123,12 @@ function changesPanel(id, point) {
   return panel(
     title,
     point.foe_changes
-      ? [h("h3", "The players"), changeList(point.changes), h("h3", "The foes"), changeList(point.foe_changes)]
+      ? [
+          h("h3", "The players"),
+          changeList(point.changes),
+          h("h3", "The foes"),
+          changeList(point.foe_changes),
+        ]
       : changeList(point.changes),
     point.edits.length > 0 && h("div.actions.foot", button(action, take, { icon: "check" })),
   );

@@ -143,7 +143,7 @@ def _name_before(lead: str) -> tuple[int, str, str, str]:
 
 def _worded_blows(text: str) -> list[Blow]:
     """`Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 1d6 + 2 piercing damage.`"""
-    blows = []
+    blows: list[Blow] = []
     for bonus, following in pairwise([*islice(_TO_HIT.finditer(text), MOST_BLOWS), None]):
         assert bonus
         _, name, remark, kind = _name_before(text[max(bonus.start() - NAME_REACH, 0) : bonus.start()])
