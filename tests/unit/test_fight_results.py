@@ -302,3 +302,17 @@ def test_the_verdict_names_the_foe_whom_the_usual_aim_leaves_for_last():
     assert "for last" not in text([hag, leech | {"rank": "back"}])
     assert "for last" not in text([hag, leech], target="strongest")
     assert "for last" not in text([hag, leech], plan=[{"use": "Axe", "when": {"target_is": "Hag"}}])
+
+
+def test_a_balance_says_where_its_knob_changes_who_is_attacked_first():
+    foes = [
+        {"name": name, "attributes": {"BE": health}, "attacks": AXE}
+        for name, health in (("Hag", 20), ("Leech", 5))
+    ]
+
+    def text(values):
+        request = {"contest": fight([{"attacks": AXE}], foes), "knob": "Hag.BE", "target": 0.5, "trials": 50}
+        return run_locally(plan_balance(convert(request | {"values": values}, BalanceRequest), 1)).result.text
+
+    assert "Between 4 and 6 it changes which foe is the weakest" in text([4, 6, 8])
+    assert "weakest" not in text([6, 8, 10])

@@ -35,6 +35,7 @@ from upperhand.usecases.context import CallContext
 from upperhand.usecases.histories import History, trial_history
 from upperhand.usecases.replays import Index, Trial
 from upperhand.usecases.simulations import noting_no_worker
+from upperhand.usecases.uncarried import uncarried_notices
 
 KEPT_DAYS = 8
 
@@ -43,6 +44,8 @@ async def submit(call: CallContext, request: AdventureRequest) -> Encoded[Advent
     adventure = await inline_adventure(call.redis, call.workspace, request.adventure, "adventure")
     filled = replace(request, adventure=adventure)
     plan, record = await asyncio.to_thread(prepare_adventure, filled, secrets.randbits(32))
+    reminders = [each.text for each in await uncarried_notices(call, adventure)]
+    record = replace(record, warnings=[*reminders, *record.warnings])
     entry = new_entry(request.name or adventure.name)
     answer = encoded(await noting_no_worker(call, run_of(entry, record, Progress())))
     await ADVENTURES.submit(call.redis, call.workspace, entry, plan, record, once=call.once, answer=answer)

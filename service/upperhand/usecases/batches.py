@@ -32,6 +32,7 @@ from upperhand.usecases.context import CallContext
 from upperhand.usecases.histories import History, trial_history
 from upperhand.usecases.replays import Index, Trial
 from upperhand.usecases.studies import Studies
+from upperhand.usecases.uncarried import uncarried_notices, uncarried_warnings
 
 
 class Batches(Studies[BatchPlan, Batch]):
@@ -47,7 +48,9 @@ STUDIES = Batches(BATCHES, BatchPlan, Batch)
 
 async def submit(call: CallContext, request: BatchRequest) -> Encoded[Batch]:
     read, warnings = await asyncio.to_thread(with_files_read, await _with_stored(call, request))
-    plan = await asyncio.to_thread(plan_batch, read, secrets.randbits(32), warnings)
+    reminders = [each.text for each in await uncarried_notices(call, read.adventure or read.contest)]
+    reminders += await uncarried_warnings(call, read.party if isinstance(read.party, tuple) else ())
+    plan = await asyncio.to_thread(plan_batch, read, secrets.randbits(32), [*reminders, *warnings])
     return await STUDIES.submit(call, request.name or (request.adventure or request.contest).name, plan)
 
 

@@ -29,6 +29,7 @@ from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext
 from upperhand.usecases.histories import History, trial_history
 from upperhand.usecases.replays import Index, Trial
+from upperhand.usecases.uncarried import uncarried_notices
 
 Run = TypeVar("Run", Simulation, AdventureRun)
 
@@ -36,6 +37,8 @@ Run = TypeVar("Run", Simulation, AdventureRun)
 async def submit(call: CallContext, request: SimulationRequest) -> Encoded[Simulation]:
     contest = await inline_setup(call.redis, call.workspace, request.contest, "contest")
     plan, record = await asyncio.to_thread(prepare, replace(request, contest=contest), secrets.randbits(32))
+    reminders = [each.text for each in await uncarried_notices(call, contest)]
+    record = replace(record, warnings=[*reminders, *record.warnings])
     entry = new_entry(request.name or plan.setup.name)
     answer = encoded(await noting_no_worker(call, simulation_of(entry, record, Progress())))
     await SIMULATIONS.submit(call.redis, call.workspace, entry, plan, record, once=call.once, answer=answer)

@@ -25,6 +25,7 @@ from upperhand.store.work.job_records import Job
 from upperhand.store.work.workers import why_waiting
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.context import CallContext
+from upperhand.usecases.uncarried import uncarried_notices
 
 AnyPlan = TypeVar("AnyPlan", bound=StudyPlan[Any, Any])
 View = TypeVar("View", bound=StudySummary)
@@ -65,6 +66,8 @@ class Studies(Generic[AnyPlan, View]):
         subject = await written_out(call, subject_of(request))
         sent: Any = request
         plan = await asyncio.to_thread(planner, replace(sent, **as_fields(subject)), secrets.randbits(32))
+        reminders = [each.text for each in await uncarried_notices(call, subject)]
+        plan = replace(plan, warnings=[*reminders, *plan.warnings])
         return await self.submit(call, request.name or subject.name, plan)
 
     async def page(self, call: CallContext, listing: Listing) -> Page[StudySummary]:

@@ -14,6 +14,7 @@ from msgspec.structs import asdict, replace
 from upperhand.analysis.coaching.coaching import SHARPEN_STAGES, sharpen
 from upperhand.analysis.counting.tallies import as_tally, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
+from upperhand.analysis.simulations.aims import attacked_first
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN
 from upperhand.analysis.study import measures, ranges
 from upperhand.analysis.study.knobs import check_ends, find_knob, seats_of, spelt_out, turn, turn_as_written
@@ -25,6 +26,7 @@ from upperhand.analysis.study.subjects import (
     SubjectTally,
     as_fields,
     checked,
+    contests_in,
     judge,
     resolved_of,
     sides_in,
@@ -200,7 +202,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             neighbours=[self._point(value, tally) for value, tally in fresh.items() if value != best],
             curve=curve,
             also=also,
-            text=text,
+            text=text + self._change_of_aim(searched.played, list(fresh)),
             verdict=judge(
                 self.resolved(turned), fresh[best], self.side, SHARP_TACTICS if self.sharp else AS_WRITTEN
             ),
@@ -208,6 +210,21 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             written=Written(**as_fields(written)) if written else None,
             **as_fields(turned),
         )
+
+    def _change_of_aim(self, subject: Subject, near: list[int]) -> str:
+        """The odds jump where a foe becomes the weakest, which is tactics and not strength."""
+        if not self.details or self.knob.path[-1] == "count":
+            return ""
+        resolved = (self.resolved(turn(subject, self.knob.path, value)) for value in near)
+        picks = [[attacked_first(setup, self.side) for setup in contests_in(each)] for each in resolved]
+        for (below, one), (above, other) in pairwise(zip(near, picks, strict=True)):
+            if one != other:
+                return (
+                    f" Between {below} and {above} it changes which foe is the weakest, and so attacked "
+                    "first, which can make the odds jump. Say whom they go for, or balance against "
+                    "sharp players."
+                )
+        return ""
 
     def _with_sharp_play(
         self, result: BalanceResult, searched: Searched, as_written: CurvePoint

@@ -107,8 +107,21 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     rows = [_resolve_row(terms, row, f"roster[{index}]") for index, row in enumerate(roster)]
     _refuse_powers_as_qualities({"roster": roster, "party": party})
     largest = _largest_meeting(grid) if party else _largest_pair(terms, roster)
-    everyone = replace(largest, sides=(largest.sides[0], *rows))
+    everyone = replace(largest, sides=_marked_as_stored((largest.sides[0], *rows), request))
     return grid, largest, warnings_for(written, everyone, all_meet=not party)
+
+
+def _marked_as_stored(sides: Sequence[ResolvedSide], request: BatchRequest) -> tuple[ResolvedSide, ...]:
+    """For the warnings, which tell a stored character from a typed sheet."""
+    lineups = (each for each in (request.roster, request.party) if isinstance(each, tuple))
+    stored = {each.name: each.character for lineup in lineups for each in lineup if each.character}
+    return tuple(
+        replace(
+            side,
+            contestants=tuple(replace(each, character=stored.get(each.name)) for each in side.contestants),
+        )
+        for side in sides
+    )
 
 
 def _contestants(lineup: Lineup | None) -> Contestants:

@@ -148,7 +148,12 @@ def _round_robin_text(grid: RoundRobin, forms: list[Form], ranking: list[Standin
 
 
 def _party_text(grid: PartyGrid, ranking: list[Standing]) -> str:
-    beaten = [f"{row.name} x{row.party_beats}" for row in ranking if row.party_beats]
+    most = grid.counts[-1]
+    beaten = [
+        f"{row.name} x{row.party_beats}{' (the most tried)' * (row.party_beats == most)}"
+        for row in ranking
+        if row.party_beats
+    ]
     unbeaten = [f"{row.name} x{grid.counts[0]}" for row in ranking if not row.party_beats]
     sentences = [f"The party usually beats up to: {names.listing(beaten)}."] if beaten else []
     if unbeaten:

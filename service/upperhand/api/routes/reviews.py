@@ -8,6 +8,7 @@ from upperhand.rules.notices.review import review
 from upperhand.rules.rulesets.fields import within
 from upperhand.schemas.reviews import Review, ReviewRequest
 from upperhand.usecases.studies import written_out
+from upperhand.usecases.uncarried import uncarried_notices
 
 WARDEN = {"name": "Warden", "skills": {"Sword": 6}, "attacks": [{"name": "Sword", "dice": "1d8"}]}
 EXAMPLE = {"contest": {"sides": [{"contestants": [WARDEN]}, {"contestants": [{"name": "Ferryman"}]}]}}
@@ -18,7 +19,8 @@ async def review_setup(call: Call, body: ReviewRequest) -> Review:
     """List what is legal in a set-up or an adventure but probably not meant, with the edits that mend it."""
     subject = await written_out(call, subject_of(body))
     with within(field_name(subject)):
-        return Review(notices=await asyncio.to_thread(review, subject))
+        notices = await asyncio.to_thread(review, subject)
+    return Review(notices=[*await uncarried_notices(call, subject), *notices])
 
 
 ROUTES = [review_setup]

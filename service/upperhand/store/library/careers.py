@@ -60,6 +60,15 @@ async def totals(redis: AsyncRedis, workspace: str, character: str, tag: str = "
     return Counter(records.unpack(stored, dict[str, int]) if stored else {})
 
 
+async def latest_fight(redis: AsyncRedis, workspace: str, character: str) -> list[Part]:
+    """Their newest contest and its copies, as they were last counted."""
+    fights = CHARACTERS.key(workspace, character, "fights")
+    newest: Any = await redis.zrange(contests_of(workspace, character), -1, -1)
+    fight: Any = newest and await redis.hget(fights, f"contest:{newest[0].decode()}")
+    stored = await redis.hget(fights, f"fight:{fight.decode()}") if fight else None
+    return records.unpack(stored, list[Part]) if stored else []
+
+
 async def stale(redis: AsyncRedis, workspace: str, character: str) -> list[str]:
     """The contests to count before `totals` is right. The first call adds any that 0.1.0 stored."""
     record, fights, marks = _keys(workspace, character)
