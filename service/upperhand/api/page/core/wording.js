@@ -73,6 +73,7 @@ export function plainWords(text) {
     .replace(/ ?To have attacks roll [^.]*--mend \(\?\S+\)\./, "")
     .replace(/is not a knob; .*/, "is no number of this set-up. Clear the field, and pick one from its list.")
     .replace(/\b(finer|another|both) knob/g, "$1 number")
+    .replace("set manual to false", "untick “Strength adds to it”")
     .replace(/Check the spelling of [a-z_]+\./, "Check the spelling.")
     .replace(/empty; give at least 1 item/i, "this is empty; add at least one")
     .replaceAll("tactics.plan ", "their plan ")

@@ -138,7 +138,7 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
         ["auto", "Without waiting"],
       ]),
       tactics.select("target", "Goes for", AIMS, {
-        hint: "usually the weakest, in a fight of two sides",
+        hint: "often the weakest",
         say: (aim) => `Goes for ${aim.toLowerCase()}`,
       }),
       tactics.number("yield_at", "Yields at", { placeholder: "Never" }),
