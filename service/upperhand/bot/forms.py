@@ -77,9 +77,9 @@ def _move(controls: Controls, due: Awaiting) -> MoveChoice | None:
 
 
 def _described(move: MoveChoice) -> str:
-    costs = [move, move.power] if move.power else [move]
-    uses = min((each.uses for each in costs if each.uses), default=0)
-    tax = sum(each.tax for each in costs)
+    power = move.power
+    uses = min(filter(None, (move.uses, power.uses if power else None)), default=0)
+    tax = move.tax + (power.tax if power else 0)
     notes = [move.dice, uses and f"{uses} left", tax and f"tax {tax}"]
     said = ", ".join(str(note) for note in notes if note)
     return f"{move.name} ({said})" if said else move.name

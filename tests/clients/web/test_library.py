@@ -141,6 +141,14 @@ def test_a_check_asks_before_it_rolls_a_skill_that_may_be_a_slip(page, server, c
     expect(page.locator(".history span")).to_contain_text(told)
 
 
+def test_a_new_character_is_told_of_a_stored_one_of_that_name(page, server, client):
+    client.post("/v1/characters", json={"ruleset": "dice", "character": {"name": "D'Arcy"}})
+    arrive(page, server, "/characters/new")
+    for name, notices in (("d\u2019arcy", 1), ("D'Arcy the younger", 0)):
+        field(page, "Name").fill(name)
+        expect(page.get_by_text("This will be a second one")).to_have_count(notices)
+
+
 def test_carrying_back_says_who_was_not_carried_and_why(page, server, client):
     def stored(name):
         made = client.post("/v1/characters", json={"ruleset": "dice", "character": {"name": name}})

@@ -238,6 +238,13 @@ def test_players_on_plain_http_enter_their_own_initiative_and_go_on_autopilot(ne
     expect(orc.get_by_role("heading", name="Your turn, Orc")).to_be_visible()
     tick(orc, "Autopilot")
     expect(knight.get_by_role("heading", name="Your move, Knight: answer Orc")).to_be_visible()
+    knight.get_by_label("Autopilot").click()
+    expect(knight.get_by_role("dialog")).to_contain_text("Nobody else is played by hand")
+    assert table.state()["status"] == "active"
+    submit_dialog(knight, "Go on autopilot")
+    expect(knight.get_by_role("heading", name="Won by")).to_be_visible()
+    ending = last(table, "effect")["text"]
+    expect(knight.locator(".last p").last).to_have_text(f"Last {ending}")
 
 
 def test_the_whole_log_can_be_read(page, server, client):

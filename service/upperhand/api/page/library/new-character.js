@@ -2,16 +2,18 @@
 
 import { go } from "../core/address.js";
 import { get, post } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, redraw } from "../core/dom.js";
 import { costMeter } from "../sheets/cost.js";
 import { sheetForm } from "../sheets/sheet-form.js";
 import { RULESETS } from "../sheets/traits.js";
 import { worldOptions } from "../sheets/world-form.js";
-import { pageHead } from "../ui/blocks.js";
+import { notice, pageHead } from "../ui/blocks.js";
 import { submitButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { form } from "../ui/form.js";
+import { live } from "../ui/live.js";
 import { report } from "../ui/toast.js";
+import { folded, storedNames } from "./twins.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export async function newCharacterScreen({ signal }) {
@@ -19,6 +21,7 @@ export async function newCharacterScreen({ signal }) {
   const setting = { ruleset: "dice" };
   // Each ruleset has a sheet of its own, so that switching loses nothing.
   const sheets = { dice: {}, cards: {} };
+  /** @type {{name?: string}} */
   const named = {};
   const request = () => ({ ...setting, character: { ...named, ...sheets[setting.ruleset] } });
   const cost = costMeter(request);
@@ -46,13 +49,26 @@ export async function newCharacterScreen({ signal }) {
   await draw();
 
   const name = new Fields(named, () => "character").text("name", "Name", { required: true });
+  const stored = await storedNames(signal);
+  const twin = h("div", { role: "status" });
+  live(twin, () => {
+    const typed = named.name;
+    const said = `You have a character named ${typed} already. This will be a second one.`;
+    redraw(twin, stored.has(folded(typed)) && typed, () => stored.has(folded(typed)) && notice(said));
+  });
   return [
     pageHead({ kicker: h("a", { href: "#/library/characters" }, "Characters"), title: "A new character" }),
     form(
       submit,
       h(
         "div.with-aside",
-        h("div.panel", { oninput: cost.update }, h("div.terms-head", name, world, rulesetSlot), sheetSlot),
+        h(
+          "div.panel",
+          { oninput: cost.update },
+          h("div.terms-head", name, world, rulesetSlot),
+          twin,
+          sheetSlot,
+        ),
         h(
           "section.panel.question",
           h("div.panel-head", h("h2", "Cost"), cost.total),

@@ -1,6 +1,6 @@
 // Storing the rows of a roster as characters.
 
-import { getAll, post } from "../core/api.js";
+import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, listed } from "../core/format.js";
 import { readRoster, rosterDialog } from "../sheets/roster-preview.js";
@@ -10,6 +10,7 @@ import { closeDialogs, formDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
 import { dropZone } from "../ui/files.js";
 import { toast } from "../ui/toast.js";
+import { folded, storedNames } from "./twins.js";
 
 const MOST_NAMED = 6;
 
@@ -30,9 +31,7 @@ export async function rosterImport(refresh, signal) {
   };
   /** @type {import("../sheets/roster-preview.js").Taker["take"]} */
   const take = async (roster, file, query) => {
-    /** @type {Api["Entry"][]} */
-    const stored = await getAll("/v1/characters", { query: { limit: 2000 } });
-    const names = new Set(stored.map((each) => folded(each.name)));
+    const names = await storedNames();
     const { true: again = [], false: fresh = [] } = Object.groupBy(
       roster.characters,
       (each) => `${names.has(folded(each.name))}`,
@@ -66,9 +65,6 @@ export async function rosterImport(refresh, signal) {
     }),
   );
 }
-
-/** @param {string | null | undefined} name */
-const folded = (name) => name?.toLowerCase().replaceAll("’", "'");
 
 /** @param {Api["Sheet"][]} again @param {number} fresh @param {() => unknown} submit @param {() => unknown} storeAll */
 function askAboutTwins(again, fresh, submit, storeAll) {

@@ -5,11 +5,13 @@ import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { conditionFields } from "../sheets/condition-form.js";
 import { grantsOf } from "../table/board.js";
+import { notice } from "../ui/blocks.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
 import { listRows } from "../ui/rows.js";
+import { isLastByHand, PLAYS_OUT } from "./seat.js";
 
 /** Only what the dialog changed is sent. @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
 export function adjustDialog(contest, who) {
@@ -41,6 +43,7 @@ export function adjustDialog(contest, who) {
   const traits = Object.keys(who.tracks ?? { ...who.attributes, ...who.skills });
   const points = fields.number("points", "Points", { placeholder: 0 });
   const amount = h("div.fields", fields.select("trait", "Trait", plainOptions(traits)), points);
+  const playsOut = h("div", notice(PLAYS_OUT));
   formDialog(
     { title: `Adjust ${who.label ?? who.name}`, action: "Adjust", submit },
     fields.choice("way", "Hurt or heal", [
@@ -70,6 +73,7 @@ export function adjustDialog(contest, who) {
       ["manual", "Played by hand"],
       ["auto", "Plays itself"],
     ]),
+    live(playsOut, () => (playsOut.hidden = typed.control !== "auto" || !isLastByHand(contest.state, who))),
     fields.check("defends", "Defends without waiting"),
     fields.check("hidden", "Hide this sheet from players"),
     fields.text("reason", "Reason"),

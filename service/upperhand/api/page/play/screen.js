@@ -94,9 +94,11 @@ function lastResults(events) {
     first &&
     h(
       "div.last",
-      h("p", h("span.kicker", "Last"), " ", first.text),
+      h("p", h("span.kicker", rest.length ? "First" : "Last"), " ", first.text),
       skipped > 0 && h("p.muted", `${skipped} more in the log`),
-      rest.slice(1 - MOST_RESULTS).map((event) => h("p", event.text)),
+      rest
+        .slice(1 - MOST_RESULTS)
+        .map((event) => h("p", h("span.kicker", event === rest.at(-1) ? "Last" : "Then"), " ", event.text)),
     )
   );
 }
