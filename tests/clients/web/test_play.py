@@ -96,7 +96,9 @@ def test_the_gms_tools_reach_a_players_page(new_page, server, client):
 
     table.play("petition", actor="Knight", skill="Swrod")
     for page in (gm, player):
-        expect(page.locator(".petition .notice")).to_contain_text("no bonus. Did you mean Sword?")
+        expect(page.locator(".petition .notice")).to_contain_text(
+            "of Knight, so it gives no bonus. Did you mean Sword?"
+        )
     press(player, "Petition")
     submit_dialog(player, "Petition", Skill="Sword", Why="I parry")
     expect(gm.locator(".petition")).to_contain_text("Sword (+3)")

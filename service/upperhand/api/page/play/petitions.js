@@ -9,6 +9,7 @@ import { notice } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
+import { atTheTable } from "./refusals.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
@@ -69,7 +70,7 @@ function rulingForm(contest, { contestant, skill, argument, scope, as_reputation
     : `roll ${skill ?? "another skill"}${worth} ${scope === "next_roll" ? "on their next roll" : "by default"}`;
   const name = h("strong", castOf(contest.state).name(contestant));
   const asked = h("p", name, ` asks to ${wish}`, argument ? [": ", h("q", argument)] : ".");
-  const doubt = warning && notice(warning);
+  const doubt = warning && notice(atTheTable(warning, contest.state));
   if (!isInCharge()) return h("div.petition.stack", asked, doubt);
   const command = { type: "ruling", actor: contestant };
   const rule = (/** @type {boolean} */ granted) => () => contest.send({ ...command, granted });
