@@ -108,6 +108,7 @@ MODULES = {
 
 # Present module: each name that it once held, and its present name, as `module:name` if it is elsewhere.
 NAMES = {
+    "jobs.chunks": {"CACHED_STAGES": "CACHED_PLANS"},
     "cli.commands.serve": {"log": "cli.launcher.outside_redis:log"},
     "analysis.planning.plans": {"Plan": "JobPlan", "Start": "StartingPoint"},
     "analysis.study.balancing": {"USUAL_VALUES": "analysis.study.ranges:USUAL_VALUES"},
@@ -224,7 +225,7 @@ NAMES = {
     "schemas.setups": {"Entrant": "ResolvedContestant"},
     "store.core.commit": {"Command": "RedisCommand"},
     "store.core.stream_watcher": {"Tails": "StreamWatcher"},
-    "store.live.contests": {"page": "store.live.listing:page"},
+    "store.live.contests": {"page": "store.live.listing:page", "EVENTS_ON_THE_LOOP": "BYTES_ON_THE_LOOP"},
     "store.work.simulations": {"Trials": "TrialSource"},
     "usecases.forks": {"fork_past": "fork_history", "import_log": "api.routes.history:import_upload"},
     "usecases.histories": {
