@@ -225,7 +225,7 @@ NAMES = {
     "schemas.setups": {"Entrant": "ResolvedContestant"},
     "store.core.commit": {"Command": "RedisCommand"},
     "store.core.stream_watcher": {"Tails": "StreamWatcher"},
-    "store.live.contests": {"page": "store.live.listing:page", "EVENTS_ON_THE_LOOP": "BYTES_ON_THE_LOOP"},
+    "store.live.contests": {"page": "store.live.listing:page"},
     "store.work.simulations": {"Trials": "TrialSource"},
     "usecases.forks": {"fork_past": "fork_history", "import_log": "api.routes.history:import_upload"},
     "usecases.histories": {

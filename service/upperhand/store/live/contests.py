@@ -36,6 +36,7 @@ CONTESTS = Catalogue(
 
 EVENTS_PER_READ = 1_000
 BYTES_PER_READ = 2**20
+EVENTS_ON_THE_LOOP = 100
 BYTES_ON_THE_LOOP = 64 * 2**10
 # An undo spells out the whole position, so a few may cost more to fold than a snapshot does to keep.
 BYTES_BETWEEN_SNAPSHOTS = 4 * 2**20
@@ -102,9 +103,9 @@ async def read_span(
         yield stored
 
 
-def is_brief(sealed: Iterable[bytes]) -> bool:
+def is_brief(sealed: Sequence[bytes]) -> bool:
     """Whether these may be decoded on the event loop."""
-    return sum(map(len, sealed)) <= BYTES_ON_THE_LOOP
+    return len(sealed) <= EVENTS_ON_THE_LOOP and sum(map(len, sealed)) <= BYTES_ON_THE_LOOP
 
 
 def in_pieces(sealed: Iterable[bytes], most_events: int, most_bytes: int) -> Iterator[list[bytes]]:
