@@ -7,7 +7,6 @@ BIN := $(VENV)/bin
 RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$name -c '$(RECENT)' 2>/dev/null && echo $$name && break; done)
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INSTALL := $(BIN)/python tools/install.py
 # For the tests' many processes. As for pip, it is no fault that a package holds files that do not compile.
 COMPILE_INSTALLED := $(BIN)/python -W ignore -m compileall -qq -j 0 $(VENV)/lib || true
@@ -59,7 +58,7 @@ openapi: $(VENV)/.run
 
 # Keeps the versions that are pinned already; ARGS=--upgrade moves them on.
 lock: | $(BIN)/python
-	$(PIP) uv
+	$(INSTALL) uv
 	$(COMPILE) --all-extras --output-file requirements-dev.lock $(ARGS)
 	$(COMPILE) --constraint requirements-dev.lock --output-file requirements.lock
 
@@ -68,7 +67,7 @@ redis: $(VENV)/.dev
 
 $(BIN)/python:
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or later is needed. Install it, or name it: make PYTHON=/path/to/python3"; exit 1; }
-	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+	$(PYTHON) -m venv --without-pip $(VENV) || { rm -f $@; exit 1; }
 
 $(VENV)/.run: requirements.lock pyproject.toml | $(BIN)/python
 	@echo "Installing Upperhand and its dependencies into $(VENV)."

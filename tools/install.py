@@ -49,21 +49,38 @@ def uv_variables(settings: dict[str, str]) -> dict[str, str] | None:
     }
 
 
+def find_pip() -> tuple[list[str], str]:
+    """The command, and its configuration.
+
+    A new environment borrows the pip of the Python that made it, which saves the seconds of `ensurepip`.
+    """
+    pip = [sys.executable, "-m", "pip"]
+    if not find_spec("pip"):
+        borrowed = [os.path.realpath(sys.executable), "-m", "pip", "--python", sys.executable]
+        listing = subprocess.run([*borrowed, "config", "list"], capture_output=True, text=True, check=False)
+        if listing.returncode == 0:
+            return borrowed, listing.stdout
+        subprocess.run([sys.executable, "-m", "ensurepip", "--default-pip"], stdout=sys.stderr, check=True)
+    return pip, subprocess.check_output([*pip, "config", "list"], text=True)
+
+
 def install(arguments: list[str]) -> bool:
-    listed = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
+    pip, listed = find_pip()
+    # Whoever activates the environment expects a pip in it.
+    arguments = [*arguments, "pip"]
     variables = uv_variables(pip_settings(listed))
-    if variables is not None and (find_spec("uv") or _run("pip", "install", "--only-binary", "uv", UV)):
+    if variables is not None and (find_spec("uv") or _run(*pip, "install", "--only-binary", "uv", UV)):
         # As pip does, it looks in every index.
         as_pip = ("--no-config", "--index-strategy", "unsafe-best-match", "--python", sys.executable)
-        if _run("uv", "pip", "install", *as_pip, *arguments, **variables):
+        if _run(sys.executable, "-m", "uv", "pip", "install", *as_pip, *arguments, **variables):
             return True
         print("uv could not install these, so pip does.", file=sys.stderr)
-    return _run("pip", "install", *arguments)
+    return _run(*pip, "install", *arguments)
 
 
 def _run(*command: str, **variables: str) -> bool:
     env = os.environ | {"PIP_DISABLE_PIP_VERSION_CHECK": "1"} | variables
-    return subprocess.run([sys.executable, "-m", *command, "--quiet"], env=env, check=False).returncode == 0
+    return subprocess.run([*command, "--quiet"], env=env, check=False).returncode == 0
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import venv
+from pathlib import Path
 
 from tools.install import pip_settings, uv_variables
 
@@ -40,3 +42,13 @@ find-links = /not-for-installing
 def test_a_setting_that_uv_would_not_keep_to_leaves_the_work_to_pip():
     assert uv_variables({"timeout": "5"}) == {}
     assert uv_variables({"timeout": "5", "no-index": "true"}) is None
+
+
+def test_an_environment_with_no_pip_gets_one_that_works_on_it(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    listing = "from tools.install import *; subprocess.run([*find_pip()[0], 'list'], check=True)"
+    root = Path(__file__).parents[2]
+    [packages] = tmp_path.glob("lib/*/site-packages")
+    (packages / "marker-1.0.dist-info").mkdir()
+    (packages / "marker-1.0.dist-info" / "METADATA").write_text("Name: marker\nVersion: 1.0\n")
+    assert b"marker" in subprocess.check_output([tmp_path / "bin" / "python", "-c", listing], cwd=root)
