@@ -1,11 +1,15 @@
 """Who pays for effort, and how much they can. `tax` is what the same roll costs besides, by attribute."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from upperhand.rules.arithmetic import NO_CAP, affordable_effort
 from upperhand.rules.setup.attributes import choose_attribute
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.position import Contest
+
+# Every state asks again, for each attribute and each move.
+_affordable_lately = lru_cache(maxsize=1024)(affordable_effort)
 
 
 def richest_payer(contest: Contest, seat: int, tax: Mapping[str, int]) -> str:
@@ -25,7 +29,7 @@ def on_offer(contest: Contest, seat: int, usual: str, tax: Mapping[str, int]) ->
     payers = [usual] if setup.effort_from == "endurance" else contest.sheets[seat].attributes
     most = NO_CAP if setup.max_effort is None else setup.max_effort
     traits = contest.fighters[seat].traits
-    return {name: affordable_effort(most, traits[name] - tax.get(name, 0), 1) for name in payers}
+    return {name: _affordable_lately(most, traits[name] - tax.get(name, 0), 1) for name in payers}
 
 
 def checked_payer(

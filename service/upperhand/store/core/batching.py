@@ -5,10 +5,12 @@ event loop share a write, a connection and a sync to disk. None waits for anothe
 """
 
 import asyncio
+import math
 from typing import Any
 
 import hiredis
-from redis.exceptions import ResponseError
+from redis import exceptions
+from redis.asyncio import Connection
 
 from upperhand.store.core.connection import AsyncRedis
 
@@ -50,18 +52,27 @@ class Batcher:
         connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
         try:
             await connection.send_packed_command(b"".join([command for command, _ in batch]))
-            for _, reply in batch:
-                try:
-                    value = await connection.read_response()
-                except ResponseError as refusal:
-                    if not reply.done():
-                        reply.set_exception(refusal)
-                else:
-                    if not reply.done():
-                        reply.set_result(value)
+            await _read_replies(connection, batch)
         except BaseException:
             # Replies that are still unread must not reach the connection's next user.
             await connection.disconnect(nowait=True)
             raise
         finally:
             await self._pool.release(connection)
+
+
+async def _read_replies(connection: Connection, batch: _Batch) -> None:
+    """One timer serves them all: a timer for each costs more than reading it."""
+    try:
+        async with asyncio.timeout(connection.socket_timeout):
+            for _, reply in batch:
+                try:
+                    value = await connection.read_response(timeout=math.inf)
+                except exceptions.ResponseError as refusal:
+                    if not reply.done():
+                        reply.set_exception(refusal)
+                else:
+                    if not reply.done():
+                        reply.set_result(value)
+    except TimeoutError:
+        raise exceptions.TimeoutError("Redis did not answer in time") from None
