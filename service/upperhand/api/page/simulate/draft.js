@@ -41,7 +41,7 @@ export const storedDraft = () => JSON.parse(sessionStorage.getItem(STORED) ?? "n
 
 /** @returns {Promise<Draft>} */
 export async function loadDraft() {
-  return storedDraft() ?? { setup: await example("duel"), question: { kind: "simulation" } };
+  return storedDraft() ?? { setup: await example("dragon"), question: { kind: "simulation" } };
 }
 
 /** @param {Draft} draft */
