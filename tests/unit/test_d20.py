@@ -446,3 +446,34 @@ def test_a_bow_in_a_column_is_ranged_and_attacks_that_nothing_joins_are_warned_o
     roster = read_roster(as_csv(table), convert="d20")
     assert [each.attacks[0].ranged for each in roster.characters] == [True, False, False]
     assert any("no multiattack" in each and each.endswith(": Bear, Cat.") for each in roster.warnings)
+
+
+def archer_with(attacks):
+    header = ["name", "AC", "HP", "attack", "to hit", "damage", "# Attacks"]
+    return converted(as_csv([header, ["Archer", 13, 16, "Longbow", "+4", "1d8+2", attacks]]))
+
+
+@pytest.mark.parametrize(
+    "cell", ["2", "2.0", "x2", "2x", "Two", "2 (bow)", "2/round", "2 attacks", "2, or 1 melee", "2 longbows"]
+)
+def test_the_number_of_attacks_is_read_as_people_type_it(cell):
+    roster = archer_with(cell)
+    assert (roster.characters[0].actions, len(roster.warnings)) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("cell", "warned"),
+    [("1", False), ("x1", False), ("1 bow", False), ("1-2", True), ("3/2", True), ("150", True)],
+)
+def test_a_number_of_attacks_that_is_not_understood_is_warned_of(cell, warned):
+    roster = archer_with(cell)
+    assert roster.characters[0].actions == 1
+    assert any("so they attack once: Archer" in each for each in roster.warnings) == warned
+
+
+@pytest.mark.parametrize(
+    "trait", ["Pack Tactics.", "Damage Resistances cold.", "It has advantage on attack rolls."]
+)
+def test_those_who_lose_advantage_or_a_resistance_are_named_as_weaker(trait):
+    rows = [["name", "AC", "HP", "actions"], ["Wolf", 12, 9, f"{trait} Bite: +3 to hit, 1d6."]]
+    assert converted(as_csv(rows)).warnings[-1].endswith("weaker than printed: Wolf.")

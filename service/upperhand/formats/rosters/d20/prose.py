@@ -52,7 +52,14 @@ _TOTAL = _pattern(rf"{_COUNT}(?: [a-z]+){{0,2}}? attacks\b")
 _INNER_CHOICE = _pattern(rf"\bor (?:(?!{_COUNT})[a-z]+ ){{1,4}}?(?=and )")
 _ALSO = _pattern(r"\balso makes?\b(?!.*\b(?:instead|in place|bonus action)\b)")
 _CLOSE = _pattern(r"melee|reach")
-_MORE = _pattern(r"\bDC ?\d|spellcasting|legendary|regenerat")
+_MORE = _pattern(
+    r"\bDC ?\d|spellcasting|legendary|regenerat|advantage on (?:\w+ ){0,3}attack|pack tactics|sneak attack|"
+    r"damage (?:resistan|immun)"
+)
+_ATTACKS_A_ROUND = _pattern(
+    rf"[x\u00d7]? ?({'|'.join(_COUNTS)}|\d{{1,6}})(?:[.,]0)? ?(?:[x\u00d7]|times|attacks?)?"
+    r"(?: ?(?:/|per |an? )(?:round|turn|rnd|rd))?(?: ?\([^()]*\))?"
+)
 
 
 def plain(text: str) -> str:
@@ -78,6 +85,16 @@ def multiattack_in(text: str) -> str | None:
     rest = text[found.end() : found.end() + DAMAGE_REACH]
     attack = _TO_HIT.search(rest)
     return " ".join((rest[: _name_before(rest[: attack.start()])[0]] if attack else rest).split())
+
+
+def attacks_a_round(text: str) -> int | None:
+    """A cell that is a count and no more: `2`, `x2`, `two`, `2/round` or `2 (bow)`."""
+    found = _ATTACKS_A_ROUND.fullmatch(text)
+    return _count(found[1].casefold()) if found else None
+
+
+def counts_several(text: str) -> bool:
+    return any(_count(word) > 1 for word in re.findall(_COUNT, text.casefold()))
 
 
 def with_routine(blows: list[Blow], multiattack: str | None, notes: list[str]) -> list[Blow]:
