@@ -133,9 +133,10 @@ UNMENDED = [
 @pytest.mark.parametrize(("setup", "field", "naming"), MENDED + UNMENDED)
 def test_what_silently_does_nothing_gets_one_warning_that_names_its_field(setup, field, naming):
     written = read(setup)
-    (notice,) = review(written)
+    notices = review(written)
+    (notice,) = (each for each in notices if each.code != "converted")
     assert (notice.field, naming in notice.text) == (field, True), notice.text
-    assert warnings_for(written, resolve(written)) == [notice.text]
+    assert warnings_for(written, resolve(written)) == [each.text for each in notices]
     assert bool(notice.mend) == ((setup, field, naming) in MENDED)
     if notice.mend:
         assert notice.text not in [each.text for each in review(mended(written, notice.mend.edits))]
@@ -226,8 +227,41 @@ def test_stored_characters_who_start_hurt_or_down_are_named_and_typed_ones_are_n
         assert "Ann starts with BE 11 of 20, Pip starts down." in notice.text
     (notice,) = review(read(two_sides({"character": "a", "wounds": {"body": 1}}, stakes="damage", **CARDS)))
     assert "Ann starts with body" in notice.text
+    potions = [POTION | {"uses": 4, "per": "day", "spent": 3}]
+    spent = ARMED | {"character": "a", "attributes": {"BE": 11}, "aids": potions}
+    (notice,) = review(read(two_sides(spent, ARMED)))
+    assert "Ann starts with 1 of 4 uses of Potion." in notice.text
 
 
 def test_a_blank_sheet_is_warned_of_only_beside_armed_allies():
     assert [each.code for each in review(read(with_ally({})))] == ["blank_sheet"]
     assert review(read(two_sides({}, ARMED))) == []
+
+
+def converted(armor_class):
+    sheet = {"attributes": {"BS": 11}, "skills": {"Armor Class": armor_class}, "defense": "Armor Class"}
+    return read(two_sides(ARMED | sheet, ARMED, reaction_die=10))
+
+
+def test_a_set_up_with_converted_sheets_says_what_they_lack():
+    assert [notice.code for notice in review(converted(6))] == ["converted"]
+
+
+def test_a_printed_armor_class_typed_as_the_bonus_is_mended_to_that_armor_class():
+    notice, _ = review(converted(18))
+    assert "+18 is as hard to hit as AC 30" in notice.text
+    assert mended(converted(18), notice.mend.edits) == converted(6)
+
+
+@pytest.mark.parametrize(("armor", "codes"), [(9, []), (15, ["printed_number"])])
+def test_armor_as_high_as_a_printed_armor_class_is_warned_of(armor, codes):
+    setup = read(two_sides(ARMED | {"armor": armor}, ARMED, armor_stops="half"))
+    assert [notice.code for notice in review(setup)] == codes
+
+
+def test_a_move_that_is_put_first_stays_behind_a_line_that_flees():
+    flee = {"flee": True, "when": {"self_at_most": 20}}
+    setup = read(planning(flee, {"use": "Maul"}, attacks=[MAUL, DAGGER | {"recharge": 0}]))
+    (notice,) = review(setup)
+    plan = mended(setup, notice.mend.edits).sides[0].contestants[0].tactics.plan
+    assert [line.use for line in plan] == [None, "Dagger", "Maul"]

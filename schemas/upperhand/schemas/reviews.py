@@ -10,7 +10,7 @@ Path = tuple[str | int, ...]
 Doubt = Literal[
     "unplaced_skill", "unknown_skill", "default_stakes", "different_dice", "unrolled_skill", "no_damage",
     "never_reached", "never_usable", "endless_healing", "unknown_name", "unknown_condition", "no_effect",
-    "misnamed_attack", "enters_hurt", "blank_sheet", "not_carried_back",
+    "misnamed_attack", "enters_hurt", "blank_sheet", "not_carried_back", "printed_number", "converted",
 ]  # fmt: skip
 
 

@@ -1,10 +1,11 @@
-"""Stored characters who come to a contest hurt, which the set-up itself does not show."""
+"""Stored characters who come to a contest hurt or with uses spent, which the set-up does not show."""
 
 from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.reviews import Notice
 
 
@@ -29,5 +30,11 @@ def _state(member: Member) -> str | None:
     vitals = [trait for trait in rules.vitals(member.setup.world) if trait in lowered]
     if any(left[trait] <= 0 for trait in vitals):
         return f"{member.name} starts down"
-    states = (f"{trait} {left.get(trait, 0)} of {full[trait]}" for trait in (vitals or lowered)[:2])
-    return f"{member.name} starts with {' and '.join(states)}" if lowered else None
+    states = [f"{trait} {left.get(trait, 0)} of {full[trait]}" for trait in (vitals or lowered)[:2]]
+    daily = {move.name: move for _, move in member.moves()} | dict(powers_of(sheet))
+    states += [
+        f"{max(0, each.uses - each.spent)} of {each.uses} uses of {name}"
+        for name, each in daily.items()
+        if each.uses and each.spent
+    ][:2]
+    return f"{member.name} starts with {' and '.join(states)}" if states else None

@@ -1,6 +1,7 @@
 """Moves that are never used, and healing that never ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.plans import HEAL_AT_PERCENT
@@ -68,7 +69,7 @@ def unreached_moves(member: Member, *, has_ranks: bool) -> Iterator[Notice]:
                 "comes first and "
                 "always applies. Move the line up."
             )
-            lifted = (line, *plan[:index], *plan[index + 1 :])
+            lifted = _put_first([line], [*plan[:index], *plan[index + 1 :]])
             mend = member.mend(f"Put line {index + 1} first", ("tactics", "plan"), lifted)
             yield member.notice("never_reached", ("tactics", "plan", index), text, mend)
     for name, (at, move) in moves.items():
@@ -102,10 +103,16 @@ def _reaching(member: Member, move: Attack | Aid, barrier: Attack) -> Mend | Non
     own = [line for line in plan if line.use == move.name] or [
         PlanLine(use=move.name, when=usual_tests(member, move))
     ]
-    lifted = (*map(tidied, own), *(line for line in plan if line.use != move.name))
+    lifted = _put_first(map(tidied, own), [line for line in plan if line.use != move.name])
     if len(lifted) > limits.PLAN_LINES:
         return None
     return member.mend(f"Put {move.name} first", ("tactics", "plan"), lifted)
+
+
+def _put_first(lifted: Iterable[PlanLine], rest: Sequence[PlanLine]) -> tuple[PlanLine, ...]:
+    """Lines that flee keep their place at the top."""
+    fleeing = tuple(takewhile(lambda line: line.flee, rest))
+    return (*fleeing, *lifted, *rest[len(fleeing) :])
 
 
 def tidied(line: PlanLine) -> PlanLine:

@@ -5,15 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
-from upperhand.rules.notices.cast import Member, term_mend
+from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.seats import seats_named
 from upperhand.rules.setup.parts import conditions_on
 from upperhand.schemas.reviews import Doubt, Notice, Path
 from upperhand.schemas.setups import Contestant, PlanLine, ResolvedSetup
 from upperhand.schemas.sheets import Aid
-
-# What a roster that is converted from a d20 game calls its defence.
-ARMOR_CLASS = "Armor Class"
 
 
 class Field:
@@ -108,14 +105,6 @@ def idle_terms(setup: ResolvedSetup, cast: Sequence[Member], field: Field) -> It
             "rank to front."
         )
         yield next(each for each in cast if each.side == side).notice("no_effect", ("rank",), text)
-    classed = dict.fromkeys(each.name for each in cast if names.find(each.sheet.defense or "", [ARMOR_CLASS]))
-    if classed and setup.stakes == "damage" and setup.reaction_die is None:
-        text = (
-            f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence. "
-            "For a fixed one, set reaction_die to 10."
-        )
-        mend = term_mend("Let only the attacker roll", "reaction_die", "10")
-        yield Notice(code="no_effect", field="reaction_die", text=text, mend=mend)
 
 
 def _unknown(member: Member, code: Doubt, at: Path, text: str, name: str, known: list[str]) -> Notice:

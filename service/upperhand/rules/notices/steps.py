@@ -1,7 +1,7 @@
 """What a step of a live contest did that is legal but probably not meant."""
 
 from upperhand.rules import names
-from upperhand.rules.notices.plans import ARMOR_CLASS
+from upperhand.rules.notices.d20 import ARMOR_CLASS, is_converted
 from upperhand.rules.play.game_master import ruling_warnings
 from upperhand.rules.play.untrained import untrained
 from upperhand.schemas.commands import Act, React
@@ -32,7 +32,7 @@ def _there_already(contest: Contest, joined: Joined) -> list[str]:
 
 
 def _rolled_armor_class(contest: Contest, joined: Joined) -> list[str]:
-    classed = [each.name for each in joined.contestants if names.find(each.defense or "", [ARMOR_CLASS])]
+    classed = [each.name for each in joined.contestants if is_converted(each)]
     if not classed or contest.setup.stakes != "damage" or contest.setup.reaction_die is not None:
         return []
     return [

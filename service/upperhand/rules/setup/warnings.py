@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices import attack_names, blows, health, moves, plans, skills
+from upperhand.rules.notices import attack_names, blows, d20, health, moves, plans, skills
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -43,6 +43,7 @@ def notices_for(
     yield from skills.unrolled_skills(setup, cast, rolled_elsewhere or {})
     yield from blows.harmless_attacks(cast, all_meet=all_meet)
     yield from plans.idle_terms(resolved, cast, field)
+    yield from d20.rolled_armor_classes(resolved, cast)
     has_ranks = any(each.rank == "back" for each in field.sheets)
     for member in cast:
         yield from moves.unreached_moves(member, has_ranks=has_ranks)
@@ -52,6 +53,8 @@ def notices_for(
         yield from moves.endless_healing(member)
         yield from plans.idle_tests(member, field)
         yield from plans.idle_parts(member, field)
+        yield from d20.printed_armor_classes(member)
+    yield from d20.left_out(cast)
 
 
 def sheet_notices(sheet: Contestant, ruleset: Ruleset | None, world: World | None = None) -> list[Notice]:
@@ -84,11 +87,12 @@ def first_notices(notices: Iterable[Notice], most: int = MOST_NOTICES) -> list[N
 
 
 def _lightness(notice: Notice) -> int:
-    """0 for wounds and for what does nothing, 2 for what leaves the odds as they were meant, else 1."""
+    """0 for wounds and for what does nothing, 2 for what needs no mend, else 1."""
     part = notice.field.rpartition(".")[2]
     if notice.code in ("enters_hurt", "no_damage", "never_usable") or part in ("rank", "arrives", "actions"):
         return 0
-    return 2 if notice.code == "unrolled_skill" and part in ("skills", "qualities", "powers") else 1
+    is_unused = notice.code == "unrolled_skill" and part in ("skills", "qualities", "powers")
+    return 2 if is_unused or notice.code == "converted" else 1
 
 
 def texts_of(notices: Iterable[Notice]) -> list[str]:

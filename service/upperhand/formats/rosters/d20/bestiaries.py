@@ -7,13 +7,14 @@ from functools import partial
 from upperhand.formats.decoding import parse_json
 from upperhand.formats.rosters import cells, doubts
 from upperhand.formats.rosters.d20 import foundry, prose, rows, stat_blocks
-from upperhand.formats.rosters.d20.monsters import HAS_MORE, UNARMORED, Monster, sheet_of
+from upperhand.formats.rosters.d20.monsters import HAS_MORE, Monster, sheet_of
 from upperhand.formats.rosters.headers import Header, check_count, find_header
 from upperhand.formats.rosters.headings import ABILITIES, Headings
 from upperhand.formats.rosters.rows import CellReader
 from upperhand.formats.tables import Row, is_workbook, read_tables, read_text
 from upperhand.rules import names
 from upperhand.rules.luck.dice import DIE_WORTH
+from upperhand.rules.notices.d20 import UNARMORED
 from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
 from upperhand.schemas.errors import Fault, Invalid, Refusal
 from upperhand.schemas.sheets import Sheet

@@ -14,12 +14,12 @@ from upperhand.formats.rosters.d20 import prose
 from upperhand.formats.rosters.d20.monsters import (
     HAS_MORE,
     PRESENT_HIT_POINTS,
-    UNARMORED,
     Blow,
     Monster,
     modifier_of,
 )
 from upperhand.formats.rosters.headings import ABILITIES
+from upperhand.rules.notices.d20 import UNARMORED
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 

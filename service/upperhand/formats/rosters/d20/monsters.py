@@ -9,15 +9,13 @@ from upperhand.formats.dice.printed import nearest_legal
 from upperhand.formats.rosters.headings import ABILITIES
 from upperhand.rules import arithmetic, names
 from upperhand.rules.luck import dice
+from upperhand.rules.notices.d20 import ARMOR_CLASS, UNARMORED
 from upperhand.rules.setup.attributes import all_attributes, controlling_attribute, find_attribute
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.sheets import Sheet
 from upperhand.schemas.worlds import World
-
-ARMOR_CLASS = "Armor Class"
-UNARMORED = 10
 
 # What may be noted about a monster, each in one warning that lists those it holds for.
 NO_HIT_POINTS = "These have no hit points, so their BE comes from CON"

@@ -1,0 +1,68 @@
+"""Sheets that were converted from a d20 game, and its printed numbers typed where ours belong."""
+
+from collections.abc import Iterator, Sequence
+
+from upperhand.rules import names
+from upperhand.rules.arithmetic import attribute_modifier
+from upperhand.rules.luck.dice import DIE_WORTH
+from upperhand.rules.notices.cast import Member, term_mend
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.schemas.reviews import Notice
+from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.sheets import Sheet
+
+# What a converted sheet calls its defence.
+ARMOR_CLASS = "Armor Class"
+UNARMORED = 10
+
+
+def is_converted(sheet: Sheet) -> bool:
+    return bool(names.find(sheet.defense or "", [ARMOR_CLASS]))
+
+
+def rolled_armor_classes(setup: ResolvedSetup, cast: Sequence[Member]) -> Iterator[Notice]:
+    classed = dict.fromkeys(each.name for each in cast if is_converted(each.sheet))
+    if classed and setup.stakes == "damage" and setup.reaction_die is None:
+        text = (
+            f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence. "
+            "For a fixed one, set reaction_die to 10."
+        )
+        mend = term_mend("Let only the attacker roll", "reaction_die", "10")
+        yield Notice(code="no_effect", field="reaction_die", text=text, mend=mend)
+
+
+def left_out(cast: Sequence[Member]) -> Iterator[Notice]:
+    """A roster says so itself, so this is for sheets that have been written into a set-up."""
+    fighting = [each for each in cast if each.path and each.setup.stakes == "damage"]
+    if first := next((each for each in fighting if is_converted(each.sheet)), None):
+        text = (
+            "Sheets converted from d20 have no criticals, spells, saving throws, advantage, resistances or "
+            "regeneration. Whoever relies on those is weaker here, unless you add them as moves "
+            "or conditions."
+        )
+        yield first.notice("converted", ("defense",), text)
+
+
+def printed_armor_classes(member: Member) -> Iterator[Notice]:
+    sheet, name = member.sheet, member.name
+    if not rules_of(member.setup).has_attributes or member.setup.stakes != "damage":
+        return
+    if sheet.armor >= UNARMORED:
+        text = (
+            f"{name}'s armor of {sheet.armor} comes off the damage of every blow, and makes them no harder "
+            "to hit. If it is a d20 armor class, remove it, and give them a skill to defend with."
+        )
+        yield member.notice("printed_number", ("armor",), text)
+    defense = sheet.defense or ""
+    if is_converted(sheet) and (bonus := sheet.skills.get(defense, 0)) >= UNARMORED:
+        controlling = sheet.attributes[controlling_attribute(member.setup.world, defense)]
+        # An attack must beat a reaction with a flat 10.
+        plain = DIE_WORTH + attribute_modifier(controlling) + 1
+        text = (
+            f"{name}'s {ARMOR_CLASS} is a bonus, and {bonus:+} is as hard to hit as AC {plain + bonus}. "
+            f"If you mean AC {bonus}, make it {bonus - plain:+}."
+        )
+        mend = member.mend(f"Make it AC {bonus}", ("skills", defense), bonus - plain)
+        is_as_written = defense in member.written.skills and not member.written.character
+        yield member.notice("printed_number", ("skills", defense), text, mend if is_as_written else None)
