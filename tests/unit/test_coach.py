@@ -286,3 +286,32 @@ def test_every_idea_can_be_told_and_written_down_and_is_played_as_it_is_written(
             assert resolved_of(written) == with_tactics(resolved, taught)
             tried += bool(ideas)
     assert tried > 20
+
+
+def plans_tried(foe):
+    """The plan after each single idea."""
+    subject = subject_of(request(fight([fighter("Ann", 20, AXE), fighter("Bo", 9, AXE)], [foe], **BOUND)))
+    (pupil,) = pupils = pupils_of(subject, resolved_of(subject), [1])
+    lessons = [learning({}, idea) for idea in ideas_for(pupils, {}, 0)]
+    return [pupil.spelled_out(tactics_of(pupil, each[pupil]).plan) for each in lessons]
+
+
+AXE, BITE, CLAW = blow("Axe", "1d8"), blow("Bite", "1d6", recharge=0), blow("Claw", "2d6")
+
+
+def test_nothing_is_put_ahead_of_a_line_that_flees_or_changed_before_it():
+    plan = [{"use": "Bite"}, {"flee": True, "when": {"self_at_most": 20}}, {"use": "Claw"}]
+    plans = plans_tried(fighter("Troll", 40, BITE, CLAW, blow("Rock", "1d4", uses=1), tactics={"plan": plan}))
+    assert any(plan[2].use == "Rock" for plan in plans)
+    for plan in plans:
+        *ahead, _ = plan[: 1 + [line.flee for line in plan].index(True)]
+        assert {line.use for line in ahead} == {"Bite"}
+        assert ahead[-1].when == When()
+
+
+@pytest.mark.parametrize(("defense", "is_kept"), [("Armor Class", True), ("Dodge", False)])
+def test_a_converted_multiattack_keeps_its_attacks_and_only_their_targets_change(defense, is_kept):
+    plans = plans_tried(fighter("Troll", 40, BITE, CLAW, actions=3, defense=defense, skills={defense: 3}))
+    assert any(line.when.target_is for plan in plans for line in plan)
+    untargeted = {tuple((line.use, line.when) for line in plan if not line.when.target_is) for plan in plans}
+    assert (untargeted == {(("Bite", When()), ("Claw", When()))}) == is_kept

@@ -105,7 +105,7 @@ def lines_of(pupil: Pupil, habits: Sequence[Habit]) -> list[PlanLine]:
 
 
 def _index_of(pupil: Pupil, lines: Sequence[PlanLine], place: Place) -> int:
-    """Lines that flee keep their place at the top."""
+    """Nothing is put ahead of a line that flees."""
 
     def comes_after(line: PlanLine) -> bool:
         return (
@@ -116,4 +116,4 @@ def _index_of(pupil: Pupil, lines: Sequence[PlanLine], place: Place) -> int:
             else pupil.is_fallback(line)
         )
 
-    return next((at for at, line in enumerate(lines) if comes_after(line)), len(lines))
+    return next((at for at in range(pupil.morale_lines, len(lines)) if comes_after(lines[at])), len(lines))

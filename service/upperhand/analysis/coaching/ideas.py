@@ -84,12 +84,16 @@ def _habits(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Habit]:
     yield from (setting for _, setting in settings_for(pupil, habits))
     yield from _focuses(pupil, habits)
     learned = {each.slot: each for each in habits if isinstance(each, Use)}
-    for index, line in enumerate(pupil.lines):
-        if line.use in pupil.moves:
-            written = Use(line.use, line.when, "same", index, line.target)
-            now = learned.get(written.slot, written)
-            yield from _retuned(pupil, written if now.when == NEVER else now)
-    for move in pupil.moves.values():
+    free = {name: move for name, move in pupil.moves.items() if name not in pupil.routine}
+    as_written = [
+        Use(line.use, line.when, "same", index, line.target)
+        for index, line in enumerate(pupil.lines)
+        if line.use in free and index >= pupil.morale_lines
+    ]
+    for written in as_written:
+        now = learned.get(written.slot, written)
+        yield from _retuned(pupil, written if now.when == NEVER else now)
+    for move in free.values():
         is_aid = isinstance(move, Aid)
         further = Use(move.name, When(), "top" if is_aid else "first", None)
         if move.name in pupil.steady or (is_aid and not pupil.fights):
@@ -99,9 +103,7 @@ def _habits(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Habit]:
         if further.slot in learned:
             yield from _retuned(pupil, learned[further.slot])
     # Last, since of two ideas that play alike the first is kept, and a ban says least.
-    for index, line in enumerate(pupil.lines):
-        if line.use in pupil.moves:
-            yield Use(line.use, NEVER, "top", index)
+    yield from (Use(written.move, NEVER, "top", written.replaces) for written in as_written)
 
 
 def _retuned(pupil: Pupil, use: Use) -> Iterator[Use]:

@@ -10,6 +10,7 @@ from upperhand.analysis.study.subjects import Resolved, Subject
 from upperhand.rules.adventure.resolve import written_setup
 from upperhand.rules.adventure.warnings import path_in_adventure
 from upperhand.rules.notices.cast import Member, cast_of
+from upperhand.rules.notices.d20 import is_converted
 from upperhand.rules.notices.moves import usual_tests
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.adventures import Adventure, ResolvedAdventure
@@ -75,6 +76,18 @@ class Pupil:
     def has_ranks(self) -> bool:
         sides = (side for part in self.fights for side in part.setup.sides)
         return any(each.rank == "back" for side in sides for each in side.contestants)
+
+    @cached_property
+    def morale_lines(self) -> int:
+        """How many lines lead up to the last that flees. A change among them would change when they flee."""
+        return max((at for at, line in enumerate(self.reached(self.lines), 1) if line.flee), default=0)
+
+    @cached_property
+    def routine(self) -> set[str]:
+        """A d20 multiattack fixes which attacks are made, though our rules would let any be repeated."""
+        sheet = self.member.sheet
+        attacks = sheet.attacks if sheet.actions > 1 and is_converted(sheet) else ()
+        return {attack.name for attack in attacks if attack.uses is None and not attack.recharge}
 
     def is_attack(self, line: PlanLine) -> bool:
         return isinstance(self.moves.get(line.use or ""), Attack)
