@@ -80,7 +80,7 @@ def test_a_party_is_told_how_many_of_each_row_it_beats():
     giant = fighter | {"name": "Giant", "armor": 50}
     result, _ = batch(party=[fighter | {"count": 3}], roster=[fighter, giant], counts=[1, 2, 4], trials=2_000)
     assert {row.name: row.party_beats for row in result.ranking} == {"Twin": 2, "Giant": 0}
-    assert "Twin x2" in result.text
+    assert "Twin x2 (the next tried was x4)" in result.text
 
 
 def test_a_sweep_of_two_numbers_gives_the_exact_odds_in_each_cell():

@@ -148,9 +148,8 @@ def _round_robin_text(grid: RoundRobin, forms: list[Form], ranking: list[Standin
 
 
 def _party_text(grid: PartyGrid, ranking: list[Standing]) -> str:
-    most = grid.counts[-1]
     beaten = [
-        f"{row.name} x{row.party_beats}{' (the most tried)' * (row.party_beats == most)}"
+        f"{row.name} x{row.party_beats}{_untried(grid, row.party_beats)}"
         for row in ranking
         if row.party_beats
     ]
@@ -159,6 +158,14 @@ def _party_text(grid: PartyGrid, ranking: list[Standing]) -> str:
     if unbeaten:
         sentences.append(f"The party wins no more than half the time against: {names.listing(unbeaten)}.")
     return " ".join(sentences)
+
+
+def _untried(grid: PartyGrid, beaten: int) -> str:
+    """The party may beat more than it was shown to."""
+    following = min((count for count in grid.counts if count > beaten), default=None)
+    if following is None:
+        return " (the most tried)"
+    return f" (the next tried was x{following})" if following > beaten + 1 else ""
 
 
 def _sweep_text(grid: SweepGrid, meetings: dict[int, Meeting]) -> str:

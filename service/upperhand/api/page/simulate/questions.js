@@ -32,7 +32,7 @@ const MEASURES = {
   any_fell_rate: { aim: "Someone going down", label: "Someone down, %", usual: 25 },
   rounds: { aim: "The number of rounds", label: "Should last, rounds", usual: 4 },
 };
-const GROUPS = [1, 2, 3, 4, 6, 8];
+const GROUPS = [1, 2, 3, 4, 5, 6, 7, 8];
 
 /** @type {Record<string, Question>} */
 export const QUESTIONS = {
