@@ -1,6 +1,6 @@
 """Odds, curves and advice: a moment's state goes to the workers, and the contest's secret never does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
 from upperhand.analysis.questions.curves import CurvePlan, moments
 from upperhand.analysis.questions.odds import OddsPlan, outcome_as_odds
 from upperhand.schemas.errors import Forbidden, Invalid
-from upperhand.schemas.events import DamageRolled, Effect, FatigueSpent, Pushed, Reacted
+from upperhand.schemas.events import Acted, DamageRolled, Effect, Event, FatigueSpent, Pushed, Reacted
 from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
 from upperhand.schemas.position import Contest
 from upperhand.store.access import shares
@@ -20,8 +20,8 @@ from upperhand.usecases.histories import History, moment, standing_at, state_at,
 
 # A curve's states share most of their parts, until they are written out and sent to Redis.
 STATE_COPIES = 3
-# A roll, each side's effort, tax and unpaid damage, and the effect.
-EVENTS_TO_AN_EFFECT = 8
+# Both rolls, each side's effort, tax and unpaid damage, and the effect.
+EVENTS_TO_AN_EFFECT = 9
 
 
 async def odds(call: CallContext, past: History, query: OddsQuery) -> Odds:
@@ -67,10 +67,17 @@ async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice
 async def _told(past: History, turn: TurningPoint) -> TurningPoint:
     wanted = min(EVENTS_TO_AN_EFFECT, past.latest.version - turn.seq + 1)
     event, *later = past.shown(decode_events(await past.sealed(turn.seq - 1, wanted)))
+    return replace(turn, text=event.text or "", effect=_effect_of(event, later))
+
+
+def _effect_of(event: Event, later: Sequence[Event]) -> str | None:
+    """What the event led to at once. Against a reaction that rolls nothing, the action decides."""
+    match event, later:
+        case Acted(), [Reacted(card=None, total=None) as reaction, *rest] if not reaction.faces:
+            return _effect_of(reaction, rest)
     after = next((each for each in later if not isinstance(each, FatigueSpent)), None)
     is_decisive = isinstance(event, Reacted | Pushed | DamageRolled) and isinstance(after, Effect)
-    effect = after.text if is_decisive and after and after.step == event.step else None
-    return replace(turn, text=event.text or "", effect=effect)
+    return after.text if is_decisive and after and after.step == event.step else None
 
 
 def _refuse_while_hidden(call: CallContext, states: Iterable[Contest]) -> None:
