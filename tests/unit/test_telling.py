@@ -109,3 +109,10 @@ def test_a_reopening_under_the_secret_that_the_ending_revealed_does_not_verify()
     assert verified(reopened(Chance("new"))).outcome is None
     with pytest.raises(BadLog, match="an ending had revealed"):
         verified(reopened(old))
+
+
+def test_a_copys_number_does_not_run_into_its_initiative():
+    armed = {"attacks": [{"damage": 1}], "control": "auto"}
+    events, contest = start(resolved(two_sides(armed, armed | {"count": 2})), Chance("a secret"))
+    rolled = as_logged(events, contest)[1]
+    assert f"Bob 2 with {rolled.rolls[2].score}" in rolled.text

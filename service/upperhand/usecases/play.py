@@ -144,7 +144,7 @@ async def undoable(call: CallContext, contest_id: str) -> Undoable:
         except WrongMoment:
             return Undoable(
                 version=contest.version,
-                text="This ending has been carried back, so it stands.",
+                text="This ending has been carried back. To reopen it, first undo that for each character.",
                 carried_back=True,
             )
     last, step = min(contest.version, contest.undo_to + 2 * limits.EVENTS_PER_STEP), list[Event]()

@@ -4,7 +4,15 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.clients.web.visitor import field, id_in, press
+from tests.clients.web.visitor import arrive, field, id_in, press
+from tests.support.contests import example
+
+
+def arrive_at_duel(page, server):
+    """As a tab does whose draft is the duel."""
+    draft = json.dumps({"setup": example("duel"), "question": {"kind": "simulation"}})
+    page.add_init_script(f"sessionStorage['upperhand.draft'] ??= {json.dumps(draft)}")
+    return arrive(page, server)
 
 
 def start_from(page, chip, name=None, label="Encounter"):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.clients.web.building import run, saved, start_from, store_character, unfold
+from tests.clients.web.building import arrive_at_duel, run, saved, start_from, store_character, unfold
 from tests.clients.web.visitor import arrive, choose, drop_file, field, id_in, press, shown_percent
 from tests.support.contests import example
 
@@ -14,7 +14,7 @@ def scene(page, name):
 
 
 def test_a_contest_grows_into_a_day_with_a_rest_and_a_branch(page, server, client):
-    choose(arrive(page, server), "A day of scenes")
+    choose(arrive_at_duel(page, server), "A day of scenes")
     press(page, "Add a contest")
     page.keyboard.type("Gate")
     press(page, "Add a rest")
@@ -70,7 +70,7 @@ def test_a_day_is_balanced_and_swept_by_a_scene_s_numbers(page, server, client):
 
 
 def test_a_day_is_weighed_and_coached_and_takes_up_the_tactics(page, server, client):
-    choose(arrive(page, server), "A day of scenes")
+    choose(arrive_at_duel(page, server), "A day of scenes")
     expect(scene(page, "Orc")).to_be_visible()
     choose(page, "What does a point buy?")
     run(page, client, "Weigh the points", "weighings", trials="200")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.clients.web.building import card, run, saved, start_from, store_character, unfold
+from tests.clients.web.building import arrive_at_duel, card, run, saved, start_from, store_character, unfold
 from tests.clients.web.visitor import arrive, button, choose, drop_file, field, press
 from tests.support.contests import example
 from upperhand.schemas.prices import Caps, Prices
@@ -65,7 +65,7 @@ def test_a_whole_fight_is_built_without_json_and_played(page, server, client):
 
 
 def test_a_plan_reads_as_sentences_and_can_be_reordered(page, server):
-    dragon = card(start_from(arrive(page, server), "The dragon's lair"), 4)
+    dragon = card(start_from(arrive_at_duel(page, server), "The dragon's lair"), 4)
     expect(card(page, 5).locator(".folds")).to_contain_text("Flee, when Dragon is out")
     unfold(dragon, "Tactics and control")
     lines = dragon.locator(".plan .row.boxed")
@@ -113,7 +113,7 @@ def test_a_number_is_read_as_it_was_meant_or_not_at_all(page, server):
 
 
 def test_nothing_typed_is_dropped_even_by_a_reload(page, server):
-    knight = card(arrive(page, server), 0)
+    knight = card(arrive_at_duel(page, server), 0)
     field(knight, "Damage").fill("2d6")
     field(knight, "Armor").fill("1,5")
     expect(field(knight, "As dice")).to_have_value("2d6")
@@ -131,7 +131,7 @@ def test_nothing_typed_is_dropped_even_by_a_reload(page, server):
 
 
 def test_a_removed_row_and_a_number_that_dice_replaced_come_back(page, server):
-    knight = card(arrive(page, server), 0)
+    knight = card(arrive_at_duel(page, server), 0)
     before = saved(page)
     for remover in ("Remove this attack", "Remove this skill", "Remove this contestant"):
         button(knight, remover).dblclick()
@@ -145,7 +145,7 @@ def test_a_removed_row_and_a_number_that_dice_replaced_come_back(page, server):
 
 
 def test_a_written_world_is_kept_while_another_is_tried(page, server):
-    start_from(arrive(page, server), "The dragon's lair")
+    start_from(arrive_at_duel(page, server), "The dragon's lair")
     for other, back in (("Plain rules", "Its own"), ("A copy of Fair play", "The one written here before")):
         for choice in (other, back):
             shown = field(page, "World").element_handle()
@@ -165,7 +165,7 @@ def test_a_set_up_that_was_put_aside_is_never_lost(page, server):
 
 
 def test_each_question_keeps_its_own_trials_and_shows_them_folded(page, server):
-    choose(arrive(page, server), "What makes it fair?")
+    choose(arrive_at_duel(page, server), "What makes it fair?")
     field(page, "Number to turn").fill("Orc: armor")
     field(page, "Should win, %").fill("60")
     unfold(page, "Trials and seed")
@@ -185,7 +185,7 @@ def test_each_question_keeps_its_own_trials_and_shows_them_folded(page, server):
 
 
 def test_a_refusal_stands_at_its_own_field_in_plain_words(page, server, client):
-    unfold(arrive(page, server), "Trials and seed")
+    unfold(arrive_at_duel(page, server), "Trials and seed")
     field(page, "Seed").fill("-1")
     press(page, "Simulate")
     expect(page.locator("[aria-invalid]")).to_have_count(1)
@@ -224,7 +224,7 @@ def test_word_of_a_silent_server_goes_when_it_answers(page, server):
 
 
 def test_a_warning_offers_its_mend(page, server):
-    field(card(arrive(page, server), 0), "Attack").fill("Sword")
+    field(card(arrive_at_duel(page, server), 0), "Attack").fill("Sword")
     field(card(page, 0), "Skill").last.clear()
     warning = page.locator(".review .notice")
     expect(warning).to_have_count(1)
@@ -261,7 +261,7 @@ def test_a_new_set_up_starts_on_the_fair_terms_and_says_so(page, server, client)
 def test_every_price_and_cap_has_a_field(page, server):
     written = {"prices": set(), "caps": set()}
     for chip, name in (("Combat Cooking", None), ("Swordplay", "One pass of blades")):
-        field(start_from(arrive(page, server), chip, name), "World").select_option("Its own")
+        field(start_from(arrive_at_duel(page, server), chip, name), "World").select_option("Its own")
         unfold(page, "This set-up's world")
         for summary in ("Prices", "Highest starting values"):
             unfold(page, summary)
@@ -277,7 +277,7 @@ def test_every_price_and_cap_has_a_field(page, server):
 
 
 def test_point_costs_follow_a_price_as_it_is_typed(page, server):
-    start_from(arrive(page, server), "The dragon's lair")
+    start_from(arrive_at_duel(page, server), "The dragon's lair")
     cost = field(card(page, 4), "Point cost")
     expect(cost).to_contain_text("points")
     before = int(cost.inner_text().split()[0])

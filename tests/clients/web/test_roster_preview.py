@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.clients.web.building import card, run, saved, start_from
+from tests.clients.web.building import arrive_at_duel, card, run, saved, start_from
 from tests.clients.web.visitor import arrive, button, choose, drop_file, field, press, submit_dialog
 from tests.support.contests import EXAMPLES
 
@@ -19,13 +19,14 @@ Claw. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) 
 
 
 def test_a_bestiary_is_offered_its_conversion_and_brings_its_terms(page, server):
-    drop_file(arrive(page, server), "bestiary.csv", BESTIARY)
+    drop_file(arrive_at_duel(page, server), "bestiary.csv", BESTIARY)
     expect(field(page, "Written for")).to_have_value("d20")
     field(page, "Written for").select_option("Upperhand")
     expect(page.get_by_role("dialog")).to_contain_text("choose d20 under")
     field(page, "Written for").select_option("d20")
     expect(page.get_by_role("dialog")).to_contain_text("BE 110")
     submit_dialog(page, "Use these characters")
+    expect(page.locator(".roster li").first).to_contain_text("Armor Class +4 (AC 14)")
     expect(page.locator(".question")).to_contain_text("Reactions roll: 10")
     press(page, "Add Marsh Giant to Orc")
     expect(page.locator(".terms .folded")).to_contain_text("Reactions roll: 10")
@@ -33,7 +34,7 @@ def test_a_bestiary_is_offered_its_conversion_and_brings_its_terms(page, server)
 
 
 def test_a_pasted_stat_block_joins_a_side_by_its_present_name(page, server):
-    press(arrive(page, server), "Paste a stat block or a table")
+    press(arrive_at_duel(page, server), "Paste a stat block or a table")
     page.get_by_role("dialog").get_by_role("textbox").fill(STAT_BLOCK)
     press(page, "Read it")
     press(page, "Use these characters")
@@ -59,7 +60,9 @@ def test_a_gm_says_which_column_is_which_and_saves_the_roster_as_read(page, serv
 
 
 def test_an_attack_named_as_a_skill_is_mended_in_one_click(page, server):
-    drop_file(arrive(page, server), "npcs.csv", "Name,skills,attack,damage\nWarden,Sword +6,Sword,1d8\n")
+    drop_file(
+        arrive_at_duel(page, server), "npcs.csv", "Name,skills,attack,damage\nWarden,Sword +6,Sword,1d8\n"
+    )
     expect(page.locator(".builder .notice").first).to_contain_text("Warden")
     expect(page.locator(".builder")).not_to_contain_text("--mend")
     press(page, "Let attacks roll the skill of their name")
@@ -91,7 +94,7 @@ def test_a_roster_of_the_other_ruleset_is_shown_whatever_was_open_before(page, s
 
 
 def test_a_pasted_stat_block_joins_the_roster_that_is_open(page, server, client):
-    drop_file(arrive(page, server), "npcs.csv", "Name,BE\nOrc chief,15\nImp,4\n")
+    drop_file(arrive_at_duel(page, server), "npcs.csv", "Name,BE\nOrc chief,15\nImp,4\n")
     expect(button(page, "Add Imp to Orc")).to_be_visible()
     press(page, "Paste a stat block or a table")
     page.get_by_role("dialog").get_by_role("textbox").fill(STAT_BLOCK)
@@ -103,12 +106,12 @@ def test_a_pasted_stat_block_joins_the_roster_that_is_open(page, server, client)
 
 
 def test_a_monster_takes_the_place_of_a_new_scene_s_blank_foe_and_brings_its_terms_there_alone(page, server):
-    choose(arrive(page, server), "A day of scenes")
+    choose(arrive_at_duel(page, server), "A day of scenes")
     press(page, "Add a contest")
     drop_file(page, "bestiary.csv", BESTIARY)
     submit_dialog(page, "Use these characters")
     press(page, "Add Marsh Giant to Scene 2")
-    expect(page.get_by_text("Reactions roll: 10 to that scene")).to_be_visible()
+    expect(page.get_by_text("Reactions roll: 10 (only the attacker rolls) to that scene")).to_be_visible()
     day = saved(page)
     first, second = day["scenes"]
     assert [each["name"] for each in second["foes"]] == ["Marsh Giant"]

@@ -5,7 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.web.building import card, run, saved, start_from, store_character, unfold, watch
+from tests.clients.web.building import (
+    arrive_at_duel,
+    card,
+    run,
+    saved,
+    start_from,
+    store_character,
+    unfold,
+    watch,
+)
 from tests.clients.web.visitor import (
     arrive,
     button,
@@ -34,7 +43,7 @@ def test_a_new_user_gets_from_the_link_to_a_chart_and_a_replay_in_five_clicks(pa
     expect(page.locator(".histogram")).to_be_visible()
     watch(page, "a typical fight")
     assert f"/trials/{result['notable']['typical']}" in page.url
-    expect(page.locator(".sentence")).to_contain_text("Knight against orc begins")
+    expect(page.locator(".sentence")).to_contain_text("The dragon's lair begins")
     assert page.evaluate("clicks") <= 5
 
 
@@ -44,7 +53,7 @@ def test_a_new_user_gets_from_the_link_to_a_chart_and_a_replay_in_five_clicks(pa
 )
 def test_a_set_up_goes_through_the_form_and_back_from_its_result_unchanged(page, server, client, chip, name):
     direct = finished(client, "simulations", {"contest": example(name), "trials": 1000, "seed": 5})
-    start_from(arrive(page, server), chip, chip)
+    start_from(arrive_at_duel(page, server), chip, chip)
     assert run(page, client, "Simulate", "simulations")["result"] == direct["result"]
     arrive(page, server, f"/simulations/{direct['id']}")
     press(page, "Open in the builder")
@@ -79,7 +88,7 @@ def test_what_is_typed_is_priced_kept_and_sent(page, server):
     [("As dice", "1d7", "d7"), ("How many", "0", "1"), ("Armor", "1e", "number"), ("Bonus", "2.5", "whole")],
 )
 def test_an_error_is_shown_at_the_field_that_it_names(page, server, label, text, cause):
-    control = field(arrive(page, server).locator(".contestant").nth(1), label)
+    control = field(arrive_at_duel(page, server).locator(".contestant").nth(1), label)
     control.clear()
     control.press_sequentially(text)
     press(page, "Simulate")
@@ -103,7 +112,7 @@ def test_a_bad_roster_has_every_bad_cell_named(page, server):
 
 
 def test_a_long_simulation_shows_its_progress_keeps_folds_open_and_can_be_cancelled(page, server):
-    arrive(page, server).get_by_text("Trials and seed").click()
+    arrive_at_duel(page, server).get_by_text("Trials and seed").click()
     field(page, "Trials").fill("1000000000")
     press(page, "Simulate")
     expect(page.get_by_role("list", name="Win rates")).to_be_visible()
@@ -132,7 +141,7 @@ def test_a_dropped_roster_becomes_a_heat_map_whose_cells_open_their_fights(page,
 
 
 def test_a_side_built_from_a_roster_meets_each_row_in_numbers(page, server, client):
-    press(arrive(page, server), "A roster")
+    press(arrive_at_duel(page, server), "A roster")
     press(page, "Add Ogre to Knight")
     choose(page, "How many can they take?")
     field(page, "In groups of").fill("1, 3")
@@ -154,7 +163,7 @@ def test_a_balance_is_drawn_and_its_answer_goes_back_into_the_form(page, server,
 
 
 def test_a_result_groups_copies_and_tells_falling_from_fleeing_and_the_time(page, server, client):
-    start_from(arrive(page, server), "The dragon's lair")
+    start_from(arrive_at_duel(page, server), "The dragon's lair")
     exchanges = run(page, client, "Simulate", "simulations")["result"]["table_time"]["exchanges"]
     field(page, "Minutes each").fill("0,25")
     expect(page.get_by_text(f"About {round(exchanges / 4)} minutes")).to_be_visible()
@@ -275,7 +284,7 @@ def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page,
 
 
 def test_a_running_batch_keeps_the_chosen_cell(page, server):
-    press(arrive(page, server), "A roster")
+    press(arrive_at_duel(page, server), "A roster")
     expect(button(page, "Run the round robin")).to_be_visible()
     unfold(page, "Trials and seed")
     field(page, "Trials").fill("100M")
@@ -292,7 +301,7 @@ def test_a_running_batch_keeps_the_chosen_cell(page, server):
 
 
 def test_a_weighing_shows_what_is_more_than_noise_and_opens_a_fight(page, server, client):
-    choose(arrive(page, server), "What does a point buy?")
+    choose(arrive_at_duel(page, server), "What does a point buy?")
     weights = run(page, client, "Weigh the points", "weighings")["result"]["weights"]
     real = [each["label"] for each in weights if each["kind"] == "point" and not each["noise"]]
     assert "Longsword.damage 5 to 6" in real
@@ -302,7 +311,7 @@ def test_a_weighing_shows_what_is_more_than_noise_and_opens_a_fight(page, server
 
 
 def test_a_heat_map_of_100_by_100_is_one_canvas_that_keys_and_pointer_explore(page, server, client):
-    choose(arrive(page, server), "What if numbers change?")
+    choose(arrive_at_duel(page, server), "What if numbers change?")
     field(page, "Down the rows").fill("Knight.BE")
     field(page, "Across the columns").fill("Orc.BE")
     for axis in (0, 1):
@@ -327,7 +336,7 @@ def test_a_heat_map_of_100_by_100_is_one_canvas_that_keys_and_pointer_explore(pa
 
 
 def test_a_typed_sheet_is_stored_from_its_card_and_stays_in_the_fight(page, server, client):
-    typed = saved(arrive(page, server))["sides"][0]["contestants"][0]
+    typed = saved(arrive_at_duel(page, server))["sides"][0]["contestants"][0]
     press(card(page, 0), "Store as a character")
     expect(card(page, 0)).to_contain_text("A stored character")
     entered = saved(page)["sides"][0]["contestants"][0]

@@ -70,7 +70,11 @@ def parse(written: str | int, field: str = "dice") -> Dice:
             raise Invalid(f"a roll has 1 to {limits.DICE_PER_ROLL} dice; change {written!r}", field=field)
         sizes += [int(size)] * int(count or 1)
     if flat < 0:
-        raise Invalid(f"the number added to dice cannot be negative, as in {written!r}; drop it", field=field)
+        raise Invalid(
+            f"the number added to dice cannot be negative, as in {written!r}; "
+            "use smaller dice, such as 1d6 for 1d8-1",
+            field=field,
+        )
     dice = Dice(tuple(sizes), flat)
     if dice.worth > limits.POINTS:
         raise Invalid(f"{written!r} is worth over the limit of {limits.POINTS} points; use less", field=field)

@@ -4,6 +4,7 @@ import { go } from "../core/address.js";
 import { get, getEvents, post, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { capital, count, when } from "../core/format.js";
+import { rechargeInWords } from "../sheets/traits.js";
 import { lossLegend, traitLists, vitalBars } from "../table/sheet.js";
 import { badge, pageHead, panel, tint } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
@@ -157,7 +158,7 @@ function moveLine({ name, targets = 1, uses, per, spent = 0, recharge, tax }, us
     targets !== 1 && (targets === "all" ? "everyone" : `up to ${targets} targets`),
     typeof uses === "number" &&
       (per === "day" ? `${Math.max(0, uses - spent)} of ${uses} left today` : `${uses} a contest`),
-    typeof recharge === "number" && `recharge ${recharge}`,
+    rechargeInWords(recharge),
     tax && `${tax} fatigue`,
   ];
   return h("div", name ?? usual, " ", h("small", notes.filter(Boolean).join(", ")));

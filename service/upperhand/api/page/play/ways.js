@@ -1,6 +1,7 @@
 // The ways to make a move: attacks, aids, improvising and reputation. A move takes one of them.
 
 import { count } from "../core/format.js";
+import { rechargeInWords } from "../sheets/traits.js";
 
 /** The most contestants that there can be. */
 const EVERYONE = 256;
@@ -122,7 +123,7 @@ function shared({ name, skill, dice, uses, tax, recharge, power, max_targets: mo
     most > 1 && (most >= EVERYONE ? "everyone" : `up to ${most}`),
     tax && `${tax} fatigue`,
     uses && uses <= (power?.uses ?? uses) && `${count(uses, "use")} left`,
-    typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round"),
+    rechargeInWords(recharge),
   ];
   const note = [...notes, ...limits, ...drawbacks(power, uses)].filter(Boolean).join(" · ");
   return { key: `move ${name}`, label: name, note, targets, most, skill, dice };

@@ -60,7 +60,10 @@ export function coachingScreen(visit) {
         "div.halves",
         points.map((point) => changesPanel(coaching.id, point)),
       ),
-      h("p.muted", "A change's worth is what its makers lose without it, with the other changes kept."),
+      h(
+        "p.muted",
+        "A change's worth is what its makers lose without it, with the other changes kept. Changes can stand in for one another, so their worths need not add up to the whole gap.",
+      ),
     ];
   };
   return jobScreen(visit, { jobs: "coachings", noun: "Coaching", draw, actions: () => null });

@@ -116,7 +116,9 @@ export function termsForm(terms, ruleset, inherited = () => ({})) {
 /** Each term that is given, as "Stakes: Advantage". @param {Record<string, any>} terms */
 export function termsInWords(terms) {
   return Object.entries(TERMS).flatMap(([key, { label, options }]) =>
-    terms[key] === undefined ? [] : `${label}: ${options?.[terms[key]] ?? terms[key]}`,
+    terms[key] === undefined
+      ? []
+      : `${label}: ${options?.[terms[key]] ?? terms[key]}${key === "reaction_die" && String(terms[key]) === "10" ? " (only the attacker rolls)" : ""}`,
   );
 }
 

@@ -1,6 +1,10 @@
 // The names of rulesets, attributes and levels, and of what is on a sheet, for labels.
 
+import { count, signed } from "../core/format.js";
+
 /** @typedef {"dice" | "cards"} Ruleset */
+
+const ARMOR_CLASS = "Armor Class";
 
 /** @type {import("../ui/fields.js").Option[]} */
 export const RULESETS = [
@@ -52,19 +56,43 @@ export function conditionsOf({ attacks = [], aids = [], conditions = [] }) {
   return all.flatMap((condition) => condition?.name ?? []);
 }
 
+/** @param {number | null | undefined} recharge */
+export const rechargeInWords = (recharge) =>
+  typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round");
+
+/** @param {Api["Attack"] | Api["Aid"]} move */
+export const usesInWords = ({ uses, per, spent = 0 }) =>
+  typeof uses === "number" &&
+  (per === "day" && spent
+    ? `${Math.max(0, uses - spent)} of ${uses} left today`
+    : `${uses} a ${per ?? "contest"}`);
+
+/**
+ * What a d20 game prints for a skill of a converted sheet, as " (AC 18)" or " (+5 to hit)". BS adds to both.
+ * @param {{attributes?: Record<string, number> | null, skills?: Record<string, number> | null, attacks?: Api["Attack"][]}} sheet
+ * @param {string} skill
+ */
+export function asPrinted({ attributes, skills, attacks = [] }, skill) {
+  if (!skills || !Object.hasOwn(skills, ARMOR_CLASS)) return "";
+  const total = skills[skill] + (attributes?.BS ?? 10) - 10;
+  if (skill === ARMOR_CLASS) return ` (AC ${11 + total})`;
+  return attacks.some((attack) => attack.skill === skill) ? ` (${signed(total)} to hit)` : "";
+}
+
 /** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
-function moveInBrief(head, { targets = 1, uses, per, recharge, tax }, own) {
+function moveInBrief(head, move, own) {
+  const { targets = 1, recharge, tax } = move;
   const notes = [
     targets !== 1 && `${targets} targets`,
     ...own,
-    uses && `${uses} a ${per ?? "contest"}`,
-    typeof recharge === "number" && `recharge ${recharge}`,
+    usesInWords(move),
+    rechargeInWords(recharge),
     tax && `${tax} fatigue`,
   ].filter(Boolean);
   return `${head.trim()}${notes.length ? ` (${notes.join(", ")})` : ""}`;
 }
 
-/** "Breath 2d6 (all targets, ranged, Burning, recharge 2)". @param {Api["Attack"]} attack */
+/** "Breath 2d6 (all targets, ranged, Burning)". @param {Api["Attack"]} attack */
 function attackInBrief(attack) {
   const { name, dice, damage, ranged, reputation, against, harms, inflicts } = attack;
   return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""}`, attack, [
@@ -93,7 +121,7 @@ export function sheetInBrief(sheet) {
   const level = (/** @type {any} */ trait) => levelName(trait?.level ?? trait);
   return [
     ...Object.entries(attributes).map(([name, value]) => value !== 10 && `${name} ${value}`),
-    ...Object.entries(skills).map(([name, bonus]) => `${name} ${bonus < 0 ? "−" : "+"}${Math.abs(bonus)}`),
+    ...Object.entries(skills).map(([name, bonus]) => `${name} ${signed(bonus)}${asPrinted(sheet, name)}`),
     ...Object.entries({ ...qualities, ...powers }).map(([name, trait]) => `${name} ${level(trait)}`),
     ...attacks.map(attackInBrief),
     ...aids.map(aidInBrief),

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { capital, minus, signed } from "../core/format.js";
-import { EVERYDAY_NAMES, levelName } from "../sheets/traits.js";
+import { asPrinted, EVERYDAY_NAMES, levelName } from "../sheets/traits.js";
 
 /**
  * @typedef {Pick<Api["ContestantState"], "attributes" | "skills" | "qualities" | "powers" | "wounds" | "tracks" |
@@ -31,7 +31,7 @@ export function traitLists(sheet) {
     sheet.power_uses && Object.hasOwn(sheet.power_uses, name) && `, ${sheet.power_uses[name]} left`;
   const others = [
     Object.entries(sheet.skills ?? {}).map(([name, bonus]) =>
-      h("li", `${name} `, h("b", signed(bonus)), losses(sheet, name)),
+      h("li", `${name} `, h("b", signed(bonus)), asPrinted(sheet, name), losses(sheet, name)),
     ),
     Object.entries(sheet.qualities ?? {}).map(([name, level]) =>
       h("li", `${name} `, h("b", levelName(level))),
