@@ -5,7 +5,7 @@ import secrets
 import pytest
 
 from tests.support.characters import Hero, answer, duel
-from tests.support.contests import Table, bearer, example, problem
+from tests.support.contests import Table, bearer, example, lasting_duel, problem
 from tests.support.logs import verified
 from tests.support.stock import Stock
 
@@ -122,7 +122,7 @@ def test_a_fight_its_fork_and_its_import_are_told_apart_with_or_without_a_stored
 
 
 def test_an_unfinished_import_says_that_its_rolls_are_unproved(client):
-    table = Table(client, example("duel", seed=None))
+    table = Table(client, lasting_duel())
     table.play("auto", until="exchange")
 
     def warnings():
@@ -134,7 +134,7 @@ def test_an_unfinished_import_says_that_its_rolls_are_unproved(client):
 
 
 def test_unproved_rolls_stay_marked_in_the_forks_that_hold_them(client):
-    table = Table(client, example("duel", seed=None))
+    table = Table(client, lasting_duel())
     rolled = [each["seq"] for each in table.play("auto", until="round")["events"] if each.get("faces")]
     imported = answer(client.post("/v1/contests/import", json=table.read("/export")), 201)
     url = f"/v1/contests/{imported['id']}"

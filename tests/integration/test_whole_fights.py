@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.characters import answer
-from tests.support.contests import Table, bearer, example, problem
+from tests.support.contests import Table, bearer, example, lasting_duel, problem
 from tests.support.logs import verified
 
 PRIEST = {
@@ -200,7 +200,7 @@ def test_under_a_ruling_term_a_players_reputation_needs_a_petition(client):
 
 
 def test_a_slip_that_ends_the_fight_is_reopened_under_a_new_secret(client):
-    table = Table(client, example("duel", seed=None))
+    table = Table(client, lasting_duel())
     spectator = table.token("spectator")
     table.play("auto", until="exchange")
     before = table.state()

@@ -10,6 +10,14 @@ def example(name, /, **changes):
     return json.loads((EXAMPLES / f"{name}.json").read_text()) | changes
 
 
+def lasting_duel():
+    """With rolls that cannot be foreseen, between two whom no luck fells in a round."""
+    duel = example("duel", seed=None)
+    for side in duel["sides"]:
+        side["contestants"][0]["attributes"]["BE"] = 50
+    return duel
+
+
 def bearer(key):
     return {"Authorization": f"Bearer {key}"}
 

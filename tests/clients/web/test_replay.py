@@ -16,7 +16,7 @@ from tests.clients.web.visitor import (
     press,
     submit_dialog,
 )
-from tests.support.contests import Table, example
+from tests.support.contests import Table, example, lasting_duel
 
 FITS = (
     "box => box.scrollWidth <= box.clientWidth && box.querySelector('.role').offsetHeight < box.clientHeight"
@@ -181,7 +181,7 @@ def test_a_trial_is_linked_to_someone_signed_out_until_its_key_is_revoked(new_pa
 
 
 def test_an_unfinished_import_says_that_its_rolls_are_unproved(page, new_page, server, client):
-    table = Table(client, example("duel", seed=None))
+    table = Table(client, lasting_duel())
     table.play("auto", until="exchange")
     drop_file(arrive(page, server, "/replay"), "half.json", table.read("/export"))
     id_in(page, "replay/contests")
