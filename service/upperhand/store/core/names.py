@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from functools import lru_cache
+from datetime import UTC, datetime
 
 PREFIX = "upperhand"
 DEFAULT_WORKSPACE = "default"
@@ -11,7 +11,7 @@ DEFAULT_WORKSPACE = "default"
 
 def key(workspace: str, *parts: str | int) -> str:
     """`key("w", "contest", "7", "events")` is `upperhand:{w}:contest:7:events`."""
-    place = ":".join([f"{part}" for part in parts])
+    place = ":".join(map(str, parts))
     # Ids come from URLs, and one with a colon must not name another thing's key.
     if place.count(":") >= len(parts):
         place = ":".join(str(part).replace(":", "%3A") for part in parts)
@@ -34,10 +34,4 @@ def is_id(text: str) -> bool:
 
 def now() -> str:
     """The time as RFC 3339 in UTC, to the millisecond."""
-    second, millisecond = divmod(time.time_ns() // 10**6, 1_000)
-    return f"{_spelled(second)}.{millisecond:03}Z"
-
-
-@lru_cache(maxsize=1)
-def _spelled(second: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
