@@ -168,9 +168,10 @@ class _Teller:
 
     def _initiative(self, event: e.InitiativeRolled) -> str:
         scores = {roll.actor: roll.score for roll in event.rolls}
+        ranked = [(self.name(id_), scores[id_]) for id_ in event.order]
         # "Goblin 1 6" would run two numbers together.
-        link = " with " if any(self.name(id_)[-1:].isdigit() for id_ in event.order) else " "
-        order = joined([f"{self.name(id_)}{link}{scores[id_]}" for id_ in event.order])
+        link = " with " if any(name[-1:].isdigit() for name, _ in ranked) else " "
+        order = joined([f"{name}{link}{score}" for name, score in ranked])
         clauses = [f"Initiative for round {event.round}: {order}"]
         if event.turns != event.order:
             acting = self._who(event.turns, "acts", "act")

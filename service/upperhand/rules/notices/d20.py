@@ -1,6 +1,6 @@
 """Sheets that were converted from a d20 game, and its printed numbers typed where ours belong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from upperhand.rules import names
 from upperhand.rules.arithmetic import attribute_modifier
@@ -15,19 +15,25 @@ from upperhand.schemas.sheets import Sheet
 # What a converted sheet calls its defence.
 ARMOR_CLASS = "Armor Class"
 UNARMORED = 10
+# That of a bonus of 0: an attack must beat a reaction with a flat 10.
+PLAIN_ARMOR_CLASS = DIE_WORTH + 1
 
 
 def is_converted(sheet: Sheet) -> bool:
     return bool(names.find(sheet.defense or "", [ARMOR_CLASS]))
 
 
+def rolled_armor_class(setup: ResolvedSetup, classed: Collection[str]) -> str | None:
+    """What goes wrong for the converted sheets of these names, if the terms have them roll a defence."""
+    if not classed or setup.stakes != "damage" or setup.reaction_die is not None:
+        return None
+    return f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence."
+
+
 def rolled_armor_classes(setup: ResolvedSetup, cast: Sequence[Member]) -> Iterator[Notice]:
     classed = dict.fromkeys(each.name for each in cast if is_converted(each.sheet))
-    if classed and setup.stakes == "damage" and setup.reaction_die is None:
-        text = (
-            f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence. "
-            "For a fixed one, set reaction_die to 10."
-        )
+    if fault := rolled_armor_class(setup, classed):
+        text = f"{fault} For a fixed one, set reaction_die to 10."
         mend = term_mend("Let only the attacker roll", "reaction_die", "10")
         yield Notice(code="no_effect", field="reaction_die", text=text, mend=mend)
 
@@ -57,8 +63,7 @@ def printed_armor_classes(member: Member) -> Iterator[Notice]:
     defense = sheet.defense or ""
     if is_converted(sheet) and (bonus := sheet.skills.get(defense, 0)) >= UNARMORED:
         controlling = sheet.attributes[controlling_attribute(member.setup.world, defense)]
-        # An attack must beat a reaction with a flat 10.
-        plain = DIE_WORTH + attribute_modifier(controlling) + 1
+        plain = PLAIN_ARMOR_CLASS + attribute_modifier(controlling)
         text = (
             f"{name}'s {ARMOR_CLASS} is a bonus, and {bonus:+} is as hard to hit as AC {plain + bonus}. "
             f"If you mean AC {bonus}, make it {bonus - plain:+}."

@@ -31,7 +31,7 @@ def _state(member: Member) -> str | None:
     if any(left[trait] <= 0 for trait in vitals):
         return f"{member.name} starts down"
     states = [f"{trait} {left.get(trait, 0)} of {full[trait]}" for trait in (vitals or lowered)[:2]]
-    daily = {move.name: move for _, move in member.moves()} | dict(powers_of(sheet))
+    daily = {move.name: move for _, move in member.moves()} | powers_of(sheet)
     states += [
         f"{max(0, each.uses - each.spent)} of {each.uses} uses of {name}"
         for name, each in daily.items()

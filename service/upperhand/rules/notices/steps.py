@@ -1,7 +1,6 @@
 """What a step of a live contest did that is legal but probably not meant."""
 
-from upperhand.rules import names
-from upperhand.rules.notices.d20 import ARMOR_CLASS, is_converted
+from upperhand.rules.notices.d20 import is_converted, rolled_armor_class
 from upperhand.rules.play.game_master import ruling_warnings
 from upperhand.rules.play.untrained import untrained
 from upperhand.schemas.commands import Act, React
@@ -33,9 +32,5 @@ def _there_already(contest: Contest, joined: Joined) -> list[str]:
 
 def _rolled_armor_class(contest: Contest, joined: Joined) -> list[str]:
     classed = [each.name for each in joined.contestants if is_converted(each)]
-    if not classed or contest.setup.stakes != "damage" or contest.setup.reaction_die is not None:
-        return []
-    return [
-        f"The {ARMOR_CLASS} of {names.listing(classed)} is rolled like any other defence. "
-        "For a fixed one, start a contest with reaction_die 10."
-    ]
+    fault = rolled_armor_class(contest.setup, classed)
+    return [f"{fault} For a fixed one, start a contest with reaction_die 10."] if fault else []

@@ -4,7 +4,7 @@ import { go } from "../core/address.js";
 import { get, getEvents, post, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { capital, count, when } from "../core/format.js";
-import { rechargeInWords } from "../sheets/traits.js";
+import { leftToday, rechargeInWords } from "../sheets/traits.js";
 import { lossLegend, traitLists, vitalBars } from "../table/sheet.js";
 import { badge, pageHead, panel, tint } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
@@ -156,8 +156,7 @@ function moveLine({ name, targets = 1, uses, per, spent = 0, recharge, tax }, us
   const notes = [
     ...effects,
     targets !== 1 && (targets === "all" ? "everyone" : `up to ${targets} targets`),
-    typeof uses === "number" &&
-      (per === "day" ? `${Math.max(0, uses - spent)} of ${uses} left today` : `${uses} a contest`),
+    typeof uses === "number" && (per === "day" ? leftToday(uses, spent) : `${uses} a contest`),
     rechargeInWords(recharge),
     tax && `${tax} fatigue`,
   ];

@@ -12,6 +12,7 @@ import { withPlaceholder } from "../ui/live.js";
  * @property {string} label
  * @property {string[]} usual
  * @property {Record<string, string>} [options]
+ * @property {Record<string, string>} [explained] typed values that a summary has to explain
  * @property {boolean} [number]
  * @property {string[][]} [suggest]
  * @property {boolean} [diceOnly]
@@ -87,6 +88,7 @@ const HOUSE = {
   reaction_die: {
     label: "Reactions roll",
     usual: ["Their own die"],
+    explained: { 10: "10 (only the attacker rolls)" },
     suggest: [DICE_WORTH_10],
     diceOnly: true,
   },
@@ -115,10 +117,8 @@ export function termsForm(terms, ruleset, inherited = () => ({})) {
 
 /** Each term that is given, as "Stakes: Advantage". @param {Record<string, any>} terms */
 export function termsInWords(terms) {
-  return Object.entries(TERMS).flatMap(([key, { label, options }]) =>
-    terms[key] === undefined
-      ? []
-      : `${label}: ${options?.[terms[key]] ?? terms[key]}${key === "reaction_die" && String(terms[key]) === "10" ? " (only the attacker rolls)" : ""}`,
+  return Object.entries(TERMS).flatMap(([key, { label, options, explained }]) =>
+    terms[key] === undefined ? [] : `${label}: ${(options ?? explained)?.[terms[key]] ?? terms[key]}`,
   );
 }
 

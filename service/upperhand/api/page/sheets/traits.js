@@ -60,12 +60,8 @@ export function conditionsOf({ attacks = [], aids = [], conditions = [] }) {
 export const rechargeInWords = (recharge) =>
   typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round");
 
-/** @param {Api["Attack"] | Api["Aid"]} move */
-export const usesInWords = ({ uses, per, spent = 0 }) =>
-  typeof uses === "number" &&
-  (per === "day" && spent
-    ? `${Math.max(0, uses - spent)} of ${uses} left today`
-    : `${uses} a ${per ?? "contest"}`);
+/** @param {number} uses @param {number} spent */
+export const leftToday = (uses, spent) => `${Math.max(0, uses - spent)} of ${uses} left today`;
 
 /**
  * What a d20 game prints for a skill of a converted sheet, as " (AC 18)" or " (+5 to hit)". BS adds to both.
@@ -80,12 +76,12 @@ export function asPrinted({ attributes, skills, attacks = [] }, skill) {
 }
 
 /** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
-function moveInBrief(head, move, own) {
-  const { targets = 1, recharge, tax } = move;
+function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax }, own) {
   const notes = [
     targets !== 1 && `${targets} targets`,
     ...own,
-    usesInWords(move),
+    typeof uses === "number" &&
+      (per === "day" && spent ? leftToday(uses, spent) : `${uses} a ${per ?? "contest"}`),
     rechargeInWords(recharge),
     tax && `${tax} fatigue`,
   ].filter(Boolean);

@@ -9,7 +9,7 @@ from upperhand.formats.dice.printed import nearest_legal
 from upperhand.formats.rosters.headings import ABILITIES
 from upperhand.rules import arithmetic, names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices.d20 import ARMOR_CLASS, UNARMORED
+from upperhand.rules.notices.d20 import ARMOR_CLASS, PLAIN_ARMOR_CLASS, UNARMORED
 from upperhand.rules.setup.attributes import all_attributes, controlling_attribute, find_attribute
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
@@ -91,7 +91,7 @@ def sheet_of(monster: Monster, world: World, note: Note) -> Sheet:
         value = attributes.get(controlling_attribute(world, skill), arithmetic.AVERAGE_ATTRIBUTE)
         return total - arithmetic.attribute_modifier(value)
 
-    skills = {ARMOR_CLASS: skill_for(ARMOR_CLASS, armor_class - 1 - dice.DIE_WORTH)}
+    skills = {ARMOR_CLASS: skill_for(ARMOR_CLASS, armor_class - PLAIN_ARMOR_CLASS)}
     attacks: list[dict[str, object]] = []
     actions = sum(blow.times for blow in monster.blows if blow.recharge is None and blow.daily_uses is None)
     for blow, title, skill, once in _in_order_of_use(monster.blows, world):

@@ -44,8 +44,8 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
             modifiers[ability] = found
     worded = (*D20_PROSE, *D20_LATER_PROSE, "multiattack")
     texts = {each: prose.plain(row.cells[each]) for each in worded if each in row.cells}
-    notes = prose.notes_on("\n".join(texts.values()))
-    multiattack = _multiattack(texts)
+    whole = "\n".join(texts.values())
+    notes, multiattack = prose.notes_on(whole), _multiattack(texts, whole)
     if "hit points" in row.cells:
         hit_points = row.read("hit points", _hit_points_in)
     else:
@@ -66,16 +66,17 @@ def monster_in(row: CellReader, *, as_modifiers: bool) -> Monster:
     )
 
 
-def _multiattack(texts: dict[str, str]) -> str | None:
+def _multiattack(texts: dict[str, str], whole: str) -> str | None:
     """A number under `attacks` is how many there are in a round. Any other count is read as a routine."""
     counts = {meaning: prose.attacks_a_round(text) for meaning, text in texts.items()}
     if several := next((count for count in counts.values() if count and count > 1), None):
         return str(several)
-    told, attacks = (texts.get(each, "") * (counts.get(each) is None) for each in ("multiattack", "attacks"))
+    worded = {meaning: text for meaning, text in texts.items() if counts[meaning] is None}
+    told, attacks = worded.get("multiattack", ""), worded.get("attacks", "")
     if told and told.casefold() not in ("no", "false"):
         return told
     is_routine = prose.counts_several(attacks) and not prose.blows_in(attacks)
-    return prose.multiattack_in("\n".join(texts.values())) or (attacks if is_routine else None)
+    return prose.multiattack_in(whole) or (attacks if is_routine else None)
 
 
 def _blows(row: CellReader, texts: dict[str, str]) -> list[Blow]:
