@@ -20,6 +20,7 @@ from redis.asyncio import Redis
 
 from benchmarks.harness import EXAMPLES, Report, serving
 from benchmarks.released import released_path, released_sources
+from tests.support.contests import lasting_duel
 from tests.support.servers import Server, environment, free_port, running, wait_until
 from upperhand.store.core.batching import Batcher
 from upperhand.store.core.connection import connect_async
@@ -108,12 +109,9 @@ def released_server(server: Server) -> Iterator[Rival]:
         yield rival
 
 
-def long_duel(**changes: object) -> dict[str, object]:
-    """`duel.json` between two who last. The seed makes one script of commands legal in every copy."""
-    duel = json.loads((EXAMPLES / "duel.json").read_text())
-    for side in duel["sides"]:
-        side["contestants"][0]["attributes"]["BE"] = 1_000
-    return {**duel, "seed": 1, "max_rounds": 1_000, **changes}
+def long_duel() -> dict[str, object]:
+    """The seed makes one script of commands legal in every copy."""
+    return lasting_duel(endurance=1_000, seed=1) | {"max_rounds": 1_000}
 
 
 def create(client: httpx.Client, setup: object) -> str:

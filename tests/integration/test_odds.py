@@ -267,23 +267,13 @@ def test_what_was_undone_or_reopened_is_no_turning_point(client):
     assert [turn["seq"] for turn in table.read("/curve", trials=300, last=2)["turning_points"]] == [2]
 
 
-def test_a_turning_point_tells_what_came_of_the_roll(client):
-    table = Table(client, example("duel"))
+@pytest.mark.parametrize(("terms", "decisive"), [({}, "reaction"), ({"reaction_die": 10}, "action")])
+def test_a_turning_point_tells_what_came_of_the_roll(client, terms, decisive):
+    table = Table(client, example("duel", **terms))
     table.play("auto", until="contest")
     events = table.events()
     turns = table.read("/curve", trials=300)["turning_points"]
-    told = [turn for turn in turns if events[turn["seq"] - 1]["type"] == "reaction"]
-    assert told
-    for turn in told:
-        assert turn["effect"] == next(e["text"] for e in events[turn["seq"] :] if e["type"] == "effect")
-
-
-def test_against_a_reaction_that_rolls_nothing_the_action_is_told_with_its_effect(client):
-    table = Table(client, example("duel", reaction_die=10, seed=1))
-    table.play("auto", until="contest")
-    events = table.events()
-    turns = table.read("/curve", trials=300)["turning_points"]
-    told = [turn for turn in turns if events[turn["seq"] - 1]["type"] == "action"]
+    told = [turn for turn in turns if events[turn["seq"] - 1]["type"] == decisive]
     assert told
     for turn in told:
         assert turn["effect"] == next(e["text"] for e in events[turn["seq"] :] if e["type"] == "effect")

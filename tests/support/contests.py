@@ -10,11 +10,11 @@ def example(name, /, **changes):
     return json.loads((EXAMPLES / f"{name}.json").read_text()) | changes
 
 
-def lasting_duel():
-    """With rolls that cannot be foreseen, between two whom no luck fells in a round."""
-    duel = example("duel", seed=None)
+def lasting_duel(endurance=50, seed=None):
+    """Between two whom no luck fells in a round. With no seed, its rolls cannot be foreseen."""
+    duel = example("duel", seed=seed)
     for side in duel["sides"]:
-        side["contestants"][0]["attributes"]["BE"] = 50
+        side["contestants"][0]["attributes"]["BE"] = endurance
     return duel
 
 

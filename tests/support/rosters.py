@@ -7,6 +7,7 @@ import random
 import openpyxl
 
 from tests.support.contests import EXAMPLES
+from upperhand.formats.rosters import read_roster
 
 ROSTER = (EXAMPLES / "roster.csv").read_text()
 ROWS = list(csv.reader(io.StringIO(ROSTER)))
@@ -16,6 +17,10 @@ def as_csv(rows, delimiter=",", encoding="utf-8"):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)
     return text.getvalue().encode(encoding)
+
+
+def converted(data):
+    return read_roster(data, convert="d20")
 
 
 def as_xlsx(rows, change=lambda workbook: None):

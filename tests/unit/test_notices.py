@@ -133,8 +133,8 @@ UNMENDED = [
 @pytest.mark.parametrize(("setup", "field", "naming"), MENDED + UNMENDED)
 def test_what_silently_does_nothing_gets_one_warning_that_names_its_field(setup, field, naming):
     written = read(setup)
-    notices = review(written)
-    (notice,) = (each for each in notices if each.code != "converted")
+    notice, *others = notices = review(written)
+    assert [each.code for each in others] == (["converted"] if field == "reaction_die" else [])
     assert (notice.field, naming in notice.text) == (field, True), notice.text
     assert warnings_for(written, resolve(written)) == [each.text for each in notices]
     assert bool(notice.mend) == ((setup, field, naming) in MENDED)
