@@ -14,9 +14,9 @@ from tests.support.simulations import finish
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.formats.rosters import with_files_read
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack_setup
-from upperhand.schemas.batches import BatchRequest
-from upperhand.schemas.rosters import RosterFile
+from upperhand.kernel.packing.contest import pack_setup
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.setup.rosters import RosterFile
 
 TRIALS = 10_000
 SAMPLED_MATCHUPS = 100

@@ -13,18 +13,18 @@ from upperhand.analysis.coaching.coaching import plan_coaching
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
 from upperhand.formats.example_worlds import example_worlds
-from upperhand.formats.files import read_setup
+from upperhand.formats.reading.files import read_setup
 from upperhand.jobs.local import run_locally
 from upperhand.rules.decide import decide, start
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.rules.play.awaiting import awaiting
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.resolve import resolve
-from upperhand.schemas.coachings import CoachingRequest
 from upperhand.schemas.commands import Auto, Command, RollInitiative
-from upperhand.schemas.reviews import Edit
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.worlds import World
+from upperhand.schemas.jobs.coachings import CoachingRequest
+from upperhand.schemas.setup.reviews import Edit
+from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.worlds import World
 
 PLAIN_TRIALS = 3_000_000
 GAMES = 100

@@ -10,8 +10,8 @@ from benchmarks.harness import Report, best_seconds
 from tests.support.exchanges import generated_exchange
 from upperhand.analysis.exact.exchange import exchange_odds
 from upperhand.analysis.exact.substitutions import page_of_substitutes
-from upperhand.formats.decoding import decode_json
-from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest
+from upperhand.formats.reading.decoding import decode_json
+from upperhand.schemas.jobs.exact import ExchangeOdds, ExchangeRequest
 
 CASES = 300
 

@@ -17,11 +17,11 @@ from benchmarks import baseline, first_runs
 from benchmarks.harness import EXAMPLES, Report, best_seconds
 from benchmarks.released import released_kernel
 from upperhand.kernel import adventures, engine
-from upperhand.kernel.packing import pack_setup
+from upperhand.kernel.packing.contest import pack_setup
 from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.rules.setup.resolve import resolve
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.setups import ResolvedSetup, Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
 TARGETS = {"duel": 150, "skirmish": 120}
 OTHERS = ("bridge-ambush", "witch-hunt", "combat-cooking", "swordplay")

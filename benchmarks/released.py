@@ -21,7 +21,7 @@ import json, sys, time
 import msgspec
 from upperhand.kernel import engine, packing
 from upperhand.rules.resolve import resolve
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 
 engine.load()
 for line in sys.stdin:

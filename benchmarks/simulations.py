@@ -13,7 +13,7 @@ from tests.support.contests import example
 from tests.support.servers import Server, upperhand, wait_until
 from tests.support.simulations import BILLION, resolved, simulate, stalemate, submit
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack_setup
+from upperhand.kernel.packing.contest import pack_setup
 from upperhand.store.work.workers import living_workers
 
 CANCEL_SECONDS = 2

@@ -11,14 +11,10 @@
 
 import importlib
 import pkgutil
-import sys
 from typing import TYPE_CHECKING
-
-from upperhand.compat.importing import OldNameFinder
 
 # In a checkout the package lies in three folders.
 __path__[:] = pkgutil.extend_path(__path__, __name__)
-sys.meta_path.insert(0, OldNameFinder())
 
 if TYPE_CHECKING:
     from upperhand.client import AsyncClient, Client, JobFailed, ServerError, Unreachable
@@ -27,7 +23,6 @@ if TYPE_CHECKING:
     from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
     from upperhand.inprocess.rosters import ReadRoster, read_roster
     from upperhand.inprocess.studies import balance, batch, coach, simulate, weigh
-    from upperhand.schemas.adventures import Adventure
     from upperhand.schemas.errors import (
         Forbidden,
         Invalid,
@@ -40,9 +35,10 @@ if TYPE_CHECKING:
         Unreadable,
         WrongMoment,
     )
-    from upperhand.schemas.setups import Contestant, Setup, Side, Tactics
-    from upperhand.schemas.sheets import Aid, Attack, Condition, Sheet
-    from upperhand.schemas.worlds import World
+    from upperhand.schemas.setup.adventures import Adventure
+    from upperhand.schemas.setup.setups import Contestant, Setup, Side, Tactics
+    from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Sheet
+    from upperhand.schemas.setup.worlds import World
 
 __all__ = [
     "Adventure", "Aid", "AsyncClient", "Attack", "Balanced", "Batched", "Client", "Coached", "Condition",
@@ -59,12 +55,12 @@ _HOMES = {
     "inprocess.results": "Balanced Batched Coached Simulated SimulatedAdventure Weighed",
     "inprocess.rosters": "ReadRoster read_roster",
     "inprocess.studies": "balance batch coach simulate weigh",
-    "schemas.adventures": "Adventure",
+    "schemas.setup.adventures": "Adventure",
     "schemas.errors": "Forbidden Invalid NotFound Refusal TooLarge TooOften "
     "Unauthorized Unavailable Unreadable WrongMoment",
-    "schemas.setups": "Contestant Setup Side Tactics",
-    "schemas.sheets": "Aid Attack Condition Sheet",
-    "schemas.worlds": "World",
+    "schemas.setup.setups": "Contestant Setup Side Tactics",
+    "schemas.setup.sheets": "Aid Attack Condition Sheet",
+    "schemas.setup.worlds": "World",
 }
 
 # Hidden from type checkers, which would take any name for one of ours.

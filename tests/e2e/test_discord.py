@@ -13,7 +13,7 @@ from tests.support.contests import example
 from tests.support.discord_mock import CHANNEL, TOKEN, controls
 from tests.support.faults import items_of
 from tests.support.servers import environment
-from upperhand.formats.escaping import escape_markdown
+from upperhand.formats.telling.escaping import escape_markdown
 
 ROOT = Path(__file__).parents[2]
 GM, ANN, BOB = 1, 2, 3

@@ -18,11 +18,11 @@ from tests.support.contests import example
 from tests.support.servers import free_port
 from upperhand import client as clients
 from upperhand.client import AsyncClient, Client, JobFailed, ServerError, Unreachable
-from upperhand.formats.files import read_setup
+from upperhand.formats.reading.files import read_setup
 from upperhand.schemas import errors
 from upperhand.schemas.commands import Auto
 from upperhand.schemas.contests import ContestSummary
-from upperhand.schemas.simulations import Simulation
+from upperhand.schemas.jobs.simulations import Simulation
 
 ROOT = Path(__file__).parents[2]
 DUEL = ROOT / "examples" / "duel.yaml"

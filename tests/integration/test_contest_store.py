@@ -17,7 +17,7 @@ from upperhand.schemas.access import Caller
 from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.commands import Note
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 from upperhand.store.access import rate
 from upperhand.store.core import records
 from upperhand.store.core.batching import COMMANDS_PER_BATCH, Batcher

@@ -14,8 +14,8 @@ from filelock import FileLock
 from tests.support.servers import BIN, UPPERHAND, Server, environment, wait_until
 from upperhand.cli.progress import COMPILING
 from upperhand.kernel import engine
-from upperhand.kernel.builds import Build
-from upperhand.kernel.compiling import cache_dir
+from upperhand.kernel.compiler.builds import Build
+from upperhand.kernel.compiler.compiling import cache_dir
 
 AWAITED = Build(False, "whole")
 DUEL, DRAGON = (Path(__file__).parents[2] / f"examples/{name}.json" for name in ("duel", "dragon"))

@@ -18,7 +18,7 @@ from upperhand.rules.evolve import replay
 from upperhand.rules.luck.chance import Chance
 from upperhand.rules.play.awaiting import awaiting
 from upperhand.schemas.commands import Auto, Command
-from upperhand.schemas.events import Event
+from upperhand.schemas.play.events import Event
 
 PLAYS = 250
 

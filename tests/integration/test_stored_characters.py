@@ -9,7 +9,7 @@ from tests.support.characters import Hero, answer, duel, example_world, store_wo
 from tests.support.contests import problem
 from upperhand.rules.campaign.evolve import replay
 from upperhand.rules.campaign.view import state_of
-from upperhand.schemas.character_events import CharacterEvent
+from upperhand.schemas.campaign.character_events import CharacterEvent
 
 HEROES = example_world("superheroes")
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.contests import example
 from tests.support.simulations import simulate, stalemate
 from upperhand.history.chain import hash_of
-from upperhand.schemas.events import Event
+from upperhand.schemas.play.events import Event
 
 TRIALS = 60
 

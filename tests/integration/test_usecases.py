@@ -5,14 +5,14 @@ import asyncio
 import msgspec
 
 from tests.support.contests import example
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.schemas.access import Caller
 from upperhand.schemas.commands import Auto
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.state import Step
+from upperhand.schemas.play.state import Step
+from upperhand.schemas.setup.setups import Setup
 from upperhand.store.core.connection import connect_async
 from upperhand.store.live.heads import Heads
-from upperhand.usecases import forks, histories, play
+from upperhand.usecases.contests import forks, histories, play
 from upperhand.usecases.context import DirectCall
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.support.checked_kernel import Exchange, run_checked
 from upperhand.kernel import engine
-from upperhand.kernel.script import before_fatigue
+from upperhand.kernel.packing.script import before_fatigue
 from upperhand.rules import names
 from upperhand.rules.decide import decide
 from upperhand.rules.evolve import evolve
@@ -16,8 +16,8 @@ from upperhand.rules.luck.chance import TrialChance
 from upperhand.rules.play import aids, effects, moves, rolls
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import is_down
-from upperhand.schemas import events as e
 from upperhand.schemas.commands import Act, Auto, React
+from upperhand.schemas.play import events as e
 
 SEED = 11
 MOVE_COUNTS = ("uses", "attempts", "hits", "damage", "healing")

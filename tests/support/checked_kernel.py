@@ -4,8 +4,10 @@ from bisect import bisect_right
 from types import FunctionType
 from typing import NamedTuple
 
-from upperhand.kernel import engine, exchange, loop, machine, records
-from upperhand.kernel.draws import signed
+from upperhand.kernel import engine, records
+from upperhand.kernel.compiled import exchange, loop
+from upperhand.kernel.compiled.draws import signed
+from upperhand.kernel.compiler import machine
 from upperhand.kernel.reading import tally_of
 from upperhand.kernel.records import LINE_BYTES, WORD_BYTES
 
@@ -81,7 +83,7 @@ class CheckedMemory:
         self.words[to : to + length] = self.words[source : source + length]
 
     def operations(self):
-        """What stands in for each of `kernel.machine`."""
+        """What stands in for each of `kernel.compiler.machine`."""
         made = {
             f"{name.lower()}_at": self.record_type(layout)
             for name, layout in vars(records).items()

@@ -10,7 +10,7 @@ from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.view import state_of
 from upperhand.schemas.commands import Command
 from upperhand.schemas.errors import Refusal
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 
 ORDERS = ["initiative", "winner", "simultaneous", "opposed"]
 SKILLS = ["Sword", "Dodge", "Taunt", "Cooking"]

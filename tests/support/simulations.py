@@ -1,8 +1,8 @@
 """Set-ups and short cuts for the tests of simulations."""
 
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.rules.setup.resolve import resolve
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 
 BILLION = 10**9
 

@@ -11,15 +11,15 @@ from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.knobs import find_knob, spelt_out
 from upperhand.analysis.study.subjects import resolved_of
 from upperhand.analysis.study.weighing import plan_weighing
-from upperhand.formats.decoding import convert
-from upperhand.formats.subjects import read_subject
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.jobs.local import run_locally
-from upperhand.schemas.adventure_runs import AdventureRequest
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.balances import BalanceRequest
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.weighings import WeighingRequest
+from upperhand.schemas.jobs.adventure_runs import AdventureRequest
+from upperhand.schemas.jobs.balances import BalanceRequest
+from upperhand.schemas.jobs.weighings import WeighingRequest
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 BARROW = example("barrow")
 FIGHTER = {"attacks": [{"name": "Axe", "dice": "1d8"}]}

@@ -6,18 +6,18 @@ import msgspec
 import pytest
 
 from tests.support.characters import example_world
-from upperhand.formats.chronicle import chronicle
-from upperhand.formats.decoding import convert
 from upperhand.formats.example_worlds import EXAMPLE_NAMES, example_worlds
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.telling.chronicle import chronicle
 from upperhand.rules.campaign.decide import EVENTS_PER_CHARACTER, create, decide
 from upperhand.rules.campaign.evolve import replay
 from upperhand.rules.campaign.view import state_of
-from upperhand.schemas.character_commands import CharacterCommand, Rest, Visit
-from upperhand.schemas.character_events import CharacterEvent, WorldCopy
-from upperhand.schemas.characters import CharacterState
+from upperhand.schemas.campaign.character_commands import CharacterCommand, Rest, Visit
+from upperhand.schemas.campaign.character_events import CharacterEvent, WorldCopy
+from upperhand.schemas.campaign.characters import CharacterState
 from upperhand.schemas.errors import Invalid, Refusal
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 NET = {
     "groups": {"Net": {"attributes": ["NP", "NS", "NE", "ap"], "endurance": "NE"}},

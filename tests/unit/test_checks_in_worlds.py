@@ -4,10 +4,10 @@ import pytest
 
 from tests.support.rules import refused
 from upperhand.analysis.exact.exchange import exchange_odds
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.rules.campaign.checks import check
-from upperhand.schemas.checks import CheckRequest
-from upperhand.schemas.exact import ExchangeRequest
+from upperhand.schemas.campaign.checks import CheckRequest
+from upperhand.schemas.jobs.exact import ExchangeRequest
 
 COOK = {"attributes": {"MI": 14, "BS": 8}, "skills": {"Cooking": 5}}
 WITCH = {"powers": {"Fire": "Superior"}}

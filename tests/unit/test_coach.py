@@ -8,22 +8,22 @@ import pytest
 from tests.support.contests import example
 from tests.support.generate_fights import any_adventure, any_whole_fight
 from tests.support.rules import as_json, refused
+from upperhand.analysis.coaching.coached import pupils_of, with_tactics
 from upperhand.analysis.coaching.coaching import plan_coaching
 from upperhand.analysis.coaching.habits import Use, learning, tactics_of
 from upperhand.analysis.coaching.ideas import ideas_for
-from upperhand.analysis.coaching.pupils import pupils_of, with_tactics
 from upperhand.analysis.coaching.wording import sentence_of
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.study.subjects import resolved_of, subject_of
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.jobs.local import run_locally
 from upperhand.jobs.play import play
 from upperhand.rules.setup.mends import mended
-from upperhand.schemas.coachings import CoachingRequest
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.reviews import Edit
-from upperhand.schemas.setups import When
+from upperhand.schemas.jobs.coachings import CoachingRequest
+from upperhand.schemas.setup.reviews import Edit
+from upperhand.schemas.setup.setups import When
 
 BOUND = {"die": "1d20", "effort": "off"}
 AIMS = ("weakest", "strongest", "random")

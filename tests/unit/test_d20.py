@@ -9,10 +9,10 @@ from tests.support.rosters import as_csv, converted
 from upperhand.formats.rosters import contestants_of, party_file, read_roster, with_files_read
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
-from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid, Unreadable
-from upperhand.schemas.rosters import RosterFile
-from upperhand.schemas.terms import Terms
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.setup.rosters import RosterFile
+from upperhand.schemas.setup.terms import Terms
 
 pytestmark = pytest.mark.filterwarnings("ignore::upperhand.SetupWarning")
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.contests import EXAMPLES
-from upperhand.formats.decoding import convert, decode_json
-from upperhand.formats.files import read_setup
+from upperhand.formats.reading.decoding import convert, decode_json
+from upperhand.formats.reading.files import read_setup
 from upperhand.schemas.commands import Act, Command, Push, RollInitiative
 from upperhand.schemas.errors import Invalid, Refusal, TooLarge, Unreadable
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 
 SETUPS = ["duel", "skirmish", "bridge-ambush", "witch-hunt", "combat-cooking", "swordplay"]
 

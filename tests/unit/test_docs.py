@@ -54,7 +54,7 @@ def test_a_missing_file_or_heading_is_noticed(tmp_path):
 
 
 def test_the_glossary_names_only_what_the_code_has():
-    modules = pkgutil.iter_modules(schemas.__path__, "upperhand.schemas.")
+    modules = pkgutil.walk_packages(schemas.__path__, "upperhand.schemas.")
     structs = {name for module in modules for name in vars(importlib.import_module(module.name))}
     text = (ROOT / "docs/reference/glossary.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`([A-Z]\w+)`", text)) <= structs

@@ -8,10 +8,10 @@ import pytest
 from tests.support.exchanges import generated_exchange, icepool_die
 from upperhand.analysis.exact.exchange import exchange_odds
 from upperhand.analysis.exact.substitutions import describe, page_of_substitutes, sizes_in, substitutes
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.rules.luck.dice import SIZES, parse
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.exact import ExchangeRequest
+from upperhand.schemas.jobs.exact import ExchangeRequest
 
 
 def odds_of(**request):

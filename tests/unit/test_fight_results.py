@@ -17,17 +17,17 @@ from upperhand.analysis.study.knobs import can_be_played, find_knob, list_knobs,
 from upperhand.analysis.study.subjects import resolved_of
 from upperhand.analysis.study.weighing import plan_weighing
 from upperhand.cli.simulation_report import print_contest
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.formats.study_tables import balance_csv, simulation_csv
 from upperhand.jobs.local import run_locally
 from upperhand.rules.trial import trial_steps
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.balances import BalanceRequest
-from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.simulations import SimulationRequest
-from upperhand.schemas.weighings import WeighingRequest
+from upperhand.schemas.jobs.balances import BalanceRequest
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.jobs.simulations import SimulationRequest
+from upperhand.schemas.jobs.weighings import WeighingRequest
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 DRAGON, DUEL = example("dragon"), example("duel")
 AXE = [{"name": "Axe", "dice": "1d8"}]

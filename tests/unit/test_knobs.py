@@ -6,13 +6,13 @@ from tests.support.contests import EXAMPLES
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.grids import side_names
 from upperhand.analysis.study.knobs import find_knob, spelt_out, turn
-from upperhand.formats.decoding import convert
-from upperhand.formats.files import read_setup
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.reading.files import read_setup
 from upperhand.rules.setup.resolve import resolve
-from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.sheets import Sheet
 
 
 def example(name):

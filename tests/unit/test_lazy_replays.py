@@ -14,10 +14,10 @@ from upperhand.history import trial_log
 from upperhand.history.day_log import DayReplay
 from upperhand.rules.adventure import trial as adventure_trial
 from upperhand.rules.adventure.resolve import resolve_adventure
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.simulations import TrialPaging
-from upperhand.usecases.histories import trial_history, trial_state
-from upperhand.usecases.replays import replayed, trial_page
+from upperhand.schemas.jobs.simulations import TrialPaging
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.usecases.contests.histories import trial_history, trial_state
+from upperhand.usecases.contests.replays import replayed, trial_page
 
 
 def test_a_page_or_a_state_of_the_longest_trial_plays_only_up_to_its_place():

@@ -11,8 +11,8 @@ from upperhand.cli.main import main
 from upperhand.formats.example_worlds import example_worlds
 from upperhand.jobs.local import run_locally
 from upperhand.rules.campaign.cost import cost_of
-from upperhand.schemas.levers import LeverOptions
-from upperhand.schemas.worlds import World
+from upperhand.schemas.jobs.levers import LeverOptions
+from upperhand.schemas.setup.worlds import World
 
 
 @pytest.mark.parametrize("name", ["fair-play", "fair-play-cards"])

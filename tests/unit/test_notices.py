@@ -7,14 +7,14 @@ import pytest
 from tests.support.contests import example
 from tests.support.generate_fights import any_adventure, any_whole_fight
 from tests.support.rules import two_sides
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.rules.notices.review import review
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import MOST_NOTICES, sheet_notices, warnings_for
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Contestant, Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Contestant, Setup
 
 DAGGER, MAUL = {"name": "Dagger", "dice": "1d4"}, {"name": "Maul", "dice": "2d8"}
 ARMED, CARDS = {"attacks": [MAUL]}, {"ruleset": "cards"}

@@ -16,7 +16,7 @@ from upperhand.history.trial_log import TrialReplay
 from upperhand.jobs.local import run_locally
 from upperhand.jobs.play import play
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack_setup
+from upperhand.kernel.packing.contest import pack_setup
 from upperhand.rules.trial import trial_steps
 
 DUEL = resolved(example("duel"))

@@ -13,8 +13,8 @@ from upperhand.analysis.study import subjects
 from upperhand.analysis.study.balancing import plan_balance
 from upperhand.api.threads import THREADS, SharedThreads
 from upperhand.schemas.access import Caller
-from upperhand.schemas.balances import BalanceRequest
 from upperhand.schemas.errors import TooOften
+from upperhand.schemas.jobs.balances import BalanceRequest
 from upperhand.store.access import shares
 from upperhand.store.access.holders import holders_of
 from upperhand.store.access.pools import Pool

@@ -7,10 +7,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from upperhand.formats.escaping import escape_html, escape_markdown, plain
-from upperhand.formats.foundry import rolls_in
-from upperhand.formats.posts import posts_of
-from upperhand.schemas.events import Acted, Noted
+from upperhand.formats.telling.escaping import escape_html, escape_markdown, plain
+from upperhand.formats.telling.foundry import rolls_in
+from upperhand.formats.telling.posts import posts_of
+from upperhand.schemas.play.events import Acted, Noted
 
 TRICKS = [
     "@everyone", "<@123>", "<@&1>", "<#1>", "**", "_", "`", "```", "~~", "||", "\\", "# ", "-# ", "> ", "- ",

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.support.rules import refused
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.setting import checked_world, world_for
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 STUN = {"name": "Dazed", "stuns": True, "rounds": 0}
 

@@ -13,8 +13,8 @@ from upperhand.analysis.simulations.results import notable_trials, result_of
 from upperhand.analysis.simulations.verdicts import difficulty_of, verdict_of
 from upperhand.cli.simulation_report import HISTOGRAM_ROWS, histogram_rows
 from upperhand.cli.terminal import plain
-from upperhand.schemas.simulations import Notable
-from upperhand.schemas.tally import Ending, Tally
+from upperhand.schemas.jobs.simulations import Notable
+from upperhand.schemas.jobs.tally import Ending, Tally
 
 DUEL = resolved(example("duel"))
 

@@ -8,14 +8,14 @@ import pytest
 
 from tests.support.contests import EXAMPLES
 from tests.support.rosters import ROSTER, as_csv, as_xlsx
-from upperhand.formats.files import read_setup
+from upperhand.formats.reading.files import read_setup
 from upperhand.formats.rosters import contestants_of, read_roster
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
 from upperhand.schemas.errors import Invalid, Unreadable
-from upperhand.schemas.setups import Contestant, PlanLine, Tactics, When
-from upperhand.schemas.sheets import Aid, Attack, Condition, Sheet
-from upperhand.schemas.terms import Terms
+from upperhand.schemas.setup.setups import Contestant, PlanLine, Tactics, When
+from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Sheet
+from upperhand.schemas.setup.terms import Terms
 
 FILES = Path(__file__).parents[1] / "fixtures" / "rosters"
 

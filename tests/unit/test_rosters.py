@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from tests.support.contests import EXAMPLES
 from tests.support.rosters import ROSTER, ROWS, as_csv, as_xlsx, npcs
+from upperhand.formats.reading.tables import write_csv
 from upperhand.formats.rosters import read_roster
-from upperhand.formats.tables import write_csv
 from upperhand.schemas.errors import Invalid, Refusal, TooLarge, Unreadable
-from upperhand.schemas.sheets import Attack, Power, Sheet
-from upperhand.schemas.worlds import Group, World
+from upperhand.schemas.setup.sheets import Attack, Power, Sheet
+from upperhand.schemas.setup.worlds import Group, World
 
 HEADER, *BODY = ROWS
 LONG_HEADER = ["Name ", "Strength", "body skill", "Constitution (BE)", "ARMOUR", "Defence", "Attack"]

@@ -15,14 +15,14 @@ from upperhand.analysis.simulations.simulation import SimulationPlan, prepare
 from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.weighing import plan_weighing
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.history import exports
 from upperhand.rules.trial import trial_steps
 from upperhand.schemas import base
-from upperhand.schemas.balances import BalanceRequest
-from upperhand.schemas.batches import BatchRequest
-from upperhand.schemas.simulations import SimulationRequest
-from upperhand.schemas.weighings import WeighingRequest
+from upperhand.schemas.jobs.balances import BalanceRequest
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.jobs.simulations import SimulationRequest
+from upperhand.schemas.jobs.weighings import WeighingRequest
 
 FIRST_EXPORT = Path(__file__).parents[1] / "fixtures/releases/0.1.0/exports/ended.json"
 NEXT = base.RULES_VERSION + 1

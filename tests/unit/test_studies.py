@@ -13,13 +13,13 @@ from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.batches import Totals
 from upperhand.analysis.study.weighing import plan_weighing
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.formats.rosters import with_files_read
 from upperhand.jobs.local import run_locally
-from upperhand.schemas.balances import BalanceRequest
-from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.weighings import WeighingRequest
+from upperhand.schemas.jobs.balances import BalanceRequest
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.jobs.weighings import WeighingRequest
 
 SEEDS = range(200)
 COOKING = example("combat-cooking")

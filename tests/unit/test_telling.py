@@ -10,9 +10,9 @@ from tests.support.generate import resolved
 from tests.support.generate_fights import any_whole_fight, any_whole_game
 from tests.support.logs import log_of, verified
 from tests.support.rules import two_sides
-from upperhand.formats.recaps import recap_of
 from upperhand.formats.redaction import redact_event
-from upperhand.formats.sentences import as_logged
+from upperhand.formats.telling.recaps import recap_of
+from upperhand.formats.telling.sentences import as_logged
 from upperhand.history.deeds import Deeds
 from upperhand.history.exports import BadLog
 from upperhand.history.standing import Standing
@@ -22,9 +22,9 @@ from upperhand.rules.evolve import replay
 from upperhand.rules.luck.chance import Chance
 from upperhand.rules.play.traits import value_of
 from upperhand.rules.rulesets import rules_of
-from upperhand.schemas import events as e
 from upperhand.schemas.commands import End, Reopen
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.play import events as e
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Prose, Request
-from upperhand.schemas.setups import Conditions, Contestant, Control
-from upperhand.schemas.sheets import FewTraits
+from upperhand.schemas.setup.setups import Conditions, Contestant, Control
+from upperhand.schemas.setup.sheets import FewTraits
 
 
 class Total(Request):

@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Request
-from upperhand.schemas.campaign import TAG_CHARS, TAGS_PER_CONTEST, OriginKind
+from upperhand.schemas.campaign.recaps import TAG_CHARS, TAGS_PER_CONTEST, OriginKind
 from upperhand.schemas.catalogue import Entry, Listing, PageSize
-from upperhand.schemas.position import Outcome
+from upperhand.schemas.play.position import Outcome
 from upperhand.schemas.queries import COMMA_LIST
 
 LARGEST_SEQ = 2**53 - 1

@@ -10,9 +10,9 @@ from litestar.datastructures import State
 
 from upperhand.api.http.calls import Services, services_of
 from upperhand.api.http.discovery import all_routes, route_modules
+from upperhand.api.http.metering import CANCEL_AGAIN_SECONDS, Tabs
 from upperhand.api.http.problems import answer_error
 from upperhand.api.http.request_log import RequestLog
-from upperhand.api.http.tabs import CANCEL_AGAIN_SECONDS, Tabs
 from upperhand.api.settings import Settings
 from upperhand.api.threads import sharing_threads
 from upperhand.store.access.rate import RateLimit

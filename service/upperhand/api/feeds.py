@@ -19,13 +19,13 @@ from upperhand.api.http import sse
 from upperhand.api.http.calls import Call, Services, services_of
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Unauthorized
-from upperhand.schemas.events import Event
+from upperhand.schemas.play.events import Event
 from upperhand.store.access.revocations import Grant, grant_of, revoked_among
 from upperhand.store.core.connection import connect_async, is_away
 from upperhand.store.core.stream_watcher import StreamWatcher
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
-from upperhand.usecases.visibility import events_for, view_of
+from upperhand.usecases.access.visibility import events_for, view_of
 
 EVENTS_PER_BATCH = 200
 BYTES_PER_BATCH = 128 * 2**10

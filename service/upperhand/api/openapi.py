@@ -17,10 +17,9 @@ from upperhand.api.http import problems
 from upperhand.api.http.calls import IDEMPOTENCY_KEY_CHARS
 from upperhand.api.http.discovery import all_routes
 from upperhand.api.http.routing import JSON, Allow, Encoded, Route
-from upperhand.compat import old_names
 from upperhand.schemas.commands import Command, LoggedCommand
 from upperhand.schemas.errors import Problem
-from upperhand.schemas.events import Event
+from upperhand.schemas.play.events import Event
 
 Node = dict[str, Any]
 
@@ -66,7 +65,6 @@ def document() -> Node:
     unions = {name: schemas[kind] for name, kind in NAMED_UNIONS.items()}
     components = {_plain(name): _tidy(schema, unions) for name, schema in components.items()}
     components |= {name: _tidy(schema, {}) for name, schema in unions.items()}
-    components |= _former_names(components)
     schemas = {kind: _tidy(schema, unions) for kind, schema in schemas.items()}
     paths: Node = {}
     for route in routes:
@@ -99,21 +97,6 @@ def document() -> Node:
                 },
             },
         },
-    }
-
-
-def _former_names(components: Node) -> Node:
-    """A renamed schema under its old name too, since generated clients name their types after these."""
-    renamed = {
-        old: new.rpartition(":")[2]
-        for module, names in old_names.NAMES.items()
-        if module.startswith("schemas.")
-        for old, new in names.items()
-    }
-    return {
-        old: {"$ref": REFERENCE.format(name=new), "description": f"The former name of `{new}`."}
-        for old, new in renamed.items()
-        if new in components and old not in components
     }
 
 

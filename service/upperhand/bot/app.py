@@ -14,10 +14,10 @@ from upperhand.bot.controls import Address, fitted
 from upperhand.bot.fights import Fight, Fights
 from upperhand.bot.tables import Table
 from upperhand.client import AsyncClient, ClientError
-from upperhand.formats.escaping import escape_markdown
+from upperhand.formats.telling.escaping import escape_markdown
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Forbidden, Refusal, TooLarge, WrongMoment
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 
 REFUSAL_CHARS = 450
 

@@ -5,7 +5,7 @@ from typing import Any
 from upperhand.bot.controls import Address, Controls, Picks
 from upperhand.bot.fights import Fight
 from upperhand.bot.panel import names_in
-from upperhand.schemas.state import AidChoice, Awaiting, MoveChoice, State
+from upperhand.schemas.play.state import AidChoice, Awaiting, MoveChoice, State
 
 Command = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from upperhand.bot.controls import Address, Controls, fitted
 from upperhand.bot.fights import Fight
-from upperhand.formats.escaping import escape_markdown
-from upperhand.schemas.state import Awaiting, ContestantState, State
+from upperhand.formats.telling.escaping import escape_markdown
+from upperhand.schemas.play.state import Awaiting, ContestantState, State
 
 # The moves that can be made with one click, as they are usually made.
 QUICK = {"initiative": "Roll initiative", "react": "React", "damage": "Roll damage", "auto": "Go on"}

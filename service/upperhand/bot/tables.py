@@ -13,12 +13,12 @@ from upperhand.bot.fights import Fight
 from upperhand.bot.panel import panel
 from upperhand.client import AsyncClient, ClientError
 from upperhand.client.wire import POLL_SECONDS, path_of
-from upperhand.formats.escaping import escape_markdown
+from upperhand.formats.telling.escaping import escape_markdown
 from upperhand.schemas.access import IssuedToken
 from upperhand.schemas.base import Page
 from upperhand.schemas.errors import Forbidden, NotFound, Refusal
-from upperhand.schemas.feeds import Post
-from upperhand.schemas.state import State
+from upperhand.schemas.play.feeds import Post
+from upperhand.schemas.play.state import State
 
 EVENTS_PER_PAGE = 100
 PAUSE_SECONDS = 2

@@ -13,7 +13,7 @@ from upperhand.cli.simulation_report import (
     time_at_table,
 )
 from upperhand.cli.terminal import percent, plain, print_table, print_warnings
-from upperhand.schemas.adventure_runs import AdventureResult, AdventureRun, HeroResult
+from upperhand.schemas.jobs.adventure_runs import AdventureResult, AdventureRun, HeroResult
 
 
 def print_adventure(run: AdventureRun, scene: int | None = None, unfold: bool = False) -> None:

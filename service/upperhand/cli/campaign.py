@@ -8,7 +8,7 @@ from upperhand.cli.client import Server
 from upperhand.cli.terminal import plain, print_json
 from upperhand.rules import names
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import CharacterRecord, Recap, TagRecap
+from upperhand.schemas.campaign.recaps import CharacterRecord, Recap, TagRecap
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid
 from upperhand.store.core.names import is_id

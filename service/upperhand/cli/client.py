@@ -10,8 +10,8 @@ import click
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
 from upperhand.cli.terminal import plain
 from upperhand.schemas.errors import Refusal
-from upperhand.schemas.health import Health
-from upperhand.schemas.jobs import Status
+from upperhand.schemas.jobs.common import Status
+from upperhand.schemas.probes import Health
 
 if TYPE_CHECKING:
     import httpx

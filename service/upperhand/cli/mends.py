@@ -10,11 +10,11 @@ import yaml
 
 from upperhand.cli import studies
 from upperhand.cli.terminal import plain
-from upperhand.formats.files import is_setup_name
+from upperhand.formats.reading.files import is_setup_name
 from upperhand.rules.notices.review import review
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 
 def offer_mends(subject: Setup | Adventure, filename: str) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from upperhand.formats.example_worlds import EXAMPLE_NAMES, example_worlds
-from upperhand.formats.files import read_document
+from upperhand.formats.reading.files import read_document
 from upperhand.rules.campaign.setting import checked_world
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Unreadable
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.worlds import World
 
 
 def read_named(name: str, kind: Any, option: str, mend: str) -> Any:

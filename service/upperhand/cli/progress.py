@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from upperhand.cli.terminal import plain
-from upperhand.kernel.waiting import is_compiling
+from upperhand.kernel.compiler.waiting import is_compiling
 
 COMPILING = "Compiling the kernel (done once)"
 

@@ -8,7 +8,7 @@ import click
 
 from upperhand.formats.rosters import party_file, roster_file
 from upperhand.formats.rosters.headings import columns_in
-from upperhand.schemas.rosters import Conversion, RosterFile
+from upperhand.schemas.setup.rosters import Conversion, RosterFile
 
 
 class Reading(NamedTuple):

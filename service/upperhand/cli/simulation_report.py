@@ -6,7 +6,7 @@ from math import ceil
 import click
 
 from upperhand.cli.terminal import percent, plain, print_table, print_warnings
-from upperhand.schemas.simulations import (
+from upperhand.schemas.jobs.simulations import (
     ContestantResult,
     Left,
     Notable,

@@ -12,10 +12,10 @@ from upperhand.analysis.study.studies import StudyPlan
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.terminal import print_json, print_warnings
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.inprocess import running
 from upperhand.schemas import limits
-from upperhand.schemas.studies import KNOB_VALUES, StudySummary
+from upperhand.schemas.jobs.studies import KNOB_VALUES, StudySummary
 
 
 class WarnedStudy(Protocol):

@@ -4,10 +4,10 @@ import click
 
 from upperhand.analysis.study.measures import amount, measured, measured_interval
 from upperhand.cli.terminal import percent, plain, print_table
-from upperhand.schemas.balances import Balance, BalanceResult, Measure
-from upperhand.schemas.batches import BatchReport, BatchResult
-from upperhand.schemas.studies import StudySummary
-from upperhand.schemas.weighings import Weighing, WeighingResult, Weight
+from upperhand.schemas.jobs.balances import Balance, BalanceResult, Measure
+from upperhand.schemas.jobs.batches import BatchReport, BatchResult
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.schemas.jobs.weighings import Weighing, WeighingResult, Weight
 
 GRID_COLUMNS = 12
 # What a balance aims at, and the title of its column.

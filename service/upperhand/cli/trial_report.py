@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from upperhand.analysis.adventures.trials import check_scene
 from upperhand.cli.terminal import plain, print_json
-from upperhand.schemas.adventure_runs import AdventureTrial
-from upperhand.schemas.simulations import TrialLog
+from upperhand.schemas.jobs.adventure_runs import AdventureTrial
+from upperhand.schemas.jobs.simulations import TrialLog
 
 # Takes `after`, and whether the final state is wanted.
 PageAfter = Callable[[int, bool], TrialLog]

@@ -11,19 +11,19 @@ from upperhand.client.errors import Unreachable, is_passing
 from upperhand.client.progress import KnownContest, KnownJob, View
 from upperhand.client.wire import Answer, Fields, Source
 from upperhand.schemas.access import IssuedToken, TokenRole
-from upperhand.schemas.adventure_runs import AdventureRun
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.balances import Balance
 from upperhand.schemas.base import Page
-from upperhand.schemas.batches import Batch, BatchRequest
-from upperhand.schemas.coachings import Coaching
 from upperhand.schemas.errors import Refusal
-from upperhand.schemas.events import Event
-from upperhand.schemas.odds import Odds
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.simulations import Simulation
-from upperhand.schemas.state import State, Step
-from upperhand.schemas.weighings import Weighing
+from upperhand.schemas.jobs.adventure_runs import AdventureRun
+from upperhand.schemas.jobs.balances import Balance
+from upperhand.schemas.jobs.batches import Batch, BatchRequest
+from upperhand.schemas.jobs.coachings import Coaching
+from upperhand.schemas.jobs.odds import Odds
+from upperhand.schemas.jobs.simulations import Simulation
+from upperhand.schemas.jobs.weighings import Weighing
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.state import State, Step
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 
 class AsyncClient:

@@ -7,8 +7,8 @@ from typing import Generic, Protocol, TypeVar
 
 from upperhand.client.errors import JobFailed
 from upperhand.client.wire import path_of
-from upperhand.schemas.jobs import OVER, Status
-from upperhand.schemas.state import State, Step
+from upperhand.schemas.jobs.common import OVER, Status
+from upperhand.schemas.play.state import State, Step
 
 OUTAGE_PAUSE_SECONDS = 1.0
 

@@ -11,9 +11,9 @@ import httpx
 import msgspec
 
 from upperhand.client.errors import ServerError, Unreachable, error_of, is_passing
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid, Problem
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 TIMEOUT_SECONDS = 120.0
 RETRIES = 5
@@ -58,7 +58,7 @@ def document(source: Source, kind: type[msgspec.Struct]) -> Fields:
     """A path is read as a YAML or JSON file of this `kind`. The server judges the rest."""
     if isinstance(source, Mapping | msgspec.Struct):
         return source
-    from upperhand.formats.files import read_document  # Here, because YAML is slow to import.
+    from upperhand.formats.reading.files import read_document  # Here, because YAML is slow to import.
 
     return read_document(Path(source).read_bytes(), str(source), kind)
 

@@ -10,11 +10,11 @@ from typing import Any, TypeVar, assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
-from upperhand.schemas import events as ev
-from upperhand.schemas.events import Event
-from upperhand.schemas.position import Impact
-from upperhand.schemas.setups import ResolvedContestant
-from upperhand.schemas.state import Awaiting, State
+from upperhand.schemas.play import events as ev
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.position import Impact
+from upperhand.schemas.play.state import Awaiting, State
+from upperhand.schemas.setup.setups import ResolvedContestant
 
 Kept = TypeVar("Kept", bound=Struct)
 Value = TypeVar("Value")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from upperhand.formats.tables import write_csv
-from upperhand.schemas.adventure_runs import AdventureResult
-from upperhand.schemas.balances import BalanceResult, Measure
-from upperhand.schemas.batches import Batch, Matchup
-from upperhand.schemas.simulations import Left, SimulationResult
-from upperhand.schemas.weighings import WeighingResult
+from upperhand.formats.reading.tables import write_csv
+from upperhand.schemas.jobs.adventure_runs import AdventureResult
+from upperhand.schemas.jobs.balances import BalanceResult, Measure
+from upperhand.schemas.jobs.batches import Batch, Matchup
+from upperhand.schemas.jobs.simulations import Left, SimulationResult
+from upperhand.schemas.jobs.weighings import WeighingResult
 
 CSV_MEDIA = "text/csv"
 RATE_DIGITS = 6

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from upperhand.formats.decoding import decode_json
+from upperhand.formats.reading.decoding import decode_json
 from upperhand.history.exports import BadLog, LogFile, chained_events, difference, read_event
 from upperhand.rules.decide import Decision, decide, fork, opening, start
 from upperhand.rules.evolve import evolve, replay
@@ -17,9 +17,9 @@ from upperhand.rules.luck.logged_chance import LoggedChance
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas import commands, limits
 from upperhand.schemas.errors import Refusal, TooLarge
-from upperhand.schemas.events import Adjusted, ContestEnded, ContestStarted, Event, Forked, Reopened
-from upperhand.schemas.position import Contest
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.play.events import Adjusted, ContestEnded, ContestStarted, Event, Forked, Reopened
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.setups import Setup
 
 # No step comes near this, so one that reaches it has a bad event before then.
 LONGEST_STEP_EVENTS = 5 * limits.EVENTS_PER_STEP

@@ -8,7 +8,7 @@ import msgspec
 import rfc8785
 from msgspec.structs import replace
 
-from upperhand.schemas.events import ContestStarted, Event
+from upperhand.schemas.play.events import ContestStarted, Event
 
 _SORTED = msgspec.json.Encoder(order="sorted")
 _BEYOND_THE_BMP = re.compile(b"[\xf0-\xf4]")

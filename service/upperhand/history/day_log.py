@@ -4,8 +4,8 @@ import threading
 
 from upperhand.rules.adventure.party import Carried
 from upperhand.rules.adventure.trial import PlayedScene, nobody_stands, play_scene, scene_setup, setting_out
-from upperhand.schemas.adventures import Ending, ResolvedAdventure
-from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.setup.adventures import Ending, ResolvedAdventure
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 class DayReplay:

@@ -6,9 +6,9 @@ from statistics import fmean, pvariance
 
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.names import loose
-from upperhand.schemas import events as e
-from upperhand.schemas.position import HeldCondition
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import HeldCondition
+from upperhand.schemas.setup.worlds import World
 
 # Luck is counted in millionths of a pip, and its variance in millionths of a pip squared.
 PIP = 10**6

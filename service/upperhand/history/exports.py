@@ -10,12 +10,12 @@ import msgspec
 import rfc8785
 from msgspec import Meta, Raw, Struct
 
-from upperhand.formats.coercion import quoted
+from upperhand.formats.reading.coercion import quoted
 from upperhand.history.chain import hash_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSIONS, Request
 from upperhand.schemas.errors import Invalid, Unreadable
-from upperhand.schemas.events import ContestStarted, Event
+from upperhand.schemas.play.events import ContestStarted, Event
 
 EVENT_BYTES = 16 * 2**20
 TIME_CHARS = 40

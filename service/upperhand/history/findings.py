@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.telling.sentences import names_in, narrate
 from upperhand.history.audit import Audited
-from upperhand.schemas import events as e
-from upperhand.schemas.history import Inheritance, Verification
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.history import Inheritance, Verification
 
 _INTERVENTIONS = {e.Undone, e.Reopened, e.Adjusted, e.Ruled, e.Joined}
 

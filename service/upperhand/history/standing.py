@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from upperhand.schemas.events import Event, Reopened, Undone
+from upperhand.schemas.play.events import Event, Reopened, Undone
 
 _TAKINGS_BACK = (b'{"type":"undo"', b'{"type":"reopened"')
 _TAKING_BACK: msgspec.json.Decoder[Undone | Reopened] = msgspec.json.Decoder(Undone | Reopened)

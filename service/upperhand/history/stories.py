@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Iterable
 
-from upperhand.formats.recaps import Story
 from upperhand.formats.redaction import redact_event
+from upperhand.formats.telling.recaps import Story
 from upperhand.history.turning import Turning
-from upperhand.schemas.campaign import RECAP_NOTES
-from upperhand.schemas.events import Event, Noted
-from upperhand.schemas.position import Contest
+from upperhand.schemas.campaign.recaps import RECAP_NOTES
+from upperhand.schemas.play.events import Event, Noted
+from upperhand.schemas.play.position import Contest
 
 
 class Storyteller:

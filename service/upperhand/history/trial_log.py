@@ -10,15 +10,15 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from upperhand.formats.sentences import as_logged
+from upperhand.formats.telling.sentences import as_logged
 from upperhand.history.chain import seal
 from upperhand.rules.evolve import evolve
 from upperhand.rules.trial import trial_steps
 from upperhand.rules.view import state_of
-from upperhand.schemas.events import Event
-from upperhand.schemas.position import Contest, Position
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.simulations import TrialLog
+from upperhand.schemas.jobs.simulations import TrialLog
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.position import Contest, Position
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 PAGE_BYTES = 4 * 2**20
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.play.traits import starting_traits
-from upperhand.schemas import events as e
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest
 
 # A winner who trailed by this share of the vital, or this much advantage, came from behind.
 BEHIND_SHARE = 0.15

@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from upperhand.formats.decoding import convert
-from upperhand.formats.sentences import as_logged
-from upperhand.formats.transcripts import Transcript
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.telling.sentences import as_logged
+from upperhand.formats.telling.transcripts import Transcript
 from upperhand.history import exports
 from upperhand.history.audit import audit
 from upperhand.history.chain import seal
@@ -24,13 +24,13 @@ from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.rules.view import state_of
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.commands import Command, End, Reopen, Undo
 from upperhand.schemas.errors import Invalid, TooLarge, WrongMoment
-from upperhand.schemas.events import Event
-from upperhand.schemas.history import TranscriptFormat, Verification
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.state import State, Step
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.history import TranscriptFormat, Verification
+from upperhand.schemas.play.state import State, Step
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 from upperhand.store.core.names import now
 
 LOG_BYTES = 2**30

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from upperhand.history.audit import Audited
 from upperhand.history.findings import findings
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.history import Verification
+from upperhand.schemas.play.history import Verification
 
 
 def vouched_findings(

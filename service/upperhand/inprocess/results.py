@@ -4,12 +4,12 @@ from typing import Literal
 
 from upperhand.inprocess.drawing import Row, flat, page, table
 from upperhand.rules import names
-from upperhand.schemas.adventure_runs import AdventureResult
-from upperhand.schemas.balances import BalanceResult
-from upperhand.schemas.batches import Axis, BatchKind, BatchResult, Matchup
-from upperhand.schemas.coachings import CoachingResult, Rate
-from upperhand.schemas.simulations import SimulationResult
-from upperhand.schemas.weighings import WeighingResult
+from upperhand.schemas.jobs.adventure_runs import AdventureResult
+from upperhand.schemas.jobs.balances import BalanceResult
+from upperhand.schemas.jobs.batches import Axis, BatchKind, BatchResult, Matchup
+from upperhand.schemas.jobs.coachings import CoachingResult, Rate
+from upperhand.schemas.jobs.simulations import SimulationResult
+from upperhand.schemas.jobs.weighings import WeighingResult
 
 
 def _chosen(of: str, **tables: list[Row]) -> list[Row]:

@@ -9,8 +9,8 @@ from upperhand.formats.rosters.writing import roster_csv, roster_rows
 from upperhand.inprocess.drawing import Row, page, table
 from upperhand.inprocess.sources import Fields, FilePath, Frame, checked, plain, table_bytes, warn
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.rosters import Conversion, Roster, RosterFile, RosterQuery
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.rosters import Conversion, Roster, RosterFile, RosterQuery
+from upperhand.schemas.setup.worlds import World
 
 
 class ReadRoster(Roster, kw_only=True):

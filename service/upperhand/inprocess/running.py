@@ -13,12 +13,12 @@ from upperhand.analysis.study.batches import BatchPlan, Totals
 from upperhand.analysis.study.studies import StudyPlan, summary_of
 from upperhand.formats.rosters import with_files_read
 from upperhand.jobs.local import run_locally
-from upperhand.schemas.adventure_runs import AdventureRequest, AdventureRun
-from upperhand.schemas.batches import Batch, BatchReport, BatchRequest
 from upperhand.schemas.catalogue import Entry
-from upperhand.schemas.jobs import Progress
-from upperhand.schemas.simulations import Simulation, SimulationRequest
-from upperhand.schemas.studies import StudySummary
+from upperhand.schemas.jobs.adventure_runs import AdventureRequest, AdventureRun
+from upperhand.schemas.jobs.batches import Batch, BatchReport, BatchRequest
+from upperhand.schemas.jobs.common import Progress
+from upperhand.schemas.jobs.simulations import Simulation, SimulationRequest
+from upperhand.schemas.jobs.studies import StudySummary
 from upperhand.store.core.names import now
 
 View = TypeVar("View", bound=StudySummary)

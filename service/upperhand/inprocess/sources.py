@@ -8,13 +8,13 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import msgspec
 
-from upperhand.formats.decoding import convert
-from upperhand.formats.subjects import read_either
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.reading.subjects import read_either
 from upperhand.inprocess.errors import SetupWarning
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 T = TypeVar("T")
 AnySetup = TypeVar("AnySetup", bound=Setup)

@@ -29,16 +29,16 @@ from upperhand.inprocess.sources import (
     warn,
 )
 from upperhand.rules.setup.terms import with_defaults
-from upperhand.schemas.adventure_runs import AdventureRequest
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.balances import Balance, BalanceRequest, Measure
-from upperhand.schemas.batches import BatchRequest, BatchSetup
-from upperhand.schemas.coachings import Coaching, CoachingRequest
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.rosters import Conversion, Roster
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.simulations import SimulationRequest
-from upperhand.schemas.weighings import Weighing, WeighingRequest
+from upperhand.schemas.jobs.adventure_runs import AdventureRequest
+from upperhand.schemas.jobs.balances import Balance, BalanceRequest, Measure
+from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
+from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest
+from upperhand.schemas.jobs.simulations import SimulationRequest
+from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.rosters import Conversion, Roster
+from upperhand.schemas.setup.setups import Setup
 
 Lineup = FilePath | bytes | Frame | Roster | Sequence[Fields]
 

@@ -12,9 +12,9 @@ from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas import commands as c
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
-from upperhand.schemas.position import Contest, Phase
-from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.play.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
+from upperhand.schemas.play.position import Contest, Phase
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 Decision = tuple[list[Event], Contest]
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from upperhand.rules.folding import game_master, rounds, turns
 from upperhand.rules.folding.changes import tired
 from upperhand.rules.folding.turns import open_exchange
-from upperhand.schemas import events as e
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest
 
 __all__ = ["FOLDS", "evolve", "open_exchange", "replay", "tired"]
 

@@ -6,8 +6,8 @@ holds one whenever the rules give anything else than is implied here. Nothing he
 
 from collections.abc import Mapping
 
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 def traits(world: World, sheet: Sheet) -> dict[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from upperhand.rules import names
-from upperhand.schemas.setups import ResolvedContestant
+from upperhand.schemas.setup.setups import ResolvedContestant
 
 
 def numbered(given: Sequence[str]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from upperhand.rules.decide import Decision, decide, start
 from upperhand.rules.luck.chance import TrialChance
 from upperhand.schemas.commands import Auto
-from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 def trial_steps(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> Iterator[Decision]:

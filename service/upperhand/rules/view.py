@@ -8,8 +8,8 @@ from upperhand.rules.play import conditions, powers, seats, usable
 from upperhand.rules.play.awaiting import awaiting
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of, track_size
-from upperhand.schemas.position import Contest
-from upperhand.schemas.state import ContestantState, SideState, State
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.state import ContestantState, SideState, State
 
 
 def state_of(contest: Contest, id: str) -> State:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.clients.web.building import arrive_at_duel, card, run, saved, start_from, store_character, unfold
 from tests.clients.web.visitor import arrive, button, choose, drop_file, field, press
 from tests.support.contests import example
-from upperhand.schemas.prices import Caps, Prices
+from upperhand.schemas.setup.prices import Caps, Prices
 
 PATH_OR_ROUTE = re.compile(r"/v1|\[\d+\]|`|\w_\w|\w\.[a-z]|knob")
 

@@ -6,7 +6,7 @@ from tests.clients.tools import NODE_MODULES, ROOT, npm_tool
 from upperhand.api import openapi
 
 HERE = Path(__file__).parent
-PAGE = ROOT / "service" / "upperhand" / "api" / "page"
+PAGE = ROOT / "service" / "upperhand" / "page"
 
 
 def test_the_scripts_agree_with_the_openapi_document():

@@ -20,10 +20,10 @@ from upperhand.rules.adventure.trial import first_contest, played_scenes
 from upperhand.rules.play.traits import is_down
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.rules.trial import trial_steps
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Refusal
-from upperhand.schemas.jobs import Wanted
-from upperhand.schemas.tally import Ending, HeroTally
+from upperhand.schemas.jobs.common import Wanted
+from upperhand.schemas.jobs.tally import Ending, HeroTally
+from upperhand.schemas.setup.adventures import Adventure
 
 ROOT = Path(__file__).parents[3]
 

@@ -10,11 +10,11 @@ from tests.support.agreement import SEED, assert_agreement, forced, played_on, s
 from tests.support.generate import any_game, any_setup, awaited_command, resolved, states_after
 from tests.support.rules import Game, two_sides
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack, pack_setup
+from upperhand.kernel.packing.contest import pack, pack_setup
 from upperhand.rules.trial import trial_steps
 from upperhand.rules.view import state_of
-from upperhand.schemas import events as e
 from upperhand.schemas.commands import Act, Command, Push, React
+from upperhand.schemas.play import events as e
 
 
 def rules_reached(setup, events):

@@ -10,7 +10,7 @@ from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.generate_fights import any_whole_fight, on_plain_terms
 from tests.support.rules import two_sides
 from upperhand.kernel import engine, records
-from upperhand.kernel.packing import pack, pack_setup
+from upperhand.kernel.packing.contest import pack, pack_setup
 
 SHEET = {"attacks": [{"damage": 3}], "count": 2}
 

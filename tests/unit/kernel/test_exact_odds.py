@@ -12,7 +12,7 @@ from icepool import d
 
 from tests.support.generate import ORDERS, resolved
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack_setup
+from upperhand.kernel.packing.contest import pack_setup
 
 ROOT = Path(__file__).parents[3]
 EXPECTED = json.loads((ROOT / "tests/fixtures/expected.json").read_text())

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import inspect
 
 from tests.support.generate_fights import any_adventure, any_whole_fight
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 # These name, price or limit what may be written, or are gone once a set-up is resolved.
 NO_PART_IN_PLAY = {

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.generate import any_setup, resolved
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack_setup
+from upperhand.kernel.packing.contest import pack_setup
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 
 GOLDEN = Path(__file__).parents[2] / "fixtures/golden.jsonl"

@@ -15,10 +15,10 @@ from tests.support.generate import resolved, states_after
 from tests.support.generate_fights import any_whole_fight, any_whole_game, whole_command
 from upperhand.analysis.counting.tallies import merge, wins_by_side
 from upperhand.kernel import engine
-from upperhand.kernel.packing import pack, pack_setup
+from upperhand.kernel.packing.contest import pack, pack_setup
 from upperhand.rules.view import state_of
-from upperhand.schemas import events as e
 from upperhand.schemas.commands import Act, Command, Push, React
+from upperhand.schemas.play import events as e
 
 ROOT = Path(__file__).parents[3]
 ODDS = json.loads((ROOT / "tests/fixtures/whole_fights.json").read_text())

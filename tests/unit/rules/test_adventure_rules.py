@@ -6,7 +6,7 @@ import pytest
 from tests.support.rules import refused
 from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.rules.adventure.trial import played_scenes
-from upperhand.schemas.adventures import Adventure
+from upperhand.schemas.setup.adventures import Adventure
 
 # With flat dice, the hero always hits, and falls to nothing but conditions.
 HERO = {

@@ -18,13 +18,13 @@ from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.generate_fights import any_whole_fight, any_whole_game
 from tests.support.logs import log_of, verified
 from tests.support.rules import two_sides
-from upperhand.formats.sentences import names_in, narrate
+from upperhand.formats.telling.sentences import names_in, narrate
 from upperhand.history.chain import hash_of, seal
 from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.evolve import FOLDS
 from upperhand.rules.luck.chance import Chance
 from upperhand.schemas.commands import Act, Adjust, React, Reopen, RollDamage
-from upperhand.schemas.events import Adjusted, ContestStarted, Event
+from upperhand.schemas.play.events import Adjusted, ContestStarted, Event
 
 
 def games(count):

@@ -11,7 +11,7 @@ from tests.support.rules import as_json, refused, two_sides
 from upperhand.rules.luck import dice
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import round_limit_warnings, warnings_for
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.setups import Setup
 
 ANN = "sides[0].contestants[0]"
 CARDS = {"ruleset": "cards"}

@@ -9,8 +9,8 @@ from upperhand.rules.luck.chance import Chance, commitment_to
 from upperhand.rules.play.game_master import ruling_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.errors import WrongMoment
-from upperhand.schemas.events import Ruled
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.play.events import Ruled
+from upperhand.schemas.setup.setups import Setup
 
 KNIGHT = {
     "skills": {"Sword": 1, "Shield": 5},

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from upperhand.kernel import engine
-from upperhand.kernel.builds import BUILDS, Build
+from upperhand.kernel.compiler.builds import BUILDS, Build
 
 # One at a time, as numba would have it anyway.
 _loader = ThreadPoolExecutor(1, "loader")

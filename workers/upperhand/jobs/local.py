@@ -11,7 +11,7 @@ from upperhand.analysis.planning.ledger import Chunk, Ledger, close, settle
 from upperhand.analysis.planning.plans import Count, JobPlan, Result, Stage
 from upperhand.analysis.planning.shares import OPENING_SECONDS
 from upperhand.jobs.warmup import warm_up
-from upperhand.schemas.jobs import Progress
+from upperhand.schemas.jobs.common import Progress
 
 SLICE_SECONDS = 0.1
 

@@ -14,11 +14,11 @@ from upperhand.jobs.loading import are_loaded
 from upperhand.kernel import adventures, engine
 from upperhand.kernel.adventures import AdventureOutcomes, PackedAdventure
 from upperhand.kernel.engine import TrialOutcomes
-from upperhand.kernel.packing import Packed, pack, pack_setup
+from upperhand.kernel.packing.contest import Packed, pack, pack_setup
 from upperhand.rules.play.usable import most_targets
-from upperhand.schemas.adventures import ResolvedAdventure
-from upperhand.schemas.jobs import Found, Match, Paired
-from upperhand.schemas.position import Contest
+from upperhand.schemas.jobs.common import Found, Match, Paired
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.adventures import ResolvedAdventure
 
 # Compiled code cannot be interrupted, so a cell's first call is sized as if every trial ran to the round
 # limit. Later calls go by the speed that was measured.

@@ -5,7 +5,7 @@ import os
 from functools import cache
 from importlib import import_module
 
-from upperhand.kernel.collecting import OBJECTS_BETWEEN_COLLECTIONS, seldom_collecting
+from upperhand.kernel.compiler.collecting import OBJECTS_BETWEEN_COLLECTIONS, seldom_collecting
 
 __all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "warm_up", "warm_up_worker"]
 

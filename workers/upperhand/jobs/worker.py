@@ -25,7 +25,7 @@ from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
 from upperhand.jobs.warmup import warm_up_worker
 from upperhand.schemas.errors import Refusal
 from upperhand.store.core.connection import SyncRedis, connect, redis_url
-from upperhand.store.core.health import require_version
+from upperhand.store.core.fitness import require_version
 from upperhand.store.work.queues import ALL_BULK, ALL_QUEUES, CHUNK_FUNCTION
 from upperhand.store.work.workers import BEAT_SECONDS, beat, leave, living_workers
 from upperhand.telemetry.logs import configure_logging

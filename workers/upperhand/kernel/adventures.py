@@ -13,21 +13,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import engine, records
-from upperhand.kernel.cells import traits_at_risk
-from upperhand.kernel.draws import STRIDE, signed
-from upperhand.kernel.memory import Words
-from upperhand.kernel.packing import Packed, pack_setup
+from upperhand.kernel.compiled.draws import STRIDE, signed
+from upperhand.kernel.packing.cells import traits_at_risk
+from upperhand.kernel.packing.contest import Packed, pack_setup
+from upperhand.kernel.packing.memory import Words
 from upperhand.kernel.reading import having, histogram, tally_of
 from upperhand.rules.adventure import party
 from upperhand.rules.adventure.trial import first_contest, scene_setup
 from upperhand.rules.luck.chance import PLACES_PER_SCENE
 from upperhand.rules.play.traits import unhurt_value, value_of, vitals
 from upperhand.rules.setup.qualities import powers_of
-from upperhand.schemas import adventures, limits
-from upperhand.schemas.adventures import ResolvedAdventure, SceneRest
-from upperhand.schemas.setups import ResolvedContestant
-from upperhand.schemas.tally import AdventureTally, Ending, HeroTally, SceneTally, Tally
-from upperhand.schemas.worlds import World
+from upperhand.schemas import limits
+from upperhand.schemas.jobs.tally import AdventureTally, Ending, HeroTally, SceneTally, Tally
+from upperhand.schemas.setup import adventures
+from upperhand.schemas.setup.adventures import ResolvedAdventure, SceneRest
+from upperhand.schemas.setup.setups import ResolvedContestant
+from upperhand.schemas.setup.worlds import World
 
 Flags = NDArray[np.bool_]
 # What comes next is a scene's index, or one of these.

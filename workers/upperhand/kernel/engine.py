@@ -13,18 +13,18 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
-from upperhand.kernel.builds import Build, build_for
-from upperhand.kernel.collecting import seldom_collecting
-from upperhand.kernel.compiling import cache_dir, compiled
-from upperhand.kernel.draws import signed
-from upperhand.kernel.loop import play_trials
-from upperhand.kernel.memory import Fields, Words
-from upperhand.kernel.packing import Packed
+from upperhand.kernel.compiled.draws import signed
+from upperhand.kernel.compiled.loop import play_trials
+from upperhand.kernel.compiler.builds import Build, build_for
+from upperhand.kernel.compiler.collecting import seldom_collecting
+from upperhand.kernel.compiler.compiling import cache_dir, compiled
+from upperhand.kernel.compiler.waiting import awaiting
+from upperhand.kernel.packing.contest import Packed
+from upperhand.kernel.packing.memory import Fields, Words
 from upperhand.kernel.reading import OUT, having, read, tally_of
-from upperhand.kernel.waiting import awaiting
 from upperhand.rules.luck.chance import seed_key
 from upperhand.schemas.errors import Unavailable
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.tally import Tally
 
 PLAINEST = build_for(frozenset())
 # Compiling changes a setting of numba's for a while.

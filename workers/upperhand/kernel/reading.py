@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
-from upperhand.kernel.memory import Place, Words
-from upperhand.kernel.packing import Packed
+from upperhand.kernel.packing.contest import Packed
+from upperhand.kernel.packing.memory import Place, Words
 from upperhand.kernel.records import ABSENT, DOWN, FLED, REVIVED, STANDING, YIELDING
-from upperhand.schemas.tally import ContestantTally, Details, Ending, MoveTally, Tally
+from upperhand.schemas.jobs.tally import ContestantTally, Details, Ending, MoveTally, Tally
 
 OUT = [YIELDING, FLED, DOWN]
 _FIRST_COUNT = (records.MOVE.names or ()).index(records.MOVE_COUNTS[0])

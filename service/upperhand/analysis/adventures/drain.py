@@ -7,9 +7,9 @@ from upperhand.rules.adventure import party
 from upperhand.rules.adventure.trial import first_contest
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.rules.setup.qualities import powers_of
-from upperhand.schemas.adventures import ResolvedAdventure
-from upperhand.schemas.setups import ResolvedContestant
-from upperhand.schemas.tally import ContestantTally, SceneTally
+from upperhand.schemas.jobs.tally import ContestantTally, SceneTally
+from upperhand.schemas.setup.adventures import ResolvedAdventure
+from upperhand.schemas.setup.setups import ResolvedContestant
 
 
 class Drain(NamedTuple):

@@ -11,10 +11,10 @@ from upperhand.analysis.simulations.results import notable_trials, result_of, ro
 from upperhand.rules.adventure.trial import first_contest
 from upperhand.rules.labels import labels
 from upperhand.rules.play.traits import unhurt_value
-from upperhand.schemas.adventure_runs import AdventureResult, HeroResult, SceneHero, SceneResult
-from upperhand.schemas.adventures import Ending, ResolvedAdventure
-from upperhand.schemas.simulations import MINUTES_PER_EXCHANGE
-from upperhand.schemas.tally import AdventureTally, HeroTally, SceneTally
+from upperhand.schemas.jobs.adventure_runs import AdventureResult, HeroResult, SceneHero, SceneResult
+from upperhand.schemas.jobs.simulations import MINUTES_PER_EXCHANGE
+from upperhand.schemas.jobs.tally import AdventureTally, HeroTally, SceneTally
+from upperhand.schemas.setup.adventures import Ending, ResolvedAdventure
 
 
 def adventure_result(

@@ -10,12 +10,12 @@ from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoin
 from upperhand.analysis.simulations.simulation import imprecision, summary_of, trials_for
 from upperhand.analysis.study.subjects import check_subject_work, checked, warnings_of
 from upperhand.rules.adventure.resolve import resolve_adventure
-from upperhand.schemas.adventure_runs import AdventureRequest, AdventureResult, AdventureRun
-from upperhand.schemas.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.catalogue import Entry
-from upperhand.schemas.jobs import Progress
-from upperhand.schemas.simulations import MINUTES_PER_EXCHANGE, SimulationRecord
-from upperhand.schemas.tally import AdventureTally
+from upperhand.schemas.jobs.adventure_runs import AdventureRequest, AdventureResult, AdventureRun
+from upperhand.schemas.jobs.common import Progress
+from upperhand.schemas.jobs.simulations import MINUTES_PER_EXCHANGE, SimulationRecord
+from upperhand.schemas.jobs.tally import AdventureTally
+from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
 
 
 class AdventurePlan(JobPlan[AdventureTally, AdventureResult], kw_only=True):

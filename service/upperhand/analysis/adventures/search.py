@@ -8,10 +8,10 @@ from upperhand.analysis.study.subjects import contests_in
 from upperhand.rules import names
 from upperhand.rules.adventure.resolve import ENDINGS, resolve_adventure
 from upperhand.rules.adventure.trial import first_contest
-from upperhand.schemas.adventure_runs import AdventureMatch, AdventureTrialQuery
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Page
-from upperhand.schemas.jobs import Found, Wanted
+from upperhand.schemas.jobs.adventure_runs import AdventureMatch, AdventureTrialQuery
+from upperhand.schemas.jobs.common import Found, Wanted
+from upperhand.schemas.setup.adventures import Adventure
 
 
 class AdventureSearchPlan(JobPlan[Found, Page[AdventureMatch]], kw_only=True):

@@ -9,9 +9,9 @@ from upperhand.rules.adventure.party import Carried
 from upperhand.rules.adventure.trial import PlayedScene, first_contest, played_scenes
 from upperhand.rules.labels import labels
 from upperhand.rules.play.traits import is_down, unhurt_value
-from upperhand.schemas.adventure_runs import AdventureTrial, TrialHero, TrialScene
-from upperhand.schemas.adventures import ResolvedAdventure
 from upperhand.schemas.errors import NotFound
+from upperhand.schemas.jobs.adventure_runs import AdventureTrial, TrialHero, TrialScene
+from upperhand.schemas.setup.adventures import ResolvedAdventure
 
 
 def adventure_trial(adventure: ResolvedAdventure, seed: int, trial: int) -> AdventureTrial:

@@ -8,9 +8,9 @@ from upperhand.analysis.simulations.aims import left_for_last
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN, share, side_verdict
 from upperhand.rules.adventure.trial import first_contest
 from upperhand.rules.setup.warnings import round_limit_warnings
-from upperhand.schemas.adventures import ResolvedAdventure
-from upperhand.schemas.simulations import Verdict
-from upperhand.schemas.tally import AdventureTally
+from upperhand.schemas.jobs.simulations import Verdict
+from upperhand.schemas.jobs.tally import AdventureTally
+from upperhand.schemas.setup.adventures import ResolvedAdventure
 
 # A scene that takes less of the party than this is not said to drain it.
 LEAST_DRAIN = 0.01

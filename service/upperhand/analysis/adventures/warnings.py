@@ -1,7 +1,7 @@
 """Adventures that are legal, but probably not what was meant."""
 
 from upperhand.rules.adventure.warnings import adventure_warnings
-from upperhand.schemas.adventures import Adventure, ResolvedAdventure
+from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
 
 
 def warnings_for_adventure(adventure: Adventure, resolved: ResolvedAdventure) -> list[str]:

@@ -8,8 +8,8 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from upperhand.analysis.coaching import search
+from upperhand.analysis.coaching.coached import Pupil, pupils_of
 from upperhand.analysis.coaching.habits import Lessons, forgetting, tactics_of
-from upperhand.analysis.coaching.pupils import Pupil, pupils_of
 from upperhand.analysis.coaching.search import Search, by_sentence
 from upperhand.analysis.coaching.track import Purpose, Staged, Track, play
 from upperhand.analysis.coaching.wording import change_text, loopholes
@@ -32,8 +32,7 @@ from upperhand.analysis.study.subjects import (
 from upperhand.rules import names
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.warnings import round_limit_warnings
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.coachings import (
+from upperhand.schemas.jobs.coachings import (
     Coaching,
     CoachingRequest,
     CoachingResult,
@@ -42,9 +41,10 @@ from upperhand.schemas.coachings import (
     Rate,
     TacticChange,
 )
-from upperhand.schemas.reviews import Edit
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.studies import StudySummary
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.reviews import Edit
+from upperhand.schemas.setup.setups import Setup
 
 SHARPEN_STAGES = search.STAGES
 CONFIRMATIONS = 3

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from upperhand.analysis.coaching.pupils import Pupil
+from upperhand.analysis.coaching.coached import Pupil
 from upperhand.rules.notices.moves import tidied
-from upperhand.schemas.setups import Aim, PlanLine, Tactics, When
+from upperhand.schemas.setup.setups import Aim, PlanLine, Tactics, When
 
 # Where a line goes: where it was, before every move, before the attacks, or just before the fallback.
 Place = Literal["same", "top", "first", "last"]

@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from upperhand.analysis.coaching.coached import Pupil
 from upperhand.analysis.coaching.habits import (
     NEVER,
     Bundle,
@@ -21,11 +22,10 @@ from upperhand.analysis.coaching.habits import (
     lines_of,
     tactics_of,
 )
-from upperhand.analysis.coaching.pupils import Pupil
 from upperhand.analysis.coaching.settings import settings_for
 from upperhand.schemas import limits
-from upperhand.schemas.setups import Aim, PlanLine, When
-from upperhand.schemas.sheets import Aid, Attack
+from upperhand.schemas.setup.setups import Aim, PlanLine, When
+from upperhand.schemas.setup.sheets import Aid, Attack
 
 # So many pupils are looked at one by one in a pass, and so many foes or friends by name.
 PUPILS_AT_ONCE = 8

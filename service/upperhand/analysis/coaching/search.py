@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from upperhand.analysis.coaching.coached import Pupil
 from upperhand.analysis.coaching.habits import Bundle, Lessons, forgetting, learning
 from upperhand.analysis.coaching.ideas import fits, ideas_for
-from upperhand.analysis.coaching.pupils import Pupil
 from upperhand.analysis.coaching.track import Purpose, Staged, Track
 from upperhand.analysis.coaching.wording import sentence_of
 from upperhand.analysis.counting.spacing import spaced

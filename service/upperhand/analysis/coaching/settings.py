@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from typing import Any, get_args
 
+from upperhand.analysis.coaching.coached import Pupil
 from upperhand.analysis.coaching.habits import Habit, Setting
-from upperhand.analysis.coaching.pupils import Pupil
 from upperhand.rules.luck import dice
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas import limits
-from upperhand.schemas.setups import Aim
+from upperhand.schemas.setup.setups import Aim
 
 # The first look is coarse. Later ones try a point more or less.
 EFFORTS = {"before": (1, 2, 4, 7), "after": (2, 4, 8, 19)}

@@ -4,14 +4,14 @@ from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from upperhand.analysis.coaching.coached import with_tactics
 from upperhand.analysis.coaching.habits import Lessons, tactics_of
-from upperhand.analysis.coaching.pupils import with_tactics
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.study.subjects import Resolved, SubjectTally, contests_in
 from upperhand.rules.play.traits import starting_traits
-from upperhand.schemas.coachings import Goal
-from upperhand.schemas.tally import AdventureTally
+from upperhand.schemas.jobs.coachings import Goal
+from upperhand.schemas.jobs.tally import AdventureTally
 
 Outcome = TypeVar("Outcome")
 Staged = Generator[Stage[Any], list[Any], Outcome]

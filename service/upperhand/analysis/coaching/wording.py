@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from upperhand.analysis.coaching.coached import Pupil
 from upperhand.analysis.coaching.habits import NEVER, Focus, Habit, Setting, Use, lines_of
-from upperhand.analysis.coaching.pupils import Pupil
 from upperhand.rules import names
-from upperhand.schemas.coachings import Goal
-from upperhand.schemas.setups import When
-from upperhand.schemas.sheets import Aid
+from upperhand.schemas.jobs.coachings import Goal
+from upperhand.schemas.setup.setups import When
+from upperhand.schemas.setup.sheets import Aid
 
 _PLACES = {
     "same": "",

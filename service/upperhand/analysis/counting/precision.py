@@ -7,7 +7,7 @@ from typing import TypeVar
 from upperhand.analysis.counting.intervals import Z_95, wilson
 from upperhand.analysis.counting.tallies import as_tally, merge, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Stage
-from upperhand.schemas.tally import AdventureTally, Tally
+from upperhand.schemas.jobs.tally import AdventureTally, Tally
 
 # A first look this late keeps a lucky start from ending the run, which would spoil the coverage.
 FIRST_LOOK_TRIALS = 1_000

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from upperhand.analysis.planning.plans import Count
-from upperhand.schemas.jobs import Found, Paired
-from upperhand.schemas.tally import AdventureTally, Details, Ending, Tally
+from upperhand.schemas.jobs.common import Found, Paired
+from upperhand.schemas.jobs.tally import AdventureTally, Details, Ending, Tally
 
 DRAW = -1
 

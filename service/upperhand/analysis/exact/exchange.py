@@ -21,15 +21,15 @@ from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.qualities import refuse_powers_as_qualities
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
-from upperhand.schemas.exact import (
+from upperhand.schemas.jobs.exact import (
     EffortStep,
     ExactChances,
     ExchangeContestant,
     ExchangeOdds,
     ExchangeRequest,
 )
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 class _Scores(NamedTuple):

@@ -14,7 +14,7 @@ from upperhand.rules.luck.dice import SIZES, Dice
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.exact import Substitution
+from upperhand.schemas.jobs.exact import Substitution
 
 TOTALS_PER_PAGE = 50_000
 

@@ -13,8 +13,8 @@ from upperhand.rules.setup.attributes import all_attributes
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Aid, Attack, Condition, Power, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Power, Sheet
+from upperhand.schemas.setup.worlds import World
 
 Step = Callable[[Sheet], Sheet]
 

@@ -15,11 +15,11 @@ from upperhand.rules import names
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.levers import FAIR_AT_MOST, LeverOptions, LeverRow, LeverStudy
-from upperhand.schemas.setups import Contestant, Setup, Side
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.tally import Tally
-from upperhand.schemas.worlds import World
+from upperhand.schemas.jobs.levers import FAIR_AT_MOST, LeverOptions, LeverRow, LeverStudy
+from upperhand.schemas.jobs.tally import Tally
+from upperhand.schemas.setup.setups import Contestant, Setup, Side
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 SIZES = (1, TOGETHER)
 

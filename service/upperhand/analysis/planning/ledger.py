@@ -10,7 +10,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from upperhand.schemas.base import Record
-from upperhand.schemas.jobs import Progress, Status
+from upperhand.schemas.jobs.common import Progress, Status
 
 MAX_ATTEMPTS = 5
 

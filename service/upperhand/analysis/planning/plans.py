@@ -7,14 +7,14 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from upperhand.schemas.adventures import ResolvedAdventure
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Act, Push, React
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.jobs import Found, Paired, Wanted
-from upperhand.schemas.position import Contest
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.tally import AdventureTally, Tally
+from upperhand.schemas.jobs.common import Found, Paired, Wanted
+from upperhand.schemas.jobs.tally import AdventureTally, Tally
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.adventures import ResolvedAdventure
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 # Trials x contestants x max_rounds: the exchanges that a job would play if no trial ended early.
 MAX_WORK = 10**13

@@ -17,11 +17,11 @@ from upperhand.rules.play import seats
 from upperhand.rules.play.awaiting import awaiting
 from upperhand.schemas.commands import Act, Pass, Push
 from upperhand.schemas.errors import WrongMoment
-from upperhand.schemas.events import Passed
-from upperhand.schemas.odds import Advice, Choice, Choosing
-from upperhand.schemas.position import Contest
-from upperhand.schemas.state import Awaiting
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.odds import Advice, Choice, Choosing
+from upperhand.schemas.jobs.tally import Tally
+from upperhand.schemas.play.events import Passed
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.state import Awaiting
 
 PLAIN_MOVES = 300
 # About as many variations as a roll can have, for sharing out the work before they are known.

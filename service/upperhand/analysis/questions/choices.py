@@ -10,9 +10,9 @@ from upperhand.analysis.exact.substitutions import substitutes
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effort, moves
 from upperhand.schemas.commands import Act, Pass, Push, React
-from upperhand.schemas.odds import Choosing
-from upperhand.schemas.position import Contest
-from upperhand.schemas.state import Awaiting, MoveChoice
+from upperhand.schemas.jobs.odds import Choosing
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.state import Awaiting, MoveChoice
 
 Move = Act | React | Push | Pass
 # A field of the command, and the values to try in it.

@@ -9,9 +9,9 @@ from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.planning.plans import JobPlan, Stage, StartingPoint
 from upperhand.analysis.questions.odds import Allowance, affordable, count, odds_of, outcome_as_odds
 from upperhand.rules.play import seats
-from upperhand.schemas.odds import Curve, Odds, OddsPoint, TurningPoint
-from upperhand.schemas.position import Contest
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.odds import Curve, Odds, OddsPoint, TurningPoint
+from upperhand.schemas.jobs.tally import Tally
+from upperhand.schemas.play.position import Contest
 
 # Every point's state travels to the workers, so a crowded contest gets fewer points.
 STATES_BYTES = 8 * 2**20

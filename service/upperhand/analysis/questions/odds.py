@@ -7,9 +7,9 @@ from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import wins_by_side
 from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoint
 from upperhand.schemas import limits
-from upperhand.schemas.odds import Odds, SideOdds
-from upperhand.schemas.position import Contest
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.odds import Odds, SideOdds
+from upperhand.schemas.jobs.tally import Tally
+from upperhand.schemas.play.position import Contest
 
 # Past the last trial of any simulation, so that no seed gives a simulated trial its own dice back.
 FIRST_TRIAL = limits.TRIALS

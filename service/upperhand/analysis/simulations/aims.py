@@ -2,7 +2,7 @@
 
 from upperhand.rules import names
 from upperhand.rules.rulesets import rules_of
-from upperhand.schemas.setups import ResolvedContestant, ResolvedSetup
+from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
 
 
 def left_for_last(setup: ResolvedSetup, side: int) -> str | None:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from upperhand.analysis.counting.tallies import added, histogram_total, percentile
 from upperhand.rules.labels import labels
 from upperhand.rules.play.traits import unhurt_value
-from upperhand.schemas.setups import ResolvedContestant, ResolvedSetup
-from upperhand.schemas.simulations import ContestantResult, Left, MoveResult
-from upperhand.schemas.tally import MoveTally, Tally
+from upperhand.schemas.jobs.simulations import ContestantResult, Left, MoveResult
+from upperhand.schemas.jobs.tally import MoveTally, Tally
+from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
 
 Seated = Sequence[tuple[str, ResolvedContestant]]
 

@@ -7,8 +7,7 @@ from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import mean_rounds, rounds_histogram, rounds_percentile, wins_by_side
 from upperhand.analysis.simulations.contestants import contestant_results, group_results
 from upperhand.analysis.simulations.verdicts import verdict_of
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.simulations import (
+from upperhand.schemas.jobs.simulations import (
     MINUTES_PER_EXCHANGE,
     Notable,
     Rounds,
@@ -16,7 +15,8 @@ from upperhand.schemas.simulations import (
     SimulationResult,
     TableTime,
 )
-from upperhand.schemas.tally import Ending, Tally
+from upperhand.schemas.jobs.tally import Ending, Tally
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 def result_of(

@@ -8,9 +8,9 @@ from upperhand.rules import names
 from upperhand.rules.labels import labels
 from upperhand.schemas.base import Page
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.jobs import Found, Match, Wanted
-from upperhand.schemas.setups import ResolvedContestant, ResolvedSetup
-from upperhand.schemas.simulations import TrialMatch, TrialQuery
+from upperhand.schemas.jobs.common import Found, Match, Wanted
+from upperhand.schemas.jobs.simulations import TrialMatch, TrialQuery
+from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
 
 # A page looks through about this many exchanges at most, and then says where to go on.
 EXCHANGES_PER_PAGE = 10**8

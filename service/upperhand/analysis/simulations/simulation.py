@@ -11,12 +11,11 @@ from upperhand.analysis.study.studies import inside_contest
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
-from upperhand.schemas.adventure_runs import AdventureResult
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import NotFound
-from upperhand.schemas.jobs import Progress
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.simulations import (
+from upperhand.schemas.jobs.adventure_runs import AdventureResult
+from upperhand.schemas.jobs.common import Progress
+from upperhand.schemas.jobs.simulations import (
     DEFAULT_TRIALS,
     MINUTES_PER_EXCHANGE,
     SideResult,
@@ -26,7 +25,8 @@ from upperhand.schemas.simulations import (
     SimulationResult,
     SimulationSummary,
 )
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.tally import Tally
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 class SimulationPlan(JobPlan[Tally, SimulationResult], kw_only=True):

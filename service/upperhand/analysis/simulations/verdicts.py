@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from upperhand.analysis.counting.tallies import rounds_percentile, wins_by_side
 from upperhand.analysis.simulations.aims import left_for_last
 from upperhand.rules.setup.warnings import round_limit_warnings
-from upperhand.schemas.setups import ResolvedSetup, ResolvedSide
-from upperhand.schemas.simulations import Danger, Difficulty, Verdict
-from upperhand.schemas.tally import Details, Tally
+from upperhand.schemas.jobs.simulations import Danger, Difficulty, Verdict
+from upperhand.schemas.jobs.tally import Details, Tally
+from upperhand.schemas.setup.setups import ResolvedSetup, ResolvedSide
 
 AS_WRITTEN = "with the tactics as written"
 

@@ -34,8 +34,8 @@ from upperhand.analysis.study.subjects import (
     tally_type,
     warnings_of,
 )
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.balances import (
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.jobs.balances import (
     Balance,
     BalanceRequest,
     BalanceResult,
@@ -45,9 +45,9 @@ from upperhand.schemas.balances import (
     SharpPlay,
     Written,
 )
-from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.studies import StudySummary
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Setup
 
 FIRST_LOOK_TRIALS = 2_000
 NEIGHBOURS_EACH_WAY = 2

@@ -18,8 +18,8 @@ from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.batches import (
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.jobs.batches import (
     BATCH_MATCHUPS,
     BATCH_SHEETS,
     BATCH_TRIALS,
@@ -27,10 +27,10 @@ from upperhand.schemas.batches import (
     BatchRequest,
     BatchSetup,
 )
-from upperhand.schemas.errors import Invalid
-from upperhand.schemas.rosters import Lineup, RosterFile
-from upperhand.schemas.setups import Contestant, ResolvedSetup, ResolvedSide, Setup, Side
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.rosters import Lineup, RosterFile
+from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, ResolvedSide, Setup, Side
+from upperhand.schemas.setup.worlds import World
 
 Contestants = tuple[Contestant, ...]
 

@@ -14,12 +14,12 @@ from upperhand.analysis.study.grids import Grid, common_part
 from upperhand.analysis.study.rankings import batch_result
 from upperhand.analysis.study.studies import StudyPlan, prefixes
 from upperhand.analysis.study.subjects import Resolved, SubjectTally, judge, sides_in, tally_type
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.batches import Batch, BatchResult, Matchup, MatchupDetail
 from upperhand.schemas.errors import NotFound
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.studies import StudySummary
-from upperhand.schemas.tally import AdventureTally, Tally
+from upperhand.schemas.jobs.batches import Batch, BatchResult, Matchup, MatchupDetail
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.schemas.jobs.tally import AdventureTally, Tally
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):

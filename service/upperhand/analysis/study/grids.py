@@ -13,11 +13,11 @@ from upperhand.analysis.study.studies import SEEDS
 from upperhand.analysis.study.subjects import Subject, subject_of
 from upperhand.rules import names
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Record
-from upperhand.schemas.batches import Axis, BatchKind
-from upperhand.schemas.setups import Contestant, Setup, Side
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.jobs.batches import Axis, BatchKind
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Contestant, Setup, Side
+from upperhand.schemas.setup.sheets import Sheet
 
 PARTY = "Party"
 

@@ -23,11 +23,11 @@ from upperhand.rules import names
 from upperhand.rules.luck import dice
 from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.sheets import resolve_sheet
-from upperhand.schemas.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup
-from upperhand.schemas.sheets import Aid, Attack, Move, Sheet
-from upperhand.schemas.studies import LISTED_KNOBS, KnobInfo, KnobList
+from upperhand.schemas.jobs.studies import LISTED_KNOBS, KnobInfo, KnobList
+from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
+from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Setup
+from upperhand.schemas.setup.sheets import Aid, Attack, Move, Sheet
 
 AnySubject = TypeVar("AnySubject", bound=Subject)
 

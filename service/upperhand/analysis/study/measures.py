@@ -5,8 +5,8 @@ from math import sqrt
 from upperhand.analysis.counting.intervals import Z_95, wilson
 from upperhand.analysis.counting.tallies import mean_rounds, wins_by_side
 from upperhand.analysis.study.studies import percent
-from upperhand.schemas.balances import CurvePoint, Measure
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.balances import CurvePoint, Measure
+from upperhand.schemas.jobs.tally import Tally
 
 NEEDS_DETAILS: frozenset[Measure] = frozenset({"any_down_rate", "any_fell_rate"})
 

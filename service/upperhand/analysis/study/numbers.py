@@ -13,11 +13,11 @@ from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import untrained_bonus
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import ResolvedScene
-from upperhand.schemas.setups import Contestant, ResolvedSetup
-from upperhand.schemas.sheets import Aid, Attack, Condition, PowerTerms
-from upperhand.schemas.terms import Terms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.adventures import ResolvedScene
+from upperhand.schemas.setup.setups import Contestant, ResolvedSetup
+from upperhand.schemas.setup.sheets import Aid, Attack, Condition, PowerTerms
+from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.worlds import World
 
 Path = tuple[str | int, ...]
 

@@ -7,7 +7,7 @@ from upperhand.analysis.study.knobs import check_value, playable_among
 from upperhand.analysis.study.measures import measured, measured_interval
 from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.subjects import Subject
-from upperhand.schemas.balances import CurvePoint
+from upperhand.schemas.jobs.balances import CurvePoint
 
 USUAL_VALUES = 64
 LEAST_WIDENING = 20

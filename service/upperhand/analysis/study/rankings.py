@@ -14,8 +14,8 @@ from upperhand.analysis.study.studies import percent
 from upperhand.analysis.study.subjects import SubjectTally, subject_of
 from upperhand.rules import names
 from upperhand.rules.setup.warnings import round_limit_warnings
-from upperhand.schemas.batches import BatchResult, Standing
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.batches import BatchResult, Standing
+from upperhand.schemas.jobs.tally import Tally
 
 # The chance that any gap at all among equal rows is called real.
 FALSE_ALARMS = 0.01

@@ -8,9 +8,9 @@ from upperhand.analysis.study.subjects import Resolved, Subject, check_subject_w
 from upperhand.rules import names
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.jobs import Progress
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.studies import StudyRecord, StudyRequest, StudySummary
+from upperhand.schemas.jobs.common import Progress
+from upperhand.schemas.jobs.studies import StudyRecord, StudyRequest, StudySummary
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 SEEDS = 2**32
 

@@ -11,11 +11,11 @@ from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
-from upperhand.schemas.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import ResolvedSetup, Setup
-from upperhand.schemas.simulations import Verdict
-from upperhand.schemas.tally import AdventureTally, Tally
+from upperhand.schemas.jobs.simulations import Verdict
+from upperhand.schemas.jobs.tally import AdventureTally, Tally
+from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
 Subject = Setup | Adventure
 Resolved = ResolvedSetup | ResolvedAdventure

@@ -41,12 +41,10 @@ from upperhand.analysis.study.subjects import (
 from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.jobs import Paired
-from upperhand.schemas.setups import ResolvedSetup, Setup
-from upperhand.schemas.studies import StudySummary
-from upperhand.schemas.weighings import (
+from upperhand.schemas.jobs.common import Paired
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.schemas.jobs.weighings import (
     WEIGHED_CHANGES,
     ChangeKind,
     Weighing,
@@ -54,6 +52,8 @@ from upperhand.schemas.weighings import (
     WeighingResult,
     Weight,
 )
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
 EFFORTS = (0, 1, 2, 3, 4, 5)
 

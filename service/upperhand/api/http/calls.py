@@ -13,7 +13,7 @@ from litestar.exceptions import InternalServerException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from upperhand.api.settings import Settings
-from upperhand.formats.decoding import convert, decode_json, parse_json
+from upperhand.formats.reading.decoding import convert, decode_json, parse_json
 from upperhand.schemas.access import Caller
 from upperhand.schemas.commands import Command
 from upperhand.schemas.errors import Invalid, TooLarge, Unreadable

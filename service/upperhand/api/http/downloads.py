@@ -9,14 +9,14 @@ from litestar.response import Stream
 
 from upperhand.api.http.routing import JSON
 from upperhand.formats.study_tables import CSV_MEDIA
-from upperhand.formats.transcripts import MEDIA_TYPES, Transcript
+from upperhand.formats.telling.transcripts import MEDIA_TYPES, Transcript
 from upperhand.history import exports
-from upperhand.schemas.campaign import CharacterRecord, Recap, RecapQuery, TagRecap
-from upperhand.schemas.history import ExportQuery, TranscriptQuery
-from upperhand.schemas.simulations import SimulationSummary
-from upperhand.schemas.studies import StudySummary
+from upperhand.schemas.campaign.recaps import CharacterRecord, Recap, RecapQuery, TagRecap
+from upperhand.schemas.jobs.simulations import SimulationSummary
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.schemas.play.history import ExportQuery, TranscriptQuery
 from upperhand.store.live.contests import decode_events
-from upperhand.usecases.histories import History, pages
+from upperhand.usecases.contests.histories import History, pages
 
 TRANSCRIPT_MEDIA = tuple(MEDIA_TYPES.values())
 

@@ -9,7 +9,7 @@ from litestar import Litestar
 from litestar.types import Receive
 
 from upperhand.api.http.calls import services_of
-from upperhand.api.http.tabs import until_disconnected
+from upperhand.api.http.metering import until_disconnected
 from upperhand.api.settings import OPEN_FEEDS, OPEN_FEEDS_SETTING
 from upperhand.schemas.access import Caller
 from upperhand.store.access.holders import Holders, holders_of

@@ -10,7 +10,7 @@ from litestar.exceptions import HTTPException
 
 from upperhand.schemas.errors import NotFound, Problem, Refusal, Unavailable
 from upperhand.store.core.connection import is_away
-from upperhand.store.core.health import lack_of_room
+from upperhand.store.core.fitness import lack_of_room
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2

@@ -23,9 +23,9 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from upperhand.api.access import auth
 from upperhand.api.access.auth import Allow
 from upperhand.api.http.calls import Call, HttpRequest, decode_body, header, once_for, read_bytes, services_of
+from upperhand.api.http.metering import WhileConnected
 from upperhand.api.http.queries import joined, only_value
-from upperhand.api.http.tabs import WhileConnected
-from upperhand.formats.decoding import convert
+from upperhand.formats.reading.decoding import convert
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.store.access import shares
@@ -33,8 +33,8 @@ from upperhand.store.access.holders import holders_of
 from upperhand.store.core.commit import AlreadyDone, recall
 from upperhand.store.core.connection import is_away
 from upperhand.usecases.answers import Encoded, Value, encoded
-from upperhand.usecases.forks import LONG_LOG_BYTES
-from upperhand.usecases.receipts import first_answer
+from upperhand.usecases.contests.forks import LONG_LOG_BYTES
+from upperhand.usecases.contests.receipts import first_answer
 
 __all__ = ["Allow", "Call", "Encoded", "Route", "Value", "encoded", "route"]
 

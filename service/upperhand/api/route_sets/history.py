@@ -15,13 +15,13 @@ from litestar.response import Stream
 from upperhand.api.http import downloads
 from upperhand.api.http.routing import Allow, Call, Encoded, Handler, Method, Route, route
 from upperhand.api.route_sets.naming import Wording, operation
-from upperhand.schemas.campaign import Recap, RecapQuery
+from upperhand.schemas.campaign.recaps import Recap, RecapQuery
 from upperhand.schemas.contests import ContestSummary, Moment
-from upperhand.schemas.history import Export, ExportQuery, ForkRequest, TranscriptQuery
-from upperhand.schemas.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery
-from upperhand.schemas.state import State, Step
-from upperhand.usecases import forks, histories, questions, recaps
-from upperhand.usecases.histories import History
+from upperhand.schemas.jobs.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery
+from upperhand.schemas.play.history import Export, ExportQuery, ForkRequest, TranscriptQuery
+from upperhand.schemas.play.state import State, Step
+from upperhand.usecases.contests import forks, histories, questions, recaps
+from upperhand.usecases.contests.histories import History
 
 Place = tuple[Any, ...]
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 
 from upperhand.api.http import sse
 from upperhand.api.http.routing import Call
-from upperhand.schemas.jobs import OVER
-from upperhand.schemas.simulations import SimulationSummary
+from upperhand.schemas.jobs.common import OVER
+from upperhand.schemas.jobs.simulations import SimulationSummary
 from upperhand.store.work import jobs
 from upperhand.store.work.job_records import Job
 

@@ -11,9 +11,9 @@ from upperhand.api.http.routing import Call, Handler, Method, Route, route
 from upperhand.api.route_sets.naming import Wording, operation
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import Waiting
-from upperhand.schemas.studies import StudySummary
-from upperhand.usecases.studies import Studies
+from upperhand.schemas.jobs.common import Waiting
+from upperhand.schemas.jobs.studies import StudySummary
+from upperhand.usecases.jobs.studies import Studies
 
 EXAMPLE_CONTEST = {
     "sides": [

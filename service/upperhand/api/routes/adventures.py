@@ -11,24 +11,25 @@ from upperhand.api.route_sets.history import history_routes, trial_wording
 from upperhand.api.route_sets.progress import progress_stream
 from upperhand.api.route_sets.studies import EXAMPLE_ADVENTURE
 from upperhand.formats.study_tables import CSV_MEDIA, adventure_csv
-from upperhand.schemas.adventure_runs import (
+from upperhand.schemas.base import Page
+from upperhand.schemas.campaign.recaps import SceneChoice
+from upperhand.schemas.catalogue import Listing
+from upperhand.schemas.jobs.adventure_runs import (
     AdventureMatch,
     AdventureRequest,
     AdventureRun,
     AdventureTrial,
     AdventureTrialQuery,
 )
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import SceneChoice
-from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import Waiting
-from upperhand.schemas.simulations import SimulationSummary, TrialLog, TrialPaging
-from upperhand.schemas.state import Step
+from upperhand.schemas.jobs.common import Waiting
+from upperhand.schemas.jobs.simulations import SimulationSummary, TrialLog, TrialPaging
+from upperhand.schemas.play.state import Step
+from upperhand.schemas.setup.adventures import Adventure
 from upperhand.store.work.adventures import ADVENTURES
-from upperhand.usecases import adventures, scenes
-from upperhand.usecases.replays import Index, trial_page
-from upperhand.usecases.studies import finished
+from upperhand.usecases.contests import scenes
+from upperhand.usecases.contests.replays import Index, trial_page
+from upperhand.usecases.jobs import adventures
+from upperhand.usecases.jobs.studies import finished
 
 ONE = "/v1/adventures/{adventure_id}"
 SCENE = f"{ONE}/trials/{{trial}}/scenes/{{index}}"

@@ -9,10 +9,10 @@ from upperhand.api.http.downloads import csv_download
 from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.route_sets.studies import EXAMPLE_CONTEST, study_routes
 from upperhand.formats.study_tables import CSV_MEDIA, balance_csv
-from upperhand.schemas.balances import Balance, BalanceRequest
-from upperhand.schemas.studies import KnobList, KnobsRequest
+from upperhand.schemas.jobs.balances import Balance, BalanceRequest
+from upperhand.schemas.jobs.studies import KnobList, KnobsRequest
 from upperhand.store.work.studies import BALANCES
-from upperhand.usecases.studies import Studies, finished, knobs
+from upperhand.usecases.jobs.studies import Studies, finished, knobs
 
 STUDIES = Studies(BALANCES, BalancePlan, Balance)
 EXAMPLE = {"contest": EXAMPLE_CONTEST, "knob": "Kobold.count", "target": 0.7, "seed": 7}

@@ -8,7 +8,7 @@ from upperhand.api.route_sets.studies import EXAMPLE_CONTEST, study_routes
 from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
-from upperhand.schemas.batches import (
+from upperhand.schemas.jobs.batches import (
     Batch,
     BatchQuery,
     BatchRequest,
@@ -16,10 +16,10 @@ from upperhand.schemas.batches import (
     MatchupDetail,
     MatchupQuery,
 )
-from upperhand.schemas.simulations import TrialLog, TrialPaging
-from upperhand.usecases import batches
-from upperhand.usecases.batches import STUDIES
-from upperhand.usecases.replays import Index, trial_page
+from upperhand.schemas.jobs.simulations import TrialLog, TrialPaging
+from upperhand.usecases.contests.replays import Index, trial_page
+from upperhand.usecases.jobs import batches
+from upperhand.usecases.jobs.batches import STUDIES
 
 # Room for a roster and a party of the largest size, in base64.
 BODY_BYTES = 3 * limits.BODY_BYTES

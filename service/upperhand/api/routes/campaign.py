@@ -5,7 +5,7 @@ from litestar import Response
 from upperhand.api.http import downloads
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import (
+from upperhand.schemas.campaign.recaps import (
     CharacterRecord,
     ContestChange,
     RecapQuery,
@@ -16,7 +16,8 @@ from upperhand.schemas.campaign import (
 )
 from upperhand.schemas.contests import ContestSummary
 from upperhand.store.live import listing
-from upperhand.usecases import careers, filing, recaps
+from upperhand.usecases.campaign import careers
+from upperhand.usecases.contests import filing, recaps
 
 CONTEST = "/v1/contests/{contest_id}"
 CHANGES = {"rename and retag": {"name": "The bridge", "tags": ["Barrow campaign", "session 3"]}}

@@ -2,22 +2,22 @@
 
 from upperhand.api.http.routing import Allow, Call, Encoded, route
 from upperhand.schemas.base import Page
-from upperhand.schemas.catalogue import Entry, Listing
-from upperhand.schemas.character_commands import CarryBack, CharacterCommand
-from upperhand.schemas.character_events import CharacterEvent
-from upperhand.schemas.characters import (
+from upperhand.schemas.campaign.character_commands import CarryBack, CharacterCommand
+from upperhand.schemas.campaign.character_events import CharacterEvent
+from upperhand.schemas.campaign.characters import (
     CarriedBack,
     CharacterHistoryQuery,
     CharacterMoment,
     CharacterState,
     CharacterStep,
 )
+from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.contests import ContestListing, ContestSummary
-from upperhand.schemas.costs import SheetInWorld
-from upperhand.schemas.history import Undoable
+from upperhand.schemas.play.history import Undoable
+from upperhand.schemas.setup.costs import SheetInWorld
 from upperhand.store.library.characters import CHARACTERS
 from upperhand.store.live import listing
-from upperhand.usecases import characters
+from upperhand.usecases.campaign import characters
 
 KNIGHT = {
     "name": "Knight",

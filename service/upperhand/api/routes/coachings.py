@@ -3,9 +3,9 @@
 from upperhand.analysis.coaching.coaching import CoachingPlan, plan_coaching
 from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.route_sets.studies import EXAMPLE_CONTEST, study_routes
-from upperhand.schemas.coachings import Coaching, CoachingRequest
+from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest
 from upperhand.store.work.studies import COACHINGS
-from upperhand.usecases.studies import Studies
+from upperhand.usecases.jobs.studies import Studies
 
 STUDIES = Studies(COACHINGS, CoachingPlan, Coaching)
 EXAMPLE = {"contest": EXAMPLE_CONTEST, "side": "Party", "seed": 7}

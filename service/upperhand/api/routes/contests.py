@@ -3,13 +3,13 @@
 from upperhand.api.http.routing import Allow, Call, Encoded, route
 from upperhand.api.reference import examples
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import NewContest, SceneRequest
+from upperhand.schemas.campaign.recaps import NewContest, SceneRequest
 from upperhand.schemas.commands import Command
 from upperhand.schemas.contests import ContestListing, ContestSummary, Moment
-from upperhand.schemas.history import Undoable
-from upperhand.schemas.state import State, Step
+from upperhand.schemas.play.history import Undoable
+from upperhand.schemas.play.state import State, Step
 from upperhand.store.live import listing
-from upperhand.usecases import filing, play, scenes
+from upperhand.usecases.contests import filing, play, scenes
 
 SCENE = {
     "adventure": {

@@ -6,16 +6,16 @@ from upperhand.api.feeds import feeds_of, running_feeds
 from upperhand.api.http import sse
 from upperhand.api.http.open_requests import open_requests_of
 from upperhand.api.http.routing import Allow, Call, route
-from upperhand.formats.posts import posts_of
+from upperhand.formats.telling.posts import posts_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
-from upperhand.schemas.events import Event
-from upperhand.schemas.feeds import EventPoll, FeedStart, Post, PostPoll
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.feeds import EventPoll, FeedStart, Post, PostPoll
 from upperhand.store.core import settings
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
-from upperhand.usecases.histories import take_memory
-from upperhand.usecases.visibility import events_for
+from upperhand.usecases.access.visibility import events_for
+from upperhand.usecases.contests.histories import take_memory
 
 
 @route("GET", "/v1/contests/{contest_id}/events", allow=Allow.SPECTATOR)

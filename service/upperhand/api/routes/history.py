@@ -5,9 +5,9 @@ from upperhand.api.http.routing import JSON, Allow, Call, Encoded, route
 from upperhand.api.route_sets.history import history_routes, trial_wording
 from upperhand.api.route_sets.naming import Wording
 from upperhand.schemas import limits
-from upperhand.schemas.state import Step
-from upperhand.usecases import forks
-from upperhand.usecases.histories import contest_history
+from upperhand.schemas.play.state import Step
+from upperhand.usecases.contests import forks
+from upperhand.usecases.contests.histories import contest_history
 
 CONTEST = "/v1/contests/{contest_id}"
 

@@ -6,7 +6,7 @@ from upperhand.schemas.access import Caller, IssuedToken, TokenRequest
 from upperhand.schemas.base import Page
 from upperhand.store.access import grants
 from upperhand.store.live.contests import CONTESTS
-from upperhand.usecases import tokens
+from upperhand.usecases.access import tokens
 
 
 @route("GET", "/v1/me", allow=Allow.ANY_KEY)

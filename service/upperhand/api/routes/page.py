@@ -1,4 +1,4 @@
-"""The web page: the files of `api/page`, under a policy that lets nothing else load or run."""
+"""The web page: the files of `page`, under a policy that lets nothing else load or run."""
 
 import hashlib
 from functools import cache
@@ -10,7 +10,7 @@ from litestar import Response
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.errors import NotFound
 
-FOLDER = Path(__file__).parents[1] / "page"
+FOLDER = Path(__file__).parents[2] / "page"
 MEDIA_TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",

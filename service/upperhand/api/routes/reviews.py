@@ -6,9 +6,9 @@ from upperhand.analysis.study.subjects import field_name, subject_of
 from upperhand.api.http.routing import Call, route
 from upperhand.rules.notices.review import review
 from upperhand.rules.rulesets.fields import within
-from upperhand.schemas.reviews import Review, ReviewRequest
-from upperhand.usecases.studies import written_out
-from upperhand.usecases.uncarried import uncarried_notices
+from upperhand.schemas.setup.reviews import Review, ReviewRequest
+from upperhand.usecases.campaign.pending_wounds import uncarried_notices
+from upperhand.usecases.jobs.studies import written_out
 
 WARDEN = {"name": "Warden", "skills": {"Sword": 6}, "attacks": [{"name": "Sword", "dice": "1d8"}]}
 EXAMPLE = {"contest": {"sides": [{"contestants": [WARDEN]}, {"contestants": [{"name": "Ferryman"}]}]}}

@@ -8,17 +8,17 @@ from typing import TypeVar
 from litestar import Response
 
 from upperhand.api.http.routing import Call, Encoded, encoded, route
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.formats.rosters import read_roster, refusal_of, warnings_on_storing
 from upperhand.formats.rosters.headings import columns_in
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
 from upperhand.formats.study_tables import CSV_MEDIA
-from upperhand.formats.subjects import read_subject
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.character_events import WorldCopy
+from upperhand.schemas.campaign.character_events import WorldCopy
 from upperhand.schemas.errors import Fault, Invalid
-from upperhand.schemas.rosters import Roster, RosterPreview, RosterQuery, RosterToWrite, StoredRoster
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.rosters import Roster, RosterPreview, RosterQuery, RosterToWrite, StoredRoster
+from upperhand.schemas.setup.setups import Setup
 from upperhand.store.library import characters, worlds
 from upperhand.usecases.context import author
 

@@ -12,11 +12,11 @@ from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.setting import world_for
 from upperhand.schemas.base import Page
-from upperhand.schemas.checks import CheckRequest, CheckResult
-from upperhand.schemas.costs import Cost, SheetInWorld
+from upperhand.schemas.campaign.checks import CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest, Substitution, SubstitutionQuery
-from upperhand.schemas.worlds import World
+from upperhand.schemas.jobs.exact import ExchangeOdds, ExchangeRequest, Substitution, SubstitutionQuery
+from upperhand.schemas.setup.costs import Cost, SheetInWorld
+from upperhand.schemas.setup.worlds import World
 from upperhand.store.library import worlds
 
 TAMER = {"name": "Tamer", "attributes": {"BS": 12}, "skills": {"Whip": 3}}

@@ -9,8 +9,8 @@ from upperhand.api.route_sets.progress import progress_stream
 from upperhand.formats.study_tables import CSV_MEDIA, simulation_csv
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Listing
-from upperhand.schemas.jobs import Waiting
-from upperhand.schemas.simulations import (
+from upperhand.schemas.jobs.common import Waiting
+from upperhand.schemas.jobs.simulations import (
     Simulation,
     SimulationRequest,
     SimulationSummary,
@@ -20,9 +20,9 @@ from upperhand.schemas.simulations import (
     TrialQuery,
 )
 from upperhand.store.work.simulations import SIMULATIONS
-from upperhand.usecases import simulations
-from upperhand.usecases.replays import Index, trial_page
-from upperhand.usecases.studies import finished
+from upperhand.usecases.contests.replays import Index, trial_page
+from upperhand.usecases.jobs import simulations
+from upperhand.usecases.jobs.studies import finished
 
 EXAMPLE = {
     "contest": {

@@ -1,7 +1,7 @@
 """A simulated trial's history. Nothing is stored unless it is forked."""
 
 from upperhand.api.route_sets.history import history_routes, trial_wording
-from upperhand.usecases.simulations import simulated_history
+from upperhand.usecases.jobs.simulations import simulated_history
 
 TRIAL = "/v1/simulations/{simulation_id}/trials/{trial}"
 WORDING = trial_wording(

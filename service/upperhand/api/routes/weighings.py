@@ -7,9 +7,9 @@ from upperhand.api.http.downloads import csv_download
 from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.route_sets.studies import EXAMPLE_CONTEST, study_routes
 from upperhand.formats.study_tables import CSV_MEDIA, weighing_csv
-from upperhand.schemas.weighings import Weighing, WeighingRequest
+from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
 from upperhand.store.work.studies import WEIGHINGS
-from upperhand.usecases.studies import Studies, finished
+from upperhand.usecases.jobs.studies import Studies, finished
 
 STUDIES = Studies(WEIGHINGS, WeighingPlan, Weighing)
 EXAMPLE = {"contest": EXAMPLE_CONTEST, "contestants": ["Knight"], "seed": 7}

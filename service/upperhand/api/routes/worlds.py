@@ -8,8 +8,8 @@ from upperhand.rules.campaign.setting import checked_world
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.stored_worlds import StoredWorld, WorldEdit
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.stored_worlds import StoredWorld, WorldEdit
+from upperhand.schemas.setup.worlds import World
 from upperhand.store.core.catalogue import new_entry
 from upperhand.store.library import worlds
 from upperhand.store.library.worlds import WORLDS

@@ -12,10 +12,10 @@ from upperhand.analysis.study.subjects import as_fields, subject_of
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_balance
-from upperhand.formats.coercion import number_in
+from upperhand.formats.reading.coercion import number_in
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.formats.study_tables import balance_csv
-from upperhand.formats.subjects import read_subject
-from upperhand.schemas.balances import Balance, BalanceRequest, Measure
+from upperhand.schemas.jobs.balances import Balance, BalanceRequest, Measure
 
 MEASURES: dict[str, Measure] = {
     "win": "win_rate",

@@ -12,15 +12,15 @@ from upperhand.cli.progress import progress_bar
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.study_reports import print_batch
 from upperhand.cli.terminal import print_json
-from upperhand.formats.files import is_setup_name, read_document
+from upperhand.formats.reading.files import is_setup_name, read_document
+from upperhand.formats.reading.subjects import read_either
 from upperhand.formats.rosters import is_party_setup
 from upperhand.formats.study_tables import batch_csv
-from upperhand.formats.subjects import read_either
 from upperhand.inprocess import running
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
 from upperhand.schemas.base import Page
-from upperhand.schemas.batches import Batch, BatchReport, BatchRequest, BatchSetup, Matchup
+from upperhand.schemas.jobs.batches import Batch, BatchReport, BatchRequest, BatchSetup, Matchup
+from upperhand.schemas.setup.adventures import Adventure
 
 
 @click.command("batch")

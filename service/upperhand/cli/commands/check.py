@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from upperhand.analysis.exact.exchange import exchange_odds
 from upperhand.cli.named_files import read_named, read_world
 from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
-from upperhand.formats.chronicle import check_clause
-from upperhand.formats.coercion import number_in
-from upperhand.formats.decoding import convert
 from upperhand.formats.example_worlds import EXAMPLE_NAMES
+from upperhand.formats.reading.coercion import number_in
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.telling.chronicle import check_clause
 from upperhand.rules import names
 from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.setting import world_for
@@ -20,11 +20,11 @@ from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import find_attribute
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.checks import CheckRequest, CheckResult
+from upperhand.schemas.campaign.checks import CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.exact import ExchangeOdds, ExchangeRequest
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.jobs.exact import ExchangeOdds, ExchangeRequest
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 SHEET_HELP = "A sheet's file, or traits such as 'BS=12, Whip=+3'."
 

@@ -13,9 +13,9 @@ from upperhand.cli import studies
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.mends import check_document_name, offer_mends, write_document
 from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
-from upperhand.formats.subjects import read_subject
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.rules.setup.mends import mended
-from upperhand.schemas.coachings import Coaching, CoachingRequest, CoachingResult, Rate, TacticChange
+from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest, CoachingResult, Rate, TacticChange
 
 
 @click.command("coach")

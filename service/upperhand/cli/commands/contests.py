@@ -13,11 +13,11 @@ from upperhand.cli.terminal import plain, print_json, print_table
 from upperhand.rules import names
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import ContestChange
+from upperhand.schemas.campaign.recaps import ContestChange
 from upperhand.schemas.commands import Note
 from upperhand.schemas.contests import ContestSummary
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.state import Step
+from upperhand.schemas.play.state import Step
 
 
 @click.group("contests")

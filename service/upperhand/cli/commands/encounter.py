@@ -14,8 +14,8 @@ from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.rules import names
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.terms import with_defaults
-from upperhand.schemas.rosters import Roster
-from upperhand.schemas.setups import Contestant, Setup, Side
+from upperhand.schemas.setup.rosters import Roster
+from upperhand.schemas.setup.setups import Contestant, Setup, Side
 
 
 @click.command("encounter")

@@ -7,7 +7,7 @@ from upperhand.cli.named_files import read_world
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.studies import request_of
 from upperhand.cli.terminal import percent, plain, print_json, print_table
-from upperhand.schemas.levers import LeverOptions, LeverRow
+from upperhand.schemas.jobs.levers import LeverOptions, LeverRow
 
 
 @click.command("levers")

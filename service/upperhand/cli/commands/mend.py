@@ -8,11 +8,11 @@ import click
 from upperhand.cli import studies
 from upperhand.cli.mends import check_document_name, write_document
 from upperhand.cli.terminal import plain, print_json
-from upperhand.formats.subjects import read_subject
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.rules.notices.review import review
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.warnings import MOST_NOTICES
-from upperhand.schemas.reviews import Review
+from upperhand.schemas.setup.reviews import Review
 
 
 @click.command("mend")

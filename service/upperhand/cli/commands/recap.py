@@ -8,10 +8,10 @@ import msgspec
 from upperhand.cli.campaign import json_option, markdown_option, print_telling, segment
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.histories import USUAL_URL, audited_file, path_on_server, trial_options
-from upperhand.formats.recaps import recap_of
+from upperhand.formats.telling.recaps import recap_of
 from upperhand.history.standing import Standing
 from upperhand.history.stories import Storyteller
-from upperhand.schemas.campaign import Recap, TagRecap
+from upperhand.schemas.campaign.recaps import Recap, TagRecap
 from upperhand.schemas.errors import Invalid
 
 

@@ -7,7 +7,7 @@ import click
 from upperhand.cli.campaign import character_id, json_option, markdown_option, print_telling
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.histories import USUAL_URL
-from upperhand.schemas.campaign import CharacterRecord
+from upperhand.schemas.campaign.recaps import CharacterRecord
 
 
 @click.command("record")

@@ -11,15 +11,15 @@ import click
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.histories import USUAL_URL, audited_file, path_on_server, trial_options
 from upperhand.cli.terminal import print_table
-from upperhand.formats.sentences import as_logged
-from upperhand.formats.transcripts import Transcript
+from upperhand.formats.telling.sentences import as_logged
+from upperhand.formats.telling.transcripts import Transcript
 from upperhand.rules.evolve import replay
 from upperhand.rules.view import state_of
 from upperhand.schemas.base import Page
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.events import Event
-from upperhand.schemas.simulations import TrialLog
-from upperhand.schemas.state import ContestantState, State
+from upperhand.schemas.jobs.simulations import TrialLog
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.state import ContestantState, State
 
 STEPPING = "Enter shows the next event, s the sheets, a all the rest, and q quits."
 

@@ -9,14 +9,14 @@ import click
 
 from upperhand.analysis.exact.substitutions import describe, page_of_substitutes, sizes_in
 from upperhand.cli.terminal import percent, plain, print_json, print_table
-from upperhand.formats.decoding import convert
 from upperhand.formats.dice import bots
+from upperhand.formats.reading.decoding import convert
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.schemas import limits
 from upperhand.schemas.base import DiceText
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.exact import Substitution
+from upperhand.schemas.jobs.exact import Substitution
 
 BAR_CHARS = 40
 CARD = "card"

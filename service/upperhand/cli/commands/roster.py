@@ -16,8 +16,8 @@ from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.rosters import Roster, RosterPreview, StoredRoster
-from upperhand.schemas.sheets import Aid, Attack, Sheet
+from upperhand.schemas.setup.rosters import Roster, RosterPreview, StoredRoster
+from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
 
 
 @click.command("roster")

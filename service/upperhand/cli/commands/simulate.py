@@ -20,16 +20,21 @@ from upperhand.cli.progress import progress_bar
 from upperhand.cli.simulation_report import print_simulation
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.cli.trial_report import PageAfter, print_day, print_trial
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.formats.study_tables import adventure_csv, simulation_csv
-from upperhand.formats.subjects import read_subject
 from upperhand.inprocess import running
 from upperhand.rules import names
 from upperhand.rules.adventure.trial import played_scenes
 from upperhand.schemas import limits
-from upperhand.schemas.adventure_runs import AdventureRequest, AdventureResult, AdventureRun, AdventureTrial
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.simulations import Simulation, SimulationRequest, TrialLog
+from upperhand.schemas.jobs.adventure_runs import (
+    AdventureRequest,
+    AdventureResult,
+    AdventureRun,
+    AdventureTrial,
+)
+from upperhand.schemas.jobs.simulations import Simulation, SimulationRequest, TrialLog
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 LABEL = "Simulating"
 LOCAL_ID = running.LOCAL_ID

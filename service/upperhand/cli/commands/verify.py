@@ -11,7 +11,7 @@ from upperhand.cli.terminal import plain, print_json
 from upperhand.history.audit import Audited
 from upperhand.history.findings import findings
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.history import Verification
+from upperhand.schemas.play.history import Verification
 
 LISTED = 40
 

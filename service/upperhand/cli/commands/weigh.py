@@ -12,9 +12,9 @@ from upperhand.analysis.study.weighing import plan_weighing
 from upperhand.cli import studies
 from upperhand.cli.client import Server
 from upperhand.cli.study_reports import print_weighing
+from upperhand.formats.reading.subjects import read_subject
 from upperhand.formats.study_tables import weighing_csv
-from upperhand.formats.subjects import read_subject
-from upperhand.schemas.weighings import Weighing, WeighingRequest
+from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
 
 
 @click.command("weigh")

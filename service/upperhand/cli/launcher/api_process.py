@@ -10,7 +10,7 @@ from litestar import Litestar
 
 from upperhand.api.app import create_app
 from upperhand.api.http.open_requests import open_requests_of
-from upperhand.cli.launcher.families import inherited_socket
+from upperhand.cli.launcher.child_processes import inherited_socket
 from upperhand.schemas.errors import Refusal
 from upperhand.telemetry.logs import configure_logging
 

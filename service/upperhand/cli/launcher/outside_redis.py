@@ -10,7 +10,7 @@ import redis
 
 from upperhand.schemas.errors import Refusal
 from upperhand.store.core.connection import connect
-from upperhand.store.core.health import durability_warning, require_version
+from upperhand.store.core.fitness import durability_warning, require_version
 
 RETRY_SECONDS = 1.0
 

@@ -20,7 +20,7 @@ from upperhand.cli.launcher.lost_writes import Lengths
 from upperhand.cli.launcher.redis_binary import redis_binary
 from upperhand.cli.launcher.supervisor import Child, Supervisor
 from upperhand.store.core.connection import connect, redis_url
-from upperhand.store.core.health import SAFE_SETTINGS
+from upperhand.store.core.fitness import SAFE_SETTINGS
 from upperhand.store.core.memory import max_memory
 
 # `sun_path` holds 104 bytes on macOS and 108 on Linux.

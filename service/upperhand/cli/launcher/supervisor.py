@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from upperhand.cli.launcher.families import KEEPER as KEEPER
-from upperhand.cli.launcher.families import Family
+from upperhand.cli.launcher.child_processes import KEEPER as KEEPER
+from upperhand.cli.launcher.child_processes import Family
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from upperhand.formats.dice.printed import MINUS_SIGNS
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.exact import Substitution
+from upperhand.schemas.jobs.exact import Substitution
 
 ODDS_FACES = 1_000
 ODDS_POOL = 20

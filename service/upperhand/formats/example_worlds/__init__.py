@@ -2,8 +2,8 @@
 
 from importlib.resources import files
 
-from upperhand.formats.decoding import decode_json
-from upperhand.schemas.worlds import World
+from upperhand.formats.reading.decoding import decode_json
+from upperhand.schemas.setup.worlds import World
 
 EXAMPLE_NAMES = ("realistic", "high-fantasy", "superheroes", "fair-play", "fair-play-cards")
 

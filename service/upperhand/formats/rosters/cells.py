@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from upperhand.formats.coercion import number_in, quoted
-from upperhand.formats.decoding import convert
 from upperhand.formats.dice.printed import nearest_hint, range_as_dice, without_words
-from upperhand.formats.tables import UNCALCULATED, undefused
+from upperhand.formats.reading.coercion import number_in, quoted
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.reading.tables import UNCALCULATED, undefused
 from upperhand.rules import names
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, Name, Points
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Power
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Power
+from upperhand.schemas.setup.worlds import World
 
 Value = TypeVar("Value")
 # Gives the level that a word or number means.

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from upperhand.formats.coercion import number_in
+from upperhand.formats.reading.coercion import number_in
+from upperhand.formats.reading.tables import Row
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.headers import Header
 from upperhand.formats.rosters.headings import is_attribute, key_of
 from upperhand.formats.rosters.rows import CARDS_COLUMNS, tentative_readers
-from upperhand.formats.tables import Row
 from upperhand.schemas.errors import Refusal
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.worlds import World
 
 CELLS_TRIED = 20
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from upperhand.formats.coercion import number_in
+from upperhand.formats.reading.coercion import number_in
+from upperhand.formats.reading.tables import Row
 from upperhand.formats.rosters.headers import Header
 from upperhand.formats.rosters.headings import Headings
-from upperhand.formats.tables import Row
 from upperhand.rules import names
 from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
-from upperhand.schemas.reviews import Notice
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.setup.reviews import Notice
+from upperhand.schemas.setup.sheets import Sheet
 
 SPELLINGS_COMPARED = 4
 LETTERS_COMPARED = 30

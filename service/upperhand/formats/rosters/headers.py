@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from upperhand.formats.coercion import number_in, quoted
+from upperhand.formats.reading.coercion import number_in, quoted
+from upperhand.formats.reading.tables import Row, Table
 from upperhand.formats.rosters.cells import is_blank, tidy
 from upperhand.formats.rosters.headings import FIELDS as FIELDS
 from upperhand.formats.rosters.headings import GIVEN, TENTATIVE, column_letters, is_attribute, key_of
 from upperhand.formats.rosters.headings import Headings as Headings
-from upperhand.formats.tables import Row, Table
 from upperhand.rules import names
 from upperhand.schemas.errors import Invalid, TooLarge, Unreadable
-from upperhand.schemas.rosters import ROSTER_COLUMNS, ROSTER_ROWS
+from upperhand.schemas.setup.rosters import ROSTER_COLUMNS, ROSTER_ROWS
 
 HEADER_WITHIN_ROWS = 50
 

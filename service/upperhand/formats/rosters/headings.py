@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from upperhand.formats.coercion import nearest, quoted
+from upperhand.formats.reading.coercion import nearest, quoted
 from upperhand.formats.rosters.cells import tidy
 from upperhand.rules import names
 from upperhand.rules.setup.attributes import LONG_NAMES, all_attributes
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.rosters import ROSTER_COLUMNS, Conversion
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.rosters import ROSTER_COLUMNS, Conversion
+from upperhand.schemas.setup.worlds import World
 
 FIELDS = ("name", "armor", "defense", "attack", "attack skill", "damage", "skills", "qualities", "powers")
 # Everyday words, which other tables use for other things. Such a column counts only if its cells fit.

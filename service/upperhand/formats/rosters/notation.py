@@ -10,14 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from upperhand.formats.coercion import nearest, quoted
-from upperhand.formats.decoding import convert, parse_json
 from upperhand.formats.dice.printed import without_averages
+from upperhand.formats.reading.coercion import nearest, quoted
+from upperhand.formats.reading.decoding import convert, parse_json
 from upperhand.formats.rosters import cells
 from upperhand.schemas.errors import Invalid, Unreadable
-from upperhand.schemas.setups import PlanLine, When
-from upperhand.schemas.sheets import Aid, Attack, Condition
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.setups import PlanLine, When
+from upperhand.schemas.setup.sheets import Aid, Attack, Condition
+from upperhand.schemas.setup.worlds import World
 
 T = TypeVar("T")
 AnyMove = TypeVar("AnyMove", Attack, Aid)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from upperhand.formats.reading.tables import Row, is_workbook, read_tables
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.contents import cells_under
 from upperhand.formats.rosters.d20.bestiaries import text_with_no_table
@@ -10,11 +11,10 @@ from upperhand.formats.rosters.doubts import d20_columns
 from upperhand.formats.rosters.headers import Header, NoHeader
 from upperhand.formats.rosters.headings import IGNORE
 from upperhand.formats.rosters.reading import headings_for, lay_out, read_roster
-from upperhand.formats.tables import Row, is_workbook, read_tables
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid, Refusal
-from upperhand.schemas.rosters import ROSTER_COLUMNS, Conversion, RosterColumn, RosterPreview
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.rosters import ROSTER_COLUMNS, Conversion, RosterColumn, RosterPreview
+from upperhand.schemas.setup.worlds import World
 
 SAMPLES = 3
 SAMPLE_CHARS = 60

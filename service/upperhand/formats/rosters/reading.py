@@ -8,14 +8,14 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from upperhand.formats.files import is_setup_name
+from upperhand.formats.reading.files import is_setup_name
+from upperhand.formats.reading.tables import Row, read_tables
 from upperhand.formats.rosters import cells, contents, doubts
 from upperhand.formats.rosters.d20 import bestiaries
 from upperhand.formats.rosters.headers import Header, NoHeader, character_rows, find_header
 from upperhand.formats.rosters.headings import Headings
 from upperhand.formats.rosters.notation import fields_text
 from upperhand.formats.rosters.rows import RowReader
-from upperhand.formats.tables import Row, read_tables
 from upperhand.rules import names
 from upperhand.rules.notices.attack_names import says_more
 from upperhand.rules.rulesets import rules_of
@@ -24,14 +24,14 @@ from upperhand.rules.setup.terms import with_defaults
 from upperhand.rules.setup.warnings import sheet_notices
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.batches import BatchRequest
 from upperhand.schemas.errors import Fault, Invalid, Refusal
-from upperhand.schemas.reviews import Notice
-from upperhand.schemas.rosters import Conversion, Roster, RosterFile
-from upperhand.schemas.setups import Contestant
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.terms import Terms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.jobs.batches import BatchRequest
+from upperhand.schemas.setup.reviews import Notice
+from upperhand.schemas.setup.rosters import Conversion, Roster, RosterFile
+from upperhand.schemas.setup.setups import Contestant
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.worlds import World
 
 FAULTS_LISTED = 500
 

@@ -7,20 +7,20 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from upperhand.formats.decoding import convert, parse_json
+from upperhand.formats.reading.decoding import convert, parse_json
+from upperhand.formats.reading.tables import Row
 from upperhand.formats.rosters import cells, notation
 from upperhand.formats.rosters.headers import Header
 from upperhand.formats.rosters.headings import LATER_ATTACKS, is_attribute
-from upperhand.formats.tables import Row
 from upperhand.rules import names
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.sheet_moves import resolve_conditions
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.errors import Fault, Invalid, Refusal
-from upperhand.schemas.setups import Contestant, Tactics
-from upperhand.schemas.sheets import Aid, Attack
-from upperhand.schemas.terms import Terms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.setups import Contestant, Tactics
+from upperhand.schemas.setup.sheets import Aid, Attack
+from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.worlds import World
 
 T = TypeVar("T")
 

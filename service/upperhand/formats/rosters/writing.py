@@ -7,16 +7,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from upperhand.formats.reading.tables import write_csv
 from upperhand.formats.rosters import cells, notation
 from upperhand.formats.rosters.rows import tentative_readers
-from upperhand.formats.tables import write_csv
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import LONG_NAMES, short_name
 from upperhand.schemas.errors import Invalid, Refusal
-from upperhand.schemas.setups import Contestant, Tactics
-from upperhand.schemas.sheets import Aid, Attack, Power, Sheet
-from upperhand.schemas.terms import Terms
+from upperhand.schemas.setup.setups import Contestant, Tactics
+from upperhand.schemas.setup.sheets import Aid, Attack, Power, Sheet
+from upperhand.schemas.setup.terms import Terms
 
 _ORDER = (
     *("name", *LONG_NAMES, "skills", "qualities", "powers", "armor", "defense", "actions", "attacks", "aids"),

@@ -12,11 +12,11 @@ from upperhand.rules.play.traits import starting_traits, unhurt_value
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import powers_of, quality_level, track_size
-from upperhand.schemas.adventures import SceneRest
-from upperhand.schemas.position import ContestantPosition
-from upperhand.schemas.setups import ResolvedContestant
-from upperhand.schemas.sheets import Move
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import ContestantPosition
+from upperhand.schemas.setup.adventures import SceneRest
+from upperhand.schemas.setup.setups import ResolvedContestant
+from upperhand.schemas.setup.sheets import Move
+from upperhand.schemas.setup.worlds import World
 
 AnyMove = TypeVar("AnyMove", bound=Move)
 

@@ -10,10 +10,10 @@ from upperhand.rules.play.seats import seats_named
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.terms import with_defaults
-from upperhand.schemas.adventures import Adventure, Ending, ResolvedAdventure, ResolvedScene, Scene
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import ResolvedSetup, Setup, Side
-from upperhand.schemas.terms import Terms
+from upperhand.schemas.setup.adventures import Adventure, Ending, ResolvedAdventure, ResolvedScene, Scene
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Side
+from upperhand.schemas.setup.terms import Terms
 
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
 _CONTEST_FIELDS = (*Terms.__struct_fields__, "surprised", "front", "if_lost")

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from upperhand.rules.adventure import party
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.trial import trial_steps
-from upperhand.schemas.adventures import Ending, ResolvedAdventure
-from upperhand.schemas.position import Contest
-from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.adventures import Ending, ResolvedAdventure
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 class PlayedScene(NamedTuple):

@@ -8,9 +8,9 @@ from upperhand.rules.adventure.resolve import field_in_adventure, written_setup
 from upperhand.rules.notices.cast import cast_of
 from upperhand.rules.notices.skills import rolled_by
 from upperhand.rules.setup.warnings import first_notices, notices_for, texts_of
-from upperhand.schemas.adventures import Adventure, ResolvedAdventure
-from upperhand.schemas.reviews import Edit, Notice, Path
-from upperhand.schemas.setups import ResolvedSetup, Setup
+from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
+from upperhand.schemas.setup.reviews import Edit, Notice, Path
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
 # Enough that the scenes agree on the first few about the party.
 NOTICES_PER_SCENE = 500

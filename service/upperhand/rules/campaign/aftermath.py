@@ -8,16 +8,16 @@ from upperhand.rules import names
 from upperhand.rules.campaign import healing
 from upperhand.rules.campaign.decide import Decision, record
 from upperhand.rules.campaign.evolve import added, evolve
-from upperhand.rules.campaign.health import landed
 from upperhand.rules.campaign.travel import daily_moves, in_own_names, newly_met, own_name, sheet_in
+from upperhand.rules.campaign.wounds import landed
 from upperhand.rules.play.seats import seat_of
 from upperhand.rules.play.traits import after_losses, starting_traits, value_of
 from upperhand.rules.setup.qualities import powers_of
-from upperhand.schemas.character_events import ContestCarriedBack
-from upperhand.schemas.characters import Character
+from upperhand.schemas.campaign.character_events import ContestCarriedBack
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.position import Contest
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.worlds import World
 
 
 def seats_to_carry(contest: Contest, chosen: Sequence[str] | None) -> dict[str, list[int]]:

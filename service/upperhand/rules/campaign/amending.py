@@ -12,12 +12,12 @@ from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.admission import check_reputation
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
-from upperhand.schemas.character_commands import Amend
-from upperhand.schemas.character_events import CharacterAmended, Gear
-from upperhand.schemas.characters import Character
+from upperhand.schemas.campaign.character_commands import Amend
+from upperhand.schemas.campaign.character_events import CharacterAmended, Gear
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Move, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Move, Sheet
+from upperhand.schemas.setup.worlds import World
 
 AnyMove = TypeVar("AnyMove", bound=Move)
 

@@ -18,8 +18,8 @@ from upperhand.rules.setup.attributes import (
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Power, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Power, Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 class Aptitude(NamedTuple):

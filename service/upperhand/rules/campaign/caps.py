@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from upperhand.rules.campaign.prices import by_trait, trait_key
 from upperhand.rules.rulesets import path
-from upperhand.schemas.costs import Violation
-from upperhand.schemas.prices import Caps
-from upperhand.schemas.sheets import Condition, Move, Sheet
+from upperhand.schemas.setup.costs import Violation
+from upperhand.schemas.setup.prices import Caps
+from upperhand.schemas.setup.sheets import Condition, Move, Sheet
 
 # A field, what to call it, its value (None: without end) and its cap.
 Capped = tuple[str, str, int | None, int | None]

@@ -22,10 +22,10 @@ from upperhand.rules.play.powers import rolled_as
 from upperhand.rules.play.traits import losses, starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
-from upperhand.schemas.checks import Attempt, Capacity, CheckRequest, CheckResult
+from upperhand.schemas.campaign.checks import Attempt, Capacity, CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 LIFT_KG_PER_POINT = 8
 CARRY_KG_PER_POINT = 3

@@ -16,10 +16,10 @@ from upperhand.rules.rulesets import path, rules_of
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import powers_of, quality_level
 from upperhand.rules.setup.sheets import resolve_sheet
-from upperhand.schemas.costs import Cost, CostItem, ItemKind, Violation
 from upperhand.schemas.errors import Fault, Invalid
-from upperhand.schemas.sheets import Power, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.costs import Cost, CostItem, ItemKind, Violation
+from upperhand.schemas.setup.sheets import Power, Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 def cost_of(world: World, written: Sheet, field: str = "character") -> Cost:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.campaign import health
+from upperhand.rules.campaign import wounds
 from upperhand.rules.campaign.amending import amend, check_reputations, without_spent_uses
 from upperhand.rules.campaign.cost import cost_of, refuse_violations
 from upperhand.rules.campaign.evolve import evolve
@@ -18,16 +18,16 @@ from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.worlds import resolve_world
-from upperhand.schemas import character_commands as commands
-from upperhand.schemas import character_events as events
 from upperhand.schemas import limits
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.character_commands import CharacterCommand
-from upperhand.schemas.character_events import CharacterEvent, GrowthPetition, WorldCopy
-from upperhand.schemas.characters import Character
+from upperhand.schemas.campaign import character_commands as commands
+from upperhand.schemas.campaign import character_events as events
+from upperhand.schemas.campaign.character_commands import CharacterCommand
+from upperhand.schemas.campaign.character_events import CharacterEvent, GrowthPetition, WorldCopy
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 EVENTS_PER_CHARACTER = 50_000
 OPEN_PETITIONS = 20
@@ -116,17 +116,17 @@ def _outcome(
         refuse_new_trait(character, world, command.trait)
     match command:
         case commands.Hurt():
-            return [health.hurt(character, world, command)]
+            return [wounds.hurt(character, world, command)]
         case commands.Heal():
-            return [health.heal(character, command)]
+            return [wounds.heal(character, command)]
         case commands.Rest():
-            return [health.rest(character, world, command)]
+            return [wounds.rest(character, world, command)]
         case commands.UsePower():
-            return [health.use_power(character, world, command)]
+            return [wounds.use_power(character, world, command)]
         case commands.MakeCheck():
             if not command.new_trait:
                 refuse_new_trait(character, world, command.skill, "skill")
-            return [health.make_check(character, world, command, secret)]
+            return [wounds.make_check(character, world, command, secret)]
         case commands.PetitionGrowth():
             return [_petition(character, world, command)]
         case commands.RuleOnGrowth():

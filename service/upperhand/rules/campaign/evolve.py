@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import asdict, replace
 
-from upperhand.schemas import character_events as events
-from upperhand.schemas.character_events import CharacterEvent
-from upperhand.schemas.characters import Character
-from upperhand.schemas.sheets import Power, PowerTerms, Sheet
+from upperhand.schemas.campaign import character_events as events
+from upperhand.schemas.campaign.character_events import CharacterEvent
+from upperhand.schemas.campaign.characters import Character
+from upperhand.schemas.setup.sheets import Power, PowerTerms, Sheet
 
 
 def replay(history: Iterable[CharacterEvent], character: Character | None = None) -> Character:

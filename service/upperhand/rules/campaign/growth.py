@@ -14,11 +14,11 @@ from upperhand.rules.setup.attributes import short_name, untrained_bonus
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.rules.setup.sheets import TraitNames, traits_named
 from upperhand.schemas import limits
-from upperhand.schemas.character_events import CharacterGrew
-from upperhand.schemas.characters import Character
+from upperhand.schemas.campaign.character_events import CharacterGrew
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Power, PowerTerms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Power, PowerTerms
+from upperhand.schemas.setup.worlds import World
 
 Kind = Literal["attribute", "skill", "quality", "power"]
 

@@ -9,8 +9,8 @@ from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import quality_level, track_size
-from upperhand.schemas.characters import Character
-from upperhand.schemas.worlds import World
+from upperhand.schemas.campaign.characters import Character
+from upperhand.schemas.setup.worlds import World
 
 ENDURANCE_PER_POINT_A_DAY = 5
 QUALITY_PER_WOUND_A_DAY = 2

@@ -10,9 +10,9 @@ from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import short_name
-from upperhand.schemas.costs import CostItem
-from upperhand.schemas.sheets import Aid, Attack, Condition, Move, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.costs import CostItem
+from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Move, Sheet
+from upperhand.schemas.setup.worlds import World
 
 # More targets, or more rounds, than these are seldom of use, and cost no more.
 MOST_TARGETS = 16

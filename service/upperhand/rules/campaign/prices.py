@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from upperhand.rules import names
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.setup.attributes import short_name
-from upperhand.schemas.prices import Prices
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.prices import Prices
+from upperhand.schemas.setup.worlds import World
 
 Value = TypeVar("Value")
 

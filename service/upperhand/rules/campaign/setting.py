@@ -8,10 +8,10 @@ from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.prices import Prices
-from upperhand.schemas.setups import ResolvedSetup, Setup
-from upperhand.schemas.terms import Terms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.prices import Prices
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
+from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.worlds import World
 
 _DICE_TERMS = (
     "die", "damage_cap", "max_improvise", "reputation", "effort_from", "max_effort",

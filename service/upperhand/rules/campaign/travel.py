@@ -16,10 +16,10 @@ from upperhand.rules.setup.attributes import all_attributes, find_attribute, unt
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.rules.setup.worlds import resolve_world
-from upperhand.schemas.characters import Character
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Move, Sheet
-from upperhand.schemas.worlds import Group, World
+from upperhand.schemas.setup.sheets import Move, Sheet
+from upperhand.schemas.setup.worlds import Group, World
 
 AnyMove = TypeVar("AnyMove", bound=Move)
 

@@ -8,7 +8,7 @@ from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import track_size
-from upperhand.schemas.characters import Character, CharacterState
+from upperhand.schemas.campaign.characters import Character, CharacterState
 
 
 def state_of(character: Character, character_id: str) -> CharacterState:

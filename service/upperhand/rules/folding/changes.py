@@ -6,13 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from upperhand.rules import implied
-from upperhand.schemas import events as e
-from upperhand.schemas.position import (
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import (
     Contest,
     ContestantPosition,
     HeldCondition,
 )
-from upperhand.schemas.setups import ResolvedContestant
+from upperhand.schemas.setup.setups import ResolvedContestant
 
 
 def entered(

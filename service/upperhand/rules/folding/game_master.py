@@ -12,8 +12,8 @@ from upperhand.rules.folding.changes import (
     side_named,
     with_conditions,
 )
-from upperhand.schemas import events as e
-from upperhand.schemas.position import Contest, Departure, HiddenSpell, OpenPetition
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest, Departure, HiddenSpell, OpenPetition
 
 
 def noted(contest: Contest, event: e.Noted) -> Contest:

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from upperhand.rules.folding.changes import changed, entered, landed, put_out, turn_used, with_conditions
-from upperhand.schemas import events as e
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest
 
 
 def started(event: e.ContestStarted) -> Contest:

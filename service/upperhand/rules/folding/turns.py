@@ -13,8 +13,8 @@ from upperhand.rules.folding.changes import (
     tired,
     turn_used,
 )
-from upperhand.schemas import events as e
-from upperhand.schemas.position import Contest, Exchange, ExchangeRoll
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest, Exchange, ExchangeRoll
 
 
 def open_exchange(contest: Contest) -> Exchange:

@@ -7,7 +7,7 @@ from upperhand.rules.arithmetic import MOST_ADJUSTMENT, pick
 from upperhand.schemas import limits
 from upperhand.schemas.commands import TableRoll, Total
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.worlds import World
 
 LEVELS = ("Terrible", "Inferior", "Poor", "Average", "Good", "Superior", "Excellent")
 AVERAGE = 4

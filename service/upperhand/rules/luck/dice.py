@@ -12,7 +12,7 @@ from upperhand.rules.names import number_or_name
 from upperhand.schemas import limits
 from upperhand.schemas.commands import TableRoll, Total
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Throw
+from upperhand.schemas.play.position import Throw
 
 SIZES = (20, 12, 10, 8, 6, 4)
 DIE_WORTH = 10

@@ -7,11 +7,11 @@ from typing import Literal
 
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, Purpose
-from upperhand.schemas import events as e
 from upperhand.schemas import limits
 from upperhand.schemas.commands import Auto
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest
 
 # Lots are served by order of appearance. Turn order ignores a lot's lowest 8 bits.
 _FIRST_LOT = 0xFFFFFF00

@@ -7,7 +7,7 @@ from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play import effects, strikes
 from upperhand.schemas import limits
-from upperhand.schemas.reviews import Edit, Mend, Notice
+from upperhand.schemas.setup.reviews import Edit, Mend, Notice
 
 _TIMES = "[x\u00d7]"
 _COUNT_FIRST = re.compile(rf"(?P<count>[2-9]) ?(?:{_TIMES} | )(?P<name>(?!hand)[^\W\d].*)", re.IGNORECASE)

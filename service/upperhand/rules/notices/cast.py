@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from upperhand.rules.play.powers import power_on, rolled_as
 from upperhand.rules.setup.mends import field_at
-from upperhand.schemas.reviews import Doubt, Edit, Mend, Notice, Path
-from upperhand.schemas.setups import Contestant, ResolvedContestant, ResolvedSetup, Setup
-from upperhand.schemas.sheets import Aid, Attack, Power
+from upperhand.schemas.setup.reviews import Doubt, Edit, Mend, Notice, Path
+from upperhand.schemas.setup.setups import Contestant, ResolvedContestant, ResolvedSetup, Setup
+from upperhand.schemas.setup.sheets import Aid, Attack, Power
 
 
 @dataclass(frozen=True)

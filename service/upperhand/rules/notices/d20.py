@@ -8,9 +8,9 @@ from upperhand.rules.luck.dice import DIE_WORTH
 from upperhand.rules.notices.cast import Member, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute
-from upperhand.schemas.reviews import Notice
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.setup.reviews import Notice
+from upperhand.schemas.setup.setups import ResolvedSetup
+from upperhand.schemas.setup.sheets import Sheet
 
 # What a converted sheet calls its defence.
 ARMOR_CLASS = "Armor Class"

@@ -10,9 +10,9 @@ from upperhand.rules.play.traits import unhurt_value
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas import limits
-from upperhand.schemas.reviews import Mend, Notice
-from upperhand.schemas.setups import PlanLine, When
-from upperhand.schemas.sheets import Aid, Attack
+from upperhand.schemas.setup.reviews import Mend, Notice
+from upperhand.schemas.setup.setups import PlanLine, When
+from upperhand.schemas.setup.sheets import Aid, Attack
 
 USUAL_HEALING_USES = 3
 

@@ -8,9 +8,9 @@ from upperhand.rules import names
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.seats import seats_named
 from upperhand.rules.setup.parts import conditions_on
-from upperhand.schemas.reviews import Doubt, Notice, Path
-from upperhand.schemas.setups import Contestant, PlanLine, ResolvedSetup
-from upperhand.schemas.sheets import Aid
+from upperhand.schemas.setup.reviews import Doubt, Notice, Path
+from upperhand.schemas.setup.setups import Contestant, PlanLine, ResolvedSetup
+from upperhand.schemas.setup.sheets import Aid
 
 
 class Field:

@@ -4,9 +4,9 @@ from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.rules.adventure.warnings import adventure_notices
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import first_notices, notices_for
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.reviews import Notice
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.reviews import Notice
+from upperhand.schemas.setup.setups import Setup
 
 
 def review(subject: Setup | Adventure) -> list[Notice]:

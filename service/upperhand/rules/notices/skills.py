@@ -6,8 +6,8 @@ from upperhand.rules import names
 from upperhand.rules.luck import cards
 from upperhand.rules.notices.cast import Member, term_mend
 from upperhand.rules.play.powers import rolled_as
-from upperhand.schemas.reviews import Notice, Path
-from upperhand.schemas.setups import Setup
+from upperhand.schemas.setup.reviews import Notice, Path
+from upperhand.schemas.setup.setups import Setup
 
 DEFENCES = ("dodge", "shield", "parry", "block", "defense", "defence", "evade", "evasion")
 

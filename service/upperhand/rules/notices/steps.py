@@ -4,8 +4,8 @@ from upperhand.rules.notices.d20 import is_converted, rolled_armor_class
 from upperhand.rules.play.game_master import ruling_warnings
 from upperhand.rules.play.untrained import untrained
 from upperhand.schemas.commands import Act, React
-from upperhand.schemas.events import Acted, Event, Joined, Reacted, Ruled
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play.events import Acted, Event, Joined, Reacted, Ruled
+from upperhand.schemas.play.position import Contest
 
 
 def step_warnings(contest: Contest, first: Event) -> list[str]:

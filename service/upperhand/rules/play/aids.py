@@ -13,9 +13,9 @@ from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.schemas.commands import Act, TableRoll
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.events import AidCheck, Aided, Roll
-from upperhand.schemas.position import Contest, Impact, Throw
-from upperhand.schemas.sheets import Aid
+from upperhand.schemas.play.events import AidCheck, Aided, Roll
+from upperhand.schemas.play.position import Contest, Impact, Throw
+from upperhand.schemas.setup.sheets import Aid
 
 _CHECK_FIELDS = ("die", "roll", "effort_from")
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import choices, effects, moves, rounds, seats
 from upperhand.rules.play.untrained import untrained
-from upperhand.schemas.position import Contest
-from upperhand.schemas.state import Awaiting
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.state import Awaiting
 
 _AUTO = Awaiting(contestant=None, command="auto", until=("needed", "exchange", "round", "contest"))
 

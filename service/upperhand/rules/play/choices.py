@@ -9,9 +9,9 @@ from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effort, moves, powers, seats, strikes, usable
 from upperhand.rules.play.effects import Win
-from upperhand.schemas.position import Contest
-from upperhand.schemas.sheets import Aid, Attack, Move
-from upperhand.schemas.state import AidChoice, AttackChoice, Awaiting, PowerDraw
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.state import AidChoice, AttackChoice, Awaiting, PowerDraw
+from upperhand.schemas.setup.sheets import Aid, Attack, Move
 
 
 def action(contest: Contest, seat: int) -> Awaiting:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from upperhand.rules import names
-from upperhand.schemas.position import Contest, ContestantPosition, HeldCondition, Impact
-from upperhand.schemas.sheets import Condition
+from upperhand.schemas.play.position import Contest, ContestantPosition, HeldCondition, Impact
+from upperhand.schemas.setup.sheets import Condition
 
 
 def landing_in(round_: int, condition: Condition) -> HeldCondition:

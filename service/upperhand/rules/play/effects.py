@@ -20,10 +20,10 @@ from upperhand.rules.play.landing import land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import RollDamage
-from upperhand.schemas.events import DamageRolled, Effect, FatigueSpent, Roll
-from upperhand.schemas.position import Contest, ContestantPosition, ExchangeRoll, Impact, Strike
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.sheets import Condition
+from upperhand.schemas.play.events import DamageRolled, Effect, FatigueSpent, Roll
+from upperhand.schemas.play.position import Contest, ContestantPosition, ExchangeRoll, Impact, Strike
+from upperhand.schemas.setup.setups import ResolvedSetup
+from upperhand.schemas.setup.sheets import Condition
 
 
 class Spend(NamedTuple):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from upperhand.rules.arithmetic import NO_CAP, affordable_effort
 from upperhand.rules.setup.attributes import choose_attribute
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play.position import Contest
 
 # Every state asks again, for each attribute and each move.
 _affordable_lately = lru_cache(maxsize=1024)(affordable_effort)

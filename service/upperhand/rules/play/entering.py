@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from upperhand.rules.play import conditions
 from upperhand.rules.play.traits import entering_traits, starts_out
-from upperhand.schemas.position import HeldCondition
-from upperhand.schemas.setups import ResolvedContestant
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import HeldCondition
+from upperhand.schemas.setup.setups import ResolvedContestant
+from upperhand.schemas.setup.worlds import World
 
 
 class Entry(TypedDict):

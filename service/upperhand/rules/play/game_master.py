@@ -27,11 +27,11 @@ from upperhand.rules.setup.admission import (
 )
 from upperhand.rules.setup.qualities import choose_track
 from upperhand.rules.setup.sheet_moves import resolve_conditions
-from upperhand.schemas import events
 from upperhand.schemas.commands import Adjust, End, Join, Petition, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.position import Contest, HeldCondition, Outcome, Position
-from upperhand.schemas.sheets import Condition
+from upperhand.schemas.play import events
+from upperhand.schemas.play.position import Contest, HeldCondition, Outcome, Position
+from upperhand.schemas.setup.sheets import Condition
 
 _ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden", "reacts", "conditions", "cure")
 

@@ -9,8 +9,8 @@ from upperhand.rules.arithmetic import healing_of
 from upperhand.rules.play import conditions
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import after_losses, can_be_revived, is_down, losses, unhurt_value
-from upperhand.schemas.events import Landed, Landing
-from upperhand.schemas.position import Contest, ContestantPosition, Impact
+from upperhand.schemas.play.events import Landed, Landing
+from upperhand.schemas.play.position import Contest, ContestantPosition, Impact
 
 AID_KINDS = ("heal", "cure", "grant")
 

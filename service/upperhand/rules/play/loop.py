@@ -4,7 +4,7 @@ from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import effects, moves, rounds, seats, tactics
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.commands import Until
-from upperhand.schemas.events import Aided, Effect, Passed, RoundEnded
+from upperhand.schemas.play.events import Aided, Effect, Passed, RoundEnded
 
 _LAST_EVENTS: dict[Until, tuple[type, ...]] = {"exchange": (Effect, Aided), "round": (RoundEnded,)}
 

@@ -10,8 +10,8 @@ from upperhand.rules.setup.admission import check_reputation, trait_names
 from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas.commands import Act, Push, React, RollCommand
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.position import Contest, Strike
-from upperhand.schemas.sheets import Aid, Attack
+from upperhand.schemas.play.position import Contest, Strike
+from upperhand.schemas.setup.sheets import Aid, Attack
 
 DICE_FIELDS = ("reputation", "die", "effort_from", "improvise", "damage_dice", "damage_roll")
 ATTACK_FIELDS = ("attack", "reputation", "improvise", "damage_dice", "damage_roll")

@@ -8,9 +8,9 @@ from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
 from upperhand.rules.play import conditions, seats, usable
 from upperhand.rules.play.traits import left_and_unhurt
 from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.schemas.position import Contest
-from upperhand.schemas.setups import Aim, When
-from upperhand.schemas.sheets import Aid, Attack
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.setups import Aim, When
+from upperhand.schemas.setup.sheets import Aid, Attack
 
 HEAL_AT_PERCENT = 50
 _ALWAYS = When()

@@ -5,9 +5,9 @@ from msgspec.structs import asdict, replace
 from upperhand.rules import names
 from upperhand.rules.arithmetic import NO_CAP, power_is_usable, ready_again_in_round
 from upperhand.rules.rulesets import rules_of
-from upperhand.schemas.position import Contest, ContestantPosition
-from upperhand.schemas.sheets import Power, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import Contest, ContestantPosition
+from upperhand.schemas.setup.sheets import Power, Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 def with_world_drawbacks(world: World, name: str, power: Power) -> Power:

@@ -23,8 +23,8 @@ from upperhand.rules.play.traits import value_of
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas.commands import TableRoll
-from upperhand.schemas.events import Acted, InitiativeRoll, Pushed, Reacted, Roll, Rolled
-from upperhand.schemas.position import Contest, Throw
+from upperhand.schemas.play.events import Acted, InitiativeRoll, Pushed, Reacted, Roll, Rolled
+from upperhand.schemas.play.position import Contest, Throw
 
 
 class Address(Struct, gc=False):

@@ -10,15 +10,15 @@ from upperhand.rules.play.landing import AID_KINDS, land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import TableRoll
-from upperhand.schemas.events import (
+from upperhand.schemas.play.events import (
     ContestEnded,
     InitiativeEntered,
     InitiativeRoll,
     InitiativeRolled,
     RoundEnded,
 )
-from upperhand.schemas.position import Contest, Outcome
-from upperhand.schemas.setups import ResolvedSetup
+from upperhand.schemas.play.position import Contest, Outcome
+from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 def has_initiative(setup: ResolvedSetup) -> bool:

@@ -6,8 +6,8 @@ from upperhand.rules import names
 from upperhand.rules.labels import seat_labelled
 from upperhand.rules.play.conditions import is_stunned
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.position import Contest
-from upperhand.schemas.setups import ResolvedContestant
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.setups import ResolvedContestant
 
 
 def seat_of(contest: Contest, who: str | None, field: str) -> int:

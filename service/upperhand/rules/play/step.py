@@ -6,8 +6,8 @@ from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance
 from upperhand.schemas import limits
 from upperhand.schemas.commands import LoggedCommand
-from upperhand.schemas.events import Event
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.position import Contest
 
 
 class Stamp(TypedDict):

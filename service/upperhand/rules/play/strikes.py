@@ -13,9 +13,9 @@ from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.admission import refuse_if_reputation_is_off
 from upperhand.schemas.commands import Act, RollCommand, TableRoll
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Contest, Strike, Throw
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.sheets import Attack
+from upperhand.schemas.play.position import Contest, Strike, Throw
+from upperhand.schemas.setup.setups import ResolvedSetup
+from upperhand.schemas.setup.sheets import Attack
 
 
 def rolls_left_in_auto_play(contest: Contest, seat: int, attack: Attack) -> int | None:

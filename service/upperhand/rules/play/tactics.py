@@ -6,9 +6,9 @@ from upperhand.rules.arithmetic import push_points
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import aids, effects, effort, moves, plans, rolls
 from upperhand.rules.play.step import OpenStep
-from upperhand.schemas.events import Passed, Yielded
-from upperhand.schemas.position import Contest
-from upperhand.schemas.sheets import Aid
+from upperhand.schemas.play.events import Passed, Yielded
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.sheets import Aid
 
 
 def take_action(step: OpenStep, seat: int) -> None:

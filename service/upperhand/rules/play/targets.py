@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from upperhand.rules.play import seats, usable
 from upperhand.schemas.commands import Act
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Contest
-from upperhand.schemas.sheets import Aid, Attack
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.sheets import Aid, Attack
 
 
 def named(contest: Contest, act: Act) -> list[int]:

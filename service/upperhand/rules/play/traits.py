@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from upperhand.rules import implied
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import untrained_bonus
-from upperhand.schemas.position import Contest
-from upperhand.schemas.setups import Contestant, ResolvedContestant
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.setups import Contestant, ResolvedContestant
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 def starting_traits(world: World, sheet: Sheet) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from upperhand.rules import names
 from upperhand.rules.play import seats, usable
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play.position import Contest
 
 
 def untrained(contest: Contest, seat: int, skill: str) -> str | None:

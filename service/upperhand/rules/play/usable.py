@@ -7,8 +7,8 @@ from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas import limits
-from upperhand.schemas.position import Contest
-from upperhand.schemas.sheets import Aid, Attack, Move
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.sheets import Aid, Attack, Move
 
 
 def rolled_as(contest: Contest, seat: int, skill: str) -> str:

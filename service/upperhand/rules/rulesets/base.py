@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from upperhand.rules.luck.dice import Dice
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.position import Strike
-from upperhand.schemas.setups import ResolvedSetup, Setup, Tactics
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.terms import Order
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import Strike
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.terms import Order
+from upperhand.schemas.setup.worlds import World
 
 NEXT_ROLL = "next_roll"
 

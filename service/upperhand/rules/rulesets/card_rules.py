@@ -16,10 +16,10 @@ from upperhand.rules.setup.qualities import (
     track_size,
 )
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Strike
-from upperhand.schemas.setups import ResolvedSetup, Setup, Tactics
-from upperhand.schemas.sheets import Power, PowerTerms, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import Strike
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
+from upperhand.schemas.setup.sheets import Power, PowerTerms, Sheet
+from upperhand.schemas.setup.worlds import World
 
 _DICE_TERMS = ("reputation", "effort_from", "max_effort", "damage_dice", "reaction_die")
 

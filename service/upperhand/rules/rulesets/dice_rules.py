@@ -20,10 +20,10 @@ from upperhand.rules.setup.attributes import (
     short_name,
 )
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.position import Strike
-from upperhand.schemas.setups import ResolvedSetup, Setup, Tactics
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.play.position import Strike
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 USUAL_MAX_IMPROVISE = 4
 

@@ -14,7 +14,7 @@ from upperhand.rules.setup.attributes import (
 )
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.worlds import Group, World
+from upperhand.schemas.setup.worlds import Group, World
 
 ROLES = ("BP", "BS", "BE", "MI", "ME")
 

@@ -12,9 +12,9 @@ from upperhand.rules.setup.qualities import powers_of, refuse_powers_as_qualitie
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet, traits_named
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Aim, Contestant, ResolvedContestant, ResolvedSetup, Tactics
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.terms import HouseTerms
+from upperhand.schemas.setup.setups import Aim, Contestant, ResolvedContestant, ResolvedSetup, Tactics
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.terms import HouseTerms
 
 # The kernel keeps a table of every contestant against every such trait.
 TRAITS_AIMED_AT = 64

@@ -1,7 +1,7 @@
 """Attributes, their groups, and the skills that they control. `world` is always a resolved one."""
 
 from upperhand.rules import names
-from upperhand.schemas.worlds import Group, World
+from upperhand.schemas.setup.worlds import Group, World
 
 USUAL_GROUPS = {
     "Body": Group(("BP", "BS", "BE", "BI"), "BE"),

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from upperhand.schemas.reviews import Edit, Path
+from upperhand.schemas.setup.reviews import Edit, Path
 
 Written = TypeVar("Written", bound=msgspec.Struct)
 

@@ -10,9 +10,9 @@ from upperhand.rules.rulesets.base import Spell
 from upperhand.rules.setup.sheet_moves import resolve_conditions
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Contestant, PlanLine
-from upperhand.schemas.sheets import Condition
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.setups import Contestant, PlanLine
+from upperhand.schemas.setup.sheets import Condition
+from upperhand.schemas.setup.worlds import World
 
 
 def resolve_plan(sheet: Contestant, field: str) -> tuple[PlanLine, ...]:

@@ -6,7 +6,7 @@ from upperhand.rules import names
 from upperhand.rules.luck import cards
 from upperhand.rules.names import path
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Power, Sheet
+from upperhand.schemas.setup.sheets import Power, Sheet
 
 
 def quality_level(sheet: Sheet, name: str) -> int:

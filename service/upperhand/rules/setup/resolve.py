@@ -9,7 +9,7 @@ from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import ResolvedSetup, ResolvedSide, Setup, Side
+from upperhand.schemas.setup.setups import ResolvedSetup, ResolvedSide, Setup, Side
 
 
 def resolve(setup: Setup, *, as_stored: bool = False) -> ResolvedSetup:

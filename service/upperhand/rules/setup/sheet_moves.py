@@ -10,8 +10,8 @@ from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL, Spell
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Aid, Attack, Condition, Move, Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Move, Sheet
+from upperhand.schemas.setup.worlds import World
 
 AnyMove = TypeVar("AnyMove", bound=Move)
 

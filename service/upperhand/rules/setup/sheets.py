@@ -9,8 +9,8 @@ from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import AnySheet
 from upperhand.rules.setup.attributes import find_attribute
 from upperhand.rules.setup.sheet_moves import resolve_moves
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 
 class TraitNames:

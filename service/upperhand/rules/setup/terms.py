@@ -10,9 +10,9 @@ from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.sheets import TraitNames
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import ResolvedSetup, Setup
-from upperhand.schemas.terms import HouseTerms, Terms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
+from upperhand.schemas.setup.terms import HouseTerms, Terms
+from upperhand.schemas.setup.worlds import World
 
 LONG_CONTEST_ROUNDS = 100
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices import attack_names, blows, d20, health, moves, plans, skills
+from upperhand.rules.notices import attack_names, d20, harmless_attacks, hurt_characters, moves, plans, skills
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -14,9 +14,9 @@ from upperhand.rules.setup.attributes import all_attributes
 from upperhand.rules.setup.resolve import spell_out
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.reviews import Notice, Path
-from upperhand.schemas.setups import Contestant, ResolvedContestant, ResolvedSetup, Setup, Side
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.reviews import Notice, Path
+from upperhand.schemas.setup.setups import Contestant, ResolvedContestant, ResolvedSetup, Setup, Side
+from upperhand.schemas.setup.worlds import World
 
 MOST_NOTICES = 50
 
@@ -35,13 +35,13 @@ def notices_for(
 ) -> Iterator[Notice]:
     """Made as they are asked for, so that a set-up with thousands costs no more than those that are shown."""
     cast, field = cast_of(setup, resolved), plans.Field(resolved)
-    yield from health.entering_hurt(cast)
+    yield from hurt_characters.entering_hurt(cast)
     yield from plans.blank_sheets(cast)
     yield from _unplaced_skill(resolved, field.sheets)
     yield from _skills_nobody_has(setup, resolved, field.sheets)
     yield from _unsettled_terms(setup, resolved, field.sheets)
     yield from skills.unrolled_skills(setup, cast, rolled_elsewhere or {})
-    yield from blows.harmless_attacks(cast, all_meet=all_meet)
+    yield from harmless_attacks.harmless_attacks(cast, all_meet=all_meet)
     yield from plans.idle_terms(resolved, cast, field)
     yield from d20.rolled_armor_classes(resolved, cast)
     has_ranks = any(each.rank == "back" for each in field.sheets)

@@ -7,8 +7,8 @@ from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.terms import resolve_terms
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Setup
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.worlds import World
 
 _DICE_FIELDS = ("groups", "roles", "skills", "dice")
 _CARDS_FIELDS = ("power_kinds", "powers", "drawbacks", "max_powers", "max_power_level", "power_costs", "deck")

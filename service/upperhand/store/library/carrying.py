@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from upperhand.formats.chronicle import chronicle
+from upperhand.formats.telling.chronicle import chronicle
 from upperhand.rules.campaign.aftermath import carry_back, seats_to_carry
 from upperhand.rules.play.seats import ids
 from upperhand.schemas.base import Record
-from upperhand.schemas.characters import CarriedCharacter
+from upperhand.schemas.campaign.characters import CarriedCharacter
 from upperhand.schemas.errors import WrongMoment
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play.position import Contest
 from upperhand.store.core import records
 from upperhand.store.core.commit import Expectation, RedisCommand
 from upperhand.store.core.connection import AsyncRedis

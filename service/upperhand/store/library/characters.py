@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from upperhand.rules.campaign import decide
 from upperhand.rules.campaign.evolve import replay
 from upperhand.schemas.base import FORMAT_VERSION, Ruleset
+from upperhand.schemas.campaign.character_events import CharacterEvent, WorldCopy
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.catalogue import Entry
-from upperhand.schemas.character_events import CharacterEvent, WorldCopy
-from upperhand.schemas.characters import Character
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Sheet
+from upperhand.schemas.setup.sheets import Sheet
 from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue, new_entry
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit

@@ -11,13 +11,13 @@ from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import path, rules_of
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
-from upperhand.schemas.adventures import Adventure
-from upperhand.schemas.character_events import WorldCopy
-from upperhand.schemas.characters import Character
+from upperhand.schemas.campaign.character_events import WorldCopy
+from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setups import Contestant, ResolvedSetup, Setup
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Setup
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 from upperhand.store.access import shares
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.library import characters, worlds

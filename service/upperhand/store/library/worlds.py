@@ -1,10 +1,10 @@
 """Stored worlds. Contests and characters keep copies, so an edit or a deletion changes no history."""
 
+from upperhand.schemas.campaign.character_events import WorldCopy
 from upperhand.schemas.catalogue import Entry
-from upperhand.schemas.character_events import WorldCopy
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.stored_worlds import StoredWorld
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.stored_worlds import StoredWorld
+from upperhand.schemas.setup.worlds import World
 from upperhand.store.core import records
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Once, RedisCommand, commit

@@ -15,11 +15,11 @@ from redis.exceptions import OutOfMemoryError, RedisError
 
 from upperhand.rules.evolve import replay
 from upperhand.schemas.base import FORMAT_VERSION, Record
-from upperhand.schemas.campaign import Filing
+from upperhand.schemas.campaign.recaps import Filing
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid, Unavailable
-from upperhand.schemas.events import ContestStarted, Event, Noted
-from upperhand.schemas.position import Contest
+from upperhand.schemas.play.events import ContestStarted, Event, Noted
+from upperhand.schemas.play.position import Contest
 from upperhand.store.core import names, records
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Once, RedisCommand, commit, recall

@@ -6,7 +6,7 @@ Each tag has a sorted set of its contests, and `tags` counts them.
 from collections.abc import Iterable
 
 from upperhand.rules.names import fold
-from upperhand.schemas.campaign import Filing
+from upperhand.schemas.campaign.recaps import Filing
 from upperhand.schemas.errors import Invalid
 from upperhand.store.core import names
 from upperhand.store.core.commit import RedisCommand

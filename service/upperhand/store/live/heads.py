@@ -11,8 +11,8 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from upperhand.schemas.campaign import Filing
-from upperhand.schemas.position import Contest
+from upperhand.schemas.campaign.recaps import Filing
+from upperhand.schemas.play.position import Contest
 from upperhand.store.core import records
 from upperhand.store.core.batching import Batcher
 from upperhand.store.core.commit import Expectation, Once, commit

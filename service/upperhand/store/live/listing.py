@@ -9,11 +9,11 @@ from msgspec.structs import asdict
 
 from upperhand.rules.names import fold
 from upperhand.schemas.base import Page
-from upperhand.schemas.campaign import Filing, TagListing, TagSummary
+from upperhand.schemas.campaign.recaps import Filing, TagListing, TagSummary
 from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.contests import ContestListing, ContestSummary
 from upperhand.schemas.errors import Invalid, NotFound
-from upperhand.schemas.position import Outcome
+from upperhand.schemas.play.position import Outcome
 from upperhand.store.core import records
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.live.contests import CONTESTS, contests_of, events_key

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from upperhand.schemas.campaign import Filing, Origin
-from upperhand.schemas.events import ContestEnded, Event, Forked
+from upperhand.schemas.campaign.recaps import Filing, Origin
+from upperhand.schemas.play.events import ContestEnded, Event, Forked
 from upperhand.store.core import names, records
 from upperhand.store.core.catalogue import SEARCH_BATCH
 from upperhand.store.core.commit import RedisCommand, commit

@@ -5,9 +5,9 @@ from functools import reduce
 
 from upperhand.analysis.adventures.run import AdventurePlan, run_of
 from upperhand.analysis.counting.tallies import merge
-from upperhand.schemas.adventure_runs import AdventureResult, AdventureRun
-from upperhand.schemas.simulations import SimulationRecord
-from upperhand.schemas.tally import AdventureTally
+from upperhand.schemas.jobs.adventure_runs import AdventureResult, AdventureRun
+from upperhand.schemas.jobs.simulations import SimulationRecord
+from upperhand.schemas.jobs.tally import AdventureTally
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work import jobs
 

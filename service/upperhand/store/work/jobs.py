@@ -16,14 +16,14 @@ from upperhand.schemas import limits
 from upperhand.schemas.base import Page
 from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import NotFound, TooOften, Unavailable
-from upperhand.schemas.jobs import Progress
-from upperhand.schemas.tally import Tally
+from upperhand.schemas.jobs.common import Progress
+from upperhand.schemas.jobs.tally import Tally
 from upperhand.store.access import shares
 from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
-from upperhand.store.core.health import why_full
+from upperhand.store.core.fitness import why_full
 from upperhand.store.core.quota import Room
 from upperhand.store.core.scripts import Script
 from upperhand.store.work import queues

@@ -7,8 +7,8 @@ from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.simulations.simulation import SimulationPlan, simulation_of, trial_count
 from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import WrongMoment
-from upperhand.schemas.setups import ResolvedSetup
-from upperhand.schemas.simulations import Simulation, SimulationRecord, SimulationResult
+from upperhand.schemas.jobs.simulations import Simulation, SimulationRecord, SimulationResult
+from upperhand.schemas.setup.setups import ResolvedSetup
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work import jobs
 from upperhand.store.work.job_records import Job

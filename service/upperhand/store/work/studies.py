@@ -4,7 +4,7 @@ import asyncio
 
 from upperhand.analysis.study.batches import BatchPlan, Totals
 from upperhand.analysis.study.subjects import SubjectTally
-from upperhand.schemas.jobs import Progress
+from upperhand.schemas.jobs.common import Progress
 from upperhand.store.access import shares
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work.job_records import Job

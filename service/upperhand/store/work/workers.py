@@ -3,7 +3,7 @@
 from typing import Any
 
 from upperhand.store.core.connection import AsyncRedis, SyncRedis
-from upperhand.store.core.health import why_full
+from upperhand.store.core.fitness import why_full
 from upperhand.store.work.generations import GENERATIONS, generation_key
 
 BEAT_SECONDS = 1.0

@@ -4,22 +4,22 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from upperhand.formats.decoding import parse_json
+from upperhand.formats.reading.decoding import parse_json
+from upperhand.formats.reading.tables import Row, is_workbook, read_tables, read_text
 from upperhand.formats.rosters import cells, doubts
 from upperhand.formats.rosters.d20 import foundry, prose, rows, stat_blocks
 from upperhand.formats.rosters.d20.monsters import HAS_MORE, Monster, sheet_of
 from upperhand.formats.rosters.headers import Header, check_count, find_header
 from upperhand.formats.rosters.headings import ABILITIES, Headings
 from upperhand.formats.rosters.rows import CellReader
-from upperhand.formats.tables import Row, is_workbook, read_tables, read_text
 from upperhand.rules import names
 from upperhand.rules.luck.dice import DIE_WORTH
 from upperhand.rules.notices.d20 import UNARMORED
 from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
 from upperhand.schemas.errors import Fault, Invalid, Refusal
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.terms import Terms
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.worlds import World
 
 TERMS = Terms(reaction_die=DIE_WORTH)
 LEFT_OUT = (

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.dice.printed import mean_and_variance
+from upperhand.formats.reading.coercion import number_in, quoted
 from upperhand.formats.rosters.d20 import prose
 from upperhand.formats.rosters.d20.monsters import (
     HAS_MORE,

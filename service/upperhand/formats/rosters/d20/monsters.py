@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from upperhand.formats.decoding import convert
 from upperhand.formats.dice.printed import nearest_legal
+from upperhand.formats.reading.decoding import convert
 from upperhand.formats.rosters.headings import ABILITIES
 from upperhand.rules import arithmetic, names
 from upperhand.rules.luck import dice
@@ -14,8 +14,8 @@ from upperhand.rules.setup.attributes import all_attributes, controlling_attribu
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.sheets import Sheet
-from upperhand.schemas.worlds import World
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.worlds import World
 
 # What may be noted about a monster, each in one warning that lists those it holds for.
 NO_HIT_POINTS = "These have no hit points, so their BE comes from CON"

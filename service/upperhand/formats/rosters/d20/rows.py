@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from upperhand.formats.coercion import number_in, quoted
 from upperhand.formats.dice.printed import DICE, MINUS_SIGNS, mean_and_variance, range_as_dice, without_words
+from upperhand.formats.reading.coercion import number_in, quoted
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.d20 import prose
 from upperhand.formats.rosters.d20.monsters import BARE_HIT_DICE, ONE_OF_MANY, Blow, Monster, modifier_of

@@ -1,0 +1,1 @@
+"""Stored characters, and what lasts from one contest to the next."""

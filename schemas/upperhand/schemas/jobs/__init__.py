@@ -1,0 +1,1 @@
+"""The questions that workers answer, and their results."""

@@ -1,0 +1,1 @@
+"""A contest in play: its events, where it stands, and how clients see it."""

@@ -1,0 +1,322 @@
+"""What happened in a contest. Events hold outcomes, so a log replays without rules or dice.
+
+Whatever a hidden sheet would give away is optional here.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from upperhand.schemas.base import Record
+from upperhand.schemas.commands import LoggedCommand, Scope, TableRoll
+from upperhand.schemas.play.position import HeldCondition, Impact, Outcome, Position, Strike, Throw
+from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
+
+
+class Roll(Record, kw_only=True):
+    """Dice with their `faces`, or a `card`, and whether the table or the server supplied them.
+
+    Where the table gave only their `total`, there are no faces.
+    """
+
+    source: Literal["table", "server"]
+    dice: str | None = None
+    faces: tuple[int, ...] | None = None
+    total: int | None = None
+    card: int | Literal["face"] | None = None
+
+
+class InitiativeRoll(Roll, kw_only=True):
+    """`parts` add up to `score`."""
+
+    actor: str
+    parts: dict[str, int] | None = None
+    score: int
+
+
+class Landing(Impact, kw_only=True):
+    """An impact that has landed. `lost` is the points really lost, by trait.
+
+    `healed` is the points really given back, of which `healed_fatigue` were fatigue.
+    """
+
+    lost: dict[str, int] | None = None
+    healed: int | None = None
+    healed_fatigue: int = 0
+
+
+class AidCheck(Roll, kw_only=True):
+    """`parts` add up to `target`. Dice must come to less than that, and a card to no more."""
+
+    skill: str
+    parts: dict[str, int]
+    target: int
+    roll: int | Literal["face"]
+
+
+class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
+    """`step` is the first `seq` of the command that caused this; that event holds the `command`.
+
+    `text` is made when the event is read, and is not stored or hashed.
+    """
+
+    seq: int
+    round: int
+    step: int
+    command: LoggedCommand | None = None
+    time: str | None = None
+    by: str | None = None
+    hash: str | None = None
+    text: str | None = None
+
+
+class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
+    """`commitment` is the SHA-256 of the secret. `turns` is absent when initiative will decide them.
+
+    `traits` holds, by id, what each enters with, where that is not what their sheet implies.
+    """
+
+    setup: ResolvedSetup
+    rules_version: int
+    commitment: str | None = None
+    out: tuple[str, ...] = ()
+    turns: tuple[str, ...] | None = None
+    traits: dict[str, dict[str, int]] = {}
+    absent: tuple[str, ...] = ()
+    conditions: dict[str, tuple[HeldCondition, ...]] = {}
+
+
+class InitiativeEntered(BaseEvent, kw_only=True, tag="initiative_entered"):
+    """These contestants are ready for the round: each with the table's roll, or null for the server's."""
+
+    rolls: dict[str, TableRoll | None]
+
+
+class InitiativeRolled(BaseEvent, kw_only=True, tag="initiative"):
+    """`order` ranks everyone who rolled; `turns` are those who act."""
+
+    rolls: tuple[InitiativeRoll, ...]
+    order: tuple[str, ...]
+    turns: tuple[str, ...]
+
+
+class Rolled(BaseEvent, kw_only=True):
+    """`parts` add up to `score`. `power` names a power that was drawn with, at the cost of its drawbacks.
+
+    Someone with several actions had used `actions_used` this round, and has `actions_left` after this one.
+    """
+
+    actor: str
+    skill: str | None = None
+    attribute: str | None = None
+    source: Literal["table", "server"]
+    dice: str | None = None
+    faces: tuple[int, ...] | None = None
+    total: int | None = None
+    card: int | Literal["face"] | None = None
+    parts: dict[str, int] | None = None
+    score: int
+    botch: bool = False
+    effort_from: str | None = None
+    attack: Strike | None = None
+    power: str | None = None
+    ready_in_round: int | None = None
+    actions_used: int = 0
+    actions_left: int = 0
+    flavor: str | None = None
+
+
+class Acted(Rolled, kw_only=True, tag="action"):
+    """An area attack lists all its `targets` in order; `target` is the first."""
+
+    target: str
+    targets: tuple[str, ...] = ()
+
+
+class Reacted(Rolled, kw_only=True, tag="reaction"):
+    """A positive `margin` is the actor's win. `may_push` says that one of the two may still push."""
+
+    margin: int
+    clash: bool = False
+    may_push: bool = False
+
+
+class Pushed(BaseEvent, kw_only=True, tag="push"):
+    actor: str
+    points: int | None = None
+    effort_from: str | None = None
+    margin: int
+
+
+class DamageRolled(BaseEvent, kw_only=True, tag="damage_roll"):
+    """The table's damage roll for the open exchange. The effect that follows logs it in full."""
+
+    actor: str
+    shown: Throw | None = None
+
+
+class FatigueSpent(BaseEvent, kw_only=True, tag="fatigue_spend"):
+    actor: str
+    trait: str | None = None
+    points: int | None = None
+    reason: Literal["effort", "unpaid_damage", "tax"] | None = None
+
+
+class Landed(BaseEvent, kw_only=True):
+    """`out` is everyone whom this put out; those who gave up are in `yielded` too.
+
+    Those `revived` stood up before anyone went out.
+    """
+
+    landed: tuple[Landing, ...]
+    out: tuple[str, ...]
+    yielded: tuple[str, ...] = ()
+    revived: tuple[str, ...] = ()
+
+
+class Effect(Landed, kw_only=True, tag="effect"):
+    """The end of an exchange. `deferred` lands when the round ends; `paused` ends a step that is full."""
+
+    actor: str
+    target: str
+    margin: int
+    winner: str | None
+    damage_roll: Roll | None = None
+    parts: dict[str, int] | None = None
+    deferred: tuple[Impact, ...] = ()
+    paused: bool = False
+
+
+class Aided(Landed, kw_only=True, tag="aid"):
+    """An aid, from its check to its effects. `fatigue` is its tax and effort, by trait.
+
+    The aid recharges until `move_ready_in_round`, and a `power` that it drew with until `ready_in_round`.
+    """
+
+    actor: str
+    aid: str | None = None
+    targets: tuple[str, ...]
+    success: bool
+    check: AidCheck | None = None
+    heal_rolls: dict[str, Roll] = {}
+    fatigue: dict[str, int] = {}
+    power: str | None = None
+    ready_in_round: int | None = None
+    move_ready_in_round: int | None = None
+    actions_used: int = 0
+    actions_left: int = 0
+    flavor: str | None = None
+    deferred: tuple[Impact, ...] = ()
+    paused: bool = False
+
+
+class RoundEnded(Landed, kw_only=True, tag="round_ended"):
+    """Deferred effects land, then those of conditions, and the `expired` conditions run out, by id.
+
+    Unless this round was the `last`, the next begins, with these `turns` and those who have `arrived`.
+    """
+
+    last: bool = False
+    expired: dict[str, tuple[str, ...]] = {}
+    arrived: tuple[str, ...] = ()
+    turns: tuple[str, ...] | None = None
+
+
+class Passed(BaseEvent, kw_only=True, tag="pass"):
+    """The rest of a turn is given up, or lost by someone `stunned`."""
+
+    actor: str
+    stunned: bool = False
+    paused: bool = False
+
+
+class Yielded(BaseEvent, kw_only=True, tag="yield"):
+    actor: str
+
+
+class Petitioned(BaseEvent, kw_only=True, tag="petition"):
+    actor: str
+    skill: str | None = None
+    argument: str | None = None
+    scope: Scope = "contest"
+    reputation: bool = False
+
+
+class Ruled(BaseEvent, kw_only=True, tag="ruling"):
+    actor: str
+    skill: str | None = None
+    granted: bool
+    scope: Scope = "contest"
+    reputation: bool = False
+    reason: str | None = None
+
+
+class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
+    """`lost` and `healed` are points really changed, by trait. `out` is set when that changed.
+
+    `healed_fatigue` is the part of `healed` that was fatigue. Left out, damage was healed first.
+    """
+
+    actor: str
+    lost: dict[str, int] | None = None
+    healed: dict[str, int] | None = None
+    healed_fatigue: dict[str, int] | None = None
+    hindrance: int | None = None
+    modifier: int | None = None
+    control: Control | None = None
+    hidden: bool | None = None
+    reacts: Control | None = None
+    conditions: tuple[HeldCondition, ...] = ()
+    cured: tuple[str, ...] = ()
+    withdrawn: bool = False
+    out: bool | None = None
+    reason: str | None = None
+
+
+class Joined(BaseEvent, kw_only=True, tag="join"):
+    side: str
+    contestants: tuple[ResolvedContestant, ...]
+    out: tuple[str, ...] = ()
+    traits: dict[str, dict[str, int]] = {}
+    absent: tuple[str, ...] = ()
+    conditions: dict[str, tuple[HeldCondition, ...]] = {}
+    first_round: int | None = None
+
+
+class Noted(BaseEvent, kw_only=True, tag="note"):
+    note: str
+    secret: bool = False
+
+
+class Undone(BaseEvent, kw_only=True, tag="undo"):
+    """Play is back where it stood at version `to`, which `restored` spells out."""
+
+    to: int
+    restored: Position | None = None
+
+
+class Reopened(BaseEvent, kw_only=True, tag="reopened"):
+    """The ending is taken back, as by an undo. From here on the dice come from a new secret."""
+
+    to: int
+    restored: Position | None = None
+    commitment: str
+
+
+class Forked(BaseEvent, kw_only=True, tag="forked"):
+    """All before this was inherited from `origin`. From here on the dice come from a new secret."""
+
+    origin: str
+    commitment: str
+
+
+class ContestEnded(BaseEvent, kw_only=True, tag="contest_ended"):
+    outcome: Outcome
+    secret: str | None = None
+
+
+Event = (
+    ContestStarted | InitiativeRolled | Acted | Reacted | Pushed | FatigueSpent | Effect | RoundEnded
+    | Passed | Yielded | Petitioned | Ruled | Adjusted | Joined | Noted | Undone | Forked | ContestEnded
+    | Aided | InitiativeEntered | DamageRolled | Reopened
+)  # fmt: skip

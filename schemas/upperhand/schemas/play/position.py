@@ -1,0 +1,215 @@
+"""Where a contest stands: everything that play changes, and all it needs to go on from any event."""
+
+from typing import Literal
+
+from upperhand.schemas.base import Record
+from upperhand.schemas.commands import Scope, TableRoll
+from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
+from upperhand.schemas.setup.sheets import Condition
+
+Phase = Literal["initiative", "action", "reaction", "push", "effect", "closing", "ended"]
+Reason = Literal["last_standing", "rounds", "lead", "round_limit", "ended_by_gm"]
+
+
+class Outcome(Record):
+    """`margin` is the winner's lead in advantage, when that decided it."""
+
+    winner: str | None
+    reason: Reason
+    margin: int | None
+
+
+class HeldCondition(Record, kw_only=True):
+    """A condition on someone. It holds through the end of round `until`; left out, for the contest."""
+
+    name: str
+    until: int | None = None
+    modifier: int = 0
+    armor: int = 0
+    damage: int = 0
+    heals: int = 0
+    stuns: bool = False
+
+
+class Throw(Record, kw_only=True):
+    """What dice came to, the added number included. The table may have given no `faces`."""
+
+    total: int
+    faces: tuple[int, ...] | None = None
+
+
+class ContestantPosition(Record, kw_only=True):
+    """A contestant as they now stand.
+
+    `traits` holds attributes and skills in `dice`, and the room left on each wound track in `cards`.
+    `attacks_rolled` counts the uses of aids too. `actions_used` is kept only while their turn is unfinished.
+    `next_skill` and `reputations` were won by petition. `first_round` is that of a reinforcement.
+    """
+
+    traits: dict[str, int]
+    control: Control
+    hidden: bool = False
+    modifier: int = 0
+    substitute: str | None = None
+    out: Literal["down", "yielded"] | None = None
+    hindrance: int = 0
+    damage: dict[str, int] = {}
+    fatigue: dict[str, int] = {}
+    attacks_rolled: dict[str, int] = {}
+    powers_drawn: dict[str, int] = {}
+    powers_ready_in_round: dict[str, int] = {}
+    moves_ready_in_round: dict[str, int] = {}
+    conditions: tuple[HeldCondition, ...] = ()
+    actions_used: int = 0
+    absent: bool = False
+    first_round: int | None = None
+    reacts: Control = "manual"
+    next_skill: str | None = None
+    reputations: tuple[str, ...] = ()
+
+    @property
+    def stands(self) -> bool:
+        return not (self.out or self.absent)
+
+
+class Strike(Record, kw_only=True):
+    """What a roll will do if it wins. `faces` are the table's damage roll, given in advance.
+
+    `shown` holds the table's other damage rolls, by target, and `asks` says that a hit waits for one.
+    An `area` attack is rolled once for all its targets, with the `strength` that its maker had then.
+    A `harmless` one only `inflicts`. Its `tax` comes off `taxed`, and it recharges until `ready_in_round`.
+    """
+
+    kind: Literal["attack", "unpaid", "reputation", "hindrance"]
+    harms: str
+    points: int
+    name: str | None = None
+    dice: str | None = None
+    faces: tuple[int, ...] | None = None
+    manual: bool = False
+    against: str | None = None
+    shown: dict[str, Throw] = {}
+    asks: bool = False
+    area: bool = False
+    strength: int | None = None
+    inflicts: Condition | None = None
+    harmless: bool = False
+    tax: int = 0
+    taxed: str | None = None
+    ready_in_round: int | None = None
+
+
+class ExchangeRoll(Record, kw_only=True):
+    """One contestant's part in the open exchange. `score` includes all `effort`, a push too."""
+
+    seat: int
+    score: int
+    botch: bool = False
+    effort: int = 0
+    effort_from: str | None = None
+    power: str | None = None
+    strike: Strike | None = None
+
+
+class Exchange(Record, kw_only=True):
+    """`spends` fatigue events are already logged; `unspent` is both fighters before the first of them.
+
+    The actor had used `actions_used` before this one. An area attack has `answered` so many targets, and
+    those `waiting` are still to come.
+    """
+
+    action: ExchangeRoll
+    target: int
+    reaction: ExchangeRoll | None = None
+    clash: bool = False
+    margin: int = 0
+    spends: int = 0
+    unspent: tuple[ContestantPosition, ContestantPosition] | None = None
+    actions_used: int = 0
+    damage_given: bool = False
+    answered: int = 0
+    waiting: tuple[int, ...] = ()
+
+
+class Impact(Record, kw_only=True):
+    """One effect on its way to `to`: a contestant's id, or for advantage a side's name.
+
+    An aid's are `heal`, `cure` (of the condition `cured`) and `grant`; an attack may `inflict`. Conditions
+    net to one `ongoing_damage` or `ongoing_healing` a round. A heal that `revives` also reaches the fallen.
+    """
+
+    kind: Literal[
+        "damage", "backfire", "hindrance", "advantage", "inflict", "heal", "cure", "grant",
+        "ongoing_damage", "ongoing_healing",
+    ]  # fmt: skip
+    by: str
+    to: str
+    points: int | None = None
+    trait: str | None = None
+    condition: HeldCondition | None = None
+    cured: str | None = None
+    revives: bool = False
+
+
+class OpenPetition(Record, kw_only=True):
+    actor: str
+    skill: str
+    argument: str | None = None
+    scope: Scope = "contest"
+    reputation: bool = False
+
+
+class Position(Record, kw_only=True):
+    """A contestant's seat is their index in `fighters`. `undo_to` is the version that an undo restores.
+
+    `turns` is the round's queue, and `acting` whoever is in the middle of their turn. `entered` holds the
+    initiative given so far, by id: the table's roll, or null for the server's.
+    """
+
+    round: int
+    phase: Phase
+    fighters: tuple[ContestantPosition, ...]
+    advantage: tuple[int, ...]
+    turns: tuple[int, ...] = ()
+    exchange: Exchange | None = None
+    deferred: tuple[Impact, ...] = ()
+    petitions: tuple[OpenPetition, ...] = ()
+    outcome: Outcome | None = None
+    paused: bool = False
+    undo_to: int = 0
+    acting: int | None = None
+    entered: dict[str, TableRoll | None] = {}
+
+
+class Departure(Record, kw_only=True):
+    """Someone whose joining was taken back, by the undo at `seq`."""
+
+    id: str
+    name: str
+    seat: int
+    seq: int
+
+
+class HiddenSpell(Record, kw_only=True):
+    """Someone was hidden after event `to`, until the undo at `seq` took that back."""
+
+    id: str
+    to: int
+    seq: int
+
+
+class Contest(Position, kw_only=True):
+    """The fold of a contest's events. `sheets` and `side_of` go by seat, reinforcements included.
+
+    `withdrawn` holds those who were hidden when an undo took back their joining, with that undo's `seq`.
+    """
+
+    version: int
+    setup: ResolvedSetup
+    commitment: str
+    sheets: tuple[ResolvedContestant, ...]
+    side_of: tuple[int, ...]
+    seats: dict[str, int]
+    withdrawn: dict[str, int] = {}
+    departed: tuple[Departure, ...] = ()
+    once_hidden: tuple[HiddenSpell, ...] = ()

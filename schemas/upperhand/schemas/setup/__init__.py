@@ -1,0 +1,1 @@
+"""What a game master writes before play: sheets, set-ups, adventures and worlds."""

@@ -1,0 +1,113 @@
+"""A roster: a table with one character a row."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from upperhand.schemas.base import Name, Record, Request, Ruleset
+from upperhand.schemas.catalogue import Entry
+from upperhand.schemas.queries import COMMA_LIST
+from upperhand.schemas.setup.setups import Contestant
+from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.terms import Terms
+
+# Escaped, a character takes up to 12 bytes, and a URL holds 65,535.
+COLUMNS_CHARS = 5_000
+ROSTER_ROWS = 1_000
+ROSTER_COLUMNS = 200
+
+Conversion = Literal["d20", "fudge"]
+Rows = Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=ROSTER_ROWS)]
+
+
+class RosterFile(Request, kw_only=True):
+    """A roster inside JSON: the `csv` text, or any roster file in `base64`. `sheet` names a worksheet.
+
+    `columns` says what a column means, by its heading or as `column C`.
+    With `mend`, an attack that names no skill rolls the skill of its own name.
+    """
+
+    csv: str | None = None
+    base64: str | None = None
+    sheet: Name | None = None
+    convert: Conversion | None = None
+    columns: Annotated[dict[Name, Name], Meta(max_length=ROSTER_COLUMNS)] = {}
+    mend: bool = False
+
+
+Lineup = RosterFile | Rows
+
+
+class RosterQuery(Request, kw_only=True):
+    """`world` is a stored world's id; its attributes may be columns. `sheet` names a worksheet."""
+
+    ruleset: Ruleset | None = None
+    world: Name | None = None
+    sheet: Name | None = None
+    convert: Annotated[Conversion, Meta(description="The game that the file was written for.")] | None = None
+    columns: (
+        Annotated[
+            str,
+            Meta(
+                max_length=COLUMNS_CHARS,
+                description="What columns mean: `Foe=name,column C=BP,Notes=ignore`.",
+            ),
+            COMMA_LIST,
+        ]
+        | None
+    ) = None
+    mend: Annotated[
+        bool, Meta(description="An attack that names no skill rolls the skill of its own name.")
+    ] = False
+
+
+class Roster(Record, kw_only=True):
+    """`rows` holds each character's row number in the file. `terms` are those that its contests need.
+
+    `contestants` repeats the characters if any row says how one takes part, such as by a rank or a plan.
+    `mendable` says that reading with `mend` would answer a warning.
+    """
+
+    ruleset: Ruleset
+    characters: list[Sheet]
+    rows: list[int]
+    warnings: list[str]
+    terms: Terms | None = None
+    contestants: list[Contestant] | None = None
+    mendable: bool = False
+
+
+class RosterColumn(Record, kw_only=True):
+    """`key` names the column in `columns`. `meaning` is `ignore` if it is not used."""
+
+    key: str
+    heading: str
+    meaning: str
+    samples: list[str]
+
+
+class RosterPreview(Record, kw_only=True):
+    """How a file is understood. `meanings` are what a column may be; a stat block or JSON has no columns.
+
+    `suggests` is a conversion that the file seems to need. Without a `roster`, `refusal` says why.
+    """
+
+    sheets: list[str]
+    sheet: str | None
+    columns: list[RosterColumn]
+    meanings: list[str]
+    suggests: Conversion | None
+    roster: Roster | None
+    refusal: str | None
+
+
+class RosterToWrite(Request, kw_only=True):
+    characters: Rows
+    terms: Terms | None = None
+
+
+class StoredRoster(Record, kw_only=True):
+    """The new stored characters, in the order of their rows."""
+
+    characters: list[Entry]
+    warnings: list[str]

@@ -1,0 +1,135 @@
+"""A set-up: who meets whom, and under which rules."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from upperhand.schemas import limits
+from upperhand.schemas.base import Bonus, DiceText, Name, Points, Request, Ruleset, Seed
+from upperhand.schemas.setup.sheets import Condition, FewTraits, Sheet
+from upperhand.schemas.setup.terms import Effort, HouseTerms, Order, Stakes, Terms
+from upperhand.schemas.setup.worlds import World
+
+Control = Literal["manual", "auto"]
+Aim = Literal["weakest", "strongest", "random"]
+Rank = Literal["front", "back"]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Round = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
+Heads = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)]
+Conditions = Annotated[tuple[Condition, ...], Meta(max_length=limits.CONDITIONS_AT_ONCE)]
+
+
+class When(Request, kw_only=True):
+    """Tests that must all hold.
+
+    Those named `at_most` or `at_least` of one contestant are percentages left.
+    """
+
+    from_round: Round | None = None
+    to_round: Round | None = None
+    self_at_most: Percent | None = None
+    foes_at_least: Heads | None = None
+    allies_at_most: Heads | None = None
+    out: Name | None = None
+    target_is: Name | None = None
+    target_has: Name | None = None
+    target_lacks: Name | None = None
+    target_at_most: Percent | None = None
+    target_at_least: Percent | None = None
+
+
+class PlanLine(Request, kw_only=True):
+    """`use` a move, or `flee`.
+
+    `target` is by default the tactics' for an attack, and `weakest` for an aid.
+    """
+
+    use: Name | None = None
+    flee: bool = False
+    target: Aim | None = None
+    when: When = When()
+
+
+class Tactics(Request, kw_only=True):
+    """How a contestant plays when nobody plays them."""
+
+    target: Aim | None = None
+    die: DiceText | None = None
+    effort: Points | None = None
+    reserve: Points | None = None
+    improvise: Points | None = None
+    yield_at: Annotated[int, Meta(ge=0, le=2 * limits.POINTS)] = 0
+    plan: Annotated[tuple[PlanLine, ...], Meta(max_length=limits.PLAN_LINES)] = ()
+    effort_from: Annotated[tuple[Name, ...], Meta(max_length=limits.EFFORT_PAYERS)] = ()
+
+
+class Contestant(Sheet, kw_only=True):
+    """A sheet, or the id of a stored `character`, and how it takes part.
+
+    `unhurt` gives the full value of traits that enter lowered. With `reacts: "auto"` tactics defend for them.
+    """
+
+    character: Name | None = None
+    id: Name | None = None
+    count: Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)] = 1
+    control: Control = "manual"
+    substitute: Name | None = None
+    modifier: Bonus = 0
+    hidden: bool = False
+    tactics: Tactics = Tactics()
+    surprised: bool = False
+    arrives: Annotated[int, Meta(ge=2, le=limits.ROUNDS)] | None = None
+    rank: Rank = "front"
+    conditions: Conditions = ()
+    unhurt: Annotated[dict[Name, Bonus], FewTraits] = {}
+    reacts: Control = "manual"
+
+
+class Side(Request, kw_only=True):
+    name: Name | None = None
+    contestants: Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)]
+    surprised: bool = False
+
+
+class Setup(Terms, kw_only=True):
+    """Only `sides` is required. `world` is inline, or the id of a stored one."""
+
+    name: Name | None = None
+    ruleset: Ruleset | None = None
+    seed: Seed | None = None
+    rules_version: Annotated[int, Meta(ge=1, le=2**31)] = 1
+    world: World | Name | None = None
+    sides: Annotated[tuple[Side, ...], Meta(max_length=limits.CONTESTANTS)]
+
+
+class ResolvedContestant(Contestant, kw_only=True):
+    """One copy of a contestant, with an id, every attribute, and each name in its one spelling."""
+
+    id: Name
+    name: Name
+
+
+class ResolvedSide(Request, kw_only=True):
+    name: Name
+    contestants: tuple[ResolvedContestant, ...]
+
+
+class ResolvedSetup(HouseTerms, kw_only=True):
+    """A set-up with every default filled in and its own copy of the world. As JSON it is a set-up too."""
+
+    name: Name | None = None
+    ruleset: Ruleset
+    stakes: Stakes
+    order: Order
+    effort: Effort
+    skill: Name
+    harms: Name
+    max_rounds: int
+    lead: int | None = None
+    die: str | None = None
+    damage_cap: Literal["none", "margin"] | None = None
+    max_improvise: int | None = None
+    seed: Seed | None = None
+    rules_version: int = 1
+    world: World
+    sides: tuple[ResolvedSide, ...]

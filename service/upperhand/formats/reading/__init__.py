@@ -1,0 +1,1 @@
+"""Bytes into structs and rows."""

@@ -1,0 +1,37 @@
+"""What each contestant was called at each event. An id that an undo freed may be another's later."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import groupby
+
+from upperhand.rules.labels import labels, numbered
+from upperhand.schemas.play.position import Contest
+
+
+class Cast(dict[str, str]):
+    """By id, the names of those who are in the contest now."""
+
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(zip((sheet.id for sheet in contest.sheets), labels(contest.sheets), strict=True))
+        self._contest = contest
+
+    def at(self, id_: str, seq: int) -> str:
+        departed = self._contest.departed
+        if departed and seq <= departed[-1].seq:
+            holders = self._former.get(id_, [])
+            if (index := bisect_left(holders, (seq,))) < len(holders):
+                return holders[index][1]
+        return self.get(id_, id_)
+
+    @cached_property
+    def _former(self) -> Mapping[str, list[tuple[int, str]]]:
+        """By id, in order: each undo that took a holder back, and what they were called until then."""
+        former: dict[str, list[tuple[int, str]]] = {}
+        seated = [sheet.name for sheet in self._contest.sheets]
+        for seq, group in groupby(reversed(self._contest.departed), key=lambda each: each.seq):
+            gone = list(group)[::-1]
+            seated[gone[0].seat :] = [each.name for each in gone]
+            for each, label in zip(gone, numbered(seated)[gone[0].seat :], strict=True):
+                former.setdefault(each.id, []).append((seq, label))
+        return {id_: holders[::-1] for id_, holders in former.items()}

@@ -1,0 +1,346 @@
+"""One plain sentence for each event. It says only what the event holds, so a redacted event stays so."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from upperhand.formats.telling import sums
+from upperhand.formats.telling.cast import Cast
+from upperhand.formats.telling.wording import MOST_NAMED, joined
+from upperhand.rules.labels import labels
+from upperhand.schemas.play import events as e
+from upperhand.schemas.play.position import Contest, HeldCondition, Impact, Outcome, Strike
+
+SECRET_NOTE = "The GM makes a secret note"
+
+_FATIGUE_REASONS = {
+    "effort": " for the effort",
+    "unpaid_damage": " for the improvised blow",
+    "tax": " as tax",
+}
+
+
+def names_in(contest: Contest) -> dict[str, str]:
+    """What to call each contestant, by id. Copies are numbered: "Goblin 2"."""
+    return Cast(contest)
+
+
+def narrate(events: Iterable[e.Event], names: Mapping[str, str], *, with_sums: bool = False) -> list[e.Event]:
+    """Copies of the events, with their `text`. `with_sums` gives every part of a score and of a blow."""
+    teller = _Teller(names, with_sums)
+    return [replace(event, text=teller.tell(event)) for event in events]
+
+
+def as_logged(events: Iterable[e.Event], contest: Contest) -> list[e.Event]:
+    """The events as every log shows them. `contest` is as it stood at the last of them, or later."""
+    return narrate(events, names_in(contest), with_sums=True)
+
+
+def _points(by_trait: Mapping[str, int]) -> str:
+    return joined([f"{points} {trait}" for trait, points in by_trait.items()]) or "nothing"
+
+
+def _sentence(clauses: list[str], quoted: str | None = None) -> str:
+    text = "; ".join(clauses)
+    return f'{text}: "{" ".join(quoted.split())}"' if quoted else f"{text}."
+
+
+def _aside(words: str) -> str:
+    return f" ({words})" if words else ""
+
+
+class _Teller:
+    def __init__(self, names: Mapping[str, str], with_sums: bool) -> None:
+        self._names, self._with_sums = names, with_sums
+        self._newcomers: dict[str, str] = {}
+        self._seq = 0
+
+    def name(self, id_: str) -> str:
+        if isinstance(self._names, Cast):
+            return self._names.at(id_, self._seq)
+        return self._names.get(id_) or self._newcomers.get(id_, id_)
+
+    def names(self, ids: Iterable[str]) -> str:
+        return joined([self.name(id_) for id_ in ids])
+
+    def tell(self, event: e.Event) -> str:
+        self._seq = event.seq
+        match event:
+            case e.Acted():
+                move = _move(event.attack, self.names(event.targets or [event.target]))
+                return _sentence([f"{self.name(event.actor)} {move}{self._roll(event)}"], event.flavor)
+            case e.Reacted():
+                verb = "strikes back" if event.clash and event.attack else "reacts"
+                weapon = f" with {event.attack.name}" if event.attack and event.attack.name else ""
+                reaction = f"{self.name(event.actor)} {verb}{weapon}{self._roll(event)}"
+                return _sentence([reaction, _standing(-event.margin)], event.flavor)
+            case e.Effect():
+                return self._effect(event)
+            case e.Aided():
+                return self._aid(event)
+            case e.DamageRolled():
+                return f"{self.name(event.actor)} rolls for damage."
+            case e.InitiativeEntered():
+                return _sentence(
+                    self._who(event.rolls, "is ready for initiative", "are ready for initiative")
+                )
+            case e.InitiativeRolled():
+                return self._initiative(event)
+            case e.RoundEnded():
+                return self._round_end(event)
+            case e.Pushed():
+                spent = {None: "chooses whether to push", 0: "does not push"}.get(
+                    event.points, f"pushes by {event.points}"
+                )
+                return f"{self.name(event.actor)} {spent}; the margin is {event.margin}."
+            case e.FatigueSpent():
+                cost = f"pays {event.points} {event.trait}" if event.trait else "tires"
+                return f"{self.name(event.actor)} {cost}{_FATIGUE_REASONS.get(event.reason or '', '')}."
+            case e.Passed():
+                verb = "is stunned, and loses the turn" if event.stunned else "passes"
+                return f"{self.name(event.actor)} {verb}."
+            case e.Yielded():
+                return f"{self.name(event.actor)} yields."
+            case e.Petitioned():
+                return _sentence([f"{self.name(event.actor)} asks to {_asked(event)}"], event.argument)
+            case e.Ruled():
+                verb = "lets" if event.granted else "does not let"
+                return _sentence([f"The GM {verb} {self.name(event.actor)} {_asked(event)}"], event.reason)
+            case e.Adjusted():
+                return _sentence(
+                    [f"By the GM's word, {self.name(event.actor)} {_adjustment(event)}"]
+                    if not (event.by or "").startswith("player")
+                    else [f"{self.name(event.actor)} now {_adjustment(event)}"],
+                    event.reason,
+                )
+            case e.Joined():
+                ids = [each.id for each in event.contestants]
+                self._newcomers |= zip(ids, labels(event.contestants), strict=True)
+                joining = self._who(ids, f"joins {event.side}", f"join {event.side}")
+                return _sentence([*joining, *self._entering(event)])
+            case e.Noted():
+                lead = SECRET_NOTE if event.secret else "The GM notes"
+                return _sentence([lead], event.note)
+            case e.Undone():
+                return f"The GM takes back a step: play is as it stood after event {event.to}."
+            case e.Reopened():
+                return (
+                    f"The GM reopens the contest, with new rolls: play is as it stood after event {event.to}."
+                )
+            case e.Forked():
+                return "Play goes on from here as a new contest, with new rolls."
+            case e.ContestStarted():
+                sides = [side.name for side in event.setup.sides]
+                versus = " against ".join(sides) if len(sides) == 2 else joined(sides)
+                return _sentence(
+                    [f"{event.setup.name or 'The contest'} begins: {versus}", *self._entering(event)]
+                )
+            case e.ContestEnded():
+                return _ending(event.outcome)
+            case _:
+                assert_never(event)
+
+    def _who(self, ids: Iterable[str], one: str, many: str) -> list[str]:
+        """A clause about these contestants, if there are any."""
+        listed = list(ids)
+        return [f"{self.names(listed)} {one if len(listed) == 1 else many}"] if listed else []
+
+    def _roll(self, event: e.Rolled) -> str:
+        how = sums.whole_roll(event) if self._with_sums else sums.brief_roll(event)
+        return f" and {'botches with' if event.botch else 'scores'} {event.score}{_aside(how)}"
+
+    def _entering(self, event: e.ContestStarted | e.Joined) -> list[str]:
+        cast = (
+            event.contestants
+            if isinstance(event, e.Joined)
+            else [each for side in event.setup.sides for each in side.contestants]
+        )
+        held = [
+            f"{self.name(id_)} has {joined([each.name for each in conditions])}"
+            for id_, conditions in event.conditions.items()
+        ]
+        return [
+            *self._who((each.id for each in cast if each.surprised), "is surprised", "are surprised"),
+            *self._who(event.absent, "is yet to come", "are yet to come"),
+            *(held if len(held) <= MOST_NAMED else [f"{len(held)} have conditions"]),
+        ]
+
+    def _initiative(self, event: e.InitiativeRolled) -> str:
+        scores = {roll.actor: roll.score for roll in event.rolls}
+        ranked = [(self.name(id_), scores[id_]) for id_ in event.order]
+        # "Goblin 1 6" would run two numbers together.
+        link = " with " if any(name[-1:].isdigit() for name, _ in ranked) else " "
+        order = joined([f"{name}{link}{score}" for name, score in ranked])
+        clauses = [f"Initiative for round {event.round}: {order}"]
+        if event.turns != event.order:
+            acting = self._who(event.turns, "acts", "act")
+            clauses.append(f"only {acting[0]}" if acting else "nobody acts")
+        return _sentence(clauses)
+
+    def _effect(self, event: e.Effect) -> str:
+        if event.winner is None:
+            first = "The exchange is a stand-off"
+        else:
+            first = f"{self.name(event.winner)} wins the exchange by {abs(event.margin)}"
+        summed = _aside(sums.blow(event)) if self._with_sums else ""
+        return _sentence([first, *self._results(event, lambda each: summed * (each.kind == "damage"))])
+
+    def _aid(self, event: e.Aided) -> str:
+        whom = self.names(event.targets) if event.targets != (event.actor,) else "themselves"
+        verb = "aids" if event.success else "fails to aid"
+        checked = _aside(sums.check(event.check)) if event.check else ""
+        first = f"{self.name(event.actor)} {verb} {whom}{f' with {event.aid}' if event.aid else ''}{checked}"
+        paid = f", paying {_points(event.fatigue)}" if event.fatigue else ""
+
+        def rolled(impact: Impact) -> str:
+            roll = event.heal_rolls.get(impact.to) if impact.kind == "heal" else None
+            return _aside(sums.thrown(roll, impact.points)) if roll else ""
+
+        return _sentence([first + paid, *self._results(event, rolled)], event.flavor)
+
+    def _round_end(self, event: e.RoundEnded) -> str:
+        holders: dict[str, list[str]] = {}
+        for id_, conditions in event.expired.items():
+            for condition in conditions:
+                holders.setdefault(condition, []).append(id_)
+        over = [f"{condition} runs out for {self.names(ids)}" for condition, ids in holders.items()]
+        results = self._results(event, lambda _: "")
+        return _sentence(
+            [f"Round {event.round} ends", *results, *over, *self._who(event.arrived, "arrives", "arrive")]
+        )
+
+    def _results(self, event: e.Landed, explained: Callable[[Impact], str]) -> list[str]:
+        waiting = event.deferred if isinstance(event, e.Effect | e.Aided) else ()
+        clauses = [f"{clause} when the round ends" for clause in self._impacts(waiting, explained)]
+        clauses += self._impacts(event.landed, explained)
+        if len(clauses) > MOST_NAMED:
+            clauses = [f"{len(clauses)} effects land{' when the round ends' if waiting else ''}"]
+        return [
+            *clauses,
+            *self._who(event.revived, "is back on their feet", "are back on their feet"),
+            *self._who((id_ for id_ in event.out if id_ not in event.yielded), "is out", "are out"),
+            *self._who(event.yielded, "yields", "yield"),
+        ]
+
+    def _impacts(self, impacts: Iterable[Impact], explained: Callable[[Impact], str]) -> list[str]:
+        """Those who get the same condition share a clause."""
+        clauses: list[str] = []
+        getters: dict[str, list[str]] = {}
+        for impact in impacts:
+            if impact.kind == "grant":
+                getters.setdefault(_condition(impact.condition), []).append(impact.to)
+            else:
+                clauses.append(f"{self._impact(impact)}{explained(impact)}")
+        for condition, ids in getters.items():
+            clauses += self._who(ids, f"gets {condition}", f"get {condition}")
+        return clauses
+
+    def _impact(self, impact: Impact) -> str:
+        if impact.kind == "advantage":
+            return f"{impact.to} gains {'some' if impact.points is None else impact.points} advantage"
+        who = self.name(impact.to)
+        match impact.kind:
+            case "hindrance":
+                return f"{who} is hindered" + ("" if impact.points is None else f" by {impact.points}")
+            case "inflict" | "grant":
+                return f"{who} gets {_condition(impact.condition)}"
+            case "cure":
+                return f"{who} is rid of {impact.cured or 'a condition'}"
+            case "heal" | "ongoing_healing":
+                return f"{who} {_healing(impact)}"
+            case "damage" | "backfire" | "ongoing_damage":
+                return f"{who} {_damage(impact)}"
+            case _:
+                assert_never(impact.kind)
+
+
+def _damage(impact: Impact) -> str:
+    cause = {"backfire": " from the backfire", "ongoing_damage": " from conditions"}.get(impact.kind, "")
+    if impact.points == 0:
+        return "takes no damage"
+    if impact.points is None:
+        return f"is hit{cause.replace('from', 'by')}"
+    lost = impact.lost if isinstance(impact, e.Landing) else None
+    if lost and list(lost) != [impact.trait]:
+        return f"takes {impact.points} damage, losing {_points(lost)}"
+    return f"takes {impact.points} damage{f' to {impact.trait}' if impact.trait else ''}{cause}"
+
+
+def _healing(impact: Impact) -> str:
+    cause = " from conditions" if impact.kind == "ongoing_healing" else ""
+    healed = impact.healed if isinstance(impact, e.Landing) else impact.points
+    if healed is None:
+        return "is tended"
+    if not healed:
+        return "has nothing to heal"
+    amount = f"{healed} {impact.trait}" if healed == impact.points else f"the last {healed} {impact.trait}"
+    return f"regains {amount}{cause}"
+
+
+def _condition(condition: HeldCondition | None) -> str:
+    if condition is None:
+        return "a condition"
+    effects = [
+        condition.stuns and "stunned",
+        condition.modifier and f"{condition.modifier:+} to rolls",
+        condition.armor and f"armor {condition.armor:+}",
+        condition.damage and f"{condition.damage} damage a round",
+        condition.heals and f"{condition.heals} healed a round",
+        condition.until is not None and f"through round {condition.until}",
+    ]
+    return condition.name + _aside(", ".join(effect for effect in effects if effect))
+
+
+def _move(strike: Strike | None, target: str) -> str:
+    if strike is None:
+        return f"acts against {target}"
+    weapon = f" with {strike.name}" if strike.name else ""
+    return {
+        "attack": f"attacks {target}{weapon}",
+        "unpaid": f"improvises an attack on {target}",
+        "reputation": f"leans on a reputation against {target}",
+        "hindrance": f"tries to hinder {target}{weapon}",
+    }[strike.kind]
+
+
+def _asked(event: e.Petitioned | e.Ruled) -> str:
+    skill = event.skill or "another skill"
+    if event.reputation:
+        return f"use {skill} as a reputation"
+    return f"roll {skill}{' on the next roll' if event.scope == 'next_roll' else ''}"
+
+
+def _standing(lead: int) -> str:
+    return "that is level" if lead == 0 else f"that is {abs(lead)} {'ahead' if lead > 0 else 'behind'}"
+
+
+def _adjustment(event: e.Adjusted) -> str:
+    changes = [
+        event.lost is not None and f"loses {_points(event.lost)}",
+        event.healed is not None and _regained(event.healed),
+        event.hindrance is not None and f"is hindered by {event.hindrance}",
+        event.modifier is not None and f"has a modifier of {event.modifier:+}",
+        event.cured and f"is rid of {joined(event.cured)}",
+        event.conditions and f"gets {joined([_condition(each) for each in event.conditions])}",
+        event.withdrawn and "loses what petitions won",
+        event.control and ("plays by tactics" if event.control == "auto" else "is played by hand"),
+        event.reacts and ("defends by tactics" if event.reacts == "auto" else "defends by hand"),
+        event.hidden is not None and ("is hidden" if event.hidden else "is revealed"),
+        event.out is not None and ("is out" if event.out else "is back on their feet"),
+    ]
+    return joined([change for change in changes if change]) or "is changed"
+
+
+def _regained(healed: Mapping[str, int]) -> str:
+    return f"regains {_points(healed)}" if any(healed.values()) else "has nothing to heal"
+
+
+def _ending(outcome: Outcome) -> str:
+    if outcome.reason == "ended_by_gm":
+        return "The GM ends the contest" + (f" in favour of {outcome.winner}." if outcome.winner else ".")
+    if outcome.winner is None:
+        why = {"round_limit": "the rounds have run out", "last_standing": "nobody is left standing"}
+        return f"The contest is a draw: {why.get(outcome.reason, 'the sides are level')}."
+    how = "as the last side standing" if outcome.margin is None else f"by {outcome.margin}"
+    return f"The contest is won by {outcome.winner}, {how}."

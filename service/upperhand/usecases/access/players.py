@@ -1,0 +1,131 @@
+"""What a player's token may ask for, and what it may leave unsaid."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from upperhand.rules import names
+from upperhand.rules.play import moves, rounds, seats, usable
+from upperhand.rules.setup.admission import trait_names
+from upperhand.schemas import commands as c
+from upperhand.schemas.access import Caller
+from upperhand.schemas.errors import Forbidden, WrongMoment
+from upperhand.schemas.play.position import Contest
+
+_WITH_AN_ACTOR = (c.Act, c.React, c.RollDamage, c.Push, c.Pass, c.Yield, c.Petition, c.Adjust)
+_TABLE_ROLLS = ("roll", "rolls", "damage_roll", "damage_rolls", "heal_roll", "heal_rolls")
+_OWN_ADJUSTMENTS = ("actor", "control", "reacts", "expected_version", "idempotency_key")
+_NO_ADJUSTMENT = c.Adjust()
+
+
+def check_role(caller: Caller, command: c.Command) -> None:
+    """The refusals that hold whatever the contest's state."""
+    if caller.is_gm:
+        return
+    if isinstance(command, c.Auto):
+        if command.until != "needed":
+            raise Forbidden(
+                "this would play for other players too; send `needed`, or ask the GM",
+                field="until",
+                code="gm_only",
+            )
+    elif not isinstance(command, (c.RollInitiative, *_WITH_AN_ACTOR)):
+        raise Forbidden(
+            f"{command.__struct_config__.tag} is the GM's; ask them", field="type", code="gm_only"
+        )
+    if isinstance(command, c.Adjust):
+        for field in command.__struct_fields__:
+            if field not in _OWN_ADJUSTMENTS and getattr(command, field) != getattr(_NO_ADJUSTMENT, field):
+                raise Forbidden(
+                    "a player sets only control and reacts; ask the GM for the rest",
+                    field=field,
+                    code="gm_only",
+                )
+    if isinstance(command, c.RollCommand) and command.modifier:
+        raise Forbidden("only the GM sets one; leave it out", field="modifier", code="gm_only")
+    if not caller.table_rolls and (roll := _table_roll_in(command)):
+        raise Forbidden(
+            "the GM has not allowed this token the table's own rolls; leave it out, and the server rolls",
+            field=roll,
+            code="table_rolls_not_allowed",
+        )
+
+
+def with_actor(caller: Caller, command: c.Command) -> c.Command:
+    """A player of one contestant need not name them."""
+    if isinstance(command, _WITH_AN_ACTOR) and command.actor is None and len(caller.contestants) == 1:
+        return replace(command, actor=caller.contestants[0])
+    return command
+
+
+def waiting_for_others(
+    caller: Caller, contest: Contest, command: c.RollInitiative, tokens: Iterable[Caller]
+) -> c.RollInitiative:
+    """While another player has dice of their own to enter, a player's initiative is for their own alone."""
+    rollers = {
+        id_ for token in tokens if token.table_rolls and not token.read_only for id_ in token.contestants
+    }
+    due = [seat for seat in rounds.yet_to_roll(contest) if seats.is_manual(contest, seat)]
+    if command.only or not rollers.difference(caller.contestants).intersection(seats.ids(contest, due)):
+        return command
+    own = tuple(id_ for id_ in seats.ids(contest, rounds.yet_to_roll(contest)) if id_ in caller.contestants)
+    if not own and contest.phase == "initiative":
+        raise WrongMoment("other players have yet to enter their initiative; wait for them, or ask the GM")
+    return replace(command, only=own)
+
+
+def check_move(caller: Caller, contest: Contest, command: c.Command) -> None:
+    if caller.is_gm:
+        return
+    if isinstance(command, c.RollInitiative):
+        for who in command.rolls:
+            _check_own(caller, contest, who, f"rolls.{who}")
+        for index, who in enumerate(command.only):
+            _check_own(caller, contest, who, f"only[{index}]")
+    if isinstance(command, _WITH_AN_ACTOR):
+        _check_own(caller, contest, command.actor, "actor")
+    if isinstance(command, c.Act | c.React) and command.reputation and contest.setup.reputation == "ruling":
+        _check_reputation(contest, command)
+    if isinstance(command, c.Act | c.React) and command.skill:
+        usual = _tables_skill(contest, command)
+        if usual and trait_names(contest.setup, contest.sheets)(command.skill, "skill") != usual:
+            raise Forbidden(
+                f"this roll is made with {usual}; leave it out, or send a petition for the GM to rule on",
+                field="skill",
+                code="petition_needed",
+            )
+
+
+def _table_roll_in(command: c.Command) -> str | None:
+    return next((field for field in _TABLE_ROLLS if getattr(command, field, None) not in (None, {})), None)
+
+
+def _check_reputation(contest: Contest, move: c.Act | c.React) -> None:
+    """One on the sheet is rolled by naming its attack. Any other needs the GM's leave."""
+    seat = seats.seat_of(contest, move.actor, "actor")
+    if not names.find(move.skill or usable.default_skill(contest, seat), contest.fighters[seat].reputations):
+        raise Forbidden(
+            "in this contest a reputation needs the GM's leave; send a petition for it",
+            field="reputation",
+            code="petition_needed",
+        )
+
+
+def _check_own(caller: Caller, contest: Contest, who: str | None, field: str) -> None:
+    seat = seats.seat_of(contest, who, field)
+    if contest.sheets[seat].id not in caller.contestants:
+        raise Forbidden(
+            f"{seats.label(contest, seat)} is not yours; this token plays {', '.join(caller.contestants)}",
+            field=field,
+            code="not_your_contestant",
+        )
+
+
+def _tables_skill(contest: Contest, move: c.Act | c.React) -> str | None:
+    """None where the player may choose (a reputation), or where the rules will refuse the move anyway."""
+    if isinstance(move, c.React):
+        is_due = contest.phase == "reaction"
+        return moves.intend_reaction(contest, replace(move, skill=None))[0].skill if is_due else None
+    if move.reputation or move.aid is not None or contest.phase != "action":
+        return None
+    return moves.intend_action(contest, replace(move, skill=None))[0].skill

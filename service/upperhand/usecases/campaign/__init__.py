@@ -1,0 +1,1 @@
+"""Stored characters and their records."""

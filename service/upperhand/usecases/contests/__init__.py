@@ -1,0 +1,1 @@
+"""Playing a contest, and looking back on one."""

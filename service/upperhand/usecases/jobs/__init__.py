@@ -1,0 +1,1 @@
+"""Submitting, reading and stopping the work that workers do."""

@@ -1,0 +1,1 @@
+"""The code that numba compiles: it plays and counts trials."""

@@ -1,0 +1,178 @@
+"""One action: an attack, with an exchange for each of its targets, or an aid."""
+
+from upperhand.kernel.compiled.draws import ROLLS_WORD, advance, high, low, shown_by, word
+from upperhand.kernel.compiled.effects import backfire, pay, take_effect
+from upperhand.kernel.compiled.field import put_out
+from upperhand.kernel.compiled.rolls import (
+    as_rolled,
+    level_drawn,
+    push,
+    roll,
+    strength_of,
+    use_up,
+    wound_penalty,
+)
+from upperhand.kernel.compiled.tactics import choose_move
+from upperhand.kernel.compiled.targets import choose_targets
+from upperhand.kernel.compiler.builds import kept_apart
+from upperhand.kernel.compiler.machine import (
+    Ref,
+    address_of,
+    cell_at,
+    fighter_at,
+    item,
+    move_at,
+    script_at,
+    wrapping_sum,
+)
+from upperhand.kernel.records import (
+    ACTION_CHOSEN,
+    ACTION_ROLLED,
+    AID,
+    FLED,
+    FLEE,
+    PUSHED,
+    REACTION_CHOSEN,
+    REACTION_ROLLED,
+)
+from upperhand.rules import arithmetic as rule
+from upperhand.rules.luck.chance import PLACES_PER_ACTION, PLACES_PER_TARGET
+
+
+def take_action(field: Ref, actor: Ref, round_stream: int) -> None:
+    """Each step is taken from the script if that knows it, which is only so when a trial starts."""
+    stream = wrapping_sum(round_stream, actor.stream)
+    if field.is_rich:
+        stream = advance(stream, (actor.more_actions + 1 - actor.actions_left) * PLACES_PER_ACTION)
+    actor.actions_left -= 1
+    targets = field.picked
+    if field.known < ACTION_CHOSEN:
+        action = move_at(as_rolled(actor, choose_move(field, actor, 0)))
+        if action.role >= FLEE:
+            _give_up(field, actor, action)
+            return
+        target = fighter_at(choose_targets(field, actor, action, stream))
+    else:
+        action, targets = move_at(script_at(field.script).action), field.given_targets
+        target = fighter_at(item(targets, 0).value)
+    if action.role == AID:
+        _give_aid(field, actor, action, targets, stream)
+        return
+
+    action.actions += 1
+    acted, action_botch = roll_action(field, actor, action, high(word(stream, ROLLS_WORD)))
+    # A blow has the strength that its maker had before tiring.
+    strength, answered = strength_of(action), 0
+    while True:
+        answered += 1
+        is_last = not action.is_area or answered == field.picks
+        own_stream = _stream_of(action, target, stream)
+        answer, is_clash, reacted, reaction_botch = react(field, actor, target, action, own_stream)
+        reaction, margin = move_at(answer), acted - reacted
+        if action_botch or reaction_botch:
+            margin = rule.margin_of(acted, reacted, action_botch, reaction_botch)
+        elif field.may_push and field.known < PUSHED:
+            margin = push(actor, target, action, reaction, margin, not (is_clash or field.for_advantage))
+        field.known = 0
+        settle(field, actor, target, action, reaction, margin, is_clash, is_last, strength, own_stream)
+        if is_last:
+            return
+        action.further += 1
+        target = fighter_at(item(targets, answered).value)
+
+
+def _stream_of(move: Ref, target: Ref, stream: int) -> int:
+    """Where the draws lie that concern one target."""
+    return advance(stream, target.seat * PLACES_PER_TARGET) if move.is_area else stream
+
+
+def _give_up(field: Ref, actor: Ref, move: Ref) -> None:
+    """The rest of the turn, or the contest."""
+    actor.actions_left = 0
+    if move.role == FLEE:
+        actor.status = FLED
+        put_out(field, actor)
+
+
+def roll_action(field: Ref, actor: Ref, action: Ref, fraction: int) -> tuple[int, bool]:
+    """The score, and whether it is a botch."""
+    if field.known < ACTION_ROLLED:
+        return roll(field, actor, action, fraction)
+    script = script_at(field.script)
+    return script.action_score, script.action_botch != 0
+
+
+def react(field: Ref, actor: Ref, target: Ref, action: Ref, stream: int) -> tuple[int, bool, int, bool]:
+    """The target's move, whether it makes a clash, its score, and whether that is a botch."""
+    answer, is_clash = target.defenses + action.against, False
+    if field.known >= REACTION_CHOSEN:
+        script = script_at(field.script)
+        answer, is_clash = script.reaction, script.is_clash != 0
+        if field.known >= REACTION_ROLLED:
+            move_at(answer).clashes += is_clash
+            return answer, is_clash, script.reaction_score, script.reaction_botch != 0
+    elif field.is_opposed and target.actions_left and not (action.never_clashes or target.stuns):
+        own = choose_move(field, target, address_of(actor))
+        if not move_at(own).never_clashes:
+            answer, is_clash = own, True
+    answer = as_rolled(target, answer)
+    if is_clash:
+        target.actions_left -= 1
+        move_at(answer).clashes += 1
+    score, is_botch = roll(field, target, move_at(answer), low(word(stream, ROLLS_WORD)))
+    return answer, is_clash, score, is_botch
+
+
+def settle(
+    field: Ref,
+    actor: Ref,
+    target: Ref,
+    action: Ref,
+    reaction: Ref,
+    margin: int,
+    is_clash: bool,
+    is_last: bool,
+    strength: int,
+    stream: int,
+) -> None:
+    winner, loser, move, is_hit = actor, target, action, True
+    if (is_clash or field.for_advantage) and margin < 0:
+        winner, loser, move, margin, is_hit = target, actor, reaction, -margin, is_clash
+        strength = strength_of(reaction)
+    if actor.owes | target.owes | actor.owes_tax | target.owes_tax:
+        pay(actor, action)
+        pay(target, reaction)
+    if margin > 0:
+        move.hits += is_hit
+        take_effect(field, winner, loser, move, margin, strength, stream)
+    if actor.backfire and is_last:
+        backfire(field, actor, action)
+    if target.backfire:
+        backfire(field, target, reaction)
+
+
+@kept_apart
+def _give_aid(field: Ref, actor: Ref, aid: Ref, targets: int, stream: int) -> None:
+    aid.aids += 1
+    field.known = 0
+    use_up(field, actor, aid)
+    works = not aid.has_check or _check(field, actor, aid, high(word(stream, ROLLS_WORD)))
+    pay(actor, aid)
+    if works:
+        aid.hits += 1
+        for index in range(field.picks):
+            target = fighter_at(item(targets, index).value)
+            take_effect(field, actor, target, aid, 0, 0, _stream_of(aid, target, stream))
+    if actor.backfire:
+        backfire(field, actor, aid)
+
+
+def _check(field: Ref, actor: Ref, aid: Ref, fraction: int) -> bool:
+    shown = shown_by(field, aid, fraction)
+    if field.draws_cards:
+        level = level_drawn(field, actor, aid, shown)
+        return shown <= rule.card_check_target(level, aid.modifier, wound_penalty(actor))
+    attribute = cell_at(aid.attribute).value
+    return bool(
+        attribute > 0 and shown < rule.check_target(attribute, cell_at(aid.skill).value, aid.modifier)
+    )

@@ -1,0 +1,1 @@
+"""Python that compiles the kernel, and keeps what it has compiled."""

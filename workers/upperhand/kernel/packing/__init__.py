@@ -1,0 +1,1 @@
+"""Python that turns a contest into the kernel's records."""

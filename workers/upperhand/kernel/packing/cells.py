@@ -1,0 +1,138 @@
+"""Hands out the cells, tables, conditions and offsets that the records of one contest share."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Set
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upperhand.kernel import records
+from upperhand.kernel.compiled.draws import USUAL_FACES
+from upperhand.kernel.packing.memory import CHANGING, Fields, Memory, Place
+from upperhand.rules import names
+from upperhand.rules.arithmetic import NO_CAP
+from upperhand.rules.luck import cards, dice
+from upperhand.rules.play.traits import damage_path, value_of, vitals
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
+from upperhand.rules.setup.parts import conditions_on
+from upperhand.schemas.play.position import Contest, HeldCondition
+from upperhand.schemas.setup.setups import ResolvedContestant
+from upperhand.schemas.setup.sheets import Condition
+from upperhand.schemas.setup.worlds import World
+
+Totals = NDArray[np.uint8]
+
+
+class Book:
+    """A cell is named by a constant, by `(seat, trait)`, or by `(seat, what it counts, a move or power)`.
+
+    Play changes no trait but those `at_risk`. With None, it may change any.
+    """
+
+    def __init__(
+        self, contest: Contest, memory: Memory, fighters: list[Place], at_risk: Set[str] | None
+    ) -> None:
+        self.contest = contest
+        self.memory = memory
+        self.fighters = fighters
+        self.rules = rules_of(contest.setup)
+        self.cells: dict[Hashable, Place] = {
+            (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
+        }
+        self.at_risk = at_risk
+        self.tables: dict[tuple[int, ...] | None, tuple[Totals, Fields]] = {}
+        self.has_other_dice = False
+        self.against: dict[str | None, int] = {None: 0}
+        # Each harmed trait, and whether armor guards it. A backfire takes the first path.
+        self.harmed: dict[tuple[str, bool], int] = {}
+        if self.rules.draws_cards:
+            self.harm("body", armored=False)
+        # Each move that is counted: its place, its maker's seat, and its name.
+        self.counted: list[tuple[Place, int, str | None]] = []
+        # The offset of each condition's slot, by its name.
+        named = sorted({names.loose(each.name) for each in _conditions_in(contest)})
+        self.slots = {name: index * records.SLOT.itemsize for index, name in enumerate(named)}
+
+    def cell(self, name: Hashable, value: int) -> Place:
+        if name not in self.cells:
+            self.cells[name] = self.memory.add_list([value], CHANGING)
+        return self.cells[name]
+
+    def constant(self, value: int) -> Place:
+        return self.cell(value, value)
+
+    def trait(self, seat: int, name: str) -> Place:
+        return self.cells.get((seat, name)) or self.cell(
+            (seat, name), value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
+        )
+
+    def steady_value(self, seat: int, name: str) -> int | None:
+        """None if play may change it."""
+        if self.at_risk is None or name in self.at_risk:
+            return None
+        return value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
+
+    def harm(self, trait: str, *, armored: bool) -> int:
+        return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)
+
+    def die(self, sizes: tuple[int, ...] | None) -> Fields:
+        """The table of what someone rolls for a score."""
+        self.has_other_dice |= sizes != (USUAL_FACES,)
+        return self.table(sizes)
+
+    def table(self, sizes: tuple[int, ...] | None) -> Fields:
+        """The address of the totals of a handful of dice (None: the deck), and how many there are."""
+        if sizes not in self.tables:
+            world = self.contest.setup.world
+            totals = np.array(cards.deck_of(world), np.uint8) if sizes is None else _totals(sizes)
+            self.tables[sizes] = totals, {"die": totals.ctypes.data, "die_outcomes": len(totals)}
+        return self.tables[sizes][1]
+
+    def condition(self, given: Condition | HeldCondition) -> Place:
+        rounds = given.rounds if isinstance(given, Condition) else None
+        return self.memory.add(
+            records.CONDITION,
+            {
+                "slot": self.slots[names.loose(given.name)],
+                "rounds": NO_CAP if rounds is None else rounds,
+                "adds_modifier": given.modifier,
+                "adds_armor": given.armor,
+                "adds_drain": given.damage - given.heals,
+                "adds_stun": given.stuns,
+            },
+        )
+
+    def condition_named(self, name: str | None) -> int:
+        """Stands for every condition of that name. It is 0 if nobody can have one."""
+        return self.condition(Condition(name=name)) if name and names.loose(name) in self.slots else 0
+
+    def add_moves(self, seat: int, moves: list[tuple[str | None, Fields]]) -> Place:
+        """Named moves in a row. Returns the first."""
+        first = self.memory.add_rows(records.MOVE, [fields for _, fields in moves])
+        for index, (name, _) in enumerate(moves):
+            self.counted.append((first.after(index * records.MOVE.itemsize), seat, name))
+        return first
+
+
+def traits_at_risk(world: World, sheets: Iterable[ResolvedContestant]) -> set[str]:
+    """Those that damage or fatigue may come off when these contestants play by their tactics."""
+    found = set(vitals(world))
+    for sheet in sheets:
+        found.update(sheet.tactics.effort_from)
+        for attack in sheet.attacks:
+            if attack.harms and attack.harms != NEXT_ROLL:
+                found.update(damage_path(world, attack.harms))
+    return found
+
+
+def _conditions_in(contest: Contest) -> Iterator[Condition | HeldCondition]:
+    for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True):
+        yield from conditions_on(sheet)
+        yield from fighter.conditions
+
+
+@lru_cache(maxsize=1024)
+def _totals(handful: tuple[int, ...]) -> Totals:
+    return np.array([sum(dice.faces_of(handful, outcome)) for outcome in range(math.prod(handful))], np.uint8)

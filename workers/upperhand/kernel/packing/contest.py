@@ -1,0 +1,310 @@
+"""Packs a contest, as it stands after any event, into the kernel's records."""
+
+from collections import Counter
+from collections.abc import Hashable, Set
+from typing import NamedTuple
+
+from upperhand.kernel import records
+from upperhand.kernel.compiler.builds import Build, build_for
+from upperhand.kernel.packing import fighters
+from upperhand.kernel.packing.cells import Book, Totals, traits_at_risk
+from upperhand.kernel.packing.memory import CHANGING, Fields, Image, Memory, Place
+from upperhand.kernel.packing.plans import Planner
+from upperhand.kernel.packing.script import ForcedMove, Script, before_fatigue, script_of
+from upperhand.rules.arithmetic import NO_CAP
+from upperhand.rules.decide import opening
+from upperhand.rules.evolve import evolve
+from upperhand.rules.play import rounds, seats, usable
+from upperhand.rules.play.traits import left_and_unhurt, vitals
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.qualities import powers_of
+from upperhand.schemas.play.position import Contest, Impact
+from upperhand.schemas.setup.setups import ResolvedSetup
+
+_KINDS = {
+    "damage": records.DAMAGE,
+    "backfire": records.BACKFIRE,
+    "hindrance": records.HINDRANCE,
+    "advantage": records.ADVANTAGE,
+    "inflict": records.INFLICT,
+    "heal": records.HEAL,
+    "cure": records.CURE,
+    "grant": records.GRANT,
+}
+
+
+class Packed(NamedTuple):
+    """Never written to, so any number of threads can play from one. The image points into `tables`.
+
+    `moves` has the place of each move that is counted, its maker's seat and its name. `by_left` has, by seat,
+    the place and the length of the counts of what was left. `cells` are named as in `Book`.
+    """
+
+    contest: Contest
+    image: Image
+    build: Build
+    run: Place
+    endings: Place
+    fighter_tallies: Place
+    by_status: Place
+    by_fates: Place
+    by_left: list[tuple[Place, int]]
+    moves: list[tuple[Place, int, str | None]]
+    cells: dict[Hashable, Place]
+    tables: tuple[Totals, ...]
+
+
+def pack_setup(setup: ResolvedSetup, *, carried: Set[str] = frozenset()) -> Packed:
+    return pack(evolve(None, opening(setup, commitment="")), carried=carried)
+
+
+def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] = frozenset()) -> Packed:
+    """Everyone plays on by their tactics, after `move` if one is given. Its `roll` is not used.
+
+    In a scene of an adventure, the `carried` traits may differ from trial to trial.
+    """
+    contest, memory = before_fatigue(contest), Memory()
+    size, side_count = len(contest.sheets), len(contest.setup.sides)
+    field = memory.add(records.FIELD, _terms(contest))
+    # Fighters lie side by side, so that their addresses rise along the list of those standing.
+    in_order = sorted(range(size), key=contest.side_of.__getitem__)
+    first = memory.add_rows(records.FIGHTER, [{}] * size)
+    places = {seat: first.after(index * records.FIGHTER.itemsize) for index, seat in enumerate(in_order)}
+    # Effort that is chosen by hand may come off any attribute.
+    at_risk = (
+        None if move or contest.exchange else traits_at_risk(contest.setup.world, contest.sheets) | carried
+    )
+    book = Book(contest, memory, [places[seat] for seat in range(size)], at_risk)
+    lengths = [max(left_and_unhurt(contest, seat)) + 1 for seat in range(size)]
+    by_left = [(memory.add_room(length), length) for length in lengths]
+    by_status, by_fates = (
+        memory.add_room(size * records.STATUSES),
+        memory.add_room(side_count * records.FATES),
+    )
+    tallies: list[Fields] = [
+        {"by_left": place, "by_status": by_status.after(seat * records.STATUSES * records.WORD_BYTES)}
+        for seat, (place, _) in enumerate(by_left)
+    ]
+    fighter_tallies, sides = memory.add_rows(records.FIGHTER_TALLY, tallies), _sides(book, by_fates)
+    script, paths = _fighters(book, sides, fighter_tallies, move, needs_vitals=bool(carried))
+
+    lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths)
+    lists["has_other_dice"] = book.has_other_dice
+    endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.ENDING)
+    run = memory.add(records.RUN, {"field": field, "seats": size, "endings": endings})
+    memory.fill(field, records.FIELD, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
+    build = build_for(memory.used)
+    listed = [
+        Place(lists["fighters"] + offset)
+        for offset in range(0, size * records.WORD_BYTES, records.LINE_BYTES)
+    ]
+    memory.fill(run, records.RUN, _lines(memory, build, [field, *book.fighters], sides[:side_count] + listed))
+    return Packed(
+        contest=contest,
+        image=memory.image(),
+        build=build,
+        run=run,
+        endings=endings,
+        fighter_tallies=fighter_tallies,
+        by_status=by_status,
+        by_fates=by_fates,
+        by_left=by_left,
+        moves=book.counted,
+        cells=book.cells,
+        tables=tuple(totals for totals, _ in book.tables.values()),
+    )
+
+
+def _fighters(
+    book: Book, sides: list[Place], tallies: Place, move: ForcedMove | None, *, needs_vitals: bool
+) -> tuple[Script | None, list[Place]]:
+    """Fills them in. Returns the script, and each one's first path."""
+    contest, planner, side_count = book.contest, Planner(book), len(sides) - 1
+    needs_vitals |= any(aid.revives for sheet in contest.sheets for aid in sheet.aids)
+    for seat, side in enumerate(contest.side_of):
+        fields = fighters.fighter_fields(book, seat)
+        fields.update(
+            first_move=planner.plan(seat),
+            side=sides[side],
+            watcher=sides[1 - side if side_count == 2 else side_count],
+            tally=tallies.after(seat * records.FIGHTER_TALLY.itemsize),
+            other_vitals=fighters.other_vitals(book, seat) if needs_vitals else 0,
+        )
+        book.memory.fill(book.fighters[seat], records.FIGHTER, fields)
+    script = script_of(book, move)
+    for impact in contest.deferred:
+        if impact.trait:
+            book.harm(impact.trait, armored=False)
+    paths = [fighters.paths(book, seat) for seat in range(len(contest.sheets))]
+    for seat, path in enumerate(paths):
+        book.memory.fill(
+            book.fighters[seat], records.FIGHTER, {"defenses": planner.defenses(seat), "paths": path}
+        )
+    return script, paths
+
+
+def _lines(memory: Memory, build: Build, long_records: list[Place], others: list[Place]) -> Fields:
+    """The lines that a trial changes, and room to keep them in."""
+    lines = [*long_records, *others, *memory.changing_lines()]
+    if build.is_rich:
+        lines += (place.after(records.LINE_BYTES) for place in long_records)
+    spare = memory.add_room(len(lines) * records.LINE_WORDS, is_aligned=True)
+    return {"lines": memory.add_list(lines), "line_count": len(lines), "spare": spare}
+
+
+def _terms(contest: Contest) -> Fields:
+    setup = contest.setup
+    terms: Fields = {
+        "draws_cards": rules_of(setup).draws_cards,
+        "for_advantage": setup.stakes == "advantage",
+        "has_free_order": not rounds.has_initiative(setup),
+        "only_winner_acts": setup.order == "winner",
+        "is_simultaneous": setup.order == "simultaneous",
+        "is_opposed": setup.order == "opposed",
+        "may_push": setup.effort == "after",
+        "is_capped": setup.damage_cap == "margin",
+        "armor_stops_half": setup.armor_stops == "half",
+        "other_vital_count": len(vitals(setup.world)) - 1,
+        "max_rounds": setup.max_rounds,
+        "lead": setup.lead or 0,
+        "round": contest.round,
+        "is_mid_round": contest.phase != "initiative",
+    }
+    outcome = rounds.judge(contest) if contest.phase == "closing" else contest.outcome
+    if outcome is None:
+        return terms
+    numbers = {side.name: number for number, side in enumerate(setup.sides, 1)}
+    drawn = records.OUT_OF_ROUNDS if outcome.reason == "round_limit" else records.DRAW
+    return terms | {"is_over": True, "result": numbers.get(outcome.winner or "", drawn)}
+
+
+def _lists(book: Book, in_order: list[int]) -> Fields:
+    contest, memory, size = book.contest, book.memory, len(in_order)
+    standing: list[int] = [book.fighters[seat] for seat in in_order if contest.fighters[seat].stands]
+    memory.start_line()
+    listed = memory.add_list(standing + [0] * (size - len(standing) + records.LANES))
+    standing_sides = seats.standing_sides(contest)
+    absent = (
+        sheet for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True) if fighter.absent
+    )
+    return {
+        "standing": len(standing),
+        "sides_standing": len(standing_sides),
+        "side_sum": sum(side + 1 for side in standing_sides),
+        "fighters": listed,
+        "turn_keys": memory.add_list([-(2**62)] * records.LANES + [0] * size),
+        "last_arrival": max((sheet.arrives or 0 for sheet in absent), default=0),
+        "slot_bytes": len(book.slots) * records.SLOT.itemsize,
+        **{name: memory.add_room(size + 1) for name in ("keys", "tied", "pool", "picked")},
+    }
+
+
+def _turns(book: Book, script: Script | None) -> Fields:
+    """The queue of turns, and just before it whoever is in the midst of theirs."""
+    contest, memory = book.contest, book.memory
+    acting = script.actor if script else contest.acting
+    before = memory.add_list([0 if acting is None else book.fighters[acting], *[0] * len(contest.sheets)])
+    turns: Fields = {
+        "order": before.after(records.WORD_BYTES),
+        "given_order": memory.add_list(book.fighters[seat] for seat in contest.turns),
+        "turns_given": len(contest.turns),
+        "is_resumed": acting is not None,
+    }
+    if script is None:
+        return turns
+    actions_left = contest.sheets[script.actor].actions - script.actions_used
+    memory.fill(book.fighters[script.actor], records.FIGHTER, {"actions_left": actions_left})
+    return turns | {
+        "known": script.known,
+        "script": memory.add(records.SCRIPT, script.fields),
+        "given_targets": memory.add_list(book.fighters[seat] for seat in script.targets),
+        "picks": len(script.targets),
+    }
+
+
+def _sides(book: Book, by_fates: Place) -> list[Place]:
+    """The sides, and one more that remembers nothing: the watcher of all when there are more than two."""
+    contest, memory = book.contest, book.memory
+    sizes, upright = Counter(contest.side_of), seats.standing(contest)
+    standing = Counter(contest.side_of[seat] for seat in upright)
+    in_front = Counter(contest.side_of[seat] for seat in upright if contest.sheets[seat].rank == "front")
+    absent = Counter(
+        side for side, each in zip(contest.side_of, contest.fighters, strict=True) if each.absent
+    )
+    rows: list[Fields] = []
+    end, members = 0, min(book.fighters)
+    for side, advantage in enumerate(contest.advantage):
+        end += standing[side]
+        foes = len(contest.sheets) - sizes[side] if len(sizes) == 2 else 0
+        rows.append(
+            {
+                "number": side + 1,
+                "members": members,
+                "members_end": (members := members.after(sizes[side] * records.FIGHTER.itemsize)),
+                "standing": standing[side],
+                "in_front": in_front[side],
+                "to_come": absent[side],
+                "end": end,
+                "advantage": advantage,
+                "by_fates": by_fates.after(side * records.FATES * records.WORD_BYTES),
+                "weakest": memory.add_list([0] * foes, CHANGING),
+            }
+        )
+    memory.start_line()
+    first = memory.add_rows(records.SIDE, [*rows, {}])
+    return [first.after(side * records.SIDE.itemsize) for side in range(len(rows) + 1)]
+
+
+def _deferred(book: Book, paths: list[Place]) -> Fields:
+    """The impacts that wait for the round's end, and room for a round's more."""
+    contest, memory = book.contest, book.memory
+    if contest.setup.order != "simultaneous":
+        return {}
+    waiting = [fields for impact in contest.deferred if (fields := _impact(book, paths, impact))]
+    most = len(waiting) + _most_impacts(contest)
+    room = memory.add_room(most, records.IMPACT)
+    return {
+        "waiting": memory.add_rows(records.IMPACT, waiting),
+        "deferred": room,
+        "deferred_end": room.after(len(waiting) * records.IMPACT.itemsize),
+        "deferred_limit": room.after(most * records.IMPACT.itemsize),
+    }
+
+
+def _most_impacts(contest: Contest) -> int:
+    """In a round. A power may backfire on the actor, and on each target of an attack."""
+    size, sizes = len(contest.sheets), Counter(contest.side_of)
+    backfires = any(power.backfire for sheet in contest.sheets for power in powers_of(sheet).values())
+    most = 0
+    for sheet, side in zip(contest.sheets, contest.side_of, strict=True):
+        attacks = (
+            min(usable.most_targets(each), size - sizes[side]) * (1 + bool(each.inflicts) + backfires)
+            for each in sheet.attacks
+        )
+        aids = (
+            min(usable.most_targets(each), sizes[side])
+            * sum(map(bool, (each.heals, each.cures, each.grants)))
+            for each in sheet.aids
+        )
+        most += sheet.actions * (max([1 + backfires, *attacks, *aids]) + backfires)
+    return most
+
+
+def _impact(book: Book, paths: list[Place], impact: Impact) -> Fields | None:
+    """None for the cure of what nobody can have."""
+    by = book.contest.seats[impact.by]
+    to = by if impact.kind == "advantage" else book.contest.seats[impact.to]
+    what: int = paths[to].after(book.harm(impact.trait, armored=False) if impact.trait else 0)
+    points = impact.points or 0
+    if given := impact.condition:
+        what, points = book.condition(given), NO_CAP if given.until is None else given.until
+    elif impact.cured and not (what := book.condition_named(impact.cured)):
+        return None
+    return {
+        "kind": _KINDS[impact.kind],
+        "move": book.add_moves(by, [(None, {"revives": impact.revives})]),
+        "by": book.fighters[by],
+        "to": book.fighters[to],
+        "what": what,
+        "points": points,
+    }

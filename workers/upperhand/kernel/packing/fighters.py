@@ -1,0 +1,104 @@
+"""Packs a contestant as they stand."""
+
+from upperhand.kernel import records
+from upperhand.kernel.compiled.draws import signed
+from upperhand.kernel.packing.cells import Book
+from upperhand.kernel.packing.memory import CHANGING, Fields, Place
+from upperhand.rules import names
+from upperhand.rules.arithmetic import NO_CAP, dice_score
+from upperhand.rules.luck import cards, chance, dice
+from upperhand.rules.play.traits import damage_path, left_and_unhurt, vitals
+from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.qualities import quality_level, track_size
+from upperhand.schemas.play.position import ContestantPosition
+
+_STATUSES = {None: records.STANDING, "down": records.DOWN, "yielded": records.FLED}
+
+
+def fighter_fields(book: Book, seat: int) -> Fields:
+    contest = book.contest
+    sheet, fighter = contest.sheets[seat], contest.fighters[seat]
+    left, unhurt = left_and_unhurt(contest, seat)
+    fields: Fields = {
+        "left": left,
+        "unhurt": unhurt,
+        "status": records.ABSENT if fighter.absent else _STATUSES[fighter.out],
+        "actions_left": sheet.actions - fighter.actions_used if seat in contest.turns else 0,
+        "more_actions": sheet.actions - 1,
+        "acts_from": 2 * sheet.surprised,
+        "arrives": (sheet.arrives or 0) * fighter.absent,
+        "is_back": sheet.rank == "back",
+        "hindrance": fighter.hindrance,
+        "has_next_skill": fighter.next_skill is not None,
+        "seat": seat,
+        "stream": signed(seat * chance.PLACES_PER_SEAT * chance.STRIDE),
+        "yield_at": sheet.tactics.yield_at,
+    }
+    fields.update(_initiative(book, seat))
+    return fields | _conditions(book, fighter) if book.slots else fields
+
+
+def other_vitals(book: Book, seat: int) -> Place:
+    setup = book.contest.setup
+    return book.memory.add_list(
+        [book.trait(seat, each) for each in vitals(setup.world) if each != setup.harms]
+    )
+
+
+def paths(book: Book, seat: int) -> Place:
+    """One for each trait that anyone harms, so all attacks must be packed first."""
+    return book.memory.add_rows(records.PATH, [_path(book, seat, *harm) for harm in book.harmed])
+
+
+def _initiative(book: Book, seat: int) -> Fields:
+    contest, world = book.contest, book.contest.setup.world
+    sheet = contest.sheets[seat]
+    die = book.rules.die(sheet.tactics)
+    entered = contest.entered.get(sheet.id) if contest.fighters[seat].stands else None
+    if die:
+        shown = 0 if entered is None else dice.table_throw(die, entered, "rolls").total - die.flat
+        steady = book.steady_value(seat, agility := world.roles["BS"])
+        speed: Fields = (
+            {"speed": die.flat, "speed_cell": book.trait(seat, agility)}
+            if steady is None
+            else {"speed": dice_score(die.flat, 0, steady, 0, 0, 0)}
+        )
+        return book.die(die.sizes) | speed | {"entered": shown}
+    fields = book.die(None) | {"speed": quality_level(sheet, cards.INITIATIVE_SKILL)}
+    fields["entered"] = 0 if entered is None else cards.table_card(entered, "rolls", cards.deck_of(world))
+    for track in cards.TRACK_QUALITIES:
+        fields |= {f"{track}_cell": book.trait(seat, track), f"{track}_track": track_size(sheet, track)}
+    return fields
+
+
+def _conditions(book: Book, fighter: ContestantPosition) -> Fields:
+    held = {names.loose(each.name): each for each in fighter.conditions}
+    slots: list[Fields] = [
+        {"condition": book.condition(each), "until": NO_CAP if each.until is None else each.until}
+        if (each := held.get(name))
+        else {}
+        for name in book.slots
+    ]
+    return {
+        "slots": book.memory.add_rows(records.SLOT, slots, CHANGING),
+        "held": len(held),
+        "added_modifier": sum(each.modifier for each in fighter.conditions),
+        "added_armor": sum(each.armor for each in fighter.conditions),
+        "drain": sum(each.damage - each.heals for each in fighter.conditions),
+        "stuns": sum(each.stuns for each in fighter.conditions),
+    }
+
+
+def _path(book: Book, seat: int, trait: str, armored: bool) -> Fields:
+    world = book.contest.setup.world
+    *first, endurance = damage_path(world, trait)
+    path: Fields = {
+        "other_vital": 0 if endurance == book.contest.setup.harms else book.trait(seat, endurance),
+        "armor": book.contest.sheets[seat].armor * armored,
+        "feels_armor": armored,
+    }
+    if first:
+        attribute = controlling_attribute(world, trait)
+        path["first_skill"] = book.constant(0) if trait == attribute else book.trait(seat, trait)
+        path["first_attribute"] = book.constant(0) if attribute == endurance else book.trait(seat, attribute)
+    return path
