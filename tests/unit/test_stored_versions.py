@@ -10,8 +10,8 @@ from tests.support.contests import example
 from tests.support.logs import log_of, verified
 from tests.support.simulations import resolved
 from upperhand.analysis.planning.plans import JobPlan
-from upperhand.analysis.planning.tags import plan_type, tag_of, tagged_plans
-from upperhand.analysis.simulations.simulation import SimulationPlan, prepare
+from upperhand.analysis.planning.tags import plan_type, tagged_plans
+from upperhand.analysis.simulations.simulation import prepare
 from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.weighing import plan_weighing
@@ -23,6 +23,7 @@ from upperhand.schemas.jobs.balances import BalanceRequest
 from upperhand.schemas.jobs.batches import BatchRequest
 from upperhand.schemas.jobs.simulations import SimulationRequest
 from upperhand.schemas.jobs.weighings import WeighingRequest
+from upperhand.store.core import upgrades
 
 FIRST_EXPORT = Path(__file__).parents[1] / "fixtures/releases/0.1.0/exports/ended.json"
 NEXT = base.RULES_VERSION + 1
@@ -38,14 +39,9 @@ FIRST_NAMES = {
 }
 
 
-class Elsewhere(SimulationPlan):
-    pass
-
-
 @pytest.mark.parametrize(("tag", "name"), FIRST_NAMES.items())
 def test_a_plan_is_found_by_its_tag_and_by_its_name_in_the_first_release(tag, name):
-    assert tag_of(plan_type(f"upperhand.analysis.{name}")) == tag
-    assert plan_type(tag) is plan_type(f"upperhand.analysis.{name}")
+    assert plan_type(upgrades.plan_tag(f"upperhand.analysis.{name}")).tag == tag
 
 
 def test_every_plan_of_ours_that_has_a_result_has_a_tag():
@@ -57,8 +53,9 @@ def test_every_plan_of_ours_that_has_a_result_has_a_tag():
     assert {kind for kind in ours if hasattr(kind, "result_type")} == tagged
 
 
-def test_a_subclass_does_not_inherit_a_tag():
-    assert tag_of(Elsewhere) == f"{__name__}:Elsewhere"
+def test_a_stored_name_is_never_imported():
+    with pytest.raises(LookupError, match="knows no job"):
+        plan_type("upperhand.analysis.simulations.simulation:SimulationPlan")
 
 
 @pytest.fixture

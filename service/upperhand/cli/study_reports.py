@@ -2,7 +2,7 @@
 
 import click
 
-from upperhand.analysis.study.measures import amount, measured, measured_interval
+from upperhand.analysis.study.measures import amount
 from upperhand.cli.terminal import percent, plain, print_table
 from upperhand.schemas.jobs.balances import Balance, BalanceResult, Measure
 from upperhand.schemas.jobs.batches import BatchReport, BatchResult
@@ -44,8 +44,8 @@ def print_balance(balance: Balance, result: BalanceResult) -> None:
     rows = [
         [
             str(point.value),
-            amount(measure, measured(point)),
-            f"{scale * measured_interval(point)[0]:.1f} to {amount(measure, measured_interval(point)[1])}",
+            amount(measure, point.measured),
+            f"{scale * point.measured_interval[0]:.1f} to {amount(measure, point.measured_interval[1])}",
             *([] if is_win_rate else [percent(point.win_rate)]),
             "nearest" if point.value == result.value else "",
         ]

@@ -3,16 +3,14 @@
 import logging
 from typing import Any
 
-import msgspec
 from redis import RedisError
 from rq import get_current_job
 
 from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.planning.cursor import Conclusion, Cursor
 from upperhand.analysis.planning.ledger import Chunk, Ledger, close, retry, settle, stage_of
-from upperhand.analysis.planning.plans import AnyCount, JobPlan, Stage
+from upperhand.analysis.planning.plans import AnyCount, Stage
 from upperhand.analysis.planning.shares import OPENING_SECONDS, Share
-from upperhand.analysis.planning.tags import plan_type
 from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
 from upperhand.jobs.play import Played, play
 from upperhand.schemas.errors import NotFound, Refusal
@@ -21,7 +19,7 @@ from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import SyncRedis
 from upperhand.store.core.scripts import Argument
 from upperhand.store.work.compiling import noting_compiling
-from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job, StoredPlan, count_field
+from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job, count_field, unpack_plan
 
 CACHED_PLANS = 8
 CAUSE_CHARS = 500
@@ -101,7 +99,7 @@ def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
     # Taken out, so that one that raises is not met again. A restored backup can put a job back.
     cursor = _cursors.pop((redis, job), None)
     if cursor is None or cursor.index > index:
-        cursor = Cursor(_read_plan(redis, job))
+        cursor = Cursor(unpack_plan(_present(redis.get(job.key("plan")))))
     kind = cursor.plan.counted_as
 
     def counts_of(stage: int, cells: int) -> list[Any]:
@@ -115,12 +113,6 @@ def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
         if len(_cursors) > CACHED_PLANS:
             del _cursors[next(iter(_cursors))]
     return stage
-
-
-def _read_plan(redis: SyncRedis, job: Job) -> JobPlan[Any, Any]:
-    stored = records.unpack(_present(redis.get(job.key("plan"))), StoredPlan)
-    plan: JobPlan[Any, Any] = msgspec.json.decode(stored.fields, type=plan_type(stored.kind))
-    return plan
 
 
 def _present(data: bytes | str | None) -> bytes | str:

@@ -43,8 +43,8 @@ class CurvePoint(Record, kw_only=True):
     wins: int
     win_rate: float
     interval: Interval
-    measured: float | None = None
-    measured_interval: Interval | None = None
+    measured: float
+    measured_interval: Interval
 
 
 class Written(Record, kw_only=True):

@@ -11,13 +11,8 @@ from upperhand.analysis.planning.plans import JobPlan
 PlanType = type[JobPlan[Any, Any]]
 
 
-def tag_of(kind: PlanType) -> str:
-    """A class with no tag of its own goes by `module:Class`, as all did in 0.1.0."""
-    return vars(kind).get("tag") or f"{kind.__module__}:{kind.__qualname__}"
-
-
 def plan_type(tag: str) -> PlanType:
-    kind: PlanType | None = pkgutil.resolve_name(tag) if ":" in tag else tagged_plans().get(tag)
+    kind = tagged_plans().get(tag)
     if kind is None:
         raise LookupError(f"this worker knows no job of the kind {tag!r}; upgrade it")
     return kind

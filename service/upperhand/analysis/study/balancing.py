@@ -18,7 +18,6 @@ from upperhand.analysis.simulations.aims import attacked_first
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN
 from upperhand.analysis.study import measures, ranges
 from upperhand.analysis.study.knobs import check_ends, find_knob, seats_of, spelt_out, turn, turn_as_written
-from upperhand.analysis.study.measures import measured, measured_interval
 from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.studies import SEEDS, StudyPlan, check_study_work, find_side, prefixes, seed_of
 from upperhand.analysis.study.subjects import (
@@ -170,7 +169,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return measures.point_of(value, as_tally(count), self.side, self.measure)
 
     def _miss(self, point: CurvePoint) -> float:
-        return abs(measured(point) - self.target)
+        return abs(point.measured - self.target)
 
     def _meets(self, point: CurvePoint) -> bool:
         return self._miss(point) <= self.tolerance * (self.target if self.measure == "rounds" else 1)
@@ -181,7 +180,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
 
     def _still_in(self, points: list[CurvePoint]) -> list[int]:
         def doubt(point: CurvePoint) -> float:
-            low, high = measured_interval(point)
+            low, high = point.measured_interval
             return DOUBT * (high - low)
 
         surely_within = min(self._miss(point) + doubt(point) for point in points)
@@ -229,7 +228,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     def _with_sharp_play(
         self, result: BalanceResult, searched: Searched, as_written: CurvePoint
     ) -> BalanceResult:
-        gives = measures.gives(self.measure, self.side_name, measured(as_written))
+        gives = measures.gives(self.measure, self.side_name, as_written.measured)
         text = f"{result.text} That is with sharp tactics; with those as written, it {gives}."
         if searched.coached_at != searched.best:
             text += f" The sharp ones were found at {searched.coached_at}, and may fall short here."
@@ -251,7 +250,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     ) -> tuple[Reach, list[int], str]:
         """The outcome, the values to try next, and both in words."""
         subject, knob, target = subject_of(self), self.knob, measures.amount(self.measure, self.target)
-        gives = measures.gives(self.measure, self.side_name, measured(found))
+        gives = measures.gives(self.measure, self.side_name, found.measured)
         if self._meets(found):
             others = f" So near the target too: {', '.join(map(str, also))}." if also else ""
             setting = knob.at(found.value)
@@ -261,7 +260,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         crossings = [
             (one.value, other.value)
             for one, other in pairwise(curve)
-            if (measured(one) < self.target) != (measured(other) < self.target)
+            if (one.measured < self.target) != (other.measured < self.target)
         ]
         if crossings:
             below, above = min(crossings, key=lambda pair: abs(sum(pair) - 2 * found.value))

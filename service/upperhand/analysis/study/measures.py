@@ -34,15 +34,6 @@ def point_of(value: int, tally: Tally, side: int, measure: Measure) -> CurvePoin
     )
 
 
-def measured(point: CurvePoint) -> float:
-    """A point that 0.1.0 stored measures the win rate."""
-    return point.win_rate if point.measured is None else point.measured
-
-
-def measured_interval(point: CurvePoint) -> list[float]:
-    return point.measured_interval or point.interval
-
-
 def amount(measure: Measure, number: float) -> str:
     return f"{number:.1f} rounds" if measure == "rounds" else percent(number)
 

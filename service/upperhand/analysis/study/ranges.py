@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.study.knobs import check_value, playable_among
-from upperhand.analysis.study.measures import measured, measured_interval
 from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.subjects import Subject
 from upperhand.schemas.jobs.balances import CurvePoint
@@ -39,7 +38,7 @@ def _usual_range(knob: Knob) -> range:
 
 def is_flat(curve: Sequence[CurvePoint]) -> bool:
     """Whether several values were tried, and none differs from another by more than noise."""
-    lows, highs = zip(*map(measured_interval, curve), strict=True)
+    lows, highs = zip(*(point.measured_interval for point in curve), strict=True)
     return len(curve) > 1 and max(lows) <= min(highs)
 
 
@@ -64,10 +63,10 @@ def _onward(knob: Knob, curve: Sequence[CurvePoint], target: float) -> list[int]
     reach = max(LEAST_WIDENING, 2 * (last.value - first.value))
     low, high = max(knob.span.least, first.value - reach), min(knob.span.most, last.value + reach)
     if is_flat(curve):
-        is_saturated = measured(first) <= SATURATED or 1 - SATURATED <= measured(first) <= 1
+        is_saturated = first.measured <= SATURATED or 1 - SATURATED <= first.measured <= 1
         return spaced(last.value, high, USUAL_VALUES) if is_saturated else []
     if len(curve) > 1:
-        rises = abs(measured(last) - target) <= abs(measured(first) - target)
+        rises = abs(last.measured - target) <= abs(first.measured - target)
         low, high = (last.value, high) if rises else (low, first.value)
     return spaced(low, high, USUAL_VALUES)
 

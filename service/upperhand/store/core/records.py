@@ -6,6 +6,7 @@ import msgspec
 
 from upperhand.schemas.base import FORMAT_VERSION
 from upperhand.schemas.errors import Unavailable
+from upperhand.store.core import upgrades
 
 Value = TypeVar("Value")
 
@@ -25,7 +26,7 @@ def pack(value: object) -> bytes:
 def unpack(data: bytes | str, kind: type[Value]) -> Value:
     envelope = _ENVELOPES.decode(data)
     check_format(envelope.format)
-    return msgspec.json.decode(envelope.value, type=kind)
+    return msgspec.json.decode(upgrades.record(envelope.value, kind), type=kind)
 
 
 def check_format(version: int) -> None:

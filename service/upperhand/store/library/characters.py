@@ -19,7 +19,7 @@ from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.sheets import Sheet
-from upperhand.store.core import names, records, settings
+from upperhand.store.core import names, records, settings, upgrades
 from upperhand.store.core.catalogue import Catalogue, new_entry
 from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
@@ -116,9 +116,7 @@ async def find(
     if at is not None and at > version:
         raise Invalid(f"this character has events 1 to {version}; name one of them", field="at")
     at = at or version
-    character = records.unpack(snapshot, Character) if snapshot and at == version else None
-    if character and not character.names:
-        character = None  # A snapshot of 0.1.0 knows no former names, nor what an undo would take back.
+    character = upgrades.snapshot(records.unpack(snapshot, Character)) if snapshot and at == version else None
     while (done := character.version if character else 0) < at:
         events = await read_events(redis, workspace, character_id, done, min(at - done, EVENTS_PER_READ))
         if not events:

@@ -10,9 +10,9 @@ import msgspec
 
 from upperhand.analysis.planning.ledger import Chunk, Ledger
 from upperhand.analysis.planning.plans import JobPlan
-from upperhand.analysis.planning.tags import tag_of
+from upperhand.analysis.planning.tags import PlanType, plan_type
 from upperhand.schemas.base import Record
-from upperhand.store.core import names, records
+from upperhand.store.core import names, records, upgrades
 from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import AsyncRedis, SyncRedis
 from upperhand.store.work import queues
@@ -47,11 +47,17 @@ class Job(NamedTuple):
         return f"{self.id}-{chunk.number}"
 
 
-class StoredPlan(Record):
+class _StoredPlan(Record):
     """`kind` is the plan's tag."""
 
     kind: str
     fields: msgspec.Raw
+
+
+def unpack_plan(data: bytes | str, kind: PlanType | None = None) -> Any:
+    """A reader that knows the `kind` is spared the search for it."""
+    stored = records.unpack(data, _StoredPlan)
+    return msgspec.json.decode(stored.fields, type=kind or plan_type(upgrades.plan_tag(stored.kind)))
 
 
 def count_field(stage: int, cell: int) -> str:
@@ -60,7 +66,7 @@ def count_field(stage: int, cell: int) -> str:
 
 def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisCommand]:
     """The writes that make a job, and enqueue its first chunk."""
-    stored = StoredPlan(tag_of(type(plan)), msgspec.Raw(msgspec.json.encode(plan)))
+    stored = _StoredPlan(plan.tag, msgspec.Raw(msgspec.json.encode(plan)))
     return [
         ("SET", job.key("plan"), records.pack(stored)),
         ("SADD", UNFINISHED_KEY, msgspec.json.encode(job)),

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import msgspec
 from redis.exceptions import RedisError
 
 from upperhand.analysis.planning.ledger import Ledger, close
@@ -33,11 +32,11 @@ from upperhand.store.work.job_records import (
     QUESTION,
     TRIALS_PLAYED_KEY,
     Job,
-    StoredPlan,
     advancing,
     count_field,
     dropping,
     opening,
+    unpack_plan,
 )
 from upperhand.store.work.workers import BEAT_SECONDS, count_workers
 
@@ -151,8 +150,7 @@ async def read_record(redis: AsyncRedis, job: Job, kind: type[Kept]) -> Kept:
 
 
 async def read_plan(redis: AsyncRedis, job: Job, kind: type[AnyPlan]) -> AnyPlan:
-    stored = records.unpack(await _read_large(redis, job, "plan"), StoredPlan)
-    plan: AnyPlan = msgspec.json.decode(stored.fields, type=kind)
+    plan: AnyPlan = unpack_plan(await _read_large(redis, job, "plan"), kind)
     return plan
 
 

@@ -21,6 +21,7 @@ ALL_INTERACTIVE = tuple(f"interactive-v{each}" for each in GENERATIONS)
 ALL_BULK = tuple(f"bulk-v{each}" for each in GENERATIONS)
 ALL_QUEUES = ALL_INTERACTIVE + ALL_BULK
 
+# Every stored chunk holds this name, so the function stays where it is.
 CHUNK_FUNCTION = "upperhand.jobs.chunks.run_chunk"
 CHUNK_TIMEOUT_SECONDS = 120
 RECORD_SECONDS = 3_600
