@@ -17,7 +17,7 @@ from upperhand.kernel import engine
 from upperhand.kernel.compiler.builds import Build
 from upperhand.kernel.compiler.compiling import cache_dir
 
-AWAITED = Build(False, "whole")
+AWAITED = Build(False, "tactics")
 DUEL, DRAGON = (Path(__file__).parents[2] / f"examples/{name}.json" for name in ("duel", "dragon"))
 
 

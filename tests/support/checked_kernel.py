@@ -1,15 +1,16 @@
 """The kernel's test build: its source run uncompiled, with every read and write checked, and a trace."""
 
 from bisect import bisect_right
-from types import FunctionType
+from functools import cache
+from types import FunctionType, SimpleNamespace
 from typing import NamedTuple
 
-from upperhand.kernel import engine, records
+from upperhand.kernel import engine
 from upperhand.kernel.compiled import exchange, loop
 from upperhand.kernel.compiled.draws import signed
 from upperhand.kernel.compiler import machine
+from upperhand.kernel.layout import LANES, LINE_BYTES, WORD_BYTES, Byte, Cell, Record
 from upperhand.kernel.reading import tally_of
-from upperhand.kernel.records import LINE_BYTES, WORD_BYTES
 
 
 class OutOfBounds(AssertionError):
@@ -35,7 +36,7 @@ class CheckedMemory:
         self.tables = {table.ctypes.data: dict(enumerate(table.tolist())) for table in packed.tables}
         extents = sorted(packed.image.extents, key=lambda extent: extent[0])
         self.starts = [packed.image.index_of(place) for place, _, _ in extents]
-        self.extents = [(layout.names, count * len(layout.names)) for _, layout, count in extents]
+        self.extents = [(layout.NAMES, count * len(layout.NAMES)) for _, layout, count in extents]
 
     def locate(self, address):
         """The word's index, its extent's number, and its field."""
@@ -58,6 +59,10 @@ class CheckedMemory:
         return start + offset
 
     def record_type(self, layout):
+        """What stands in for a record's class."""
+        if layout is Byte:
+            return SimpleNamespace(at=lambda start, index: SimpleNamespace(value=self.tables[start][index]))
+
         def field(name, offset):
             def read(record):
                 return self.constants.get(name, self.words[self.index(record.address + offset, name)])
@@ -68,11 +73,12 @@ class CheckedMemory:
 
             return property(read, write)
 
-        def start(record, address):
-            record.address = address
+        def start(record, address, index=None):
+            record.address = address if index is None else self.in_list(address, index * layout.BYTES)
 
-        fields = {name: field(name, offset) for name, (_, offset) in layout.fields.items()}
-        return type("Record", (), {"__slots__": ("address",), "__init__": start, **fields})
+        fields = {name: field(name, offset) for name, (_, offset) in layout.DTYPE.fields.items()}
+        made = type(layout.__name__, (), {"__slots__": ("address",), "__init__": start, **fields})
+        return SimpleNamespace(at=made, BYTES=layout.BYTES)
 
     def move_bytes(self, to, source, count):
         if count > LINE_BYTES:
@@ -83,34 +89,25 @@ class CheckedMemory:
         self.words[to : to + length] = self.words[source : source + length]
 
     def operations(self):
-        """What stands in for each of `kernel.compiler.machine`."""
-        made = {
-            f"{name.lower()}_at": self.record_type(layout)
-            for name, layout in vars(records).items()
-            if isinstance(layout, type(records.CELL))
-        }
-        cell_at, ending_at = made["cell_at"], made["ending_at"]
-
-        def item(start, index):
-            return cell_at(self.in_list(start, index * WORD_BYTES))
+        """What stands in for each of `kernel.compiler.machine`, and for the records' classes."""
+        record_type = cache(self.record_type)
+        item = record_type(Cell).at
 
         def close_up(start, gone):
-            values = [item(start, lane).value for lane in range(records.LANES + 1)]
-            for lane in range(records.LANES):
+            values = [item(start, lane).value for lane in range(LANES + 1)]
+            for lane in range(LANES):
                 item(start, lane).value = values[lane + (values[lane] >= gone)]
 
         def folded_product(first, second):
             product = (first % 2**64) * (second % 2**64)
             return signed(product ^ product >> 64)
 
-        return made | {
-            "item": item,
-            "ending_at": lambda start, index: ending_at(self.in_list(start, index * records.ENDING.itemsize)),
-            "byte_at": lambda start, index: Byte(self.tables[start][index]),
+        return {
+            Record: record_type,
             "address_of": lambda record: record.address,
             "move_bytes": self.move_bytes,
             "close_up": close_up,
-            "lanes_at": lambda start: [item(start, lane).value for lane in range(records.LANES)],
+            "lanes_at": lambda start: [item(start, lane).value for lane in range(LANES)],
             "shifted_in": lambda lanes, value: [*lanes[1:], value],
             "count_greater": lambda lanes, own: sum(each > own for each in lanes),
             "keep_rolled": lambda: None,
@@ -120,10 +117,6 @@ class CheckedMemory:
         }
 
 
-class Byte(NamedTuple):
-    value: int
-
-
 def rebound(function, stand_ins, copies):
     """`function`, calling stand-ins for the machine's operations, as do all the steps that it calls."""
     if function not in copies:
@@ -131,8 +124,10 @@ def rebound(function, stand_ins, copies):
         copies[function] = FunctionType(function.__code__, scope)
         for name in function.__code__.co_names:
             value = scope.get(name)
-            if value is not None and value is getattr(machine, name, None):
+            if name in stand_ins and value is getattr(machine, name):
                 scope[name] = stand_ins[name]
+            elif isinstance(value, type) and issubclass(value, Record):
+                scope[name] = stand_ins[Record](value)
             elif isinstance(value, FunctionType):
                 scope[name] = rebound(value, stand_ins, copies)
     return copies[function]

@@ -94,7 +94,7 @@ def play(packed: Packed, words: Words, seed: int, first: int, count: int, more: 
 
 def ask(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> NDArray[Any]:
     """The record of the run, filled in."""
-    asked = read(packed, words, packed.run, records.RUN, 1)
+    asked = read(packed, words, packed.run, records.Run, 1)
     for name, value in {"seed_key": signed(seed_key(seed)), "first": first, "count": count, **more}.items():
         asked[name] = value
     return asked

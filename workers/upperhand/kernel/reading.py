@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
+from upperhand.kernel.layout import WORD_BYTES, Record
 from upperhand.kernel.packing.contest import Packed
 from upperhand.kernel.packing.memory import Place, Words
 from upperhand.kernel.records import ABSENT, DOWN, FLED, REVIVED, STANDING, YIELDING
 from upperhand.schemas.jobs.tally import ContestantTally, Details, Ending, MoveTally, Tally
 
 OUT = [YIELDING, FLED, DOWN]
-_FIRST_COUNT = (records.MOVE.names or ()).index(records.MOVE_COUNTS[0])
+_FIRST_COUNT = records.Move.INDEXES[records.MOVE_COUNTS[0]]
 _COUNTS = np.dtype([(name, np.int64) for name in records.MOVE_COUNTS])
 
 
@@ -33,8 +34,8 @@ _OF_SIDES = {
 _FATES_OF_SIDES = np.array(list(_OF_SIDES.values()), np.int64)
 
 
-def read(packed: Packed, words: Words, first: Place, layout: records.Layout, count: int) -> NDArray[Any]:
-    return np.frombuffer(words, layout, count, records.WORD_BYTES * packed.image.index_of(first))
+def read(packed: Packed, words: Words, first: Place, layout: type[Record], count: int) -> NDArray[Any]:
+    return np.frombuffer(words, layout.DTYPE, count, WORD_BYTES * packed.image.index_of(first))
 
 
 def histogram(counts: NDArray[Any]) -> dict[int, int]:
@@ -44,13 +45,13 @@ def histogram(counts: NDArray[Any]) -> dict[int, int]:
 
 def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
     setup, seats = packed.contest.setup, len(packed.contest.sheets)
-    (run,) = read(packed, words, packed.run, records.RUN, 1)
-    fighters = read(packed, words, packed.fighter_tallies, records.FIGHTER_TALLY, seats)
+    (run,) = read(packed, words, packed.run, records.Run, 1)
+    fighters = read(packed, words, packed.fighter_tallies, records.FighterTally, seats)
     by_status = _table(packed, words, packed.by_status, seats, records.STATUSES)
     by_fates = _table(packed, words, packed.by_fates, len(setup.sides), records.FATES)
     sides = dict(zip(_OF_SIDES, (_FATES_OF_SIDES @ by_fates.T).tolist(), strict=True))
     per_result = setup.max_rounds + 1
-    endings = read(packed, words, packed.endings, records.ENDING, (len(setup.sides) + 1) * per_result)
+    endings = read(packed, words, packed.endings, records.Ending, (len(setup.sides) + 1) * per_result)
     (seen,) = np.nonzero(endings["count"])
     by_seat = _move_counts(packed, words, [seat for _, seat, _ in packed.moves], seats)
     return Tally(

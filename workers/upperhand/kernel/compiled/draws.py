@@ -1,6 +1,8 @@
 """A trial's random numbers: `rules.luck.chance.TrialChance` in machine words."""
 
-from upperhand.kernel.compiler.machine import Ref, byte_at, folded_product, wrapping_product, wrapping_sum
+from upperhand.kernel.compiler.machine import folded_product, wrapping_product, wrapping_sum
+from upperhand.kernel.layout import Byte
+from upperhand.kernel.records import Field, Fighter, Move
 from upperhand.rules.arithmetic import pick
 from upperhand.rules.luck import chance
 
@@ -39,11 +41,11 @@ def low(drawn: int) -> int:
 
 def thrown(totals: int, outcomes: int, fraction: int) -> int:
     """The total of a handful of dice, or a card, looked up by its outcome."""
-    total: int = byte_at(totals, pick(fraction, outcomes)).value
-    return total + 0
+    # The sum makes a word of the byte.
+    return Byte.at(totals, pick(fraction, outcomes)).value + 0
 
 
-def shown_by(field: Ref, roller: Ref, fraction: int) -> int:
+def shown_by(field: Field, roller: Fighter | Move, fraction: int) -> int:
     """The die or card of a move, or of a fighter's initiative. A d20 needs no table, which spares a wait."""
     if field.draws_cards or field.has_other_dice:
         return thrown(roller.die, roller.die_outcomes, fraction)

@@ -5,24 +5,29 @@ from upperhand.kernel.compiled.field import lower
 from upperhand.kernel.compiled.landing import deliver
 from upperhand.kernel.compiled.rolls import payer_of
 from upperhand.kernel.compiler.builds import kept_apart
-from upperhand.kernel.compiler.machine import (
-    Ref,
-    address_of,
-    condition_at,
-    effect_at,
-    fighter_tally_at,
-    handful_at,
-    item,
-    path_at,
+from upperhand.kernel.compiler.machine import address_of
+from upperhand.kernel.layout import Cell
+from upperhand.kernel.records import (
+    ADVANTAGE,
+    BACKFIRE,
+    DAMAGE,
+    UNPAID,
+    Condition,
+    Effect,
+    Field,
+    Fighter,
+    FighterTally,
+    Handful,
+    Move,
+    Path,
 )
-from upperhand.kernel.records import ADVANTAGE, BACKFIRE, DAMAGE, UNPAID
 from upperhand.rules import arithmetic as rule
 
 # The compiler drops a comparison with this.
 _LARGEST = 2**63 - 1
 
 
-def pay(fighter: Ref, move: Ref) -> None:
+def pay(fighter: Fighter, move: Move) -> None:
     """The effort and the tax that they owe for this move."""
     if fighter.owes:
         _tire(fighter, payer_of(move), fighter.owes)
@@ -32,20 +37,22 @@ def pay(fighter: Ref, move: Ref) -> None:
         fighter.owes_tax = 0
 
 
-def _tire(fighter: Ref, cell: int, points: int) -> None:
+def _tire(fighter: Fighter, cell: int, points: int) -> None:
     lower(fighter, cell, points)
-    fighter_tally_at(fighter.tally).fatigue += points
+    FighterTally.at(fighter.tally).fatigue += points
 
 
-def take_effect(field: Ref, by: Ref, to: Ref, move: Ref, margin: int, strength: int, stream: int) -> None:
+def take_effect(
+    field: Field, by: Fighter, to: Fighter, move: Move, margin: int, strength: int, stream: int
+) -> None:
     """Deliver each of the effects of an attack that has won, or of an aid that has worked."""
-    effect = effect_at(address_of(move))
+    effect = Effect.at(address_of(move))
     while True:
         kind, points, what, least = effect.kind, effect.points, to.paths + effect.harms, 0
         if effect.condition:
-            what, points = effect.condition, field.round + condition_at(effect.condition).rounds
-        elif effect.shown and item(effect.shown, to.seat).value != rule.NO_CAP:
-            points = item(effect.shown, to.seat).value
+            what, points = effect.condition, field.round + Condition.at(effect.condition).rounds
+        elif effect.shown and Cell.at(effect.shown, to.seat).value != rule.NO_CAP:
+            points = Cell.at(effect.shown, to.seat).value
         elif not field.draws_cards and kind != ADVANTAGE:
             points += _effect_dice(effect, stream)
         if not field.draws_cards and kind == UNPAID:
@@ -55,37 +62,37 @@ def take_effect(field: Ref, by: Ref, to: Ref, move: Ref, margin: int, strength: 
         if kind == DAMAGE:
             points += effect.adds_margin * margin + rule.attribute_modifier(strength)
             most = margin if field.is_capped else _LARGEST
-            points = rule.damage_of(points, _armor(field, to, path_at(what), points), least, most)
+            points = rule.damage_of(points, _armor(field, to, Path.at(what), points), least, most)
         elif kind == ADVANTAGE:
             points = margin
         deliver(field, kind, move, by, to, what, points)
         if not effect.next_effect:
             return
-        effect = effect_at(effect.next_effect)
+        effect = Effect.at(effect.next_effect)
 
 
-def _armor(field: Ref, fighter: Ref, path: Ref, blow: int) -> int:
-    armor: int = path.armor
-    if field.is_rich:
+def _armor(field: Field, fighter: Fighter, path: Path, blow: int) -> int:
+    armor = path.armor
+    if field.has_tactics:
         return rule.armor_stopping(
-            blow, armor + fighter.added_armor * path.feels_armor, field.armor_stops_half
+            blow, armor + fighter.added_armor * path.feels_armor, field.armor_stops_half != 0
         )
     return armor
 
 
-def _effect_dice(effect: Ref, stream: int) -> int:
+def _effect_dice(effect: Effect, stream: int) -> int:
     total = thrown(effect.handful, effect.handful_outcomes, low(word(stream, TARGET_WORD)))
     address, half = effect.more_handfuls, FIRST_HANDFUL
     while address:
         half += 1
-        handful, drawn = handful_at(address), word(stream, half >> 1)
+        handful, drawn = Handful.at(address), word(stream, half >> 1)
         total += thrown(handful.die, handful.die_outcomes, low(drawn) if half & 1 else high(drawn))
         address = handful.next
     return total
 
 
 @kept_apart
-def backfire(field: Ref, user: Ref, move: Ref) -> None:
+def backfire(field: Field, user: Fighter, move: Move) -> None:
     # Everyone's first path is the one to their body track.
     deliver(field, BACKFIRE, move, user, user, user.paths, user.backfire)
     user.backfire = 0

@@ -15,16 +15,8 @@ from upperhand.kernel.compiled.rolls import (
 from upperhand.kernel.compiled.tactics import choose_move
 from upperhand.kernel.compiled.targets import choose_targets
 from upperhand.kernel.compiler.builds import kept_apart
-from upperhand.kernel.compiler.machine import (
-    Ref,
-    address_of,
-    cell_at,
-    fighter_at,
-    item,
-    move_at,
-    script_at,
-    wrapping_sum,
-)
+from upperhand.kernel.compiler.machine import address_of, wrapping_sum
+from upperhand.kernel.layout import Cell
 from upperhand.kernel.records import (
     ACTION_CHOSEN,
     ACTION_ROLLED,
@@ -34,27 +26,31 @@ from upperhand.kernel.records import (
     PUSHED,
     REACTION_CHOSEN,
     REACTION_ROLLED,
+    Field,
+    Fighter,
+    Move,
+    Script,
 )
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.chance import PLACES_PER_ACTION, PLACES_PER_TARGET
 
 
-def take_action(field: Ref, actor: Ref, round_stream: int) -> None:
+def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
     """Each step is taken from the script if that knows it, which is only so when a trial starts."""
     stream = wrapping_sum(round_stream, actor.stream)
-    if field.is_rich:
+    if field.has_tactics:
         stream = advance(stream, (actor.more_actions + 1 - actor.actions_left) * PLACES_PER_ACTION)
     actor.actions_left -= 1
     targets = field.picked
     if field.known < ACTION_CHOSEN:
-        action = move_at(as_rolled(actor, choose_move(field, actor, 0)))
+        action = Move.at(as_rolled(actor, choose_move(field, actor, 0)))
         if action.role >= FLEE:
             _give_up(field, actor, action)
             return
-        target = fighter_at(choose_targets(field, actor, action, stream))
+        target = Fighter.at(choose_targets(field, actor, action, stream))
     else:
-        action, targets = move_at(script_at(field.script).action), field.given_targets
-        target = fighter_at(item(targets, 0).value)
+        action, targets = Move.at(Script.at(field.script).action), field.given_targets
+        target = Fighter.at(Cell.at(targets, 0).value)
     if action.role == AID:
         _give_aid(field, actor, action, targets, stream)
         return
@@ -68,7 +64,7 @@ def take_action(field: Ref, actor: Ref, round_stream: int) -> None:
         is_last = not action.is_area or answered == field.picks
         own_stream = _stream_of(action, target, stream)
         answer, is_clash, reacted, reaction_botch = react(field, actor, target, action, own_stream)
-        reaction, margin = move_at(answer), acted - reacted
+        reaction, margin = Move.at(answer), acted - reacted
         if action_botch or reaction_botch:
             margin = rule.margin_of(acted, reacted, action_botch, reaction_botch)
         elif field.may_push and field.known < PUSHED:
@@ -78,15 +74,15 @@ def take_action(field: Ref, actor: Ref, round_stream: int) -> None:
         if is_last:
             return
         action.further += 1
-        target = fighter_at(item(targets, answered).value)
+        target = Fighter.at(Cell.at(targets, answered).value)
 
 
-def _stream_of(move: Ref, target: Ref, stream: int) -> int:
+def _stream_of(move: Move, target: Fighter, stream: int) -> int:
     """Where the draws lie that concern one target."""
     return advance(stream, target.seat * PLACES_PER_TARGET) if move.is_area else stream
 
 
-def _give_up(field: Ref, actor: Ref, move: Ref) -> None:
+def _give_up(field: Field, actor: Fighter, move: Move) -> None:
     """The rest of the turn, or the contest."""
     actor.actions_left = 0
     if move.role == FLEE:
@@ -94,41 +90,43 @@ def _give_up(field: Ref, actor: Ref, move: Ref) -> None:
         put_out(field, actor)
 
 
-def roll_action(field: Ref, actor: Ref, action: Ref, fraction: int) -> tuple[int, bool]:
+def roll_action(field: Field, actor: Fighter, action: Move, fraction: int) -> tuple[int, bool]:
     """The score, and whether it is a botch."""
     if field.known < ACTION_ROLLED:
         return roll(field, actor, action, fraction)
-    script = script_at(field.script)
+    script = Script.at(field.script)
     return script.action_score, script.action_botch != 0
 
 
-def react(field: Ref, actor: Ref, target: Ref, action: Ref, stream: int) -> tuple[int, bool, int, bool]:
+def react(
+    field: Field, actor: Fighter, target: Fighter, action: Move, stream: int
+) -> tuple[int, bool, int, bool]:
     """The target's move, whether it makes a clash, its score, and whether that is a botch."""
     answer, is_clash = target.defenses + action.against, False
     if field.known >= REACTION_CHOSEN:
-        script = script_at(field.script)
+        script = Script.at(field.script)
         answer, is_clash = script.reaction, script.is_clash != 0
         if field.known >= REACTION_ROLLED:
-            move_at(answer).clashes += is_clash
+            Move.at(answer).clashes += is_clash
             return answer, is_clash, script.reaction_score, script.reaction_botch != 0
     elif field.is_opposed and target.actions_left and not (action.never_clashes or target.stuns):
         own = choose_move(field, target, address_of(actor))
-        if not move_at(own).never_clashes:
+        if not Move.at(own).never_clashes:
             answer, is_clash = own, True
     answer = as_rolled(target, answer)
     if is_clash:
         target.actions_left -= 1
-        move_at(answer).clashes += 1
-    score, is_botch = roll(field, target, move_at(answer), low(word(stream, ROLLS_WORD)))
+        Move.at(answer).clashes += 1
+    score, is_botch = roll(field, target, Move.at(answer), low(word(stream, ROLLS_WORD)))
     return answer, is_clash, score, is_botch
 
 
 def settle(
-    field: Ref,
-    actor: Ref,
-    target: Ref,
-    action: Ref,
-    reaction: Ref,
+    field: Field,
+    actor: Fighter,
+    target: Fighter,
+    action: Move,
+    reaction: Move,
     margin: int,
     is_clash: bool,
     is_last: bool,
@@ -152,7 +150,7 @@ def settle(
 
 
 @kept_apart
-def _give_aid(field: Ref, actor: Ref, aid: Ref, targets: int, stream: int) -> None:
+def _give_aid(field: Field, actor: Fighter, aid: Move, targets: int, stream: int) -> None:
     aid.aids += 1
     field.known = 0
     use_up(field, actor, aid)
@@ -161,18 +159,18 @@ def _give_aid(field: Ref, actor: Ref, aid: Ref, targets: int, stream: int) -> No
     if works:
         aid.hits += 1
         for index in range(field.picks):
-            target = fighter_at(item(targets, index).value)
+            target = Fighter.at(Cell.at(targets, index).value)
             take_effect(field, actor, target, aid, 0, 0, _stream_of(aid, target, stream))
     if actor.backfire:
         backfire(field, actor, aid)
 
 
-def _check(field: Ref, actor: Ref, aid: Ref, fraction: int) -> bool:
+def _check(field: Field, actor: Fighter, aid: Move, fraction: int) -> bool:
     shown = shown_by(field, aid, fraction)
     if field.draws_cards:
         level = level_drawn(field, actor, aid, shown)
         return shown <= rule.card_check_target(level, aid.modifier, wound_penalty(actor))
-    attribute = cell_at(aid.attribute).value
+    attribute = Cell.at(aid.attribute).value
     return bool(
-        attribute > 0 and shown < rule.check_target(attribute, cell_at(aid.skill).value, aid.modifier)
+        attribute > 0 and shown < rule.check_target(attribute, Cell.at(aid.skill).value, aid.modifier)
     )

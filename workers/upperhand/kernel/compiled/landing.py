@@ -1,24 +1,11 @@
 """Effects land, at once or at the round's end."""
 
-from upperhand.kernel.compiled.conditions import SLOT_BYTES, end_condition, give_condition, let_run_out
+from upperhand.kernel.compiled.conditions import end_condition, give_condition, let_run_out
 from upperhand.kernel.compiled.field import lower, put_out, restore, stand_up
 from upperhand.kernel.compiled.targets import can_be_revived
 from upperhand.kernel.compiler.builds import kept_apart
-from upperhand.kernel.compiler.machine import (
-    Ref,
-    address_of,
-    cell_at,
-    condition_at,
-    fighter_at,
-    fighter_tally_at,
-    impact_at,
-    item,
-    move_at,
-    path_at,
-    run_at,
-    side_at,
-    slot_at,
-)
+from upperhand.kernel.compiler.machine import address_of
+from upperhand.kernel.layout import Cell
 from upperhand.kernel.records import (
     ADVANTAGE,
     BACKFIRE,
@@ -26,60 +13,67 @@ from upperhand.kernel.records import (
     DOWN,
     HEAL,
     HINDRANCE,
-    IMPACT,
     INFLICT,
     STANDING,
     YIELDING,
+    Condition,
+    Field,
+    Fighter,
+    FighterTally,
+    Impact,
+    Move,
+    Path,
+    Run,
+    Side,
+    Slot,
 )
 
-IMPACT_BYTES = IMPACT.itemsize
 
-
-def deliver(field: Ref, kind: int, move: Ref, by: Ref, to: Ref, what: int, points: int) -> None:
+def deliver(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what: int, points: int) -> None:
     """`what` is a path, or a condition that holds through round `points`."""
     if not field.is_simultaneous:
         land(field, kind, move, by, to, what, points)
     elif field.deferred_end == field.deferred_limit:
-        run_at(field.run).overflowed = 1
+        Run.at(field.run).overflowed = 1
     else:
-        impact = impact_at(field.deferred_end)
+        impact = Impact.at(field.deferred_end)
         impact.kind, impact.what, impact.points = kind, what, points
         impact.move, impact.by, impact.to = address_of(move), address_of(by), address_of(to)
-        field.deferred_end += IMPACT_BYTES
+        field.deferred_end += Impact.BYTES
 
 
-def land_deferred(field: Ref) -> None:
+def land_deferred(field: Field) -> None:
     """The round's aids, and then the rest."""
-    if field.is_rich:
-        for address in range(field.deferred, field.deferred_end, IMPACT_BYTES):
-            impact = impact_at(address)
+    if field.has_tactics:
+        for address in range(field.deferred, field.deferred_end, Impact.BYTES):
+            impact = Impact.at(address)
             if impact.kind >= HEAL:
                 _aid(
                     field,
                     impact.kind,
-                    move_at(impact.move),
-                    fighter_at(impact.to),
+                    Move.at(impact.move),
+                    Fighter.at(impact.to),
                     impact.what,
                     impact.points,
                 )
-    for address in range(field.deferred, field.deferred_end, IMPACT_BYTES):
-        impact = impact_at(address)
+    for address in range(field.deferred, field.deferred_end, Impact.BYTES):
+        impact = Impact.at(address)
         if impact.kind < HEAL:
-            by, to = fighter_at(impact.by), fighter_at(impact.to)
-            land(field, impact.kind, move_at(impact.move), by, to, impact.what, impact.points)
+            by, to = Fighter.at(impact.by), Fighter.at(impact.to)
+            land(field, impact.kind, Move.at(impact.move), by, to, impact.what, impact.points)
     field.deferred_end = field.deferred
 
 
-def land(field: Ref, kind: int, move: Ref, by: Ref, to: Ref, what: int, points: int) -> None:
-    if field.is_rich and kind >= INFLICT:
+def land(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what: int, points: int) -> None:
+    if field.has_tactics and kind >= INFLICT:
         _aid(field, kind, move, to, what, points)
     elif kind == ADVANTAGE:
-        side_at(by.side).advantage += points
+        Side.at(by.side).advantage += points
         move.advantage_won += points
     elif kind == HINDRANCE:
         to.hindrance = max(to.hindrance, points)
     elif points > 0:
-        path = path_at(what)
+        path = Path.at(what)
         lost = _run_on(to, path, points) if path.first_attribute else 0
         taken, is_downed = _wound(field, to, path.other_vital or address_of(to), points - lost)
         if kind != BACKFIRE:
@@ -89,7 +83,7 @@ def land(field: Ref, kind: int, move: Ref, by: Ref, to: Ref, what: int, points: 
 
 
 @kept_apart
-def _aid(field: Ref, kind: int, move: Ref, to: Ref, condition: int, points: int) -> None:
+def _aid(field: Field, kind: int, move: Move, to: Fighter, condition: int, points: int) -> None:
     """Healing, or a condition that comes or goes."""
     if kind == HEAL:
         if to.status == STANDING or (move.revives and can_be_revived(field, to)):
@@ -98,18 +92,18 @@ def _aid(field: Ref, kind: int, move: Ref, to: Ref, condition: int, points: int)
                 to.was_revived = 1
                 stand_up(field, to)
     elif kind == CURE:
-        end_condition(to, slot_at(to.slots + condition_at(condition).slot))
+        end_condition(to, Slot.at(to.slots + Condition.at(condition).slot))
     elif to.status == STANDING:
         # Only harm to a foe, and healing of an ally, are to the move's credit.
-        is_credited = (condition_at(condition).adds_drain > 0) == (kind == INFLICT)
+        is_credited = (Condition.at(condition).adds_drain > 0) == (kind == INFLICT)
         give_condition(to, condition, points, address_of(move) * is_credited)
 
 
-def _wound(field: Ref, fighter: Ref, cell: int, points: int) -> tuple[int, bool]:
+def _wound(field: Field, fighter: Fighter, cell: int, points: int) -> tuple[int, bool]:
     """Damage reaches a vital. Returns the points that it took, and whether that downed the fighter."""
-    endurance = cell_at(cell).value
+    endurance = Cell.at(cell).value
     taken = min(points, endurance)
-    fighter_tally_at(fighter.tally).taken += taken
+    FighterTally.at(fighter.tally).taken += taken
     if taken:
         lower(fighter, cell, taken)
     if (taken < endurance and fighter.left > fighter.yield_at) or fighter.status > YIELDING:
@@ -120,24 +114,24 @@ def _wound(field: Ref, fighter: Ref, cell: int, points: int) -> tuple[int, bool]
     return taken, taken == endurance
 
 
-def _run_on(fighter: Ref, path: Ref, points: int) -> int:
+def _run_on(fighter: Fighter, path: Path, points: int) -> int:
     """What a skill and an attribute take of the damage before it reaches the endurance."""
-    skill, attribute = cell_at(path.first_skill), cell_at(path.first_attribute)
+    skill, attribute = Cell.at(path.first_skill), Cell.at(path.first_attribute)
     from_skill = max(0, min(points, skill.value))
-    from_attribute: int = min(points - from_skill, attribute.value)
+    from_attribute = min(points - from_skill, attribute.value)
     skill.value -= from_skill
     attribute.value -= from_attribute
-    lost: int = from_skill + from_attribute
-    fighter_tally_at(fighter.tally).taken += lost
+    lost = from_skill + from_attribute
+    FighterTally.at(fighter.tally).taken += lost
     return lost
 
 
-def land_conditions(field: Ref) -> None:
+def land_conditions(field: Field) -> None:
     """Their damage and healing land, and then they run out."""
     is_ongoing = field.sides_standing > 1
     # From the end, since the list closes up behind whoever goes out.
     for place in range(field.standing - 1, -1, -1):
-        fighter = fighter_at(item(field.fighters, place).value)
+        fighter = Fighter.at(Cell.at(field.fighters, place).value)
         if fighter.held:
             if fighter.drain and is_ongoing:
                 _drain(field, fighter)
@@ -145,18 +139,18 @@ def land_conditions(field: Ref) -> None:
 
 
 @kept_apart
-def _drain(field: Ref, fighter: Ref) -> None:
+def _drain(field: Field, fighter: Fighter) -> None:
     """What really lands is credited to the moves behind the conditions, in the order of their names."""
     drain = fighter.drain
     points = min(drain, fighter.left) if drain > 0 else restore(fighter, -drain)
     is_fatal = drain >= fighter.left
-    for address in range(fighter.slots, fighter.slots + field.slot_bytes, SLOT_BYTES):
-        slot = slot_at(address)
-        own = condition_at(slot.condition).adds_drain if slot.condition else 0
+    for address in range(fighter.slots, fighter.slots + field.slot_bytes, Slot.BYTES):
+        slot = Slot.at(address)
+        own = Condition.at(slot.condition).adds_drain if slot.condition else 0
         share = max(0, min(points, own if drain > 0 else -own))
         points -= share
         if share and slot.source:
-            move = move_at(slot.source)
+            move = Move.at(slot.source)
             move.dealt += share * (drain > 0)
             move.healed += share * (drain < 0)
             move.downed += is_fatal and points == 0

@@ -4,43 +4,37 @@ from upperhand.kernel.compiled.carrying import carry_in, carry_out
 from upperhand.kernel.compiled.counting import count_trial
 from upperhand.kernel.compiled.draws import ORDER_WORD, advance, high, low, shown_by, word
 from upperhand.kernel.compiled.exchange import take_action
-from upperhand.kernel.compiled.field import SIDE_BYTES, let_arrive, remember_weakest
+from upperhand.kernel.compiled.field import let_arrive, remember_weakest
 from upperhand.kernel.compiled.landing import land_conditions, land_deferred
 from upperhand.kernel.compiled.rolls import wound_penalty
 from upperhand.kernel.compiler.machine import (
-    Ref,
-    cell_at,
     count_greater,
-    field_at,
-    fighter_at,
-    item,
     keep_rolled,
     lanes_at,
     move_bytes,
-    run_at,
     shifted_in,
-    side_at,
     wrapping_sum,
 )
-from upperhand.kernel.records import DRAW, LANES, LINE_BYTES, OUT_OF_ROUNDS, UNDECIDED, WORD_BYTES
+from upperhand.kernel.layout import LANES, LINE_BYTES, WORD_BYTES, Cell
+from upperhand.kernel.records import DRAW, OUT_OF_ROUNDS, UNDECIDED, Field, Fighter, Run, Side
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.chance import PLACES_PER_ROUND
 
 
 def play_trials(address: int) -> None:
     """Play and count the trials of the run at `address`."""
-    run = run_at(address)
-    field = field_at(run.field)
-    if field.sides_end - field.sides == 2 * SIDE_BYTES:
-        for side in range(field.sides, field.sides_end, SIDE_BYTES):
+    run = Run.at(address)
+    field = Field.at(run.field)
+    if field.sides_end - field.sides == 2 * Side.BYTES:
+        for side in range(field.sides, field.sides_end, Side.BYTES):
             keep_rolled()
-            remember_weakest(field, side_at(side))
+            remember_weakest(field, Side.at(side))
     _copy_lines(run, False)
     for index in range(run.count):
         _copy_lines(run, True)
         trial = run.first + index
         if run.carried:
-            trial = item(run.numbers, index).value
+            trial = Cell.at(run.numbers, index).value
             carry_in(run, field, index)
         key = wrapping_sum(word(run.seed_key, trial), run.scene_stream)
         count_trial(run, field, index, trial, field.result if field.is_over else play_on(field, key))
@@ -48,16 +42,16 @@ def play_trials(address: int) -> None:
             carry_out(run, index)
 
 
-def _copy_lines(run: Ref, is_back: bool) -> None:
+def _copy_lines(run: Run, is_back: bool) -> None:
     """Keep what trials change, or put it back."""
     lines, spare = run.lines, run.spare
     for index in range(run.line_count):
         keep_rolled()
-        line, kept = item(lines, index).value, spare + index * LINE_BYTES
+        line, kept = Cell.at(lines, index).value, spare + index * LINE_BYTES
         move_bytes(line if is_back else kept, kept if is_back else line, LINE_BYTES)
 
 
-def play_on(field: Ref, key: int) -> int:
+def play_on(field: Field, key: int) -> int:
     """Play one trial to its result."""
     stream = advance(key, field.round * PLACES_PER_ROUND)
     if field.is_simultaneous:
@@ -67,8 +61,8 @@ def play_on(field: Ref, key: int) -> int:
         turn = next_turn(field, field.order - WORD_BYTES * field.is_resumed, end)
         field.is_resumed = 0
         while turn:
-            take_action(field, fighter_at(cell_at(turn).value), stream)
-            turn = next_turn(field, turn if field.is_rich else turn + WORD_BYTES, end)
+            take_action(field, Fighter.at(Cell.at(turn).value), stream)
+            turn = next_turn(field, turn if field.has_tactics else turn + WORD_BYTES, end)
         close_round(field)
         result = judge(field)
         if result != UNDECIDED:
@@ -79,13 +73,13 @@ def play_on(field: Ref, key: int) -> int:
         stream = advance(stream, PLACES_PER_ROUND)
 
 
-def open_round(field: Ref, stream: int) -> int:
+def open_round(field: Field, stream: int) -> int:
     """Queue the round's turns. Returns how many there are."""
     # Lots are drawn by address, so a free order can be drawn again. Initiative may have come from the table.
     if field.is_mid_round and not field.has_free_order:
         move_bytes(field.order, field.given_order, WORD_BYTES * field.turns_given)
-        return int(field.turns_given)
-    count: int = field.standing
+        return field.turns_given
+    count = field.standing
     # Lanes are slow to start, and a round of so few is short.
     if count == 2:
         _rank_two(field, stream)
@@ -96,23 +90,23 @@ def open_round(field: Ref, stream: int) -> int:
     return _keep_winner(field.order, count) if field.only_winner_acts else count
 
 
-def _rank_two(field: Ref, stream: int) -> None:
-    one, other, order = item(field.fighters, 0).value, item(field.fighters, 1).value, field.order
+def _rank_two(field: Field, stream: int) -> None:
+    one, other, order = Cell.at(field.fighters, 0).value, Cell.at(field.fighters, 1).value, field.order
     swap = (one ^ other) * (_enter_round(field, one, stream) < _enter_round(field, other, stream))
-    item(order, 0).value, item(order, 1).value = one ^ swap, other ^ swap
+    Cell.at(order, 0).value, Cell.at(order, 1).value = one ^ swap, other ^ swap
 
 
-def _rank_three(field: Ref, stream: int) -> None:
+def _rank_three(field: Field, stream: int) -> None:
     fighters, order = field.fighters, field.order
-    one = _enter_round(field, item(fighters, 0).value, stream)
-    two = _enter_round(field, item(fighters, 1).value, stream)
-    three = _enter_round(field, item(fighters, 2).value, stream)
-    item(order, (two > one) + (three > one)).value = item(fighters, 0).value
-    item(order, (one > two) + (three > two)).value = item(fighters, 1).value
-    item(order, (one > three) + (two > three)).value = item(fighters, 2).value
+    one = _enter_round(field, Cell.at(fighters, 0).value, stream)
+    two = _enter_round(field, Cell.at(fighters, 1).value, stream)
+    three = _enter_round(field, Cell.at(fighters, 2).value, stream)
+    Cell.at(order, (two > one) + (three > one)).value = Cell.at(fighters, 0).value
+    Cell.at(order, (one > two) + (three > two)).value = Cell.at(fighters, 1).value
+    Cell.at(order, (one > three) + (two > three)).value = Cell.at(fighters, 2).value
 
 
-def _rank(field: Ref, count: int, stream: int) -> None:
+def _rank(field: Field, count: int, stream: int) -> None:
     """Counting who is ahead has no branch to mispredict, and so beats sorting.
 
     The latest keys are kept in lanes: to load them, just after they are stored one by one, is a long wait.
@@ -120,31 +114,31 @@ def _rank(field: Ref, count: int, stream: int) -> None:
     fighters, keys, order, latest = field.fighters, field.turn_keys, field.order, lanes_at(field.turn_keys)
     for place in range(count):
         keep_rolled()
-        key = _enter_round(field, item(fighters, place).value, stream)
-        item(keys, LANES + place).value, latest = key, shifted_in(latest, key)
+        key = _enter_round(field, Cell.at(fighters, place).value, stream)
+        Cell.at(keys, LANES + place).value, latest = key, shifted_in(latest, key)
     for place in range(count):
         keep_rolled()
-        key, unseen = item(keys, LANES + place).value, count - LANES
+        key, unseen = Cell.at(keys, LANES + place).value, count - LANES
         ahead = count_greater(latest, key)
         while unseen > 0:
             keep_rolled()
             ahead, unseen = ahead + count_greater(lanes_at(keys + WORD_BYTES * unseen), key), unseen - LANES
-        item(order, ahead).value = item(fighters, place).value
+        Cell.at(order, ahead).value = Cell.at(fighters, place).value
 
 
 def _keep_winner(order: int, count: int) -> int:
     """Only the first who can act has a turn."""
     for place in range(count):
-        fighter = fighter_at(item(order, place).value)
+        fighter = Fighter.at(Cell.at(order, place).value)
         if fighter.actions_left and not fighter.stuns:
-            item(order, 0).value = item(order, place).value
+            Cell.at(order, 0).value = Cell.at(order, place).value
             return 1
     return 0
 
 
-def _enter_round(field: Ref, address: int, stream: int) -> int:
+def _enter_round(field: Field, address: int, stream: int) -> int:
     """Give a fighter the round's actions. Returns their key in the order of turns."""
-    fighter = fighter_at(address)
+    fighter = Fighter.at(address)
     if not field.is_mid_round:
         is_surprised = fighter.acts_from and field.round < fighter.acts_from
         fighter.actions_left = 0 if is_surprised else 1 + fighter.more_actions
@@ -156,17 +150,17 @@ def _enter_round(field: Ref, address: int, stream: int) -> int:
         if field.draws_cards:
             score = rule.card_score(fighter.speed, 0, 0, wound_penalty(fighter), shown)
         else:
-            attribute = cell_at(fighter.speed_cell).value if fighter.speed_cell else rule.AVERAGE_ATTRIBUTE
+            attribute = Cell.at(fighter.speed_cell).value if fighter.speed_cell else rule.AVERAGE_ATTRIBUTE
             score = rule.dice_score(shown, 0, attribute, 0, fighter.speed, 0)
     return rule.turn_key(score, low(drawn), fighter.seat)
 
 
-def next_turn(field: Ref, turn: int, end: int) -> int:
+def next_turn(field: Field, turn: int, end: int) -> int:
     """The first place in the queue, from `turn` on, of someone who acts. It is 0 if the round is over."""
     if field.sides_standing < 2:
         return 0
     while turn < end:
-        fighter = fighter_at(cell_at(turn).value)
+        fighter = Fighter.at(Cell.at(turn).value)
         if fighter.stuns and not field.known:
             fighter.actions_left = 0
         if fighter.actions_left:
@@ -175,7 +169,7 @@ def next_turn(field: Ref, turn: int, end: int) -> int:
     return 0
 
 
-def close_round(field: Ref) -> None:
+def close_round(field: Field) -> None:
     field.is_mid_round = 0
     if field.is_simultaneous:
         land_deferred(field)
@@ -183,18 +177,18 @@ def close_round(field: Ref) -> None:
         land_conditions(field)
 
 
-def judge(field: Ref) -> int:
+def judge(field: Field) -> int:
     """The result at a round's end."""
-    winner: int = field.side_sum
+    winner = field.side_sum
     if field.sides_standing < 2:
         return winner
     is_last = field.round >= field.max_rounds
     if not field.for_advantage:
         return OUT_OF_ROUNDS if is_last else UNDECIDED
     most = second = -1
-    for address in range(field.sides, field.sides_end, SIDE_BYTES):
+    for address in range(field.sides, field.sides_end, Side.BYTES):
         keep_rolled()
-        side = side_at(address)
+        side = Side.at(address)
         if side.standing:
             winner = side.number if side.advantage > most else winner
             most, second = max(most, side.advantage), max(second, min(most, side.advantage))

@@ -1,12 +1,14 @@
 """What a move scores, and what it costs."""
 
 from upperhand.kernel.compiled.draws import shown_by
-from upperhand.kernel.compiler.machine import Ref, cell_at, item, keep_rolled, move_at
+from upperhand.kernel.compiler.machine import keep_rolled
+from upperhand.kernel.layout import Cell
+from upperhand.kernel.records import Field, Fighter, Move
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.cards import FACE_CARD
 
 
-def roll(field: Ref, fighter: Ref, move: Ref, fraction: int) -> tuple[int, bool]:
+def roll(field: Field, fighter: Fighter, move: Move, fraction: int) -> tuple[int, bool]:
     """The score, and whether it is a botch. Effort, tax and backfire are noted on the fighter."""
     shown, hindrance = shown_by(field, move, fraction), fighter.hindrance
     modifier = move.modifier + fighter.added_modifier
@@ -17,7 +19,7 @@ def roll(field: Ref, fighter: Ref, move: Ref, fraction: int) -> tuple[int, bool]
         return rule.card_score(level, modifier, hindrance, wound_penalty(fighter), shown), shown == FACE_CARD
     skill, attribute, effort = 0, rule.AVERAGE_ATTRIBUTE, 0
     if move.attribute:
-        skill, attribute = cell_at(move.skill).value, cell_at(move.attribute).value
+        skill, attribute = Cell.at(move.skill).value, Cell.at(move.attribute).value
     if move.effort_before:
         effort = _affordable(move, move.effort_before)
         fighter.owes = effort
@@ -25,25 +27,27 @@ def roll(field: Ref, fighter: Ref, move: Ref, fraction: int) -> tuple[int, bool]
     return score, attribute == 0
 
 
-def strength_of(move: Ref) -> int:
-    return int(cell_at(move.strength_cell).value if move.strength_cell else move.strength)
+def strength_of(move: Move) -> int:
+    return Cell.at(move.strength_cell).value if move.strength_cell else move.strength
 
 
-def as_rolled(fighter: Ref, move: int) -> int:
+def as_rolled(fighter: Fighter, move: int) -> int:
     """The move, with the skill that a petition has won for their next roll."""
-    return int(move_at(move).instead or move) if fighter.has_next_skill else move
+    return int(Move.at(move).instead or move) if fighter.has_next_skill else move
 
 
-def use_up(field: Ref, fighter: Ref, move: Ref) -> None:
+def use_up(field: Field, fighter: Fighter, move: Move) -> None:
     if move.uses:
-        cell_at(move.uses).value -= 1
+        Cell.at(move.uses).value -= 1
     if move.recharged:
-        cell_at(move.recharged).value = rule.recharged_in_round(field.round, move.recharge)
+        Cell.at(move.recharged).value = rule.recharged_in_round(field.round, move.recharge)
     if not field.draws_cards and move.tax:
         fighter.owes_tax = move.tax
 
 
-def push(actor: Ref, target: Ref, action: Ref, reaction: Ref, margin: int, tie_will_do: bool) -> int:
+def push(
+    actor: Fighter, target: Fighter, action: Move, reaction: Move, margin: int, tie_will_do: bool
+) -> int:
     """The margin after whoever is behind has had their chance. `tie_will_do` is said of the target."""
     pushed = margin
     if action.effort_after:
@@ -58,40 +62,40 @@ def push(actor: Ref, target: Ref, action: Ref, reaction: Ref, margin: int, tie_w
     return pushed
 
 
-def payer_of(move: Ref) -> int:
+def payer_of(move: Move) -> int:
     """The cell that pays effort: of several, the first that has most left after the tax."""
-    payer: int = move.payer
+    payer = move.payer
     for index in range(move.payer_count):
         keep_rolled()
-        other = item(move.payers, index).value
+        other = Cell.at(move.payers, index).value
         payer = other if _after_tax(move, other) > _after_tax(move, payer) else payer
     return payer
 
 
-def _after_tax(move: Ref, cell: int) -> int:
-    return int(cell_at(cell).value - move.tax * (cell == move.taxed))
+def _after_tax(move: Move, cell: int) -> int:
+    return Cell.at(cell).value - move.tax * (cell == move.taxed)
 
 
-def _affordable(move: Ref, most: int) -> int:
+def _affordable(move: Move, most: int) -> int:
     return rule.affordable_effort(most, _after_tax(move, payer_of(move)), move.reserve)
 
 
-def wound_penalty(fighter: Ref) -> int:
-    body, mind = cell_at(fighter.body_cell).value, cell_at(fighter.mind_cell).value
+def wound_penalty(fighter: Fighter) -> int:
+    body, mind = Cell.at(fighter.body_cell).value, Cell.at(fighter.mind_cell).value
     return rule.wound_penalty(body, fighter.body_track, mind, fighter.mind_track)
 
 
-def can_draw(move: Ref, round_: int) -> bool:
-    uses, track, ready = cell_at(move.power_uses), cell_at(move.taxed), cell_at(move.ready)
+def can_draw(move: Move, round_: int) -> bool:
+    uses, track, ready = Cell.at(move.power_uses), Cell.at(move.taxed), Cell.at(move.ready)
     return rule.power_is_usable(uses.value, move.tax, track.value, ready.value, round_)
 
 
-def level_drawn(field: Ref, fighter: Ref, move: Ref, card: int) -> int:
+def level_drawn(field: Field, fighter: Fighter, move: Move, card: int) -> int:
     """The level that a card is drawn at. A power's drawbacks are spent, or noted on the fighter."""
     if move.power_uses:
         if not can_draw(move, field.round):
             return 0
-        cell_at(move.power_uses).value -= 1
-        cell_at(move.ready).value = rule.ready_again_in_round(field.round, move.windup)
+        Cell.at(move.power_uses).value -= 1
+        Cell.at(move.ready).value = rule.ready_again_in_round(field.round, move.windup)
         fighter.owes_tax, fighter.backfire = move.tax, move.backfires * (card == FACE_CARD)
-    return int(move.level)
+    return move.level

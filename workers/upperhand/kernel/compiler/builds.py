@@ -8,9 +8,12 @@ from collections.abc import Callable, Set
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from upperhand.kernel.records import names
-
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def names(*lines: str) -> list[str]:
+    return [name for line in lines for name in line.split()]
+
 
 # A field may be listed only if play never makes it other than 0 while all of its group start at 0.
 _GROUPS = {
@@ -22,23 +25,22 @@ _GROUPS = {
         "for_advantage only_winner_acts is_simultaneous is_opposed has_free_order is_mid_round",
         "may_push owes effort_before effort_after",
     ),
-    "table": names(
-        "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell"
-    ),
-    "whole": names(
+    "tactics": names(
         "more_actions acts_from arrives last_arrival is_back was_revived armor_stops_half to_come",
         "slot_bytes held added_modifier added_armor drain stuns condition next_effect",
         "role when is_selective is_area meets_cover recharged",
     ),
-    "rest": names("payer_count has_next_skill entered"),
+    "rare": names(
+        "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell",
+        "payer_count has_next_skill entered",
+    ),
 }
 # The groups that each reach takes in.
 _REACHES = {
     "plain": (),
-    "usual": ("moves", "terms"),
-    "full": ("moves", "terms", "table"),
-    "whole": ("moves", "whole"),
-    "all": tuple(_GROUPS),
+    "terms": ("moves", "terms"),
+    "tactics": ("moves", "tactics"),
+    "everything": tuple(_GROUPS),
 }
 _TAXES = names("tax owes_tax")
 _OF_CARDS, _OF_DICE = names("backfire power_uses"), names("owes may_push is_capped payer_count")
@@ -53,19 +55,18 @@ class Build(NamedTuple):
         return f"{'cards' if self.draws_cards else 'dice'}_{self.reach}"
 
     @property
-    def is_rich(self) -> bool:
-        """Whether it plays whole fights."""
-        return "whole" in _REACHES[self.reach]
+    def has_tactics(self) -> bool:
+        return "tactics" in _REACHES[self.reach]
 
     @property
     def left_out(self) -> list[str]:
-        foreign = _OF_DICE if self.draws_cards else _OF_CARDS + _TAXES * (not self.is_rich)
+        foreign = _OF_DICE if self.draws_cards else _OF_CARDS + _TAXES * (not self.has_tactics)
         groups = (fields for group, fields in _GROUPS.items() if group not in _REACHES[self.reach])
         return [*foreign, *chain.from_iterable(groups)]
 
     @property
     def constants(self) -> dict[str, int]:
-        facts = {"draws_cards": int(self.draws_cards), "is_rich": int(self.is_rich)}
+        facts = {"draws_cards": int(self.draws_cards), "has_tactics": int(self.has_tactics)}
         return dict.fromkeys(self.left_out, 0) | facts
 
 

@@ -24,6 +24,7 @@ from numba.extending import intrinsic
 
 from upperhand.kernel.compiler import machine
 from upperhand.kernel.compiler.builds import Build
+from upperhand.kernel.layout import Record
 from upperhand.rules import arithmetic
 from upperhand.rules.luck import cards, chance
 
@@ -38,7 +39,7 @@ def cache_dir() -> Path:
     """Named after every source that is compiled in: numba itself notices edits to one file only."""
     rules = (Path(inspect.getfile(module)) for module in (arithmetic, cards, chance))
     kernel = Path(__file__).parents[1]
-    own = (*sorted(kernel.glob("compile[dr]/*.py")), kernel / "records.py")
+    own = (*sorted(kernel.glob("compile[dr]/*.py")), kernel / "records.py", kernel / "layout.py")
     sources = b"".join(path.read_bytes() for path in (*own, *rules))
     root = os.environ.get("UPPERHAND_CACHE_DIR") or platformdirs.user_cache_dir("upperhand")
     return Path(root, "kernel", hashlib.sha256(sources).hexdigest()[:16])
@@ -151,13 +152,28 @@ class _Specialise(FunctionPass):  # type: ignore[misc]
                     owner = ir_utils.guard(ir_utils.get_definition, code, line.value.value)
                     if isinstance(owner, ir.Global) and isinstance(owner.value, ModuleType):
                         named = getattr(owner.value, line.value.attr)
+                    elif isinstance(owner, ir.Global) and _is_record(owner.value):
+                        line.value = _of_record(owner.value, line.value.attr, line.loc)
                     elif line.value.attr in program.constants:
                         line.value = ir.Const(program.constants[line.value.attr], line.loc)
                 if step := program.step(named):
                     line.value = ir.Global(line.target.name, step, line.loc)
+                elif _is_record(named):
+                    line.value = ir.Const(0, line.loc)
         code._definitions = ir_utils.build_definitions(code.blocks)
         state.typingctx.refresh()
         return True
+
+
+def _is_record(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Record)
+
+
+def _of_record(record: type[Record], name: str, place: Any) -> Any:
+    """Compiled code asks a record's class only for `at` and for constants."""
+    if name == "at":
+        return ir.Global(name, machine.reader_of(record.DTYPE), place)
+    return ir.Const(getattr(record, name), place)
 
 
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]

@@ -1,7 +1,8 @@
 """The few machine operations that numba has no words for."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from typing import Any, NewType
 
 import numba
 import numpy as np
@@ -10,17 +11,14 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from upperhand.kernel import records
+from upperhand.kernel.layout import LANES, WORD_BYTES, Record
 
-# A record, as compiled code sees it.
-Ref = Any
 # `LANES` words, held in the processor's vector registers.
-Lanes = Any
+Lanes = NewType("Lanes", object)
 
 _WORD, _DOUBLE_WORD = ir.IntType(64), ir.IntType(128)
-_LANES = ir.VectorType(_WORD, records.LANES)
-_LANE_NUMBERS = ir.VectorType(ir.IntType(32), records.LANES)
-_BYTE = np.dtype([("value", np.uint8)])
+_LANES = ir.VectorType(_WORD, LANES)
+_LANE_NUMBERS = ir.VectorType(ir.IntType(32), LANES)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -34,30 +32,20 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, _LANES)
 
 
-def _record_at(layout: records.Layout) -> Callable[[int], Ref]:
+@cache
+def reader_of(layout: np.dtype[np.void]) -> Any:
+    """What compiled code calls in place of a record's `at`."""
     record = numba.from_dtype(layout)
 
-    def at(typing_context: Any, address: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.inttoptr(arguments[0], context.get_value_type(record))
+    def at(typing_context: Any, *arguments: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            address, *index = cgutils.unpack_tuple(builder, values[0])
+            first = builder.inttoptr(address, context.get_value_type(record))
+            return builder.gep(first, index) if index else first
 
-        return record(types.int64), generate
+        return record(types.StarArgTuple([types.int64] * len(arguments))), generate
 
-    reader: Callable[[int], Ref] = intrinsic(at)
-    return reader
-
-
-def _item_of(layout: records.Layout) -> Callable[[int, int], Ref]:
-    record = numba.from_dtype(layout)
-
-    def at(typing_context: Any, start: Any, index: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.gep(builder.inttoptr(arguments[0], context.get_value_type(record)), [arguments[1]])
-
-        return record(types.int64, types.int64), generate
-
-    reader: Callable[[int, int], Ref] = intrinsic(at)
-    return reader
+    return intrinsic(at)
 
 
 def _extreme(comparison: str) -> Any:
@@ -72,25 +60,6 @@ def _extreme(comparison: str) -> Any:
     return intrinsic(of)
 
 
-cell_at = _record_at(records.CELL)
-condition_at = _record_at(records.CONDITION)
-effect_at = _record_at(records.EFFECT)
-field_at = _record_at(records.FIELD)
-fighter_at = _record_at(records.FIGHTER)
-fighter_tally_at = _record_at(records.FIGHTER_TALLY)
-handful_at = _record_at(records.HANDFUL)
-impact_at = _record_at(records.IMPACT)
-move_at = _record_at(records.MOVE)
-path_at = _record_at(records.PATH)
-run_at = _record_at(records.RUN)
-script_at = _record_at(records.SCRIPT)
-side_at = _record_at(records.SIDE)
-slot_at = _record_at(records.SLOT)
-when_at = _record_at(records.WHEN)
-# One of the list that starts at an address.
-item = _item_of(records.CELL)
-byte_at = _item_of(_BYTE)
-ending_at = _item_of(records.ENDING)
 lesser, greater = _extreme("<"), _extreme(">")
 
 
@@ -115,13 +84,13 @@ def _close_up(typing_context: Any, start: Any, gone: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         here, behind = (
             builder.inttoptr(builder.add(arguments[0], _WORD(offset)), _LANES.as_pointer())
-            for offset in (0, records.WORD_BYTES)
+            for offset in (0, WORD_BYTES)
         )
-        own, following = (builder.load(each, align=records.WORD_BYTES) for each in (here, behind))
+        own, following = (builder.load(each, align=WORD_BYTES) for each in (here, behind))
         # Or only the lanes that change are stored, and whoever reads one next has a long wait.
         _fence(builder)
         stays = builder.icmp_signed("<", own, _in_every_lane(builder, arguments[1]))
-        builder.store(builder.select(stays, own, following), here, align=records.WORD_BYTES)
+        builder.store(builder.select(stays, own, following), here, align=WORD_BYTES)
 
     return types.void(types.int64, types.int64), generate
 
@@ -133,7 +102,7 @@ def _in_every_lane(builder: Any, value: Any) -> Any:
 
 def _lanes_at(typing_context: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(builder.inttoptr(arguments[0], _LANES.as_pointer()), align=records.WORD_BYTES)
+        return builder.load(builder.inttoptr(arguments[0], _LANES.as_pointer()), align=WORD_BYTES)
 
     return _LanesType()(types.int64), generate
 
@@ -142,7 +111,7 @@ def _shifted_in(typing_context: Any, lanes: Any, value: Any) -> Any:
     """Without the first value, and with this one last."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        onward = _LANE_NUMBERS(list(range(1, records.LANES + 1)))
+        onward = _LANE_NUMBERS(list(range(1, LANES + 1)))
         return builder.shuffle_vector(arguments[0], _in_every_lane(builder, arguments[1]), onward)
 
     return lanes(lanes, types.int64), generate
@@ -151,7 +120,7 @@ def _shifted_in(typing_context: Any, lanes: Any, value: Any) -> Any:
 def _count_greater(typing_context: Any, lanes: Any, own: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         is_greater = builder.icmp_signed(">", arguments[0], _in_every_lane(builder, arguments[1]))
-        return builder.ctpop(builder.zext(builder.bitcast(is_greater, ir.IntType(records.LANES)), _WORD))
+        return builder.ctpop(builder.zext(builder.bitcast(is_greater, ir.IntType(LANES)), _WORD))
 
     return types.int64(lanes, types.int64), generate
 
@@ -196,7 +165,7 @@ def _folded_product(typing_context: Any, first: Any, second: Any) -> Any:
     return types.int64(types.int64, types.int64), generate
 
 
-address_of: Callable[[Ref], int] = intrinsic(_address_of)
+address_of: Callable[[Record], int] = intrinsic(_address_of)
 move_bytes: Callable[[int, int, int], None] = intrinsic(_move_bytes)
 close_up: Callable[[int, int], None] = intrinsic(_close_up)
 lanes_at: Callable[[int], Lanes] = intrinsic(_lanes_at)

@@ -53,7 +53,7 @@ class Book:
         self.counted: list[tuple[Place, int, str | None]] = []
         # The offset of each condition's slot, by its name.
         named = sorted({names.loose(each.name) for each in _conditions_in(contest)})
-        self.slots = {name: index * records.SLOT.itemsize for index, name in enumerate(named)}
+        self.slots = {name: index * records.Slot.BYTES for index, name in enumerate(named)}
 
     def cell(self, name: Hashable, value: int) -> Place:
         if name not in self.cells:
@@ -75,7 +75,7 @@ class Book:
         return value_of(self.contest.setup.world, self.contest.fighters[seat].traits, name)
 
     def harm(self, trait: str, *, armored: bool) -> int:
-        return self.harmed.setdefault((trait, armored), len(self.harmed) * records.PATH.itemsize)
+        return self.harmed.setdefault((trait, armored), len(self.harmed) * records.Path.BYTES)
 
     def die(self, sizes: tuple[int, ...] | None) -> Fields:
         """The table of what someone rolls for a score."""
@@ -93,7 +93,7 @@ class Book:
     def condition(self, given: Condition | HeldCondition) -> Place:
         rounds = given.rounds if isinstance(given, Condition) else None
         return self.memory.add(
-            records.CONDITION,
+            records.Condition,
             {
                 "slot": self.slots[names.loose(given.name)],
                 "rounds": NO_CAP if rounds is None else rounds,
@@ -110,9 +110,9 @@ class Book:
 
     def add_moves(self, seat: int, moves: list[tuple[str | None, Fields]]) -> Place:
         """Named moves in a row. Returns the first."""
-        first = self.memory.add_rows(records.MOVE, [fields for _, fields in moves])
+        first = self.memory.add_rows(records.Move, [fields for _, fields in moves])
         for index, (name, _) in enumerate(moves):
-            self.counted.append((first.after(index * records.MOVE.itemsize), seat, name))
+            self.counted.append((first.after(index * records.Move.BYTES), seat, name))
         return first
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from upperhand.kernel import records
 from upperhand.kernel.compiler.builds import Build, build_for
+from upperhand.kernel.layout import LANES, LINE_BYTES, LINE_WORDS, WORD_BYTES
 from upperhand.kernel.packing import fighters
 from upperhand.kernel.packing.cells import Book, Totals, traits_at_risk
 from upperhand.kernel.packing.memory import CHANGING, Fields, Image, Memory, Place
@@ -65,11 +66,11 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
     """
     contest, memory = before_fatigue(contest), Memory()
     size, side_count = len(contest.sheets), len(contest.setup.sides)
-    field = memory.add(records.FIELD, _terms(contest))
+    field = memory.add(records.Field, _terms(contest))
     # Fighters lie side by side, so that their addresses rise along the list of those standing.
     in_order = sorted(range(size), key=contest.side_of.__getitem__)
-    first = memory.add_rows(records.FIGHTER, [{}] * size)
-    places = {seat: first.after(index * records.FIGHTER.itemsize) for index, seat in enumerate(in_order)}
+    first = memory.add_rows(records.Fighter, [{}] * size)
+    places = {seat: first.after(index * records.Fighter.BYTES) for index, seat in enumerate(in_order)}
     # Effort that is chosen by hand may come off any attribute.
     at_risk = (
         None if move or contest.exchange else traits_at_risk(contest.setup.world, contest.sheets) | carried
@@ -82,23 +83,20 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
         memory.add_room(side_count * records.FATES),
     )
     tallies: list[Fields] = [
-        {"by_left": place, "by_status": by_status.after(seat * records.STATUSES * records.WORD_BYTES)}
+        {"by_left": place, "by_status": by_status.after(seat * records.STATUSES * WORD_BYTES)}
         for seat, (place, _) in enumerate(by_left)
     ]
-    fighter_tallies, sides = memory.add_rows(records.FIGHTER_TALLY, tallies), _sides(book, by_fates)
+    fighter_tallies, sides = memory.add_rows(records.FighterTally, tallies), _sides(book, by_fates)
     script, paths = _fighters(book, sides, fighter_tallies, move, needs_vitals=bool(carried))
 
     lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths)
     lists["has_other_dice"] = book.has_other_dice
-    endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.ENDING)
-    run = memory.add(records.RUN, {"field": field, "seats": size, "endings": endings})
-    memory.fill(field, records.FIELD, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
+    endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.Ending)
+    run = memory.add(records.Run, {"field": field, "seats": size, "endings": endings})
+    memory.fill(field, records.Field, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
     build = build_for(memory.used)
-    listed = [
-        Place(lists["fighters"] + offset)
-        for offset in range(0, size * records.WORD_BYTES, records.LINE_BYTES)
-    ]
-    memory.fill(run, records.RUN, _lines(memory, build, [field, *book.fighters], sides[:side_count] + listed))
+    listed = [Place(lists["fighters"] + offset) for offset in range(0, size * WORD_BYTES, LINE_BYTES)]
+    memory.fill(run, records.Run, _lines(memory, build, [field, *book.fighters], sides[:side_count] + listed))
     return Packed(
         contest=contest,
         image=memory.image(),
@@ -127,10 +125,10 @@ def _fighters(
             first_move=planner.plan(seat),
             side=sides[side],
             watcher=sides[1 - side if side_count == 2 else side_count],
-            tally=tallies.after(seat * records.FIGHTER_TALLY.itemsize),
+            tally=tallies.after(seat * records.FighterTally.BYTES),
             other_vitals=fighters.other_vitals(book, seat) if needs_vitals else 0,
         )
-        book.memory.fill(book.fighters[seat], records.FIGHTER, fields)
+        book.memory.fill(book.fighters[seat], records.Fighter, fields)
     script = script_of(book, move)
     for impact in contest.deferred:
         if impact.trait:
@@ -138,7 +136,7 @@ def _fighters(
     paths = [fighters.paths(book, seat) for seat in range(len(contest.sheets))]
     for seat, path in enumerate(paths):
         book.memory.fill(
-            book.fighters[seat], records.FIGHTER, {"defenses": planner.defenses(seat), "paths": path}
+            book.fighters[seat], records.Fighter, {"defenses": planner.defenses(seat), "paths": path}
         )
     return script, paths
 
@@ -146,9 +144,9 @@ def _fighters(
 def _lines(memory: Memory, build: Build, long_records: list[Place], others: list[Place]) -> Fields:
     """The lines that a trial changes, and room to keep them in."""
     lines = [*long_records, *others, *memory.changing_lines()]
-    if build.is_rich:
-        lines += (place.after(records.LINE_BYTES) for place in long_records)
-    spare = memory.add_room(len(lines) * records.LINE_WORDS, is_aligned=True)
+    if build.has_tactics:
+        lines += (place.after(LINE_BYTES) for place in long_records)
+    spare = memory.add_room(len(lines) * LINE_WORDS, is_aligned=True)
     return {"lines": memory.add_list(lines), "line_count": len(lines), "spare": spare}
 
 
@@ -182,7 +180,7 @@ def _lists(book: Book, in_order: list[int]) -> Fields:
     contest, memory, size = book.contest, book.memory, len(in_order)
     standing: list[int] = [book.fighters[seat] for seat in in_order if contest.fighters[seat].stands]
     memory.start_line()
-    listed = memory.add_list(standing + [0] * (size - len(standing) + records.LANES))
+    listed = memory.add_list(standing + [0] * (size - len(standing) + LANES))
     standing_sides = seats.standing_sides(contest)
     absent = (
         sheet for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True) if fighter.absent
@@ -192,9 +190,9 @@ def _lists(book: Book, in_order: list[int]) -> Fields:
         "sides_standing": len(standing_sides),
         "side_sum": sum(side + 1 for side in standing_sides),
         "fighters": listed,
-        "turn_keys": memory.add_list([-(2**62)] * records.LANES + [0] * size),
+        "turn_keys": memory.add_list([-(2**62)] * LANES + [0] * size),
         "last_arrival": max((sheet.arrives or 0 for sheet in absent), default=0),
-        "slot_bytes": len(book.slots) * records.SLOT.itemsize,
+        "slot_bytes": len(book.slots) * records.Slot.BYTES,
         **{name: memory.add_room(size + 1) for name in ("keys", "tied", "pool", "picked")},
     }
 
@@ -205,7 +203,7 @@ def _turns(book: Book, script: Script | None) -> Fields:
     acting = script.actor if script else contest.acting
     before = memory.add_list([0 if acting is None else book.fighters[acting], *[0] * len(contest.sheets)])
     turns: Fields = {
-        "order": before.after(records.WORD_BYTES),
+        "order": before.after(WORD_BYTES),
         "given_order": memory.add_list(book.fighters[seat] for seat in contest.turns),
         "turns_given": len(contest.turns),
         "is_resumed": acting is not None,
@@ -213,10 +211,10 @@ def _turns(book: Book, script: Script | None) -> Fields:
     if script is None:
         return turns
     actions_left = contest.sheets[script.actor].actions - script.actions_used
-    memory.fill(book.fighters[script.actor], records.FIGHTER, {"actions_left": actions_left})
+    memory.fill(book.fighters[script.actor], records.Fighter, {"actions_left": actions_left})
     return turns | {
         "known": script.known,
-        "script": memory.add(records.SCRIPT, script.fields),
+        "script": memory.add(records.Script, script.fields),
         "given_targets": memory.add_list(book.fighters[seat] for seat in script.targets),
         "picks": len(script.targets),
     }
@@ -240,19 +238,19 @@ def _sides(book: Book, by_fates: Place) -> list[Place]:
             {
                 "number": side + 1,
                 "members": members,
-                "members_end": (members := members.after(sizes[side] * records.FIGHTER.itemsize)),
+                "members_end": (members := members.after(sizes[side] * records.Fighter.BYTES)),
                 "standing": standing[side],
                 "in_front": in_front[side],
                 "to_come": absent[side],
                 "end": end,
                 "advantage": advantage,
-                "by_fates": by_fates.after(side * records.FATES * records.WORD_BYTES),
+                "by_fates": by_fates.after(side * records.FATES * WORD_BYTES),
                 "weakest": memory.add_list([0] * foes, CHANGING),
             }
         )
     memory.start_line()
-    first = memory.add_rows(records.SIDE, [*rows, {}])
-    return [first.after(side * records.SIDE.itemsize) for side in range(len(rows) + 1)]
+    first = memory.add_rows(records.Side, [*rows, {}])
+    return [first.after(side * records.Side.BYTES) for side in range(len(rows) + 1)]
 
 
 def _deferred(book: Book, paths: list[Place]) -> Fields:
@@ -262,12 +260,12 @@ def _deferred(book: Book, paths: list[Place]) -> Fields:
         return {}
     waiting = [fields for impact in contest.deferred if (fields := _impact(book, paths, impact))]
     most = len(waiting) + _most_impacts(contest)
-    room = memory.add_room(most, records.IMPACT)
+    room = memory.add_room(most, records.Impact)
     return {
-        "waiting": memory.add_rows(records.IMPACT, waiting),
+        "waiting": memory.add_rows(records.Impact, waiting),
         "deferred": room,
-        "deferred_end": room.after(len(waiting) * records.IMPACT.itemsize),
-        "deferred_limit": room.after(most * records.IMPACT.itemsize),
+        "deferred_end": room.after(len(waiting) * records.Impact.BYTES),
+        "deferred_limit": room.after(most * records.Impact.BYTES),
     }
 
 

@@ -47,7 +47,7 @@ def other_vitals(book: Book, seat: int) -> Place:
 
 def paths(book: Book, seat: int) -> Place:
     """One for each trait that anyone harms, so all attacks must be packed first."""
-    return book.memory.add_rows(records.PATH, [_path(book, seat, *harm) for harm in book.harmed])
+    return book.memory.add_rows(records.Path, [_path(book, seat, *harm) for harm in book.harmed])
 
 
 def _initiative(book: Book, seat: int) -> Fields:
@@ -80,7 +80,7 @@ def _conditions(book: Book, fighter: ContestantPosition) -> Fields:
         for name in book.slots
     ]
     return {
-        "slots": book.memory.add_rows(records.SLOT, slots, CHANGING),
+        "slots": book.memory.add_rows(records.Slot, slots, CHANGING),
         "held": len(held),
         "added_modifier": sum(each.modifier for each in fighter.conditions),
         "added_armor": sum(each.armor for each in fighter.conditions),

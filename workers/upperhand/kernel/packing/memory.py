@@ -1,15 +1,15 @@
 """Lays records out in memory, so that they can point at each other."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upperhand.kernel.records import CELL, LINE_BYTES, LINE_WORDS, WORD_BYTES, Layout
+from upperhand.kernel.layout import LINE_BYTES, LINE_WORDS, WORD_BYTES, Cell, Record
 
 Words = NDArray[np.int64]
+Layout = type[Record]
 
 # The blocks: cells that each trial starts afresh, what lasts through a run, and room that starts as zeros.
 CHANGING, LASTING, ROOM = range(3)
@@ -76,7 +76,7 @@ class Memory:
     def add_list(self, values: Iterable[int], block: int = LASTING) -> Place:
         # Even an empty list has an address of its own.
         cells = list(values) or [0]
-        place = self._add_extent(block, CELL, len(cells))
+        place = self._add_extent(block, Cell, len(cells))
         self._blocks[block].extend(cells)
         return place
 
@@ -86,23 +86,23 @@ class Memory:
 
     def add_rows(self, layout: Layout, rows: list[Fields], block: int = LASTING) -> Place:
         """New records in a row. Returns the first."""
-        place, size = self._add_extent(block, layout, len(rows)), layout.itemsize
+        place, size = self._add_extent(block, layout, len(rows)), layout.BYTES
         self._blocks[block].extend([0] * (len(rows) * size // WORD_BYTES))
         for index, fields in enumerate(rows):
             self.fill(place + index * size, layout, fields)
         return place
 
-    def add_room(self, records: int, layout: Layout = CELL, *, is_aligned: bool = False) -> Place:
+    def add_room(self, records: int, layout: Layout = Cell, *, is_aligned: bool = False) -> Place:
         """Zeros that cost nothing until they are written to."""
         self._room_bytes += -self._room_bytes % LINE_BYTES * is_aligned
         place, records = Place(ROOM << _BLOCK_SHIFT | self._room_bytes), max(records, 1)
         self._extents.append((place, layout, records))
-        self._room_bytes += records * layout.itemsize
+        self._room_bytes += records * layout.BYTES
         return place
 
     def fill(self, place: int, layout: Layout, fields: Fields) -> None:
         block, start = self._blocks[place >> _BLOCK_SHIFT], (place & _OFFSET) // WORD_BYTES
-        index_of, use = _indexes(layout), self.used.add
+        index_of, use = layout.INDEXES, self.used.add
         for name, value in fields.items():
             block[start + index_of[name]] = value
             if value:
@@ -122,8 +122,3 @@ class Memory:
         place = Place(block << _BLOCK_SHIFT | WORD_BYTES * len(self._blocks[block]))
         self._extents.append((place, layout, records))
         return place
-
-
-@cache
-def _indexes(layout: Layout) -> dict[str, int]:
-    return {name: index for index, name in enumerate(layout.names or ())}

@@ -126,7 +126,7 @@ def _strike(book: Book, seat: int, strike: Strike | None) -> Fields:
             steady = book.steady_value(seat, power := setup.world.roles["BP"])
             fields |= {"strength_cell": book.trait(seat, power)} if steady is None else {"strength": steady}
     if strike:
-        fields["against"] = book.against.setdefault(strike.against, len(book.against) * records.MOVE.itemsize)
+        fields["against"] = book.against.setdefault(strike.against, len(book.against) * records.Move.BYTES)
         fields.update(never_clashes=not moves.can_clash(strike), is_area=strike.area)
         if strike.inflicts:
             found.append({"kind": records.INFLICT, "condition": book.condition(strike.inflicts)})
@@ -166,7 +166,7 @@ def _in_turn(book: Book, found: list[Fields]) -> Fields:
     """The first effect, which is part of its move, leading to the rest."""
     rest = 0
     for effect in reversed(found[1:]):
-        rest = book.memory.add(records.EFFECT, effect | {"next_effect": rest})
+        rest = book.memory.add(records.Effect, effect | {"next_effect": rest})
     return found[0] | {"next_effect": rest} if found else {}
 
 
@@ -174,7 +174,7 @@ def _points(book: Book, thrown: dice.Dice) -> Fields:
     first, *more = map(book.table, dice.handfuls(thrown.sizes) or [()])
     rest = 0
     for handful in reversed(more):
-        rest = book.memory.add(records.HANDFUL, handful | {"next": rest})
+        rest = book.memory.add(records.Handful, handful | {"next": rest})
     return {
         "points": thrown.flat,
         "handful": first["die"],

@@ -148,7 +148,7 @@ class Planner:
             tests["target_is"] = book.memory.add_list(seat in wanted for seat in range(len(sheets)))
         on_targets = when.target_is or has or when.target_lacks or when.target_at_least
         return {
-            "when": book.memory.add(records.WHEN, tests),
+            "when": book.memory.add(records.When, tests),
             "tests_targets": bool(on_targets) or when.target_at_most is not None,
         }
 

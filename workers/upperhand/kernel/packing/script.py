@@ -62,7 +62,7 @@ def _forced_aid(book: Book, act: Act) -> tuple[int, Sequence[int], Place]:
     intent = aids.intend_aid(book.contest, act)
     seat, fields = intent.seat, aid_fields(book, intent) | limits_of(book, intent.seat, intent.aid)
     book.memory.fill(
-        book.fighters[seat], records.FIGHTER, {"owes": intent.check.effort if intent.check else 0}
+        book.fighters[seat], records.Fighter, {"owes": intent.check.effort if intent.check else 0}
     )
     return seat, intent.targets, book.add_moves(seat, [(intent.aid.name, fields)])
 
@@ -102,7 +102,7 @@ def _rolled(book: Book, roll: ExchangeRoll, part: str, is_paid: bool) -> Fields:
     if power := powers.power_on(contest.sheets[seat], roll.power):
         owed.update(owes_tax=power.tax or 0, backfire=(power.backfire or 0) * roll.botch)
     book.memory.fill(
-        book.fighters[seat], records.FIGHTER, owed | ({"owes": 0, "owes_tax": 0} if is_paid else {})
+        book.fighters[seat], records.Fighter, owed | ({"owes": 0, "owes_tax": 0} if is_paid else {})
     )
     intent = moves.plain_intent(contest, seat, roll.power or contest.setup.skill, strike)
     fields = roll_fields(book, intent._replace(payer=roll.effort_from or intent.payer), by_tactics=False)
