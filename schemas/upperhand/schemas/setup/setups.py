@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Request, Ruleset, Seed
+from upperhand.schemas.setup.abilities import Percent
 from upperhand.schemas.setup.sheets import Condition, FewTraits, Sheet
 from upperhand.schemas.setup.terms import Effort, HouseTerms, Order, Stakes, Terms
 from upperhand.schemas.setup.worlds import World
@@ -13,7 +14,6 @@ from upperhand.schemas.setup.worlds import World
 Control = Literal["manual", "auto"]
 Aim = Literal["weakest", "strongest", "random"]
 Rank = Literal["front", "back"]
-Percent = Annotated[int, Meta(ge=0, le=100)]
 Round = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Heads = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)]
 Conditions = Annotated[tuple[Condition, ...], Meta(max_length=limits.CONDITIONS_AT_ONCE)]

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Level, Name, Points, Request
+from upperhand.schemas.setup.abilities import Amount, Bar, Names, Tests, Trigger
 
 Track = Literal["body", "mind"]
 Rounds = Annotated[int, Meta(ge=0, le=limits.ROUNDS)]
@@ -13,10 +14,70 @@ Actions = Annotated[int, Meta(ge=1, le=limits.ACTIONS_PER_ROUND)]
 FewTraits = Meta(max_length=limits.TRAITS_PER_SHEET)
 
 
+TurnEdge = Literal["own_turn_start", "own_turn_end", "source_turn_start", "source_turn_end"]
+FewPools = Meta(max_length=limits.POOLS_PER_SHEET)
+FewAbilities = Meta(max_length=limits.ABILITIES_PER_LIST)
+
+
+class Effects(Request, kw_only=True):
+    """What an ability does. `GET /v1/abilities` says what each word means, and where it may stand."""
+
+    add: Bonus | DiceText | None = None
+    best_of: Literal[2] | None = None
+    worst_of: Literal[2] | None = None
+    scale: Annotated[int, Meta(ge=0, le=limits.SCALE_PERCENT)] | None = None
+    dice: Annotated[int, Meta(ge=2, le=4)] | None = None
+    result: Literal["success", "failure", "critical"] | None = None
+    bars: Bar | Annotated[tuple[Bar, ...], Meta(max_length=8)] = ()
+    damage: Amount | None = None
+    kind: Name | None = None
+    half: bool = False
+    drain: bool = False
+    slay: bool = False
+    heal: Amount | None = None
+    inflict: "Condition | None" = None
+    end: Names = ()
+    gain: Annotated[dict[Name, Bonus | DiceText], FewPools] = {}
+    use: Name | None = None
+    actions: Actions | None = None
+    to: Literal["self", "other"] | None = None
+
+
+class Ability(Request, kw_only=True):
+    """When something happens (`on`), and every test holds (`if`), `do` this.
+
+    One that has a cost fires only while it can be paid: a point from the pool `spend`, a spell `slot` of at
+    least that level, the `reaction` or the `bonus` action. One that is `once` fires once in anyone's turn.
+    """
+
+    name: Name | None = None
+    on: Trigger
+    if_: Tests = field(default=Tests(), name="if")
+    do: Effects
+    spend: Name | None = None
+    slot: Annotated[int, Meta(ge=1, le=9)] | None = None
+    reaction: bool = False
+    bonus: bool = False
+    once: bool = False
+
+
+# A name stands for the rows of a known trait, which resolving writes out.
+Abilities = Annotated[tuple[Ability | Name, ...], FewAbilities]
+
+
+class Pool(Request, kw_only=True):
+    """Points that moves and abilities spend. It starts `size` less `spent`, and is full again each `per`."""
+
+    size: Points
+    spent: Points = 0
+    per: Literal["contest", "rest", "day"] = "contest"
+
+
 class Condition(Request, kw_only=True):
     """Something that holds for `rounds` more rounds after the one it lands in; left out, for the contest.
 
-    `damage` and `heals` come at the end of each round.
+    With `ends` it holds until that moment next comes, or comes for the `rounds`th time. `damage` and `heals`
+    come at the end of each round.
     """
 
     name: Name
@@ -26,12 +87,15 @@ class Condition(Request, kw_only=True):
     damage: Points = 0
     heals: Points = 0
     stuns: bool = False
+    ends: TurnEdge | None = None
+    abilities: Abilities = ()
 
 
 class Move(Request, kw_only=True):
     """What attacks and aids share. `spent` is how many of the `uses` are gone, and `tax` is fatigue for each.
 
-    After a use it is unusable for the rest of that round and `recharge` more.
+    After a use it is unusable for the rest of that round and `recharge` more. Each use takes `cost` points
+    from the pool `spend`. Its `abilities` hold while it is used.
     """
 
     name: Name
@@ -43,6 +107,9 @@ class Move(Request, kw_only=True):
     spent: Points = 0
     recharge: Rounds | None = None
     tax: Points | None = None
+    spend: Name | None = None
+    cost: Points | None = None
+    abilities: Abilities = ()
 
 
 class Attack(Move, kw_only=True):
@@ -59,6 +126,7 @@ class Attack(Move, kw_only=True):
     reputation: bool = False
     ranged: bool = False
     inflicts: Condition | None = None
+    kind: Name | None = None
 
 
 class Aid(Move, kw_only=True):
@@ -109,3 +177,5 @@ class Sheet(Request, kw_only=True):
     attacks: Annotated[tuple[Attack, ...], Meta(max_length=limits.ATTACKS_PER_SHEET)] = ()
     aids: Annotated[tuple[Aid, ...], Meta(max_length=limits.AIDS_PER_SHEET)] = ()
     actions: Actions = 1
+    abilities: Abilities = ()
+    pools: Annotated[dict[Name, Points | Pool], FewPools] = {}

@@ -1,0 +1,1 @@
+"""Abilities as data: their vocabulary, the known traits, and the one function that fires them."""
