@@ -18,7 +18,9 @@ ODDS_FACES = 1_000
 ODDS_POOL = 20
 
 _GROUP = re.compile(r"(\d*) ?[dw] ?(\d+|f|%)(!?)")
-_WORDS = re.compile(r"\s+(?!\d*[dw]\s*(?:\d|%|f\b))(?=[^\W\d_]|#)", re.IGNORECASE)
+# A label in square brackets, as in `1d6[fire]`, changes nothing.
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_WORDS = re.compile(r"\s+(?![^\[]*\])(?!\d*[dw]\s*(?:\d|%|f\b))(?=[^\W\d_]|#)", re.IGNORECASE)
 _AMOUNT_IN_WORDS = re.compile(r"(?:\+|\s-)\s*\d|\b\d*d\d", re.IGNORECASE)
 _ADVANTAGE = re.compile(r"(adv|dis|disadv)(?:antage)?\b\s*", re.IGNORECASE)
 _ONE_D20 = re.compile(r"1?d20(?=\s*(?:[+-]|$))", re.IGNORECASE)
@@ -87,7 +89,8 @@ def odds(written: str) -> Substitution:
         if isinstance(node, diceast.Dice) and node.num and node.size:
             if (faces_left := faces_left - node.num * node.size) < 0:
                 raise Invalid(f"odds are for dice with at most {ODDS_FACES:,} faces in all", field="DICE")
-            return node.num @ icepool.d(node.size)
+            # The library's own `@` recurses once for each die.
+            return sum([icepool.d(node.size)] * node.num)
         operations = getattr(node, "operations", [])
         if isinstance(node, diceast.OperatedDice) and len(operations) == 1 and operations[0].op == "k":
             pool, (kept, *others) = node.value, operations[0].sels
@@ -108,7 +111,7 @@ def odds(written: str) -> Substitution:
 
 
 def _tidy(written: str) -> str:
-    return " ".join(written.translate(MINUS_SIGNS).lower().split())
+    return " ".join(_LABEL.sub(" ", written).translate(MINUS_SIGNS).lower().split())
 
 
 def _parsed(written: str) -> Any:
