@@ -17,7 +17,7 @@ CASES = 300
 
 
 def _answer(body: bytes) -> bytes:
-    return msgspec.json.encode(exchange_odds(decode_json(body, ExchangeRequest, unique_keys=True)))
+    return msgspec.json.encode(exchange_odds(decode_json(body, ExchangeRequest)))
 
 
 def run(report: Report) -> None:

@@ -18,7 +18,7 @@ from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.luck.chance import Chance, commitment_to
 from upperhand.rules.trial import trial_steps
 from upperhand.schemas.commands import Auto, Command, End
-from upperhand.schemas.errors import Refusal, TooLarge
+from upperhand.schemas.errors import Invalid, Refusal, TooLarge
 
 SECRET = "5" * 64
 
@@ -303,3 +303,10 @@ def test_an_event_past_the_size_limit_is_refused_unread():
     log = duel("exchange")
     log["events"][1]["text"] = "x" * exports.EVENT_BYTES
     assert "event 2 is larger than" in refusal(log).detail
+
+
+@pytest.mark.parametrize("key", ["format_version", "seq"])
+def test_a_key_given_twice_is_refused_though_the_last_is_right(key):
+    data = json.dumps(duel("exchange")).replace(f'"{key}": 1', f'"{key}": 7, "{key}": 1', 1)
+    with pytest.raises(Invalid, match=f"'{key}' is given twice"):
+        verified(data.encode())

@@ -147,6 +147,19 @@ def test_a_key_given_twice_in_a_file_is_refused(data, filename):
         read_setup(data, filename)
 
 
+@pytest.mark.parametrize("roll", ["12", '"+12"'], ids=["exact", "to be coerced"])
+@pytest.mark.parametrize("again", ["actor", "\\u0061ctor"])
+def test_a_key_given_twice_in_a_command_is_refused_whatever_its_other_values(roll, again):
+    with pytest.raises(Invalid, match="'actor' is given twice"):
+        decode_json(f'{{"type": "act", "actor": "a", "{again}": "b", "roll": {roll}}}'.encode(), Command)
+
+
+def test_yaml_merges_once_in_an_object_and_the_first_source_wins():
+    assert read_setup(b"sides: []\n<<: [{seed: 1}, {seed: 2}]", "a.yaml").seed == 1
+    with pytest.raises(Invalid, match="'<<' is given twice"):
+        read_setup(b"sides: []\n<<: {seed: 1}\n<<: {seed: 2}", "a.yaml")
+
+
 def test_yaml_has_a_lower_size_limit_than_json():
     data = b'{"sides": []}' + b" " * 300_000
     assert read_setup(data, "a.json") == Setup(sides=())

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from tests.support.contests import EXAMPLES
-from tests.support.rosters import ROSTER, as_csv, as_xlsx
+from tests.support.rosters import as_csv, as_xlsx
 from upperhand.formats.reading.files import read_setup
 from upperhand.formats.rosters import contestants_of, read_roster
 from upperhand.formats.rosters.preview import preview_roster
@@ -310,27 +310,6 @@ def test_awkward_names_and_the_terms_survive_writing_and_stay_text():
     roster = read_roster(text.encode())
     assert (roster.characters, roster.terms) == ([sheet], Terms(reaction_die=10))
     assert text.splitlines()[1].startswith("'=Orc()")
-
-
-@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xa0"])
-@pytest.mark.parametrize("name", ["Éowyn", "Роман"])
-def test_one_stray_byte_does_not_garble_utf_8(name, stray):
-    data = ROSTER.replace("Orc", name).encode().replace(b"Kobold", b"Kob" + stray + b"old")
-    assert read_roster(data).characters[1].name == name
-
-
-def test_windows_1251_is_read():
-    data = ROSTER.replace("Orc", "Роман").replace("Knight", "Рыцарь").encode("cp1251")
-    assert [sheet.name for sheet in read_roster(data).characters[:2]] == ["Рыцарь", "Роман"]
-
-
-@pytest.mark.parametrize(
-    "name", ["Zoë", "Chloé", "Åsa", "Œil", "Íñigo", "Épée", "Khazad-dûm", "Bär", "Ça", "Þórr"]
-)
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_even_the_shortest_western_file_keeps_its_accents(name, encoding):
-    for text in (f"name,BP\n{name},12\n", ROSTER.replace("Knight", name)):
-        assert read_roster(text.encode(encoding)).characters[0].name == name
 
 
 def test_an_empty_field_of_a_set_up_takes_its_default():

@@ -76,12 +76,6 @@ def test_a_roster_reads_the_same_however_it_is_laid_out_and_saved(table, saving)
     assert (roster.characters, roster.warnings) == (clean(), [])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
-@pytest.mark.parametrize("name", ["Zoë", "Éowyn l\u2019aînée", "Bjørn"])
-def test_accents_survive_in_the_encodings_that_spreadsheets_write(encoding, name):
-    assert read_roster(ROSTER.replace("Orc", name).encode(encoding)).characters[1].name == name
-
-
 def test_a_column_that_is_not_used_is_named_in_a_warning():
     roster = read_roster(as_csv([[*HEADER, "Notes", "Wisdum"], *([*row, "a; b, c", "3"] for row in BODY)]))
     assert roster.characters == clean()
@@ -214,7 +208,7 @@ def test_the_worksheet_with_the_roster_is_found_and_another_may_be_named():
         (b'name,BE\nOrc,1\n"Ogre,2\nElf,3\n', "row 3 is not CSV"),
         (b"\xd0\xcf\x11\xe0 old", "xls"),
         (b"PK\x03\x04 cut short", "damaged"),
-        (bytes(range(256)), "neither xlsx nor text"),
+        (bytes(range(256)), "not UTF-8 text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

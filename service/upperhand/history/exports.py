@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import rfc8785
 from msgspec import Meta, Raw, Struct
 
 from upperhand.formats.reading.coercion import quoted
+from upperhand.formats.reading.decoding import parse_json, refuse_repeated_fields
 from upperhand.history.chain import hash_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSIONS, Request
@@ -83,6 +84,7 @@ def open_log(data: bytes) -> LogFile:
         if text.count(b",") > FEW_COMMAS:
             msgspec.json.decode(text, type=_AllHashed)
         log = msgspec.json.decode(text, type=LogFile, strict=False)
+        refuse_repeated_fields(text)
     except msgspec.ValidationError as error:
         if place := re.search(r"`\$\.events\[(\d+)\]", str(error)):
             raise BadLog(int(place[1]) + 1, "has no hash") from None
@@ -154,7 +156,8 @@ def read_event(raw: Raw, seq: int) -> Event:
 
 def difference(one: bytes, other: bytes) -> tuple[str, str, str] | None:
     """Where two events in JSON first differ, `text` apart: the path, and what each has there."""
-    left, right = msgspec.json.decode(one), msgspec.json.decode(other)
+    left: Any = parse_json(one)
+    right = msgspec.json.decode(other)
     return _difference(left | {"text": None}, right | {"text": None}, "")
 
 

@@ -24,21 +24,17 @@ _MENDS_BY_CHARACTER = {
 
 
 @overload
-def decode_json(data: bytes, kind: type[T], *, unique_keys: bool = False) -> T: ...
+def decode_json(data: bytes, kind: type[T]) -> T: ...
 @overload
-def decode_json(data: bytes, kind: Any, *, unique_keys: bool = False) -> Any: ...
-def decode_json(data: bytes, kind: Any, *, unique_keys: bool = False) -> Any:
-    """Read JSON as `kind`, or raise `Unreadable` or `Invalid`.
-
-    Clean input is decoded by msgspec alone, which keeps the last of two equal keys. Pass `unique_keys`
-    for what people type by hand, to refuse that at the cost of the fast path.
-    """
-    if unique_keys:
-        return convert(parse_json(data), kind)
+def decode_json(data: bytes, kind: Any) -> Any: ...
+def decode_json(data: bytes, kind: Any) -> Any:
+    """Read JSON as `kind`, or raise `Unreadable` or `Invalid`."""
+    # First, since msgspec would keep the last of two equal keys.
+    raw = parse_json(data)
     try:
         return _decoder(kind).decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        return convert(parse_json(data), kind)
+        return convert(raw, kind)
 
 
 @overload
@@ -59,7 +55,7 @@ def convert(raw: object, kind: Any) -> Any:
 def parse_json(data: bytes) -> object:
     """JSON as plain values. A key given twice in one object is refused."""
     try:
-        return json.loads(data, object_pairs_hook=_unique_pairs, parse_constant=_refuse_constant)
+        return _PLAIN.decode(data.decode(json.detect_encoding(data), "surrogatepass"))
     except json.JSONDecodeError as error:
         raise Unreadable(_syntax_message(error)) from None
     except UnicodeDecodeError as error:
@@ -81,17 +77,41 @@ def _shape(kind: Any) -> msgspec.inspect.Type:
     return msgspec.inspect.type_info(kind)
 
 
+def refuse_repeated_fields(data: bytes) -> None:
+    """Of an object too large for `parse_json`. What its fields hold is not read."""
+    seen: set[str] = set()
+
+    def note(_: type, key: str) -> object:
+        if key in seen:
+            raise _given_twice(key)
+        seen.add(key)
+        return _Key()
+
+    msgspec.json.decode(data, type=dict[_Key, msgspec.Raw], dec_hook=note)
+
+
+class _Key:
+    """A type that msgspec does not know, so that it shows each key to a hook."""
+
+
 def _unique_pairs(pairs: list[tuple[str, object]]) -> dict[str, object]:
     members: dict[str, object] = {}
     for key, value in pairs:
         if key in members:
-            raise Invalid(f"{quoted(key)} is given twice in one object; keep one", code="duplicate_key")
+            raise _given_twice(key)
         members[key] = value
     return members
 
 
+def _given_twice(key: str) -> Invalid:
+    return Invalid(f"{quoted(key)} is given twice in one object; keep one", code="duplicate_key")
+
+
 def _refuse_constant(word: str) -> NoReturn:
     raise Unreadable(f"{word} is not JSON; write a finite number")
+
+
+_PLAIN = json.JSONDecoder(object_pairs_hook=_unique_pairs, parse_constant=_refuse_constant)
 
 
 def _syntax_message(error: json.JSONDecodeError) -> str:

@@ -1,7 +1,7 @@
 """Files that people write by hand, in JSON or YAML."""
 
 import codecs
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import yaml
 
@@ -54,7 +54,7 @@ def parse_yaml(data: bytes) -> object:
     if len(data) > YAML_BYTES:
         raise TooLarge(f"YAML may be at most {YAML_BYTES:,} bytes; shorten it, or write it as JSON")
     try:
-        _check_depth(data)
+        _check_events(data)
         root = yaml.compose(data, Loader=yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
         raise Unreadable(f"broken YAML at {_place(error.problem_mark)}: {_cause(error, data)}") from None
@@ -67,13 +67,17 @@ def parse_yaml(data: bytes) -> object:
     return _Expansion().value(root, 1)
 
 
-def _check_depth(data: bytes) -> None:
-    """The composer recurses in C, where deep nesting would overflow the stack and end the process."""
+def _check_events(data: bytes) -> None:
+    """Before the composer, which recurses in C until the stack overflows, and copies a prefix to each tag."""
     depth = 0
     for event in yaml.parse(data, Loader=yaml.CSafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > limits.NESTING_DEPTH:
             raise Unreadable(TOO_DEEP)
+        tag = (getattr(event, "tag", None) or "!").removeprefix(_CORE_TAG)
+        if tag != "!" and tag not in _PLAIN_TAGS:
+            detail = f"the tag {quoted(tag)} at {_place(event.start_mark)} is not read"
+            raise Unreadable(f"{detail}; remove it, or put the text in quotes")
 
 
 def _cause(error: yaml.MarkedYAMLError, data: bytes) -> str:
@@ -93,7 +97,7 @@ def _cause(error: yaml.MarkedYAMLError, data: bytes) -> str:
     return cause
 
 
-def _place(mark: yaml.Mark | None) -> str:
+def _place(mark: Any) -> str:
     return f"line {mark.line + 1}, column {mark.column + 1}" if mark else "its end"
 
 
@@ -102,17 +106,22 @@ class _Expansion:
 
     def __init__(self) -> None:
         self.values_left = YAML_VALUES
+        self.bytes_left = limits.BODY_BYTES
+
+    def text(self, node: yaml.ScalarNode) -> str:
+        self.bytes_left -= len(node.value.encode())
+        if self.bytes_left < 0:
+            raise TooLarge(
+                f"the YAML expands to over {limits.BODY_BYTES:,} bytes, the limit; use fewer aliases"
+            )
+        return str(node.value)
 
     def value(self, node: yaml.Node, depth: int) -> object:
         self.values_left -= 1
         if self.values_left < 0:
             raise TooLarge(f"the YAML expands to over {YAML_VALUES:,} values, the limit; use fewer aliases")
-        tag = node.tag.removeprefix(_CORE_TAG)
-        if tag not in _PLAIN_TAGS:
-            detail = f"the tag {quoted(tag)} at {_place(node.start_mark)} is not read"
-            raise Unreadable(f"{detail}; remove it, or put the text in quotes")
         if isinstance(node, yaml.ScalarNode):
-            return None if tag == "null" else node.value
+            return None if node.tag == _CORE_TAG + "null" else self.text(node)
         if depth > limits.NESTING_DEPTH:
             raise Unreadable(TOO_DEEP)
         if isinstance(node, yaml.SequenceNode):
@@ -122,19 +131,21 @@ class _Expansion:
     def mapping(self, node: yaml.Node, depth: int) -> dict[str, object]:
         own: dict[str, object] = {}
         merged: dict[str, object] = {}
+        seen = set()
         for key, value_node in node.value:
             place = _place(key.start_mark)
             if not isinstance(key, yaml.ScalarNode):
                 raise Unreadable(f"the key at {place} is a list or an object; make it a name")
-            value = self.value(value_node, depth + 1)
-            if key.tag == _CORE_TAG + "merge":
-                for source in value if isinstance(value, list) else [value]:
-                    if not isinstance(source, dict):
-                        raise Unreadable(f"'<<' at {place} can merge only objects")
-                    merged = source | merged
-            elif key.value in own:
-                detail = f"{quoted(key.value)} is given twice in one object, again at {place}; keep one"
+            if (name := self.text(key)) in seen:
+                detail = f"{quoted(name)} is given twice in one object, again at {place}; keep one"
                 raise Invalid(detail, code="duplicate_key")
-            else:
-                own[key.value] = value
+            seen.add(name)
+            value = self.value(value_node, depth + 1)
+            if key.tag != _CORE_TAG + "merge":
+                own[name] = value
+                continue
+            for source in reversed(value) if isinstance(value, list) else [value]:
+                if not isinstance(source, dict):
+                    raise Unreadable(f"'<<' at {place} can merge only objects")
+                merged |= source
         return merged | own
