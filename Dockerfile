@@ -18,4 +18,4 @@ WORKDIR /home/upperhand
 RUN python -c "from upperhand.kernel.engine import load; load()"
 
 EXPOSE 8000
-CMD ["upperhand", "serve", "--host", "0.0.0.0", "--workers", "0", "--no-link"]
+CMD ["upperhand", "serve", "--host", "0.0.0.0", "--workers", "0"]

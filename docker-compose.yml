@@ -13,7 +13,8 @@ x-upperhand: &upperhand
 services:
   redis:
     image: redis:8
-    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, "",
+      --maxmemory, "${UPPERHAND_REDIS_MIB:-1024}mb"]
     restart: unless-stopped
     volumes:
       - redis:/data
@@ -26,6 +27,7 @@ services:
     <<: *upperhand
     environment:
       UPPERHAND_REDIS_URL: redis://redis:6379
+      UPPERHAND_REDIS_MIB: ${UPPERHAND_REDIS_MIB:-1024}
       UPPERHAND_API_KEY: ${UPPERHAND_API_KEY:?set it to a long random string, which will be the owner's key}
     ports:
       - ${UPPERHAND_PUBLISH:-127.0.0.1:8000}:8000
@@ -39,6 +41,7 @@ services:
     command: [upperhand-worker]
     environment:
       UPPERHAND_REDIS_URL: redis://redis:6379
+      UPPERHAND_REDIS_MIB: ${UPPERHAND_REDIS_MIB:-1024}
     deploy:
       replicas: 2
     healthcheck:

@@ -1,8 +1,12 @@
 """`upperhand backup` and `restore`, on servers that are running."""
 
 import gzip
+import io
 import stat
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from random import Random
 from threading import Event
 
 import pytest
@@ -10,8 +14,9 @@ import pytest
 from tests.support.contests import Table, example, problem
 from tests.support.inventory import inventory, stock
 from tests.support.logs import verified
-from tests.support.servers import Server, upperhand
+from tests.support.servers import UPPERHAND, Server, environment, upperhand, wait_until
 from tests.support.simulations import finish, simulate, stalemate, submit
+from upperhand.cli.launcher.outside_redis import OutsideRedis
 from upperhand.store.backup.backup_file import MAGIC, Header, Piece, framed, write_backup
 
 
@@ -148,3 +153,51 @@ def test_odds_curves_and_advice_need_a_worker(target):
         table = Table(client, example("combat-cooking"))
         for route in ("odds", "curve", "advice"):
             assert problem(client.get(f"{table.url}/{route}"), 503)["code"] == "no_worker"
+
+
+def long_backup():
+    """Its one list takes several trips to stage, and it is too random to be compressed."""
+    random, file = Random(1), io.BytesIO()
+    pieces = (
+        Piece(b"upperhand:list", "list", [[random.randbytes(100)] for _ in range(1_000)]) for _ in range(20)
+    )
+    write_backup(file, "now", pieces)
+    return file.getvalue()
+
+
+def staged(server):
+    with server.redis() as redis:
+        return redis.keys("upperhand-restoring:*")
+
+
+@contextmanager
+def half_restored(server):
+    """A restore that has staged some of its file, and the rest of that file."""
+    data, earlier = long_backup(), set(staged(server))
+    argv = [UPPERHAND, "restore", "-", "--replace", "--data-dir", server.data_dir]
+    with subprocess.Popen(argv, env=environment(), stdin=subprocess.PIPE, stderr=subprocess.PIPE) as restore:
+        try:
+            restore.stdin.write(data[: len(data) // 2])
+            restore.stdin.flush()
+            wait_until(lambda: any(key.endswith(b":list") for key in set(staged(server)) - earlier))
+            yield restore, data[len(data) // 2 :]
+        finally:
+            restore.kill()
+
+
+def test_the_next_restore_or_start_clears_what_a_killed_restore_staged(target):
+    with half_restored(target):
+        first = staged(target)
+    with half_restored(target):
+        assert not set(first) & set(staged(target))
+    assert staged(target)
+    target.restart()
+    assert staged(target) == []
+
+
+def test_a_running_restore_whose_keys_are_cleared_stores_nothing(target):
+    before = stored(target).keys()
+    with half_restored(target) as (restore, rest):
+        OutsideRedis(target.redis_url, accept_loss=False)
+        assert b"nothing changed; try again" in restore.communicate(rest)[1]
+    assert stored(target).keys() == before

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import sys
 import time
@@ -68,7 +69,9 @@ def finished(client, job):
 
 @pytest.fixture
 def network(tmp_path):
-    services = yaml.safe_load((EXAMPLES.parent / "docker-compose.yml").read_text())["services"]
+    compose = (EXAMPLES.parent / "docker-compose.yml").read_text()
+    # Each variable takes its default.
+    services = yaml.safe_load(re.sub(r"\$\{\w+:-(.*?)\}", r"\1", compose))["services"]
     with Network(HOSTS, tmp_path) as hosts, ExitStack() as stack:
         env = environment(UPPERHAND_REDIS_URL=f"redis://{hosts.address['store']}:6379", UPPERHAND_API_KEY=KEY)
         redis = [

@@ -1,6 +1,7 @@
 """`upperhand serve` as a user meets it: starting, stopping, and what it refuses."""
 
 import json
+import os
 import signal
 import socket
 import stat
@@ -24,9 +25,22 @@ def test_the_printed_curl_line_plays_a_contest(server):
     assert json.loads(answer)["state"]["status"] == "ended"
 
 
-def test_the_banner_names_the_key_file_and_a_signed_in_link(server):
+def test_output_that_is_kept_says_where_the_key_is_and_does_not_hold_it(server):
     assert str(server.data_dir / "api-key") in server.output
-    assert f"{server.url}/#key={server.key}" in server.output
+    assert server.key not in server.output + server.log
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-link"]])
+def test_a_terminal_gets_a_signed_in_link_unless_that_is_declined(tmp_path, flags):
+    screen, terminal = os.openpty()
+    argv = [BIN / "upperhand", "serve", "--port", "0", "--workers", "0", "--data-dir", tmp_path, *flags]
+    with subprocess.Popen(argv, env=environment(), stdout=terminal) as serve, os.fdopen(screen) as lines:
+        os.close(terminal)
+        try:
+            link = next(line for line in lines if "Web page" in line).strip()
+        finally:
+            serve.terminate()
+    assert link.endswith("/" if flags else f"/#key={(tmp_path / 'api-key').read_text().strip()}")
 
 
 def test_the_key_and_the_data_are_for_their_owner_alone(server):
@@ -118,10 +132,10 @@ def test_ctrl_c_leaves_no_process_and_a_restart_has_lost_nothing(tmp_path):
         assert client.get(f"/v1/contests/{step['id']}").json() == step["state"]
 
 
-def test_a_given_key_is_not_written_down_and_no_link_keeps_it_out_of_the_output(tmp_path):
+def test_a_given_key_is_not_written_down(tmp_path):
     key = "a-key-from-the-environment"
     data_dir = tmp_path / "a b%20#"
-    options = {"args": ["--no-link"], "env": {"UPPERHAND_API_KEY": key}, "data_dir": data_dir}
+    options = {"env": {"UPPERHAND_API_KEY": key}, "data_dir": data_dir}
     with Server(tmp_path, workers=0, **options) as server, server.client() as client:
         assert client.get("/v1/contests").status_code == 200
     assert key not in server.output + server.log

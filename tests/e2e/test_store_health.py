@@ -3,23 +3,14 @@
 import errno
 import os
 import shutil
-import socketserver
 import subprocess
-import threading
-from contextlib import contextmanager
 
-import hiredis
 import pytest
 
 from tests.support.faults import EXCHANGE, LONG_CONTEST, stored
 from tests.support.servers import (
-    BIN,
     Server,
     capped_server,
-    environment,
-    free_port,
-    tcp_redis,
-    upperhand,
     wait_until,
 )
 
@@ -134,47 +125,3 @@ def test_an_append_only_file_that_was_cut_short_is_announced_once(tmp_path, betw
     with server, server.client() as client:
         assert stored(client) == after
         assert server.log.count("DATA MAY BE LOST") == 1
-
-
-def test_an_outside_redis_that_can_lose_data_is_named_with_its_settings(tmp_path):
-    weak = ["--appendonly", "no", "--maxmemory-policy", "allkeys-lru"]
-    port = free_port()
-    server = Server(tmp_path, workers=0, env={"UPPERHAND_REDIS_URL": f"redis://127.0.0.1:{port}"})
-    with tcp_redis(tmp_path, *weak, port=port), server:
-        assert "it has `appendonly no`, `maxmemory-policy allkeys-lru`. Set `appendonly yes`" in server.log
-
-    # One that comes late, and allows no CONFIG.
-    with server, tcp_redis(tmp_path, "--rename-command", "CONFIG", "", port=port):
-        wait_until(lambda: "hides some of its settings. See that it has `appendfsync always`." in server.log)
-    assert server.log.count("can lose contests") == 1
-
-
-class _OldRedis(socketserver.BaseRequestHandler):
-    def handle(self):
-        reader, info = hiredis.Reader(), b"redis_version:6.2.14\r\n"
-        while data := self.request.recv(4096):
-            reader.feed(data)
-            while command := reader.gets():
-                self.request.sendall(
-                    b"$%d\r\n%s\r\n" % (len(info), info) if command[0] == b"INFO" else b"+OK\r\n"
-                )
-
-
-@contextmanager
-def old_redis():
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), _OldRedis) as mock:
-        threading.Thread(target=mock.serve_forever, daemon=True).start()
-        yield f"redis://127.0.0.1:{mock.server_address[1]}"
-        mock.shutdown()
-
-
-def test_too_old_a_redis_is_refused_by_the_server_and_by_a_worker(tmp_path):
-    with old_redis() as url:
-        env = {"UPPERHAND_REDIS_URL": url}
-        serve = upperhand("serve", "--port", 0, "--data-dir", tmp_path, env=env)
-        worker = subprocess.run(
-            [BIN / "upperhand-worker"], env=environment(**env), capture_output=True, text=True
-        )
-    for done in (serve, worker):
-        assert done.returncode == 1
-        assert "this Redis is version 6.2.14; upgrade it to 7 or later" in done.stderr

@@ -56,6 +56,12 @@ def test_compose_keeps_redis_private_and_has_no_default_key():
     assert services["api"]["environment"]["UPPERHAND_API_KEY"].startswith("${UPPERHAND_API_KEY:?")
 
 
+def test_compose_bounds_the_memory_of_redis_and_tells_the_others_so_that_the_quota_fits():
+    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+    [mib] = {services[name]["environment"]["UPPERHAND_REDIS_MIB"] for name in ("api", "worker")}
+    assert services["redis"]["command"][-2:] == ["--maxmemory", f"{mib}mb"]
+
+
 def test_the_packaged_worlds_are_the_examples():
     packaged, shown = (
         {path.name: path.read_bytes() for path in (ROOT / folder).glob("*.json")}

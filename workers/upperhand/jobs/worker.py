@@ -25,7 +25,7 @@ from upperhand.jobs.sweep import SWEEP_SECONDS, sweep
 from upperhand.jobs.warmup import warm_up_worker
 from upperhand.schemas.errors import Refusal
 from upperhand.store.core.connection import SyncRedis, connect, redis_url
-from upperhand.store.core.fitness import require_version
+from upperhand.store.core.fitness import require_supported
 from upperhand.store.work.queues import ALL_BULK, ALL_QUEUES, CHUNK_FUNCTION
 from upperhand.store.work.workers import BEAT_SECONDS, beat, leave, living_workers
 from upperhand.telemetry.logs import configure_logging
@@ -149,7 +149,7 @@ def _work(url: str) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))
     with connect(url) as redis:
-        _unless_redis_fails(lambda: require_version(redis))
+        _unless_redis_fails(lambda: require_supported(redis))
     # Before the first beat, so that a worker counts as alive only once it can answer, or say why it waits.
     warm_up_worker()
     pkgutil.resolve_name(CHUNK_FUNCTION)

@@ -14,12 +14,14 @@ import click
 from upperhand.cli.launcher import unix
 from upperhand.cli.launcher.banner import address_of, banner
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
-from upperhand.cli.launcher.outside_redis import check_outside_redis, check_when_it_answers
+from upperhand.cli.launcher.outside_redis import OutsideRedis
 from upperhand.cli.launcher.private_redis import PrivateRedis
 from upperhand.cli.launcher.supervisor import Child, Stopped, Supervisor
 from upperhand.jobs.local import usable_cores
 from upperhand.store.core.connection import redis_url
 from upperhand.store.core.disk import FOLDER_VARIABLE
+from upperhand.store.core.memory import max_memory
+from upperhand.store.core.settings import REDIS_MIB
 from upperhand.telemetry.logs import configure_logging
 
 # A worker has at most one short chunk to finish, and the API must be given longer than it drains.
@@ -44,11 +46,22 @@ WORKER = "import sys; sys.argv[0] = 'upperhand-worker'; from upperhand.jobs.work
 @click.option(
     "--api-processes", type=click.IntRange(1, 256), default=1, help="Processes that share the port."
 )
+@click.option("--no-link", is_flag=True, help="Leave the key out of the link, even on a terminal.")
 @click.option(
-    "--no-link", is_flag=True, help="Leave the key out of the printed link, for output that is kept."
+    "--accept-data-loss",
+    is_flag=True,
+    envvar="UPPERHAND_ACCEPT_DATA_LOSS",
+    show_envvar=True,
+    help="Use your own Redis even if it can lose events that it has acknowledged.",
 )
 def command(
-    host: str, port: int, data_dir: Path, workers: int | None, api_processes: int, no_link: bool
+    host: str,
+    port: int,
+    data_dir: Path,
+    workers: int | None,
+    api_processes: int,
+    no_link: bool,
+    accept_data_loss: bool,
 ) -> None:
     """Run the API, the web page, the workers and a private Redis.
 
@@ -60,14 +73,15 @@ def command(
     data = DataDir(data_dir)
     given_url = os.environ.get("UPPERHAND_REDIS_URL", "").strip()
     given_key = os.environ.get("UPPERHAND_API_KEY", "").strip()
-    unchecked = bool(given_url) and not check_outside_redis(redis_url())
+    outside = OutsideRedis(redis_url(), accept_loss=accept_data_loss) if given_url else None
+    redis_mib = REDIS_MIB.value_or(outside.memory_mib) if outside else max_memory() // 2**20
     with suppress(Stopped), ExitStack() as stack:
         lock = None if given_url else stack.enter_context(data.locked())
         listener = stack.enter_context(_listen(host, port))
         key = given_key or data.owner_key()
         supervisor = stack.enter_context(Supervisor())
         supervisor.stop_on_signals()
-        env = os.environ | {"UPPERHAND_API_KEY": key}
+        env = os.environ | {"UPPERHAND_API_KEY": key, REDIS_MIB.variable: str(redis_mib)}
         private = None if lock is None else stack.enter_context(closing(PrivateRedis(supervisor, data, lock)))
         if private:
             env |= {"UPPERHAND_REDIS_URL": private.url, FOLDER_VARIABLE: str(private.folder)}
@@ -78,15 +92,15 @@ def command(
         stack.callback(listener.close)
         url = address_of(host, listener.getsockname()[1])
         _await_api(supervisor, url, apis)
-        click.echo(banner(url, None if given_key else data.key_file, None if no_link else key))
+        # Any other output is kept, in a file or a journal that others may read.
+        link_key = key if sys.stdout.isatty() and not no_link else None
+        click.echo(banner(url, None if given_key else data.key_file, link_key))
         if private and private.warning:
             click.secho(private.warning, fg="red", bold=True)
-        if unchecked:
-            check_when_it_answers(redis_url())
         while True:
             supervisor.pause()
-            if private:
-                private.tend()
+            if redis := private or outside:
+                redis.tend()
             supervisor.revive()
 
 

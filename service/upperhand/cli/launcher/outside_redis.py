@@ -3,50 +3,74 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 import click
 import redis
 
-from upperhand.schemas.errors import Refusal
+from upperhand.schemas.errors import Invalid, Refusal
+from upperhand.store.backup.backups import clear_staged
 from upperhand.store.core.connection import connect
-from upperhand.store.core.fitness import durability_warning, require_version
+from upperhand.store.core.fitness import SAFE_SETTINGS, durability_settings, memory_mib, require_supported
 
-RETRY_SECONDS = 1.0
+RETRY_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
 
-def check_outside_redis(url: str) -> bool:
-    """Refuses a wrong password or an old version. False for a Redis that is only away, and may yet come."""
-    try:
-        _check(url)
-    except redis.AuthenticationError as error:
-        raise click.ClickException(
-            "UPPERHAND_REDIS_URL: Redis wants another user name or password."
-        ) from error
-    except redis.RedisError as error:
-        log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
-        return False
-    return True
+class OutsideRedis:
+    """Refused at once if it is unfit. One that is away is waited for, and `tend` refuses it when it comes."""
 
+    def __init__(self, url: str, *, accept_loss: bool) -> None:
+        self.url = url
+        self.memory_mib = 0
+        self._accept_loss = accept_loss
+        self._refusal: Refusal | None = None
+        try:
+            self._check()
+        except redis.AuthenticationError as error:
+            raise click.ClickException(
+                "UPPERHAND_REDIS_URL: Redis wants another user name or password."
+            ) from error
+        except redis.RedisError as error:
+            log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
+            threading.Thread(target=self._keep_trying, name="redis-check", daemon=True).start()
 
-def check_when_it_answers(url: str) -> None:
-    def keep_trying() -> None:
-        while True:
-            time.sleep(RETRY_SECONDS)
-            try:
+    def tend(self) -> None:
+        if self._refusal:
+            raise self._refusal
+
+    def _keep_trying(self) -> None:
+        try:
+            while True:
+                time.sleep(RETRY_SECONDS)
                 with suppress(redis.RedisError):
-                    return _check(url)
-            except Refusal as refusal:
-                return log.error(refusal.detail)
+                    return self._check()
+        except Refusal as refusal:
+            self._refusal = refusal
 
-    threading.Thread(target=keep_trying, name="redis-check", daemon=True).start()
+    def _check(self) -> None:
+        with connect(self.url) as client:
+            client.ping()
+            require_supported(client)
+            self._require_durable(durability_settings(client))
+            self.memory_mib = memory_mib(client)
+            clear_staged(client)
+
+    def _require_durable(self, found: dict[str, str]) -> None:
+        if weak := [name for name, safe in SAFE_SETTINGS.items() if found.get(name, safe) != safe]:
+            has = ", ".join(f"`{name} {found[name]}`" for name in weak)
+            danger = f"can lose events that it has acknowledged, since it has {has}"
+            if not self._accept_loss:
+                raise Invalid(
+                    f"this Redis {danger}; set {_safe(SAFE_SETTINGS)}, or give --accept-data-loss",
+                    field="UPPERHAND_REDIS_URL",
+                )
+            log.warning("This Redis %s.", danger)
+        if hidden := [name for name in SAFE_SETTINGS if name not in found]:
+            log.warning("This Redis hides some of its settings. See that it has %s.", _safe(hidden))
 
 
-def _check(url: str) -> None:
-    with connect(url) as client:
-        client.ping()
-        require_version(client)
-        if warning := durability_warning(client):
-            log.warning(warning)
+def _safe(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name} {SAFE_SETTINGS[name]}`" for name in names)

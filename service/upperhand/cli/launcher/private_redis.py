@@ -19,6 +19,7 @@ from upperhand.cli.launcher.disk_guard import DiskGuard
 from upperhand.cli.launcher.lost_writes import Lengths
 from upperhand.cli.launcher.redis_binary import redis_binary
 from upperhand.cli.launcher.supervisor import Child, Supervisor
+from upperhand.store.backup.backups import clear_staged
 from upperhand.store.core.connection import connect, redis_url
 from upperhand.store.core.fitness import SAFE_SETTINGS
 from upperhand.store.core.memory import max_memory
@@ -79,6 +80,7 @@ class PrivateRedis:
         if self.warning:
             log.error(self.warning)
         self.tend()
+        clear_staged(self._client)
         if not data.url_file.exists() or data.url_file.read_text().strip() != self.url:
             data.url_file.write_text(self.url + "\n")
 

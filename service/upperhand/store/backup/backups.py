@@ -10,7 +10,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from redis import RedisError, ResponseError
@@ -24,6 +24,8 @@ ROWS_PER_TRIP = 1_000
 STAGING_SECONDS = 24 * 3600
 
 _ALL_KEYS = f"{names.PREFIX}:*"
+# A restore stages keys under this and a name of its own. That bare prefix is a key until any is cleared.
+_STAGING = f"{names.PREFIX}-restoring:".encode()
 _WRITES: dict[Kind, str] = {
     "string": "SET",
     "hash": "HSET",
@@ -40,9 +42,23 @@ _LUA_KINDS = """
 local function is_once(key) return string.find(key, '^[^:]+:{[^}]*}:once:') or string.find(key, ':once$') end
 local function is_lasting(key) return redis.call('PTTL', key) == -1 end
 """
+# A usual ACL forbids KEYS. Within one script a scan is of one instant too, though it may repeat a key.
+_LUA_MATCHING = """
+local function matching(pattern)
+  local keys, seen, cursor = {}, {}, '0'
+  repeat
+    local piece = redis.call('SCAN', cursor, 'MATCH', pattern, 'COUNT', 1000)
+    for _, key in ipairs(piece[2]) do
+      if not seen[key] then seen[key], keys[#keys + 1] = true, key end
+    end
+    cursor = piece[1]
+  until cursor == '0'
+  return keys
+end
+"""
 # ARGV: the pattern, then each stream that is copied already and the id of its last copied entry.
 _CAPTURE = f"""#!lua flags=no-writes,no-cluster
-{_LUA_KINDS}
+{_LUA_KINDS}{_LUA_MATCHING}
 local copied, found, once = {{}}, {{}}, {{}}
 for at = 2, #ARGV, 2 do copied[ARGV[at]] = '(' .. ARGV[at + 1] end
 local read = {{
@@ -53,7 +69,7 @@ local read = {{
   list = function(key) return redis.call('LRANGE', key, 0, -1) end,
   stream = function(key) return redis.call('XRANGE', key, copied[key] or '-', '+') end,
 }}
-for _, key in ipairs(redis.call('KEYS', ARGV[1])) do
+for _, key in ipairs(matching(ARGV[1])) do
   if is_once(key) then
     once[#once + 1] = key
   elseif is_lasting(key) and not string.find(key, ':snapshots$') then
@@ -66,13 +82,14 @@ return {{found, once}}
 # ARGV: the pattern, the staging prefix, whether to replace, then each key and when it expires.
 # Only a key in a workspace counts as something to lose; the rest are counters.
 _SWAP = f"""#!lua flags=no-cluster,allow-oom
-{_LUA_KINDS}
+{_LUA_KINDS}{_LUA_MATCHING}
 local old = {{}}
-for _, key in ipairs(redis.call('KEYS', ARGV[1])) do
+for _, key in ipairs(matching(ARGV[1])) do
   local lasting = is_lasting(key)
   if lasting and ARGV[3] == '' and string.find(key, '^[^:]+:{{') then return 'occupied' end
   if lasting or is_once(key) then old[#old + 1] = key end
 end
+if redis.call('UNLINK', ARGV[2]) == 0 then return 'lost' end
 for at = 4, #ARGV, 2 do
   if redis.call('EXISTS', ARGV[2] .. ARGV[at]) == 0 then return 'lost' end
 end
@@ -141,7 +158,8 @@ def _piece(key: bytes, kind: Kind, values: list[Any]) -> Piece:
 
 def restore(redis: SyncRedis, file: BinaryIO, *, replace: bool) -> Counter[str]:
     """Store all of a backup or none of it. It is staged under other names, and then swapped in."""
-    staging = f"{names.PREFIX}-restoring:{secrets.token_hex(8)}:".encode()
+    clear_staged(redis)
+    staging = _STAGING + f"{secrets.token_hex(8)}:".encode()
     expiries: dict[bytes, int] = {}
     if not replace and any(
         redis.pttl(key) == -1 for key in redis.scan_iter(names.key("*", "*"), ROWS_PER_TRIP)
@@ -155,20 +173,29 @@ def restore(redis: SyncRedis, file: BinaryIO, *, replace: bool) -> Counter[str]:
             raise _occupied()
         if verdict == b"lost":
             raise Unavailable(
-                "Redis lost part of the backup while it was read, and nothing changed; try again"
+                "part of the backup was dropped while it was read, as happens when a server or another "
+                "restore starts, and nothing changed; try again"
             )
     except BaseException:
-        # If Redis is away, what was staged expires by itself.
-        with suppress(RedisError), redis.pipeline(transaction=False) as writes:
-            for key in expiries:
-                writes.unlink(staging + key)
-            writes.execute()
+        # If Redis is away, what was staged is cleared later, or expires.
+        with suppress(RedisError):
+            clear_staged(redis, staging)
         raise
     return _census(expiries)
 
 
+def clear_staged(redis: SyncRedis, prefix: bytes = _STAGING) -> None:
+    """Drop what interrupted restores left. One that is still running finds that out, and stores nothing."""
+    found = redis.scan_iter(prefix + b"*", ROWS_PER_TRIP)
+    # If Redis takes no writes, they expire.
+    with suppress(ResponseError):
+        while keys := list(islice(found, ROWS_PER_TRIP)):
+            redis.unlink(*keys, *{key[: key.find(b":", len(_STAGING)) + 1] for key in keys})
+
+
 def _stage(redis: SyncRedis, pieces: Iterable[Piece], staging: bytes, expiries: dict[bytes, int]) -> None:
     writes: Any = redis.pipeline(transaction=False)
+    writes.set(staging, "", ex=STAGING_SECONDS)
     try:
         for piece in pieces:
             if not piece.key.startswith(f"{names.PREFIX}:".encode()) or not 0 <= piece.expires_ms < 2**53:

@@ -9,6 +9,7 @@ import redis.retry
 from redis.backoff import NoBackoff
 
 from upperhand.schemas.errors import Invalid
+from upperhand.store.core.failover import AsyncParser, AsyncPool, SyncParser
 
 CONNECT_SECONDS = 2.0
 REPLY_SECONDS = 5.0
@@ -44,6 +45,7 @@ def connect(url: str, *, reply_seconds: float | None = REPLY_SECONDS) -> SyncRed
     return redis.Redis.from_url(
         url,
         protocol=2,
+        parser_class=SyncParser,
         retry=redis.retry.Retry(NoBackoff(), 0),
         socket_connect_timeout=CONNECT_SECONDS,
         socket_timeout=reply_seconds,
@@ -54,9 +56,10 @@ def connect_async(
     url: str, *, reply_seconds: float | None = REPLY_SECONDS, connections: int = POOL_CONNECTIONS
 ) -> AsyncRedis:
     """A client for the API. Requests queue for a connection when all are taken."""
-    pool = redis.asyncio.BlockingConnectionPool.from_url(
+    pool = AsyncPool.from_url(
         url,
         protocol=2,
+        parser_class=AsyncParser,
         retry=redis.asyncio.retry.Retry(NoBackoff(), 0),
         socket_connect_timeout=CONNECT_SECONDS,
         socket_timeout=reply_seconds,
@@ -73,6 +76,6 @@ def is_full(error: BaseException) -> bool:
 
 
 def is_away(error: BaseException) -> bool:
-    return isinstance(error, (*AWAY, redis.ReadOnlyError)) or (
+    return isinstance(error, AWAY) or (
         isinstance(error, redis.ResponseError) and str(error).startswith(_PASSING_REPLIES)
     )

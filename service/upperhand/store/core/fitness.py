@@ -6,6 +6,7 @@ from typing import Any
 from redis.exceptions import ResponseError
 
 from upperhand.schemas.errors import Invalid, Unavailable
+from upperhand.store.core import names
 from upperhand.store.core.connection import AsyncRedis, SyncRedis, is_full
 from upperhand.store.core.disk import disk_full, disk_refusal
 from upperhand.store.core.scripts import Script
@@ -14,6 +15,8 @@ from upperhand.store.core.scripts import Script
 OLDEST_MAJOR_VERSION = 7
 # A write is on disk before it is acknowledged, and a full Redis refuses writes instead of forgetting.
 SAFE_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+# A Redis that syncs once a second may happen to have synced one write, but not so many in a row.
+SYNC_PROBES = 4
 
 # Declared as a writer, so Redis refuses it whenever it would refuse a commit.
 _PROBE = Script("#!lua\nreturn 0")
@@ -42,38 +45,52 @@ async def why_full(redis: AsyncRedis) -> Unavailable | None:
     return None
 
 
-def require_version(redis: SyncRedis) -> None:
-    version = str(_info(redis).get("redis_version", OLDEST_MAJOR_VERSION))
+def require_supported(redis: SyncRedis) -> None:
+    """Refuse an old Redis, and a cluster. HELLO tells of both, and no ACL can forbid it."""
+    try:
+        reply: Any = redis.execute_command("HELLO")  # type: ignore[no-untyped-call]
+        hello = dict(zip(reply[::2], reply[1::2], strict=True))
+        version, mode = hello[b"version"].decode(), hello[b"mode"].decode()
+    except ResponseError:  # HELLO came with version 6.
+        version, mode = str(_info(redis).get("redis_version", OLDEST_MAJOR_VERSION)), "standalone"
     if int(version.partition(".")[0]) < OLDEST_MAJOR_VERSION:
-        raise Invalid(
-            f"this Redis is version {version}; upgrade it to {OLDEST_MAJOR_VERSION} or later",
-            field="UPPERHAND_REDIS_URL",
-        )
+        detail = f"this Redis is version {version}; upgrade it to {OLDEST_MAJOR_VERSION} or later"
+        raise Invalid(detail, field="UPPERHAND_REDIS_URL")
+    if mode != "standalone":
+        detail = f"this Redis runs in {mode} mode, which Upperhand cannot use; name a single primary"
+        raise Invalid(detail, field="UPPERHAND_REDIS_URL")
 
 
-def durability_warning(redis: SyncRedis) -> str | None:
-    """Names each setting under which acknowledged events can be lost."""
+def durability_settings(redis: SyncRedis) -> dict[str, str]:
+    """Its values for the `SAFE_SETTINGS`, as far as it shows them. A usual ACL forbids INFO and CONFIG."""
     info, found = _info(redis), dict[Any, Any]()
     if "aof_enabled" in info:
         found["appendonly"] = "yes" if info["aof_enabled"] else "no"
     if "maxmemory_policy" in info:
         found["maxmemory-policy"] = info["maxmemory_policy"]
-    # Hosted services often forbid CONFIG.
     with suppress(ResponseError):
-        found |= redis.config_get("appendfsync")
-    weak = [name for name, safe in SAFE_SETTINGS.items() if found.get(name, safe) != safe]
-    hidden = [name for name in SAFE_SETTINGS if name not in found]
-    sentences = []
-    if weak:
-        has = ", ".join(f"`{name} {found[name]}`" for name in weak)
-        sentences.append(f"This Redis can lose contests: it has {has}. Set {_safe(weak)}.")
-    if hidden:
-        sentences.append(f"This Redis hides some of its settings. See that it has {_safe(hidden)}.")
-    return " ".join(sentences) or None
+        found |= redis.config_get(*SAFE_SETTINGS)
+    return found if "appendfsync" in found else _observed_settings(redis) | found
 
 
-def _safe(names: list[str]) -> str:
-    return ", ".join(f"`{name} {SAFE_SETTINGS[name]}`" for name in names)
+def _observed_settings(redis: SyncRedis) -> dict[str, str]:
+    """Write, and ask whether that is on disk yet. Empty if Redis is full, or older than 7.2."""
+    try:
+        for _ in range(SYNC_PROBES):
+            redis.set(f"{names.PREFIX}:sync-probe", "", ex=1)
+            # In a transaction, WAITAOF answers at once.
+            asking: Any = redis.pipeline()
+            [(is_synced, _replicas)] = asking.waitaof(1, 0, 0).execute()
+            if not is_synced:
+                return {"appendonly": "yes", "appendfsync": "everysec or no"}
+    except ResponseError as error:
+        return {"appendonly": "no"} if "appendonly is disabled" in str(error) else {}
+    return {"appendonly": "yes", "appendfsync": "always"}
+
+
+def memory_mib(redis: SyncRedis) -> int:
+    """Its `maxmemory`, or 0 if it has none or hides it."""
+    return int(_info(redis).get("maxmemory", 0)) // 2**20
 
 
 def _info(redis: SyncRedis) -> dict[str, Any]:

@@ -66,7 +66,9 @@ class StorageFull(WrongMoment):
 
 
 def workspace_bytes() -> int:
-    return settings.WORKSPACE_MIB.value_or(WORKSPACE_BYTES // 2**20) * 2**20
+    """By default at most half of Redis's memory, so that one full workspace does not stop the others."""
+    half_of_redis = settings.REDIS_MIB.value_or(0) * 2**20 // 2 or WORKSPACE_BYTES
+    return settings.WORKSPACE_MIB.value_or(0) * 2**20 or min(WORKSPACE_BYTES, half_of_redis)
 
 
 def workspace_full(room: Room) -> StorageFull:
