@@ -11,7 +11,7 @@ from upperhand.analysis.planning.cursor import Conclusion, Cursor
 from upperhand.analysis.planning.ledger import Chunk, Ledger, close, retry, settle, stage_of
 from upperhand.analysis.planning.plans import AnyCount, Stage
 from upperhand.analysis.planning.shares import OPENING_SECONDS, Share
-from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
+from upperhand.jobs.ledgers import Changed, change_chunk, read_ledger, read_share
 from upperhand.jobs.play import Played, play
 from upperhand.schemas.errors import NotFound, Refusal
 from upperhand.store.core import records
@@ -45,45 +45,59 @@ def run_chunk(workspace: str, kind: str, job_id: str, number: int) -> None:
         raise  # Not the chunk's fault. It stays open, and the sweep hands it out again.
     except Refusal as refusal:
         detail = refusal.detail
-        change_chunk(redis, job, number, share, lambda now, _: (close(now, "failed", detail), []))
+        change_chunk(redis, job, number, share, lambda now, _: Changed(close(now, "failed", detail)))
     except Exception as error:
         log.exception("Chunk %s of %s %s failed", number, kind, job_id)
         cause = f"{type(error).__name__}: {error}"[:CAUSE_CHARS]
-        change_chunk(redis, job, number, share, lambda now, failed: (retry(now, failed, cause), []))
+        change_chunk(redis, job, number, share, lambda now, failed: Changed(retry(now, failed, cause)))
 
 
 def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) -> None:
     stage = _stage(redis, job, index)
     if isinstance(stage, Conclusion):
-        writes: list[RedisCommand] = [("SET", job.key("result"), records.pack(stage.result))]
+        result = records.pack(stage.result)
+        writes: list[RedisCommand] = [("SET", job.key("result"), result)]
+        grown = len(result)
         if not stage.keeps_counts:
             writes.append(("UNLINK", job.key("counts")))
-        change_chunk(redis, job, chunk.number, share, lambda now, _: (close(now, "done"), writes))
+            grown -= redis.memory_usage(job.key("counts"), samples=0) or 0
+        change_chunk(
+            redis, job, chunk.number, share, lambda now, _: Changed(close(now, "done"), writes, grown)
+        )
         return
     if chunk.end is None:
         played = play(stage, 0, stage.size, OPENING_SECONDS, patience=share.slice_seconds)
     else:
         played = play(stage, chunk.start, chunk.end, share.slice_seconds, patience=share.slice_seconds)
 
-    def settled(now: Ledger, _: Chunk) -> tuple[Ledger, list[RedisCommand]]:
+    def settled(now: Ledger, _: Chunk) -> Changed:
+        writes, grown = _counting(redis, job, index, stage, played)
         after = settle(
-            now, chunk, size=stage.size, reached=played.reached, seconds=played.seconds, window=share.window
+            now,
+            chunk,
+            size=stage.size,
+            reached=played.reached,
+            seconds=played.seconds,
+            window=share.window,
+            grown=grown,
         )
-        return after, _counting(redis, job, index, stage, played)
+        return Changed(after, writes, grown)
 
     change_chunk(redis, job, chunk.number, share, settled)
 
 
 def _counting(
     redis: SyncRedis, job: Job, index: int, stage: Stage[Any], played: Played
-) -> list[RedisCommand]:
-    """The writes that add a chunk's counts. Only a cell that it played in part can have one already."""
+) -> tuple[list[RedisCommand], int]:
+    """The writes that add a chunk's counts, and their growth. Only a cell played in part has one yet."""
+    grown = 0
     packed: list[Argument] = []
     for cell, count in played.counts.items():
         field = count_field(index, cell)
         earlier = redis.hget(job.key("counts"), field) if count.trials < stage.trials else None
         total: AnyCount = merge(records.unpack(earlier, type(count)), count) if earlier else count
-        packed += (field, records.pack(total))
+        packed += (field, data := records.pack(total))
+        grown += len(data) - len(earlier or "")
     writes: list[RedisCommand] = [
         ("INCRBY", TRIALS_PLAYED_KEY, sum(count.trials for count in played.counts.values()))
     ]
@@ -91,7 +105,7 @@ def _counting(
         writes.append(("HSET", job.key("counts"), *packed))
     if played.awaits_kernel:
         writes.append(noting_compiling())
-    return writes
+    return writes, grown
 
 
 def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.counting.tallies import brief, merge
 from upperhand.analysis.planning.plans import AnyCell, AnyCount, Cell, Pair, Search, Stage, StartingPoint
+from upperhand.analysis.study.sizes import most_exchanges
 from upperhand.jobs.loading import are_loaded
 from upperhand.kernel import adventures, engine
 from upperhand.kernel.adventures import AdventureOutcomes, PackedAdventure
 from upperhand.kernel.engine import TrialOutcomes
 from upperhand.kernel.packing.contest import Packed, pack, pack_setup
-from upperhand.rules.play.usable import most_targets
 from upperhand.schemas.jobs.common import Found, Match, Paired
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.adventures import ResolvedAdventure
@@ -63,7 +63,9 @@ def play(stage: Stage[Any], start: int, end: int, seconds: float, *, patience: f
         if not _has_builds(packs, patience):
             return Played(reached, counts, spent, awaits_kernel=True)
         began = time.perf_counter() - spent
-        counts[index] = _play_cell(cell, packs, stage.first + offset, wanted, began + seconds)
+        # A large adventure takes a whole slice to pack, and would then play a few trials in each.
+        deadline = began + seconds + (spent if reached == start else 0)
+        counts[index] = _play_cell(cell, packs, stage.first + offset, wanted, deadline)
         reached += counts[index].trials
         if time.perf_counter() >= began + seconds:
             break
@@ -92,12 +94,8 @@ def _play_cell(cell: AnyCell, packs: list[AnyPacked], first: int, wanted: int, d
 
 def _worst_cost(contest: Contest) -> int:
     """In exchanges, for a trial that runs to the round limit."""
-    seats, sides = len(contest.sheets), len(contest.setup.sides)
-    per_round = sum(
-        sheet.actions * min(seats, max(map(most_targets, (None, *sheet.attacks, *sheet.aids))))
-        for sheet in contest.sheets
-    )
-    return per_round * contest.setup.max_rounds * (1 + sides // SIDES_PER_EXCHANGE_COST)
+    dearer = 1 + len(contest.setup.sides) // SIDES_PER_EXCHANGE_COST
+    return most_exchanges(contest.sheets, contest.setup.max_rounds) * dearer
 
 
 def _pack(start: StartingPoint) -> AnyPacked:
@@ -130,9 +128,12 @@ def _counter(cell: AnyCell, packs: list[AnyPacked]) -> Counter:
         return _pair_counter(cell, *packs)
     if isinstance(cell, Search):
         return _search_counter(cell, packed)
-    if isinstance(packed, PackedAdventure):
-        return partial(adventures.run, packed, cell.seed)
-    return partial(engine.run, packed, cell.seed, details=cell.details)
+    run = (
+        partial(adventures.run, packed, cell.seed)
+        if isinstance(packed, PackedAdventure)
+        else partial(engine.run, packed, cell.seed, details=cell.details)
+    )
+    return (lambda first, count: brief(run(first, count))) if cell.brief else run
 
 
 def _pair_counter(pair: Pair, packed: AnyPacked, baseline: AnyPacked) -> Counter:

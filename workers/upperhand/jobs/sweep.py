@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from upperhand.analysis.planning.ledger import retry
-from upperhand.jobs.ledgers import change_chunk, read_ledger, read_share
+from upperhand.jobs.ledgers import Changed, change_chunk, read_ledger, read_share
 from upperhand.store.core.commit import RedisCommand
 from upperhand.store.core.connection import SyncRedis
 from upperhand.store.work.job_records import (
@@ -52,7 +52,9 @@ def sweep(redis: SyncRedis, suspects: set[str]) -> set[str]:
             if chunk_id in suspects:
                 log.warning("Chunk %s of %s %s was lost", chunk.number, job.kind, job.id)
                 share = read_share(redis, job)
-                change_chunk(redis, job, chunk.number, share, lambda now, lost: (retry(now, lost, LOST), []))
+                change_chunk(
+                    redis, job, chunk.number, share, lambda now, lost: Changed(retry(now, lost, LOST))
+                )
     return missing
 
 

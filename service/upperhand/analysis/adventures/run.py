@@ -8,7 +8,8 @@ from upperhand.analysis.adventures.results import adventure_result
 from upperhand.analysis.counting.precision import until_precise
 from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoint
 from upperhand.analysis.simulations.simulation import imprecision, summary_of, trials_for
-from upperhand.analysis.study.subjects import check_subject_work, checked, warnings_of
+from upperhand.analysis.study.sizes import check_subject_work, size_of
+from upperhand.analysis.study.subjects import checked, warnings_of
 from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.jobs.adventure_runs import AdventureRequest, AdventureResult, AdventureRun
@@ -65,7 +66,9 @@ def prepare_adventure(request: AdventureRequest, spare_seed: int) -> tuple[Adven
         rules_version=adventure.rules_version,
         warnings=warnings_of(adventure, resolved),
     )
+    size = size_of(resolved, trials)
     plan = AdventurePlan(
+        expected_bytes=size.full + size.result,
         adventure=adventure,
         seed=seed,
         trials=trials,

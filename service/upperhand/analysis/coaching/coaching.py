@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from msgspec import convert
+from msgspec import convert, json
 from msgspec.structs import asdict
 
 from upperhand.analysis.coaching import search
@@ -15,13 +15,13 @@ from upperhand.analysis.coaching.track import Purpose, Staged, Track, play
 from upperhand.analysis.coaching.wording import change_text, loopholes
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
+from upperhand.analysis.study.sizes import check_subject_work, size_of
 from upperhand.analysis.study.studies import SEEDS, StudyPlan, percent, seed_of
 from upperhand.analysis.study.subjects import (
     Resolved,
     Subject,
     SubjectTally,
     as_fields,
-    check_subject_work,
     checked,
     resolved_of,
     sides_in,
@@ -224,7 +224,9 @@ def plan_coaching(request: CoachingRequest, spare_seed: int) -> CoachingPlan:
     resolved = checked(subject)
     known = sides_in(resolved)
     side = 0 if request.side is None else known.index(names.choose(request.side, known, "a side", "side"))
-    check_subject_work(CONFIRMED_RATES * (6 if request.range else 1), request.trials, resolved)
+    searches = 6 if request.range else 1
+    check_subject_work(CONFIRMED_RATES * searches, request.trials, resolved)
+    counts = searches * search.CELLS * size_of(resolved, request.trials).brief
     # A stored character becomes a plain sheet, so that the result can be sent again as it is.
     stored = (
         pupil for pupil in pupils_of(subject, resolved, range(len(known))) if pupil.member.written.character
@@ -237,6 +239,7 @@ def plan_coaching(request: CoachingRequest, spare_seed: int) -> CoachingPlan:
         side=side,
         side_name=known[side],
         has_range=request.range,
+        expected_bytes=counts + searches * len(json.encode(subject)),
         details=True,
         **as_fields(mended(subject, plain) if plain else subject),
     )

@@ -30,6 +30,8 @@ LATER_IDEAS = 100
 SECOND_HEAT = (8, 32)
 FINALISTS = 8
 PRUNED_SINGLY = 24
+# About the most counts that one search stores.
+CELLS = FIRST_IDEAS + PASSES * LATER_IDEAS
 
 # In win rate. A pass must gain this much, and a habit be worth it.
 LEAST_GAIN = 0.003

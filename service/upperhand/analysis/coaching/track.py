@@ -38,7 +38,7 @@ def play(
 ) -> Staged[list[SubjectTally]]:
     def cell(index: int) -> Cell:
         taught = {pupil: tactics_of(pupil, habits) for pupil, habits in entrants[index].items()}
-        return Cell(StartingPoint(with_tactics(resolved, taught)), seed, details)
+        return Cell(StartingPoint(with_tactics(resolved, taught)), seed, details, brief=True)
 
     return (yield Stage(len(entrants), trials, cell, first))
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from upperhand.analysis.planning.plans import Count
 from upperhand.schemas.jobs.common import Found, Paired
@@ -45,6 +45,18 @@ def as_tally(count: Tally | AdventureTally) -> Tally:
         fatigue=[],
         details=Details(contestants=[], any_down=any_down, all_down=all_down, any_fell=[count.any_fell, 0]),
     )
+
+
+def brief(count: Tally | AdventureTally) -> Tally | AdventureTally:
+    """Without the details of each contestant, which are nearly all of its size."""
+    if isinstance(count, Tally):
+        return replace(count, details=count.details and replace(count.details, contestants=[]))
+    none: dict[str, Any] = {name: [] for name in ("endings", "out", "dealt", "taken", "fatigue")}
+    scenes = [
+        replace(scene, heroes=[], fight=scene.fight and replace(scene.fight, **none, details=None))
+        for scene in count.scenes
+    ]
+    return replace(count, scenes=scenes, heroes=[])
 
 
 def wins_by_side(tally: Tally) -> list[int]:
@@ -100,7 +112,8 @@ def _added(one: Any, other: Any) -> Any:
     if isinstance(one, list):
         if isinstance(next(iter(one or other), None), Ending):
             return _merge_endings(one, other)
-        return [_added(*pair) for pair in zip(one, other, strict=True)]
+        # What a brief count has dropped stays dropped.
+        return [_added(*pair) for pair in zip(one, other, strict=True)] if one and other else []
     if isinstance(one, dict):
         return one | {key: one.get(key, 0) + count for key, count in other.items()}
     if isinstance(one, Struct):

@@ -25,12 +25,18 @@ class Chunk(Record):
 
 
 class Ledger(Record, kw_only=True):
-    """`chunks` are those handed out and not settled. `busy_seconds` is the time spent playing."""
+    """`chunks` are those handed out and not settled. `busy_seconds` is the time spent playing.
+
+    `quota` is what the job's workspace may store, which a worker is not otherwise told. `stage_bytes` is what
+    the counts of the current stage take.
+    """
 
     progress: Progress = Progress()
     chunks: tuple[Chunk, ...] = (Chunk(0),)
     issued: int = 1
     busy_seconds: float = 0.0
+    quota: int | None = None
+    stage_bytes: int = 0
 
     def chunk(self, number: int) -> Chunk | None:
         return next((chunk for chunk in self.chunks if chunk.number == number), None)
@@ -40,8 +46,10 @@ class Ledger(Record, kw_only=True):
         return [chunk for chunk in self.chunks if chunk.number >= earlier.issued]
 
 
-def settle(ledger: Ledger, chunk: Chunk, *, size: int, reached: int, seconds: float, window: int) -> Ledger:
-    """Record that a chunk of a stage of `size` trials was played up to `reached`.
+def settle(
+    ledger: Ledger, chunk: Chunk, *, size: int, reached: int, seconds: float, window: int, grown: int = 0
+) -> Ledger:
+    """A chunk of a stage of `size` trials was played up to `reached`, and the counts have `grown` by bytes.
 
     What is left of it is cut evenly, into as many chunks as bring the job's open ones up to `window`.
     """
@@ -63,11 +71,13 @@ def settle(ledger: Ledger, chunk: Chunk, *, size: int, reached: int, seconds: fl
         fresh = tuple(Chunk(ledger.issued + piece, *span) for piece, span in enumerate(pairwise(bounds)))
     elif not others:
         fresh = (Chunk(ledger.issued),)
-    return Ledger(
+    return replace(
+        ledger,
         progress=progress,
         chunks=others + fresh,
         issued=ledger.issued + len(fresh),
         busy_seconds=ledger.busy_seconds + seconds,
+        stage_bytes=grown + (0 if chunk.end is None else ledger.stage_bytes),
     )
 
 

@@ -18,6 +18,8 @@ from upperhand.schemas.setup.setups import ResolvedSetup
 
 # Trials x contestants x max_rounds: the exchanges that a job would play if no trial ended early.
 MAX_WORK = 10**13
+# The counts of one stage, which a worker holds at once.
+STAGE_BYTES = 256 * 2**20
 
 AnyCount = Tally | AdventureTally | Paired | Found
 Count = TypeVar("Count", bound=AnyCount)
@@ -34,11 +36,15 @@ class StartingPoint:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """Counts a `Tally`, with its `details` if they are asked for. An adventure has an `AdventureTally`."""
+    """Counts a `Tally`, with its `details` if they are asked for. An adventure has an `AdventureTally`.
+
+    A `brief` one keeps how the trials ended, and drops the details of each contestant.
+    """
 
     start: StartingPoint
     seed: int
     details: bool = False
+    brief: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,12 +83,15 @@ class Stage(Generic[Count]):
         return self.cells * self.trials
 
 
-class JobPlan(Record, Generic[Count, Result]):
+class JobPlan(Record, Generic[Count, Result], kw_only=True):
     """A kind of job. Its fields are the job's inputs, and are stored as JSON.
 
     `tag` is its name in Redis, and never changes once released.
     With `keeps_counts`, each cell's count stays readable after the job is done.
+    `expected_bytes` is about what its counts and result will take, and is set aside when it is submitted.
     """
+
+    expected_bytes: int = 0
 
     tag: ClassVar[str]
     count_type: ClassVar[Any] = Tally

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 from upperhand.analysis.counting.precision import enough_trials, until_precise
 from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoint, check_work
 from upperhand.analysis.simulations.results import result_of
+from upperhand.analysis.study.sizes import size_of
 from upperhand.analysis.study.studies import inside_contest
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
@@ -70,7 +71,9 @@ def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan
         rules_version=setup.rules_version,
         warnings=warnings_for(request.contest, setup),
     )
+    size = size_of(setup, trials)
     plan = SimulationPlan(
+        expected_bytes=size.full + size.result,
         setup=setup,
         seed=seed,
         trials=trials,

@@ -9,8 +9,10 @@ from collections.abc import Generator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from msgspec import json
 from msgspec.structs import asdict, replace
 
+from upperhand.analysis.coaching import search
 from upperhand.analysis.coaching.coaching import SHARPEN_STAGES, sharpen
 from upperhand.analysis.counting.tallies import as_tally, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
@@ -19,7 +21,8 @@ from upperhand.analysis.simulations.verdicts import AS_WRITTEN
 from upperhand.analysis.study import measures, ranges
 from upperhand.analysis.study.knobs import check_ends, find_knob, seats_of, spelt_out, turn, turn_as_written
 from upperhand.analysis.study.numbers import Knob
-from upperhand.analysis.study.studies import SEEDS, StudyPlan, check_study_work, find_side, prefixes, seed_of
+from upperhand.analysis.study.sizes import check_subject_work, size_of
+from upperhand.analysis.study.studies import SEEDS, StudyPlan, find_side, prefixes, seed_of
 from upperhand.analysis.study.subjects import (
     Subject,
     SubjectTally,
@@ -27,7 +30,6 @@ from upperhand.analysis.study.subjects import (
     checked,
     contests_in,
     judge,
-    resolved_of,
     sides_in,
     subject_of,
     tally_type,
@@ -145,7 +147,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         rivals, played = list(self.values), 0
         details = self.measure in measures.NEEDS_DETAILS
         for size in self.looks:
-            counts = yield self._stage(subject, rivals, self.seed, range(played, size), details)
+            counts = yield self._stage(subject, rivals, self.seed, range(played, size), details, brief=True)
             for value, count in zip(rivals, counts, strict=True):
                 tallies[value] = merge(tallies[value], count) if played else count
             rivals, played = self._still_in([self._point(value, tallies[value]) for value in rivals]), size
@@ -156,11 +158,20 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return Searched(subject, coached_at, best.value, curve)
 
     def _stage(
-        self, subject: Subject, values: Sequence[int], seed: int, trials: range, details: bool
+        self,
+        subject: Subject,
+        values: Sequence[int],
+        seed: int,
+        trials: range,
+        details: bool,
+        brief: bool = False,
     ) -> Stage[Any]:
         def cell(index: int) -> Cell:
             return Cell(
-                StartingPoint(self.resolved(turn(subject, self.knob.path, values[index]))), seed, details
+                StartingPoint(self.resolved(turn(subject, self.knob.path, values[index]))),
+                seed,
+                details,
+                brief,
             )
 
         return Stage(len(values), len(trials), cell, trials.start)
@@ -307,9 +318,12 @@ def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest 
     values = tuple(sorted(set(request.values or ranges.usual_values(subject, knob))))
     confirmed = 2 * NEIGHBOURS_EACH_WAY + 1
     changes_work = knob.path[-1] in ("count", "max_rounds")
-    largest = resolved_of(turn(subject, knob.path, values[-1])) if changes_work else resolved
-    check_study_work(len(values) * (1 + COACHINGS * request.sharp) + confirmed, request.trials, largest)
+    largest = checked(turn(subject, knob.path, values[-1])) if changes_work else resolved
+    check_subject_work(len(values) * (1 + COACHINGS * request.sharp) + confirmed, request.trials, largest)
+    size = size_of(largest, request.trials)
+    searched = len(values) * (1 + COACHINGS * request.sharp) + COACHINGS * request.sharp * search.CELLS
     return BalancePlan(
+        expected_bytes=searched * size.brief + confirmed * size.full + 2 * len(json.encode(subject)),
         seed=seed_of(request, spare_seed),
         trials=request.trials,
         warnings=warnings_of(written, resolved),

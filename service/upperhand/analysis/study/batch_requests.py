@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from msgspec.structs import asdict, replace
 
 from upperhand.analysis.counting.precision import enough_trials
+from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.study.batches import BatchPlan
 from upperhand.analysis.study.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
 from upperhand.analysis.study.knobs import casts_of, check_ends, find_knob, spelt_out, turn
-from upperhand.analysis.study.studies import check_study_work, inside_contest, seed_of
+from upperhand.analysis.study.sizes import check_stage, check_subject_work, size_of
+from upperhand.analysis.study.studies import inside_contest, seed_of
 from upperhand.analysis.study.subjects import Resolved, Subject, as_fields, checked, resolved_of, warnings_of
 from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
@@ -34,6 +36,9 @@ from upperhand.schemas.setup.worlds import World
 
 Contestants = tuple[Contestant, ...]
 
+# The size of a batch is judged by so many of its match-ups.
+SAMPLE = 9
+
 
 def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] = ()) -> BatchPlan:
     """`request` has its roster files read, and its stored world and characters filled in."""
@@ -49,8 +54,12 @@ def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] =
         grid, largest, found = _roster_grid(request)
     precision = request.precision
     trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else BATCH_TRIALS)
-    check_study_work(grid.size, trials, largest)
+    check_subject_work(grid.size, trials, largest)
+    sample = [size_of(resolved_of(grid.setup(at)), trials).full for at in spaced(0, grid.size - 1, SAMPLE)]
     return BatchPlan(
+        expected_bytes=check_stage(
+            grid.size, sum(sample) // len(sample), "sweep" if request.sweep else "roster"
+        ),
         grid=grid,
         seed=seed_of(request, spare_seed),
         trials=trials,
@@ -85,7 +94,7 @@ def _sweep(request: BatchRequest) -> tuple[Grid, Resolved, list[str]]:
     if len(knobs) > 1:
         for value in values[0] if knobs[0].has_gaps else (values[0][0], values[0][-1]):
             check_ends(turn(setup, knobs[0].path, value), knobs[1], values[1], "sweep[1].values")
-    return grid, resolved_of(grid.setup(grid.size - 1)), warnings_of(written, resolved)
+    return grid, checked(grid.setup(grid.size - 1)), warnings_of(written, resolved)
 
 
 def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from upperhand.analysis.planning.plans import Count, JobPlan, Result
-from upperhand.analysis.study.subjects import Resolved, Subject, check_subject_work, resolved_of, sides_in
+from upperhand.analysis.study.subjects import Resolved, Subject, resolved_of, sides_in
 from upperhand.rules import names
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import Invalid
@@ -82,10 +82,6 @@ def find_side(setup: Resolved, name: str | None) -> int:
     """An adventure is judged for its party alone."""
     known = sides_in(setup)[: None if isinstance(setup, ResolvedSetup) else 1]
     return 0 if name is None else known.index(names.choose(name, known, "a side", "side"))
-
-
-def check_study_work(variants: int, trials: int, largest: Resolved) -> None:
-    check_subject_work(variants, trials, largest)
 
 
 def percent(rate: float) -> str:

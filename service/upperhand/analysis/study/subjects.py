@@ -1,11 +1,9 @@
 """What a study varies: one contest's set-up, or a whole adventure. The two are told apart only here."""
 
-from math import ceil
 from typing import Any, Protocol
 
 from upperhand.analysis.adventures.verdicts import adventure_verdict
 from upperhand.analysis.adventures.warnings import warnings_for_adventure
-from upperhand.analysis.planning.plans import check_work
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN, verdict_of
 from upperhand.rules.adventure.resolve import resolve_adventure
 from upperhand.rules.rulesets.fields import within
@@ -20,6 +18,9 @@ from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 Subject = Setup | Adventure
 Resolved = ResolvedSetup | ResolvedAdventure
 SubjectTally = Tally | AdventureTally
+
+# A worker packs all of them before it can play one trial, and cannot be stopped meanwhile.
+ADVENTURE_PARTS = 25_000
 
 
 class HasSubject(Protocol):
@@ -44,8 +45,8 @@ def as_fields(subject: Subject) -> dict[str, Any]:
     return {"contest": None, "adventure": None, field_name(subject): subject}
 
 
-def field_name(subject: Subject) -> str:
-    return "adventure" if isinstance(subject, Adventure) else "contest"
+def field_name(subject: Subject | Resolved) -> str:
+    return "adventure" if isinstance(subject, Adventure | ResolvedAdventure) else "contest"
 
 
 def resolved_of(subject: Subject, *, as_stored: bool = False) -> Resolved:
@@ -57,9 +58,26 @@ def resolved_of(subject: Subject, *, as_stored: bool = False) -> Resolved:
 
 
 def checked(subject: Subject) -> Resolved:
-    """`resolved_of`, with refusals that name their field in the request."""
+    """`resolved_of`, for a new job, with refusals that name their field in the request."""
     with within(field_name(subject)):
+        if isinstance(subject, Adventure):
+            _check_parts(subject)
         return resolved_of(subject)
+
+
+def _check_parts(adventure: Adventure) -> None:
+    parts = sum(
+        each.count * (1 + len(each.attacks) + len(each.aids) + len(each.powers))
+        for scene in adventure.scenes
+        for each in (*adventure.party.contestants, *scene.foes)
+    )
+    if parts > ADVENTURE_PARTS:
+        raise Invalid(
+            f"they hold {parts:,} contestants, moves and powers, with the party counted in each, and the "
+            f"limit is {ADVENTURE_PARTS:,}; use fewer copies or moves, or split the adventure in two",
+            field="scenes",
+            code="too_much_work",
+        )
 
 
 def contests_in(resolved: Resolved) -> list[ResolvedSetup]:
@@ -92,13 +110,3 @@ def judge(resolved: Resolved, count: SubjectTally, side: int = 0, tactics: str =
         return adventure_verdict(resolved, count, tactics)
     assert isinstance(count, Tally)
     return verdict_of(contests_in(resolved)[0], count, side, tactics)
-
-
-def check_subject_work(variants: int, trials: int, largest: Resolved, field: str = "trials") -> None:
-    sizes = [
-        (sum(len(side.contestants) for side in setup.sides), setup.max_rounds)
-        for setup in contests_in(largest)
-    ]
-    seats = sum(size for size, _ in sizes)
-    rounds = ceil(sum(size * rounds for size, rounds in sizes) / seats)
-    check_work(trials, seats, rounds, field, runs=variants)

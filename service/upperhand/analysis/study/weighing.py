@@ -20,9 +20,9 @@ from upperhand.analysis.study.knobs import (
     turn,
 )
 from upperhand.analysis.study.numbers import Path
+from upperhand.analysis.study.sizes import check_subject_work, size_of
 from upperhand.analysis.study.studies import (
     StudyPlan,
-    check_study_work,
     find_side,
     percent,
     seed_of,
@@ -56,6 +56,9 @@ from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
 EFFORTS = (0, 1, 2, 3, 4, 5)
+
+# About what one change's count and weight take.
+WEIGHT_BYTES = 500
 
 
 class Change(Struct, frozen=True):
@@ -174,8 +177,9 @@ def plan_weighing(request: WeighingRequest, spare_seed: int) -> WeighingPlan:
         if len(changes) > WEIGHED_CHANGES:
             detail = f"that is over {WEIGHED_CHANGES:,} changes to weigh, the limit; name fewer contestants"
             raise Invalid(detail, field="contestants")
-    check_study_work(2 * len(changes) + 1, request.trials, resolved)
+    check_subject_work(2 * len(changes) + 1, request.trials, resolved)
     return WeighingPlan(
+        expected_bytes=size_of(resolved, request.trials).full + WEIGHT_BYTES * len(changes),
         seed=seed_of(request, spare_seed),
         trials=request.trials,
         warnings=warnings_of(written, resolved),

@@ -43,6 +43,11 @@ class Job(NamedTuple):
         """A list of the ids of this workspace's unfinished jobs, or of its questions if this is one."""
         return names.key(self.workspace, "questions" if self.kind == QUESTION else "unfinished")
 
+    @property
+    def reserved_key(self) -> str:
+        """A hash of the bytes that are set aside for each of this workspace's unfinished jobs."""
+        return names.key(self.workspace, "reserved")
+
     def chunk_id(self, chunk: Chunk) -> str:
         return f"{self.id}-{chunk.number}"
 
@@ -64,7 +69,9 @@ def count_field(stage: int, cell: int) -> str:
     return f"{stage}:{cell}"
 
 
-def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisCommand]:
+def opening(
+    redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any], quota: int | None = None
+) -> list[RedisCommand]:
     """The writes that make a job, and enqueue its first chunk."""
     stored = _StoredPlan(plan.tag, msgspec.Raw(msgspec.json.encode(plan)))
     return [
@@ -72,7 +79,7 @@ def opening(redis: AsyncRedis, job: Job, plan: JobPlan[Any, Any]) -> list[RedisC
         ("SADD", UNFINISHED_KEY, msgspec.json.encode(job)),
         ("RPUSH", job.siblings_key, job.id),
         *([("SET", job.key("asker"), 1, "EX", ASKER_SECONDS)] if job.kind == QUESTION else []),
-        *advancing(redis, job, Ledger(chunks=(), issued=0), Ledger(), queues.INTERACTIVE),
+        *advancing(redis, job, Ledger(chunks=(), issued=0), Ledger(quota=quota), queues.INTERACTIVE),
     ]
 
 
@@ -111,4 +118,5 @@ def retiring(job: Job) -> list[RedisCommand]:
     return [
         *(("SREM", key, member) for key in ALL_UNFINISHED_KEYS),
         *(("LREM", key, 0, job.id) for key in lists),
+        ("HDEL", job.reserved_key, job.id),
     ]

@@ -20,10 +20,10 @@ from upperhand.schemas.jobs.tally import Tally
 from upperhand.store.access import shares
 from upperhand.store.core import names, records, settings
 from upperhand.store.core.catalogue import Catalogue
-from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit
+from upperhand.store.core.commit import Expectation, Once, RedisCommand, commit, recall
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.core.fitness import why_full
-from upperhand.store.core.quota import Room
+from upperhand.store.core.quota import Room, require_room, workspace_bytes
 from upperhand.store.core.scripts import Script
 from upperhand.store.work import queues
 from upperhand.store.work.job_records import (
@@ -75,12 +75,23 @@ class JobCatalogue(Catalogue):
         once: Once | None = None,
         answer: bytes = b"",
     ) -> None:
-        """List the job and enqueue it, as one commit. It waits in the queue if no worker is alive."""
+        """List the job, set room aside for it and enqueue it, as one commit."""
         job = self.job(workspace, entry.id)
-        writes: list[RedisCommand] = [("SET", job.key("record"), records.pack(record))]
-        writes += [*self.listing(workspace, entry), *opening(redis, job, plan)]
-        if not await commit(redis, writes, expect=[_has_room(job)], once=once, answer=answer, room=Room.NEW):
-            raise _no_room(job)
+        writes: list[RedisCommand] = [
+            ("SET", job.key("record"), records.pack(record)),
+            ("HSET", job.reserved_key, job.id, plan.expected_bytes),
+            *self.listing(workspace, entry),
+            *opening(redis, job, plan, workspace_bytes()),
+        ]
+        while True:
+            await recall(redis, once)
+            if (unfinished := await redis.llen(job.siblings_key)) >= MAX_UNFINISHED_JOBS:
+                raise _no_room(job)
+            reserved = sum(map(int, await redis.hvals(job.reserved_key)))
+            await require_room(redis, workspace, reserved + plan.expected_bytes)
+            none_since: Expectation = ("LLEN", job.siblings_key), unfinished
+            if await commit(redis, writes, expect=[none_since], once=once, answer=answer, room=Room.NEW):
+                return
 
     async def overviews(
         self, redis: AsyncRedis, workspace: str, listing: Listing, kind: type[Kept]
