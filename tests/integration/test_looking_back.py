@@ -91,9 +91,11 @@ def test_a_record_is_kept_as_contests_end_and_is_made_again_if_there_is_none(ser
     hero = Hero(client, **SWORD)
     for seed in range(3):
         duel(client, hero.entry, RAT, seed=seed).play("auto", until="contest")
-    keys = [f"upperhand:{{default}}:character:{hero.id}:{part}" for part in ("stale", "record", "fights")]
+    keys = [
+        f"upperhand:{{default}}:character:{hero.id}:{part}" for part in ("stale", "record", "fights", "ranks")
+    ]
     with server.redis() as redis:
-        assert [redis.exists(key) for key in keys] == [0, 1, 1]
+        assert [redis.exists(key) for key in keys] == [0, 1, 1, 1]
         kept = record(hero)
         redis.delete(*keys)
     assert (kept["contests"], record(hero)) == (3, kept)

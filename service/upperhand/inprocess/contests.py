@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Mapping
-from functools import reduce
 from typing import Any
 
 import msgspec
@@ -17,7 +16,6 @@ from upperhand.inprocess.drawing import ROWS_DRAWN, Row, page, table
 from upperhand.inprocess.hashes import vouched_findings
 from upperhand.inprocess.sources import Fields, FilePath, Source, file_bytes, plain, subject_of, warn
 from upperhand.rules import decide
-from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, secret_for_seed
 from upperhand.rules.notices.steps import step_warnings
 from upperhand.rules.setup.resolve import resolve
@@ -28,6 +26,7 @@ from upperhand.schemas.commands import Command, End, Reopen, Undo
 from upperhand.schemas.errors import Invalid, TooLarge, WrongMoment
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.history import TranscriptFormat, Verification
+from upperhand.schemas.play.position import Contest
 from upperhand.schemas.play.state import State, Step
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import Setup
@@ -46,6 +45,8 @@ class LocalContest:
         self.warnings = warnings_for(setup, resolved)
         self._secret = secrets.token_hex(32) if setup.seed is None else secret_for_seed(setup.seed)
         self._log: list[Event] = []
+        # The state before each step that still stands, by version. States share what did not change.
+        self._undoable: dict[int, Contest] = {}
         events, self._contest = decide.start(resolved, Chance(self._secret))
         self._keep(events)
 
@@ -56,12 +57,11 @@ class LocalContest:
     def send(self, command: Fields) -> Step:
         """Carry out one command, such as `{"type": "act", "actor": "c1"}`. A refused one changes nothing."""
         read: Command = convert(plain(command), Command)
-        contest, secret, earlier = self._contest, self._secret, None
+        contest, secret = self._contest, self._secret
         if read.expected_version not in (None, contest.version):
             detail = f"the contest is at version {contest.version}, not {read.expected_version}"
             raise WrongMoment(detail, field="expected_version", code="stale_version")
-        if isinstance(read, Reopen if contest.outcome else Undo) and contest.undo_to:
-            earlier = reduce(evolve, self._log[1 : contest.undo_to], evolve(None, self._log[0]))
+        earlier = self._undoable.get(contest.undo_to) if isinstance(read, Undo | Reopen) else None
         if isinstance(read, Reopen):
             # The ending revealed the secret, and with it every roll to come.
             secret = secrets.token_hex(32)
@@ -69,6 +69,10 @@ class LocalContest:
         if contest.version >= limits.EVENTS_PER_CONTEST and not isinstance(read, End):
             detail = f"a contest holds at most {limits.EVENTS_PER_CONTEST:,} events; send `end`"
             raise WrongMoment(detail, code="contest_full")
+        if earlier:
+            del self._undoable[earlier.version]
+        else:
+            self._undoable[self._contest.version] = self._contest
         self._contest, self._secret = contest, secret
         self._keep(events)
         return Step(

@@ -1,12 +1,13 @@
 """A stored character's totals over their contests, kept so that reading them is one look-up.
 
-`record` holds the totals of all contests and of each tag. `fights` holds what each contest added, grouped
-by the hash of the first event, which forks and imports share. `stale` marks the contests that have changed
-since, each with a token that is new at every change.
+`record` holds the totals of all contests and of each tag. `fights` holds what each contest added. A contest
+and its copies are one fight, known by the hash of their first event, and `ranks` keeps each fight's contests
+in order, so that a change reads only the first few. `stale` marks the contests that have changed since, each
+with a token that is new at every change.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, Protocol, TypeVar
 
 from upperhand.rules.names import fold
@@ -51,8 +52,12 @@ def counted_once(family: Iterable[AnyTelling]) -> list[AnyTelling]:
 
     Contests that began alike, with one seed and in the same millisecond, share a first event and all count.
     """
-    ranked = sorted(family, key=lambda each: (not each.was_carried, not each.has_ended, each.contest))
+    ranked = sorted(family, key=_rank)
     return ranked[: max(1, sum(each.is_original for each in ranked))]
+
+
+def _rank(telling: Telling) -> str:
+    return f"{not telling.was_carried:d}{not telling.has_ended:d}:{telling.contest}"
 
 
 async def totals(redis: AsyncRedis, workspace: str, character: str, tag: str = "") -> Counter[str]:
@@ -61,17 +66,15 @@ async def totals(redis: AsyncRedis, workspace: str, character: str, tag: str = "
 
 
 async def latest_fight(redis: AsyncRedis, workspace: str, character: str) -> list[Part]:
-    """Their newest contest and its copies, as they were last counted."""
-    fights = CHARACTERS.key(workspace, character, "fights")
+    """Their newest contest and the copies that stand for its fight, as they were last counted."""
     newest: Any = await redis.zrange(contests_of(workspace, character), -1, -1)
-    fight: Any = newest and await redis.hget(fights, f"contest:{newest[0].decode()}")
-    stored = await redis.hget(fights, f"fight:{fight.decode()}") if fight else None
-    return records.unpack(stored, list[Part]) if stored else []
+    part = await _part_of(redis, workspace, character, newest[0].decode()) if newest else None
+    return [part, *await _contenders(redis, workspace, character, part.fight, "")] if part else []
 
 
 async def stale(redis: AsyncRedis, workspace: str, character: str) -> list[str]:
     """The contests to count before `totals` is right. The first call adds any that 0.1.0 stored."""
-    record, fights, marks = _keys(workspace, character)
+    record, fights, _, marks = _keys(workspace, character)
     if not await redis.hexists(record, "whole"):
         entered: Any = await redis.zrange(contests_of(workspace, character), 0, -1)
         counted = set(await redis.hkeys(fights))
@@ -97,23 +100,26 @@ async def recount(
 
     The writes are small and allowed while Redis is full, since reads and deletions rely on them.
     """
-    record, fights, marks = _keys(workspace, character)
+    record, fights, ranks, marks = _keys(workspace, character)
     while await redis.hexists(CHARACTERS.entries_key(workspace), character):
         revision = await redis.hget(record, "revision")
-        known: Any = await redis.hget(fights, f"contest:{contest}")
-        fight = part.fight if part else (known or b"").decode()
-        stored = await redis.hget(fights, f"fight:{fight}")
-        before = records.unpack(stored, list[Part]) if stored else []
-        after = [each for each in before if each.contest != contest] + ([part] if part else [])
-        writes: list[RedisCommand] = [
-            ("HINCRBY", record, "revision", 1),
-            _setting(fights, f"contest:{contest}", fight.encode() if part else None),
-            _setting(fights, f"fight:{fight}", records.pack(after) if after else None),
-        ]
-        for tag, change in _changes(before, after).items():
-            total = await totals(redis, workspace, character, tag)
-            total.update(change)
-            writes.append(_setting(record, f"of:{tag}", records.pack(total) if total["contests"] else None))
+        old = await _part_of(redis, workspace, character, contest)
+        writes: list[RedisCommand] = [("HINCRBY", record, "revision", 1)]
+        writes += _unfiling(fights, ranks, old) if old else []
+        writes += _filing(fights, ranks, part) if part else []
+        if either := part or old:
+            await _spread(redis, workspace, character, either.fight)
+            for tag in _tags(old) | _tags(part):
+                before = await _contenders(redis, workspace, character, either.fight, tag)
+                after = [each for each in before if each.contest != contest]
+                after += [part] if part and tag in _tags(part) else []
+                total = await totals(redis, workspace, character, tag)
+                for family, apply in ((after, total.update), (before, total.subtract)):
+                    for each in counted_once(family):
+                        apply(each.counts)
+                writes.append(
+                    _setting(record, f"of:{tag}", records.pack(total) if total["contests"] else None)
+                )
         # If the contest has changed again, this count may be older than another's, and is dropped.
         if await mark_of(redis, workspace, character, contest) != mark:
             return
@@ -126,14 +132,64 @@ async def recount(
     await redis.unlink(marks)
 
 
-def _changes(before: list[Part], after: list[Part]) -> Mapping[str, Counter[str]]:
-    """By folded tag. The empty one stands for all contests."""
-    changes: dict[str, Counter[str]] = {}
-    for family, apply in ((after, Counter.update), (before, Counter.subtract)):
-        for tag in {"", *(tag for each in family for tag in each.tags)}:
-            for part in counted_once(each for each in family if not tag or tag in each.tags):
-                apply(changes.setdefault(tag, Counter()), part.counts)
-    return changes
+async def _part_of(redis: AsyncRedis, workspace: str, character: str, contest: str) -> Part | None:
+    fights = CHARACTERS.key(workspace, character, "fights")
+    fight: Any = await redis.hget(fights, f"contest:{contest}")
+    if fight:
+        await _spread(redis, workspace, character, fight.decode())
+    stored = await redis.hget(fights, f"part:{contest}")
+    return records.unpack(stored, Part) if stored else None
+
+
+async def _contenders(redis: AsyncRedis, workspace: str, character: str, fight: str, tag: str) -> list[Part]:
+    """All of a fight's contests with this tag that count, or could after one of them has changed."""
+    _, fights, ranks, _ = _keys(workspace, character)
+    originals, copies = (_group(fight, tag, is_original=each) for each in (True, False))
+    found: Any = await redis.zrangebylex(ranks, f"[{originals}:", f"({originals};")
+    found += await redis.zrangebylex(ranks, f"[{copies}:", f"({copies};", 0, len(found) + 2)
+    stored = (
+        await redis.hmget(fights, [b"part:" + each.rpartition(b":")[2] for each in found]) if found else []
+    )
+    return [records.unpack(each, Part) for each in stored if each]
+
+
+async def _spread(redis: AsyncRedis, workspace: str, character: str, fight: str) -> None:
+    """0.2.0 kept a fight's parts in one list."""
+    _, fights, ranks, _ = _keys(workspace, character)
+    field = f"fight:{fight}"
+    while isinstance(stored := await redis.hget(fights, field), bytes):
+        writes = [
+            write for part in records.unpack(stored, list[Part]) for write in _filing(fights, ranks, part)
+        ]
+        await commit(
+            redis, [*writes, ("HDEL", fights, field)], expect=[(("HGET", fights, field), stored)], frees=True
+        )
+
+
+def _filing(fights: str, ranks: str, part: Part) -> list[RedisCommand]:
+    fields = f"contest:{part.contest}", part.fight, f"part:{part.contest}", records.pack(part)
+    return [("HSET", fights, *fields), *(("ZADD", ranks, 0, place) for place in _places(part))]
+
+
+def _unfiling(fights: str, ranks: str, part: Part) -> list[RedisCommand]:
+    return [
+        ("HDEL", fights, f"contest:{part.contest}", f"part:{part.contest}"),
+        ("ZREM", ranks, *_places(part)),
+    ]
+
+
+def _places(part: Part) -> list[str]:
+    """Members of `ranks`, which sort as text."""
+    return [f"{_group(part.fight, tag, is_original=part.is_original)}:{_rank(part)}" for tag in _tags(part)]
+
+
+def _group(fight: str, tag: str, *, is_original: bool) -> str:
+    return f"{fight}:{tag.encode().hex()}:{is_original:d}"
+
+
+def _tags(part: Part | None) -> set[str]:
+    """The empty one stands for all contests."""
+    return {"", *part.tags} if part else set()
 
 
 def _setting(key: str, field: str, value: bytes | None) -> RedisCommand:
@@ -141,4 +197,4 @@ def _setting(key: str, field: str, value: bytes | None) -> RedisCommand:
 
 
 def _keys(workspace: str, character: str) -> list[str]:
-    return [CHARACTERS.key(workspace, character, part) for part in ("record", "fights", "stale")]
+    return [CHARACTERS.key(workspace, character, part) for part in ("record", "fights", "ranks", "stale")]

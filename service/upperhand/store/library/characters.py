@@ -27,7 +27,7 @@ from upperhand.store.core.quota import Room
 from upperhand.store.core.streams import read_sealed
 
 CHARACTERS = Catalogue(
-    "character", parts=("events", "snapshot", "contests", "carried", "record", "fights", "stale")
+    "character", parts=("events", "snapshot", "contests", "carried", "record", "fights", "ranks", "stale")
 )
 
 EVENTS_PER_READ = 1_000
