@@ -1,6 +1,6 @@
-"""The manual's links lead somewhere, and the glossary's names exist."""
+"""The manual's links lead somewhere, and users' pages name only what is public."""
 
-import importlib
+import json
 import pkgutil
 import re
 from functools import cache
@@ -10,10 +10,11 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from markdown_it import MarkdownIt
 
-from upperhand import schemas
+import upperhand
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PUBLIC_PATHS = {"schemas/openapi.json"}
 
 
 @cache
@@ -53,10 +54,20 @@ def test_a_missing_file_or_heading_is_noticed(tmp_path):
     assert list(broken_links(page)) == ["page.md#d", "gone.png"]
 
 
-def test_the_glossary_names_only_what_the_code_has():
-    modules = pkgutil.walk_packages(schemas.__path__, "upperhand.schemas.")
-    structs = {name for module in modules for name in vars(importlib.import_module(module.name))}
+def test_the_glossary_names_only_schemas_of_the_api():
+    published = json.loads((ROOT / "schemas/openapi.json").read_bytes())["components"]["schemas"]
     text = (ROOT / "docs/reference/glossary.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"`([A-Z]\w+)`", text)) <= structs
-    for dotted in re.findall(r"`(?!upperhand)(\w+\.[\w.]+)`", text):
-        pkgutil.resolve_name(f"upperhand.{dotted}")
+    assert set(re.findall(r"`([A-Z]\w+)`", text)) - set(published) == set()
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "internals" not in page.parts], ids=lambda page: page.name
+)
+def test_a_page_for_users_names_no_internal_path(page):
+    packages = {module.name for module in pkgutil.iter_modules(upperhand.__path__)}
+    inner = "|".join(packages)
+    internal = re.compile(rf"(service|workers|tests)/|(upperhand\.)?({inner})[./]\w+[./]\w")
+    shown = [
+        part.content for token in tokens(page) for part in token.children or () if part.type == "code_inline"
+    ]
+    assert [text for text in shown if internal.match(text) and text not in PUBLIC_PATHS] == []

@@ -9,7 +9,7 @@ import pytest
 from upperhand.schemas import limits
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/limits.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\|[^|]+\| ([^|]+) \|[^|]+\|[^|]+\| `([\w.]+)`", PAGE, re.MULTILINE)
+ROWS = re.findall(r"^\|[^|]+\| ([^|]+) \|[^|]+\|[^|]+<!-- ([\w.]+) -->", PAGE, re.MULTILINE)
 UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
