@@ -21,6 +21,7 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+@lru_cache(maxsize=4096)
 def loose(name: str) -> str:
     """`fold`, with one kind of apostrophe. It comes second, as stored names may differ in nothing else."""
     return fold(name).translate(_APOSTROPHES)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.play.seats import seats_named
+from upperhand.rules.play.cast import seats_named
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.terms import with_defaults

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
 from upperhand.rules.notices.cast import Member
-from upperhand.rules.play.seats import seats_named
+from upperhand.rules.play.cast import seats_named
 from upperhand.rules.setup.parts import conditions_on
 from upperhand.schemas.setup.reviews import Doubt, Notice, Path
 from upperhand.schemas.setup.setups import Contestant, PlanLine, ResolvedSetup

@@ -20,7 +20,16 @@ def landing_in(round_: int, condition: Condition) -> HeldCondition:
 
 
 def among(held: Iterable[HeldCondition], name: str) -> HeldCondition | None:
-    return next((each for each in held if names.loose(each.name) == names.loose(name)), None)
+    wanted = names.loose(name)
+    for each in held:
+        if each.name == name or names.loose(each.name) == wanted:
+            return each
+    return None
+
+
+def having(contest: Contest, seats: Iterable[int], name: str) -> list[int]:
+    wanted, fighters = names.loose(name), contest.fighters
+    return [seat for seat in seats for each in fighters[seat].conditions if names.loose(each.name) == wanted]
 
 
 def modifier_of(fighter: ContestantPosition) -> int:

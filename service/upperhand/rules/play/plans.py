@@ -1,11 +1,13 @@
 """A contestant's plan: the first line that applies, and whom its move picks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
 from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
 from upperhand.rules.play import conditions, seats, usable
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.traits import left_and_unhurt
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.schemas.play.position import Contest
@@ -101,11 +103,10 @@ def _tiers(contest: Contest, line: Line, group: Sequence[int]) -> Iterator[list[
     if line.aim == "random" or len(group) == 1:
         yield list(group)
         return
+    fighters, vital = contest.fighters, contest.setup.harms
+    left = [fighters[seat].traits[vital] for seat in group]
     if isinstance(line.move, Aid):
-        left = [share_left(*left_and_unhurt(contest, seat)) for seat in group]
-    else:
-        fighters, vital = contest.fighters, contest.setup.harms
-        left = [fighters[seat].traits[vital] for seat in group]
+        left = list(map(share_left, left, map(cast_of(contest).unhurt.__getitem__, group)))
     for wanted in sorted(set(left), reverse=line.aim == "strongest"):
         yield [group[place] for place, each in enumerate(left) if each == wanted]
 
@@ -137,26 +138,25 @@ def _tests(contest: Contest, seat: int, when: When) -> Iterator[bool]:
     if when.foes_at_least:
         yield len(seats.foes(contest, seat)) >= when.foes_at_least
     if when.allies_at_most:
-        yield (
-            sum(contest.fighters[each].stands for each in seats.allies(contest, seat)) <= when.allies_at_most
-        )
+        standing = (each for each in seats.allies(contest, seat) if contest.fighters[each].stands)
+        yield next(islice(standing, when.allies_at_most, None), None) is None
     if when.out:
-        named = seats.seats_named(contest.sheets, when.out)
+        named = cast_of(contest).named(when.out)
         yield bool(named) and all(contest.fighters[each].out for each in named)
 
 
 def _passing(contest: Contest, when: When, pickable: list[int]) -> list[int]:
-    held = contest.fighters
+    held, cast, vital = contest.fighters, cast_of(contest), contest.setup.harms
     if when.target_is:
-        named = set(seats.seats_named(contest.sheets, when.target_is))
+        named = cast.named(when.target_is)
         pickable = [each for each in pickable if each in named]
     if when.target_has:
-        pickable = [each for each in pickable if conditions.among(held[each].conditions, when.target_has)]
+        pickable = conditions.having(contest, pickable, when.target_has)
     if when.target_lacks:
-        pickable = [
-            each for each in pickable if not conditions.among(held[each].conditions, when.target_lacks)
-        ]
+        barred = set(conditions.having(contest, pickable, when.target_lacks))
+        pickable = [each for each in pickable if each not in barred]
     for percent, test in ((when.target_at_most, has_at_most), (when.target_at_least, has_at_least)):
         if percent is not None:
-            pickable = [each for each in pickable if test(*left_and_unhurt(contest, each), percent)]
+            unhurt = cast.unhurt
+            pickable = [each for each in pickable if test(held[each].traits[vital], unhurt[each], percent)]
     return pickable

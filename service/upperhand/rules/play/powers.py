@@ -4,6 +4,7 @@ from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
 from upperhand.rules.arithmetic import NO_CAP, power_is_usable, ready_again_in_round
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.position import Contest, ContestantPosition
 from upperhand.schemas.setup.sheets import Power, Sheet
@@ -40,7 +41,7 @@ def rolled_as(world: World, sheet: Sheet, skill: str) -> str:
 
 def is_power(contest: Contest, name: str) -> bool:
     return rules_of(contest.setup).has_qualities and (
-        name in contest.setup.world.powers or any(name in sheet.powers for sheet in contest.sheets)
+        name in contest.setup.world.powers or name in cast_of(contest).powers
     )
 
 

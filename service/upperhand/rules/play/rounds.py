@@ -69,7 +69,7 @@ def _ranked(step: OpenStep, rolled: Mapping[int, InitiativeRoll]) -> list[int]:
 
 
 def _place(step: OpenStep, score: int, seat: int) -> int:
-    return turn_key(score, step.lot(seat), seat)
+    return turn_key(score, step.chance.fraction(step.contest.round, seat, seat, "lot"), seat)
 
 
 def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) -> InitiativeRoll:
@@ -86,7 +86,10 @@ def next_turn(step: OpenStep) -> int:
         return contest.acting
     if has_initiative(contest.setup):
         return contest.turns[0]
-    return max(contest.turns, key=partial(_place, step, 0))
+    # A round's queue only shrinks, so the places of those in it are worked out once.
+    if contest.round not in step.places:
+        step.places = {contest.round: {seat: _place(step, 0, seat) for seat in contest.turns}}
+    return max(contest.turns, key=step.places[contest.round].__getitem__)
 
 
 def is_due_to_close(contest: Contest) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from upperhand.rules import names
 from upperhand.rules.labels import seat_labelled
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.conditions import is_stunned
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play.position import Contest
@@ -27,16 +28,6 @@ def seat_of(contest: Contest, who: str | None, field: str) -> int:
         known = dict.fromkeys([*(sheet.name for sheet in contest.sheets), *contest.seats])
         raise names.unknown(who, list(known), "a contestant", field)
     return seat
-
-
-def seats_named(sheets: Sequence[ResolvedContestant], who: str) -> list[int]:
-    """Everyone who has that name or id, or the copy that is so labelled."""
-    wanted = names.loose(who)
-    found = [
-        seat for seat, each in enumerate(sheets) if wanted in (names.loose(each.name), names.loose(each.id))
-    ]
-    copy = None if found else seat_labelled(sheets, who)
-    return found if copy is None else [copy]
 
 
 def standing_seat(contest: Contest, who: str | None, field: str) -> int:
@@ -105,19 +96,18 @@ def is_manual(contest: Contest, seat: int) -> bool:
     return contest.fighters[seat].control == "manual"
 
 
-def allies(contest: Contest, seat: int) -> list[int]:
+def allies(contest: Contest, seat: int) -> Sequence[int]:
     """This contestant's whole side, standing or not, themselves included."""
-    own = contest.side_of[seat]
-    return [other for other, side in enumerate(contest.side_of) if side == own]
+    return cast_of(contest).members[contest.side_of[seat]]
 
 
 def covered(contest: Contest) -> set[int]:
     """The back rank of every side whose front rank still stands."""
-    back = [seat for seat, sheet in enumerate(contest.sheets) if sheet.rank == "back"]
-    if not back:
-        return set()
-    held = {contest.side_of[seat] for seat in standing(contest) if contest.sheets[seat].rank == "front"}
-    return {seat for seat in back if contest.side_of[seat] in held}
+    found: set[int] = set()
+    for front, back in cast_of(contest).ranks:
+        if any(contest.fighters[seat].stands for seat in front):
+            found |= back
+    return found
 
 
 def has_turn_in(round_: int, sheet: ResolvedContestant) -> bool:

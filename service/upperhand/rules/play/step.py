@@ -26,7 +26,8 @@ class OpenStep:
         self.events: list[Event] = []
         self.plays_for_all = False
         self._command = command
-        self._lots: dict[tuple[int, int], int] = {}
+        # Where the order is free: for the round under way, each seat's place by lot.
+        self.places: dict[int, dict[int, int]] = {}
 
     def stamp(self) -> Stamp:
         """The fields that place the next event in the log."""
@@ -45,10 +46,3 @@ class OpenStep:
     def plays_for(self, seat: int) -> bool:
         """Whether this contestant's tactics decide for them now."""
         return self.plays_for_all or self.contest.fighters[seat].control == "auto"
-
-    def lot(self, seat: int) -> int:
-        """This round's lot, which breaks this contestant's ties for turn order."""
-        address = (self.contest.round, seat)
-        if address not in self._lots:
-            self._lots[address] = self.chance.fraction(self.contest.round, seat, seat, "lot")
-        return self._lots[address]

@@ -95,11 +95,15 @@ def may_pick(contest: Contest, seat: int, move: Attack | Aid | None) -> list[int
     """Whom a move may pick, in the order that lots count them. None is a roll with no move from the sheet."""
     if isinstance(move, Aid):
         own = [seat] if move.to == "self" else seats.allies(contest, seat)
+        fighters = contest.fighters
         return [
             each
             for each in own
             if (each != seat or move.to != "others")
-            and (contest.fighters[each].stands or (move.revives and can_be_revived(contest, each)))
+            and (
+                not (fighters[each].out or fighters[each].absent)
+                or (move.revives and can_be_revived(contest, each))
+            )
         ]
     foes = seats.foes(contest, seat)
     if move and move.ranged and contest.setup.stakes == "damage":

@@ -8,7 +8,8 @@ from upperhand.kernel.packing.memory import Fields, Place
 from upperhand.kernel.packing.moves import aid_fields, limits_of, roll_fields
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import dice
-from upperhand.rules.play import aids, moves, powers, seats, strikes, usable
+from upperhand.rules.play import aids, moves, powers, strikes, usable
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.moves import Intent
 from upperhand.rules.play.plans import Line, lines_of
 from upperhand.schemas.setup.setups import When
@@ -125,8 +126,8 @@ class Planner:
 
     def _pack_tests(self, when: When, if_covered: bool) -> Fields | None:
         book, sheets = self.book, self.contest.sheets
-        out = seats.seats_named(sheets, when.out) if when.out else []
-        wanted = set(seats.seats_named(sheets, when.target_is) if when.target_is else ())
+        out = sorted(cast_of(self.contest).named(when.out)) if when.out else []
+        wanted = cast_of(self.contest).named(when.target_is) if when.target_is else frozenset()
         has = book.condition_named(when.target_has)
         if (when.out and not out) or (when.target_has and not has):
             return None

@@ -1,0 +1,77 @@
+"""What play asks about everyone's sheets, worked out once and not again for each action."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from upperhand.rules import names
+from upperhand.rules.labels import seat_labelled
+from upperhand.rules.play.traits import unhurt_value
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.setups import ResolvedContestant
+
+
+class Cast:
+    """Two are equal if they hold the very same sheets, as a contest's states do until someone joins."""
+
+    def __init__(self, contest: Contest) -> None:
+        self._sheets, self._side_of, self._setup = contest.sheets, contest.side_of, contest.setup
+
+    def __hash__(self) -> int:
+        return id(self._sheets)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cast) and other._sheets is self._sheets and other._setup is self._setup
+
+    @cached_property
+    def unhurt(self) -> list[int]:
+        """The vital, by seat."""
+        return [unhurt_value(self._setup.world, sheet, self._setup.harms) for sheet in self._sheets]
+
+    @cached_property
+    def powers(self) -> frozenset[str]:
+        return frozenset(name for sheet in self._sheets for name in sheet.powers)
+
+    @cached_property
+    def members(self) -> list[list[int]]:
+        """By side."""
+        sides: list[list[int]] = [[] for _ in self._setup.sides]
+        for seat, side in enumerate(self._side_of):
+            sides[side].append(seat)
+        return sides
+
+    @cached_property
+    def ranks(self) -> list[tuple[list[int], frozenset[int]]]:
+        """The front rank and the back rank of each side that has a back rank."""
+        return [
+            ([seat for seat in side if seat not in back], back)
+            for side in self.members
+            if (back := frozenset(seat for seat in side if self._sheets[seat].rank == "back"))
+        ]
+
+    @cached_property
+    def _named(self) -> dict[str, frozenset[int]]:
+        return {}
+
+    def named(self, who: str) -> frozenset[int]:
+        if who not in self._named:
+            self._named[who] = frozenset(seats_named(self._sheets, who))
+        return self._named[who]
+
+
+def cast_of(contest: Contest) -> Cast:
+    return _first_like(Cast(contest))
+
+
+@lru_cache(maxsize=16)
+def _first_like(cast: Cast) -> Cast:
+    return cast
+
+
+def seats_named(sheets: Sequence[ResolvedContestant], who: str) -> list[int]:
+    """Everyone who has that name or id, or the copy that is so labelled."""
+    wanted = names.loose(who)
+    found = [
+        seat for seat, each in enumerate(sheets) if wanted in (names.loose(each.name), names.loose(each.id))
+    ]
+    copy = None if found else seat_labelled(sheets, who)
+    return found if copy is None else [copy]
