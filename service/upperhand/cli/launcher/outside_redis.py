@@ -64,7 +64,8 @@ class OutsideRedis:
             danger = f"can lose events that it has acknowledged, since it has {has}"
             if not self._accept_loss:
                 raise Invalid(
-                    f"this Redis {danger}; set {_safe(SAFE_SETTINGS)}, or give --accept-data-loss",
+                    f"this Redis {danger}; run `upperhand backup` if it holds data, and set "
+                    f"{_safe(SAFE_SETTINGS)}, or give --accept-data-loss",
                     field="UPPERHAND_REDIS_URL",
                 )
             log.warning("This Redis %s.", danger)
