@@ -33,6 +33,8 @@ def move(table, page, label):
 def invited(gm, new_page, role, **options):
     press(gm, "Invite")
     choose(gm, role)
+    if role == "Player":
+        gm.get_by_role("group", name="Who plays").get_by_role("checkbox").first.check()
     press(gm, "Make a link")
     link = gm.get_by_role("textbox", name=f"Link for {role}").input_value()
     gm.keyboard.press("Escape")

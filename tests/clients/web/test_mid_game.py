@@ -214,6 +214,7 @@ def test_players_on_plain_http_enter_their_own_initiative_and_go_on_autopilot(ne
     gm = new_page()
     gm.goto(f"{address}/#/play/{table.id}?key={server.key}")
     press(gm, "Invite")
+    tick(gm.get_by_role("dialog"), "Knight")
     tick(gm, "May enter their own dice")
     gm.get_by_label("Whose link").fill("Ana")
     press(gm, "Make a link")

@@ -5,7 +5,7 @@ import { isOwner, linkTo, ROLES } from "../core/session.js";
 import { castOf } from "../table/cast.js";
 import { keyRing, linkWarnings } from "../table/keys.js";
 import { submitButton } from "../ui/buttons.js";
-import { openDialog } from "../ui/dialog.js";
+import { formDialog, openDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
 import { form, standsFor } from "../ui/form.js";
 
@@ -17,13 +17,20 @@ export async function inviteDialog({ state, path }) {
   /** @type {{role: string, name?: string, table_rolls?: boolean}} */
   const wanted = { role: "player" };
   const fields = new Fields(wanted);
-  const seats = new Fields([true]);
+  const seats = new Fields([]);
   const submit = () => {
     const { role, name } = wanted;
     const contestants = ids.filter((_, seat) => seats.get(seat));
     const request =
       role === "player" ? { ...wanted, contestants } : { role, name, read_only: role === "spectator" };
-    return keys.issue(path, request, (key) => linkTo("", { key }));
+    const issue = () => keys.issue(path, request, (key) => linkTo("", { key }));
+    const hidden = state.contestants.filter((each) => each.hidden && contestants.includes(each.id));
+    if (role !== "player" || hidden.length === 0) return issue();
+    const names = hidden.map((each) => cast.name(each.id)).join(", ");
+    formDialog(
+      { title: "Hand over a hidden sheet?", action: "Hand it over", submit: issue },
+      h("p", `Whoever opens this link will see and play ${names}.`),
+    );
   };
 
   const roles = /** @type {const} */ (["player", "spectator", "gm"]).filter(

@@ -53,7 +53,9 @@ export function keyRing(state) {
 /** What someone should know before they hand a link on. @param {Api["State"]} state */
 export function linkWarnings(state) {
   const hidden = new Set(state.contestants.filter((each) => each.hidden).map((each) => each.name));
-  const late = new Set(state.contestants.filter((each) => each.arrives).map((each) => each.name));
+  const late = new Set(
+    state.contestants.filter((each) => each.arrives && !each.hidden).map((each) => each.name),
+  );
   return [
     LOOPBACK.test(location.hostname) &&
       notice([
