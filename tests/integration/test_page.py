@@ -8,7 +8,7 @@ import pytest
 from tests.support.contests import EXAMPLES, problem
 from upperhand.api.routes.page import FOLDER
 
-FILES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.glob("*/*"))
+FILES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.glob("*/*") if path.suffix != ".ts")
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +30,35 @@ def test_every_file_is_served_as_it_is(anyone):
     assert "app/main.js" in FILES
     for name in FILES:
         assert anyone.get(f"/page/{name}").content == (FOLDER / name).read_bytes(), name
+
+
+def test_the_server_writes_every_fact_that_the_scripts_are_promised(anyone):
+    script = anyone.get("/page/core/facts.js")
+    assert script.headers["content-type"].startswith("text/javascript")
+    promised = (FOLDER / "core" / "facts.d.ts").read_text()
+    assert re.findall(r"export const (\w+)", script.text) == re.findall(r"export const (\w+)", promised)
+
+
+def test_the_server_says_what_a_world_makes_of_a_sheet(client):
+    world = {
+        "groups": {"Frame": {"attributes": ["Strength", "Hull"], "endurance": "Hull"}},
+        "roles": {"BS": "MS", "BE": "Hull"},
+        "terms": {"die": "1 + 3W6"},
+    }
+    request = {"world": world, "character": {"name": "Golem"}}
+    assert client.post("/v1/sheets/cost", json=request).json()["attributes"] == [
+        "MP",
+        "MS",
+        "ME",
+        "MI",
+        "BP",
+        "Hull",
+    ]
+    made = client.post("/v1/characters", json=request).json()["id"]
+    character = client.get(f"/v1/characters/{made}").json()
+    assert (character["vitals"], character["die"]) == (["ME", "Hull"], "3d6+1")
+    setup = {"world": world, "sides": [{"contestants": [{"name": name}]} for name in "AB"]}
+    assert client.post("/v1/contests", json=setup).json()["state"]["vitals"] == ["ME", "Hull"]
 
 
 def test_a_file_that_has_not_changed_is_not_sent_again(anyone):

@@ -24,6 +24,7 @@ def state_of(contest: Contest, id: str) -> State:
         order=setup.order,
         effort=setup.effort,
         vital=setup.harms,
+        vitals=tuple(rules_of(setup).vitals(setup.world)),
         round=contest.round,
         phase=contest.phase,
         turns=seats.ids(contest, contest.turns),

@@ -29,7 +29,7 @@ class CharacterState(Record, kw_only=True):
     """`sheet` is the character as they now stand, in their `world`; `dormant` names what that leaves unused.
 
     `damage` and `fatigue` are points still to heal, by trait. `uses_left` is for today, by power or move.
-    `cost` prices the unhurt sheet.
+    `cost` prices the unhurt sheet. `vitals` are the traits that put them out, and their checks roll `die`.
     """
 
     id: str
@@ -44,6 +44,8 @@ class CharacterState(Record, kw_only=True):
     damage: dict[str, int]
     fatigue: dict[str, int]
     uses_left: dict[str, int]
+    vitals: tuple[str, ...] = ()
+    die: str | None = None
     tracks: dict[str, int] | None = None
     capacity: Capacity | None = None
     petitions: tuple[GrowthPetition, ...]

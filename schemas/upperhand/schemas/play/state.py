@@ -161,7 +161,8 @@ class ContestantState(Record, kw_only=True):
 class State(Record, kw_only=True):
     """`turns` are those still to act this round. `vital` is the trait that the contest is fought over.
 
-    The server's rolls up to event `unproved_until` were imported without the secret that would prove them.
+    `vitals` are all the traits that put someone out. The server's rolls up to event `unproved_until`
+    were imported without the secret that would prove them.
     """
 
     id: str
@@ -173,6 +174,7 @@ class State(Record, kw_only=True):
     order: Order
     effort: Effort
     vital: str
+    vitals: tuple[str, ...] = ()
     round: int
     phase: Phase
     turns: tuple[str, ...]

@@ -39,9 +39,10 @@ class Violation(Record):
 
 
 class Cost(Record, kw_only=True):
-    """The costs of the `items` add up to `total`."""
+    """The costs of the `items` add up to `total`. `attributes` are those that the world has."""
 
     total: int
     budget: int | None
     items: tuple[CostItem, ...]
     violations: tuple[Violation, ...]
+    attributes: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from litestar import Response
 
+from upperhand.api import page_facts
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.schemas.errors import NotFound
 
@@ -65,12 +66,13 @@ def _answer(call: Call, path: str) -> Response[bytes]:
 def _assets() -> dict[str, Asset]:
     """Every file is read once, so a request's path is only ever a key here and never reaches the disk."""
     files = (path for path in FOLDER.rglob("*") if path.suffix in MEDIA_TYPES)
-    return {path.relative_to(FOLDER).as_posix(): _read(path) for path in files}
+    contents = {path.relative_to(FOLDER).as_posix(): path.read_bytes() for path in files}
+    contents["core/facts.js"] = page_facts.script()
+    return {name: _asset(name, content) for name, content in contents.items()}
 
 
-def _read(path: Path) -> Asset:
-    content = path.read_bytes()
-    return Asset(content, MEDIA_TYPES[path.suffix], f'"{hashlib.sha256(content).hexdigest()[:32]}"')
+def _asset(name: str, content: bytes) -> Asset:
+    return Asset(content, MEDIA_TYPES[Path(name).suffix], f'"{hashlib.sha256(content).hexdigest()[:32]}"')
 
 
 ROUTES = [read_page, read_page_file]

@@ -74,9 +74,9 @@ function toolsFor(character) {
   const { sheet, ruleset, tracks, damage, fatigue } = character;
   const suggest = Object.keys({ ...sheet.skills, ...sheet.qualities, ...sheet.powers, ...sheet.attributes });
   const harmable = Object.keys(tracks ?? { ...sheet.attributes, ...sheet.skills });
-  const vital = harmable.includes("BE") ? "BE" : harmable[0];
+  const vital = character.vitals?.[0] ?? harmable[0];
   const hurt = Object.keys({ ...damage, ...fatigue }).find((trait) => harmable.includes(trait));
-  const die = ruleset === "cards" ? CARD : String(character.world.world.terms?.die ?? "1d20");
+  const die = character.die ?? CARD;
   const daily = Object.keys(character.uses_left).map((name) => `Uses of ${name}`);
   const dailyUse = (/** @type {string} */ option) => Object.keys(character.uses_left)[daily.indexOf(option)];
   /** @param {Fields} fields @param {() => string} path @param {string[]} [others] */

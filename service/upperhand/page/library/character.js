@@ -97,7 +97,7 @@ export async function characterScreen({ params: [id], signal }) {
 }
 
 /** @param {Api["CharacterState"]} character */
-function sheetPanel({ sheet, world, damage, fatigue, tracks, uses_left, out, dormant, capacity }) {
+function sheetPanel({ sheet, vitals = [], damage, fatigue, tracks, uses_left, out, dormant, capacity }) {
   const levels = (/** @type {Record<string, any>} */ traits = {}) =>
     Object.fromEntries(Object.entries(traits).map(([name, value]) => [name, value.level ?? value]));
   const traits = {
@@ -109,8 +109,6 @@ function sheetPanel({ sheet, world, damage, fatigue, tracks, uses_left, out, dor
     tracks,
     power_uses: uses_left,
   };
-  const endurances = ["BE", "ME", ...Object.values(world.world.groups ?? {}).map((group) => group.endurance)];
-  const vitals = [...new Set(endurances)].filter((name) => sheet.attributes?.[name] !== undefined);
   const attacks = sheet.attacks?.map((attack) =>
     moveLine(attack, "Attack", [
       attack.dice ?? attack.damage,

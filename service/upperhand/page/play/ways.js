@@ -1,10 +1,9 @@
 // The ways to make a move: attacks, aids, improvising and reputation. A move takes one of them.
 
+import { CONTESTANTS } from "../core/facts.js";
 import { count } from "../core/format.js";
 import { rechargeInWords } from "../sheets/traits.js";
 
-/** The most contestants that there can be. */
-const EVERYONE = 256;
 export const USUAL = "The usual";
 
 /**
@@ -120,7 +119,7 @@ function aidWay(aid) {
 /** @param {Api["AttackChoice"] | Api["AidChoice"]} move @param {string[]} targets @param {unknown[]} notes */
 function shared({ name, skill, dice, uses, tax, recharge, power, max_targets: most = 1 }, targets, notes) {
   const limits = [
-    most > 1 && (most >= EVERYONE ? "everyone" : `up to ${most}`),
+    most > 1 && (most >= CONTESTANTS ? "everyone" : `up to ${most}`),
     tax && `${tax} fatigue`,
     uses && uses <= (power?.uses ?? uses) && `${count(uses, "use")} left`,
     rechargeInWords(recharge),

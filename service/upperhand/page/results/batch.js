@@ -5,6 +5,7 @@ import { heatMap } from "../charts/heatmap.js";
 import { go } from "../core/address.js";
 import { get, getAll, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { NAME_CHARS } from "../core/facts.js";
 import { capital, count, percent } from "../core/format.js";
 import { plainWords } from "../core/wording.js";
 import { asRequest, writtenIn } from "../simulate/written.js";
@@ -19,7 +20,6 @@ const TITLES = { round_robin: "All against all", party: "The party against each"
 const LEGENDS = { round_robin: "The row wins", party: "The party wins", sweep: "The first side wins" };
 const REREAD_MS = 1000;
 const REST_PER_READ = 4;
-const NAME_CHARS = 100;
 
 /** @param {import("../core/address.js").Visit} visit */
 export function batchScreen(visit) {

@@ -2,25 +2,23 @@
 
 import { ask, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { SHEET_KEYS } from "../core/facts.js";
 import { count, minus, reason, signed } from "../core/format.js";
 import { coalesced, debounced } from "../core/pacing.js";
 import { notice } from "../ui/blocks.js";
 import { report } from "../ui/toast.js";
 
 const TYPING_MS = 250;
-const SHEET_KEYS = [
-  "name",
-  "attributes",
-  "skills",
-  "qualities",
-  "powers",
-  "wounds",
-  "defense",
-  "armor",
-  "attacks",
-  "aids",
-  "actions",
-];
+
+/** @type {WeakMap<object, Promise<Api["Cost"]>>} */
+const blankSheets = new WeakMap();
+
+/** Asked once for all the sheets on a screen. @param {Api["World"]} world */
+export async function attributesIn(world) {
+  const cost = blankSheets.get(world) ?? ask("/v1/sheets/cost", withoutUnnamed({ world, character: {} }));
+  blankSheets.set(world, cost);
+  return /** @type {string[]} */ ((await cost).attributes);
+}
 
 /** A contestant less what is said of its part in a contest. @param {object} contestant @returns {Api["Sheet"]} */
 export function sheetOf(contestant) {

@@ -11,7 +11,7 @@ import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { report } from "../ui/toast.js";
 import { termsInWords } from "./terms-form.js";
-import { EVERYDAY_NAMES, sheetInBrief } from "./traits.js";
+import { everydayName, sheetInBrief } from "./traits.js";
 
 /** @typedef {import("../core/api.js").Query} Query */
 /**
@@ -111,7 +111,7 @@ export async function rosterDialog(file, { query: given, action, take }) {
 /** @param {Api["RosterPreview"]} preview @param {Record<string, any>} chosen @param {() => unknown} reread */
 function columnsForm({ columns, meanings }, chosen, reread) {
   const words = (/** @type {string} */ meaning) => {
-    const everyday = EVERYDAY_NAMES.get(meaning);
+    const everyday = everydayName(meaning);
     return everyday
       ? `${meaning} (${everyday})`
       : meaning === "ignore"

@@ -1,11 +1,13 @@
 // The form of one character sheet, in either ruleset.
 
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
+import { ATTRIBUTE_NAMES, LEVELS } from "../core/facts.js";
 import { fold } from "../ui/blocks.js";
 import { standsFor } from "../ui/form.js";
 import { listRows, namedRows } from "../ui/rows.js";
+import { attributesIn } from "./cost.js";
 import { aidForm, attackForm } from "./move-form.js";
-import { attributesIn, EVERYDAY_NAMES, levelName, LEVELS, shortName } from "./traits.js";
+import { everydayName, levelName, shortName } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
 /** @typedef {{ruleset: import("./traits.js").Ruleset, world?: Api["World"]}} Setting */
@@ -68,12 +70,20 @@ function diceTraits(sheet, world) {
   const respelt = Object.fromEntries(written.map(([name, value]) => [shortName(name), value]));
   // With two spellings of one attribute, both stay, and the server says so.
   if (written.length && Object.keys(respelt).length === written.length) sheet.set("attributes", respelt);
-  const names = new Set([...attributesIn(world), ...Object.keys(sheet.get("attributes") ?? {})]);
-  const cells = [...names].map((name) =>
-    sheet.at("attributes").number(name, name, { placeholder: 10, hint: EVERYDAY_NAMES.get(name) }),
-  );
+  const cells = h("div.attributes");
+  const draw = (/** @type {string[]} */ known) =>
+    fill(
+      cells,
+      [...new Set([...known, ...Object.keys(sheet.get("attributes") ?? {})])].map((name) =>
+        sheet.at("attributes").number(name, name, { placeholder: 10, hint: everydayName(name) }),
+      ),
+    );
+  const drawUsual = () => draw(Object.keys(ATTRIBUTE_NAMES));
+  // A world that is refused is reported where the sheet is priced.
+  if (world) attributesIn(world).then(draw, drawUsual);
+  else drawUsual();
   return [
-    standsFor(h("div.attributes", cells), () => sheet.pathOf("attributes")),
+    standsFor(cells, () => sheet.pathOf("attributes")),
     namedRows(sheet, "skills", {
       title: "Skills",
       noun: "skill",

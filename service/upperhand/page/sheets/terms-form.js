@@ -1,6 +1,7 @@
 // The terms of a contest, as a world, a set-up, an adventure or a scene may give them.
 
 import { h } from "../core/dom.js";
+import { USUAL_DIE, USUAL_MAX_IMPROVISE } from "../core/facts.js";
 import { withPlaceholder } from "../ui/live.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
@@ -18,7 +19,7 @@ import { withPlaceholder } from "../ui/live.js";
  * @property {boolean} [diceOnly]
  */
 
-export const DICE_WORTH_10 = ["1d20", "3d6+1", "5d4", "10"];
+export const DICE_WORTH_10 = [USUAL_DIE, "3d6+1", "5d4", "10"];
 
 /** @type {Record<string, Term>} */
 const RULES = {
@@ -61,7 +62,12 @@ const RULES = {
     options: { none: "None", margin: "The margin" },
     diceOnly: true,
   },
-  max_improvise: { label: "Most improvised damage", usual: ["4"], number: true, diceOnly: true },
+  max_improvise: {
+    label: "Most improvised damage",
+    usual: [`${USUAL_MAX_IMPROVISE}`],
+    number: true,
+    diceOnly: true,
+  },
 };
 
 /** @type {Record<string, Term>} */

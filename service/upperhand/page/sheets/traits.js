@@ -1,10 +1,9 @@
 // The names of rulesets, attributes and levels, and of what is on a sheet, for labels.
 
+import { ATTRIBUTE_NAMES, LEVELS } from "../core/facts.js";
 import { count, signed } from "../core/format.js";
 
 /** @typedef {"dice" | "cards"} Ruleset */
-
-const ARMOR_CLASS = "Armor Class";
 
 /** @type {import("../ui/fields.js").Option[]} */
 export const RULESETS = [
@@ -12,18 +11,9 @@ export const RULESETS = [
   ["cards", "Cards"],
 ];
 
-export const LEVELS = ["Terrible", "Inferior", "Poor", "Average", "Good", "Superior", "Excellent"];
-
-export const EVERYDAY_NAMES = new Map([
-  ["BP", "Strength"],
-  ["BS", "Dexterity"],
-  ["BE", "Constitution"],
-  ["BI", "Beauty"],
-  ["MP", "Wisdom"],
-  ["MS", "Intelligence"],
-  ["ME", "Temper"],
-  ["MI", "Charisma"],
-]);
+/** Strength for BP. @param {string} name */
+export const everydayName = (name) =>
+  Object.hasOwn(ATTRIBUTE_NAMES, name) ? ATTRIBUTE_NAMES[name][0] : undefined;
 
 /** @param {number | string} level */
 export const levelName = (level) => LEVELS[Number(level) - 1] ?? String(level);
@@ -31,17 +21,7 @@ export const levelName = (level) => LEVELS[Number(level) - 1] ?? String(level);
 /** BP for `Strength` or `bp`; any other name as it is. @param {string} name */
 export function shortName(name) {
   const isCalled = (/** @type {string} */ other) => other.toLowerCase() === name.trim().toLowerCase();
-  return [...EVERYDAY_NAMES].find((names) => names.some(isCalled))?.[0] ?? name;
-}
-
-/** A usual group is gone once another attribute plays its endurance. @param {Api["World"] | undefined} world */
-export function attributesIn(world) {
-  const usual = [...EVERYDAY_NAMES.keys()].filter((name) => {
-    const endurance = `${name[0]}E`;
-    return (world?.roles?.[endurance] ?? endurance) === endurance;
-  });
-  const own = Object.values(world?.groups ?? {}).flatMap((group) => group.attributes ?? []);
-  return [...new Set([...usual, ...own.map(shortName)])];
+  return Object.entries(ATTRIBUTE_NAMES).find((names) => names.flat().some(isCalled))?.[0] ?? name;
 }
 
 /** @param {Api["Sheet"]} sheet */
@@ -62,18 +42,6 @@ export const rechargeInWords = (recharge) =>
 
 /** @param {number} uses @param {number} spent */
 export const leftToday = (uses, spent) => `${Math.max(0, uses - spent)} of ${uses} left today`;
-
-/**
- * What a d20 game prints for a skill of a converted sheet, as " (AC 18)" or " (+5 to hit)". BS adds to both.
- * @param {{attributes?: Record<string, number> | null, skills?: Record<string, number> | null, attacks?: Api["Attack"][]}} sheet
- * @param {string} skill
- */
-export function asPrinted({ attributes, skills, attacks = [] }, skill) {
-  if (!skills || !Object.hasOwn(skills, ARMOR_CLASS)) return "";
-  const total = skills[skill] + (attributes?.BS ?? 10) - 10;
-  if (skill === ARMOR_CLASS) return ` (AC ${11 + total})`;
-  return attacks.some((attack) => attack.skill === skill) ? ` (${signed(total)} to hit)` : "";
-}
 
 /** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
 function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax }, own) {
@@ -117,7 +85,7 @@ export function sheetInBrief(sheet) {
   const level = (/** @type {any} */ trait) => levelName(trait?.level ?? trait);
   return [
     ...Object.entries(attributes).map(([name, value]) => value !== 10 && `${name} ${value}`),
-    ...Object.entries(skills).map(([name, bonus]) => `${name} ${signed(bonus)}${asPrinted(sheet, name)}`),
+    ...Object.entries(skills).map(([name, bonus]) => `${name} ${signed(bonus)}`),
     ...Object.entries({ ...qualities, ...powers }).map(([name, trait]) => `${name} ${level(trait)}`),
     ...attacks.map(attackInBrief),
     ...aids.map(aidInBrief),

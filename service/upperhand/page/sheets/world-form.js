@@ -2,12 +2,12 @@
 
 import { getAll } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { ATTRIBUTE_NAMES, ATTRIBUTE_ROLES, LEVELS } from "../core/facts.js";
 import { fold } from "../ui/blocks.js";
 import { namedRows } from "../ui/rows.js";
 import { pricesForm } from "./prices-form.js";
 import { powerTerms } from "./sheet-form.js";
 import { termsForm } from "./terms-form.js";
-import { EVERYDAY_NAMES, LEVELS } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
 
@@ -35,7 +35,7 @@ export async function worldOptions(signal) {
 
 /** @param {Fields} world */
 function diceParts(world) {
-  const suggest = [...EVERYDAY_NAMES.keys()];
+  const suggest = Object.keys(ATTRIBUTE_NAMES);
   const role = (/** @type {string} */ name) =>
     world.at("roles").text(name, `Plays ${name}`, { placeholder: name });
   return [
@@ -66,7 +66,7 @@ function diceParts(world) {
           row.at("value").text("endurance", "Endurance", { placeholder: "AE", required: true }),
         ),
     }),
-    fold("Replace Body or Mind", h("div.fields.tight", ["BP", "BS", "BE", "MI", "ME"].map(role))),
+    fold("Replace Body or Mind", h("div.fields.tight", ATTRIBUTE_ROLES.map(role))),
   ];
 }
 

@@ -1,6 +1,7 @@
 // The numbers of a set-up that a question can turn, offered in a game master's words.
 
 import { ask, Problem } from "../core/api.js";
+import { KNOB_VALUES } from "../core/facts.js";
 import { capital } from "../core/format.js";
 import { withoutUnnamed } from "../sheets/cost.js";
 import { withPlaceholder } from "../ui/live.js";
@@ -9,7 +10,6 @@ import { asRequest, folded } from "./written.js";
 /** @typedef {Api["KnobInfo"]} Knob */
 /** @typedef {{knob?: string, from?: number, to?: number}} Axis */
 
-const MOST_VALUES = 256;
 const USUAL_VALUES = 8;
 
 export class Knobs {
@@ -60,7 +60,7 @@ export class Knobs {
 /** @param {{from: number, to: number}} ends @param {string} field where a fault is shown */
 export function valuesBetween({ from, to }, field) {
   const length = to - from + 1;
-  if (length < 1 || length > MOST_VALUES)
-    throw new Problem({ field, detail: `Give a number from ${from} to ${from + MOST_VALUES - 1}.` });
+  if (length < 1 || length > KNOB_VALUES)
+    throw new Problem({ field, detail: `Give a number from ${from} to ${from + KNOB_VALUES - 1}.` });
   return Array.from({ length }, (_, step) => from + step);
 }

@@ -66,8 +66,7 @@ function card(state, who, tool) {
   const due = state.awaiting.find((each) => each.contestant === who.id && DUTIES[each.command]);
   const duty =
     due && DUTIES[due.command] + (due.actions_left ? `, ${count(due.actions_left, "action")} left` : "");
-  // Either usual endurance puts someone out, whichever the contest is fought over.
-  const hurt = ["BE", "ME"].filter(
+  const hurt = (state.vitals ?? []).filter(
     (trait) => who.damage?.[trait] || who.fatigue?.[trait] || who.unhurt?.[trait],
   );
   const sheet =

@@ -8,8 +8,8 @@ import { diceIn } from "./dice.js";
 /** Stands for the dice in a ruleset that draws cards. */
 export const CARD = "card";
 
-/** @param {string} dice */
-export const isRolled = (dice) => dice === CARD || diceIn(dice).sizes.length > 0;
+/** All but a flat number. @param {string} dice */
+export const isRolled = (dice) => /[a-z]/i.test(dice);
 
 /**
  * The box keeps the text as typed, and `tableRoll` reads it. It hides while the dice are a flat number.

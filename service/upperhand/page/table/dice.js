@@ -12,19 +12,16 @@ const OUTLINES = {
   20: "M20 1 36.5 10.5v19L20 39 3.5 29.5v-19z",
 };
 const MOST_DRAWN = 8;
-/** More than any roll may have, which the server says. */
-const MOST_READ = 10_000;
+const AS_THE_SERVER_SPELLS = /^(\d{1,3}d\d+\+)*(\d{1,3}d)?\d+$/;
 
-/** Each die of `2d6+1d4+1`, and the number that is added. @param {string} text */
+/** The terms of `2d6+1d4+1`. Other spellings give none, and are left to the server. @param {string} text */
 export function diceIn(text) {
-  /** @type {number[]} */
-  const sizes = [];
-  let added = 0;
-  for (const [, number, size, flat] of text.replaceAll(" ", "").matchAll(/\+?(\d*)d(\d+)|([+-]?\d+)/gi)) {
-    if (flat) added += Number(flat);
-    else sizes.push(...Array(Math.min(Number(number || 1), MOST_READ)).fill(Number(size)));
-  }
-  return { sizes, added };
+  const spelt = text.toLowerCase().replaceAll(" ", "");
+  const terms = AS_THE_SERVER_SPELLS.test(spelt)
+    ? spelt.split("+").map((term) => term.split("d").map(Number))
+    : [];
+  const sizes = terms.flatMap(([count, size]) => (size ? Array.from({ length: count }, () => size) : []));
+  return { sizes, added: terms.find((term) => term.length === 1)?.[0] ?? 0 };
 }
 
 /** Nothing for a flat roll, or a hidden one. @param {Pick<Api["Roll"], "dice" | "faces" | "card">} roll */

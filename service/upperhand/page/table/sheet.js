@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { capital, minus, signed } from "../core/format.js";
-import { asPrinted, EVERYDAY_NAMES, levelName } from "../sheets/traits.js";
+import { everydayName, levelName } from "../sheets/traits.js";
 
 /**
  * @typedef {Pick<Api["ContestantState"], "attributes" | "skills" | "qualities" | "powers" | "wounds" | "tracks" |
@@ -26,12 +26,12 @@ export function vitalBars(sheet, vitals) {
 /** @param {Traits} sheet */
 export function traitLists(sheet) {
   const attribute = (/** @type {[string, number]} */ [name, value]) =>
-    h("div", { title: EVERYDAY_NAMES.get(name) }, h("dt", name), h("dd", minus(value), losses(sheet, name)));
+    h("div", { title: everydayName(name) }, h("dt", name), h("dd", minus(value), losses(sheet, name)));
   const uses = (/** @type {string} */ name) =>
     sheet.power_uses && Object.hasOwn(sheet.power_uses, name) && `, ${sheet.power_uses[name]} left`;
   const others = [
     Object.entries(sheet.skills ?? {}).map(([name, bonus]) =>
-      h("li", `${name} `, h("b", signed(bonus)), asPrinted(sheet, name), losses(sheet, name)),
+      h("li", `${name} `, h("b", signed(bonus)), losses(sheet, name)),
     ),
     Object.entries(sheet.qualities ?? {}).map(([name, level]) =>
       h("li", `${name} `, h("b", levelName(level))),

@@ -13,7 +13,7 @@ from upperhand.rules.campaign.prices import by_trait, prices_of, trait_key, whol
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path, rules_of
-from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.attributes import all_attributes, controlling_attribute
 from upperhand.rules.setup.qualities import powers_of, quality_level
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.errors import Fault, Invalid
@@ -46,7 +46,13 @@ def cost_of(world: World, written: Sheet, field: str = "character") -> Cost:
             f"spend {total - world.budget} less"
         )
         violations.insert(0, Violation("budget", field, detail))
-    return Cost(total=total, budget=world.budget, items=tuple(items), violations=tuple(violations))
+    return Cost(
+        total=total,
+        budget=world.budget,
+        items=tuple(items),
+        violations=tuple(violations),
+        attributes=tuple(all_attributes(world)),
+    )
 
 
 def refuse_violations(cost: Cost, field: str) -> None:

@@ -1,6 +1,6 @@
 """A stored character as clients see them."""
 
-from upperhand.rules.campaign.aptitude import power_in_force
+from upperhand.rules.campaign.aptitude import die_for, power_in_force
 from upperhand.rules.campaign.checks import capacity_of
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.travel import daily_moves, dormant_in, sheet_in, unhurt_in, world_of
@@ -37,6 +37,8 @@ def state_of(character: Character, character_id: str) -> CharacterState:
         damage=character.damage,
         fatigue=character.fatigue,
         uses_left=uses_left,
+        vitals=tuple(rules_of(character).vitals(world)),
+        die=die_for(world, None, "die").text if uses_dice else None,
         tracks=None if uses_dice else {track: track_size(sheet, track) for track in cards.TRACK_QUALITIES},
         capacity=capacity_of(world, sheet) if uses_dice else None,
         petitions=character.petitions,
