@@ -184,6 +184,7 @@ PAST_A_LIMIT = {
     "deepest YAML": ("/v1/setups/read", lambda: "sides: " + "[" * 260_000, 400, "32"),
     "deepest YAML blocks": ("/v1/setups/read", lambda: "- " * 130_000, 400, "32"),
     "YAML aliases": ("/v1/setups/read", yaml_of_a_billion_values, 413, "200000"),
+    "YAML text": ("/v1/setups/read", lambda: f"a: &a {'x' * 10**5}\nb: [{'*a,' * 10**4}]", 413, "2097152"),
 }
 
 
