@@ -14,9 +14,9 @@ from tests.support.contests import Table, problem
 from tests.support.faults import LONG_CONTEST
 from tests.support.servers import MEMORY_BYTES, Server, capped_server, upperhand, wait_until
 from upperhand.api.http.discovery import all_routes
-from upperhand.api.routes.keys import TOKENS_PER_CONTEST
 from upperhand.schemas import limits
 from upperhand.store.work.jobs import MAX_UNFINISHED_JOBS
+from upperhand.usecases.access.tokens import TOKENS_PER_CONTEST
 
 OPEN_FEEDS = 6
 BODY_ROUTES = [route for route in all_routes() if "body" in route.hints]
