@@ -11,7 +11,11 @@ TokenRole = Literal["gm", "player", "spectator"]
 
 
 class Caller(Record, kw_only=True):
-    """What a key or token allows. `id` names it without giving it away; a workspace key is an `owner`."""
+    """What a key or token allows. `id` names it without giving it away; a workspace key is an `owner`.
+
+    A token was made at the contest's `version`. `made_by` holds the id of the key that made it, and then of
+    any GM token through which it did.
+    """
 
     id: str
     workspace: str
@@ -22,6 +26,8 @@ class Caller(Record, kw_only=True):
     contest: str | None = None
     contestants: tuple[str, ...] = ()
     table_rolls: bool = False
+    version: int = 0
+    made_by: tuple[str, ...] = ()
 
     @property
     def is_gm(self) -> bool:
@@ -37,6 +43,12 @@ class TokenRequest(Request, kw_only=True):
     read_only: bool = False
     table_rolls: bool = False
     name: Name | None = None
+
+
+class Revocation(Request, kw_only=True):
+    """The tokens that a GM token made are revoked with it, unless `keep_tokens` is set."""
+
+    keep_tokens: bool = False
 
 
 class IssuedToken(Caller, kw_only=True):

@@ -51,7 +51,7 @@ class _Batch:
     _by_view: dict[object, bytes] = field(default_factory=dict)
 
     def messages_for(self, caller: Caller) -> bytes:
-        view = view_of(caller)
+        view = view_of(caller, self.head.contest)
         if view not in self._by_view:
             events = events_for(caller, self.head, self.events)
             self._by_view[view] = b"".join(sse.message(event, event.seq) for event in events)

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
+from upperhand.api.access.owner_key import refuse_if_guessable
 from upperhand.store.core.connection import redis_url
 from upperhand.store.core.settings import Setting, check_all
 
@@ -20,6 +21,10 @@ class Settings:
     cors_origins: tuple[str, ...] = ("*",)
     requests_per_minute: int = REQUESTS_PER_MINUTE
     open_feeds: int = OPEN_FEEDS
+
+    def __post_init__(self) -> None:
+        if self.api_key:
+            refuse_if_guessable(self.api_key)
 
     @classmethod
     def from_environment(cls) -> "Settings":

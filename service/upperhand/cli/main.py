@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from upperhand.cli import commands
+from upperhand.cli.terminal import plain
 from upperhand.schemas.errors import Refusal
 
 
@@ -28,7 +29,7 @@ class Subcommands(click.Group):
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
-            raise click.ClickException(refusal.detail) from refusal
+            raise click.ClickException("\n".join(map(plain, refusal.detail.split("\n")))) from refusal
 
 
 @click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})

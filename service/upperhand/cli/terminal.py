@@ -16,7 +16,10 @@ def plain(text: str) -> str:
 
 
 def print_json(value: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+    """JSON need escape only some control characters. The others are escaped too, which changes no value."""
+    lines = msgspec.json.format(msgspec.json.encode(value)).decode().split("\n")
+    escaped = (_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)
+    click.echo("\n".join(escaped).encode())
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

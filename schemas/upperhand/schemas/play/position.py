@@ -182,12 +182,13 @@ class Position(Record, kw_only=True):
 
 
 class Departure(Record, kw_only=True):
-    """Someone whose joining was taken back, by the undo at `seq`."""
+    """Someone whose joining was taken back, by the undo at `seq`, perhaps while they were `unknown`."""
 
     id: str
     name: str
     seat: int
     seq: int
+    unknown: bool = False
 
 
 class HiddenSpell(Record, kw_only=True):
@@ -202,6 +203,7 @@ class Contest(Position, kw_only=True):
     """The fold of a contest's events. `sheets` and `side_of` go by seat, reinforcements included.
 
     `withdrawn` holds those who were hidden when an undo took back their joining, with that undo's `seq`.
+    `glimpsed` holds the latecomers whose arrival an undo took back.
     """
 
     version: int
@@ -213,3 +215,12 @@ class Contest(Position, kw_only=True):
     withdrawn: dict[str, int] = {}
     departed: tuple[Departure, ...] = ()
     once_hidden: tuple[HiddenSpell, ...] = ()
+    glimpsed: tuple[str, ...] = ()
+
+    def is_unknown(self, seat: int) -> bool:
+        """Whether the players are not to know that this contestant is in the contest at all."""
+        sheet, fighter = self.sheets[seat], self.fighters[seat]
+        if not fighter.hidden or sheet.id in self.glimpsed:
+            return False
+        # Going out ends an absence.
+        return fighter.absent or bool(fighter.out and (sheet.arrives or 0) > self.round)

@@ -3,6 +3,7 @@
 import hmac
 from enum import Enum
 
+from upperhand.api.access.owner_key import WrongKeys
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Forbidden, Unauthorized
 from upperhand.store.access import grants
@@ -41,10 +42,13 @@ def bearer_in(authorization: str | None, query_token: str | None) -> str:
     return bearer.strip()
 
 
-async def identify(redis: AsyncRedis, owner_key: str, bearer: str, *, in_url: bool) -> Caller:
+async def identify(
+    redis: AsyncRedis, owner_key: str, wrong_keys: WrongKeys, bearer: str, *, in_url: bool
+) -> Caller:
     is_owner = bool(owner_key) and hmac.compare_digest(bearer.encode(), owner_key.encode())
     caller = OWNER if is_owner else await grants.find(redis, bearer)
     if caller is None:
+        await wrong_keys.slow()
         raise Unauthorized(
             "this key is unknown or has been revoked; ask for a new one",
             field="token" if in_url else "Authorization",
@@ -57,6 +61,12 @@ async def identify(redis: AsyncRedis, owner_key: str, bearer: str, *, in_url: bo
             code="token_in_url",
         )
     return caller
+
+
+async def refuse_if_revoked(redis: AsyncRedis, caller: Caller, bearer: str) -> None:
+    """For a request that has lasted, since it was let in."""
+    if caller is not OWNER and caller is not NOBODY and await grants.find(redis, bearer) is None:
+        raise Unauthorized("this key has been revoked; ask for a new one", field="Authorization")
 
 
 def authorize(caller: Caller, allow: Allow, contest_id: str | None, *, writes: bool) -> None:

@@ -12,6 +12,7 @@ from litestar import Litestar, Request
 from litestar.exceptions import InternalServerException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
+from upperhand.api.access.owner_key import WrongKeys
 from upperhand.api.settings import Settings
 from upperhand.formats.reading.decoding import convert, decode_json, parse_json
 from upperhand.schemas.access import Caller
@@ -37,6 +38,7 @@ class Services:
     redis: AsyncRedis
     rate_limit: RateLimit
     contests: Heads
+    wrong_keys: WrongKeys = field(default_factory=WrongKeys)
 
 
 def services_of(app: Litestar) -> Services:

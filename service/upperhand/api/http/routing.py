@@ -9,6 +9,7 @@ the path, and optionally `query` and `body`, each a struct; `body: bytes` is an 
 """
 
 import re
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -44,6 +45,8 @@ JSON = "application/json"
 # A log is held as it came and as it will be stored, and is decoded an event at a time.
 LOG_COPIES = 3
 LARGE_ANSWER_BYTES = 128 * 2**10
+# Most requests are over sooner, and are spared a second look at their key.
+RECHECK_AFTER_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -110,10 +113,12 @@ class Route:
         query_string = request.scope["query_string"]
         query = parse_qs(query_string.decode(errors="replace")) if query_string else {}
         call = await self._admit(request, query.pop("token", []))
+        admitted = time.monotonic()
         arguments = self._arguments(request, query)
         key_in_body = None
         if "body" in self.hints:
             data = await self._read_body(request)
+            await _recheck(call, admitted)
             arguments["body"], key_in_body = await decode_body(data, self.hints["body"])
         if self.writes and self.method == "POST":
             call.once = once_for(call, arguments.get("body"), key_in_body)
@@ -122,7 +127,9 @@ class Route:
             if self.writes and not self.takes_log:
                 return await self._answer(call, arguments)
             with WhileConnected(request.receive):
-                return await self._answer(call, arguments)
+                answer = await self._answer(call, arguments)
+            await _recheck(call, admitted)
+            return answer
         except AlreadyDone as done:
             return await first_answer(call, done.answer)
 
@@ -157,7 +164,11 @@ class Route:
         query_token = only_value("token", query_tokens) if query_tokens else None
         bearer = auth.bearer_in(header(request, b"authorization"), query_token)
         caller = await auth.identify(
-            services.redis, services.settings.api_key, bearer, in_url=query_token is not None
+            services.redis,
+            services.settings.api_key,
+            services.wrong_keys,
+            bearer,
+            in_url=query_token is not None,
         )
         await services.rate_limit.admit(caller)
         contest_id = request.path_params.get("contest_id")
@@ -176,6 +187,12 @@ class Route:
         elif query and self.allow is not Allow.PUBLIC:
             raise Invalid("this route takes no query parameters; leave it out", field=next(iter(query))[:100])
         return arguments
+
+
+async def _recheck(call: Call, admitted: float) -> None:
+    """A key may be revoked while its request sends a body, waits for a job or is worked on."""
+    if time.monotonic() - admitted > RECHECK_AFTER_SECONDS:
+        await auth.refuse_if_revoked(call.redis, call.caller, call.bearer)
 
 
 async def _send_json(content: bytes, status: int, _: Scope, __: Receive, send: Send) -> None:

@@ -13,6 +13,7 @@ from litestar import Response
 from litestar.response import Stream
 
 from upperhand.api.http import downloads
+from upperhand.api.http.metering import WhileConnected
 from upperhand.api.http.routing import Allow, Call, Encoded, Handler, Method, Route, route
 from upperhand.api.route_sets.naming import Wording, operation
 from upperhand.schemas.campaign.recaps import Recap, RecapQuery
@@ -85,6 +86,11 @@ def history_routes(
     async def whole(call: Call, place: Place) -> History:
         return await histories.take_memory_to_read(call, await source(call, *place))
 
+    async def to_copy(call: Call, place: Place, until: int | None = None) -> History:
+        """A write goes on without its caller, but playing a trial again is no part of it."""
+        with WhileConnected(call.request.receive):
+            return await source(call, *place, until=until)
+
     async def state(call: Call, place: Place, query: Moment) -> State:
         return await histories.trial_state(await source(call, *place, until=query.at), query.at)
 
@@ -92,11 +98,11 @@ def history_routes(
         return downloads.export(await whole(call, place), query)
 
     async def fork(call: Call, place: Place, body: ForkRequest) -> Encoded[Step]:
-        past = await source(call, *place, until=body.at)
+        past = await to_copy(call, place, body.at)
         return await forks.fork_history(call, past, body.at, address(place))
 
     async def share(call: Call, place: Place) -> ContestSummary:
-        return await forks.share_trial(call, await source(call, *place), address(place))
+        return await forks.share_trial(call, await to_copy(call, place), address(place))
 
     async def transcript(call: Call, place: Place, query: TranscriptQuery) -> Stream:
         return downloads.transcript(await whole(call, place), query)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 
+from upperhand.api.access.auth import refuse_if_revoked
 from upperhand.api.http import sse
 from upperhand.api.http.routing import Call
 from upperhand.schemas.jobs.common import OVER
@@ -27,11 +28,13 @@ async def progress_stream(call: Call, job: Job, read: Reader) -> sse.EventStream
 async def _updates(call: Call, job: Job, read: Reader) -> AsyncGenerator[bytes, None]:
     while True:
         shown = await read(call, job.id)
+        await refuse_if_revoked(call.redis, call.caller, call.bearer)
         if shown.status in OVER:
             yield sse.message(shown, LAST_MESSAGE_ID)
             return
         yield sse.message(shown)
         await asyncio.sleep(STREAM_SECONDS)
         async for progress in jobs.follow(call.redis, job):
+            await refuse_if_revoked(call.redis, call.caller, call.bearer)
             if (progress.status, progress.trials_done) != (shown.status, shown.trials_done):
                 break

@@ -2,17 +2,20 @@
 
 from upperhand.api.http.routing import Allow, Call, route
 from upperhand.api.reference import examples
-from upperhand.schemas.access import Caller, IssuedToken, TokenRequest
+from upperhand.schemas.access import Caller, IssuedToken, Revocation, TokenRequest
 from upperhand.schemas.base import Page
 from upperhand.store.access import grants
-from upperhand.store.live.contests import CONTESTS
 from upperhand.usecases.access import tokens
+from upperhand.usecases.access.visibility import still_playing
 
 
 @route("GET", "/v1/me", allow=Allow.ANY_KEY)
 async def identify_caller(call: Call) -> Caller:
     """Say what the caller's key allows."""
-    return call.caller
+    caller = call.caller
+    if caller.contest and caller.contestants:
+        return still_playing(caller, (await call.contests.head(call.workspace, caller.contest)).contest)
+    return caller
 
 
 @route("POST", "/v1/contests/{contest_id}/tokens", status=201, allow=Allow.GM, examples=examples.TOKENS)
@@ -27,14 +30,15 @@ async def create_token(call: Call, contest_id: str, body: TokenRequest) -> Issue
 @route("GET", "/v1/contests/{contest_id}/tokens", allow=Allow.GM)
 async def list_tokens(call: Call, contest_id: str) -> Page[Caller]:
     """List what a contest's tokens allow, newest first."""
-    await CONTESTS.entry(call.redis, call.workspace, contest_id)
-    return Page(await grants.granted(call.redis, call.workspace, contest_id), None)
+    contest = (await call.contests.head(call.workspace, contest_id)).contest
+    granted = await grants.granted(call.redis, call.workspace, contest_id)
+    return Page([still_playing(token, contest) for token in granted], None)
 
 
 @route("DELETE", "/v1/contests/{contest_id}/tokens/{token_id}", allow=Allow.GM)
-async def revoke_token(call: Call, contest_id: str, token_id: str) -> None:
-    """Revoke a token, at once."""
-    await grants.revoke(call.redis, call.workspace, contest_id, token_id)
+async def revoke_token(call: Call, contest_id: str, token_id: str, query: Revocation) -> None:
+    """Revoke a token at once, with the tokens that it made."""
+    await grants.revoke(call.redis, call.workspace, contest_id, token_id, keep_tokens=query.keep_tokens)
 
 
 ROUTES = [identify_caller, create_token, list_tokens, revoke_token]

@@ -153,7 +153,7 @@ def _print_check(sheet: Sheet, result: CheckResult) -> None:
     print_warnings(result.warnings)
     click.echo(plain(f"{sheet.name or 'The character'} {check_clause(result)}."))
     parts = ", ".join(f"{name.replace('_', ' ')} {value:+}" for name, value in result.parts.items() if value)
-    click.echo(f"Target: {result.target} ({parts or 'nothing counts'})")
+    click.echo(plain(f"Target: {result.target} ({parts or 'nothing counts'})"))
     click.echo(f"Chance: {percent(result.chance)} ({result.exact_chance})")
     for label, points in (
         ("Fatigue", result.fatigue),

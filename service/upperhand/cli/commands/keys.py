@@ -11,6 +11,7 @@ from redis import RedisError
 
 from upperhand.cli.launcher.data_dir import data_dir_option
 from upperhand.cli.launcher.private_redis import redis_url_of
+from upperhand.formats.telling.wording import count
 from upperhand.schemas import limits
 from upperhand.schemas.access import IssuedToken
 from upperhand.schemas.errors import Invalid, NotFound, Unavailable
@@ -70,18 +71,19 @@ def list_keys(as_json: bool, data_dir: Path) -> None:
 
 @command.command("revoke")
 @click.argument("key_id", metavar="ID")
+@click.option("--keep-tokens", is_flag=True, help="Leave the contest tokens that the key made.")
 @data_dir_option
-def revoke(key_id: str, data_dir: Path) -> None:
-    """Revoke a key, at once. What it made stays, contest tokens included."""
+def revoke(key_id: str, keep_tokens: bool, data_dir: Path) -> None:
+    """Revoke a key at once, with the contest tokens that it made. Its contests and the rest stay."""
 
-    async def find_and_revoke(redis: AsyncRedis) -> None:
+    async def find_and_revoke(redis: AsyncRedis) -> int:
         key = next((key for key in await grants.all_keys(redis) if key.id == key_id), None)
         if key is None:
             raise NotFound("no key has this id; `upperhand keys list` shows them", field="ID")
-        await grants.revoke(redis, key.workspace, None, key.id)
+        return await grants.revoke(redis, key.workspace, None, key.id, keep_tokens=keep_tokens)
 
-    _on_redis(data_dir, find_and_revoke)
-    click.echo(f"Revoked {key_id}.")
+    tokens = _on_redis(data_dir, find_and_revoke)
+    click.echo(f"Revoked {key_id}" + (f" and {count(tokens, 'token')}." if tokens else "."))
 
 
 def _on_redis(data_dir: Path, work: Callable[[AsyncRedis], Awaitable[Result]]) -> Result:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from upperhand.formats.telling.escaping import escape_markdown
+from upperhand.formats.telling.escaping import escape_markdown, plain
 from upperhand.formats.telling.wording import count, joined
 from upperhand.schemas.campaign.recaps import CharacterRecord, Luck
 
@@ -43,7 +43,7 @@ def record_of(character_id: str, name: str, tag: str, totals: Counter[str], luck
         tag=tag or None,
         hit_rate=round(totals["hits"] / totals["attacks"], 4) if totals["attacks"] else None,
         luck=luck,
-        text=" ".join(lines),
+        text=plain(" ".join(lines)),
         markdown=f"# {escape_markdown(name)}\n\n" + "".join(f"- {escape_markdown(line)}\n" for line in lines),
         **{field: totals[field] for field in _TOTALS},
     )

@@ -1,6 +1,5 @@
 """A simulated adventure, played again with events."""
 
-from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -57,24 +56,31 @@ def played_scenes(adventure: ResolvedAdventure, seed: int, trial: int) -> Iterat
     carried = setting_out(adventure)
     then: int | Ending = 0
     while isinstance(then, int):
-        yield (played := play_scene(adventure, then, carried, seed, trial))
+        *_, played = scene_steps(adventure, then, carried, seed, trial)
+        assert played
+        yield played
         carried, then = played.left, played.then
 
 
-def play_scene(
+def scene_steps(
     adventure: ResolvedAdventure, number: int, carried: tuple[party.Carried, ...], seed: int, trial: int
-) -> PlayedScene:
+) -> Iterator[PlayedScene | None]:
+    """None after each step, where a caller may leave off, and last the scene as it was played."""
     scene = adventure.scenes[number]
     if scene.rest:
         first = first_contest(adventure)
         heroes = zip(first.sides[0].contestants, carried, strict=True)
         rested = tuple(party.after_rest(first.world, *each, scene.rest) for each in heroes)
-        return PlayedScene(number, carried, rested, True, scene.if_won)
+        yield PlayedScene(number, carried, rested, True, scene.if_won)
+        return
     assert scene.setup
     setup = scene_setup(scene.setup, carried)
     if nobody_stands(setup):
-        return PlayedScene(number, carried, carried, False, "defeat")
-    ((_, end),) = deque(trial_steps(setup, seed, trial, number), maxlen=1)
+        yield PlayedScene(number, carried, carried, False, "defeat")
+        return
+    for _, end in trial_steps(setup, seed, trial, number):
+        if end.outcome is None:
+            yield None
     won = end.outcome is not None and end.outcome.winner == setup.sides[0].name
     left = tuple(map(party.after_contest, carried, end.fighters))
-    return PlayedScene(number, carried, left, won, scene.if_won if won else scene.if_lost, setup, end)
+    yield PlayedScene(number, carried, left, won, scene.if_won if won else scene.if_lost, setup, end)

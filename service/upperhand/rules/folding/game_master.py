@@ -66,7 +66,7 @@ def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
     assert event.restored is not None
     present = len(event.restored.fighters)
     leaving = zip(contest.sheets[present:], contest.fighters[present:], strict=True)
-    staying = zip(contest.sheets, contest.fighters, event.restored.fighters, strict=False)
+    staying = list(zip(contest.sheets, contest.fighters, event.restored.fighters, strict=False))
     unhidden = (sheet.id for sheet, now, then in staying if now.hidden and not then.hidden)
     return replace(
         contest,
@@ -74,8 +74,13 @@ def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
         sheets=contest.sheets[:present],
         departed=contest.departed
         + tuple(
-            Departure(id=each.id, name=each.name, seat=seat, seq=event.seq)
+            Departure(id=each.id, name=each.name, seat=seat, seq=event.seq, unknown=contest.is_unknown(seat))
             for seat, each in enumerate(contest.sheets[present:], present)
+        ),
+        glimpsed=tuple(
+            sheet.id
+            for seat, (sheet, _, then) in enumerate(staying)
+            if sheet.id in contest.glimpsed or (not then.stands and _has_come(contest, seat))
         ),
         side_of=contest.side_of[:present],
         seats={id_: seat for id_, seat in contest.seats.items() if seat < present},
@@ -95,6 +100,11 @@ def reopened(contest: Contest, event: e.Reopened) -> Contest:
 def forked(contest: Contest, event: e.Forked) -> Contest:
     setup = replace(contest.setup, seed=None)
     return replace(contest, setup=setup, commitment=event.commitment, undo_to=0)
+
+
+def _has_come(contest: Contest, seat: int) -> bool:
+    arrives, fighter = contest.sheets[seat].arrives, contest.fighters[seat]
+    return arrives is not None and not fighter.absent and (arrives <= contest.round or fighter.stands)
 
 
 def _granted(contest: Contest, event: e.Ruled) -> Contest:

@@ -11,7 +11,7 @@ from typing import Any
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Invalid, NotFound
 from upperhand.store.core import names, records
-from upperhand.store.core.commit import RedisCommand, commit
+from upperhand.store.core.commit import Expectation, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.core.quota import Room
 
@@ -48,15 +48,44 @@ async def granted(redis: AsyncRedis, workspace: str, contest: str | None) -> lis
     return sorted(callers, key=lambda caller: caller.id, reverse=True)
 
 
-async def revoke(redis: AsyncRedis, workspace: str, contest: str | None, grant_id: str) -> None:
-    key = grants_key(workspace, contest)
-    for hashed, data in (await redis.hgetall(key)).items():
-        if records.unpack(data, Caller).id == grant_id:
-            await commit(redis, [("HDEL", key, hashed)], frees=True)
-            return
-    raise NotFound(
-        f"there is no {'token' if contest else 'key'} {grant_id[:100]!r}; it may be revoked already"
-    )
+def holds(caller: Caller, bearer: str) -> Expectation:
+    return ("HEXISTS", grants_key(caller.workspace, caller.contest), digest(bearer)), 1
+
+
+async def revoke(
+    redis: AsyncRedis, workspace: str, contest: str | None, grant_id: str, *, keep_tokens: bool = False
+) -> int:
+    """Revoke a key or token, and the tokens that were made with it. Returns how many of those there were."""
+    place = grants_key(workspace, contest)
+    found = [(hashed, each) for hashed, each in await _stored(redis, place) if each.id == grant_id]
+    if not found:
+        raise NotFound(
+            f"there is no {'token' if contest else 'key'} {grant_id[:100]!r}; it may be revoked already"
+        )
+    ((hashed, maker),) = found
+    takes_tokens = maker.is_gm and not maker.read_only and not keep_tokens
+    tokens = await _revoking_made_by(redis, maker) if takes_tokens else []
+    await commit(redis, [("HDEL", place, hashed), *tokens], frees=True)
+    # Some may have been made during the search. None can be from here on.
+    if late := await _revoking_made_by(redis, maker) if takes_tokens else []:
+        await commit(redis, late, frees=True)
+    return len(tokens) + len(late)
+
+
+async def _revoking_made_by(redis: AsyncRedis, maker: Caller) -> list[RedisCommand]:
+    pattern = grants_key(maker.workspace, maker.contest or "*")
+    places = {pattern} if maker.contest else {key.decode() async for key in redis.scan_iter(pattern, 1000)}
+    return [
+        ("HDEL", place, hashed)
+        for place in places
+        for hashed, token in await _stored(redis, place)
+        # One that names no maker may be of any that is older.
+        if maker.id in token.made_by or (not token.made_by and token.id > maker.id)
+    ]
+
+
+async def _stored(redis: AsyncRedis, place: str) -> list[tuple[bytes | str, Caller]]:
+    return [(hashed, records.unpack(data, Caller)) for hashed, data in (await redis.hgetall(place)).items()]
 
 
 async def make_key(

@@ -40,6 +40,12 @@ class Head(NamedTuple):
     def filing(self) -> Filing:
         return records.unpack(self.filed, Filing) if self.filed else Filing()
 
+    @property
+    def is_shared_trial(self) -> bool:
+        """Whether it is a trial's copy, with no event added."""
+        origin = self.filing.origin if self.contest.outcome else None
+        return origin is not None and origin.kind == "share" and origin.at == self.contest.version
+
 
 class Heads:
     def __init__(self, redis: AsyncRedis, kept_json_bytes: int = KEPT_JSON_BYTES) -> None:

@@ -11,9 +11,11 @@ from upperhand.schemas import commands as c
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Forbidden, WrongMoment
 from upperhand.schemas.play.position import Contest
+from upperhand.usecases.access.visibility import known_to, still_playing
 
 _WITH_AN_ACTOR = (c.Act, c.React, c.RollDamage, c.Push, c.Pass, c.Yield, c.Petition, c.Adjust)
 _TABLE_ROLLS = ("roll", "rolls", "damage_roll", "damage_rolls", "heal_roll", "heal_rolls")
+_NAMING = ("actor", "target", "targets", "only", "rolls", "damage_rolls", "heal_rolls")
 _OWN_ADJUSTMENTS = ("actor", "control", "reacts", "expected_version", "idempotency_key")
 _NO_ADJUSTMENT = c.Adjust()
 
@@ -51,7 +53,7 @@ def check_role(caller: Caller, command: c.Command) -> None:
         )
 
 
-def with_actor(caller: Caller, command: c.Command) -> c.Command:
+def _with_actor(caller: Caller, command: c.Command) -> c.Command:
     """A player of one contestant need not name them."""
     if isinstance(command, _WITH_AN_ACTOR) and command.actor is None and len(caller.contestants) == 1:
         return replace(command, actor=caller.contestants[0])
@@ -62,9 +64,9 @@ def waiting_for_others(
     caller: Caller, contest: Contest, command: c.RollInitiative, tokens: Iterable[Caller]
 ) -> c.RollInitiative:
     """While another player has dice of their own to enter, a player's initiative is for their own alone."""
-    rollers = {
-        id_ for token in tokens if token.table_rolls and not token.read_only for id_ in token.contestants
-    }
+    caller = still_playing(caller, contest)
+    rolling = (still_playing(token, contest) for token in tokens if token.table_rolls and not token.read_only)
+    rollers = {id_ for token in rolling for id_ in token.contestants}
     due = [seat for seat in rounds.yet_to_roll(contest) if seats.is_manual(contest, seat)]
     if command.only or not rollers.difference(caller.contestants).intersection(seats.ids(contest, due)):
         return command
@@ -74,9 +76,42 @@ def waiting_for_others(
     return replace(command, only=own)
 
 
-def check_move(caller: Caller, contest: Contest, command: c.Command) -> None:
+def checked(caller: Caller, contest: Contest, command: c.Command) -> c.Command:
+    """The command as the rules are to get it. It is read, and refused, by what the caller knows."""
     if caller.is_gm:
-        return
+        return command
+    caller, known = still_playing(caller, contest), known_to(caller, contest)
+    if not caller.contestants:
+        raise Forbidden(
+            "the GM took back the joining of this token's contestant; ask them for a new token",
+            code="not_your_contestant",
+        )
+    command = _with_actor(caller, command)
+    if known is not contest:
+        command = _by_id(known, command)
+    _check_move(caller, known, command)
+    return command
+
+
+def _by_id(known: Contest, command: c.Command) -> c.Command:
+    """Among all the contestants a name might mean another, and a slip would be answered with their names."""
+
+    def id_of(who: str, field: str) -> str:
+        return known.sheets[seats.seat_of(known, who, field)].id
+
+    ids: dict[str, object] = {}
+    for field in _NAMING:
+        match getattr(command, field, None):
+            case str(who):
+                ids[field] = id_of(who, field)
+            case tuple(listed):
+                ids[field] = tuple(id_of(who, f"{field}[{index}]") for index, who in enumerate(listed))
+            case dict(rolls):
+                ids[field] = names.respell(rolls, id_of, field)
+    return replace(command, **ids)
+
+
+def _check_move(caller: Caller, contest: Contest, command: c.Command) -> None:
     if isinstance(command, c.RollInitiative):
         for who in command.rolls:
             _check_own(caller, contest, who, f"rolls.{who}")

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from upperhand.rules.play.seats import seat_of
 from upperhand.schemas.access import Caller, IssuedToken, TokenRequest
-from upperhand.schemas.errors import Forbidden, Invalid, WrongMoment
+from upperhand.schemas.errors import Forbidden, Invalid, Unauthorized, WrongMoment
 from upperhand.schemas.play.position import Contest
 from upperhand.store.access import grants
 from upperhand.store.core import names
@@ -60,7 +60,11 @@ async def _grant(call: CallContext, contest_id: str, wanted: TokenRequest, maker
         contest=contest_id,
         contestants=_contestants(contest, wanted),
         table_rolls=wanted.table_rolls,
+        version=contest.version,
+        made_by=(*call.caller.made_by, call.caller.id),
     )
+    # The owner's key is not stored.
+    unrevoked = [grants.holds(call.caller, makers_key)] if call.caller.created else []
     receipt = _Receipt(grant, secrets.token_hex(32))
     stored = await commit(
         call.redis,
@@ -68,12 +72,13 @@ async def _grant(call: CallContext, contest_id: str, wanted: TokenRequest, maker
             grants.granting(grant, receipt.token(makers_key)),
             *request_keys.listing(call.workspace, contest_id, call.once),
         ],
-        expect=[CONTESTS.holds(call.workspace, contest_id)],
+        expect=[CONTESTS.holds(call.workspace, contest_id), *unrevoked],
         once=call.once,
         answer=msgspec.json.encode(receipt),
     )
     if not stored:
-        raise CONTESTS.not_found(contest_id)
+        await CONTESTS.entry(call.redis, call.workspace, contest_id)
+        raise Unauthorized("this key has been revoked; ask for a new one", field="Authorization")
     return receipt
 
 

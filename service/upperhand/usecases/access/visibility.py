@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from upperhand.formats import redaction
 from upperhand.formats.telling.sentences import as_logged
+from upperhand.formats.unknown import Unknown
 from upperhand.rules.view import state_of
 from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign.recaps import Filing
@@ -19,35 +20,61 @@ from upperhand.schemas.play.state import State, Step
 from upperhand.store.live.heads import Head
 
 
-def hidden_from(caller: Caller, now: Contest, seq: int | None = None) -> frozenset[str]:
-    """The ids whose sheets `caller` may not see at event `seq`, or now. A player always sees their own."""
+def still_playing(caller: Caller, now: Contest) -> Caller:
+    """Without those whose joining was taken back since the token was made. Their ids may be others' now."""
+    if not (caller.contestants and now.departed):
+        return caller
+    gone = {each.id for each in now.departed if each.seq > caller.version}
+    return replace(caller, contestants=tuple(id_ for id_ in caller.contestants if id_ not in gone))
+
+
+def known_to(caller: Caller, now: Contest, past: Contest | None = None) -> Contest:
+    """The contest now, or in the `past`, without those whom `caller` does not know of."""
     if caller.is_gm:
-        return frozenset()
-    hidden = {sheet.id for sheet, fighter in zip(now.sheets, now.fighters, strict=True) if fighter.hidden}
-    return frozenset(hidden.difference(caller.contestants)) | _taken_back(caller, now, seq or now.version)
+        return past or now
+    return Unknown(now, still_playing(caller, now).contestants).left_out_of(past or now)
 
 
-def _taken_back(caller: Caller, now: Contest, seq: int) -> set[str]:
-    """Those hidden at `seq` whose hiding, or whose joining, a later undo took back."""
-    unhidden = {each.id for each in now.once_hidden if each.to < seq < each.seq}
-    # The id of a reinforcement that was withdrawn may be another's by now, even the caller's.
-    withdrawn = {contestant for contestant, undone_at in now.withdrawn.items() if seq < undone_at}
-    return unhidden.difference(caller.contestants) | withdrawn
+class _Hidden:
+    """The ids whose sheets a player or spectator may not see. A player always sees their own."""
+
+    def __init__(self, caller: Caller, now: Contest) -> None:
+        self._now, self._own = now, still_playing(caller, now).contestants
+        self._freed_at = {each.id: each.seq for each in now.departed}
+        seated = zip(now.sheets, now.fighters, strict=True)
+        self.at_present = {sheet.id for sheet, fighter in seated if fighter.hidden}.difference(self._own)
+
+    def at(self, seq: int) -> set[str]:
+        """An id that an undo freed after `seq` was another's then. What an undo took back stays hidden."""
+        hidden = {id_ for id_ in self.at_present if seq >= self._freed_at.get(id_, 0)}
+        unhidden = {each.id for each in self._now.once_hidden if each.to < seq < each.seq}
+        withdrawn = {id_ for id_, undone_at in self._now.withdrawn.items() if seq < undone_at}
+        own = {id_ for id_ in self._own if seq >= self._freed_at.get(id_, 0)}
+        return hidden | (unhidden - own) | withdrawn
 
 
-def _redacted(caller: Caller, now: Contest, events: Sequence[Event]) -> Sequence[Event]:
-    """Without hidden sheets and secret notes, unless they are `caller`'s to see."""
-    if caller.is_gm:
-        return events
-    hidden = hidden_from(caller, now)
-
-    def seen(event: Event) -> Event:
-        then = hidden | _taken_back(caller, now, event.seq)
-        return redaction.redact_event(event, then) if then or now.withdrawn else event
-
-    if hidden or now.withdrawn or now.once_hidden:
-        events = list(map(seen, events))
-    return [redaction.without_secret_note(event) for event in events]
+def _redacted(caller: Caller, head: Head, events: Sequence[Event]) -> Sequence[Event]:
+    """As a player or spectator sees them."""
+    now = head.contest
+    hidden = _Hidden(caller, now)
+    hides_sheets = bool(hidden.at_present or now.withdrawn)
+    if hides_sheets or now.once_hidden:
+        unknown = Unknown(now, still_playing(caller, now).contestants)
+        events = [
+            unknown.told_without(redaction.redact_event(event, then))
+            if (then := hidden.at(event.seq)) or hides_sheets
+            else event
+            for event in events
+        ]
+    events = [redaction.without_secret_note(event) for event in events]
+    if head.secret.guessable:
+        events = [redaction.without_seed(event) for event in events]
+    if hides_sheets or head.secret.guessable:
+        return [redaction.without_proofs(event) for event in events]
+    if since := _first_unseen(head):
+        # Guesses at what it says could be tried against any later hash.
+        return [replace(event, hash=None) if event.seq >= since else event for event in events]
+    return events
 
 
 def _first_unseen(head: Head) -> int | None:
@@ -58,28 +85,19 @@ def _first_unseen(head: Head) -> int | None:
 
 def events_for(caller: Caller, head: Head, events: Sequence[Event]) -> list[Event]:
     """Stored events as `caller` may see them, each with its sentence."""
-    events = _redacted(caller, head.contest, events)
-    if not caller.is_gm:
-        if head.secret.guessable:
-            events = [redaction.without_seed(event) for event in events]
-        if hidden_from(caller, head.contest) or head.contest.withdrawn or head.secret.guessable:
-            events = [redaction.without_proofs(event) for event in events]
-        elif since := _first_unseen(head):
-            # Guesses at what it says could be tried against any later hash.
-            events = [replace(event, hash=None) if event.seq >= since else event for event in events]
-    return as_logged(events, head.contest)
+    seen = events if caller.is_gm else _redacted(caller, head, events)
+    return as_logged(seen, known_to(caller, head.contest))
 
 
-def view_of(caller: Caller) -> tuple[str, ...] | None:
+def view_of(caller: Caller, now: Contest) -> tuple[str, ...] | None:
     """A key under which a feed may share one rendering among its readers."""
-    return None if caller.is_gm else caller.contestants
+    return None if caller.is_gm else still_playing(caller, now).contestants
 
 
 def state_for(caller: Caller, head: Head, past: Contest | None = None) -> State:
     """The state now, or in the `past`, as `caller` may see it."""
-    state = state_of(past or head.contest, head.id)
-    state = filed_as(state, head.filing, caller)
-    hidden = hidden_from(caller, head.contest, past.version if past else None)
+    state = filed_as(state_of(known_to(caller, head.contest, past), head.id), head.filing, caller)
+    hidden = None if caller.is_gm else _Hidden(caller, head.contest).at(state.version)
     return redaction.redact_state(state, hidden) if hidden else state
 
 

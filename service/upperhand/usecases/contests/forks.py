@@ -94,7 +94,8 @@ async def share_trial(call: CallContext, past: History, path: str) -> ContestSum
         known = await call.redis.hget(place, path)
         if isinstance(known, bytes):
             with suppress(NotFound):
-                return await filing.summary(call, known.decode())
+                if (await call.contests.head(call.workspace, known.decode())).is_shared_trial:
+                    return await filing.summary(call, known.decode())
         plain = DirectCall(call.redis, call.caller, call.contests)
         made = msgspec.json.decode(await fork_history(plain, past, None, path, "share"), type=Step).id
         is_unchanged = ("HGET", place, path), known or ""

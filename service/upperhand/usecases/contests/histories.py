@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from upperhand.formats.telling.sentences import as_logged
@@ -21,7 +22,7 @@ from upperhand.store.core.streams import PAGE_BYTES
 from upperhand.store.live import contests
 from upperhand.store.live.contests import BYTES_PER_READ, CONTESTS, EVENTS_PER_READ
 from upperhand.store.live.heads import Head
-from upperhand.usecases.access.visibility import events_for
+from upperhand.usecases.access.visibility import events_for, known_to
 from upperhand.usecases.contests.replays import replayed
 from upperhand.usecases.context import CallContext
 
@@ -109,9 +110,9 @@ class _LiveHistory:
     def id(self) -> str:
         return self.head.id
 
-    @property
+    @cached_property
     def latest(self) -> Contest:
-        return self.head.contest
+        return known_to(self.call.caller, self.head.contest)
 
     @property
     def filing(self) -> Filing:
@@ -129,7 +130,7 @@ class _LiveHistory:
         for seq in seqs:
             known = states[-1] if states else None
             states.append(await contests.load(self.call.redis, self.call.workspace, self.id, seq, known))
-        return states
+        return [known_to(self.call.caller, self.head.contest, state) for state in states]
 
     def shown(self, events: Sequence[Event]) -> list[Event]:
         return events_for(self.call.caller, self.head, events)

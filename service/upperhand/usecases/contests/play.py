@@ -99,7 +99,6 @@ async def read_state(call: CallContext, contest_id: str, at: int | None = None) 
 
 async def run_command(call: CallContext, contest_id: str, command: Command) -> Encoded[Step]:
     players.check_role(call.caller, command)
-    command = players.with_actor(call.caller, command)
     if isinstance(command, Join):
         setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
         joining = await inline_contestants(call.redis, call.workspace, command.contestants, setup)
@@ -136,8 +135,9 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
 
 async def undoable(call: CallContext, contest_id: str) -> Undoable:
     """What an `undo` would take back now, or once the contest has ended a `reopen`."""
-    contest = (await call.contests.head(call.workspace, contest_id)).contest
-    if not contest.undo_to:
+    head = await call.contests.head(call.workspace, contest_id)
+    contest = head.contest
+    if not contest.undo_to or head.is_shared_trial:
         return Undoable(version=contest.version, text="There is no step to take back.")
     if contest.outcome:
         try:
@@ -169,6 +169,10 @@ async def undoable(call: CallContext, contest_id: str) -> Undoable:
 
 async def _play(call: CallContext, head: Head, command: Command) -> _Played:
     contest = head.contest
+    if head.is_shared_trial:
+        raise WrongMoment(
+            "this is a shared trial, which stays as it was played; fork it to play on", code="shared_trial"
+        )
     if command.expected_version not in (None, contest.version):
         raise WrongMoment(
             f"the contest is at version {contest.version}, not {command.expected_version}; "
@@ -208,7 +212,7 @@ def _is_brief(contest: Contest, command: Command) -> bool:
 
 
 def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | None) -> _Played:
-    players.check_move(caller, head.contest, command)
+    command = players.checked(caller, head.contest, command)
     events, contest = decide(head.contest, command, Chance(head.secret.text), earlier)
     most = settings.EVENTS_PER_CONTEST.value_or(limits.EVENTS_PER_CONTEST)
     if contest.version >= most and not isinstance(command, End):

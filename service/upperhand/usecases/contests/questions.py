@@ -15,6 +15,7 @@ from upperhand.schemas.play.position import Contest
 from upperhand.store.access import shares
 from upperhand.store.live.contests import decode_events
 from upperhand.store.work import jobs
+from upperhand.usecases.access.visibility import still_playing
 from upperhand.usecases.contests.histories import History, moment, standing_at, state_at, take_memory_to_read
 from upperhand.usecases.context import CallContext
 
@@ -51,7 +52,10 @@ async def curve(call: CallContext, past: History, query: CurveQuery) -> Curve:
 
 
 async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice:
-    contest, caller = await state_at(await take_memory_to_read(call, past), query.at), call.caller
+    contest, caller = (
+        await state_at(await take_memory_to_read(call, past), query.at),
+        still_playing(call.caller, past.latest),
+    )
     _refuse_while_hidden(call, [past.latest, contest])
     due = whom_to_advise(contest, query.contestant, caller.contestants)
     if not caller.is_gm and due.contestant not in caller.contestants:

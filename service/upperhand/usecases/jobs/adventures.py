@@ -90,7 +90,7 @@ async def trial_scenes(call: CallContext, adventure_id: str, trial: int) -> Adve
 
 async def scene_trial(call: CallContext, adventure_id: str, trial: int, index: int) -> Trial:
     """To be played with `index` as its scene."""
-    day, seed = await _day(call, adventure_id, trial)
+    day, seed = await _day(call, adventure_id, trial, index)
     setup = await asyncio.to_thread(day.setup_of, index)
     if setup is None:
         check_scene(await trial_scenes(call, adventure_id, trial), index)
@@ -104,10 +104,16 @@ async def scene_history(
     return await trial_history(*await scene_trial(call, adventure_id, trial, index), index, until)
 
 
-async def _day(call: CallContext, adventure_id: str, trial: int) -> tuple[DayReplay, int]:
+async def _day(
+    call: CallContext, adventure_id: str, trial: int, before: int | None = None
+) -> tuple[DayReplay, int]:
+    """Played up to that scene, or to its end. It goes by steps, and so stops if the caller hangs up."""
     check_trial(trial, await replayable_trials(call.redis, ADVENTURES.job(call.workspace, adventure_id)))
     plan = await plan_of(call, adventure_id)
-    return await asyncio.to_thread(_replay, msgspec.json.encode(plan.adventure), plan.seed, trial), plan.seed
+    day = await asyncio.to_thread(_replay, msgspec.json.encode(plan.adventure), plan.seed, trial)
+    while await asyncio.to_thread(day.advance, before):
+        pass
+    return day, plan.seed
 
 
 @lru_cache(maxsize=KEPT_DAYS)
