@@ -3,6 +3,8 @@
 import asyncio
 import json
 import random
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import msgspec
 import pytest
@@ -18,6 +20,7 @@ from upperhand.schemas.jobs.simulations import TrialPaging
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.usecases.contests.histories import trial_history, trial_state
 from upperhand.usecases.contests.replays import replayed, trial_page
+from upperhand.usecases.jobs import adventures
 
 
 def test_a_page_or_a_state_of_the_longest_trial_plays_only_up_to_its_place():
@@ -63,3 +66,31 @@ def test_a_scene_is_opened_by_playing_only_those_before_it(seed, monkeypatch):
         assert day.setup_of(number) == setups.get(number)
         assert played == [each for each in setups if each < number and setups[each]]
     assert [each.number for each in day.scenes()] == list(setups)
+
+
+def test_an_adventure_is_played_no_further_once_its_reader_has_left(monkeypatch):
+    party, foes = stalemate(16)["sides"]
+    written = {"party": party, "scenes": [{"name": "Wall", "foes": foes["contestants"]}], "max_rounds": 1_000}
+    plan = SimpleNamespace(adventure=msgspec.convert(written, Adventure), seed=1)
+    monkeypatch.setattr(adventures, "replayable_trials", AsyncMock(return_value=1))
+    monkeypatch.setattr(adventures, "plan_of", AsyncMock(return_value=plan))
+    played, steps = [], adventure_trial.trial_steps
+
+    async def read_and_leave():
+        loop = asyncio.get_running_loop()
+
+        def counted(*trial):
+            for step in steps(*trial):
+                played.append(step)
+                loop.call_soon_threadsafe(reading.cancel)
+                yield step
+
+        monkeypatch.setattr(adventure_trial, "trial_steps", counted)
+        call = SimpleNamespace(redis=None, workspace="any")
+        reading = asyncio.create_task(adventures.trial_scenes(call, "any", 0))
+        await reading
+
+    # `run` waits for the threads, so whatever went on playing is counted.
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(read_and_leave())
+    assert len(played) == 1

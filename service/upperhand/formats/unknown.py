@@ -45,9 +45,14 @@ class Unknown:
         """`contest` is as it stands now, or stood at an earlier event. Those after them move up a seat."""
         if not self:
             return contest
-        ids = self._at(contest.version + 1)
+        present = (
+            sheet.id
+            for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True)
+            if fighter.stands
+        )
+        ids = self._at(contest.version + 1).difference(present)
         kept = [seat for seat, sheet in enumerate(contest.sheets) if sheet.id not in ids]
-        moved = [0, *accumulate(sheet.id not in ids for sheet in contest.sheets)]
+        moved = list(accumulate((sheet.id not in ids for sheet in contest.sheets), initial=0))
         sheets = self._sheets(contest.sheets, ids)
         return replace(
             contest,
@@ -59,7 +64,6 @@ class Unknown:
             turns=tuple(moved[seat] for seat in contest.turns),
             acting=None if contest.acting is None else moved[contest.acting],
             exchange=contest.exchange and _reseated(contest.exchange, moved),
-            petitions=tuple(each for each in contest.petitions if each.actor not in ids),
             departed=tuple(
                 replace(
                     each, seat=each.seat - sum(contest.seats.get(id_, each.seat) < each.seat for id_ in ids)

@@ -203,7 +203,7 @@ class Contest(Position, kw_only=True):
     """The fold of a contest's events. `sheets` and `side_of` go by seat, reinforcements included.
 
     `withdrawn` holds those who were hidden when an undo took back their joining, with that undo's `seq`.
-    `glimpsed` holds the latecomers whose arrival an undo took back.
+    `glimpsed` holds the latecomers who have been seen, though an undo took that back or they fell early.
     """
 
     version: int

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from upperhand.api.access.owner_key import refuse_if_guessable
 from upperhand.cli.launcher import unix
 from upperhand.cli.launcher.banner import address_of, banner
 from upperhand.cli.launcher.data_dir import DataDir, data_dir_option
@@ -79,6 +80,7 @@ def command(
         lock = None if given_url else stack.enter_context(data.locked())
         listener = stack.enter_context(_listen(host, port))
         key = given_key or data.owner_key()
+        refuse_if_guessable(key, "UPPERHAND_API_KEY" if given_key else str(data.key_file))
         supervisor = stack.enter_context(Supervisor())
         supervisor.stop_on_signals()
         env = os.environ | {"UPPERHAND_API_KEY": key, REDIS_MIB.variable: str(redis_mib)}

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from upperhand.formats.telling.escaping import printable
 from upperhand.schemas import limits
 from upperhand.schemas.errors import TooLarge, Unreadable
 
@@ -90,7 +91,10 @@ def undefused(cell: str) -> str:
 
 
 def _defused(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def _check_size(data: bytes) -> None:

@@ -23,6 +23,11 @@ def plain(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
+def printable(text: str) -> str:
+    """As `plain`, but with its lines and tabs."""
+    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in "\t\r\n" else " ", text)
+
+
 def escape_markdown(text: str) -> str:
     """Safe anywhere in a line of CommonMark or of a Discord message, and at most twice as long."""
     escaped = _MARKUP.sub(r"\\\g<0>", _MENTION_OR_ADDRESS.sub(_BREAK, plain(text)))

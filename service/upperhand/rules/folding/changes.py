@@ -107,6 +107,8 @@ def restored(contest: Contest, seat: int, healed: Mapping[str, int], rested: Map
 def put_out(contest: Contest, out: Iterable[str], yielded: Iterable[str] = ()) -> Contest:
     for id_ in out:
         seat = contest.seats[id_]
+        if (contest.sheets[seat].arrives or 0) > contest.round and not contest.fighters[seat].absent:
+            contest = replace(contest, glimpsed=tuple(dict.fromkeys((*contest.glimpsed, id_))))
         contest = turn_used(
             changed(contest, seat, out="yielded" if id_ in yielded else "down", conditions=(), absent=False),
             seat,
