@@ -9,7 +9,10 @@ from tests.support.contests import Table, bearer, example, problem
 from tests.support.servers import Server, upperhand
 from tests.support.simulations import stalemate, submit
 from upperhand.api.access.owner_key import PROMPT_REFUSALS_PER_MINUTE, refuse_if_guessable
+from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Invalid
+from upperhand.store.access import grants
+from upperhand.store.core.names import new_id
 
 ALLOWED = "http://foundry.test:30000"
 CHOSEN = "a-key-that-the-owner-chose"
@@ -58,6 +61,17 @@ def test_a_key_takes_its_tokens_with_it_unless_they_are_kept(guarded):
         assert keys(guarded.data_dir, "revoke", kept["id"], "--keep-tokens").returncode == 0
         tokens = (gm, elsewhere, by_gm["token"], kept["token"], others)
         assert [first.get("/v1/me", headers=bearer(each)).status_code for each in tokens] == [401] * 4 + [200]
+
+
+def test_a_token_that_names_no_maker_goes_with_any_older_key(guarded):
+    older = new_key(guarded, "sunday")
+    token = Caller(id=new_id(), workspace="sunday", role="spectator", read_only=True, contest=new_id())
+    secret = grants.bearer_for(token, "ab" * 20)
+    with guarded.redis() as redis, guarded.client(secret) as client:
+        redis.execute_command(*grants.granting(token, secret))
+        for key, status in ((new_key(guarded, "sunday"), 200), (older, 401)):
+            keys(guarded.data_dir, "revoke", key["id"])
+            assert client.get("/v1/me").status_code == status
 
 
 def test_a_revoked_key_gets_no_more_of_a_job_and_its_slow_body_is_not_stored(guarded):

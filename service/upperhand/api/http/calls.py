@@ -95,7 +95,7 @@ async def decode_body(data: bytes, kind: Any) -> tuple[Any, object]:
 
 
 def _decode(data: bytes, kind: Any) -> tuple[Any, object]:
-    # Programs send commands, and speed counts. The rest may be typed by hand, with a field given twice.
+    # Programs send commands, and speed counts.
     if kind == Command:
         command = decode_json(data, kind)
         key = command.idempotency_key
