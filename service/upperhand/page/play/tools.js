@@ -160,7 +160,7 @@ function joinDialog(contest) {
     body,
     h(
       "p.muted",
-      "Players see at once who joins and in which round they arrive, even if the sheet is hidden. For an ambush, reinforce when it springs.",
+      "Players see at once who joins, unless the sheet is hidden and arrives in a later round.",
     ),
   );
 }

@@ -153,7 +153,7 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
       ],
     ),
     contestant.check("hidden", "Hide this sheet from players"),
-    h("small", "Players still see a hidden one's name and round of arrival."),
+    h("small", "Players see a hidden one's name only once it has arrived."),
   );
 }
 
