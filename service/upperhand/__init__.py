@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from upperhand.client import AsyncClient, Client, JobFailed, ServerError, Unreachable
     from upperhand.inprocess.contests import LocalContest, start, verify
     from upperhand.inprocess.errors import SetupWarning
+    from upperhand.inprocess.functions import balance, batch, coach, simulate, weigh
     from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
     from upperhand.inprocess.rosters import ReadRoster, read_roster
-    from upperhand.inprocess.studies import balance, batch, coach, simulate, weigh
     from upperhand.schemas.errors import (
         Forbidden,
         Invalid,
@@ -54,7 +54,7 @@ _HOMES = {
     "inprocess.errors": "SetupWarning",
     "inprocess.results": "Balanced Batched Coached Simulated SimulatedAdventure Weighed",
     "inprocess.rosters": "ReadRoster read_roster",
-    "inprocess.studies": "balance batch coach simulate weigh",
+    "inprocess.functions": "balance batch coach simulate weigh",
     "schemas.setup.adventures": "Adventure",
     "schemas.errors": "Forbidden Invalid NotFound Refusal TooLarge TooOften "
     "Unauthorized Unavailable Unreadable WrongMoment",

@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 from tests.support.contests import example
-from upperhand.analysis.adventures.run import prepare_adventure
+from upperhand.analysis.adventures.run import plan_adventure
 from upperhand.analysis.adventures.trials import adventure_trial
 from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.knobs import find_knob, spelt_out
@@ -37,11 +37,11 @@ def scene(name, **fields):
 
 
 def prepared(adventure, **fields):
-    return prepare_adventure(convert({"adventure": adventure, **fields}, AdventureRequest), 7)
+    return plan_adventure(convert({"adventure": adventure, **fields}, AdventureRequest), 7)
 
 
 def run(adventure, threads=1, **fields):
-    return run_locally(prepared(adventure, **fields)[0], threads=threads).result
+    return run_locally(prepared(adventure, **fields), threads=threads).result
 
 
 def test_the_barrow_has_its_known_odds_and_names_the_scenes_that_kill_and_drain():
@@ -54,7 +54,7 @@ def test_the_barrow_has_its_known_odds_and_names_the_scenes_that_kill_and_drain(
 
 
 def test_the_result_is_that_of_its_trials_played_with_events():
-    plan, _ = prepared(BARROW, trials=12)
+    plan = prepared(BARROW, trials=12)
     result = run_locally(plan, threads=1).result
     trials = [adventure_trial(plan.resolved, 7, number) for number in range(12)]
     assert result.wins == sum(trial.ending == "victory" for trial in trials)
@@ -83,7 +83,7 @@ def test_with_a_precision_it_stops_at_the_same_trial_on_any_number_of_threads():
 
 def test_a_scene_that_nothing_leads_to_is_warned_of_and_has_no_figures():
     adventure = day(scene("One", if_won="victory"), scene("Two"))
-    assert any("No way leads to Two" in each for each in prepared(adventure)[1].warnings)
+    assert any("No way leads to Two" in each for each in prepared(adventure).warnings)
     result = run(adventure, trials=100)
     assert (result.scenes[1].reached, result.scenes[1].win_rate, result.scenes[1].heroes) == (0, None, [])
     assert result.verdict.draining_scene is None

@@ -9,7 +9,7 @@ from msgspec import json as msgspec_json
 
 from tests.support.contests import example
 from tests.support.simulations import resolved
-from upperhand.analysis.simulations.simulation import prepare
+from upperhand.analysis.simulations.simulation import plan_simulation
 from upperhand.analysis.simulations.verdicts import danger_of
 from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
@@ -38,7 +38,7 @@ def to_builtins(value):
 
 
 def simulate(contest, trials=4_000, **fields):
-    plan, _ = prepare(convert({"contest": contest, "trials": trials, **fields}, SimulationRequest), 7)
+    plan = plan_simulation(convert({"contest": contest, "trials": trials, **fields}, SimulationRequest), 7)
     return run_locally(plan, threads=1).result
 
 

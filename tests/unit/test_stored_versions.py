@@ -11,7 +11,7 @@ from tests.support.logs import log_of, verified
 from tests.support.simulations import resolved
 from upperhand.analysis.planning.plans import JobPlan
 from upperhand.analysis.planning.tags import plan_type, tagged_plans
-from upperhand.analysis.simulations.simulation import prepare
+from upperhand.analysis.simulations.simulation import plan_simulation
 from upperhand.analysis.study.balancing import plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.weighing import plan_weighing
@@ -73,7 +73,7 @@ def test_a_job_records_the_rules_of_its_contest(next_rules, terms, version):
         return convert({"contest": example("duel", **terms), **fields}, kind)
 
     records = [
-        prepare(request(SimulationRequest), 1)[1],
+        plan_simulation(request(SimulationRequest), 1).record,
         plan_batch(request(BatchRequest, sweep=[{"knob": "Knight.BE", "values": [8, 9]}]), 1).record,
         plan_balance(request(BalanceRequest, knob="Knight.BE", target=0.5), 1).record,
         plan_weighing(request(WeighingRequest), 1).record,

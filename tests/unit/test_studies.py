@@ -14,7 +14,6 @@ from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.batches import Totals
 from upperhand.analysis.study.weighing import plan_weighing
 from upperhand.formats.reading.decoding import convert
-from upperhand.formats.rosters import with_files_read
 from upperhand.jobs.local import run_locally
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.balances import BalanceRequest
@@ -32,7 +31,7 @@ def cooking_odds(bonus, die=icepool.d20):
 
 
 def batch(threads=1, **fields):
-    plan = plan_batch(with_files_read(convert(fields, BatchRequest))[0], 7)
+    plan = plan_batch(convert(fields, BatchRequest), 7)
     totals = Totals(plan)
     result = run_locally(plan, threads=threads, on_stage=totals.add).result
     return result, plan.matchups(totals.tallies)

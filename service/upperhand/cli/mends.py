@@ -8,7 +8,7 @@ import click
 import msgspec
 import yaml
 
-from upperhand.cli import studies
+from upperhand.cli import files
 from upperhand.cli.terminal import plain
 from upperhand.formats.reading.files import is_setup_name
 from upperhand.rules.notices.review import review
@@ -29,7 +29,7 @@ def offer_mends(subject: Setup | Adventure, filename: str) -> None:
 
 
 def check_document_name(out: Path | None, source: BinaryIO) -> None:
-    studies.check_output(out, "--out", source)
+    files.check_output(out, "--out", source)
     if out and not is_setup_name(out.name):
         raise click.BadParameter(
             "a set-up is written as JSON or YAML; name a .json or .yaml file", param_hint="--out"
@@ -37,7 +37,7 @@ def check_document_name(out: Path | None, source: BinaryIO) -> None:
 
 
 def write_document(out: Path, subject: Setup | Adventure) -> None:
-    content = studies.as_json_file(subject)
+    content = files.as_json_file(subject)
     if out.suffix.lower() != ".json":
         content = yaml.safe_dump(msgspec.json.decode(content), sort_keys=False, allow_unicode=True).encode()
-    studies.write_output(out, content)
+    files.write_output(out, content)

@@ -66,10 +66,10 @@ def plain(value: object) -> Any:
     return msgspec.to_builtins(value, enc_hook=_builtin)
 
 
-def warn(texts: Iterable[str]) -> None:
-    """Called by a function of the package's face, and shown at the line that called that."""
+def warn(texts: Iterable[str], calls_below: int = 0) -> None:
+    """Shown at the line that called a public function. That calls this, or is so many calls above."""
     for text in texts:
-        warnings.warn(text, SetupWarning, stacklevel=3)
+        warnings.warn(text, SetupWarning, stacklevel=3 + calls_below)
 
 
 def _builtin(value: Any) -> object:

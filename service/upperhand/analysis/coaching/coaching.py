@@ -15,8 +15,8 @@ from upperhand.analysis.coaching.track import Purpose, Staged, Track, play
 from upperhand.analysis.coaching.wording import change_text, loopholes
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
+from upperhand.analysis.study.plan import SEEDS, StudyPlan, percent, seed_of
 from upperhand.analysis.study.sizes import check_subject_work, size_of
-from upperhand.analysis.study.studies import SEEDS, StudyPlan, percent, seed_of
 from upperhand.analysis.study.subjects import (
     Resolved,
     Subject,
@@ -81,8 +81,8 @@ class CoachingPlan(StudyPlan[Any, CoachingResult], kw_only=True):
         return tally_type(subject_of(self))
 
     @property
-    def rules_version(self) -> int:
-        return subject_of(self).rules_version
+    def subject(self) -> Subject:
+        return subject_of(self)
 
     @property
     def most_stages(self) -> int:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from upperhand.analysis.counting.tallies import wins_by_side
 from upperhand.analysis.levers.builds import TOGETHER, Lever, build, levers_of, plain_fighters
 from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoint
-from upperhand.analysis.study.studies import SEEDS, percent
+from upperhand.analysis.study.plan import SEEDS, percent
 from upperhand.rules import names
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.setup.resolve import resolve

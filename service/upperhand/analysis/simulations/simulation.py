@@ -1,20 +1,23 @@
 """The plan of a simulation, and how its request and its job become what a client sees."""
 
 from collections.abc import Generator, Sequence
+from typing import Any, ClassVar, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.counting.precision import enough_trials, until_precise
-from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoint, check_work
+from upperhand.analysis.counting.precision import AnyTally, enough_trials, until_precise
+from upperhand.analysis.planning.kept import KeptPlan
+from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.simulations.results import result_of
-from upperhand.analysis.study.sizes import size_of
-from upperhand.analysis.study.studies import inside_contest
+from upperhand.analysis.study.plan import inside_contest
+from upperhand.analysis.study.sizes import check_subject_work, size_of
+from upperhand.analysis.study.subjects import Resolved
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
 from upperhand.schemas.catalogue import Entry
 from upperhand.schemas.errors import NotFound
-from upperhand.schemas.jobs.adventure_runs import AdventureResult
+from upperhand.schemas.jobs.adventure_runs import AdventureRequest, AdventureResult
 from upperhand.schemas.jobs.common import Progress
 from upperhand.schemas.jobs.simulations import (
     DEFAULT_TRIALS,
@@ -29,101 +32,118 @@ from upperhand.schemas.jobs.simulations import (
 from upperhand.schemas.jobs.tally import Tally
 from upperhand.schemas.setup.setups import ResolvedSetup
 
+Estimates = TypeVar("Estimates", bound=SimulationResult | AdventureResult)
 
-class SimulationPlan(JobPlan[Tally, SimulationResult], kw_only=True):
-    """With a `precision`, `trials` is the most to play. A plan that 0.1.0 stored has no `details`."""
 
-    setup: ResolvedSetup
-    seed: int
-    trials: int
+class RunPlan(KeptPlan[AnyTally, Estimates], kw_only=True):
+    """Many trials of one set-up or adventure. With a `precision`, `trials` is the most to play."""
+
     precision: float | None = None
-    details: bool = False
     minutes_per_exchange: float = MINUTES_PER_EXCHANGE
 
-    tag = "simulation"
-    result_type = SimulationResult
+    record_type = SimulationRecord
+    summary_type = SimulationSummary
+    view_type: ClassVar[Any]
 
-    def stages(self) -> Generator[Stage[Tally], list[Tally], SimulationResult]:
-        cell = Cell(StartingPoint(self.setup), self.seed, self.details)
+    def cell(self) -> Cell:
+        raise NotImplementedError
+
+    def result(self, tally: AnyTally) -> Estimates:
+        raise NotImplementedError
+
+    def stages(self) -> Generator[Stage[AnyTally], list[AnyTally], Estimates]:
+        cell = self.cell()
         if self.precision is None:
             (tally,) = yield Stage(cells=1, trials=self.trials, cell=lambda _: cell)
         else:
             tally = yield from until_precise(cell, self.precision, self.trials)
         return self.result(tally)
 
+    @property
+    def record(self) -> SimulationRecord:
+        return SimulationRecord(
+            seed=self.seed,
+            trials=self.trials,
+            precision=self.precision,
+            rules_version=self.subject.rules_version,
+            warnings=self.warnings,
+        )
+
+    @staticmethod
+    def summary(entry: Entry, record: SimulationRecord, progress: Progress) -> SimulationSummary:
+        return SimulationSummary(
+            id=entry.id,
+            name=entry.name,
+            created=entry.created,
+            status=progress.status,
+            seed=record.seed,
+            trials=record.trials,
+            trials_done=progress.trials_done,
+            precision=record.precision,
+            rules_version=record.rules_version,
+            error=progress.error,
+        )
+
+    def shown(
+        self, entry: Entry, record: SimulationRecord, progress: Progress, result: Estimates | None
+    ) -> Any:
+        done = progress.status == "done"
+        warnings = list(record.warnings)
+        if result and result.verdict.warning:
+            warnings.append(result.verdict.warning)
+        if result and done and record.precision:
+            warnings += _imprecision(result, record.precision, record.trials)
+        return self.view_type(
+            **asdict(self.summary(entry, record, progress)),
+            warnings=warnings,
+            result=result if done else None,
+            partial=None if done else result,
+        )
+
+
+class SimulationPlan(RunPlan[Tally, SimulationResult], kw_only=True):
+    """A plan that 0.1.0 stored has no `details`."""
+
+    setup: ResolvedSetup
+    details: bool = False
+
+    tag = "simulation"
+    result_type = SimulationResult
+    view_type = Simulation
+
+    @property
+    def subject(self) -> ResolvedSetup:
+        return self.setup
+
+    def cell(self) -> Cell:
+        return Cell(StartingPoint(self.setup), self.seed, self.details)
+
     def result(self, tally: Tally) -> SimulationResult:
         return result_of(self.setup, tally, self.minutes_per_exchange)
 
 
-def prepare(request: SimulationRequest, spare_seed: int) -> tuple[SimulationPlan, SimulationRecord]:
-    """Check a request whose set-up names nothing stored. `spare_seed` serves if it has no seed."""
+def plan_simulation(request: SimulationRequest, spare_seed: int) -> SimulationPlan:
     with inside_contest():
         setup = replace(resolve(request.contest), seed=None)
-    seed = spare_seed if request.seed is None else request.seed
+    fields = run_fields(request, setup, spare_seed)
+    return SimulationPlan(setup=setup, details=True, warnings=warnings_for(request.contest, setup), **fields)
+
+
+def run_fields(
+    request: SimulationRequest | AdventureRequest, resolved: Resolved, spare_seed: int
+) -> dict[str, Any]:
+    """Those of a `RunPlan`, once its size is checked."""
     precision = request.precision
-    trials = trials_for(request.trials, precision)
-    seats = sum(len(side.contestants) for side in setup.sides)
-    check_work(trials, seats, setup.max_rounds, "precision" if precision and not request.trials else "trials")
-    record = SimulationRecord(
-        seed=seed,
-        trials=trials,
-        precision=precision,
-        rules_version=setup.rules_version,
-        warnings=warnings_for(request.contest, setup),
-    )
-    size = size_of(setup, trials)
-    plan = SimulationPlan(
-        expected_bytes=size.full + size.result,
-        setup=setup,
-        seed=seed,
-        trials=trials,
-        precision=precision,
-        details=True,
-        minutes_per_exchange=request.minutes_per_exchange,
-    )
-    return plan, record
-
-
-def trials_for(asked: int | None, precision: float | None) -> int:
-    return asked or (min(enough_trials(precision), limits.TRIALS) if precision else DEFAULT_TRIALS)
-
-
-def summary_of(entry: Entry, record: SimulationRecord, progress: Progress) -> SimulationSummary:
-    return SimulationSummary(
-        id=entry.id,
-        name=entry.name,
-        created=entry.created,
-        status=progress.status,
-        seed=record.seed,
-        trials=record.trials,
-        trials_done=progress.trials_done,
-        precision=record.precision,
-        rules_version=record.rules_version,
-        error=progress.error,
-    )
-
-
-def simulation_of(
-    entry: Entry, record: SimulationRecord, progress: Progress, estimates: SimulationResult | None = None
-) -> Simulation:
-    """`estimates` are the `result` once the job is done, and `partial` before."""
-    done = progress.status == "done"
-    warnings = list(record.warnings)
-    if estimates and estimates.verdict.warning:
-        warnings.append(estimates.verdict.warning)
-    if estimates and done and record.precision:
-        warnings += imprecision(estimates.sides, record.precision, record.trials)
-    return Simulation(
-        **asdict(summary_of(entry, record, progress)),
-        warnings=warnings,
-        result=estimates if done else None,
-        partial=None if done else estimates,
-    )
-
-
-def trial_count(record: SimulationRecord, progress: Progress) -> int:
-    """How many trials a simulation has: fewer than were asked for, if it stopped early."""
-    return progress.trials_done if progress.status == "done" else record.trials
+    trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else DEFAULT_TRIALS)
+    size = size_of(resolved, trials)
+    check_subject_work(1, trials, resolved, "precision" if precision and not request.trials else "trials")
+    return {
+        "seed": spare_seed if request.seed is None else request.seed,
+        "trials": trials,
+        "precision": precision,
+        "minutes_per_exchange": request.minutes_per_exchange,
+        "expected_bytes": size.full + size.result,
+    }
 
 
 def check_trial(number: int, trials: int, field: str = "trial") -> None:
@@ -131,7 +151,10 @@ def check_trial(number: int, trials: int, field: str = "trial") -> None:
         raise NotFound(f"there is no trial {number}; they run from 0 to {trials - 1}", field=field)
 
 
-def imprecision(rates: Sequence[SideResult | AdventureResult], precision: float, trials: int) -> list[str]:
+def _imprecision(result: SimulationResult | AdventureResult, precision: float, trials: int) -> list[str]:
+    rates: Sequence[SideResult | AdventureResult] = (
+        result.sides if isinstance(result, SimulationResult) else [result]
+    )
     reached = max(abs(end - side.win_rate) for side in rates for end in side.interval)
     if reached <= precision:
         return []

@@ -7,7 +7,7 @@ is measured again on a fresh seed.
 
 from collections.abc import Generator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from msgspec import json
 from msgspec.structs import asdict, replace
@@ -21,8 +21,8 @@ from upperhand.analysis.simulations.verdicts import AS_WRITTEN
 from upperhand.analysis.study import measures, ranges
 from upperhand.analysis.study.knobs import check_ends, find_knob, seats_of, spelt_out, turn, turn_as_written
 from upperhand.analysis.study.numbers import Knob
+from upperhand.analysis.study.plan import SEEDS, StudyPlan, find_side, prefixes, seed_of
 from upperhand.analysis.study.sizes import check_subject_work, size_of
-from upperhand.analysis.study.studies import SEEDS, StudyPlan, find_side, prefixes, seed_of
 from upperhand.analysis.study.subjects import (
     Subject,
     SubjectTally,
@@ -99,8 +99,8 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return len(self.looks) + 1 + self.sharp * (COACHINGS * (SHARPEN_STAGES + len(self.looks)) + 1)
 
     @property
-    def rules_version(self) -> int:
-        return subject_of(self).rules_version
+    def subject(self) -> Subject:
+        return subject_of(self)
 
     @property
     def confirmation_seed(self) -> int:
@@ -124,6 +124,9 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             return result
         (as_written,) = yield self._stage(subject, [searched.best], seed, trials, self.details)
         return self._with_sharp_play(result, searched, self._point(searched.best, as_written))
+
+    def as_sent(self, request: BalanceRequest) -> Self:
+        return replace(self, written=Written(**as_fields(subject_of(request))))
 
     def view(self, summary: StudySummary, result: BalanceResult | None) -> Balance:
         return Balance(
@@ -296,8 +299,8 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return "out_of_reach", wider, f"No value of {knob.label} {tried} reaches {target}. {nearest} {mend}"
 
 
-def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest | None = None) -> BalancePlan:
-    """`request` has its stored world and characters filled in, and is what was `sent` if it named none."""
+def plan_balance(request: BalanceRequest, spare_seed: int) -> BalancePlan:
+    """`request` has its stored world and characters filled in."""
     if request.measure != "rounds" and request.target > 1:
         raise Invalid(
             f"a rate runs from 0 to 1; for {request.target:g} % give {request.target / 100:g}", field="target"
@@ -336,6 +339,6 @@ def plan_balance(request: BalanceRequest, spare_seed: int, sent: BalanceRequest 
         sharp=request.sharp,
         target=request.target,
         tolerance=request.tolerance,
-        written=Written(**as_fields(subject_of(sent or request))),
+        written=Written(**as_fields(written)),
         **as_fields(subject),
     )

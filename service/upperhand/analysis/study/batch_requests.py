@@ -10,9 +10,10 @@ from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.study.batches import BatchPlan
 from upperhand.analysis.study.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
 from upperhand.analysis.study.knobs import casts_of, check_ends, find_knob, spelt_out, turn
+from upperhand.analysis.study.plan import inside_contest, seed_of
 from upperhand.analysis.study.sizes import check_stage, check_subject_work, size_of
-from upperhand.analysis.study.studies import inside_contest, seed_of
 from upperhand.analysis.study.subjects import Resolved, Subject, as_fields, checked, resolved_of, warnings_of
+from upperhand.formats.rosters import with_files_read
 from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.resolve import resolve
@@ -40,8 +41,9 @@ Contestants = tuple[Contestant, ...]
 SAMPLE = 9
 
 
-def plan_batch(request: BatchRequest, spare_seed: int, warnings: Sequence[str] = ()) -> BatchPlan:
-    """`request` has its roster files read, and its stored world and characters filled in."""
+def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
+    """`request` has its stored world and characters filled in."""
+    request, warnings = with_files_read(request)
     grid: Grid
     largest: Resolved
     if request.sweep:

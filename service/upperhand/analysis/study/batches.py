@@ -11,9 +11,9 @@ from upperhand.analysis.counting.tallies import as_tally, mean_rounds, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.simulations.results import notable_trials, result_of, side_results
 from upperhand.analysis.study.grids import Grid, common_part
+from upperhand.analysis.study.plan import StudyPlan, prefixes
 from upperhand.analysis.study.rankings import batch_result
-from upperhand.analysis.study.studies import StudyPlan, prefixes
-from upperhand.analysis.study.subjects import Resolved, SubjectTally, judge, sides_in, tally_type
+from upperhand.analysis.study.subjects import Resolved, Subject, SubjectTally, judge, sides_in, tally_type
 from upperhand.schemas.errors import NotFound
 from upperhand.schemas.jobs.batches import Batch, BatchResult, Matchup, MatchupDetail
 from upperhand.schemas.jobs.studies import StudySummary
@@ -44,8 +44,8 @@ class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):
         return len(self.looks)
 
     @property
-    def rules_version(self) -> int:
-        return common_part(self.grid).rules_version
+    def subject(self) -> Subject:
+        return common_part(self.grid)
 
     @property
     def counted_as(self) -> Any:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from upperhand.analysis.study.knobs import turn
 from upperhand.analysis.study.numbers import Knob
-from upperhand.analysis.study.studies import SEEDS
+from upperhand.analysis.study.plan import SEEDS
 from upperhand.analysis.study.subjects import Subject, subject_of
 from upperhand.rules import names
 from upperhand.schemas import limits

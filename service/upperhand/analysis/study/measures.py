@@ -4,7 +4,7 @@ from math import sqrt
 
 from upperhand.analysis.counting.intervals import Z_95, wilson
 from upperhand.analysis.counting.tallies import mean_rounds, wins_by_side
-from upperhand.analysis.study.studies import percent
+from upperhand.analysis.study.plan import percent
 from upperhand.schemas.jobs.balances import CurvePoint, Measure
 from upperhand.schemas.jobs.tally import Tally
 

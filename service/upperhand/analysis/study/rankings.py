@@ -10,7 +10,7 @@ from upperhand.analysis.counting.intervals import Z_95
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.study.grids import Grid, PartyGrid, RoundRobin, SweepGrid
 from upperhand.analysis.study.knobs import casts_of
-from upperhand.analysis.study.studies import percent
+from upperhand.analysis.study.plan import percent
 from upperhand.analysis.study.subjects import SubjectTally, subject_of
 from upperhand.rules import names
 from upperhand.rules.setup.warnings import round_limit_warnings

@@ -1,6 +1,6 @@
 """What a study varies: one contest's set-up, or a whole adventure. The two are told apart only here."""
 
-from typing import Any, Protocol
+from typing import Any
 
 from upperhand.analysis.adventures.verdicts import adventure_verdict
 from upperhand.analysis.adventures.warnings import warnings_for_adventure
@@ -23,18 +23,12 @@ SubjectTally = Tally | AdventureTally
 ADVENTURE_PARTS = 25_000
 
 
-class HasSubject(Protocol):
-    @property
-    def contest(self) -> Setup | None: ...
-
-    @property
-    def adventure(self) -> Adventure | None: ...
-
-
-def subject_of(holder: HasSubject) -> Subject:
-    if holder.contest and holder.adventure:
+def subject_of(holder: object) -> Subject:
+    """Of a request, a plan or a result that has a `contest`, an `adventure`, or a field for each."""
+    contest, adventure = getattr(holder, "contest", None), getattr(holder, "adventure", None)
+    if contest and adventure:
         raise Invalid("give a contest or an adventure, not both", field="adventure")
-    subject = holder.contest or holder.adventure
+    subject: Subject | None = contest or adventure
     if subject is None:
         raise Invalid("there is nothing to play; give a contest or an adventure", field="contest")
     return subject

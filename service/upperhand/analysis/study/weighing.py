@@ -20,13 +20,13 @@ from upperhand.analysis.study.knobs import (
     turn,
 )
 from upperhand.analysis.study.numbers import Path
-from upperhand.analysis.study.sizes import check_subject_work, size_of
-from upperhand.analysis.study.studies import (
+from upperhand.analysis.study.plan import (
     StudyPlan,
     find_side,
     percent,
     seed_of,
 )
+from upperhand.analysis.study.sizes import check_subject_work, size_of
 from upperhand.analysis.study.subjects import (
     Resolved,
     Subject,
@@ -87,8 +87,8 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
     result_type = WeighingResult
 
     @property
-    def rules_version(self) -> int:
-        return subject_of(self).rules_version
+    def subject(self) -> Subject:
+        return subject_of(self)
 
     def stages(self) -> Generator[Stage[Any], list[Any], WeighingResult]:
         subject = subject_of(self)

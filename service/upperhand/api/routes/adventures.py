@@ -2,97 +2,40 @@
 
 import asyncio
 
-from litestar import Response
-
-from upperhand.api.http import sse
-from upperhand.api.http.downloads import csv_download
+from upperhand.analysis.kinds import ADVENTURE
 from upperhand.api.http.routing import Call, Encoded, route
 from upperhand.api.route_sets.history import history_routes, trial_wording
-from upperhand.api.route_sets.progress import progress_stream
-from upperhand.api.route_sets.studies import EXAMPLE_ADVENTURE
-from upperhand.formats.study_tables import CSV_MEDIA, adventure_csv
+from upperhand.api.route_sets.jobs import EXAMPLE_ADVENTURE, job_routes
 from upperhand.schemas.base import Page
 from upperhand.schemas.campaign.recaps import SceneChoice
-from upperhand.schemas.catalogue import Listing
 from upperhand.schemas.jobs.adventure_runs import (
     AdventureMatch,
-    AdventureRequest,
-    AdventureRun,
     AdventureTrial,
     AdventureTrialQuery,
 )
-from upperhand.schemas.jobs.common import Waiting
-from upperhand.schemas.jobs.simulations import SimulationSummary, TrialLog, TrialPaging
+from upperhand.schemas.jobs.simulations import TrialLog, TrialPaging
 from upperhand.schemas.play.state import Step
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.store.work.adventures import ADVENTURES
 from upperhand.usecases.contests import scenes
 from upperhand.usecases.contests.replays import Index, trial_page
 from upperhand.usecases.jobs import adventures
-from upperhand.usecases.jobs.studies import finished
 
 ONE = "/v1/adventures/{adventure_id}"
 SCENE = f"{ONE}/trials/{{trial}}/scenes/{{index}}"
 EXAMPLE = {"adventure": EXAMPLE_ADVENTURE, "trials": 100_000, "seed": 7}
 
 
-@route("POST", "/v1/adventures", status=202, examples={"two fights and a rest": EXAMPLE})
-async def create_adventure(call: Call, body: AdventureRequest) -> Encoded[AdventureRun]:
-    """Queue many trials of one adventure.
-
-    The result depends on the adventure, the seed and the number of trials alone. With `precision`, it stops
-    once the 95 % interval of the win rate is within that of it.
-    """
-    return await adventures.submit(call, body)
-
-
-@route("GET", "/v1/adventures")
-async def list_adventures(call: Call, query: Listing) -> Page[SimulationSummary]:
-    """List adventures, newest first, without their results."""
-    return await adventures.page(call, query)
-
-
-@route("GET", ONE)
-async def get_adventure(call: Call, adventure_id: str, query: Waiting) -> AdventureRun:
-    """Read an adventure's run. With `wait`, answer as soon as it is over, or after that many seconds."""
-    return await adventures.read(call, adventure_id, query.wait)
-
-
 @route("GET", f"{ONE}/adventure")
 async def get_written_adventure(call: Call, adventure_id: str) -> Adventure:
     """Read the adventure that was sent, with its stored world and characters written out as they were."""
-    return (await adventures.plan_of(call, adventure_id)).adventure
-
-
-@route("GET", f"{ONE}/stream", answer=AdventureRun, media=(sse.MEDIA_TYPE,), when_away=sse.come_back_later)
-async def stream_adventure(call: Call, adventure_id: str) -> sse.EventStream | None:
-    """Follow an adventure's run as server-sent events: all of it at each change, until it is over."""
-    return await progress_stream(call, ADVENTURES.job(call.workspace, adventure_id), adventures.read)
-
-
-@route("GET", f"{ONE}/csv", media=(CSV_MEDIA,))
-async def get_adventure_csv(call: Call, adventure_id: str) -> Response[bytes]:
-    """Download a row for each hero in each scene, of a run that is done."""
-    run = await adventures.read(call, adventure_id)
-    return csv_download(run, await asyncio.to_thread(adventure_csv, finished(run, run.result)))
-
-
-@route("POST", f"{ONE}/cancel")
-async def cancel_adventure(call: Call, adventure_id: str) -> AdventureRun:
-    """Stop an adventure's run, and keep its estimates in `partial`. One that is over stays as it is."""
-    return await adventures.cancel(call, adventure_id)
-
-
-@route("DELETE", ONE, status=204)
-async def delete_adventure(call: Call, adventure_id: str) -> None:
-    """Delete an adventure, and stop its run."""
-    await ADVENTURES.delete(call.redis, call.workspace, adventure_id)
+    plan, _ = await adventures.ADVENTURES.open(call, adventure_id)
+    return plan.adventure
 
 
 @route("POST", f"{ONE}/contests", status=201, examples={"the lair": {"scene": "Lair"}})
 async def start_adventure_scene(call: Call, adventure_id: str, body: SceneChoice) -> Encoded[Step]:
     """Start one of its scenes as a live contest, with the stored characters as they now stand."""
-    plan = await adventures.plan_of(call, adventure_id)
+    plan, _ = await adventures.ADVENTURES.open(call, adventure_id)
     return await scenes.start(call, await asyncio.to_thread(lambda: plan.resolved), body)
 
 
@@ -124,15 +67,23 @@ async def get_scene(
     return await trial_page(*await adventures.scene_trial(call, adventure_id, trial, index), query, index)
 
 
+COMMON = job_routes(
+    ADVENTURE,
+    __name__,
+    "an adventure's run",
+    {"two fights and a rest": EXAMPLE},
+    create="Queue many trials of one adventure.\n\n"
+    "The result depends on the adventure, the seed and the number of trials alone. With `precision`, "
+    "it stops\n"
+    "once the 95 % interval of the win rate is within that of it.",
+    stream="Follow an adventure's run as server-sent events: all of it at each change, until it is over.",
+    csv="Download a row for each hero in each scene, of a run that is done.",
+    cancel="Stop an adventure's run, and keep its estimates in `partial`. One that is over stays as it is.",
+    delete="Delete an adventure, and stop its run.",
+)
 ROUTES = [
-    create_adventure,
-    list_adventures,
-    get_adventure,
+    *COMMON.values(),
     get_written_adventure,
-    stream_adventure,
-    get_adventure_csv,
-    cancel_adventure,
-    delete_adventure,
     start_adventure_scene,
     find_adventure_trials,
     get_adventure_trial,

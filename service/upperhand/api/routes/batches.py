@@ -2,16 +2,16 @@
 
 from litestar import Response
 
+from upperhand.analysis.kinds import BATCH
 from upperhand.api.http.downloads import csv_download
 from upperhand.api.http.routing import Call, Encoded, route
-from upperhand.api.route_sets.studies import EXAMPLE_CONTEST, study_routes
+from upperhand.api.route_sets.jobs import EXAMPLE_CONTEST, job_routes
 from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
 from upperhand.schemas.jobs.batches import (
     Batch,
     BatchQuery,
-    BatchRequest,
     Matchup,
     MatchupDetail,
     MatchupQuery,
@@ -19,7 +19,7 @@ from upperhand.schemas.jobs.batches import (
 from upperhand.schemas.jobs.simulations import TrialLog, TrialPaging
 from upperhand.usecases.contests.replays import Index, trial_page
 from upperhand.usecases.jobs import batches
-from upperhand.usecases.jobs.batches import STUDIES
+from upperhand.usecases.jobs.batches import BATCHES
 
 # Room for a roster and a party of the largest size, in base64.
 BODY_BYTES = 3 * limits.BODY_BYTES
@@ -36,16 +36,10 @@ EXAMPLES = {
 }
 
 
-@route("POST", "/v1/batches", status=202, body_bytes=BODY_BYTES, examples=EXAMPLES)
-async def create_batch(call: Call, body: BatchRequest) -> Encoded[Batch]:
-    """Queue a round robin, a party against each row of a roster, or a sweep of one or two numbers."""
-    return await batches.submit(call, body)
-
-
 @route("GET", "/v1/batches/{batch_id}")
 async def get_batch(call: Call, batch_id: str, query: BatchQuery) -> Batch:
     """Read a batch and its ranking. With `wait`, answer as soon as it is over, or after that many seconds."""
-    return await STUDIES.read(call, batch_id, query.wait, partial=query.partial)
+    return await BATCHES.read(call, batch_id, query.wait, partial=query.partial)
 
 
 @route("GET", "/v1/batches/{batch_id}/matchups")
@@ -77,11 +71,19 @@ async def get_matchup_trial(
     return await trial_page(*await batches.matchup_trial(call, batch_id, index, trial), query)
 
 
-COMMON = study_routes(
-    STUDIES,
+COMMON = job_routes(
+    BATCH,
     __name__,
-    "batches",
     "a batch",
+    EXAMPLES,
+    BODY_BYTES,
     cancel="Stop a batch, and keep the match-ups played so far. One that is over stays as it is.",
-)._replace(read=get_batch)
-ROUTES = [create_batch, *COMMON, list_matchups, get_batch_csv, get_matchup, get_matchup_trial]
+    create="Queue a round robin, a party against each row of a roster, or a sweep of one or two numbers.",
+)
+ROUTES = [
+    *(COMMON | {"read": get_batch}).values(),
+    list_matchups,
+    get_batch_csv,
+    get_matchup,
+    get_matchup_trial,
+]

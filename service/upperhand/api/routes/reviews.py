@@ -8,7 +8,7 @@ from upperhand.rules.notices.review import review
 from upperhand.rules.rulesets.fields import within
 from upperhand.schemas.setup.reviews import Review, ReviewRequest
 from upperhand.usecases.campaign.pending_wounds import uncarried_notices
-from upperhand.usecases.jobs.studies import written_out
+from upperhand.usecases.jobs.requests import written_out
 
 WARDEN = {"name": "Warden", "skills": {"Sword": 6}, "attacks": [{"name": "Sword", "dice": "1d8"}]}
 EXAMPLE = {"contest": {"sides": [{"contestants": [WARDEN]}, {"contestants": [{"name": "Ferryman"}]}]}}

@@ -1,21 +1,18 @@
 """`upperhand balance`: find the value of one number that gives a side a wanted win rate."""
 
-import secrets
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 from msgspec.structs import replace
 
-from upperhand.analysis.study.balancing import plan_balance
+from upperhand.analysis.kinds import BALANCE
 from upperhand.analysis.study.subjects import as_fields, subject_of
-from upperhand.cli import studies
-from upperhand.cli.client import Server
+from upperhand.cli import files, jobs
 from upperhand.cli.study_reports import print_balance
 from upperhand.formats.reading.coercion import number_in
 from upperhand.formats.reading.subjects import read_subject
-from upperhand.formats.study_tables import balance_csv
-from upperhand.schemas.jobs.balances import Balance, BalanceRequest, Measure
+from upperhand.schemas.jobs.balances import BalanceRequest, Measure
 
 MEASURES: dict[str, Measure] = {
     "win": "win_rate",
@@ -42,8 +39,8 @@ MEASURES: dict[str, Measure] = {
 @click.option(
     "--trials", metavar="N", help="The most for one value, and those that confirm.  [default: 100000]"
 )
-@click.option("--save", type=studies.OUTPUT_FILE, help="Write the set-up with the value found, as JSON.")
-@studies.study_options
+@click.option("--save", type=files.OUTPUT_FILE, help="Write the set-up with the value found, as JSON.")
+@jobs.study_options
 def command(
     file: BinaryIO,
     knob: str,
@@ -63,36 +60,31 @@ def command(
     sharp: bool = False,
 ) -> None:
     """Find the value of one number in FILE, a set-up or an adventure, that gives a wanted win rate."""
-    studies.check_output(out, "--out", file)
-    studies.check_output(save, "--save", file)
-    request = studies.request_of(
+    files.check_output(out, "--out", file)
+    files.check_output(save, "--save", file)
+    request = jobs.request_of(
         BalanceRequest,
         knob=knob,
         target=target if measure == "rounds" else _rate(target, "--target"),
         measure=MEASURES[measure],
         sharp=sharp,
         side=side,
-        values=None if values is None else studies.whole_numbers(values, "--values"),
+        values=None if values is None else jobs.whole_numbers(values, "--values"),
         tolerance=None if tolerance is None else _rate(tolerance, "--tolerance"),
         trials=trials,
         seed=seed,
     )
-    subject = read_subject(studies.read_file(file), file.name)
-    request = replace(request, **as_fields(subject))
-    if url:
-        with Server(url, key, data_dir) as server:
-            balance = studies.run_there(server, "/v1/balances", request, Balance)
-    else:
-        balance = studies.run_here(plan_balance(request, secrets.randbits(32)), subject.name, Balance)
+    subject = read_subject(files.read_file(file), file.name)
+    balance = jobs.run(BALANCE, replace(request, **as_fields(subject)), url, key, data_dir)
     result = balance.result
     assert result, "a balance that is done has a result"
     if save:
-        studies.write_output(save, studies.as_json_file(subject_of(result)))
-    studies.deliver(
+        files.write_output(save, files.as_json_file(subject_of(result)))
+    jobs.deliver(
         balance,
         as_json,
         out,
-        csv=lambda: balance_csv(balance.knob, result, balance.measure),
+        csv=lambda: BALANCE.csv(balance),
         tables=lambda: print_balance(balance, result),
     )
 

@@ -6,7 +6,8 @@ from typing import BinaryIO
 import click
 from msgspec.structs import asdict, replace
 
-from upperhand.cli import studies
+from upperhand.analysis.kinds import BATCH
+from upperhand.cli import files, jobs
 from upperhand.cli.client import Server
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.roster_options import Reading, roster_options
@@ -47,7 +48,7 @@ from upperhand.schemas.setup.adventures import Adventure
     help="Play nothing, and print match-up N (from 0) as a set-up for `upperhand simulate`.",
 )
 @roster_options
-@studies.study_options
+@jobs.study_options
 def command(
     file: BinaryIO,
     party: BinaryIO | None,
@@ -67,10 +68,10 @@ def command(
     data_dir: Path,
 ) -> None:
     """Play everyone in ROSTER (CSV or xlsx) against everyone, on all cores or with --url."""
-    studies.check_output(out, "--out", file, party, contest)
-    request = studies.request_of(
+    files.check_output(out, "--out", file, party, contest)
+    request = jobs.request_of(
         BatchRequest,
-        counts=studies.whole_numbers(counts, "--counts") if counts is not None else None,
+        counts=jobs.whole_numbers(counts, "--counts") if counts is not None else None,
         sweep=[_sweep(text) for text in sweeps],
         trials=trials,
         precision=precision,
@@ -87,11 +88,11 @@ def command(
     if sweeps:
         request = _with_swept(request, file)
     else:
-        request = replace(request, roster=reading.file(studies.read_file(file), sheet))
+        request = replace(request, roster=reading.file(files.read_file(file), sheet))
         request = _with_party(request, party, reading) if party else request
         request = replace(request, contest=_setup(contest)) if contest else request
     if matchup is not None:
-        plan = running.batch_plan(request)
+        plan = BATCH.plan(request)
         plan.check_index(matchup, "--matchup")
         print_json(plan.grid.setup(matchup) if request.adventure else plan.setup(matchup))
         return
@@ -103,7 +104,7 @@ def command(
             report = running.run_batch(request, show)
     result = report.result
     assert result, "a batch that is done has a result"
-    studies.deliver(
+    jobs.deliver(
         report,
         as_json,
         out,
@@ -116,22 +117,22 @@ def _sweep(text: str) -> dict[str, object]:
     knob, _, values = text.rpartition("=")
     if not knob:
         raise click.BadParameter(f"write {text!r} like Kobold.count=1..6", param_hint="--sweep")
-    return {"knob": knob, "values": studies.whole_numbers(values, "--sweep")}
+    return {"knob": knob, "values": jobs.whole_numbers(values, "--sweep")}
 
 
 def _setup(file: BinaryIO) -> BatchSetup:
-    return read_document(studies.read_file(file), file.name, BatchSetup)
+    return read_document(files.read_file(file), file.name, BatchSetup)
 
 
 def _with_swept(request: BatchRequest, file: BinaryIO) -> BatchRequest:
-    swept = read_either(studies.read_file(file), file.name, BatchSetup)
+    swept = read_either(files.read_file(file), file.name, BatchSetup)
     return (
         replace(request, adventure=swept) if isinstance(swept, Adventure) else replace(request, contest=swept)
     )
 
 
 def _with_party(request: BatchRequest, party: BinaryIO, reading: Reading) -> BatchRequest:
-    data = studies.read_file(party)
+    data = files.read_file(party)
     if not is_party_setup(data, party.name):
         return replace(request, party=reading.party(data))
     setup = read_document(data, party.name, BatchSetup)
@@ -141,7 +142,7 @@ def _with_party(request: BatchRequest, party: BinaryIO, reading: Reading) -> Bat
 
 
 def _run_there(server: Server, request: BatchRequest) -> BatchReport:
-    batch = studies.run_there(server, "/v1/batches", request, Batch, partial="false")
+    batch = jobs.run_there(server, BATCH, request, partial="false")
     matchups: list[Matchup] = []
     after = None
     while True:

@@ -1,16 +1,15 @@
 """`upperhand coach`: better tactics for one side, and how much tactics matter."""
 
-import secrets
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 from msgspec.structs import replace
 
-from upperhand.analysis.coaching.coaching import plan_coaching
+from upperhand.analysis.kinds import COACHING
 from upperhand.analysis.study.subjects import as_fields
-from upperhand.cli import studies
-from upperhand.cli.client import Server, server_options
+from upperhand.cli import files, jobs
+from upperhand.cli.client import server_options
 from upperhand.cli.mends import check_document_name, offer_mends, write_document
 from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
 from upperhand.formats.reading.subjects import read_subject
@@ -25,9 +24,7 @@ from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest, Coaching
 @click.option("--trials", metavar="N", help="For each rate that is reported.  [default: 20000]")
 @click.option("--seed", metavar="S", help="The same seed gives the same result.  [default: a random one]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
-@click.option(
-    "--out", type=studies.OUTPUT_FILE, help="Write FILE with the tactics put in, as .json or .yaml."
-)
+@click.option("--out", type=files.OUTPUT_FILE, help="Write FILE with the tactics put in, as .json or .yaml.")
 @server_options
 def command(
     file: BinaryIO,
@@ -43,14 +40,9 @@ def command(
 ) -> None:
     """Search for one side's best tactics in the set-up or adventure FILE, within its terms."""
     check_document_name(out, file)
-    request = studies.request_of(CoachingRequest, side=side, range=has_range, trials=trials, seed=seed)
-    subject = read_subject(studies.read_file(file), file.name)
-    request = replace(request, **as_fields(subject))
-    if url:
-        with Server(url, key, data_dir) as server:
-            coaching = studies.run_there(server, "/v1/coachings", request, Coaching)
-    else:
-        coaching = studies.run_here(plan_coaching(request, secrets.randbits(32)), subject.name, Coaching)
+    request = jobs.request_of(CoachingRequest, side=side, range=has_range, trials=trials, seed=seed)
+    subject = read_subject(files.read_file(file), file.name)
+    coaching = jobs.run(COACHING, replace(request, **as_fields(subject)), url, key, data_dir)
     result = coaching.result
     assert result, "a coaching that is done has a result"
     if out:

@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from upperhand.analysis.study.grids import PARTY, side_names
-from upperhand.cli import studies
+from upperhand.cli import files, jobs
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
@@ -23,9 +23,7 @@ from upperhand.schemas.setup.setups import Contestant, Setup, Side
 @click.argument("picks", metavar="NAME[=COUNT]...", nargs=-1, required=True)
 @click.option("--party", "party_file", type=click.File("rb"), required=True, help="The party's own roster.")
 @click.option("--sheet", help="The worksheet of ROSTER to read.")
-@click.option(
-    "--out", type=studies.OUTPUT_FILE, help="Write the set-up to this file, in place of printing it."
-)
+@click.option("--out", type=files.OUTPUT_FILE, help="Write the set-up to this file, in place of printing it.")
 @roster_options
 def command(
     roster_file: BinaryIO,
@@ -36,19 +34,19 @@ def command(
     reading: Reading,
 ) -> None:
     """Make a set-up, in JSON, of a party against rows of ROSTER, such as Ogre Kobold=4."""
-    studies.check_output(out, "--out", roster_file, party_file)
-    roster = read_roster_file(reading.file(studies.read_file(roster_file), sheet))
-    party = read_roster_file(reading.party(studies.read_file(party_file)))
+    files.check_output(out, "--out", roster_file, party_file)
+    roster = read_roster_file(reading.file(files.read_file(roster_file), sheet))
+    party = read_roster_file(reading.party(files.read_file(party_file)))
     sides = (
         Side(name=PARTY, contestants=contestants_of(party)),
         Side(name="Foes", contestants=tuple(_foe(roster, pick) for pick in picks)),
     )
     ruleset = "cards" if "cards" in (roster.ruleset, party.ruleset) else "dice"
-    setup = studies.request_of(Setup, ruleset=ruleset, sides=sides)
+    setup = jobs.request_of(Setup, ruleset=ruleset, sides=sides)
     setup = with_defaults(with_defaults(setup, roster.terms), party.terms)
     resolve(setup)
     if out:
-        studies.write_output(out, studies.as_json_file(setup))
+        files.write_output(out, files.as_json_file(setup))
     else:
         print_json(setup)
     print_warnings(dict.fromkeys(roster.warnings + party.warnings))

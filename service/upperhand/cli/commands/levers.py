@@ -3,9 +3,9 @@
 import click
 
 from upperhand.analysis.levers.study import plan_levers
+from upperhand.cli.jobs import request_of
 from upperhand.cli.named_files import read_world
 from upperhand.cli.progress import progress_bar
-from upperhand.cli.studies import request_of
 from upperhand.cli.terminal import percent, plain, print_json, print_table
 from upperhand.schemas.jobs.levers import LeverOptions, LeverRow
 

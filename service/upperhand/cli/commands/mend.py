@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from upperhand.cli import studies
+from upperhand.cli import files
 from upperhand.cli.mends import check_document_name, write_document
 from upperhand.cli.terminal import plain, print_json
 from upperhand.formats.reading.subjects import read_subject
@@ -17,7 +17,7 @@ from upperhand.schemas.setup.reviews import Review
 
 @click.command("mend")
 @click.argument("file", type=click.File("rb"))
-@click.option("--out", type=studies.OUTPUT_FILE, help="Write FILE with the mends made, as .json or .yaml.")
+@click.option("--out", type=files.OUTPUT_FILE, help="Write FILE with the mends made, as .json or .yaml.")
 @click.option("--ask", is_flag=True, help="Ask before each mend.")
 @click.option("--json", "as_json", is_flag=True, help="Print the warnings and their mends, as the API would.")
 def command(file: BinaryIO, out: Path | None, ask: bool, as_json: bool) -> None:
@@ -25,7 +25,7 @@ def command(file: BinaryIO, out: Path | None, ask: bool, as_json: bool) -> None:
     check_document_name(out, file)
     if ask and out is None:
         raise click.UsageError("--ask needs --out, for the mended file")
-    subject = read_subject(studies.read_file(file), file.name)
+    subject = read_subject(files.read_file(file), file.name)
     offered: set[str] = set()
     # One mend may move what the next refers to, so the file is reviewed again after each.
     while out and len(offered) < 10 * MOST_NOTICES:

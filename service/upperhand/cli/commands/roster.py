@@ -7,8 +7,8 @@ import click
 import msgspec
 
 from upperhand.cli.client import Server, server_options
+from upperhand.cli.files import OUTPUT_FILE, check_output, read_file, write_output
 from upperhand.cli.roster_options import Reading, roster_options
-from upperhand.cli.studies import OUTPUT_FILE, check_output, read_file, write_output
 from upperhand.cli.terminal import plain, print_json, print_table, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.formats.rosters.notation import fields_text

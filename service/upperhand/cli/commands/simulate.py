@@ -1,34 +1,30 @@
 """`upperhand simulate`: many trials of a set-up or an adventure, here or on a server; or one in sentences."""
 
-import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import click
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.adventures.run import prepare_adventure
 from upperhand.analysis.adventures.trials import trial_of
-from upperhand.analysis.simulations.simulation import check_trial, prepare
-from upperhand.cli import studies
+from upperhand.analysis.kinds import ADVENTURE, SIMULATION, Kind
+from upperhand.analysis.simulations.simulation import check_trial
+from upperhand.cli import files, jobs
 from upperhand.cli.adventure_report import print_adventure
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.mends import offer_mends
-from upperhand.cli.progress import progress_bar
 from upperhand.cli.simulation_report import print_simulation
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.cli.trial_report import PageAfter, print_day, print_trial
 from upperhand.formats.reading.subjects import read_subject
-from upperhand.formats.study_tables import adventure_csv, simulation_csv
-from upperhand.inprocess import running
+from upperhand.inprocess.running import LOCAL_ID
 from upperhand.rules import names
 from upperhand.rules.adventure.trial import played_scenes
 from upperhand.schemas import limits
 from upperhand.schemas.jobs.adventure_runs import (
     AdventureRequest,
-    AdventureResult,
     AdventureRun,
     AdventureTrial,
 )
@@ -36,10 +32,6 @@ from upperhand.schemas.jobs.simulations import Simulation, SimulationRequest, Tr
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import ResolvedSetup
 
-LABEL = "Simulating"
-LOCAL_ID = running.LOCAL_ID
-
-Run = TypeVar("Run", Simulation, AdventureRun)
 AnyRequest = SimulationRequest | AdventureRequest
 
 
@@ -73,7 +65,7 @@ class Output:
 @click.option("--unfold", is_flag=True, help="Give each copy of a contestant a row of its own.")
 @click.option("--minutes-per-exchange", "minutes", metavar="M", help="The pace of your table.  [default: 1]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
-@click.option("--out", type=studies.OUTPUT_FILE, help="Also write the result to this .csv or .json file.")
+@click.option("--out", type=files.OUTPUT_FILE, help="Also write the result to this .csv or .json file.")
 @server_options
 def command(
     file: BinaryIO,
@@ -91,12 +83,12 @@ def command(
     out: Path | None = None,
 ) -> None:
     """Simulate the set-up or adventure in FILE (JSON or YAML; - is standard input), here or with --url."""
-    studies.check_output(out, "--out", file)
+    files.check_output(out, "--out", file)
     if out and trial is not None:
         raise click.UsageError("--out writes a result, and --trial prints a log in its place; leave out one.")
-    subject = read_subject(studies.read_file(file), file.name)
+    subject = read_subject(files.read_file(file), file.name)
     numbers = {"trials": trials, "seed": seed, "precision": precision, "minutes_per_exchange": minutes}
-    asked = studies.request_of(SimulationRequest, contest={"sides": []}, **numbers)
+    asked = jobs.request_of(SimulationRequest, contest={"sides": []}, **numbers)
     request: AnyRequest
     if isinstance(subject, Adventure):
         request = AdventureRequest(adventure=subject, **{name: asdict(asked)[name] for name in numbers})
@@ -109,7 +101,8 @@ def command(
         with Server(url, key, data_dir) as server:
             _use_server(server, request, output)
     elif trial is None:
-        _deliver(_simulate_here(request), output)
+        kind = _kind_of(request)
+        _deliver(kind, jobs.run(kind, request, None, key, data_dir), output)
     else:
         _replay_here(request, trial, output)
     if trial is None and not as_json:
@@ -125,21 +118,18 @@ def _scene_index(request: AnyRequest, scene: str | None) -> int | None:
     return titles.index(names.choose(scene, titles, "a scene", "--scene"))
 
 
-def _simulate_here(request: AnyRequest) -> Simulation | AdventureRun:
-    with progress_bar(LABEL) as show:
-        if isinstance(request, AdventureRequest):
-            return running.run_adventure(request, show)
-        return running.run_simulation(request, show)
+def _kind_of(request: AnyRequest) -> Kind[Any, Any, Any]:
+    return ADVENTURE if isinstance(request, AdventureRequest) else SIMULATION
 
 
 def _replay_here(request: AnyRequest, trial: int, output: Output) -> None:
     if isinstance(request, SimulationRequest):
-        plan, record = prepare(request, secrets.randbits(32))
-        print_warnings(record.warnings)
+        plan = SIMULATION.plan(request)
+        print_warnings(plan.warnings)
         print_trial(_local_log(plan.setup, plan.seed, trial), trial, plan.seed, output.as_json)
         return
-    day, record = prepare_adventure(request, secrets.randbits(32))
-    print_warnings(record.warnings)
+    day = ADVENTURE.plan(request)
+    print_warnings(day.warnings)
     adventure = day.resolved
     played = list(played_scenes(adventure, day.seed, trial))
     setups = {each.number: each.setup for each in played if each.setup}
@@ -175,42 +165,27 @@ def _use_server(server: Server, request: AnyRequest, output: Output) -> None:
             path, TrialLog, after=after, state=None if with_state else "false"
         )
 
-    def tell_contest(path: str, seed: int) -> None:
-        print_trial(log_at(path), trial or 0, seed, output.as_json)
-
-    def tell_day(path: str, seed: int) -> None:
-        day = server.get(path, AdventureTrial)
-        print_day(day, lambda scene: log_at(f"{path}/scenes/{scene}"), seed, output.scene, output.as_json)
-
-    if isinstance(request, AdventureRequest):
-        _run_there(server, "/v1/adventures", request, AdventureRun, tell_day, output)
-    else:
-        _run_there(server, "/v1/simulations", request, Simulation, tell_contest, output)
-
-
-def _run_there(
-    server: Server,
-    route: str,
-    request: AnyRequest,
-    kind: type[Run],
-    tell: Callable[[str, int], None],
-    output: Output,
-) -> None:
-    queued = server.post(route, request, kind)
-    path = f"{route}/{queued.id}"
+    kind = _kind_of(request)
+    queued = server.post(kind.path, request, kind.view_type)
     print_warnings(queued.warnings)
-    if output.trial is not None:
-        tell(f"{path}/trials/{output.trial}", queued.seed)
-        return
-    with progress_bar(LABEL, server.is_compiling) as show:
-        done = server.follow(path, kind, lambda run: show(run.trials_done, run.trials))
-    _deliver(done, output, said=queued.warnings)
+    path = f"{kind.path}/{queued.id}/trials/{trial}"
+    if trial is None:
+        _deliver(kind, jobs.follow(server, kind, queued.id), output, said=queued.warnings)
+    elif kind is SIMULATION:
+        print_trial(log_at(path), trial, queued.seed, output.as_json)
+    else:
+        day = server.get(path, AdventureTrial)
+        print_day(
+            day, lambda scene: log_at(f"{path}/scenes/{scene}"), queued.seed, output.scene, output.as_json
+        )
 
 
-def _deliver(run: Simulation | AdventureRun, output: Output, said: Sequence[str] = ()) -> None:
+def _deliver(
+    kind: Kind[Any, Any, Any], run: Simulation | AdventureRun, output: Output, said: Sequence[str] = ()
+) -> None:
     """The warnings that were `said` already are not printed again."""
     if output.out:
-        studies.write_result(output.out, run, output.as_json, lambda: _table(run))
+        jobs.write_result(output.out, run, output.as_json, lambda: kind.csv(run))
     unsaid = replace(run, warnings=[warning for warning in run.warnings if warning not in said])
     if output.as_json:
         print_json(run)
@@ -218,10 +193,3 @@ def _deliver(run: Simulation | AdventureRun, output: Output, said: Sequence[str]
         print_adventure(unsaid, output.scene, output.unfold)
     else:
         print_simulation(unsaid, output.unfold)
-
-
-def _table(run: Simulation | AdventureRun) -> str:
-    assert run.result, "a run that is done has a result"
-    return (
-        adventure_csv(run.result) if isinstance(run.result, AdventureResult) else simulation_csv(run.result)
-    )

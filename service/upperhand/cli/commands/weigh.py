@@ -1,20 +1,17 @@
 """`upperhand weigh`: what one more point, or another choice of dice or effort, buys."""
 
-import secrets
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 from msgspec.structs import replace
 
+from upperhand.analysis.kinds import WEIGHING
 from upperhand.analysis.study.subjects import as_fields
-from upperhand.analysis.study.weighing import plan_weighing
-from upperhand.cli import studies
-from upperhand.cli.client import Server
+from upperhand.cli import files, jobs
 from upperhand.cli.study_reports import print_weighing
 from upperhand.formats.reading.subjects import read_subject
-from upperhand.formats.study_tables import weighing_csv
-from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
+from upperhand.schemas.jobs.weighings import WeighingRequest
 
 
 @click.command("weigh")
@@ -27,7 +24,7 @@ from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
     "--all-dice", is_flag=True, help="Try every mixture of dice for the roll, not one size at a time."
 )
 @click.option("--trials", metavar="N", help="Paired trials for each change.  [default: 20000]")
-@studies.study_options
+@jobs.study_options
 def command(
     file: BinaryIO,
     contestants: tuple[str, ...],
@@ -42,8 +39,8 @@ def command(
     data_dir: Path,
 ) -> None:
     """Measure what a point in each trait, and each choice, buys in the set-up or adventure FILE."""
-    studies.check_output(out, "--out", file)
-    request = studies.request_of(
+    files.check_output(out, "--out", file)
+    request = jobs.request_of(
         WeighingRequest,
         contestants=contestants,
         side=side,
@@ -51,19 +48,14 @@ def command(
         trials=trials,
         seed=seed,
     )
-    subject = read_subject(studies.read_file(file), file.name)
-    request = replace(request, **as_fields(subject))
-    if url:
-        with Server(url, key, data_dir) as server:
-            weighing = studies.run_there(server, "/v1/weighings", request, Weighing)
-    else:
-        weighing = studies.run_here(plan_weighing(request, secrets.randbits(32)), subject.name, Weighing)
+    subject = read_subject(files.read_file(file), file.name)
+    weighing = jobs.run(WEIGHING, replace(request, **as_fields(subject)), url, key, data_dir)
     result = weighing.result
     assert result, "a weighing that is done has a result"
-    studies.deliver(
+    jobs.deliver(
         weighing,
         as_json,
         out,
-        csv=lambda: weighing_csv(result),
+        csv=lambda: WEIGHING.csv(weighing),
         tables=lambda: print_weighing(weighing, result),
     )

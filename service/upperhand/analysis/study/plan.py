@@ -1,9 +1,10 @@
-"""What the plans of batches, balances and weighings share."""
+"""What the plans of batches, balances, weighings and coachings share."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from upperhand.analysis.planning.plans import Count, JobPlan, Result
+from upperhand.analysis.planning.kept import KeptPlan
+from upperhand.analysis.planning.plans import Count, Result
 from upperhand.analysis.study.subjects import Resolved, Subject, resolved_of, sides_in
 from upperhand.rules import names
 from upperhand.schemas.catalogue import Entry
@@ -15,13 +16,13 @@ from upperhand.schemas.setup.setups import ResolvedSetup
 SEEDS = 2**32
 
 
-class StudyPlan(JobPlan[Count, Result], kw_only=True):
+class StudyPlan(KeptPlan[Count, Result], kw_only=True):
     """`trials` is the most that one variant is given. A plan that 0.1.0 stored has no `details`."""
 
-    seed: int
-    trials: int
-    warnings: list[str]
     details: bool = False
+
+    record_type = StudyRecord
+    summary_type = StudySummary
 
     def resolved(self, subject: Subject) -> Resolved:
         """What 0.1.0 stored plays as it did then."""
@@ -32,14 +33,35 @@ class StudyPlan(JobPlan[Count, Result], kw_only=True):
         return 1
 
     @property
-    def rules_version(self) -> int:
-        raise NotImplementedError
-
-    @property
     def record(self) -> StudyRecord:
         return StudyRecord(
-            seed=self.seed, trials=self.trials, most_stages=self.most_stages, rules_version=self.rules_version
+            seed=self.seed,
+            trials=self.trials,
+            most_stages=self.most_stages,
+            rules_version=self.subject.rules_version,
         )
+
+    @staticmethod
+    def summary(entry: Entry, record: StudyRecord, progress: Progress) -> StudySummary:
+        """Stages count alike towards `progress`, which jumps those that turn out not to be needed."""
+        stages_done = progress.stage + progress.stage_done / max(1, progress.stage_trials)
+        return StudySummary(
+            id=entry.id,
+            name=entry.name,
+            created=entry.created,
+            status=progress.status,
+            progress=1.0 if progress.status == "done" else stages_done / record.most_stages,
+            seed=record.seed,
+            trials=record.trials,
+            trials_done=progress.trials_done,
+            rules_version=record.rules_version,
+            error=progress.error,
+        )
+
+    def shown(
+        self, entry: Entry, record: StudyRecord, progress: Progress, result: Result | None
+    ) -> StudySummary:
+        return self.view(self.summary(entry, record, progress), result)
 
     def warnings_with(self, found_in_play: str | None) -> list[str]:
         return [*self.warnings, found_in_play] if found_in_play else self.warnings
@@ -47,23 +69,6 @@ class StudyPlan(JobPlan[Count, Result], kw_only=True):
     def view(self, summary: StudySummary, result: Result | None) -> StudySummary:
         """The study as a client sees it."""
         raise NotImplementedError
-
-
-def summary_of(entry: Entry, record: StudyRecord, progress: Progress) -> StudySummary:
-    """Stages count alike towards `progress`, which jumps those that turn out not to be needed."""
-    stages_done = progress.stage + progress.stage_done / max(1, progress.stage_trials)
-    return StudySummary(
-        id=entry.id,
-        name=entry.name,
-        created=entry.created,
-        status=progress.status,
-        progress=1.0 if progress.status == "done" else stages_done / record.most_stages,
-        seed=record.seed,
-        trials=record.trials,
-        trials_done=progress.trials_done,
-        rules_version=record.rules_version,
-        error=progress.error,
-    )
 
 
 def seed_of(request: StudyRequest, spare_seed: int) -> int:

@@ -9,13 +9,12 @@ from typing import Any, overload
 
 from msgspec.structs import asdict, replace
 
-from upperhand.analysis.coaching.coaching import plan_coaching
-from upperhand.analysis.study.balancing import plan_balance
-from upperhand.analysis.study.weighing import plan_weighing
+from upperhand.analysis import kinds
+from upperhand.analysis.kinds import Kind, View
 from upperhand.formats.rosters import contestants_of, is_party_setup, party_file, roster_file
 from upperhand.inprocess import running
 from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
-from upperhand.inprocess.running import Show, spare_seed
+from upperhand.inprocess.running import Show
 from upperhand.inprocess.sources import (
     Fields,
     FilePath,
@@ -30,12 +29,8 @@ from upperhand.inprocess.sources import (
 )
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.jobs.adventure_runs import AdventureRequest
-from upperhand.schemas.jobs.balances import Balance, BalanceRequest, Measure
+from upperhand.schemas.jobs.balances import Measure
 from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
-from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest
-from upperhand.schemas.jobs.simulations import SimulationRequest
-from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.rosters import Conversion, Roster
 from upperhand.schemas.setup.setups import Setup
@@ -78,14 +73,16 @@ def simulate(
     print(result.sides[0].wins, result.verdict.text)
     """
     subject = subject_of(setup, Setup)
-    fields: dict[str, object] = {"trials": trials, "seed": seed, "precision": precision}
-    fields |= {"minutes_per_exchange": minutes_per_exchange, **either_field(subject)}
+    fields = {
+        "trials": trials,
+        "seed": seed,
+        "precision": precision,
+        "minutes_per_exchange": minutes_per_exchange,
+    }
     if isinstance(subject, Adventure):
-        day = running.run_adventure(checked(AdventureRequest, fields), progress)
-        warn(day.warnings)
+        day = _run(kinds.ADVENTURE, subject, fields, progress)
         return SimulatedAdventure(**_result_of(day), trials=day.trials_done)
-    done = running.run_simulation(checked(SimulationRequest, fields), progress)
-    warn(done.warnings)
+    done = _run(kinds.SIMULATION, subject, fields, progress)
     return Simulated(**_result_of(done), trials=done.trials_done)
 
 
@@ -128,7 +125,6 @@ def batch(
         else:
             fields[field] = lineup
     done = running.run_batch(checked(BatchRequest, fields | either_field(subject)), progress)
-    warn(done.warnings)
     return Batched(**_result_of(done), kind=done.kind, axes=(done.rows, done.columns), matchups=done.matchups)
 
 
@@ -153,9 +149,7 @@ def balance(
     subject = subject_of(setup, Setup)
     fields = {"knob": knob, "target": target, "measure": measure, "side": side, "values": values}
     fields |= {"tolerance": tolerance, "sharp": sharp, "trials": trials, "seed": seed}
-    plan = plan_balance(checked(BalanceRequest, {**fields, **either_field(subject)}), spare_seed())
-    done = running.run_study(plan, subject.name, Balance, progress)
-    warn(done.warnings)
+    done = _run(kinds.BALANCE, subject, fields, progress)
     return Balanced(**_result_of(done))
 
 
@@ -175,9 +169,7 @@ def weigh(
     """
     subject = subject_of(setup, Setup)
     fields = {"side": side, "contestants": contestants, "all_dice": all_dice, "trials": trials, "seed": seed}
-    plan = plan_weighing(checked(WeighingRequest, {**fields, **either_field(subject)}), spare_seed())
-    done = running.run_study(plan, subject.name, Weighing, progress)
-    warn(done.warnings)
+    done = _run(kinds.WEIGHING, subject, fields, progress)
     return Weighed(**_result_of(done))
 
 
@@ -195,12 +187,20 @@ def coach(
     upperhand.coach("examples/duel.json").after.win_rate
     """
     subject = subject_of(setup, Setup)
-    fields = {"side": side, "range": range, "trials": trials, "seed": seed, **either_field(subject)}
-    plan = plan_coaching(checked(CoachingRequest, fields), spare_seed())
-    done = running.run_study(plan, subject.name, Coaching, progress)
-    warn(done.warnings)
+    fields = {"side": side, "range": range, "trials": trials, "seed": seed}
+    done = _run(kinds.COACHING, subject, fields, progress)
     return Coached(**_result_of(done))
 
 
+def _run(
+    kind: Kind[Any, Any, View],
+    subject: Setup | Adventure,
+    fields: Mapping[str, object],
+    progress: Show | None,
+) -> View:
+    return running.run(kind, checked(kind.request_type, {**fields, **either_field(subject)}), progress)
+
+
 def _result_of(job: Any) -> dict[str, Any]:
+    warn(job.warnings, calls_below=1)
     return {**asdict(job.result), "seed": job.seed, "warnings": job.warnings}

@@ -1,21 +1,22 @@
-"""What `batch`, `balance` and `weigh` share: their options, where they run, and where the result goes."""
+"""What the commands that run a job share: their options, where they run, and where the result goes."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import click
 import msgspec
 
-from upperhand.analysis.study.studies import StudyPlan
+from upperhand.analysis.kinds import Asked, Kind, View
 from upperhand.cli.client import Server, server_options
+from upperhand.cli.files import OUTPUT_FILE, as_json_file, write_output
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.reading.decoding import convert
 from upperhand.inprocess import running
-from upperhand.schemas import limits
-from upperhand.schemas.jobs.studies import KNOB_VALUES, StudySummary
+from upperhand.schemas.jobs.studies import KNOB_VALUES
 
 
 class WarnedStudy(Protocol):
@@ -23,13 +24,8 @@ class WarnedStudy(Protocol):
     def warnings(self) -> list[str]: ...
 
 
-View = TypeVar("View", bound=StudySummary)
 Request = TypeVar("Request")
 Function = TypeVar("Function", bound=Callable[..., Any])
-Show = Callable[[int, int], None]
-
-LOCAL_ID = running.LOCAL_ID
-OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 _SPAN = re.compile(r"([+-]?\d{1,9})(?:\s*(?:\.\.|-|\u2013)\s*([+-]?\d{1,9})(?:\s*/\s*([1-9]\d{0,8}))?)?")
 
@@ -42,11 +38,6 @@ def study_options(function: Function) -> Function:
     as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
     out = click.option("--out", type=OUTPUT_FILE, help="Also write the result to this .csv or .json file.")
     return seed(as_json(out(server_options(function))))
-
-
-def read_file(file: BinaryIO) -> bytes:
-    """At most one byte past the limit, which is enough to be refused."""
-    return file.read(limits.BODY_BYTES + 1)
 
 
 def request_of(kind: type[Request], **fields: object) -> Request:
@@ -70,47 +61,27 @@ def whole_numbers(text: str, option: str) -> list[int]:
     return numbers
 
 
-def check_output(out: Path | None, option: str, *inputs: BinaryIO | None) -> None:
-    """Refuse, before the work is done, a file that cannot or should not be written."""
-    if out is None:
-        return
-    if not out.parent.is_dir():
-        raise click.BadParameter(f"the folder {str(out.parent)!r} does not exist", param_hint=option)
-    if out.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise click.BadParameter(
-            "workbooks are not written; name a .csv file, which opens alike", param_hint=option
-        )
-    if any(file and Path(file.name).resolve() == out.resolve() for file in inputs):
-        raise click.BadParameter("that would overwrite the input; name another file", param_hint=option)
-
-
-def write_output(out: Path, content: bytes) -> None:
-    try:
-        out.write_bytes(content)
-    except OSError as error:
-        raise click.FileError(str(out), error.strerror) from error
-
-
-def as_json_file(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
-
-
-def run_here(
-    plan: StudyPlan[Any, Any],
-    name: str | None,
-    kind: type[View],
-    on_stage: Callable[[list[Any]], None] | None = None,
+def run(
+    kind: Kind[Asked, Any, View], request: Asked, url: str | None, key: str | None, data_dir: Path
 ) -> View:
-    with progress_bar(kind.__name__) as show:
-        return running.run_study(plan, name, kind, show, on_stage)
+    """On the server at `url`, or else here, as the library would."""
+    if url:
+        with Server(url, key, data_dir) as server:
+            return run_there(server, kind, request)
+    with progress_bar(kind.name.capitalize()) as show:
+        return running.run(kind, request, show)
 
 
-def run_there(server: Server, path: str, request: object, kind: type[View], **query: str) -> View:
-    queued = server.post(path, request, kind)
-    click.echo(f"Queued as {path}/{queued.id}", err=True)
-    with progress_bar(kind.__name__, server.is_compiling) as show:
+def run_there(server: Server, kind: Kind[Asked, Any, View], request: Asked, **query: str) -> View:
+    queued = server.post(kind.path, request, kind.view_type)
+    click.echo(f"Queued as {kind.path}/{queued.id}", err=True)
+    return follow(server, kind, queued.id, **query)
+
+
+def follow(server: Server, kind: Kind[Any, Any, View], job_id: str, **query: str) -> View:
+    with progress_bar(kind.name.capitalize(), server.is_compiling) as show:
         return server.follow(
-            f"{path}/{queued.id}", kind, lambda study: running.show_study(show, study), **query
+            f"{kind.path}/{job_id}", kind.view_type, partial(running.show_progress, show), **query
         )
 
 

@@ -1,25 +1,41 @@
-"""Batches, balances, weighings and coachings in Redis."""
+"""What a job's counts show while it is being played."""
 
 import asyncio
+from functools import reduce
+from typing import Any
 
+from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.planning.kept import KeptPlan
+from upperhand.analysis.simulations.simulation import RunPlan
 from upperhand.analysis.study.batches import BatchPlan, Totals
+from upperhand.analysis.study.rankings import batch_result
 from upperhand.analysis.study.subjects import SubjectTally
 from upperhand.schemas.jobs.common import Progress
 from upperhand.store.access import shares
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.work.job_records import Job
-from upperhand.store.work.jobs import JobCatalogue, read_counts
-
-BATCHES = JobCatalogue("batch")
-BALANCES = JobCatalogue("balance")
-WEIGHINGS = JobCatalogue("weighing")
-COACHINGS = JobCatalogue("coaching")
+from upperhand.store.work.jobs import read_counts, read_tallies
 
 # So many tallies are decoded in one turn of the event loop.
 TALLIES_PER_READ = 500
 
 
-async def read_tallies(
+async def read_estimate(
+    redis: AsyncRedis, job: Job, plan: KeptPlan[Any, Any], progress: Progress
+) -> tuple[Progress, Any]:
+    """The result so far, for a kind of job that has one, and the progress that it goes with."""
+    if isinstance(plan, RunPlan):
+        progress, counts = await read_tallies(redis, job, plan.counted_as)
+        if counts:
+            return progress, await asyncio.to_thread(lambda: plan.result(reduce(merge, counts)))
+    if isinstance(plan, BatchPlan):
+        tallies = await read_matchups(redis, job, plan, progress, range(plan.grid.size))
+        if any(tallies):
+            return progress, await asyncio.to_thread(batch_result, plan.grid, tallies)
+    return progress, None
+
+
+async def read_matchups(
     redis: AsyncRedis, job: Job, plan: BatchPlan, progress: Progress, wanted: range
 ) -> list[SubjectTally | None]:
     """What is counted so far of the `wanted` match-ups, over all stages."""

@@ -1,0 +1,44 @@
+"""A request, with copies of the stored world and characters that it names."""
+
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from upperhand.analysis.study.subjects import Subject, field_name, subject_of
+from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
+from upperhand.schemas.setup.setups import Setup
+from upperhand.store.library.inline import inline_adventure, inline_casts, inline_setup
+from upperhand.usecases.campaign.pending_wounds import uncarried_notices, uncarried_warnings
+from upperhand.usecases.context import CallContext
+
+
+async def written_out(call: CallContext, subject: Subject) -> Subject:
+    if isinstance(subject, Setup):
+        return await inline_setup(call.redis, call.workspace, subject, "contest")
+    return await inline_adventure(call.redis, call.workspace, subject, "adventure")
+
+
+async def filled_in(call: CallContext, request: Any) -> tuple[Any, list[str]]:
+    """The request of any kind of job, and reminders of the wounds that its characters' sheets lack."""
+    if isinstance(request, BatchRequest):
+        request = await _filled_batch(call, request)
+        subject, party = request.adventure or request.contest, request.party
+    else:
+        subject, party = await written_out(call, subject_of(request)), None
+        request = replace(request, **{field_name(subject): subject})
+    reminders = [each.text for each in await uncarried_notices(call, subject)]
+    return request, reminders + await uncarried_warnings(call, party if isinstance(party, tuple) else ())
+
+
+async def _filled_batch(call: CallContext, request: BatchRequest) -> BatchRequest:
+    if request.adventure:
+        adventure = await inline_adventure(call.redis, call.workspace, request.adventure, "adventure")
+        request = replace(request, adventure=adventure)
+    casts: dict[str, Any] = {}
+    if request.contest.sides:
+        terms = await inline_setup(call.redis, call.workspace, request.contest, "contest")
+    else:
+        lineups = {"roster": request.roster, "party": request.party}
+        lists = {field: lineup for field, lineup in lineups.items() if isinstance(lineup, tuple)}
+        terms, casts = await inline_casts(call.redis, call.workspace, request.contest, lists, "contest")
+    return replace(request, contest=BatchSetup(**asdict(terms)), **casts)
