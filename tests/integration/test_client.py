@@ -211,14 +211,23 @@ def test_every_kind_of_job_runs(server, method, source, fields):
 
 
 @pytest.mark.parametrize("name", ["Client", "Contest", "Job"])
-def test_the_two_clients_are_the_same_code_but_for_awaiting(name):
-    def bare(kind):
-        code = re.sub(r'""".*?"""', "", inspect.getsource(kind), flags=re.DOTALL)
-        code = code.replace("yield from page.items", "for item in page.items: yield item")
-        code = code.replace("asyncio.sleep", "time.sleep")
-        return re.sub(r"async |await |Async|\ba(?=close)|(?<=__)a(?=e)|[\s(),]", "", code)
+def test_the_blocking_client_has_every_method_of_the_other(name):
+    def methods(kind):
+        found = inspect.getmembers(getattr(clients, kind), inspect.isfunction)
+        return {name: inspect.signature(each).parameters for name, each in found if name[0] != "_"}
 
-    assert bare(getattr(clients, name)) == bare(getattr(clients, f"Async{name}"))
+    assert methods(name) == methods(f"Async{name}") != {}
+
+
+def test_the_blocking_client_works_inside_an_event_loop_as_in_a_notebook(server):
+    async def cell():
+        with Client(server.url, server.key) as client:
+            contest = client.start(DUEL)
+            return next(contest.feed()).seq, repr(contest)
+
+    seq, shown = asyncio.run(cell())
+    assert seq == 1
+    assert shown.startswith("<Contest ")
 
 
 def test_the_client_loads_neither_the_kernel_nor_the_server():

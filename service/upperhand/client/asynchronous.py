@@ -1,8 +1,8 @@
-"""The client for asyncio. `blocking` is its twin, method for method."""
+"""The client for asyncio. It waits only in `_send` and `_pause`, which lets `blocking` run it too."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import httpx
 
@@ -36,10 +36,12 @@ class AsyncClient:
     A set-up is a dict, a struct, or the path of a YAML or JSON file.
     """
 
+    _connect: ClassVar[Any] = httpx.AsyncClient
+
     def __init__(
         self, url: str, key: str, *, timeout: float = wire.TIMEOUT_SECONDS, retries: int = wire.RETRIES
     ) -> None:
-        self._http = httpx.AsyncClient(**wire.http_options(url, key, timeout))
+        self._http = self._connect(**wire.http_options(url, key, timeout))
         self._retries = retries
         self._poll_seconds = min(wire.POLL_SECONDS, timeout / 2)
 
@@ -52,7 +54,7 @@ class AsyncClient:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def start(self, setup: Source, **fields: Any) -> "AsyncContest":
+    async def start(self, /, setup: Source, **fields: Any) -> "AsyncContest":
         """Start a contest. `fields`, such as `seed`, replace those of the set-up."""
         step = await self.post("/v1/contests", wire.merged(wire.document(setup, Setup), fields), Step)
         return AsyncContest(self, step.state, step.warnings)
@@ -61,29 +63,29 @@ class AsyncClient:
         """A contest that was started before."""
         return AsyncContest(self, await self.get(wire.path_of("/v1/contests", contest_id), State))
 
-    async def simulate(self, setup: Source, **fields: Any) -> "AsyncJob[Simulation]":
+    async def simulate(self, /, setup: Source, **fields: Any) -> "AsyncJob[Simulation]":
         """`fields` are the rest of the request: `trials`, `seed`, `precision`."""
         return await self.submit("/v1/simulations", Simulation, contest=wire.document(setup, Setup), **fields)
 
-    async def balance(self, setup: Source | None = None, **fields: Any) -> "AsyncJob[Balance]":
+    async def balance(self, /, setup: Source | None = None, **fields: Any) -> "AsyncJob[Balance]":
         """Find the value of a `knob` that gives the `target`, in a set-up or over an `adventure`."""
         return await self.submit("/v1/balances", Balance, **wire.study_of(setup, fields))
 
-    async def weigh(self, setup: Source | None = None, **fields: Any) -> "AsyncJob[Weighing]":
+    async def weigh(self, /, setup: Source | None = None, **fields: Any) -> "AsyncJob[Weighing]":
         """Find what each number is worth, in a set-up or over an `adventure`."""
         return await self.submit("/v1/weighings", Weighing, **wire.study_of(setup, fields))
 
-    async def coach(self, setup: Source | None = None, **fields: Any) -> "AsyncJob[Coaching]":
+    async def coach(self, /, setup: Source | None = None, **fields: Any) -> "AsyncJob[Coaching]":
         """Find a side's best tactics, in a set-up or over an `adventure`."""
         return await self.submit("/v1/coachings", Coaching, **wire.study_of(setup, fields))
 
-    async def adventure(self, adventure: Source, **fields: Any) -> "AsyncJob[AdventureRun]":
+    async def adventure(self, /, adventure: Source, **fields: Any) -> "AsyncJob[AdventureRun]":
         """Simulate a day of scenes."""
         return await self.submit(
             "/v1/adventures", AdventureRun, adventure=wire.document(adventure, Adventure), **fields
         )
 
-    async def batch(self, request: Source, **fields: Any) -> "AsyncJob[Batch]":
+    async def batch(self, /, request: Source, **fields: Any) -> "AsyncJob[Batch]":
         """Simulate many matchups. They are the `items` of `job.path + "/matchups"`."""
         return await self.submit(
             "/v1/batches", Batch, **wire.merged(wire.document(request, BatchRequest), fields)
@@ -121,14 +123,21 @@ class AsyncClient:
         attempts = wire.Attempts(method, path, body, query, self._retries)
         while True:
             try:
-                response = await self._http.request(**attempts.request)
+                response = await self._send(attempts.request)
             except httpx.HTTPError as error:
                 pause = attempts.pause_after(error, self._http.base_url)
             else:
                 if attempts.succeeded(response):
                     return response
                 pause = attempts.pause_after(response, self._http.base_url)
-            await asyncio.sleep(pause)
+            await self._pause(pause)
+
+    async def _send(self, request: dict[str, Any]) -> httpx.Response:
+        response: httpx.Response = await self._http.request(**request)
+        return response
+
+    async def _pause(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
 
 
 class AsyncContest(KnownContest):
@@ -141,7 +150,7 @@ class AsyncContest(KnownContest):
         super().__init__(state, warnings)
         self._client = client
 
-    async def send(self, command: Fields, **fields: Any) -> Step:
+    async def send(self, /, command: Fields, **fields: Any) -> Step:
         """`fields`, such as `expected_version`, are added to the command."""
         return self._took(
             await self._client.post(f"{self.path}/commands", wire.merged(command, fields), Step)
@@ -172,7 +181,7 @@ class AsyncContest(KnownContest):
             except (Unreachable, Refusal) as error:
                 if not is_passing(error):
                     raise
-                await asyncio.sleep(progress.OUTAGE_PAUSE_SECONDS)
+                await self._client._pause(progress.OUTAGE_PAUSE_SECONDS)
                 continue
             for event in page.items:
                 after = event.seq
@@ -180,12 +189,12 @@ class AsyncContest(KnownContest):
             if not page.items and self._is_over_at(after):
                 return
 
-    async def token(self, role: TokenRole, *contestants: str, **fields: Any) -> str:
+    async def token(self, /, role: TokenRole, *contestants: str, **fields: Any) -> str:
         """A key to this contest alone, for a GM, a spectator, or the player of `contestants`."""
         wanted = {"role": role, "contestants": contestants, **fields}
         return (await self._client.post(f"{self.path}/tokens", wanted, IssuedToken)).token
 
-    async def odds(self, **query: Any) -> Odds:
+    async def odds(self, /, **query: Any) -> Odds:
         """Who is likely to win from here, or from event `at`."""
         return await self._client.get(f"{self.path}/odds", Odds, **query)
 
@@ -213,12 +222,13 @@ class AsyncJob(KnownJob[View]):
         super().__init__(collection, latest)
         self._client = client
 
-    async def refresh(self, **query: Any) -> View:
+    async def refresh(self, /, **query: Any) -> View:
         self.latest = await self._client.get(self.path, type(self.latest), **query)
         return self.latest
 
     async def wait(
         self,
+        /,
         timeout: float | None = None,
         on_update: Callable[[View], object] | None = None,
         every: float = 0.25,

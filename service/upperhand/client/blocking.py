@@ -1,29 +1,103 @@
-"""The client that blocks. `asynchronous` is its twin, method for method."""
+"""The client that blocks: a face on the one for asyncio.
+
+That is given a connection and a clock that block, so its coroutines never suspend and need no event loop.
+"""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 import httpx
 
-from upperhand.client import progress, wire
-from upperhand.client.errors import Unreachable, is_passing
-from upperhand.client.progress import KnownContest, KnownJob, View
-from upperhand.client.wire import Answer, Fields, Source
-from upperhand.schemas.access import IssuedToken, TokenRole
-from upperhand.schemas.base import Page
-from upperhand.schemas.errors import Refusal
-from upperhand.schemas.jobs.adventure_runs import AdventureRun
-from upperhand.schemas.jobs.balances import Balance
-from upperhand.schemas.jobs.batches import Batch, BatchRequest
-from upperhand.schemas.jobs.coachings import Coaching
-from upperhand.schemas.jobs.odds import Odds
-from upperhand.schemas.jobs.simulations import Simulation
-from upperhand.schemas.jobs.weighings import Weighing
-from upperhand.schemas.play.events import Event
-from upperhand.schemas.play.state import State, Step
-from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.setups import Setup
+from upperhand.client import wire
+from upperhand.client.asynchronous import AsyncClient, AsyncContest, AsyncJob
+from upperhand.client.progress import View
+from upperhand.schemas.play.state import State
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Awaited = Coroutine[Any, Any, T]
+Method = Callable[Concatenate[Any, P], T]
+
+
+class _NeverSuspended(AsyncClient):
+    _connect = httpx.Client
+
+    async def close(self) -> None:
+        self._http.close()
+
+    async def _send(self, request: dict[str, Any]) -> httpx.Response:
+        response: httpx.Response = self._http.request(**request)
+        return response
+
+    async def _pause(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
+@overload
+def _blocking(method: Method[P, Awaited[AsyncContest]]) -> Method[P, "Contest"]: ...
+@overload
+def _blocking(method: Method[P, Awaited[AsyncJob[View]]]) -> Method[P, "Job[View]"]: ...
+@overload
+def _blocking(method: Method[P, Awaited[T]]) -> Method[P, T]: ...
+@overload
+def _blocking(method: Method[P, AsyncIterator[T]]) -> Method[P, Iterator[T]]: ...
+def _blocking(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method, assigned=("__name__", "__doc__"))
+    def call(face: Any, /, *args: Any, **kwargs: Any) -> Any:
+        begun = getattr(face._behind, method.__name__)(*args, **kwargs)
+        if isinstance(begun, AsyncIterator):
+            return _each(begun)
+        answer = _finish(begun)
+        if isinstance(answer, AsyncContest):
+            return Contest(answer)
+        return Job(answer) if isinstance(answer, AsyncJob) else answer
+
+    return call
+
+
+def _plainly(method: Method[P, Awaited[T]]) -> Method[P, T]:
+    """`_blocking`, for a method whose caller chooses the type of its answer."""
+    return _blocking(method)
+
+
+def _of_job(
+    method: Callable[Concatenate[AsyncJob[View], P], Awaited[View]],
+) -> Callable[Concatenate["Job[View]", P], View]:
+    """`_blocking`, for a method whose answer is of its own job's type."""
+    return _blocking(method)
+
+
+def _finish(coroutine: Any) -> Any:
+    try:
+        coroutine.send(None)
+    except StopIteration as end:
+        return end.value
+    raise AssertionError("a coroutine of the blocking client was suspended")
+
+
+def _each(values: AsyncIterator[T]) -> Iterator[T]:
+    try:
+        while True:
+            yield _finish(anext(values))
+    except StopAsyncIteration:
+        return
+
+
+def _shown(name: str) -> Any:
+    return property(lambda face: getattr(face._behind, name))
+
+
+class _Face:
+    id: str = _shown("id")
+    path: str = _shown("path")
+
+    def __init__(self, behind: object) -> None:
+        self._behind = behind
+
+    def __repr__(self) -> str:
+        return repr(self._behind).replace("<Async", "<", 1)
 
 
 class Client:
@@ -39,9 +113,7 @@ class Client:
     def __init__(
         self, url: str, key: str, *, timeout: float = wire.TIMEOUT_SECONDS, retries: int = wire.RETRIES
     ) -> None:
-        self._http = httpx.Client(**wire.http_options(url, key, timeout))
-        self._retries = retries
-        self._poll_seconds = min(wire.POLL_SECONDS, timeout / 2)
+        self._behind = _NeverSuspended(url, key, timeout=timeout, retries=retries)
 
     def __enter__(self) -> Self:
         return self
@@ -49,190 +121,52 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        self._http.close()
-
-    def start(self, setup: Source, **fields: Any) -> "Contest":
-        """Start a contest. `fields`, such as `seed`, replace those of the set-up."""
-        step = self.post("/v1/contests", wire.merged(wire.document(setup, Setup), fields), Step)
-        return Contest(self, step.state, step.warnings)
-
-    def contest(self, contest_id: str) -> "Contest":
-        """A contest that was started before."""
-        return Contest(self, self.get(wire.path_of("/v1/contests", contest_id), State))
-
-    def simulate(self, setup: Source, **fields: Any) -> "Job[Simulation]":
-        """`fields` are the rest of the request: `trials`, `seed`, `precision`."""
-        return self.submit("/v1/simulations", Simulation, contest=wire.document(setup, Setup), **fields)
-
-    def balance(self, setup: Source | None = None, **fields: Any) -> "Job[Balance]":
-        """Find the value of a `knob` that gives the `target`, in a set-up or over an `adventure`."""
-        return self.submit("/v1/balances", Balance, **wire.study_of(setup, fields))
-
-    def weigh(self, setup: Source | None = None, **fields: Any) -> "Job[Weighing]":
-        """Find what each number is worth, in a set-up or over an `adventure`."""
-        return self.submit("/v1/weighings", Weighing, **wire.study_of(setup, fields))
-
-    def coach(self, setup: Source | None = None, **fields: Any) -> "Job[Coaching]":
-        """Find a side's best tactics, in a set-up or over an `adventure`."""
-        return self.submit("/v1/coachings", Coaching, **wire.study_of(setup, fields))
-
-    def adventure(self, adventure: Source, **fields: Any) -> "Job[AdventureRun]":
-        """Simulate a day of scenes."""
-        return self.submit(
-            "/v1/adventures", AdventureRun, adventure=wire.document(adventure, Adventure), **fields
-        )
-
-    def batch(self, request: Source, **fields: Any) -> "Job[Batch]":
-        """Simulate many matchups. They are the `items` of `job.path + "/matchups"`."""
-        return self.submit("/v1/batches", Batch, **wire.merged(wire.document(request, BatchRequest), fields))
-
-    def submit(self, collection: str, kind: type[View], /, **fields: Any) -> "Job[View]":
-        """Start a job of any kind."""
-        return Job(self, collection, self.post(collection, wire.merged({}, fields), kind))
-
-    def job(self, path: str, kind: type[View]) -> "Job[View]":
-        """A job that was started before, by its `path`."""
-        return Job(self, path.rpartition("/")[0], self.get(path, kind))
-
-    def get(self, path: str, kind: type[Answer], /, **query: Any) -> Answer:
-        """Any route's answer as a `kind`: a struct of `upperhand.schemas`, or `dict`."""
-        return wire.decoded(self.request("GET", path, query=query), kind)
-
-    def post(self, path: str, body: object, kind: type[Answer], /, **query: Any) -> Answer:
-        return wire.decoded(self.request("POST", path, body, query), kind)
-
-    def items(self, path: str, kind: type[Answer], /, **query: Any) -> Iterator[Answer]:
-        """A whole list, fetched a page at a time."""
-        while True:
-            page = self.get(path, Page[kind], **query)  # type: ignore[valid-type]
-            yield from page.items
-            if page.next is None:
-                return
-            query["after"] = page.next
-
-    def request(
-        self, method: str, path: str, body: object = None, query: Mapping[str, Any] | None = None
-    ) -> httpx.Response:
-        """A successful answer. `body` goes as JSON unless it is bytes. None is left out of `query`."""
-        attempts = wire.Attempts(method, path, body, query, self._retries)
-        while True:
-            try:
-                response = self._http.request(**attempts.request)
-            except httpx.HTTPError as error:
-                pause = attempts.pause_after(error, self._http.base_url)
-            else:
-                if attempts.succeeded(response):
-                    return response
-                pause = attempts.pause_after(response, self._http.base_url)
-            time.sleep(pause)
+    close = _blocking(AsyncClient.close)
+    start = _blocking(AsyncClient.start)
+    contest = _blocking(AsyncClient.contest)
+    simulate = _blocking(AsyncClient.simulate)
+    balance = _blocking(AsyncClient.balance)
+    weigh = _blocking(AsyncClient.weigh)
+    coach = _blocking(AsyncClient.coach)
+    adventure = _blocking(AsyncClient.adventure)
+    batch = _blocking(AsyncClient.batch)
+    submit = _blocking(AsyncClient.submit)
+    job = _blocking(AsyncClient.job)
+    items = _blocking(AsyncClient.items)
+    request = _blocking(AsyncClient.request)
+    get = _plainly(AsyncClient.get)
+    post = _plainly(AsyncClient.post)
 
 
-class Contest(KnownContest):
+class Contest(_Face):
     """A contest on a server. `state.awaiting` says who may send what.
 
     step = contest.send({"type": "act", "actor": "Priest", "aid": "Bless"})
     """
 
-    def __init__(self, client: Client, state: State, warnings: Sequence[str] = ()) -> None:
-        super().__init__(state, warnings)
-        self._client = client
+    state: State = _shown("state")
+    warnings: list[str] = _shown("warnings")
 
-    def send(self, command: Fields, **fields: Any) -> Step:
-        """`fields`, such as `expected_version`, are added to the command."""
-        return self._took(self._client.post(f"{self.path}/commands", wire.merged(command, fields), Step))
-
-    def refresh(self) -> State:
-        """The state now, with what others have sent."""
-        return self._learn(self._client.get(self.path, State))
-
-    def events(self, after: int = 0) -> list[Event]:
-        """The events so far."""
-        events: list[Event] = []
-        while True:
-            page = self._client.get(f"{self.path}/events", Page[Event], after=after)
-            events += page.items
-            if page.next is None:
-                return events
-            after = int(page.next)
-
-    def feed(self, after: int = 0) -> Iterator[Event]:
-        """Each event once, as it happens, until the contest ends. It waits out any outage of the server."""
-        while True:
-            try:
-                wait = self._client._poll_seconds
-                page = self._client.get(f"{self.path}/events", Page[Event], after=after, wait=wait)
-                if not page.items:
-                    self.refresh()
-            except (Unreachable, Refusal) as error:
-                if not is_passing(error):
-                    raise
-                time.sleep(progress.OUTAGE_PAUSE_SECONDS)
-                continue
-            for event in page.items:
-                after = event.seq
-                yield event
-            if not page.items and self._is_over_at(after):
-                return
-
-    def token(self, role: TokenRole, *contestants: str, **fields: Any) -> str:
-        """A key to this contest alone, for a GM, a spectator, or the player of `contestants`."""
-        wanted = {"role": role, "contestants": contestants, **fields}
-        return self._client.post(f"{self.path}/tokens", wanted, IssuedToken).token
-
-    def odds(self, **query: Any) -> Odds:
-        """Who is likely to win from here, or from event `at`."""
-        return self._client.get(f"{self.path}/odds", Odds, **query)
-
-    def fork(self, at: int | None = None) -> "Contest":
-        """A new contest that shares the events up to `at`."""
-        step = self._client.post(f"{self.path}/forks", {"at": at}, Step)
-        return Contest(self._client, step.state, step.warnings)
-
-    def export(self) -> bytes:
-        """The log, as `verify` reads it."""
-        return self._client.request("GET", f"{self.path}/export").content
-
-    def delete(self) -> None:
-        self._client.request("DELETE", self.path)
+    send = _blocking(AsyncContest.send)
+    refresh = _blocking(AsyncContest.refresh)
+    events = _blocking(AsyncContest.events)
+    feed = _blocking(AsyncContest.feed)
+    token = _blocking(AsyncContest.token)
+    odds = _blocking(AsyncContest.odds)
+    fork = _blocking(AsyncContest.fork)
+    export = _blocking(AsyncContest.export)
+    delete = _blocking(AsyncContest.delete)
 
 
-class Job(KnownJob[View]):
+class Job(_Face, Generic[View]):
     """Work that a server's workers do.
 
     result = client.simulate("examples/duel.json", trials=10_000).wait().result
     """
 
-    def __init__(self, client: Client, collection: str, latest: View) -> None:
-        super().__init__(collection, latest)
-        self._client = client
+    latest: View = _shown("latest")
 
-    def refresh(self, **query: Any) -> View:
-        self.latest = self._client.get(self.path, type(self.latest), **query)
-        return self.latest
-
-    def wait(
-        self,
-        timeout: float | None = None,
-        on_update: Callable[[View], object] | None = None,
-        every: float = 0.25,
-        **query: Any,
-    ) -> View:
-        """The job with its `result`. Raises `JobFailed`, or `TimeoutError` while the job goes on.
-
-        `on_update` is shown the job `every` so many seconds.
-        """
-        deadline = progress.deadline_in(timeout)
-        while not self._is_done():
-            if on_update:
-                on_update(self.latest)
-            seconds = min(self._seconds_left(deadline), every if on_update else self._client._poll_seconds)
-            self.refresh(wait=round(seconds, 3), **query)
-        return self.latest
-
-    def cancel(self) -> View:
-        self.latest = self._client.post(f"{self.path}/cancel", None, type(self.latest))
-        return self.latest
-
-    def delete(self) -> None:
-        self._client.request("DELETE", self.path)
+    refresh = _of_job(AsyncJob.refresh)
+    wait = _of_job(AsyncJob.wait)
+    cancel = _of_job(AsyncJob.cancel)
+    delete = _blocking(AsyncJob.delete)

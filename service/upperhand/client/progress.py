@@ -1,4 +1,4 @@
-"""What both clients remember between requests: a contest's state, a feed's place, a job's progress."""
+"""What a client remembers between requests: a contest's state, a feed's place, a job's progress."""
 
 import math
 import time

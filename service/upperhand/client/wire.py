@@ -1,4 +1,4 @@
-"""What is sent and what an answer means, with no I/O, so that both clients behave alike."""
+"""What is sent and what an answer means, with no I/O."""
 
 import os
 import uuid
