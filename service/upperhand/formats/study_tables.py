@@ -72,7 +72,7 @@ def balance_csv(knob: str, result: BalanceResult, measure: Measure | None = None
                 *rates,
                 point.value in confirmed,
                 point.value == result.value,
-                *(_rates(point.measured, *point.measured_interval or ()) if other else ()),
+                *(_rates(point.measured, *point.measured_interval) if other else ()),
             ]
         )
     return write_csv(rows)
