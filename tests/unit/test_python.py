@@ -1,5 +1,6 @@
 """The face of the package."""
 
+import importlib
 import json
 import re
 import subprocess
@@ -124,3 +125,28 @@ assert not {{"numba", "litestar"}} & set(sys.modules), "loaded"
 """
     subprocess.run([sys.executable, "-c", script], check=True)
     assert sorted(upperhand.__all__) == sorted(" ".join(upperhand._HOMES.values()).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("simulate", []),
+        ("batch", ["--sweep", "Orc.BE=9,10"]),
+        ("balance", ["--knob", "Orc.BE", "--target", "50%"]),
+        ("weigh", []),
+        ("coach", []),
+    ],
+)
+def test_the_shell_prints_what_the_librarys_function_gives(name, options, monkeypatch):
+    function, results = getattr(upperhand, name), []
+
+    def spy(*given, **named):
+        results.append(function(*given, **named))
+        return results[-1]
+
+    monkeypatch.setattr(upperhand, name, spy)
+    command = importlib.import_module(f"upperhand.cli.commands.{name}").command
+    ran = CliRunner().invoke(command, [str(DUEL), *options, "--trials", "100", "--seed", "7", "--json"])
+    [result] = results
+    assert result.seed == 7
+    assert json.loads(ran.stdout)["result"].items() <= json.loads(msgspec.json.encode(result)).items()

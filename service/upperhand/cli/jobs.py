@@ -8,14 +8,19 @@ from typing import Any, Protocol, TypeVar
 
 import click
 import msgspec
+from msgspec.structs import asdict
 
-from upperhand.analysis.kinds import Asked, Kind, View
+from upperhand.analysis.kinds import BATCH, Kind, View
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.files import OUTPUT_FILE, as_json_file, write_output
 from upperhand.cli.progress import progress_bar
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.reading.decoding import convert
 from upperhand.inprocess import running
+from upperhand.inprocess.running import Runner
+from upperhand.schemas import limits
+from upperhand.schemas.base import Page
+from upperhand.schemas.jobs.batches import Batch, BatchReport, Matchup
 from upperhand.schemas.jobs.studies import KNOB_VALUES
 
 
@@ -25,6 +30,7 @@ class WarnedStudy(Protocol):
 
 
 Request = TypeVar("Request")
+Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SPAN = re.compile(r"([+-]?\d{1,9})(?:\s*(?:\.\.|-|\u2013)\s*([+-]?\d{1,9})(?:\s*/\s*([1-9]\d{0,8}))?)?")
@@ -61,21 +67,43 @@ def whole_numbers(text: str, option: str) -> list[int]:
     return numbers
 
 
-def run(
-    kind: Kind[Asked, Any, View], request: Asked, url: str | None, key: str | None, data_dir: Path
-) -> View:
-    """On the server at `url`, or else here, as the library would."""
-    if url:
+def run(function: Callable[..., Result], runner: Runner, *given: Any, **options: Any) -> tuple[Any, Result]:
+    """Call one of the library's functions with options as they were typed. Gives the job, and its result."""
+    done: list[Any] = []
+
+    def keep(kind: Kind[Any, Any, Any], request: object) -> Any:
+        done.append(runner(kind, request))
+        return done[0]
+
+    result = function(*given, **options, _runner=keep)
+    return done[0], result
+
+
+def where(url: str | None, key: str | None, data_dir: Path) -> Runner:
+    """On the server at `url`, or else here."""
+
+    def play(kind: Kind[Any, Any, Any], request: object) -> Any:
+        if not url:
+            with progress_bar(kind.name.capitalize()) as show:
+                return running.run(kind, request, show)
         with Server(url, key, data_dir) as server:
-            return run_there(server, kind, request)
-    with progress_bar(kind.name.capitalize()) as show:
-        return running.run(kind, request, show)
+            queued = server.post(kind.path, request, kind.view_type)
+            click.echo(f"Queued as {kind.path}/{queued.id}", err=True)
+            if kind is BATCH:
+                return _with_matchups(server, follow(server, BATCH, queued.id, partial="false"))
+            return follow(server, kind, queued.id)
+
+    return play
 
 
-def run_there(server: Server, kind: Kind[Asked, Any, View], request: Asked, **query: str) -> View:
-    queued = server.post(kind.path, request, kind.view_type)
-    click.echo(f"Queued as {kind.path}/{queued.id}", err=True)
-    return follow(server, kind, queued.id, **query)
+def _with_matchups(server: Server, batch: Batch) -> BatchReport:
+    path, after = f"{BATCH.path}/{batch.id}/matchups", None
+    matchups: list[Matchup] = []
+    while True:
+        page = server.get(path, Page[Matchup], after=after, limit=limits.PAGE_ITEMS)
+        matchups += page.items
+        if (after := page.next) is None:
+            return BatchReport(**asdict(batch), matchups=matchups)
 
 
 def follow(server: Server, kind: Kind[Any, Any, View], job_id: str, **query: str) -> View:

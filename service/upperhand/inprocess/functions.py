@@ -1,20 +1,21 @@
 """Simulations and studies as functions. Each takes a set-up or an adventure: a path, a dict or a struct.
 
-`progress` is called now and then with the trials that are done, and how many there will be.
+`progress` is called now and then with the trials that are done, and how many there will be. `_runner` is the
+shell's, which may play the job on a server and prints the warnings itself.
 """
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, overload
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from upperhand.analysis import kinds
-from upperhand.analysis.kinds import Kind, View
-from upperhand.formats.rosters import contestants_of, is_party_setup, party_file, roster_file
+from upperhand.analysis.kinds import Kind
+from upperhand.formats.rosters import contestants_of, party_file, roster_file
 from upperhand.inprocess import running
 from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
-from upperhand.inprocess.running import Show
+from upperhand.inprocess.running import Runner, Show
 from upperhand.inprocess.sources import (
     Fields,
     FilePath,
@@ -23,19 +24,19 @@ from upperhand.inprocess.sources import (
     checked,
     either_field,
     file_bytes,
+    party_in,
     subject_of,
     table_bytes,
     warn,
 )
 from upperhand.rules.setup.terms import with_defaults
-from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.balances import Measure
-from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
+from upperhand.schemas.jobs.batches import BatchSetup
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.rosters import Conversion, Roster
+from upperhand.schemas.setup.rosters import Conversion, Roster, RosterFile
 from upperhand.schemas.setup.setups import Setup
 
-Lineup = FilePath | bytes | Frame | Roster | Sequence[Fields]
+Lineup = FilePath | bytes | Frame | Roster | RosterFile | Sequence[Fields]
 
 
 @overload
@@ -47,6 +48,7 @@ def simulate(
     precision: float | None = None,
     minutes_per_exchange: float | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> SimulatedAdventure: ...
 @overload
 def simulate(
@@ -57,6 +59,7 @@ def simulate(
     precision: float | None = None,
     minutes_per_exchange: float | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> Simulated | Any: ...
 def simulate(
     setup: Source,
@@ -66,6 +69,7 @@ def simulate(
     precision: float | None = None,
     minutes_per_exchange: float | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> Simulated | SimulatedAdventure:
     """Play a set-up or an adventure many times: 100,000, or until every win rate is within `precision`.
 
@@ -80,9 +84,9 @@ def simulate(
         "minutes_per_exchange": minutes_per_exchange,
     }
     if isinstance(subject, Adventure):
-        day = _run(kinds.ADVENTURE, subject, fields, progress)
+        day = _run(kinds.ADVENTURE, subject, fields, progress, _runner)
         return SimulatedAdventure(**_result_of(day), trials=day.trials_done)
-    done = _run(kinds.SIMULATION, subject, fields, progress)
+    done = _run(kinds.SIMULATION, subject, fields, progress, _runner)
     return Simulated(**_result_of(done), trials=done.trials_done)
 
 
@@ -98,6 +102,7 @@ def batch(
     seed: int | None = None,
     precision: float | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> Batched:
     """Play a round robin of a `roster`, a `party` against `counts` of each row, or a `sweep` of a `contest`.
 
@@ -108,12 +113,8 @@ def batch(
     upperhand.batch(contest="examples/skirmish.json", sweep={"Kobold.count": range(1, 7)})
     """
     subject = BatchSetup() if contest is None else subject_of(contest, BatchSetup)
-    if isinstance(party, str | os.PathLike) and is_party_setup(file_bytes(party), os.fspath(party)):
-        written = subject_of(party, BatchSetup)
-        if isinstance(written, Adventure) or not written.sides:
-            raise Invalid("that file has no side to be the party; give a set-up or a roster", field="party")
-        party = written.sides[0].contestants
-        subject = replace(written, name=None, sides=()) if contest is None else subject
+    if isinstance(party, str | os.PathLike) and (written := party_in(file_bytes(party), os.fspath(party))):
+        party, subject = written[0], written[1] if contest is None else subject
     fields: dict[str, object] = {"counts": counts, "trials": trials, "seed": seed, "precision": precision}
     fields["sweep"] = [{"knob": knob, "values": values} for knob, values in (sweep or {}).items()]
     for field, lineup, as_file in (("roster", roster, roster_file), ("party", party, party_file)):
@@ -124,7 +125,7 @@ def batch(
             fields[field] = as_file(table_bytes(lineup), convert=convert)
         else:
             fields[field] = lineup
-    done = running.run_batch(checked(BatchRequest, fields | either_field(subject)), progress)
+    done = _run(kinds.BATCH, subject, fields, progress, _runner)
     return Batched(**_result_of(done), kind=done.kind, axes=(done.rows, done.columns), matchups=done.matchups)
 
 
@@ -141,6 +142,7 @@ def balance(
     trials: int | None = None,
     seed: int | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> Balanced:
     """Find the value of one number that gives a side a wanted win rate, danger or length.
 
@@ -149,7 +151,7 @@ def balance(
     subject = subject_of(setup, Setup)
     fields = {"knob": knob, "target": target, "measure": measure, "side": side, "values": values}
     fields |= {"tolerance": tolerance, "sharp": sharp, "trials": trials, "seed": seed}
-    done = _run(kinds.BALANCE, subject, fields, progress)
+    done = _run(kinds.BALANCE, subject, fields, progress, _runner)
     return Balanced(**_result_of(done))
 
 
@@ -162,6 +164,7 @@ def weigh(
     trials: int | None = None,
     seed: int | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> Weighed:
     """Measure what a point in each trait, and each choice of dice and effort, buys.
 
@@ -169,7 +172,7 @@ def weigh(
     """
     subject = subject_of(setup, Setup)
     fields = {"side": side, "contestants": contestants, "all_dice": all_dice, "trials": trials, "seed": seed}
-    done = _run(kinds.WEIGHING, subject, fields, progress)
+    done = _run(kinds.WEIGHING, subject, fields, progress, _runner)
     return Weighed(**_result_of(done))
 
 
@@ -181,6 +184,7 @@ def coach(
     trials: int | None = None,
     seed: int | None = None,
     progress: Show | None = None,
+    _runner: Runner | None = None,
 ) -> Coached:
     """Search for better tactics for a side. With `range`, for the others too, and then for both.
 
@@ -188,19 +192,24 @@ def coach(
     """
     subject = subject_of(setup, Setup)
     fields = {"side": side, "range": range, "trials": trials, "seed": seed}
-    done = _run(kinds.COACHING, subject, fields, progress)
+    done = _run(kinds.COACHING, subject, fields, progress, _runner)
     return Coached(**_result_of(done))
 
 
 def _run(
-    kind: Kind[Any, Any, View],
+    kind: Kind[Any, Any, Any],
     subject: Setup | Adventure,
     fields: Mapping[str, object],
     progress: Show | None,
-) -> View:
-    return running.run(kind, checked(kind.request_type, {**fields, **either_field(subject)}), progress)
+    runner: Runner | None,
+) -> Any:
+    request = checked(kind.request_type, {**fields, **either_field(subject)})
+    if runner:
+        return runner(kind, request)
+    job = running.run(kind, request, progress)
+    warn(job.warnings, calls_below=1)
+    return job
 
 
 def _result_of(job: Any) -> dict[str, Any]:
-    warn(job.warnings, calls_below=1)
     return {**asdict(job.result), "seed": job.seed, "warnings": job.warnings}

@@ -5,30 +5,29 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from upperhand.analysis.kinds import BATCH, Asked, Kind, View
+from upperhand.analysis.kinds import Kind
 from upperhand.analysis.planning.kept import KeptPlan, Summary
-from upperhand.analysis.study.batches import Totals
+from upperhand.analysis.study.batches import BatchPlan, Totals
 from upperhand.jobs.local import run_locally
 from upperhand.schemas.catalogue import Entry
-from upperhand.schemas.jobs.batches import BatchReport, BatchRequest
+from upperhand.schemas.jobs.batches import BatchReport
 from upperhand.schemas.jobs.common import Progress
 from upperhand.schemas.jobs.simulations import SimulationSummary
 from upperhand.store.core.names import now
 
 # Takes the trials that are done, and how many there will be.
 Show = Callable[[int, int], object]
+# Takes a kind of job and its request, and gives the job when it is done.
+Runner = Callable[[Kind[Any, Any, Any], Any], Any]
 
 LOCAL_ID = "local"
 
 
-def run(kind: Kind[Asked, Any, View], request: Asked, show: Show | None = None) -> View:
-    job: View = _play(kind.plan(request), show)
-    return job
-
-
-def run_batch(request: BatchRequest, show: Show | None = None) -> BatchReport:
-    """With its match-ups, which a server gives a page at a time."""
-    plan = BATCH.plan(request)
+def run(kind: Kind[Any, Any, Any], request: object, show: Show | None) -> Any:
+    """A batch comes with its match-ups, which a server gives a page at a time."""
+    plan = kind.plan(request)
+    if not isinstance(plan, BatchPlan):
+        return _play(plan, show)
     totals = Totals(plan)
     return BatchReport(**asdict(_play(plan, show, totals.add)), matchups=plan.matchups(totals.tallies))
 

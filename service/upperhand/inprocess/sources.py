@@ -2,19 +2,22 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import msgspec
+from msgspec.structs import replace
 
 from upperhand.formats.reading.decoding import convert
 from upperhand.formats.reading.subjects import read_either
+from upperhand.formats.rosters import is_party_setup
 from upperhand.inprocess.errors import SetupWarning
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
+from upperhand.schemas.jobs.batches import BatchSetup
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.setups import Contestant, Setup
 
 T = TypeVar("T")
 AnySetup = TypeVar("AnySetup", bound=Setup)
@@ -47,11 +50,28 @@ def file_bytes(source: FilePath | bytes, most: int = limits.BODY_BYTES) -> bytes
 
 
 def subject_of(source: Source, kind: type[AnySetup]) -> AnySetup | Adventure:
+    if type(source) in (kind, Adventure):
+        # Not as a file: with its defaults spelt out it may be longer than the one that it came from.
+        return (
+            convert(plain(source), Adventure)
+            if isinstance(source, Adventure)
+            else convert(plain(source), kind)
+        )
     if isinstance(source, str | os.PathLike):
         return read_either(file_bytes(source), os.fspath(source), kind)
     if isinstance(source, bytes):
         return read_either(source, "the set-up", kind)
     return read_either(msgspec.json.encode(plain(source)), "the set-up.json", kind)
+
+
+def party_in(data: bytes, filename: str) -> tuple[Sequence[Contestant], BatchSetup] | None:
+    """A set-up's first side and its terms. None for a roster."""
+    if not is_party_setup(data, filename):
+        return None
+    written = read_either(data, filename, BatchSetup)
+    if isinstance(written, Adventure) or not written.sides:
+        raise Invalid("that file has no side to be the party; give a set-up or a roster", field="party")
+    return written.sides[0].contestants, replace(written, name=None, sides=())
 
 
 def either_field(subject: Setup | Adventure) -> dict[str, Setup | Adventure]:

@@ -1,18 +1,18 @@
 """`upperhand balance`: find the value of one number that gives a side a wanted win rate."""
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
-from msgspec.structs import replace
 
+import upperhand
 from upperhand.analysis.kinds import BALANCE
-from upperhand.analysis.study.subjects import as_fields, subject_of
+from upperhand.analysis.study.subjects import subject_of
 from upperhand.cli import files, jobs
 from upperhand.cli.study_reports import print_balance
 from upperhand.formats.reading.coercion import number_in
 from upperhand.formats.reading.subjects import read_subject
-from upperhand.schemas.jobs.balances import BalanceRequest, Measure
+from upperhand.schemas.jobs.balances import Measure
 
 MEASURES: dict[str, Measure] = {
     "win": "win_rate",
@@ -43,41 +43,31 @@ MEASURES: dict[str, Measure] = {
 @jobs.study_options
 def command(
     file: BinaryIO,
-    knob: str,
     target: str,
-    side: str | None,
+    measure: str,
     values: str | None,
     tolerance: str | None,
-    trials: str | None,
     save: Path | None,
-    seed: str | None,
     as_json: bool,
     out: Path | None,
     url: str | None,
     key: str | None,
     data_dir: Path,
-    measure: str = "win",
-    sharp: bool = False,
+    **options: Any,
 ) -> None:
     """Find the value of one number in FILE, a set-up or an adventure, that gives a wanted win rate."""
     files.check_output(out, "--out", file)
     files.check_output(save, "--save", file)
-    request = jobs.request_of(
-        BalanceRequest,
-        knob=knob,
+    balance, result = jobs.run(
+        upperhand.balance,
+        jobs.where(url, key, data_dir),
+        read_subject(files.read_file(file), file.name),
         target=target if measure == "rounds" else _rate(target, "--target"),
         measure=MEASURES[measure],
-        sharp=sharp,
-        side=side,
         values=None if values is None else jobs.whole_numbers(values, "--values"),
         tolerance=None if tolerance is None else _rate(tolerance, "--tolerance"),
-        trials=trials,
-        seed=seed,
+        **options,
     )
-    subject = read_subject(files.read_file(file), file.name)
-    balance = jobs.run(BALANCE, replace(request, **as_fields(subject)), url, key, data_dir)
-    result = balance.result
-    assert result, "a balance that is done has a result"
     if save:
         files.write_output(save, files.as_json_file(subject_of(result)))
     jobs.deliver(

@@ -1,27 +1,22 @@
 """`upperhand batch`: a round robin, a party against each row of a roster, or a sweep."""
 
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
 import click
-from msgspec.structs import asdict, replace
 
+import upperhand
 from upperhand.analysis.kinds import BATCH
 from upperhand.cli import files, jobs
-from upperhand.cli.client import Server
-from upperhand.cli.progress import progress_bar
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.study_reports import print_batch
 from upperhand.cli.terminal import print_json
 from upperhand.formats.reading.files import is_setup_name, read_document
 from upperhand.formats.reading.subjects import read_either
-from upperhand.formats.rosters import is_party_setup
 from upperhand.formats.study_tables import batch_csv
-from upperhand.inprocess import running
-from upperhand.schemas import limits
-from upperhand.schemas.base import Page
-from upperhand.schemas.jobs.batches import Batch, BatchReport, BatchRequest, BatchSetup, Matchup
-from upperhand.schemas.setup.adventures import Adventure
+from upperhand.inprocess.sources import party_in
+from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
 
 
 @click.command("batch")
@@ -57,26 +52,22 @@ def command(
     contest: BinaryIO | None,
     sheet: str | None,
     reading: Reading,
-    trials: str | None,
-    precision: str | None,
     matchup: int | None,
-    seed: str | None,
     as_json: bool,
     out: Path | None,
     url: str | None,
     key: str | None,
     data_dir: Path,
+    **options: Any,
 ) -> None:
     """Play everyone in ROSTER (CSV or xlsx) against everyone, on all cores or with --url."""
     files.check_output(out, "--out", file, party, contest)
-    request = jobs.request_of(
-        BatchRequest,
-        counts=jobs.whole_numbers(counts, "--counts") if counts is not None else None,
-        sweep=[_sweep(text) for text in sweeps],
-        trials=trials,
-        precision=precision,
-        seed=seed,
-    )
+    options["counts"] = None if counts is None else jobs.whole_numbers(counts, "--counts")
+    options["sweep"] = dict(map(_sweep, sweeps))
+    if len(options["sweep"]) < len(sweeps):
+        raise click.BadParameter(
+            "one number is swept twice; give all its values at once", param_hint="--sweep"
+        )
     if sweeps and (party or contest or sheet or any(reading)):
         raise click.UsageError(
             "--sweep varies one set-up; leave out --party, --contest and the options of a roster."
@@ -86,24 +77,16 @@ def command(
             "ROSTER is CSV or xlsx. To vary a set-up, add --sweep, such as Kobold.count=1..6."
         )
     if sweeps:
-        request = _with_swept(request, file)
+        options["contest"] = read_either(files.read_file(file), file.name, BatchSetup)
     else:
-        request = replace(request, roster=reading.file(files.read_file(file), sheet))
-        request = _with_party(request, party, reading) if party else request
-        request = replace(request, contest=_setup(contest)) if contest else request
-    if matchup is not None:
-        plan = BATCH.plan(request)
-        plan.check_index(matchup, "--matchup")
-        print_json(plan.grid.setup(matchup) if request.adventure else plan.setup(matchup))
-        return
-    if url:
-        with Server(url, key, data_dir) as server:
-            report = _run_there(server, request)
-    else:
-        with progress_bar(Batch.__name__) as show:
-            report = running.run_batch(request, show)
-    result = report.result
-    assert result, "a batch that is done has a result"
+        options["roster"] = reading.file(files.read_file(file), sheet)
+    if party:
+        data = files.read_file(party)
+        options["party"], options["contest"] = party_in(data, party.name) or (reading.party(data), None)
+    if contest:
+        options["contest"] = read_document(files.read_file(contest), contest.name, BatchSetup)
+    runner = jobs.where(url, key, data_dir) if matchup is None else partial(_print_matchup, matchup)
+    report, result = jobs.run(upperhand.batch, runner, **options)
     jobs.deliver(
         report,
         as_json,
@@ -113,42 +96,15 @@ def command(
     )
 
 
-def _sweep(text: str) -> dict[str, object]:
+def _sweep(text: str) -> tuple[str, list[int]]:
     knob, _, values = text.rpartition("=")
     if not knob:
         raise click.BadParameter(f"write {text!r} like Kobold.count=1..6", param_hint="--sweep")
-    return {"knob": knob, "values": jobs.whole_numbers(values, "--sweep")}
+    return knob, jobs.whole_numbers(values, "--sweep")
 
 
-def _setup(file: BinaryIO) -> BatchSetup:
-    return read_document(files.read_file(file), file.name, BatchSetup)
-
-
-def _with_swept(request: BatchRequest, file: BinaryIO) -> BatchRequest:
-    swept = read_either(files.read_file(file), file.name, BatchSetup)
-    return (
-        replace(request, adventure=swept) if isinstance(swept, Adventure) else replace(request, contest=swept)
-    )
-
-
-def _with_party(request: BatchRequest, party: BinaryIO, reading: Reading) -> BatchRequest:
-    data = files.read_file(party)
-    if not is_party_setup(data, party.name):
-        return replace(request, party=reading.party(data))
-    setup = read_document(data, party.name, BatchSetup)
-    if not setup.sides:
-        raise click.BadParameter("that set-up has no side to be the party", param_hint="--party")
-    return replace(request, party=setup.sides[0].contestants, contest=replace(setup, name=None, sides=()))
-
-
-def _run_there(server: Server, request: BatchRequest) -> BatchReport:
-    batch = jobs.run_there(server, BATCH, request, partial="false")
-    matchups: list[Matchup] = []
-    after = None
-    while True:
-        page = server.get(
-            f"/v1/batches/{batch.id}/matchups", Page[Matchup], after=after, limit=limits.PAGE_ITEMS
-        )
-        matchups += page.items
-        if (after := page.next) is None:
-            return BatchReport(**asdict(batch), matchups=matchups)
+def _print_matchup(index: int, _: object, request: BatchRequest) -> NoReturn:
+    plan = BATCH.plan(request)
+    plan.check_index(index, "--matchup")
+    print_json(plan.grid.setup(index) if request.adventure else plan.setup(index))
+    raise click.exceptions.Exit

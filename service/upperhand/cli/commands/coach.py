@@ -1,26 +1,24 @@
 """`upperhand coach`: better tactics for one side, and how much tactics matter."""
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
-from msgspec.structs import replace
 
-from upperhand.analysis.kinds import COACHING
-from upperhand.analysis.study.subjects import as_fields
+import upperhand
 from upperhand.cli import files, jobs
 from upperhand.cli.client import server_options
 from upperhand.cli.mends import check_document_name, offer_mends, write_document
 from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
 from upperhand.formats.reading.subjects import read_subject
 from upperhand.rules.setup.mends import mended
-from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest, CoachingResult, Rate, TacticChange
+from upperhand.schemas.jobs.coachings import Coaching, CoachingResult, Rate, TacticChange
 
 
 @click.command("coach")
 @click.argument("file", type=click.File("rb"))
 @click.option("--side", help="Whom to coach.  [default: the first, or the party]")
-@click.option("--range", "has_range", is_flag=True, help="Coach the foes too, and then both in turn.")
+@click.option("--range", is_flag=True, help="Coach the foes too, and then both in turn.")
 @click.option("--trials", metavar="N", help="For each rate that is reported.  [default: 20000]")
 @click.option("--seed", metavar="S", help="The same seed gives the same result.  [default: a random one]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
@@ -28,23 +26,17 @@ from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest, Coaching
 @server_options
 def command(
     file: BinaryIO,
-    side: str | None,
-    has_range: bool,
-    trials: str | None,
-    seed: str | None,
     as_json: bool,
     out: Path | None,
     url: str | None,
     key: str | None,
     data_dir: Path,
+    **options: Any,
 ) -> None:
     """Search for one side's best tactics in the set-up or adventure FILE, within its terms."""
     check_document_name(out, file)
-    request = jobs.request_of(CoachingRequest, side=side, range=has_range, trials=trials, seed=seed)
     subject = read_subject(files.read_file(file), file.name)
-    coaching = jobs.run(COACHING, replace(request, **as_fields(subject)), url, key, data_dir)
-    result = coaching.result
-    assert result, "a coaching that is done has a result"
+    coaching, result = jobs.run(upperhand.coach, jobs.where(url, key, data_dir), subject, **options)
     if out:
         write_document(out, mended(subject, result.edits))
     print_json(coaching) if as_json else _print(coaching, result)

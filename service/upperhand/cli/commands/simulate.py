@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
+import upperhand
 from upperhand.analysis.adventures.trials import trial_of
 from upperhand.analysis.kinds import ADVENTURE, SIMULATION, Kind
 from upperhand.analysis.simulations.simulation import check_trial
@@ -30,7 +31,7 @@ from upperhand.schemas.jobs.adventure_runs import (
 )
 from upperhand.schemas.jobs.simulations import Simulation, SimulationRequest, TrialLog
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.setups import ResolvedSetup
+from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
 AnyRequest = SimulationRequest | AdventureRequest
 
@@ -63,63 +64,54 @@ class Output:
 )
 @click.option("--scene", metavar="NAME", help="Of an adventure, show this scene's contest in full.")
 @click.option("--unfold", is_flag=True, help="Give each copy of a contestant a row of its own.")
-@click.option("--minutes-per-exchange", "minutes", metavar="M", help="The pace of your table.  [default: 1]")
+@click.option("--minutes-per-exchange", metavar="M", help="The pace of your table.  [default: 1]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
 @click.option("--out", type=files.OUTPUT_FILE, help="Also write the result to this .csv or .json file.")
 @server_options
 def command(
     file: BinaryIO,
-    trials: str | None,
-    seed: str | None,
-    precision: str | None,
     trial: int | None,
+    scene: str | None,
+    unfold: bool,
     as_json: bool,
+    out: Path | None,
     url: str | None,
     key: str | None,
     data_dir: Path,
-    scene: str | None = None,
-    unfold: bool = False,
-    minutes: str | None = None,
-    out: Path | None = None,
+    **options: Any,
 ) -> None:
     """Simulate the set-up or adventure in FILE (JSON or YAML; - is standard input), here or with --url."""
     files.check_output(out, "--out", file)
     if out and trial is not None:
         raise click.UsageError("--out writes a result, and --trial prints a log in its place; leave out one.")
     subject = read_subject(files.read_file(file), file.name)
-    numbers = {"trials": trials, "seed": seed, "precision": precision, "minutes_per_exchange": minutes}
-    asked = jobs.request_of(SimulationRequest, contest={"sides": []}, **numbers)
-    request: AnyRequest
-    if isinstance(subject, Adventure):
-        request = AdventureRequest(adventure=subject, **{name: asdict(asked)[name] for name in numbers})
-    else:
-        request = replace(asked, contest=subject)
-    if trial is not None:
-        check_trial(trial, request.trials or limits.TRIALS, "--trial")
-    output = Output(trial, _scene_index(request, scene), unfold, as_json, out)
-    if url:
-        with Server(url, key, data_dir) as server:
-            _use_server(server, request, output)
-    elif trial is None:
-        kind = _kind_of(request)
-        _deliver(kind, jobs.run(kind, request, None, key, data_dir), output)
-    else:
+    output = Output(trial, _scene_index(subject, scene), unfold, as_json, out)
+    said: list[str] = []
+
+    def play(kind: Kind[Any, Any, Any], request: AnyRequest) -> Any:
+        if trial is not None:
+            check_trial(trial, request.trials or limits.TRIALS, "--trial")
+        if url:
+            with Server(url, key, data_dir) as server:
+                return _use_server(server, kind, request, output, said)
+        if trial is None:
+            return jobs.where(None, key, data_dir)(kind, request)
         _replay_here(request, trial, output)
-    if trial is None and not as_json:
+        raise click.exceptions.Exit
+
+    run, _ = jobs.run(upperhand.simulate, play, subject, **options)
+    _deliver(run, output, said)
+    if not as_json:
         offer_mends(subject, file.name)
 
 
-def _scene_index(request: AnyRequest, scene: str | None) -> int | None:
+def _scene_index(subject: Setup | Adventure, scene: str | None) -> int | None:
     if scene is None:
         return None
-    if not isinstance(request, AdventureRequest):
+    if not isinstance(subject, Adventure):
         raise click.BadParameter("this file is one contest, and has no scenes", param_hint="--scene")
-    titles = [each.name for each in request.adventure.scenes]
+    titles = [each.name for each in subject.scenes]
     return titles.index(names.choose(scene, titles, "a scene", "--scene"))
-
-
-def _kind_of(request: AnyRequest) -> Kind[Any, Any, Any]:
-    return ADVENTURE if isinstance(request, AdventureRequest) else SIMULATION
 
 
 def _replay_here(request: AnyRequest, trial: int, output: Output) -> None:
@@ -155,7 +147,10 @@ def _local_log(setup: ResolvedSetup, seed: int, trial: int, scene: int = 0) -> P
     return page_after
 
 
-def _use_server(server: Server, request: AnyRequest, output: Output) -> None:
+def _use_server(
+    server: Server, kind: Kind[Any, Any, Any], request: AnyRequest, output: Output, said: list[str]
+) -> Any:
+    """Gives the job, or prints the trial and exits. Warnings are `said` before the wait."""
     trial = output.trial
     if trial is not None and request.trials is None:
         request = replace(request, trials=trial + 1, precision=None)
@@ -165,26 +160,26 @@ def _use_server(server: Server, request: AnyRequest, output: Output) -> None:
             path, TrialLog, after=after, state=None if with_state else "false"
         )
 
-    kind = _kind_of(request)
     queued = server.post(kind.path, request, kind.view_type)
     print_warnings(queued.warnings)
+    said += queued.warnings
     path = f"{kind.path}/{queued.id}/trials/{trial}"
     if trial is None:
-        _deliver(kind, jobs.follow(server, kind, queued.id), output, said=queued.warnings)
-    elif kind is SIMULATION:
+        return jobs.follow(server, kind, queued.id)
+    if kind is SIMULATION:
         print_trial(log_at(path), trial, queued.seed, output.as_json)
     else:
         day = server.get(path, AdventureTrial)
         print_day(
             day, lambda scene: log_at(f"{path}/scenes/{scene}"), queued.seed, output.scene, output.as_json
         )
+    raise click.exceptions.Exit
 
 
-def _deliver(
-    kind: Kind[Any, Any, Any], run: Simulation | AdventureRun, output: Output, said: Sequence[str] = ()
-) -> None:
+def _deliver(run: Simulation | AdventureRun, output: Output, said: Sequence[str]) -> None:
     """The warnings that were `said` already are not printed again."""
     if output.out:
+        kind: Kind[Any, Any, Any] = ADVENTURE if isinstance(run, AdventureRun) else SIMULATION
         jobs.write_result(output.out, run, output.as_json, lambda: kind.csv(run))
     unsaid = replace(run, warnings=[warning for warning in run.warnings if warning not in said])
     if output.as_json:

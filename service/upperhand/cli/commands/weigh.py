@@ -1,17 +1,15 @@
 """`upperhand weigh`: what one more point, or another choice of dice or effort, buys."""
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
-from msgspec.structs import replace
 
+import upperhand
 from upperhand.analysis.kinds import WEIGHING
-from upperhand.analysis.study.subjects import as_fields
 from upperhand.cli import files, jobs
 from upperhand.cli.study_reports import print_weighing
 from upperhand.formats.reading.subjects import read_subject
-from upperhand.schemas.jobs.weighings import WeighingRequest
 
 
 @click.command("weigh")
@@ -27,31 +25,17 @@ from upperhand.schemas.jobs.weighings import WeighingRequest
 @jobs.study_options
 def command(
     file: BinaryIO,
-    contestants: tuple[str, ...],
-    side: str | None,
-    all_dice: bool,
-    trials: str | None,
-    seed: str | None,
     as_json: bool,
     out: Path | None,
     url: str | None,
     key: str | None,
     data_dir: Path,
+    **options: Any,
 ) -> None:
     """Measure what a point in each trait, and each choice, buys in the set-up or adventure FILE."""
     files.check_output(out, "--out", file)
-    request = jobs.request_of(
-        WeighingRequest,
-        contestants=contestants,
-        side=side,
-        all_dice=all_dice,
-        trials=trials,
-        seed=seed,
-    )
     subject = read_subject(files.read_file(file), file.name)
-    weighing = jobs.run(WEIGHING, replace(request, **as_fields(subject)), url, key, data_dir)
-    result = weighing.result
-    assert result, "a weighing that is done has a result"
+    weighing, result = jobs.run(upperhand.weigh, jobs.where(url, key, data_dir), subject, **options)
     jobs.deliver(
         weighing,
         as_json,
