@@ -8,6 +8,7 @@ import threading
 from contextlib import ExitStack, contextmanager, suppress
 
 import hiredis
+import psutil
 import pytest
 import redis
 
@@ -54,6 +55,29 @@ def test_a_lossy_redis_that_comes_late_ends_the_server_unless_the_loss_is_accept
         with server.start().client() as client:
             assert client.post("/v1/contests", json=example("duel")).status_code == 201
         assert "This Redis can lose events" in server.log
+
+
+@pytest.mark.parametrize("is_lossy", [True, False])
+def test_a_redis_that_comes_late_takes_no_write_before_it_is_checked(tmp_path, is_lossy):
+    port, settings = free_port(), ["--appendonly", "no"] if is_lossy else []
+    with server_on(tmp_path, port, workers=0) as server, server.client() as client, ExitStack() as stack:
+
+        def create():
+            return client.post("/v1/contests", json=example("duel")).status_code
+
+        # The launcher checks, so while it is stopped the API wins every race with it.
+        launcher = psutil.Process(server.process.pid)
+        launcher.suspend()
+        try:
+            stack.enter_context(tcp_redis(tmp_path, *settings, port=port))
+            assert [create() for _ in range(3)] == [503] * 3
+        finally:
+            launcher.resume()
+        if is_lossy:
+            assert server.process.wait(30) == 1
+            assert redis.Redis(port=port).keys() == []
+        else:
+            wait_until(lambda: create() == 201)
 
 
 def refusals(url, home):

@@ -87,6 +87,8 @@ def command(
         private = None if lock is None else stack.enter_context(closing(PrivateRedis(supervisor, data, lock)))
         if private:
             env |= {"UPPERHAND_REDIS_URL": private.url, FOLDER_VARIABLE: str(private.folder)}
+        if outside:
+            env |= outside.hold_back(supervisor.scratch)
         supervisor.start(_worker(env) for _ in range(usable_cores() if workers is None else workers))
         apis = [_api(env, listener, supervisor.scratch) for _ in range(api_processes)]
         supervisor.start(apis)

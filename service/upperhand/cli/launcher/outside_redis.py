@@ -5,13 +5,14 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import click
 import redis
 
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.store.backup.backups import clear_staged
-from upperhand.store.core.connection import connect
+from upperhand.store.core.connection import UNCHECKED_VARIABLE, connect
 from upperhand.store.core.fitness import SAFE_SETTINGS, durability_settings, memory_mib, require_supported
 
 RETRY_SECONDS = 0.25
@@ -27,6 +28,8 @@ class OutsideRedis:
         self.memory_mib = 0
         self._accept_loss = accept_loss
         self._refusal: Refusal | None = None
+        self._is_fit = False
+        self._mark: Path | None = None
         try:
             self._check()
         except redis.AuthenticationError as error:
@@ -37,9 +40,20 @@ class OutsideRedis:
             log.warning("Redis does not answer yet; requests get 503 until it does: %s", error)
             threading.Thread(target=self._keep_trying, name="redis-check", daemon=True).start()
 
+    def hold_back(self, scratch: Path) -> dict[str, str]:
+        """The variables that keep an API process from this Redis until it is found fit."""
+        if self._is_fit:
+            return {}
+        self._mark = scratch / "redis-unchecked"
+        self._mark.touch()
+        return {UNCHECKED_VARIABLE: str(self._mark)}
+
     def tend(self) -> None:
         if self._refusal:
             raise self._refusal
+        if self._is_fit and self._mark:
+            self._mark.unlink(missing_ok=True)
+            self._mark = None
 
     def _keep_trying(self) -> None:
         try:
@@ -57,6 +71,7 @@ class OutsideRedis:
             self._require_durable(durability_settings(client))
             self.memory_mib = memory_mib(client)
             clear_staged(client)
+        self._is_fit = True
 
     def _require_durable(self, found: dict[str, str]) -> None:
         if weak := [name for name, safe in SAFE_SETTINGS.items() if found.get(name, safe) != safe]:

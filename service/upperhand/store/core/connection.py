@@ -1,11 +1,13 @@
 """Connections to Redis. None resends a command: after a lost reply it would be stored twice."""
 
 import os
+from pathlib import Path
 
 import redis
 import redis.asyncio
 import redis.asyncio.retry
 import redis.retry
+from redis.asyncio.connection import AbstractConnection
 from redis.backoff import NoBackoff
 
 from upperhand.schemas.errors import Invalid
@@ -14,6 +16,8 @@ from upperhand.store.core.failover import AsyncParser, AsyncPool, SyncParser
 CONNECT_SECONDS = 2.0
 REPLY_SECONDS = 5.0
 POOL_CONNECTIONS = 64
+# Names a file that is there until `serve` has found Redis fit to hold the data.
+UNCHECKED_VARIABLE = "UPPERHAND_REDIS_UNCHECKED"
 
 SyncRedis = redis.Redis
 AsyncRedis = redis.asyncio.Redis
@@ -52,11 +56,24 @@ def connect(url: str, *, reply_seconds: float | None = REPLY_SECONDS) -> SyncRed
     )
 
 
+class _CheckedPool(AsyncPool):
+    """To the API, a Redis is away until it has been checked."""
+
+    _is_checked = False
+
+    async def ensure_connection(self, connection: AbstractConnection) -> None:
+        if not self._is_checked:
+            if (mark := os.environ.get(UNCHECKED_VARIABLE)) and Path(mark).exists():
+                raise redis.ConnectionError("Redis has yet to be checked")
+            self._is_checked = True
+        await super().ensure_connection(connection)
+
+
 def connect_async(
     url: str, *, reply_seconds: float | None = REPLY_SECONDS, connections: int = POOL_CONNECTIONS
 ) -> AsyncRedis:
     """A client for the API. Requests queue for a connection when all are taken."""
-    pool = AsyncPool.from_url(
+    pool = _CheckedPool.from_url(
         url,
         protocol=2,
         parser_class=AsyncParser,
