@@ -3,10 +3,11 @@
 import codecs
 import csv
 import io
-import json
 from collections.abc import Iterable, Iterator, Sequence
 
+import chardet
 from msgspec import Struct
+from msgspec.structs import replace
 
 from upperhand.formats.telling.escaping import printable
 from upperhand.schemas import limits
@@ -16,7 +17,10 @@ TEXT_LINES = 20_000
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
 
+# With a second code page to choose from, chardet misreads short rosters: `Dúnedain` becomes `Dъnedain`.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SAVE_AS_UTF_8 = 'save the file as UTF-8 ("CSV UTF-8" in a spreadsheet) or as xlsx'
+_NOT_UNICODE = f"The file was read as Windows-1252; if a letter looks wrong, {_SAVE_AS_UTF_8}."
 _ZIP_MAGIC = b"PK\x03\x04"
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -32,13 +36,14 @@ class Row(Struct, frozen=True):
 class Table(Struct, frozen=True):
     """A worksheet, with its `title`, or a text file split at one delimiter. A `fault` ended it early.
 
-    In one that is `turned`, the rows here are the file's columns.
+    In one that is `turned`, the rows here are the file's columns. `warnings` are those of `read_text`.
     """
 
     rows: list[Row]
     title: str | None = None
     fault: str | None = None
     turned: bool = False
+    warnings: Sequence[str] = ()
 
 
 def read_tables(data: bytes) -> Iterator[Table]:
@@ -53,19 +58,23 @@ def read_tables(data: bytes) -> Iterator[Table]:
 
         sheets = worksheets(data, UNCALCULATED)
         return (Table([Row(*row) for row in rows.items()], title) for title, rows in sheets.items())
-    text = read_text(data)
-    return (_split(text, delimiter) for delimiter in DELIMITERS)
+    text, warnings = read_text(data)
+    return (replace(_split(text, delimiter), warnings=warnings) for delimiter in DELIMITERS)
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP_MAGIC, _OLD_EXCEL_MAGIC))
 
 
-def read_text(data: bytes) -> str:
-    """Text in Unicode. No code page is guessed: the same bytes are `Łucja` in one and `£ucja` in another."""
+def read_text(data: bytes) -> tuple[str, list[str]]:
+    """Warns unless it is Unicode: the same bytes are `Łucja` in one code page, `£ucja` in another."""
     _check_size(data)
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=limits.BODY_BYTES, compat_names=False
+    )
+    encoding = found["encoding"] or "utf-8"
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
         raise Unreadable(f"line {line} is not UTF-8 text; {_SAVE_AS_UTF_8}") from None
@@ -75,7 +84,7 @@ def read_text(data: bytes) -> str:
         raise TooLarge(
             f"the file has {lines:,} lines and the limit is {TEXT_LINES:,}; split it, or remove blank rows"
         )
-    return text
+    return text, [_NOT_UNICODE] if encoding == "cp1252" else []
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> str:

@@ -89,6 +89,7 @@ def find_header(tables: Iterable[Table], headings: Headings, sheet: str | None) 
     others = [repr(header.table.title) for header in headers if titles and header is not best]
     warning = f"Only the worksheet {best.table.title!r} is read, not {names.listing(others)}."
     warnings = [f"{warning} Name the sheet to choose another."] if others else []
+    warnings += tables[0].warnings
     if best.row.number and not any(
         key_of(cell) in map(key_of, headings.given) or headings.meaning(cell)
         for cell in best.row.cells[:ROSTER_COLUMNS]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from upperhand.formats.reading.files import is_setup_name
-from upperhand.formats.reading.tables import Row, read_tables
+from upperhand.formats.reading.tables import Row, read_tables, read_text
 from upperhand.formats.rosters import cells, contents, doubts
 from upperhand.formats.rosters.d20 import bestiaries
 from upperhand.formats.rosters.headers import Header, NoHeader, character_rows, find_header
@@ -60,7 +60,7 @@ def read_roster(
     """The characters in a CSV or xlsx file. With no ruleset or world, its columns tell the ruleset."""
     if convert == "d20" and not columns and (text := bestiaries.text_with_no_table(data)):
         resolved = resolve_world(world, _ruleset(ruleset, world, convert) or "dice")
-        return _converted(bestiaries.from_text(text, resolved), [])
+        return _converted(bestiaries.from_text(text, resolved), read_text(data)[1])
     try:
         layout = lay_out(data, ruleset, world, sheet, convert, columns)
     except NoHeader:

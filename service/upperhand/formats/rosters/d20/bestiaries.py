@@ -97,7 +97,7 @@ def text_with_no_table(data: bytes) -> str | None:
     """The text of a file that is JSON, or has a line that starts with an armor class."""
     if is_workbook(data) or not data.strip():
         return None
-    text = read_text(data).removeprefix("\ufeff")
+    text = read_text(data)[0].removeprefix("\ufeff")
     if _is_json(text):
         return text
     is_block = _MAY_BE_BLOCK.search(text) and stat_blocks.ARMOR_CLASS.search(prose.plain(text))
