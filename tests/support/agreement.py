@@ -85,7 +85,9 @@ class Counts:
                     self.by_move[name][move] += count
             case e.Effect():
                 exchange = contest.exchange
-                move = move_of(exchange.reaction if event.margin < 0 else exchange.action)
+                move = move_of(
+                    exchange.reaction if event.margin < 0 and not event.grazed else exchange.action
+                )
                 for roll in (exchange.action, *[exchange.reaction] * exchange.clash):
                     self.by_move["attempts"][move_of(roll)] += 1
                 self.by_move["hits"][move] += event.margin > 0 or (event.margin < 0 and exchange.clash)
@@ -93,13 +95,16 @@ class Counts:
         if isinstance(event, e.Landed):
             self._land(contest, event, move)
 
-    def _land(self, contest, event, move):
+    def _land(self, contest, event, usual):
         world, waited = contest.setup.world, list(zip(contest.deferred, self.waiting, strict=False))
         for id_ in event.revived:
             self.by_seat["fell"][contest.seats[id_]] = 1
         for landing in event.landed:
             by, to = contest.seats[landing.by], contest.seats.get(landing.to)
-            if isinstance(event, e.RoundEnded) and not landing.kind.startswith("ongoing"):
+            move = usual
+            if landing.ability:
+                move = by, None
+            elif isinstance(event, e.RoundEnded) and not landing.kind.startswith("ongoing"):
                 found = next(each for each in waited if is_landing_of(landing, each[0]))
                 waited.remove(found)
                 move = found[1] or (by, None)
@@ -145,7 +150,7 @@ def move_of(roll):
 
 
 def is_landing_of(landing, impact):
-    same = ("kind", "by", "to", "trait", "revives", *["points"] * (impact.kind != "hindrance"))
+    same = ("ability", "kind", "by", "to", "trait", "revives", *["points"] * (impact.kind != "hindrance"))
     held = [
         each.condition and replace(each.condition, name=names.loose(each.condition.name))
         for each in (landing, impact)

@@ -29,9 +29,10 @@ _OF_HIDDEN_ACTOR: dict[type, tuple[str, ...]] = {
     ev.Adjusted: ("control", "hidden", "out"),
 }
 _OF_LANDED = ("out", "yielded", "revived")
+_OF_IMPACT = ("kind", "by", "to", "points", "trait", "condition", "cured", "pool", "damage_kind")
 _OF_HIDDEN_STATE = ("id", "name", "label", "side", "out", "control", "yielded", "rank", "covered", "arrives")
 # That these land at all would show a power, or a condition that nobody saw being given.
-_UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing")
+_UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing", "gain")
 
 
 def without_seed(event: Event) -> Event:
@@ -82,8 +83,10 @@ def redact_event(event: Event, hidden: Set[str]) -> Event:
             return _landed(
                 event,
                 hidden,
-                *("command", "actor", "target", "margin", "winner", "paused"),
-                damage_roll=None if event.winner in hidden else event.damage_roll,
+                *("command", "actor", "target", "margin", "winner", "paused", "grazed"),
+                damage_roll=None
+                if (event.actor if event.grazed else event.winner) in hidden
+                else event.damage_roll,
                 # The sum holds the winner's strength and the loser's armor.
                 parts=None if event.actor in hidden or event.target in hidden else event.parts,
                 deferred=_impacts(event.deferred, hidden),
@@ -92,11 +95,15 @@ def redact_event(event: Event, hidden: Set[str]) -> Event:
             shown = ("actor", "targets", "success", "flavor", "paused")
             if event.actor not in hidden:
                 shown += ("command", "aid", "check", "heal_rolls", "fatigue", "power", "ready_in_round")
-                shown += ("move_ready_in_round", "actions_used", "actions_left")
+                shown += ("move_ready_in_round", "actions_used", "actions_left", "spent")
             return _landed(event, hidden, *shown, deferred=_impacts(event.deferred, hidden))
         case ev.RoundEnded():
             shown = ("command", "last", "arrived", "turns")
             return _landed(event, hidden, *shown, expired=_seen(event.expired, hidden))
+        case ev.Turned():
+            lapsed = None if event.lapsed in hidden else event.lapsed
+            event = replace(event, landed=tuple(e for e in event.landed if e.to not in hidden))
+            return _landed(event, hidden, "command", "started", "ended", "idle", lapsed=lapsed)
         case ev.Undone():
             return _only(event, *_EVERY_EVENT, "command", "to")
         case ev.Reopened():
@@ -130,9 +137,13 @@ def _entering(event: ev.ContestStarted | ev.Joined, hidden: Set[str], *fields: s
 
 
 def _landed(
-    event: ev.Effect | ev.Aided | ev.RoundEnded, hidden: Set[str], *fields: str, **others: Any
+    event: ev.Effect | ev.Aided | ev.RoundEnded | ev.Turned, hidden: Set[str], *fields: str, **others: Any
 ) -> Event:
-    return _only(event, *_EVERY_EVENT, *_OF_LANDED, *fields, landed=_impacts(event.landed, hidden), **others)
+    others |= {
+        "landed": _impacts(event.landed, hidden),
+        "fired": tuple(e for e in event.fired if e.by not in hidden),
+    }
+    return _only(event, *_EVERY_EVENT, *_OF_LANDED, *fields, **others)
 
 
 def _entrants(entrants: Iterable[ResolvedContestant], hidden: Set[str]) -> tuple[ResolvedContestant, ...]:
@@ -146,10 +157,11 @@ def _impacts(impacts: Iterable[AnyImpact], hidden: Set[str]) -> tuple[AnyImpact,
     shown = []
     for each in impacts:
         if each.kind != "advantage" and each.to in hidden:
-            shown += [] if each.kind in _UNSEEN_KINDS else [_only(each, "kind", "by", "to")]
+            is_unseen = each.kind in _UNSEEN_KINDS or (each.ability and each.by == each.to)
+            shown += [] if is_unseen else [_only(each, "kind", "by", "to")]
         elif each.by in hidden:
-            felt = ("lost", "healed", "healed_fatigue") if isinstance(each, ev.Landing) else ()
-            shown.append(_only(each, "kind", "by", "to", "points", "trait", "condition", "cured", *felt))
+            felt = ("lost", "healed", "healed_fatigue", "absorbed") if isinstance(each, ev.Landing) else ()
+            shown.append(_only(each, *_OF_IMPACT, *felt))
         else:
             shown.append(each)
     return tuple(shown)

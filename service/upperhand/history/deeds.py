@@ -40,7 +40,7 @@ class Deeds:
                 for roll in event.rolls:
                     self._rolled(roll.actor, roll)
             case e.Acted():
-                self.of[event.actor]["actions"] += 1
+                self.of[event.actor]["actions"] += not event.counter
                 self._rolled(event.actor, event)
             case e.Reacted():
                 self._is_clash = event.clash
@@ -54,8 +54,8 @@ class Deeds:
             case e.Effect():
                 for attacker in (event.actor, event.target) if self._is_clash else (event.actor,):
                     self.of[attacker].update(attacks=1, hits=int(event.winner == attacker))
-                if event.winner and event.damage_roll:
-                    self._rolled(event.winner, event.damage_roll)
+                if event.damage_roll and (roller := event.actor if event.grazed else event.winner):
+                    self._rolled(roller, event.damage_roll)
             case e.Yielded():
                 self.of[event.actor]["times_fled"] += 1
             case e.Adjusted():

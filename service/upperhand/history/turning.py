@@ -64,7 +64,9 @@ class Turning:
 
     def follow(self, events: Iterable[e.Event]) -> None:
         for event in events:
-            if isinstance(event, e.Acted | e.Aided) or (isinstance(event, e.RoundEnded) and event.landed):
+            if isinstance(event, e.Acted | e.Aided) or (
+                isinstance(event, e.RoundEnded | e.Turned) and event.landed
+            ):
                 if self._now.swing > (self._greatest.swing if self._greatest else 0):
                     self._greatest = self._now
                 self._now = Moment(event.round, {})
@@ -84,7 +86,7 @@ class Turning:
     def _land(self, event: e.Landed) -> None:
         now, before, lead_before = self._now, list(self._standing), self._lead()
         for landing in event.landed:
-            now.moves[landing.by] = self._moves.get(landing.by)
+            now.moves[landing.by] = landing.ability or self._moves.get(landing.by)
             if landing.kind == "advantage":
                 self._standing[self._sides[landing.to]] += landing.points or 0
             else:

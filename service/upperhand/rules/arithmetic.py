@@ -125,3 +125,15 @@ def share_left(left: int, unhurt: int) -> int:
 
 def rest_share(unhurt: int, percent: int) -> int:
     return max(1, unhurt * percent // 100)
+
+
+def pool_after(left: int, gain: int, size: int, is_temporary: bool) -> int:
+    """Temporary points do not add up: the greater of the old and the new stays."""
+    if is_temporary and gain > 0:
+        return max(left, gain)
+    return max(0, min(left + gain, max(left, size)))
+
+
+def turn_round(round_now: int, has_passed: bool, times: int) -> int:
+    """The round in which a moment of someone's turn comes for so many more `times`, or once."""
+    return round_now + has_passed + max(times, 1) - 1

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
 from upperhand.rules.play import aids, effects, game_master, loop, moves, rolls, rounds, seats
@@ -13,7 +14,7 @@ from upperhand.rules.play.step import OpenStep
 from upperhand.schemas import commands as c
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
-from upperhand.schemas.play.position import Contest, Phase
+from upperhand.schemas.play.position import Contest, Phase, Turning
 from upperhand.schemas.setup.setups import ResolvedSetup
 
 Decision = tuple[list[Event], Contest]
@@ -44,6 +45,7 @@ def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
         rules_version=setup.rules_version,
         commitment=commitment,
         **entered,
+        turning=Turning() if Survey(sheets).needs_turns else None,
         turns=None
         if rounds.has_initiative(setup)
         else tuple(each.id for each in sheets if each.id not in away and seats.has_turn_in(1, each)),

@@ -26,6 +26,7 @@ FOLDS: dict[type[e.Event], Callable[[Contest, Any], Contest]] = {
     e.FatigueSpent: turns.fatigued,
     e.Effect: turns.settled,
     e.Aided: turns.aided,
+    e.Turned: turns.turned,
     e.Passed: turns.passed,
     e.Yielded: turns.yielded,
     e.Noted: game_master.noted,

@@ -74,6 +74,7 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         reacts=fighter.reacts,
         next_skill=fighter.next_skill,
         reputations=fighter.reputations,
+        pools=fighter.pools,
     )
     if rules_of(contest.setup).has_attributes:
         skills = dict(fighter.traits)

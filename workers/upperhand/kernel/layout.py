@@ -23,7 +23,7 @@ Flag = int
 
 
 class Record:
-    """Its fields lie in the order of its annotations, after those of the record that it extends.
+    """Its fields lie in the order of its annotations, after those of the classes that it extends.
 
     A record `in_lines` is filled up to whole lines, so that each starts a line of the processor's cache.
     """
@@ -34,7 +34,7 @@ class Record:
     DTYPE: ClassVar[np.dtype[np.void]]
 
     def __init_subclass__(cls, *, in_lines: bool = False, word: type[np.integer] = np.int64) -> None:
-        names = (*cls.NAMES, *get_annotations(cls))
+        names = [name for each in cls.__mro__[::-1] if each is not Record for name in get_annotations(each)]
         cls.NAMES = (*names, *(f"unused_{index}" for index in range(-len(names) % LINE_WORDS * in_lines)))
         cls.INDEXES = {name: index for index, name in enumerate(cls.NAMES)}
         cls.DTYPE = np.dtype([(name, word) for name in cls.NAMES])

@@ -5,6 +5,7 @@ since a build takes fields to be constant by name.
 """
 
 from upperhand.kernel.layout import Address, Flag, Record
+from upperhand.rules.abilities import firing
 
 # Move.role
 ATTACK, AID, FLEE, PASS = range(4)
@@ -13,7 +14,7 @@ WEAKEST_REMEMBERED, RANDOM, WEAKEST, STRONGEST = range(4)
 # Move.reach, of an aid
 ANYONE, SELF, OTHERS = range(3)
 # Effect.kind, Impact.kind. Those of aids come last.
-DAMAGE, UNPAID, HINDRANCE, ADVANTAGE, BACKFIRE, INFLICT, HEAL, CURE, GRANT = range(9)
+DAMAGE, UNPAID, HINDRANCE, ADVANTAGE, BACKFIRE, INFLICT, HEAL, CURE, GRANT, GAIN = range(10)
 # Field.known: how much of the first exchange is in the script.
 NOTHING, ACTION_CHOSEN, ACTION_ROLLED, REACTION_CHOSEN, REACTION_ROLLED, PUSHED = range(6)
 # Fighter.status. Someone is YIELDING if play made them yield: what lands with that blow may yet down them.
@@ -23,6 +24,10 @@ REVIVED = STATUSES = 5
 FATES = 2 << REVIVED
 # A trial's result is the winning side's number, or one of these.
 DRAW, OUT_OF_ROUNDS, UNDECIDED = 0, -1, -2
+# Row.trigger. A `miss` that deals damage is a `GRAZE`.
+ROLL, DEFEND, DEAL, TAKE, GRAZE, HIT, MISS, ATTACKED, HURT, TURN_START, TURN_END, ROUND_END = range(12)
+# Bearer.stage: how far their turn in this round has come.
+TO_START, STARTED, ENDED = range(3)
 # What has come of a move, over all trials. An area attack has `further` exchanges after its first.
 MOVE_COUNTS = ("actions", "hits", "dealt", "downed", "clashes", "advantage_won", "further", "aids", "healed")
 
@@ -78,6 +83,7 @@ class Fighter(Record, in_lines=True):
     arrives: int
     is_back: Flag
     slots: Address
+    bearer: Address
 
 
 class FighterTally(Record):
@@ -194,6 +200,15 @@ class Move(Effect):
     reach: int
     revives: Flag
     has_check: Flag
+    # The cell of the pool that pays its `cost`.
+    spends: Address
+    cost: int
+    # What abilities may test of it, and the first of its own.
+    facts: int
+    rows: Address
+    can_graze: Flag
+    # A counter-blow may be a hindrance that the plan rolls only once.
+    is_unlimited: Flag
 
 
 class When(Record):
@@ -244,14 +259,102 @@ class Condition(Record):
     adds_armor: int
     adds_drain: int
     adds_stun: Flag
+    # The stage of a turn that ends it, if any: its holder's, or that of whoever gave it.
+    ends: int
+    ends_with_source: Flag
+    # Its bit among the conditions that abilities test, and the first of its own abilities.
+    mark: int
+    rows: Address
 
 
 class Slot(Record):
-    """`condition` holds through round `until`. The move `source`, if any, is credited with its drain."""
+    """`condition` holds through round `until`, or else that is a `turn_key`.
+
+    The move `source`, if any, is credited with its drain.
+    """
 
     condition: Address
     until: int
     source: Address
+
+
+class Row(Record, firing.Row):
+    """An ability. Its holder pays 1 from the pool at the offset `pays`, if that is not 0."""
+
+    trigger: int
+    next_row: Address
+    pays: int
+    takes_reaction: Flag
+    # Its bit among those that fire once in a turn.
+    once: int
+    counter: Address
+    first_deed: Address
+
+
+class Moment(Record, firing.Moment):
+    pass
+
+
+class Deed(Record):
+    """One thing that an ability lands. `what` is a condition, a pool's offset, or the kind of the damage."""
+
+    kind: int
+    what: int
+    points: int
+    is_on_other: Flag
+    next_deed: Address
+
+
+class Bearer(Record):
+    """What a fighter needs for abilities. What those land is credited to the move `credited`."""
+
+    stage: int
+    has_reacted: Flag
+    # The abilities that have fired once since the interval's `edges` came to `once_at`.
+    onces: int
+    once_at: int
+    rows: Address
+    # A bit for each trigger that they may come to have an ability on.
+    triggers: int
+    # List cells of what is left of each pool, and of its size.
+    pools: Address
+    pool_sizes: Address
+    credited: Address
+
+
+class Counter(Record):
+    """A counter-blow, which answers an action of `turn` after they had used `actions_used`."""
+
+    move: Address
+    by: Address
+    to: Address
+    turn: Address
+    actions_used: int
+
+
+class Interval(Record):
+    """What comes between actions, in a contest with abilities."""
+
+    # Counter-blows lie from `counters` on. Those from `next_counter` up to `counters_end` are to be made.
+    counters: Address
+    next_counter: Address
+    counters_end: Address
+    # The one that is being made.
+    countering: Address
+    # The action under way is that of `turn`, who had used so many.
+    turn: Address
+    actions_used: int
+    # Counts the starts and ends of turns, if they are followed.
+    edges: int
+    follows_turns: Flag
+    has_turn_ends: Flag
+    # Lists everyone by seat.
+    seated: Address
+    seats: int
+    moment: Address
+    # Room to list the rows that may fire, and those that may change the damage which they deal.
+    gathered: Address
+    gathered_within: Address
 
 
 class Impact(Record):
@@ -331,6 +434,11 @@ class Field(Record, in_lines=True):
     pool: Address
     # Lists an action's targets, `picks` in number.
     picked: Address
+    has_abilities: Flag
+    # The offset, from anyone's `pools`, of their temporary points, and from their `paths` of the vital's.
+    temporary: int
+    vital_path: int
+    interval: Address
 
 
 class Run(Record):

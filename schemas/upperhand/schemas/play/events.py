@@ -9,7 +9,17 @@ from msgspec import Struct
 
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import LoggedCommand, Scope, TableRoll
-from upperhand.schemas.play.position import HeldCondition, Impact, Outcome, Position, Strike, Throw
+from upperhand.schemas.play.position import (
+    Counterblow,
+    HeldCondition,
+    Impact,
+    Outcome,
+    Position,
+    Strike,
+    Throw,
+    Turning,
+)
+from upperhand.schemas.setup.abilities import Trigger
 from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
 
 
@@ -37,12 +47,25 @@ class InitiativeRoll(Roll, kw_only=True):
 class Landing(Impact, kw_only=True):
     """An impact that has landed. `lost` is the points really lost, by trait.
 
-    `healed` is the points really given back, of which `healed_fatigue` were fatigue.
+    `healed` is the points really given back, of which `healed_fatigue` were fatigue. So much of the damage
+    was `absorbed` by a `pool`.
     """
 
     lost: dict[str, int] | None = None
     healed: int | None = None
     healed_fatigue: int = 0
+    absorbed: int = 0
+
+
+class Fired(Record, kw_only=True):
+    """An ability of the contestant `by` has fired, and cost what the other fields say."""
+
+    by: str
+    ability: str
+    on: Trigger
+    spend: str | None = None
+    reaction: bool = False
+    once: bool = False
 
 
 class AidCheck(Roll, kw_only=True):
@@ -84,6 +107,7 @@ class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
     traits: dict[str, dict[str, int]] = {}
     absent: tuple[str, ...] = ()
     conditions: dict[str, tuple[HeldCondition, ...]] = {}
+    turning: Turning | None = None
 
 
 class InitiativeEntered(BaseEvent, kw_only=True, tag="initiative_entered"):
@@ -104,6 +128,7 @@ class Rolled(BaseEvent, kw_only=True):
     """`parts` add up to `score`. `power` names a power that was drawn with, at the cost of its drawbacks.
 
     Someone with several actions had used `actions_used` this round, and has `actions_left` after this one.
+    The move has `spent` points of a pool.
     """
 
     actor: str
@@ -124,13 +149,16 @@ class Rolled(BaseEvent, kw_only=True):
     actions_used: int = 0
     actions_left: int = 0
     flavor: str | None = None
+    spent: dict[str, int] = {}
+    fired: tuple[Fired, ...] = ()
 
 
 class Acted(Rolled, kw_only=True, tag="action"):
-    """An area attack lists all its `targets` in order; `target` is the first."""
+    """An area attack lists all its `targets` in order; `target` is the first. A `counter` takes no action."""
 
     target: str
     targets: tuple[str, ...] = ()
+    counter: Counterblow | None = None
 
 
 class Reacted(Rolled, kw_only=True, tag="reaction"):
@@ -172,10 +200,14 @@ class Landed(BaseEvent, kw_only=True):
     out: tuple[str, ...]
     yielded: tuple[str, ...] = ()
     revived: tuple[str, ...] = ()
+    fired: tuple[Fired, ...] = ()
 
 
 class Effect(Landed, kw_only=True, tag="effect"):
-    """The end of an exchange. `deferred` lands when the round ends; `paused` ends a step that is full."""
+    """The end of an exchange. `deferred` lands when the round ends; `paused` ends a step that is full.
+
+    An actor who has `grazed` the target deals damage with a miss. Abilities have earned the `counters`.
+    """
 
     actor: str
     target: str
@@ -185,6 +217,8 @@ class Effect(Landed, kw_only=True, tag="effect"):
     parts: dict[str, int] | None = None
     deferred: tuple[Impact, ...] = ()
     paused: bool = False
+    grazed: bool = False
+    counters: tuple[Counterblow, ...] = ()
 
 
 class Aided(Landed, kw_only=True, tag="aid"):
@@ -203,6 +237,7 @@ class Aided(Landed, kw_only=True, tag="aid"):
     power: str | None = None
     ready_in_round: int | None = None
     move_ready_in_round: int | None = None
+    spent: dict[str, int] = {}
     actions_used: int = 0
     actions_left: int = 0
     flavor: str | None = None
@@ -220,6 +255,19 @@ class RoundEnded(Landed, kw_only=True, tag="round_ended"):
     expired: dict[str, tuple[str, ...]] = {}
     arrived: tuple[str, ...] = ()
     turns: tuple[str, ...] | None = None
+
+
+class Turned(Landed, kw_only=True, tag="turn"):
+    """Turns have `started` and `ended`, with the conditions that this ends and the abilities that it fires.
+
+    Those who are `idle` were out, and their turns only mark the time. Or else the counter-blow that came next
+    has `lapsed`, as it can no longer be made.
+    """
+
+    started: tuple[str, ...] = ()
+    ended: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
+    lapsed: str | None = None
 
 
 class Passed(BaseEvent, kw_only=True, tag="pass"):
@@ -269,6 +317,7 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     conditions: tuple[HeldCondition, ...] = ()
     cured: tuple[str, ...] = ()
     withdrawn: bool = False
+    turning: Turning | None = None
     out: bool | None = None
     reason: str | None = None
 
@@ -280,6 +329,7 @@ class Joined(BaseEvent, kw_only=True, tag="join"):
     traits: dict[str, dict[str, int]] = {}
     absent: tuple[str, ...] = ()
     conditions: dict[str, tuple[HeldCondition, ...]] = {}
+    turning: Turning | None = None
     first_round: int | None = None
 
 
@@ -318,5 +368,5 @@ class ContestEnded(BaseEvent, kw_only=True, tag="contest_ended"):
 Event = (
     ContestStarted | InitiativeRolled | Acted | Reacted | Pushed | FatigueSpent | Effect | RoundEnded
     | Passed | Yielded | Petitioned | Ruled | Adjusted | Joined | Noted | Undone | Forked | ContestEnded
-    | Aided | InitiativeEntered | DamageRolled | Reopened
+    | Aided | InitiativeEntered | DamageRolled | Reopened | Turned
 )  # fmt: skip

@@ -5,7 +5,7 @@ from typing import Literal
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Scope, TableRoll
 from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
-from upperhand.schemas.setup.sheets import Condition
+from upperhand.schemas.setup.sheets import Abilities, Condition, TurnEdge
 
 Phase = Literal["initiative", "action", "reaction", "push", "effect", "closing", "ended"]
 Reason = Literal["last_standing", "rounds", "lead", "round_limit", "ended_by_gm"]
@@ -20,7 +20,10 @@ class Outcome(Record):
 
 
 class HeldCondition(Record, kw_only=True):
-    """A condition on someone. It holds through the end of round `until`; left out, for the contest."""
+    """A condition on someone. It holds through the end of round `until`; left out, for the contest.
+
+    With `ends` it holds until that moment of that round. Its `source` is then whoever gave it.
+    """
 
     name: str
     until: int | None = None
@@ -29,6 +32,9 @@ class HeldCondition(Record, kw_only=True):
     damage: int = 0
     heals: int = 0
     stuns: bool = False
+    ends: TurnEdge | None = None
+    source: str | None = None
+    abilities: Abilities = ()
 
 
 class Throw(Record, kw_only=True):
@@ -44,6 +50,7 @@ class ContestantPosition(Record, kw_only=True):
     `traits` holds attributes and skills in `dice`, and the room left on each wound track in `cards`.
     `attacks_rolled` counts the uses of aids too. `actions_used` is kept only while their turn is unfinished.
     `next_skill` and `reputations` were won by petition. `first_round` is that of a reinforcement.
+    `pools` holds the points that are left in each.
     """
 
     traits: dict[str, int]
@@ -66,6 +73,7 @@ class ContestantPosition(Record, kw_only=True):
     reacts: Control = "manual"
     next_skill: str | None = None
     reputations: tuple[str, ...] = ()
+    pools: dict[str, int] = {}
 
     @property
     def stands(self) -> bool:
@@ -111,6 +119,16 @@ class ExchangeRoll(Record, kw_only=True):
     strike: Strike | None = None
 
 
+class Counterblow(Record, kw_only=True):
+    """An `attack` that an ability has earned. It answers an action of `turn`, who had used `actions_used`."""
+
+    by: str
+    to: str
+    attack: str
+    turn: str
+    actions_used: int = 0
+
+
 class Exchange(Record, kw_only=True):
     """`spends` fatigue events are already logged; `unspent` is both fighters before the first of them.
 
@@ -129,6 +147,7 @@ class Exchange(Record, kw_only=True):
     damage_given: bool = False
     answered: int = 0
     waiting: tuple[int, ...] = ()
+    counter: Counterblow | None = None
 
 
 class Impact(Record, kw_only=True):
@@ -136,11 +155,12 @@ class Impact(Record, kw_only=True):
 
     An aid's are `heal`, `cure` (of the condition `cured`) and `grant`; an attack may `inflict`. Conditions
     net to one `ongoing_damage` or `ongoing_healing` a round. A heal that `revives` also reaches the fallen.
+    What an `ability` does names it. That may be a `gain` to a `pool`; harm to its own holder is a `backfire`.
     """
 
     kind: Literal[
         "damage", "backfire", "hindrance", "advantage", "inflict", "heal", "cure", "grant",
-        "ongoing_damage", "ongoing_healing",
+        "ongoing_damage", "ongoing_healing", "gain",
     ]  # fmt: skip
     by: str
     to: str
@@ -149,6 +169,9 @@ class Impact(Record, kw_only=True):
     condition: HeldCondition | None = None
     cured: str | None = None
     revives: bool = False
+    ability: str | None = None
+    pool: str | None = None
+    damage_kind: str | None = None
 
 
 class OpenPetition(Record, kw_only=True):
@@ -159,11 +182,25 @@ class OpenPetition(Record, kw_only=True):
     reputation: bool = False
 
 
+class Turning(Record, kw_only=True):
+    """The seats whose turn in this round is `open`, and those whose turn has `ended`.
+
+    Those who have `reacted` wait for their turn to start. `once` has the seat and the name of each ability
+    that fires once in a turn, and has done so.
+    """
+
+    open: tuple[int, ...] = ()
+    ended: tuple[int, ...] = ()
+    reacted: tuple[int, ...] = ()
+    once: tuple[tuple[int, str], ...] = ()
+
+
 class Position(Record, kw_only=True):
     """A contestant's seat is their index in `fighters`. `undo_to` is the version that an undo restores.
 
     `turns` is the round's queue, and `acting` whoever is in the middle of their turn. `entered` holds the
-    initiative given so far, by id: the table's roll, or null for the server's.
+    initiative given so far, by id: the table's roll, or null for the server's. `turning` is there once
+    something depends on when turns start and end. `counters` are made when the open action is over.
     """
 
     round: int
@@ -179,6 +216,8 @@ class Position(Record, kw_only=True):
     undo_to: int = 0
     acting: int | None = None
     entered: dict[str, TableRoll | None] = {}
+    turning: Turning | None = None
+    counters: tuple[Counterblow, ...] = ()
 
 
 class Departure(Record, kw_only=True):

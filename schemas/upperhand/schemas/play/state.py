@@ -156,6 +156,7 @@ class ContestantState(Record, kw_only=True):
     next_skill: str | None = None
     reputations: tuple[str, ...] = ()
     wound_penalty: int = 0
+    pools: dict[str, int] = {}
 
 
 class State(Record, kw_only=True):

@@ -46,7 +46,7 @@ class Word(Record, kw_only=True):
 
     `takes` is the kind of value, which picks a form's control. A test or an effect may stand only in
     abilities that are `on` one of these triggers. A word is played in `dice` and `cards` unless it is
-    `d20_only`.
+    `d20_only`. An effect's `price` is what a step of it costs in an ability that always fires.
     """
 
     name: str
@@ -56,3 +56,4 @@ class Word(Record, kw_only=True):
     choices: tuple[str, ...] = ()
     on: tuple[Trigger, ...] = ()
     d20_only: bool = False
+    price: float = 0

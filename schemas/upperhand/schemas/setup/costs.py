@@ -9,7 +9,7 @@ from upperhand.schemas.setup.worlds import World
 ItemKind = Literal[
     "attribute", "skill", "attack", "armor", "quality", "power", "max_refund", "rolled_trait", "actions",
     "aid", "dice", "harms", "against", "reputation", "ranged", "targets", "condition", "revives", "cures",
-    "drawbacks",
+    "drawbacks", "ability", "pool",
 ]  # fmt: skip
 
 

@@ -62,4 +62,6 @@ class Prices(Request, kw_only=True):
     uses: Price | None = None
     recharge: Price | None = None
     tax: Price | None = None
+    ability: Price | None = None
+    pool: Price | None = None
     caps: Caps = Caps()

@@ -14,6 +14,7 @@ Actions = Annotated[int, Meta(ge=1, le=limits.ACTIONS_PER_ROUND)]
 FewTraits = Meta(max_length=limits.TRAITS_PER_SHEET)
 
 
+Change = Bonus | Annotated[str, Meta(min_length=1, max_length=limits.DICE_CHARS)]
 TurnEdge = Literal["own_turn_start", "own_turn_end", "source_turn_start", "source_turn_end"]
 FewPools = Meta(max_length=limits.POOLS_PER_SHEET)
 FewAbilities = Meta(max_length=limits.ABILITIES_PER_LIST)
@@ -22,7 +23,7 @@ FewAbilities = Meta(max_length=limits.ABILITIES_PER_LIST)
 class Effects(Request, kw_only=True):
     """What an ability does. `GET /v1/abilities` says what each word means, and where it may stand."""
 
-    add: Bonus | DiceText | None = None
+    add: Change | None = None
     best_of: Literal[2] | None = None
     worst_of: Literal[2] | None = None
     scale: Annotated[int, Meta(ge=0, le=limits.SCALE_PERCENT)] | None = None
@@ -37,7 +38,7 @@ class Effects(Request, kw_only=True):
     heal: Amount | None = None
     inflict: "Condition | None" = None
     end: Names = ()
-    gain: Annotated[dict[Name, Bonus | DiceText], FewPools] = {}
+    gain: Annotated[dict[Name, Change], FewPools] = {}
     use: Name | None = None
     actions: Actions | None = None
     to: Literal["self", "other"] | None = None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from upperhand.analysis.exact.exchange import exchange_odds
 from upperhand.analysis.exact.substitutions import page_of_substitutes, sizes_in
 from upperhand.api.http.routing import Call, route
+from upperhand.formats.telling.abilities import vocabulary_of
 from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.setting import world_for
@@ -16,6 +17,7 @@ from upperhand.schemas.campaign.checks import CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.exact import ExchangeOdds, ExchangeRequest, Substitution, SubstitutionQuery
 from upperhand.schemas.setup.costs import Cost, SheetInWorld
+from upperhand.schemas.setup.vocabulary import Vocabulary, VocabularyQuery
 from upperhand.schemas.setup.worlds import World
 from upperhand.store.library import worlds
 
@@ -70,4 +72,10 @@ async def price_sheet(call: Call, body: SheetInWorld) -> Cost:
     return cost_of(world_for(body.ruleset, await _inline(call, body.world)), body.character)
 
 
-ROUTES = [make_check, list_substitutions, count_exchange_odds, price_sheet]
+@route("GET", "/v1/abilities")
+async def list_ability_words(call: Call, query: VocabularyQuery) -> Vocabulary:
+    """List the words that abilities may use in a ruleset, and its known traits."""
+    return vocabulary_of(world_for(query.ruleset, None))
+
+
+ROUTES = [list_ability_words, make_check, list_substitutions, count_exchange_odds, price_sheet]

@@ -6,6 +6,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from upperhand.formats.telling import sums
+from upperhand.formats.telling.abilities import ENDS
 from upperhand.formats.telling.cast import Cast
 from upperhand.formats.telling.wording import MOST_NAMED, joined
 from upperhand.rules.labels import labels
@@ -41,6 +42,10 @@ def _points(by_trait: Mapping[str, int]) -> str:
     return joined([f"{points} {trait}" for trait, points in by_trait.items()]) or "nothing"
 
 
+def _paying(points: Mapping[str, int]) -> str:
+    return f", paying {_points(points)}" if points else ""
+
+
 def _sentence(clauses: list[str], quoted: str | None = None) -> str:
     text = "; ".join(clauses)
     return f'{text}: "{" ".join(quoted.split())}"' if quoted else f"{text}."
@@ -69,12 +74,17 @@ class _Teller:
         match event:
             case e.Acted():
                 move = _move(event.attack, self.names(event.targets or [event.target]))
-                return _sentence([f"{self.name(event.actor)} {move}{self._roll(event)}"], event.flavor)
+                lead = f"{self.name(event.actor)}{', in a counter-blow,' * bool(event.counter)}"
+                return _sentence(
+                    [f"{lead} {move}{self._roll(event)}", *self._fired(event.fired)], event.flavor
+                )
             case e.Reacted():
                 verb = "strikes back" if event.clash and event.attack else "reacts"
                 weapon = f" with {event.attack.name}" if event.attack and event.attack.name else ""
                 reaction = f"{self.name(event.actor)} {verb}{weapon}{self._roll(event)}"
-                return _sentence([reaction, _standing(-event.margin)], event.flavor)
+                return _sentence(
+                    [reaction, *self._fired(event.fired), _standing(-event.margin)], event.flavor
+                )
             case e.Effect():
                 return self._effect(event)
             case e.Aided():
@@ -89,6 +99,8 @@ class _Teller:
                 return self._initiative(event)
             case e.RoundEnded():
                 return self._round_end(event)
+            case e.Turned():
+                return self._turn(event)
             case e.Pushed():
                 spent = {None: "chooses whether to push", 0: "does not push"}.get(
                     event.points, f"pushes by {event.points}"
@@ -148,7 +160,8 @@ class _Teller:
 
     def _roll(self, event: e.Rolled) -> str:
         how = sums.whole_roll(event) if self._with_sums else sums.brief_roll(event)
-        return f" and {'botches with' if event.botch else 'scores'} {event.score}{_aside(how)}"
+        verb = "botches with" if event.botch else "scores"
+        return f" and {verb} {event.score}{_aside(how)}{_paying(event.spent)}"
 
     def _entering(self, event: e.ContestStarted | e.Joined) -> list[str]:
         cast = (
@@ -184,20 +197,43 @@ class _Teller:
         else:
             first = f"{self.name(event.winner)} wins the exchange by {abs(event.margin)}"
         summed = _aside(sums.blow(event)) if self._with_sums else ""
-        return _sentence([first, *self._results(event, lambda each: summed * (each.kind == "damage"))])
+        return _sentence(
+            [first, *self._results(event, lambda each: summed * (each.kind == "damage" and not each.ability))]
+        )
 
     def _aid(self, event: e.Aided) -> str:
         whom = self.names(event.targets) if event.targets != (event.actor,) else "themselves"
         verb = "aids" if event.success else "fails to aid"
         checked = _aside(sums.check(event.check)) if event.check else ""
         first = f"{self.name(event.actor)} {verb} {whom}{f' with {event.aid}' if event.aid else ''}{checked}"
-        paid = f", paying {_points(event.fatigue)}" if event.fatigue else ""
+        paid = _paying({**event.fatigue, **event.spent})
 
         def rolled(impact: Impact) -> str:
             roll = event.heal_rolls.get(impact.to) if impact.kind == "heal" else None
             return _aside(sums.thrown(roll, impact.points)) if roll else ""
 
         return _sentence([first + paid, *self._results(event, rolled)], event.flavor)
+
+    def _turn(self, event: e.Turned) -> str:
+        ended, started = (
+            [id_ for id_ in ids if id_ not in event.idle] for ids in (event.ended, event.started)
+        )
+        clauses = [
+            *self._who([event.lapsed] if event.lapsed else [], "can no longer strike back", ""),
+            *self._who((id_ for id_ in ended if id_ not in started), "ends their turn", "end their turns"),
+            *self._who((id_ for id_ in started if id_ in ended), "has no turn", "have no turn"),
+            *self._who(
+                (id_ for id_ in started if id_ not in ended), "starts their turn", "start their turns"
+            ),
+        ]
+        return _sentence([*(clauses or ["Play goes on"]), *self._results(event, lambda _: "")])
+
+    def _fired(self, fired: Iterable[e.Fired]) -> list[str]:
+        used = dict.fromkeys((each.by, each.ability, each.spend) for each in fired)
+        return [
+            f"{self.name(by)} uses {ability}{_aside(f'1 {pool}' if pool else '')}"
+            for by, ability, pool in used
+        ]
 
     def _round_end(self, event: e.RoundEnded) -> str:
         holders: dict[str, list[str]] = {}
@@ -216,7 +252,9 @@ class _Teller:
         clauses += self._impacts(event.landed, explained)
         if len(clauses) > MOST_NAMED:
             clauses = [f"{len(clauses)} effects land{' when the round ends' if waiting else ''}"]
+        fired = self._fired(event.fired)
         return [
+            *(fired if len(fired) <= MOST_NAMED else [f"{len(fired)} abilities are used"]),
             *clauses,
             *self._who(event.revived, "is back on their feet", "are back on their feet"),
             *self._who((id_ for id_ in event.out if id_ not in event.yielded), "is out", "are out"),
@@ -251,20 +289,27 @@ class _Teller:
                 return f"{who} {_healing(impact)}"
             case "damage" | "backfire" | "ongoing_damage":
                 return f"{who} {_damage(impact)}"
+            case "gain":
+                points = impact.points or 0
+                return f"{who} {'gains' if points > 0 else 'loses'} {abs(points)} {impact.pool}"
             case _:
                 assert_never(impact.kind)
 
 
 def _damage(impact: Impact) -> str:
     cause = {"backfire": " from the backfire", "ongoing_damage": " from conditions"}.get(impact.kind, "")
+    cause = f" from {impact.ability}" if impact.ability else cause
     if impact.points == 0:
         return "takes no damage"
     if impact.points is None:
         return f"is hit{cause.replace('from', 'by')}"
     lost = impact.lost if isinstance(impact, e.Landing) else None
+    damage = " ".join(filter(None, (str(impact.points), impact.damage_kind, "damage")))
+    if isinstance(impact, e.Landing) and impact.pool:
+        lost = {impact.pool: impact.absorbed, **(lost or {})}
     if lost and list(lost) != [impact.trait]:
-        return f"takes {impact.points} damage, losing {_points(lost)}"
-    return f"takes {impact.points} damage{f' to {impact.trait}' if impact.trait else ''}{cause}"
+        return f"takes {damage}{cause * bool(impact.ability)}, losing {_points(lost)}"
+    return f"takes {damage}{f' to {impact.trait}' if impact.trait else ''}{cause}"
 
 
 def _healing(impact: Impact) -> str:
@@ -287,7 +332,9 @@ def _condition(condition: HeldCondition | None) -> str:
         condition.armor and f"armor {condition.armor:+}",
         condition.damage and f"{condition.damage} damage a round",
         condition.heals and f"{condition.heals} healed a round",
-        condition.until is not None and f"through round {condition.until}",
+        f"{ENDS[condition.ends]} in round {condition.until}"
+        if condition.ends
+        else condition.until is not None and f"through round {condition.until}",
     ]
     return condition.name + _aside(", ".join(effect for effect in effects if effect))
 

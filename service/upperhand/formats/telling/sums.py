@@ -4,7 +4,12 @@ from collections.abc import Iterable
 
 from upperhand.schemas.play import events as e
 
-_PART_NAMES = {"held": "limit", "half_attribute": "half the attribute"}
+_PART_NAMES = {
+    "held": "limit",
+    "half_attribute": "half the attribute",
+    "miss": "for the miss",
+    "taken": "the target's abilities",
+}
 
 
 def brief_roll(event: e.Rolled) -> str:
@@ -38,12 +43,13 @@ def blow(event: e.Effect) -> str:
     """Such as `1 on 1d8, strength +2, armor -3`. Empty where the points are all that there is to it."""
     parts = dict(event.parts or {})
     points, held = parts.pop("points", None), parts.pop("held", 0)
-    if points is None or not (event.damage_roll or held or any(parts.values())):
+    last = _terms((name, parts.pop(name, 0)) for name in ("miss", "taken"))
+    if points is None or not (event.damage_roll or held or last or any(parts.values())):
         return ""
     first = thrown(event.damage_roll, points) if event.damage_roll else f"base {points}"
     total = points + sum(parts.values()) + held
     limit = [f"{'raised' if held > 0 else 'capped'} to {total}"] if held and total else []
-    return ", ".join([first, *_terms(parts.items()), *limit])
+    return ", ".join([first, *_terms(parts.items()), *limit, *last])
 
 
 def check(made: e.AidCheck) -> str:

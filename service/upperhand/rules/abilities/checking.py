@@ -59,6 +59,10 @@ def _resolve(ability: Ability, field: str, resolve_condition: ResolveCondition, 
         raise Invalid(f"this does nothing; give one of {_fitting(EFFECTS, ability)}", field=f"{field}.do")
     if bool(tests.fails) + bool(tests.passes) != bool(tests.dc):
         raise Invalid("a save needs a dc, and one of fails and passes; give both", field=f"{field}.if")
+    if field.count(".do.inflict") + bool(do.inflict) > limits.CONDITION_DEPTH:
+        raise Invalid(
+            f"conditions give conditions at most {limits.CONDITION_DEPTH} deep; use fewer", field=field
+        )
     inflict = do.inflict and resolve_condition(do.inflict, f"{field}.do.inflict")
     return replace(ability, if_=tests, do=replace(do, inflict=inflict))
 

@@ -11,6 +11,8 @@ from upperhand.rules.arithmetic import has_at_most
 
 # Bits of `Row.sways`.
 BEST, WORST, SUCCESS, FAILURE, CRITICAL = (1 << bit for bit in range(5))
+# Scales multiply, and must stay within a word.
+MOST_SCALED = 10_000
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -103,7 +105,7 @@ def fire(row: Row, moment: Moment) -> bool:
     if row.any_kind:
         moment.resisted, moment.worsened = min(moment.resisted, row.scales), max(moment.worsened, row.scales)
     elif row.scales != 100:
-        moment.scaled = moment.scaled * row.scales // 100
+        moment.scaled = min(moment.scaled * row.scales // 100, MOST_SCALED)
     return True
 
 

@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
 from upperhand.schemas.setup.abilities import Bar, Score, Trigger, Word
 
 ROLLS: tuple[Trigger, ...] = ("roll", "defend", "save")
@@ -22,7 +24,7 @@ def _words(*words: Word) -> dict[str, Word]:
 
 
 TRIGGERS = _words(
-    Word(name="always", says="At all times"),
+    Word(name="always", says="At all times", d20_only=True),
     Word(name="roll", says="When they roll to attack"),
     Word(name="defend", says="When they defend"),
     Word(name="save", says="When they make a saving throw", d20_only=True),
@@ -44,7 +46,8 @@ TESTS = _words(
     Word(name="kind", says="it is {}", takes="names", on=WITH_OTHER),
     Word(name="with", says="it is {}", takes="names", on=TESTED),
     Word(name="without", says="it is not {}", takes="names", on=TESTED),
-    Word(name="natural", says="the die shows {} or more", takes="number", on=("roll", "deal", "hit")),
+    Word(name="natural", says="the die shows {} or more", takes="number", on=("roll", "deal", "hit"),
+         d20_only=True),
     Word(name="ally", says="an ally is {}", takes="choice", choices=("near",), on=TESTED),
     Word(name="has", says="they are {}", takes="names", on=TESTED),
     Word(name="lacks", says="they are not {}", takes="names", on=TESTED),
@@ -63,24 +66,45 @@ TESTS = _words(
 )  # fmt: skip
 
 EFFECTS = _words(
-    Word(name="add", says="add {}", takes="amount", on=(*ROLLS, *BLOWS)),
-    Word(name="best_of", says="have the better of {} rolls", takes="choice", choices=("2",), on=ROLLS),
-    Word(name="worst_of", says="have the worse of {} rolls", takes="choice", choices=("2",), on=ROLLS),
-    Word(name="scale", says="the damage is {} %", takes="percent", on=(*BLOWS, "miss", "save")),
-    Word(name="dice", says="roll the dice {} times", takes="number", on=("deal",)),
+    Word(name="add", says="add {}", takes="amount", on=(*ROLLS, *BLOWS), price=1),
+    Word(name="best_of", says="have the better of {} rolls", takes="choice", choices=("2",), on=ROLLS,
+         d20_only=True),
+    Word(name="worst_of", says="have the worse of {} rolls", takes="choice", choices=("2",), on=ROLLS,
+         d20_only=True),
+    Word(name="scale", says="the damage is {} %", takes="percent", on=(*BLOWS, "miss", "save"), price=0.08),
+    Word(name="dice", says="roll the dice {} times", takes="number", on=("deal",), d20_only=True),
     Word(name="result", says="it is a {}", takes="choice", choices=("success", "failure", "critical"),
          on=(*ROLLS, "cast"), d20_only=True),
-    Word(name="bars", says="they are barred from {}", takes="choices", choices=get_args(Bar), on=("always",)),
-    Word(name="damage", says="deal {} damage", takes="amount", on=(*LANDING, "deal")),
+    Word(name="bars", says="they are barred from {}", takes="choices", choices=get_args(Bar), on=("always",),
+         d20_only=True),
+    Word(name="damage", says="deal {} damage", takes="amount", on=(*LANDING, "deal"), price=1.5),
     Word(name="kind", says="as {}", takes="name", on=(*LANDING, "deal")),
     Word(name="half", says="or half as much on a save", takes="flag", on=LANDING, d20_only=True),
     Word(name="drain", says="lower the maximum by the damage", takes="flag", on=("hit",), d20_only=True),
     Word(name="slay", says="kill outright", takes="flag", on=LANDING, d20_only=True),
-    Word(name="heal", says="heal {}", takes="amount", on=LANDING),
-    Word(name="inflict", says="give {}", takes="condition", on=LANDING),
-    Word(name="end", says="end {}", takes="names", on=LANDING),
-    Word(name="gain", says="gain {}", takes="pools", on=LANDING),
-    Word(name="use", says="use {}", takes="name", on=LANDING),
+    Word(name="heal", says="heal {}", takes="amount", on=LANDING, price=1.5),
+    Word(name="inflict", says="give {}", takes="condition", on=LANDING, price=1),
+    Word(name="end", says="end {}", takes="names", on=LANDING, price=1),
+    Word(name="gain", says="gain {}", takes="pools", on=LANDING, price=1.5),
+    Word(name="use", says="use {}", takes="name", on=LANDING, price=8),
     Word(name="actions", says="have {} more actions", takes="number", on=("turn_start",), d20_only=True),
     Word(name="to", says="to {}", takes="choice", choices=("self", "other"), on=MEETINGS),
 )  # fmt: skip
+
+# In `dice` and `cards` these effects stand on fewer triggers, and so do the abilities of an attack.
+_NARROWER = {"damage": LANDING, "kind": LANDING, "use": ("attacked", "hurt")}
+ON_ATTACKS: tuple[Trigger, ...] = ("roll", "deal", "hit", "miss")
+
+
+def outside_d20(words: dict[str, Word], *, are_effects: bool = False) -> dict[str, Word]:
+    """The words as `dice` and `cards` play them, where an amount is a whole number."""
+    narrower = _NARROWER if are_effects else {}
+    return {
+        name: replace(
+            word,
+            on=tuple(each for each in narrower.get(name, word.on) if not TRIGGERS[each].d20_only),
+            takes="number" if word.takes == "amount" else word.takes,
+        )
+        for name, word in words.items()
+        if not word.d20_only
+    }

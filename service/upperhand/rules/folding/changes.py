@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from upperhand.rules import implied
+from upperhand.rules.abilities.survey import pools_of
 from upperhand.schemas.play import events as e
 from upperhand.schemas.play.position import (
     Contest,
@@ -29,11 +30,13 @@ def entered(
             absent=sheet.id in event.absent,
             conditions=event.conditions.get(sheet.id, ()),
             first_round=event.first_round if isinstance(event, e.Joined) else None,
+            pools={name: pool.size - pool.spent for name, pool in pools_of(sheet).items()},
         )
         for sheet in sheets
     )
     return replace(
         contest,
+        turning=event.turning or contest.turning,
         fighters=contest.fighters + fighters,
         sheets=contest.sheets + sheets,
         side_of=contest.side_of + (side,) * len(sheets),
@@ -42,7 +45,12 @@ def entered(
 
 
 def landed(contest: Contest, event: e.Landed) -> Contest:
+    if event.fired:
+        contest = paid(contest, event.fired)
     for landing in event.landed:
+        if landing.pool:
+            change = -landing.absorbed or landing.points or 0
+            contest = pooled(contest, contest.seats[landing.to], {landing.pool: change})
         if landing.kind == "advantage":
             advantage = list(contest.advantage)
             advantage[side_named(contest, landing.to)] += landing.points or 0
@@ -62,6 +70,27 @@ def landed(contest: Contest, event: e.Landed) -> Contest:
     for id_ in event.revived:
         contest = changed(contest, contest.seats[id_], out=None)
     return put_out(contest, event.out, event.yielded) if event.out else contest
+
+
+def paid(contest: Contest, fired: Iterable[e.Fired]) -> Contest:
+    """What abilities cost. Where one costs the reaction or fires once, turns are followed."""
+    for each in fired:
+        seat, turning = contest.seats[each.by], contest.turning
+        if each.spend:
+            contest = pooled(contest, seat, {each.spend: -1})
+        if turning and (each.reaction or each.once):
+            reacted = turning.reacted + (seat,) * each.reaction
+            once = turning.once + ((seat, each.ability),) * each.once
+            contest = replace(contest, turning=replace(turning, reacted=reacted, once=once))
+    return contest
+
+
+def pooled(contest: Contest, seat: int, change: Mapping[str, int]) -> Contest:
+    return changed(contest, seat, pools=added(contest.fighters[seat].pools, change))
+
+
+def spent(contest: Contest, seat: int, points: Mapping[str, int]) -> Contest:
+    return pooled(contest, seat, {pool: -cost for pool, cost in points.items()}) if points else contest
 
 
 def tired(contest: Contest, seat: int, lost: Mapping[str, int]) -> Contest:

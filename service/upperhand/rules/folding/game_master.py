@@ -44,6 +44,8 @@ def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
     healed = event.healed or {}
     rested = event.healed_fatigue or implied.healed_fatigue(healed, fighter.damage, fighter.fatigue)
     contest = with_conditions(restored(contest, seat, healed, rested), seat, event.conditions, event.cured)
+    if event.turning:
+        contest = replace(contest, turning=event.turning)
     if event.withdrawn:
         contest = changed(contest, seat, substitute=None, next_skill=None, reputations=())
     set_now = {

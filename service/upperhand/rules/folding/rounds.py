@@ -41,7 +41,8 @@ def round_ended(contest: Contest, event: e.RoundEnded) -> Contest:
         contest = changed(contest, contest.seats[id_], absent=False)
     for seat in contest.turns:
         contest = turn_used(contest, seat)
-    contest = replace(contest, deferred=(), phase="closing")
+    turning = contest.turning and replace(contest.turning, open=(), ended=(), once=())
+    contest = replace(contest, deferred=(), phase="closing", turning=turning, counters=())
     return contest if event.last else _with_turns(replace(contest, round=event.round + 1), event.turns)
 
 
@@ -56,6 +57,7 @@ def ended(contest: Contest, event: e.ContestEnded) -> Contest:
         petitions=(),
         acting=None,
         entered={},
+        counters=(),
     )
 
 

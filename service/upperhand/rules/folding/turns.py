@@ -8,13 +8,15 @@ from upperhand.rules.folding.changes import (
     action_used,
     changed,
     landed,
+    paid,
     put_out,
     seated,
+    spent,
     tired,
     turn_used,
 )
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.position import Contest, Exchange, ExchangeRoll
+from upperhand.schemas.play.position import Contest, Exchange, ExchangeRoll, Turning
 
 
 def open_exchange(contest: Contest) -> Exchange:
@@ -30,7 +32,10 @@ def acted(contest: Contest, event: e.Acted) -> Contest:
         target=contest.seats[event.target],
         actions_used=event.actions_used,
         waiting=tuple([contest.seats[id_] for id_ in event.targets[1:]]) if event.targets else (),
+        counter=event.counter,
     )
+    if event.counter:
+        return replace(contest, phase="reaction", exchange=exchange, counters=contest.counters[1:])
     contest = action_used(contest, roll.seat, event)
     return replace(
         contest, phase="reaction", exchange=exchange, acting=roll.seat if event.actions_left else None
@@ -91,6 +96,7 @@ def settled(contest: Contest, event: e.Effect) -> Contest:
         landed(contest, event),
         phase="reaction" if following else "action",
         exchange=following,
+        counters=contest.counters + event.counters,
         deferred=contest.deferred + event.deferred,
         paused=event.paused,
     )
@@ -102,9 +108,23 @@ def aided(contest: Contest, event: e.Aided) -> Contest:
         contest = _move_used(contest, seat, event.aid, event.move_ready_in_round)
     if event.power:
         contest = _power_drawn(contest, seat, event.power, event.ready_in_round)
-    contest = action_used(tired(contest, seat, event.fatigue), seat, event)
+    contest = action_used(tired(spent(contest, seat, event.spent), seat, event.fatigue), seat, event)
     contest = landed(replace(contest, acting=seat if event.actions_left else None), event)
     return replace(contest, deferred=contest.deferred + event.deferred, paused=event.paused)
+
+
+def turned(contest: Contest, event: e.Turned) -> Contest:
+    if event.lapsed:
+        return replace(contest, counters=contest.counters[1:])
+    assert contest.turning
+    was = contest.turning
+    started, ended = (tuple(contest.seats[id_] for id_ in ids) for ids in (event.started, event.ended))
+    turning = Turning(
+        open=tuple([seat for seat in was.open + started if seat not in ended]),
+        ended=was.ended + ended,
+        reacted=tuple([seat for seat in was.reacted if seat not in started]),
+    )
+    return landed(replace(contest, turning=turning), event)
 
 
 def passed(contest: Contest, event: e.Passed) -> Contest:
@@ -119,6 +139,8 @@ def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, ExchangeRoll]:
     seat, strike = contest.seats[event.actor], event.attack
     if contest.fighters[seat].hindrance or contest.fighters[seat].next_skill:
         contest = changed(contest, seat, hindrance=0, next_skill=None)
+    if event.spent or event.fired:
+        contest = paid(spent(contest, seat, event.spent), event.fired)
     roll = ExchangeRoll(
         seat=seat,
         score=event.score,

@@ -21,6 +21,8 @@ PLACES_PER_ROUND = 257 * PLACES_PER_SEAT
 PLACES_PER_TARGET = 1024 * PLACES_PER_ROUND
 PLACES_PER_ACTION = 256 * PLACES_PER_TARGET
 PLACES_PER_SCENE = 16 * PLACES_PER_ACTION
+# A counter-blow counts as an action so many after the one that it answers, with its maker as the target.
+COUNTER_ACTIONS = 8
 # Which half of which word decides what. Further handfuls of damage follow the first.
 HALVES: dict[Purpose, int] = {"initiative": 0, "lot": 1, "action": 2, "reaction": 3, "target": 4, "damage": 5}
 

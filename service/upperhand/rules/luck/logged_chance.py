@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Literal
 
 from upperhand.rules.luck import cards, dice
-from upperhand.rules.luck.chance import Chance, Purpose
+from upperhand.rules.luck.chance import COUNTER_ACTIONS, Chance, Purpose
 from upperhand.schemas import limits
 from upperhand.schemas.commands import Auto
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.position import Contest, Counterblow
 
 # Lots are served by order of appearance. Turn order ignores a lot's lowest 8 bits.
 _FIRST_LOT = 0xFFFFFF00
@@ -35,6 +35,10 @@ class LoggedChance(Chance):
         exchange = contest.exchange
         self._turn, self._action = (exchange.action.seat, exchange.actions_used) if exchange else (-1, 0)
         self._is_area = bool(exchange and exchange.action.strike and exchange.action.strike.area)
+        # Who makes it, if it is a counter-blow.
+        self._counterer: int | None = None
+        if exchange and exchange.counter:
+            self._counters(exchange.counter)
         self._fractions: dict[tuple[int, int, int, Purpose, int, int, int], int] = {}
         self._lots: dict[tuple[int, int], int] = {}
         self._targets: dict[tuple[int, int, int], list[int]] = {}
@@ -66,12 +70,15 @@ class LoggedChance(Chance):
     def _learn(self, event: e.Event) -> None:
         match event:
             case e.InitiativeRolled():
-                self._action = 0
+                self._action, self._counterer = 0, None
                 for actor in event.order:
                     self._comes_next(event.round, self._seat(actor))
                 for roll in event.rolls:
                     self._turn = self._seat(roll.actor)
                     self._shows(roll, event.round, roll.actor, "initiative")
+            case e.Acted() if event.counter:
+                self._counters(event.counter)
+                self._shows(event, event.round, event.actor, "action")
             case e.Acted():
                 self._begins(event, event.targets or (event.target,))
                 self._is_area = bool(event.targets)
@@ -90,9 +97,11 @@ class LoggedChance(Chance):
                 self._shows(
                     event, event.round, event.actor, "reaction", self._seat(event.actor) * self._is_area
                 )
-            case e.Effect() if event.damage_roll and event.winner:
+            case e.Effect() if event.damage_roll and (
+                roller := event.actor if event.grazed else event.winner
+            ):
                 target = self._seat(event.target) * self._is_area
-                self._shows(event.damage_roll, event.round, event.winner, "damage", target)
+                self._shows(event.damage_roll, event.round, roller, "damage", target)
             case e.Joined():
                 for sheet in event.contestants:
                     self._seats.setdefault(sheet.id, len(self._seats))
@@ -109,14 +118,19 @@ class LoggedChance(Chance):
     def _comes_next(self, round_: int, seat: int) -> None:
         self._lots.setdefault((round_, seat), _FIRST_LOT - _LOT_STEP * len(self._lots))
 
+    def _counters(self, counter: Counterblow) -> None:
+        self._turn, self._action = self._seat(counter.turn), COUNTER_ACTIONS + counter.actions_used
+        self._counterer = self._seat(counter.by)
+
     def _begins(self, event: e.Acted | e.Aided, targets: Sequence[str]) -> None:
-        self._turn, self._action = self._seat(event.actor), event.actions_used
+        self._turn, self._action, self._counterer = self._seat(event.actor), event.actions_used, None
         self._comes_next(event.round, self._turn)
         self._targets[event.round, self._turn, self._action] = list(map(self._seat, targets))
 
     def _shows(
         self, roll: e.Roll | e.Rolled, round_: int, roller: str, purpose: Purpose, target: int = 0
     ) -> None:
+        target = target if self._counterer is None else self._counterer
         for index, fraction in enumerate(_fractions_of(roll, self._deck)):
             self._fractions[round_, self._turn, self._seat(roller), purpose, index, self._action, target] = (
                 fraction

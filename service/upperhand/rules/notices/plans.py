@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
+from upperhand.rules.abilities.survey import conditions_on
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.cast import seats_named
-from upperhand.rules.setup.parts import conditions_on
 from upperhand.schemas.setup.reviews import Doubt, Notice, Path
 from upperhand.schemas.setup.setups import Contestant, PlanLine, ResolvedSetup
 from upperhand.schemas.setup.sheets import Aid

@@ -106,6 +106,7 @@ def give(step: OpenStep, intent: AidIntent, shown: TableRoll | None) -> None:
             if power and power.windup
             else None,
             move_ready_in_round=usable.ready_after_use(contest, aid),
+            spent=usable.spending(aid),
             flavor=intent.flavor,
             deferred=impacts if waits else (),
             paused=step.is_full and not seats.is_decided(contest, without=landed["out"]),
@@ -186,6 +187,7 @@ def _effects(step: OpenStep, intent: AidIntent, heal_rolls: dict[str, Roll]) -> 
         if aid.cures:
             yield Impact(kind="cure", by=by, to=to, cured=aid.cures)
         if aid.grants:
-            yield Impact(
-                kind="grant", by=by, to=to, condition=conditions.landing_in(contest.round, aid.grants)
+            held = conditions.given(
+                contest, aid.grants, seat, target, waits=contest.setup.order == "simultaneous"
             )
+            yield Impact(kind="grant", by=by, to=to, condition=held)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from upperhand.rules.evolve import open_exchange
-from upperhand.rules.play import choices, effects, moves, rounds, seats
+from upperhand.rules.play import choices, effects, moves, rounds, seats, turns
 from upperhand.rules.play.untrained import untrained
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.play.state import Awaiting
@@ -33,7 +33,9 @@ def awaiting(contest: Contest) -> tuple[Awaiting, ...]:
 
 def is_between_moves(contest: Contest) -> bool:
     """True inside a step, where only a fork or a full step can stop: the rules have something to finish."""
-    return (contest.phase == "effect" and not effects.damage_due(contest)) or rounds.is_due_to_close(contest)
+    if contest.phase == "effect":
+        return not effects.damage_due(contest)
+    return rounds.is_due_to_close(contest) or turns.is_due(contest)
 
 
 def describe_wait(contest: Contest) -> str:

@@ -2,20 +2,39 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from upperhand.rules import names
-from upperhand.schemas.play.position import Contest, ContestantPosition, HeldCondition, Impact
+from upperhand.rules.arithmetic import turn_round
+from upperhand.schemas.play.position import Contest, ContestantPosition, HeldCondition, Impact, Turning
 from upperhand.schemas.setup.sheets import Condition
 
 
-def landing_in(round_: int, condition: Condition) -> HeldCondition:
+def given(contest: Contest, condition: Condition, by: int, to: int, *, waits: bool) -> HeldCondition:
+    """As it lands now, or if it `waits`, when this round's turns are over."""
+    if condition.ends is None:
+        return landing_in(contest.round, condition)
+    timer, turning = to if condition.ends.startswith("own") else by, contest.turning or Turning()
+    has_passed = (
+        waits or timer in turning.ended or (condition.ends.endswith("start") and timer in turning.open)
+    )
+    held = landing_in(contest.round, condition, has_passed=has_passed)
+    return replace(held, source=contest.sheets[by].id)
+
+
+def landing_in(round_: int, condition: Condition, *, has_passed: bool = True) -> HeldCondition:
+    """`has_passed` is said of the moment, in that round, at which it `ends`."""
+    until = None if condition.rounds is None else round_ + condition.rounds
     return HeldCondition(
         name=condition.name,
-        until=None if condition.rounds is None else round_ + condition.rounds,
+        until=turn_round(round_, has_passed, condition.rounds or 1) if condition.ends else until,
         modifier=condition.modifier,
         armor=condition.armor,
         damage=condition.damage,
         heals=condition.heals,
         stuns=condition.stuns,
+        ends=condition.ends,
+        abilities=condition.abilities,
     )
 
 
@@ -71,7 +90,9 @@ def expiring(contest: Contest) -> dict[str, tuple[str, ...]]:
         if fighter.conditions
         and (
             over := tuple(
-                c.name for c in fighter.conditions if c.until is not None and c.until <= contest.round
+                c.name
+                for c in fighter.conditions
+                if c.until is not None and c.until <= contest.round and not c.ends
             )
         )
     }

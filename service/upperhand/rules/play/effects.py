@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from upperhand.rules.abilities.firing import adjusted
+from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.arithmetic import (
     NO_CAP,
     armor_stopping,
@@ -15,7 +17,7 @@ from upperhand.rules.arithmetic import (
 )
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
-from upperhand.rules.play import conditions, moves, powers, rolls, seats, strikes
+from upperhand.rules.play import abilities, conditions, moves, powers, rolls, seats, strikes
 from upperhand.rules.play.landing import land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
@@ -34,12 +36,16 @@ class Spend(NamedTuple):
 
 
 class Win(Struct, gc=False):
-    """The winning bid, its maker before this exchange's fatigue, the loser's seat and the margin's size."""
+    """The winning bid, its maker before this exchange's fatigue, the loser's seat and the margin's size.
+
+    A miss that deals damage counts as a win by 0, which deals that `percent`.
+    """
 
     bid: ExchangeRoll
     fighter: ContestantPosition
     loser: int
     size: int
+    percent: int = 100
 
 
 def settle(step: OpenStep) -> None:
@@ -61,22 +67,63 @@ def settle(step: OpenStep) -> None:
         margin=exchange.margin,
         winner=contest.sheets[win.bid.seat].id if win else None,
     )
+    waits, firing = contest.setup.order == "simultaneous", None
+    if abilities.has_any(contest, exchange.action.seat) or abilities.has_any(contest, exchange.target):
+        firing = abilities.Firing(step, wait=waits)
     impacts: list[Impact] = []
+    if firing and (graze := _graze(contest, firing)):
+        win, event.grazed = graze, True
+    blow = None
     if win:
-        blow, event.damage_roll, event.parts = _blow(step, win)
+        blow, event.damage_roll, event.parts = _blow(step, win, firing)
         if blow:
             impacts.append(blow)
-        if win.bid.strike and win.bid.strike.inflicts:
+        if win.bid.strike and win.bid.strike.inflicts and not event.grazed:
             impacts.append(_inflicted(contest, win, win.bid.strike.inflicts))
     if exchange.action.botch or exchange.reaction.botch:
         impacts += _backfires(contest, both[1:] if exchange.waiting else both)
-    if contest.setup.order == "simultaneous":
+    if firing:
+        firing.deliver(impacts)
+        _after_attacks(firing, event, blow)
+        firing.add_to(event)
+        event.deferred, event.counters = firing.deferred, firing.counters
+    elif waits:
         event.deferred = tuple(impacts)
     elif impacts:
         land_in(event, step, impacts)
     # Putting someone out may end the contest, which should not have to wait for another step.
     event.paused = step.is_full and not seats.is_decided(step.contest, without=event.out)
     step.emit(event)
+
+
+def _graze(contest: Contest, firing: abilities.Firing) -> Win | None:
+    """An attack that has missed, outside a clash, if abilities have it deal damage all the same."""
+    exchange = open_exchange(contest)
+    action, strike = exchange.action, exchange.action.strike
+    if exchange.margin > 0 or exchange.clash or not (strike and can_graze(contest.setup, strike)):
+        return None
+    moment = firing.sum_up("miss", abilities.attacking(contest, action.seat, strike, exchange.target))
+    actor = exchange.unspent[0] if exchange.unspent else contest.fighters[action.seat]
+    return Win(action, actor, exchange.target, 0, adjusted(100, moment)) if moment else None
+
+
+def can_graze(setup: ResolvedSetup, strike: Strike) -> bool:
+    return setup.stakes == "damage" and strike.kind in ("attack", "reputation") and not strike.harmless
+
+
+def _after_attacks(firing: abilities.Firing, event: Effect, blow: Impact | None) -> None:
+    """The actor's attack, and in a clash the target's too."""
+    contest, exchange = firing.contest, open_exchange(firing.contest)
+    attacks = [(exchange.action, exchange.target)]
+    if exchange.clash and exchange.reaction:
+        attacks.append((exchange.reaction, exchange.action.seat))
+    for bid, other in attacks:
+        by = contest.sheets[bid.seat].id
+        occasion = abilities.attacking(contest, bid.seat, bid.strike, other, hit=event.winner == by)
+        firing.land_rows("hit" if event.winner == by else "miss", occasion)
+        firing.land_rows("attacked", occasion.for_other())
+        if blow and blow.kind == "damage" and blow.by == by and blow.points:
+            firing.land_rows("hurt", occasion.for_other(blow.points))
 
 
 def win_of(contest: Contest) -> Win | None:
@@ -143,7 +190,9 @@ def _improvised(win: Win, strike: Strike) -> int:
     return unpaid_points(strike.points, win.fighter.traits[strike.harms] - effort)
 
 
-def _blow(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[str, int] | None]:
+def _blow(
+    step: OpenStep, win: Win, firing: abilities.Firing | None
+) -> tuple[Impact | None, Roll | None, dict[str, int] | None]:
     contest, strike = step.contest, win.bid.strike
     setup, by, to = contest.setup, contest.sheets[win.bid.seat].id, contest.sheets[win.loser].id
     if setup.stakes == "advantage" and not (strike and strike.kind == "hindrance"):
@@ -164,12 +213,27 @@ def _blow(step: OpenStep, win: Win) -> tuple[Impact | None, Roll | None, dict[st
             now = attribute_modifier(win.fighter.traits[setup.world.roles["BP"]])
             parts["strength"] = now if strike.strength is None else strike.strength
     blow = sum(parts.values())
+    if firing:
+        occasion = abilities.attacking(contest, win.bid.seat, strike, win.loser, hit=win.size > 0)
+        if added := firing.adjusted("deal", occasion, blow) - blow:
+            parts["abilities"], blow = added, blow + added
     armor = armor_stopping(blow, armor, setup.armor_stops == "half")
     most = win.size if setup.damage_cap == "margin" else NO_CAP
     damage = damage_of(blow, armor, int(strike.kind == "unpaid"), most)
     parts["armor"] = -armor
     parts["held"] = damage - (blow - armor)
-    return Impact(kind="damage", by=by, to=to, points=damage, trait=strike.harms), roll, parts
+    if firing:
+        grazed = damage * win.percent // 100
+        taken = firing.taken(occasion.for_other(grazed))
+        parts |= {name: part for name, part in (("miss", grazed - damage), ("taken", taken - grazed)) if part}
+        damage = taken
+    attack = attack_named(contest.sheets[win.bid.seat], strike.name)
+    kind = attack.kind if attack else None
+    return (
+        Impact(kind="damage", by=by, to=to, points=damage, trait=strike.harms, damage_kind=kind),
+        roll,
+        parts,
+    )
 
 
 def _points(step: OpenStep, win: Win, strike: Strike) -> tuple[int, Roll | None]:
@@ -184,7 +248,10 @@ def _points(step: OpenStep, win: Win, strike: Strike) -> tuple[int, Roll | None]
 
 def _inflicted(contest: Contest, win: Win, condition: Condition) -> Impact:
     by, to = seats.ids(contest, (win.bid.seat, win.loser))
-    return Impact(kind="inflict", by=by, to=to, condition=conditions.landing_in(contest.round, condition))
+    held = conditions.given(
+        contest, condition, win.bid.seat, win.loser, waits=contest.setup.order == "simultaneous"
+    )
+    return Impact(kind="inflict", by=by, to=to, condition=held)
 
 
 def _backfires(contest: Contest, bids: Iterable[ExchangeRoll]) -> Iterator[Impact]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from upperhand.rules import implied, names
+from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.luck.chance import commitment_to
-from upperhand.rules.play import conditions, powers, rounds, seats, usable
+from upperhand.rules.play import conditions, powers, rounds, seats, turns, usable
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import (
@@ -18,7 +19,6 @@ from upperhand.rules.play.traits import (
     value_of,
 )
 from upperhand.rules.rulesets import refuse_foreign, rules_of
-from upperhand.rules.setup import parts
 from upperhand.rules.setup.admission import (
     Admission,
     check_reputation,
@@ -31,6 +31,7 @@ from upperhand.schemas.commands import Adjust, End, Join, Petition, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play import events
 from upperhand.schemas.play.position import Contest, HeldCondition, Outcome, Position
+from upperhand.schemas.setup.setups import Contestant
 from upperhand.schemas.setup.sheets import Condition
 
 _ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden", "reacts", "conditions", "cure")
@@ -116,6 +117,7 @@ def adjust(step: OpenStep, command: Adjust) -> None:
     is_out = is_down(world, {trait: value + healed.get(trait, 0) for trait, value in traits.items()})
     tired = fatigue_healed(healed, fighter.fatigue)
     damage = {trait: fighter.damage.get(trait, 0) + drops[trait] for trait in healed}
+    given = _given(contest, seat, command, is_out)
     step.emit(
         events.Adjusted(
             **step.stamp(),
@@ -130,7 +132,8 @@ def adjust(step: OpenStep, command: Adjust) -> None:
             control=command.control,
             hidden=command.hidden,
             reacts=command.reacts,
-            conditions=_given(contest, seat, command, is_out),
+            conditions=given,
+            turning=turns.following(contest, (), given),
             cured=tuple(_held(contest, seat, name, index) for index, name in enumerate(command.cure)),
             withdrawn=command.withdraw,
             out=None if fighter.out == "yielded" or is_out == bool(fighter.out) else is_out,
@@ -149,13 +152,19 @@ def _given(contest: Contest, seat: int, command: Adjust, is_out: bool) -> tuple[
             field="conditions",
         )
     given = resolve_conditions(command.conditions, contest.setup.world, "conditions")
-    _check_condition_names(contest, given, "conditions")
-    round_ = (contest.sheets[seat].arrives or 1) - 1 if fighter.absent else contest.round
+    _check_names(contest, (), given, "conditions")
     # A new condition takes the spelling of the one that it replaces, so that the fold compares no names.
     respelled = (
         replace(each, name=(conditions.among(fighter.conditions, each.name) or each).name) for each in given
     )
-    return tuple(conditions.landing_in(round_, each) for each in respelled)
+    if fighter.absent:
+        return tuple(
+            conditions.landing_in((contest.sheets[seat].arrives or 1) - 1, each) for each in respelled
+        )
+    contest = replace(contest, turning=contest.turning or turns.following(contest, (), given))
+    return tuple(
+        replace(conditions.given(contest, each, seat, seat, waits=False), source=None) for each in respelled
+    )
 
 
 def _held(contest: Contest, seat: int, name: str, index: int) -> str:
@@ -163,10 +172,11 @@ def _held(contest: Contest, seat: int, name: str, index: int) -> str:
     return names.choose(name, held, f"a condition of {contest.sheets[seat].name}", f"cure[{index}]")
 
 
-def _check_condition_names(contest: Contest, more: Iterable[Condition], field: str) -> None:
-    named = [each.name for sheet in contest.sheets for each in parts.conditions_on(sheet)]
-    named += [each.name for fighter in contest.fighters for each in fighter.conditions]
-    parts.check_condition_names([*named, *(each.name for each in more)], field)
+def _check_names(
+    contest: Contest, sheets: Iterable[Contestant], given: Iterable[Condition], field: str
+) -> None:
+    held = (each for fighter in contest.fighters for each in fighter.conditions)
+    Survey((*contest.sheets, *sheets), (*held, *given)).check(field)
 
 
 def refuse_mid_exchange(contest: Contest, seat: int) -> None:
@@ -192,9 +202,7 @@ def join(step: OpenStep, command: Join) -> None:
     admission = Admission(setup, len(setup.sides), contest.sheets)
     entrants = admission.admit(command.contestants, "contestants")
     admission.close()
-    _check_condition_names(
-        contest, (each for sheet in entrants for each in parts.conditions_on(sheet)), "contestants"
-    )
+    _check_names(contest, entrants, (), "contestants")
     for index, each in enumerate(command.contestants):
         if each.arrives and each.arrives <= contest.round:
             raise Invalid(
@@ -206,6 +214,7 @@ def join(step: OpenStep, command: Join) -> None:
         events.Joined(
             **step.stamp(),
             **entry(setup.world, entrants, first),
+            turning=turns.following(contest, entrants, ()),
             side=side.name,
             contestants=entrants,
             # Only the usual line of an aid asks for it.

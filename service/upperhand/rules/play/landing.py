@@ -5,7 +5,9 @@ from typing import TypedDict
 
 from msgspec.structs import asdict, replace
 
-from upperhand.rules.arithmetic import healing_of
+from upperhand.rules import names
+from upperhand.rules.abilities.survey import TEMPORARY, pools_of
+from upperhand.rules.arithmetic import healing_of, pool_after
 from upperhand.rules.play import conditions
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import after_losses, can_be_revived, is_down, losses, unhurt_value
@@ -82,16 +84,48 @@ class _Arrival:
                 return replace(landing, points=points)
             case "cure" | "grant" | "inflict":
                 return self._condition(seat, landing)
+            case "gain":
+                return self._gain(seat, landing)
 
     def _damage(self, hit: Impact) -> Landing:
-        lost = {}
-        if hit.points:
-            world, seat = self.contest.setup.world, self.contest.seats[hit.to]
-            fighter = self.fighter(seat)
-            lost = losses(world, fighter.traits, hit.trait or "", hit.points)
+        world, seat = self.contest.setup.world, self.contest.seats[hit.to]
+        fighter, points, lost, pool, absorbed = self.fighter(seat), hit.points or 0, {}, None, 0
+        if (
+            fighter.pools
+            and hit.trait == self.contest.setup.harms
+            and (pool := names.find(TEMPORARY, fighter.pools))
+        ):
+            absorbed = min(points, fighter.pools[pool])
+            fighter = replace(fighter, pools=fighter.pools | {pool: fighter.pools[pool] - absorbed})
+        if points > absorbed:
+            lost = losses(world, fighter.traits, hit.trait or "", points - absorbed)
             self.hurt[seat] = None
-            self._changed[seat] = replace(fighter, traits=after_losses(world, fighter.traits, lost))
-        return Landing(kind=hit.kind, by=hit.by, to=hit.to, points=hit.points, trait=hit.trait, lost=lost)
+            fighter = replace(fighter, traits=after_losses(world, fighter.traits, lost))
+        self._changed[seat] = fighter
+        return Landing(
+            kind=hit.kind,
+            by=hit.by,
+            to=hit.to,
+            points=hit.points,
+            trait=hit.trait,
+            ability=hit.ability,
+            damage_kind=hit.damage_kind,
+            lost=lost,
+            pool=pool if absorbed else None,
+            absorbed=absorbed,
+        )
+
+    def _gain(self, seat: int, landing: Landing) -> Landing | None:
+        """Its `points` become the real change."""
+        fighter = self.fighter(seat)
+        name = names.find(landing.pool or "", (*fighter.pools, TEMPORARY))
+        if name is None:
+            return None
+        left, own = fighter.pools.get(name, 0), pools_of(self.contest.sheets[seat]).get(name)
+        is_temporary = names.find(name, [TEMPORARY]) is not None
+        after = pool_after(left, landing.points or 0, own.size if own else 0, is_temporary)
+        self._changed[seat] = replace(fighter, pools=fighter.pools | {name: after})
+        return replace(landing, pool=name, points=after - left) if after != left else None
 
     def _heal(self, seat: int, landing: Landing) -> Landing | None:
         contest, fighter, vital = self.contest, self.fighter(seat), self.contest.setup.harms

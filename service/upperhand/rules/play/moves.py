@@ -106,6 +106,7 @@ def may_clash(contest: Contest) -> bool:
     seat, actor = exchange.target, exchange.action.seat
     if not (
         contest.setup.order == "opposed"
+        and not exchange.counter
         and can_clash(exchange.action.strike)
         and seats.can_act(contest, seat)
     ):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.arithmetic import (
     attribute_modifier,
     card_adjustment,
@@ -14,9 +15,10 @@ from upperhand.rules.arithmetic import (
     ready_again_in_round,
 )
 from upperhand.rules.evolve import open_exchange
+from upperhand.rules.folding.changes import spent
 from upperhand.rules.luck import cards, dice
-from upperhand.rules.luck.chance import Purpose
-from upperhand.rules.play import conditions, powers, seats
+from upperhand.rules.luck.chance import COUNTER_ACTIONS, Purpose
+from upperhand.rules.play import abilities, conditions, powers, seats, usable
 from upperhand.rules.play.moves import Intent, pusher
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import value_of
@@ -24,7 +26,7 @@ from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas.commands import TableRoll
 from upperhand.schemas.play.events import Acted, InitiativeRoll, Pushed, Reacted, Roll, Rolled
-from upperhand.schemas.play.position import Contest, Throw
+from upperhand.schemas.play.position import Contest, Counterblow, Throw
 
 
 class Address(Struct, gc=False):
@@ -45,7 +47,9 @@ class Thrown(Struct, gc=False):
     card: int | Literal["face"] | None = None
 
 
-def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) -> None:
+def act(
+    step: OpenStep, intent: Intent, target: int, shown: TableRoll | None, counter: Counterblow | None = None
+) -> None:
     """Roll the action once, for `target` or for all the targets of an area attack."""
     contest, seat = step.contest, intent.seat
     event = Acted(
@@ -55,8 +59,13 @@ def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) ->
         score=0,
         target=contest.sheets[target].id,
     )
-    _roll(step, event, intent, Address(seat, seat, "action", contest.fighters[seat].actions_used), shown)
-    event.actions_used, event.actions_left = using_an_action(contest, seat)
+    added = _from_abilities(step, event, intent, target, attacks=True)
+    if counter:
+        event.counter = counter
+        _roll(step, event, intent, _in_counter(contest, counter, seat, "action"), shown, added)
+    else:
+        event.actions_used, event.actions_left = using_an_action(contest, seat)
+        _roll(step, event, intent, Address(seat, seat, "action", event.actions_used), shown, added)
     if intent.strike and intent.strike.area:
         event.targets = seats.ids(contest, intent.targets or [target])
     step.emit(event)
@@ -65,7 +74,8 @@ def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) ->
 def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) -> None:
     contest, seat, action = step.contest, intent.seat, open_exchange(step.contest).action
     event = Reacted(**step.stamp(), actor=contest.sheets[seat].id, source="server", score=0, margin=0)
-    _roll(step, event, intent, in_exchange(contest, seat, "reaction"), shown)
+    added = _from_abilities(step, event, intent, action.seat, attacks=clash)
+    _roll(step, event, intent, in_exchange(contest, seat, "reaction"), shown, added)
     event.margin = margin_of(action.score, event.score, action.botch, event.botch)
     if contest.setup.effort == "after":
         area_missed = event.margin <= 0 and action.strike and action.strike.area
@@ -74,6 +84,28 @@ def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) 
         event.clash = True
         event.actions_used, event.actions_left = using_an_action(contest, seat)
     step.emit(event)
+
+
+def _from_abilities(step: OpenStep, event: Rolled, intent: Intent, other: int, *, attacks: bool) -> int:
+    """Notes what the move spends and what fires, and returns what that adds to the roll."""
+    contest, seat, strike = step.contest, intent.seat, intent.strike
+    if strike and contest.sheets[seat].pools:
+        event.spent = usable.spending(attack_named(contest.sheets[seat], strike.name))
+    if not abilities.has_any(contest, seat):
+        return 0
+    firing = abilities.Firing(step, spent(contest, seat, event.spent))
+    if attacks:
+        moment = firing.sum_up("roll", abilities.attacking(contest, seat, strike, other))
+    else:
+        incoming = abilities.attacking(contest, other, open_exchange(contest).action.strike, seat)
+        moment = firing.sum_up("defend", incoming.for_other())
+    event.fired = firing.landed.fired
+    return moment.added if moment else 0
+
+
+def _in_counter(contest: Contest, counter: Counterblow, seat: int, purpose: Purpose) -> Address:
+    action = COUNTER_ACTIONS + counter.actions_used
+    return Address(contest.seats[counter.turn], seat, purpose, action, contest.seats[counter.by])
 
 
 def using_an_action(contest: Contest, seat: int) -> tuple[int, int]:
@@ -85,6 +117,8 @@ def using_an_action(contest: Contest, seat: int) -> tuple[int, int]:
 def in_exchange(contest: Contest, seat: int, purpose: Purpose) -> Address:
     """The address of a draw in the open exchange."""
     exchange = open_exchange(contest)
+    if exchange.counter:
+        return _in_counter(contest, exchange.counter, seat, purpose)
     is_area = exchange.action.strike is not None and exchange.action.strike.area
     return Address(exchange.action.seat, seat, purpose, exchange.actions_used, exchange.target * is_area)
 
@@ -173,13 +207,15 @@ def level_rolled(contest: Contest, intent: Intent) -> int:
     return 0 if is_power else quality_level(sheet, intent.skill)
 
 
-def _roll(step: OpenStep, event: Rolled, intent: Intent, address: Address, shown: TableRoll | None) -> None:
+def _roll(
+    step: OpenStep, event: Rolled, intent: Intent, address: Address, shown: TableRoll | None, added: int
+) -> None:
     """Fills in the event. The score is by the formula that the kernel compiles, and `parts` add up to it."""
     contest, fighter = step.contest, step.contest.fighters[intent.seat]
     thrown = fall(step, address, intent.die, shown, "roll")
     number, hindrance = thrown.number, fighter.hindrance
     from_conditions = conditions.modifier_of(fighter) if fighter.conditions else 0
-    modifier = intent.modifier + from_conditions
+    modifier = intent.modifier + from_conditions + added
     if intent.attribute is not None:
         bonus, value = skill_bonus(contest, intent), fighter.traits[intent.attribute]
         event.score = dice_score(number, bonus, value, intent.effort, modifier, hindrance)
@@ -208,6 +244,8 @@ def _roll(step: OpenStep, event: Rolled, intent: Intent, address: Address, shown
             event.ready_in_round = ready_again_in_round(contest.round, power.windup)
     if from_conditions:
         event.parts["conditions"] = from_conditions
+    if added:
+        event.parts["abilities"] = added
     if shown is not None:
         event.source = "table"
     if intent.effort or contest.setup.effort == "after":

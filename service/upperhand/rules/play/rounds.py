@@ -5,7 +5,7 @@ from functools import partial
 
 from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.evolve import evolve
-from upperhand.rules.play import conditions, rolls, seats
+from upperhand.rules.play import abilities, conditions, rolls, seats
 from upperhand.rules.play.landing import AID_KINDS, land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
@@ -108,6 +108,13 @@ def close_round(step: OpenStep) -> None:
         aids_first = sorted(contest.deferred, key=lambda impact: impact.kind not in AID_KINDS)
         land_in(event, step, aids_first)
         after = evolve(contest, event)
+    if contest.phase == "action" and not seats.is_decided(after):
+        firing = abilities.Firing(step, after)
+        for seat in seats.standing(after):
+            if abilities.has_any(after, seat):
+                firing.land_rows("round_end", abilities.Occasion(seat))
+        firing.add_to(event)
+        after = firing.contest
     if (
         contest.phase == "action"
         and (ongoing := list(conditions.ongoing(after)))
@@ -116,7 +123,7 @@ def close_round(step: OpenStep) -> None:
         land_in(event, step, ongoing, after)
         after = evolve(contest, event)
     outcome = judge(after)
-    if outcome and not (waited or event.landed):
+    if outcome and not (waited or event.landed or event.fired):
         end(step, outcome)
         return
     event.expired = conditions.expiring(after)

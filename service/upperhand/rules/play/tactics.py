@@ -30,12 +30,12 @@ def take_action(step: OpenStep, seat: int) -> None:
     else:
         intent = moves.attack_intent(contest, seat, move)
         intent = intent._replace(targets=tuple(targets)) if targets[1:] else intent
-        rolls.act(step, _with_effort(contest, intent), targets[0], None)
+        rolls.act(step, with_effort(contest, intent), targets[0], None)
 
 
 def react(step: OpenStep, seat: int) -> None:
     intent, clash = moves.usual_reaction(step.contest)
-    rolls.react(step, _with_effort(step.contest, intent), clash, None)
+    rolls.react(step, with_effort(step.contest, intent), clash, None)
 
 
 def push_or_settle(step: OpenStep, seat: int) -> None:
@@ -51,7 +51,7 @@ def push_or_settle(step: OpenStep, seat: int) -> None:
         effects.settle(step)
 
 
-def _with_effort(contest: Contest, intent: moves.Intent) -> moves.Intent:
+def with_effort(contest: Contest, intent: moves.Intent) -> moves.Intent:
     if not (contest.sheets[intent.seat].tactics.effort and contest.setup.effort == "before" and intent.payer):
         return intent
     return intent._replace(effort=effort.by_tactics(contest, intent.seat, intent.payer, intent.tax))

@@ -63,6 +63,8 @@ def obstacle(contest: Contest, seat: int, attack: Attack | Aid) -> str | None:
         why := _too_dear(contest, seat, move)
     ):
         return why
+    if move.spend and (left := contest.fighters[seat].pools[move.spend]) < (move.cost or 0):
+        return f"{move.name} costs {move.cost} of {move.spend}, which has {left} left"
     if isinstance(move, Aid):
         own = aid_skill(contest, seat, move)
         return powers.obstacle(contest, seat, own) if own else None
@@ -85,6 +87,10 @@ def _too_dear(contest: Contest, seat: int, move: Attack | Aid) -> str | None:
     if ready > contest.round:
         return f"{move.name} is not ready until round {ready}"
     return f"the tax of {move.name} would take {taxed} below 1"
+
+
+def spending(move: Move | None) -> dict[str, int]:
+    return {move.spend: move.cost} if move and move.spend and move.cost else {}
 
 
 def most_targets(move: Move | None) -> int:

@@ -35,6 +35,8 @@ class Rules(ABC):
     draws_cards = False
     # Whether a blow deals its margin, so that an attack needs no points.
     deals_margin = False
+    # Whether abilities may use the words that are `d20_only`.
+    plays_every_word = False
 
     @abstractmethod
     def resolve_world(self, world: World, field: str) -> World: ...

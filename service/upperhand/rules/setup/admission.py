@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup import parts
@@ -46,8 +47,7 @@ class Admission:
         powers = {name for sheet, _ in self._sheets for name in sheet.powers}
         for sheet, field in self._sheets:
             refuse_powers_as_qualities(sheet, sorted(powers & sheet.qualities.keys()), field)
-        named = (each.name for sheet, _ in self._sheets for each in parts.conditions_on(sheet))
-        parts.check_condition_names(named, self._sheets[-1][1])
+        Survey(sheet for sheet, _ in self._sheets).check(self._sheets[-1][1])
         attacks = [attack for sheet, _ in self._sheets for attack in sheet.attacks]
         if len({name for each in attacks for name in (each.against, each.harms) if name}) > TRAITS_AIMED_AT:
             raise Invalid(

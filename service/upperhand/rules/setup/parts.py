@@ -1,14 +1,11 @@
 """Checks how a contestant takes part: their plan, their conditions and their full health."""
 
-from collections.abc import Iterable, Iterator
-
 from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets.base import Spell
 from upperhand.rules.setup.sheet_moves import resolve_conditions
-from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Contestant, PlanLine
 from upperhand.schemas.setup.sheets import Condition
@@ -57,19 +54,3 @@ def resolve_unhurt(sheet: Contestant, world: World, field: str, spell: Spell) ->
         if value < now[trait]:
             raise Invalid(f"{trait} enters at {now[trait]}; give at least that", field=f"{field}.{trait}")
     return unhurt
-
-
-def conditions_on(sheet: Contestant) -> Iterator[Condition]:
-    """Those that they enter with, inflict or grant."""
-    yield from sheet.conditions
-    yield from (attack.inflicts for attack in sheet.attacks if attack.inflicts)
-    yield from (aid.grants for aid in sheet.aids if aid.grants)
-
-
-def check_condition_names(named: Iterable[str], field: str) -> None:
-    """The kernel keeps a table of every contestant against every condition."""
-    if len(set(map(names.loose, named))) > limits.CONDITION_NAMES:
-        raise Invalid(
-            f"a contest has at most {limits.CONDITION_NAMES} conditions of different names; use fewer",
-            field=field,
-        )

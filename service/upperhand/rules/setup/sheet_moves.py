@@ -5,12 +5,13 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.outside_d20 import Holder, own_pool, resolve_rows, with_own_names
 from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
-from upperhand.rules.rulesets.base import NEXT_ROLL, Spell
+from upperhand.rules.rulesets.base import NEXT_ROLL, AnySheet, Spell
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Move, Sheet
+from upperhand.schemas.setup.sheets import Abilities, Ability, Aid, Attack, Condition, Move, Sheet
 from upperhand.schemas.setup.worlds import World
 
 AnyMove = TypeVar("AnyMove", bound=Move)
@@ -37,21 +38,59 @@ def resolve_moves(
     return tuple(attacks), tuple(aids)
 
 
+def with_abilities(sheet: AnySheet, world: World, field: str) -> AnySheet:
+    """`sheet` has its moves and its pools resolved, so that abilities and moves can name them."""
+
+    def spending(move: AnyMove, at: str) -> AnyMove:
+        spend = move.spend and own_pool(sheet, move.spend, f"{at}.spend")
+        return replace(move, spend=spend, abilities=with_own_names(sheet, move.abilities, f"{at}.abilities"))
+
+    at = path(field, "abilities")
+    return replace(
+        sheet,
+        abilities=with_own_names(sheet, _rows(sheet.abilities, "sheet", world, at), at),
+        attacks=tuple(spending(each, path(field, f"attacks[{n}]")) for n, each in enumerate(sheet.attacks)),
+        aids=tuple(spending(each, path(field, f"aids[{n}]")) for n, each in enumerate(sheet.aids)),
+    )
+
+
+def _rows(written: Abilities, holder: Holder, world: World, field: str) -> tuple[Ability, ...]:
+    return resolve_rows(written, holder, field, lambda given, at: _condition(given, world, at))
+
+
 def resolve_condition(condition: Condition, world: World, field: str) -> Condition:
-    if not (condition.modifier or condition.armor or condition.stuns or condition.damage != condition.heals):
+    """One that an ability gives, or that ends on a turn, may be only a mark for others to test."""
+    sums = condition.modifier or condition.armor or condition.stuns or condition.damage != condition.heals
+    if not (sums or condition.abilities or condition.ends):
         raise Invalid(
-            f"{condition.name} does nothing; give it a modifier, armor, damage, heals or stuns", field=field
+            f"{condition.name} does nothing; give it a modifier, armor, damage, heals, stuns or abilities",
+            field=field,
         )
+    return _condition(condition, world, field)
+
+
+def _condition(condition: Condition, world: World, field: str) -> Condition:
     rules_of(world).check_modifier(condition.modifier, f"{field}.modifier")
-    return replace(condition, name=names.tidy(condition.name, f"{field}.name"))
+    if condition.ends and condition.rounds == 0:
+        raise Invalid("with ends, this counts turns; give 1 or more", field=f"{field}.rounds")
+    return replace(
+        condition,
+        name=names.tidy(condition.name, f"{field}.name"),
+        abilities=_rows(condition.abilities, "condition", world, f"{field}.abilities"),
+    )
 
 
 def resolve_conditions(written: tuple[Condition, ...], world: World, field: str) -> tuple[Condition, ...]:
-    """Conditions that someone gets together."""
+    """Conditions that someone gets together, and from nobody."""
     resolved: dict[str, Condition] = {}
     for index, condition in enumerate(written):
         if names.loose(condition.name) in resolved:
             raise Invalid(f"{condition.name} is listed twice; keep one", field=f"{field}[{index}].name")
+        if condition.ends in ("source_turn_start", "source_turn_end"):
+            raise Invalid(
+                f"no contestant gives {condition.name}; use own_turn_start or own_turn_end",
+                field=f"{field}[{index}].ends",
+            )
         resolved[names.loose(condition.name)] = resolve_condition(condition, world, f"{field}[{index}]")
     return tuple(resolved.values())
 
@@ -65,8 +104,13 @@ def _move(move: AnyMove, world: World, field: str, spell: Spell) -> AnyMove:
         )
     if move.spent > (move.uses or 0):
         raise Invalid(f"the move has {move.uses} uses; give at most that", field=f"{field}.spent")
+    if move.cost is not None and move.spend is None:
+        raise Invalid("this is paid from a pool; name one as spend, or remove it", field=f"{field}.cost")
+    holder: Holder = "attack" if isinstance(move, Attack) else "aid"
     return replace(
         move,
+        cost=1 if move.spend and move.cost is None else move.cost,
+        abilities=_rows(move.abilities, holder, world, f"{field}.abilities"),
         name=names.tidy(move.name, f"{field}.name"),
         skill=move.skill and spell(move.skill, f"{field}.skill"),
     )
@@ -90,6 +134,7 @@ def _attack(attack: Attack, world: World, field: str, spell: Spell) -> Attack:
     return replace(
         _move(attack, world, field, spell),
         damage=points,
+        kind=attack.kind and names.tidy(attack.kind, f"{field}.kind"),
         dice=thrown.text if thrown else None,
         against=attack.against and spell(attack.against, f"{field}.against"),
         harms=attack.harms and _harmed(attack.harms, world, f"{field}.harms", spell),

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.outside_d20 import resolve_pools
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import AnySheet
 from upperhand.rules.setup.attributes import find_attribute
-from upperhand.rules.setup.sheet_moves import resolve_moves
+from upperhand.rules.setup.sheet_moves import resolve_moves, with_abilities
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
 
@@ -45,10 +46,12 @@ def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames |
     spell.keep(names.twins((*sheet.skills, *sheet.qualities, *sheet.powers)))
     sheet = rules.resolve_traits(sheet, world, field, spell)
     attacks, aids = resolve_moves(sheet, world, field, spell)
-    return replace(
+    sheet = replace(
         sheet,
         name=sheet.name and names.tidy(sheet.name, path(field, "name")),
         defense=sheet.defense and spell(sheet.defense, path(field, "defense")),
         attacks=attacks,
         aids=aids,
+        pools=resolve_pools(sheet, path(field, "pools")),
     )
+    return with_abilities(sheet, world, field)

@@ -1,5 +1,6 @@
 """One action: an attack, with an exchange for each of its targets, or an aid."""
 
+from upperhand.kernel.compiled.abilities import after_attack
 from upperhand.kernel.compiled.draws import ROLLS_WORD, advance, high, low, shown_by, word
 from upperhand.kernel.compiled.effects import backfire, pay, take_effect
 from upperhand.kernel.compiled.field import put_out
@@ -12,6 +13,7 @@ from upperhand.kernel.compiled.rolls import (
     use_up,
     wound_penalty,
 )
+from upperhand.kernel.compiled.sums import adjusted, sum_up
 from upperhand.kernel.compiled.tactics import choose_move
 from upperhand.kernel.compiled.targets import choose_targets
 from upperhand.kernel.compiler.builds import kept_apart
@@ -23,26 +25,44 @@ from upperhand.kernel.records import (
     AID,
     FLED,
     FLEE,
+    GRAZE,
     PUSHED,
     REACTION_CHOSEN,
     REACTION_ROLLED,
+    STANDING,
+    Counter,
     Field,
     Fighter,
+    Interval,
     Move,
     Script,
 )
 from upperhand.rules import arithmetic as rule
-from upperhand.rules.luck.chance import PLACES_PER_ACTION, PLACES_PER_TARGET
+from upperhand.rules.luck.chance import COUNTER_ACTIONS, PLACES_PER_ACTION, PLACES_PER_TARGET
 
 
 def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
     """Each step is taken from the script if that knows it, which is only so when a trial starts."""
-    stream = wrapping_sum(round_stream, actor.stream)
-    if field.has_tactics:
-        stream = advance(stream, (actor.more_actions + 1 - actor.actions_left) * PLACES_PER_ACTION)
-    actor.actions_left -= 1
+    stream, counter = wrapping_sum(round_stream, actor.stream), 0
+    used = actor.more_actions + 1 - actor.actions_left
+    if field.has_abilities:
+        interval = Interval.at(field.interval)
+        interval.turn, interval.actions_used, counter = address_of(actor), used, interval.countering
+    if counter:
+        stream = _counter_stream(Counter.at(counter), round_stream)
+    else:
+        stream = advance(stream, used * PLACES_PER_ACTION) if field.has_tactics else stream
+        actor.actions_left -= 1
+        # An ability may have put them out in the midst of the script's area attack.
+        if field.has_abilities and actor.status != STANDING:
+            actor.actions_left = 0
     targets = field.picked
-    if field.known < ACTION_CHOSEN:
+    if counter and not field.known:
+        action, target = (
+            Move.at(as_rolled(actor, Counter.at(counter).move)),
+            Fighter.at(Counter.at(counter).to),
+        )
+    elif field.known < ACTION_CHOSEN:
         action = Move.at(as_rolled(actor, choose_move(field, actor, 0)))
         if action.role >= FLEE:
             _give_up(field, actor, action)
@@ -56,7 +76,7 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
         return
 
     action.actions += 1
-    acted, action_botch = roll_action(field, actor, action, high(word(stream, ROLLS_WORD)))
+    acted, action_botch = roll_action(field, actor, target, action, high(word(stream, ROLLS_WORD)))
     # A blow has the strength that its maker had before tiring.
     strength, answered = strength_of(action), 0
     while True:
@@ -77,6 +97,12 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
         target = Fighter.at(Cell.at(targets, answered).value)
 
 
+def _counter_stream(counter: Counter, round_stream: int) -> int:
+    places = (COUNTER_ACTIONS + counter.actions_used) * PLACES_PER_ACTION
+    stream = wrapping_sum(round_stream, Fighter.at(counter.turn).stream)
+    return advance(stream, places + Fighter.at(counter.by).seat * PLACES_PER_TARGET)
+
+
 def _stream_of(move: Move, target: Fighter, stream: int) -> int:
     """Where the draws lie that concern one target."""
     return advance(stream, target.seat * PLACES_PER_TARGET) if move.is_area else stream
@@ -90,10 +116,12 @@ def _give_up(field: Field, actor: Fighter, move: Move) -> None:
         put_out(field, actor)
 
 
-def roll_action(field: Field, actor: Fighter, action: Move, fraction: int) -> tuple[int, bool]:
+def roll_action(
+    field: Field, actor: Fighter, target: Fighter, action: Move, fraction: int
+) -> tuple[int, bool]:
     """The score, and whether it is a botch."""
     if field.known < ACTION_ROLLED:
-        return roll(field, actor, action, fraction)
+        return roll(field, actor, action, fraction, target, action)
     script = Script.at(field.script)
     return script.action_score, script.action_botch != 0
 
@@ -117,7 +145,8 @@ def react(
     if is_clash:
         target.actions_left -= 1
         Move.at(answer).clashes += 1
-    score, is_botch = roll(field, target, Move.at(answer), low(word(stream, ROLLS_WORD)))
+    attack = Move.at(answer) if is_clash else action
+    score, is_botch = roll(field, target, Move.at(answer), low(word(stream, ROLLS_WORD)), actor, attack)
     return answer, is_clash, score, is_botch
 
 
@@ -140,13 +169,23 @@ def settle(
     if actor.owes | target.owes | actor.owes_tax | target.owes_tax:
         pay(actor, action)
         pay(target, reaction)
-    if margin > 0:
-        move.hits += is_hit
-        take_effect(field, winner, loser, move, margin, strength, stream)
+    has_won, percent, damage = margin > 0, 100, 0
+    lands = has_won
+    if field.has_abilities and action.can_graze and not (has_won or is_clash):
+        lands, margin = sum_up(field, GRAZE, actor, target, action.rows, action.facts, 0), 0
+        percent = adjusted(field, percent) if lands else percent
+    if lands:
+        move.hits += is_hit & has_won
+        damage = take_effect(field, winner, loser, move, margin, strength, stream, percent)
     if actor.backfire and is_last:
         backfire(field, actor, action)
     if target.backfire:
         backfire(field, target, reaction)
+    if field.has_abilities:
+        is_actors = address_of(winner) == address_of(actor)
+        after_attack(field, actor, target, action, has_won & is_actors, damage * is_actors)
+        if is_clash:
+            after_attack(field, target, actor, reaction, has_won and not is_actors, damage * (not is_actors))
 
 
 @kept_apart
@@ -160,7 +199,7 @@ def _give_aid(field: Field, actor: Fighter, aid: Move, targets: int, stream: int
         aid.hits += 1
         for index in range(field.picks):
             target = Fighter.at(Cell.at(targets, index).value)
-            take_effect(field, actor, target, aid, 0, 0, _stream_of(aid, target, stream))
+            take_effect(field, actor, target, aid, 0, 0, _stream_of(aid, target, stream), 100)
     if actor.backfire:
         backfire(field, actor, aid)
 

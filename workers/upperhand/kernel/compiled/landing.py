@@ -16,6 +16,7 @@ from upperhand.kernel.records import (
     INFLICT,
     STANDING,
     YIELDING,
+    Bearer,
     Condition,
     Field,
     Fighter,
@@ -33,7 +34,12 @@ def deliver(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what:
     """`what` is a path, or a condition that holds through round `points`."""
     if not field.is_simultaneous:
         land(field, kind, move, by, to, what, points)
-    elif field.deferred_end == field.deferred_limit:
+    else:
+        defer(field, kind, move, by, to, what, points)
+
+
+def defer(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what: int, points: int) -> None:
+    if field.deferred_end == field.deferred_limit:
         Run.at(field.run).overflowed = 1
     else:
         impact = Impact.at(field.deferred_end)
@@ -74,6 +80,10 @@ def land(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what: in
         to.hindrance = max(to.hindrance, points)
     elif points > 0:
         path = Path.at(what)
+        if field.has_abilities and not (path.first_attribute or path.other_vital):
+            points -= _absorbed(field, to, points)
+            if points == 0:
+                return
         lost = _run_on(to, path, points) if path.first_attribute else 0
         taken, is_downed = _wound(field, to, path.other_vital or address_of(to), points - lost)
         if kind != BACKFIRE:
@@ -97,6 +107,14 @@ def _aid(field: Field, kind: int, move: Move, to: Fighter, condition: int, point
         # Only harm to a foe, and healing of an ally, are to the move's credit.
         is_credited = (Condition.at(condition).adds_drain > 0) == (kind == INFLICT)
         give_condition(to, condition, points, address_of(move) * is_credited)
+
+
+def _absorbed(field: Field, fighter: Fighter, points: int) -> int:
+    """What their temporary points take of damage to the vital."""
+    pool = Cell.at(Bearer.at(fighter.bearer).pools + field.temporary)
+    absorbed = min(points, pool.value)
+    pool.value -= absorbed
+    return absorbed
 
 
 def _wound(field: Field, fighter: Fighter, cell: int, points: int) -> tuple[int, bool]:
@@ -142,6 +160,8 @@ def land_conditions(field: Field) -> None:
 def _drain(field: Field, fighter: Fighter) -> None:
     """What really lands is credited to the moves behind the conditions, in the order of their names."""
     drain = fighter.drain
+    if field.has_abilities and drain > 0:
+        drain -= _absorbed(field, fighter, drain)
     points = min(drain, fighter.left) if drain > 0 else restore(fighter, -drain)
     is_fatal = drain >= fighter.left
     for address in range(fighter.slots, fighter.slots + field.slot_bytes, Slot.BYTES):

@@ -1,5 +1,6 @@
 """Trials and rounds."""
 
+from upperhand.kernel.compiled.abilities import end_round
 from upperhand.kernel.compiled.carrying import carry_in, carry_out
 from upperhand.kernel.compiled.counting import count_trial
 from upperhand.kernel.compiled.draws import ORDER_WORD, advance, high, low, shown_by, word
@@ -7,6 +8,7 @@ from upperhand.kernel.compiled.exchange import take_action
 from upperhand.kernel.compiled.field import let_arrive, remember_weakest
 from upperhand.kernel.compiled.landing import land_conditions, land_deferred
 from upperhand.kernel.compiled.rolls import wound_penalty
+from upperhand.kernel.compiled.turns import next_with_abilities
 from upperhand.kernel.compiler.machine import (
     count_greater,
     keep_rolled,
@@ -16,7 +18,17 @@ from upperhand.kernel.compiler.machine import (
     wrapping_sum,
 )
 from upperhand.kernel.layout import LANES, LINE_BYTES, WORD_BYTES, Cell
-from upperhand.kernel.records import DRAW, OUT_OF_ROUNDS, UNDECIDED, Field, Fighter, Run, Side
+from upperhand.kernel.records import (
+    DRAW,
+    OUT_OF_ROUNDS,
+    UNDECIDED,
+    Counter,
+    Field,
+    Fighter,
+    Interval,
+    Run,
+    Side,
+)
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.chance import PLACES_PER_ROUND
 
@@ -61,7 +73,7 @@ def play_on(field: Field, key: int) -> int:
         turn = next_turn(field, field.order - WORD_BYTES * field.is_resumed, end)
         field.is_resumed = 0
         while turn:
-            take_action(field, Fighter.at(Cell.at(turn).value), stream)
+            take_action(field, Fighter.at(_actor_at(field, turn)), stream)
             turn = next_turn(field, turn if field.has_tactics else turn + WORD_BYTES, end)
         close_round(field)
         result = judge(field)
@@ -71,6 +83,12 @@ def play_on(field: Field, key: int) -> int:
             let_arrive(field)
         field.round += 1
         stream = advance(stream, PLACES_PER_ROUND)
+
+
+def _actor_at(field: Field, turn: int) -> int:
+    if field.has_abilities and Interval.at(field.interval).countering:
+        return Counter.at(Interval.at(field.interval).countering).by
+    return Cell.at(turn).value
 
 
 def open_round(field: Field, stream: int) -> int:
@@ -157,6 +175,8 @@ def _enter_round(field: Field, address: int, stream: int) -> int:
 
 def next_turn(field: Field, turn: int, end: int) -> int:
     """The first place in the queue, from `turn` on, of someone who acts. It is 0 if the round is over."""
+    if field.has_abilities:
+        return next_with_abilities(field, turn, end)
     if field.sides_standing < 2:
         return 0
     while turn < end:
@@ -173,6 +193,8 @@ def close_round(field: Field) -> None:
     field.is_mid_round = 0
     if field.is_simultaneous:
         land_deferred(field)
+    if field.has_abilities:
+        end_round(field)
     if field.slot_bytes:
         land_conditions(field)
 

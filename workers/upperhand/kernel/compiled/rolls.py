@@ -1,6 +1,7 @@
 """What a move scores, and what it costs."""
 
 from upperhand.kernel.compiled.draws import shown_by
+from upperhand.kernel.compiled.sums import added_to_roll
 from upperhand.kernel.compiler.machine import keep_rolled
 from upperhand.kernel.layout import Cell
 from upperhand.kernel.records import Field, Fighter, Move
@@ -8,12 +9,19 @@ from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.cards import FACE_CARD
 
 
-def roll(field: Field, fighter: Fighter, move: Move, fraction: int) -> tuple[int, bool]:
-    """The score, and whether it is a botch. Effort, tax and backfire are noted on the fighter."""
+def roll(
+    field: Field, fighter: Fighter, move: Move, fraction: int, other: Fighter, attack: Move
+) -> tuple[int, bool]:
+    """The score, and whether it is a botch. Effort, tax and backfire are noted on the fighter.
+
+    `attack` is the move itself, or the one of the `other` that it defends against.
+    """
     shown, hindrance = shown_by(field, move, fraction), fighter.hindrance
     modifier = move.modifier + fighter.added_modifier
     fighter.hindrance = fighter.has_next_skill = 0
     use_up(field, fighter, move)
+    if field.has_abilities:
+        modifier += added_to_roll(field, fighter, other, move, attack)
     if field.draws_cards:
         level = level_drawn(field, fighter, move, shown)
         return rule.card_score(level, modifier, hindrance, wound_penalty(fighter), shown), shown == FACE_CARD
@@ -39,6 +47,8 @@ def as_rolled(fighter: Fighter, move: int) -> int:
 def use_up(field: Field, fighter: Fighter, move: Move) -> None:
     if move.uses:
         Cell.at(move.uses).value -= 1
+    if move.spends:
+        Cell.at(move.spends).value -= move.cost
     if move.recharged:
         Cell.at(move.recharged).value = rule.recharged_in_round(field.round, move.recharge)
     if not field.draws_cards and move.tax:

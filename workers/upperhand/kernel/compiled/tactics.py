@@ -15,7 +15,7 @@ def choose_move(field: Field, fighter: Fighter, only_foe: int) -> int:
     if field.has_tactics and Move.at(fighter.first_move).is_conditional:
         return _by_plan(field, fighter, only_foe)
     move = Move.at(fighter.first_move)
-    while not field.has_tactics and move.is_conditional and not _is_usable(field, move):
+    while not field.has_tactics and move.is_conditional and not is_usable(field, move):
         move = Move.at(address_of(move) + Move.BYTES)
     return address_of(move)
 
@@ -24,7 +24,7 @@ def choose_move(field: Field, fighter: Fighter, only_foe: int) -> int:
 def _by_plan(field: Field, fighter: Fighter, only_foe: int) -> int:
     move = Move.at(fighter.first_move)
     while move.is_conditional and not (
-        _is_usable(field, move)
+        is_usable(field, move)
         and (not move.when or _holds(field, fighter, When.at(move.when)))
         and (move.role == FLEE or finds_target(field, fighter, move, only_foe))
     ):
@@ -32,8 +32,10 @@ def _by_plan(field: Field, fighter: Fighter, only_foe: int) -> int:
     return address_of(move)
 
 
-def _is_usable(field: Field, move: Move) -> bool:
-    uses = Cell.at(move.uses).value if move.uses else 1
+def is_usable(field: Field, move: Move) -> bool:
+    if move.spends and Cell.at(move.spends).value < move.cost:
+        return False
+    uses = Cell.at(move.uses).value if move.uses and not move.is_unlimited else 1
     ready = Cell.at(move.recharged).value if move.recharged else 0
     if field.draws_cards:
         return rule.move_is_usable(uses, 0, 0, ready, field.round) and (

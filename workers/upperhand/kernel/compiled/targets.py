@@ -143,12 +143,12 @@ def _pick_among(field: Field, move: Move, count: int, stream: int) -> None:
     """Pick from the pool by key, and among equals by lot.
 
     A target's rolls go by their seat, so the order of those picked changes nothing, and equals who all fit
-    need no lot.
+    need no lot. Abilities make the order matter.
     """
     pool, keys, tied, picked = field.pool, field.keys, field.tied, field.picked
     wanted, picks = min(move.most_targets, count), 0
     field.picks = wanted
-    if wanted == count:
+    if wanted == count and not field.has_abilities:
         for index in range(count):
             keep_rolled()
             Cell.at(picked, index).value = Cell.at(pool, index).value
@@ -162,7 +162,7 @@ def _pick_among(field: Field, move: Move, count: int, stream: int) -> None:
                 least, ties = key, 0
             Cell.at(tied, ties).value = index
             ties += key == least
-        all_fit = picks + ties <= wanted
+        all_fit = picks + ties <= wanted and not field.has_abilities
         while ties and picks < wanted:
             drawn = high(word(advance(stream, picks * PLACES_PER_TARGET), TARGET_WORD))
             place = ties - 1 if all_fit else rule.pick(drawn, ties)

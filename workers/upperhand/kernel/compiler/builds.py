@@ -32,7 +32,7 @@ _GROUPS = {
     ),
     "rare": names(
         "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell",
-        "payer_count has_next_skill entered",
+        "payer_count has_next_skill entered has_abilities spends ends is_unlimited",
     ),
 }
 # The groups that each reach takes in.

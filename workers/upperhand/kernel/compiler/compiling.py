@@ -26,6 +26,7 @@ from upperhand.kernel.compiler import machine
 from upperhand.kernel.compiler.builds import Build
 from upperhand.kernel.layout import Record
 from upperhand.rules import arithmetic
+from upperhand.rules.abilities import firing, rows
 from upperhand.rules.luck import cards, chance
 
 # Nothing is allocated or raised in the loop, so it needs neither reference counts nor division checks.
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 @cache
 def cache_dir() -> Path:
     """Named after every source that is compiled in: numba itself notices edits to one file only."""
-    rules = (Path(inspect.getfile(module)) for module in (arithmetic, cards, chance))
+    rules = (Path(inspect.getfile(module)) for module in (arithmetic, firing, rows, cards, chance))
     kernel = Path(__file__).parents[1]
     own = (*sorted(kernel.glob("compile[dr]/*.py")), kernel / "records.py", kernel / "layout.py")
     sources = b"".join(path.read_bytes() for path in (*own, *rules))

@@ -1,22 +1,24 @@
 """Hands out the cells, tables, conditions and offsets that the records of one contest share."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Set
+from collections.abc import Hashable, Iterable, Set
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
+from upperhand.kernel.compiled.conditions import turn_key
 from upperhand.kernel.compiled.draws import USUAL_FACES
+from upperhand.kernel.packing.abilities import Rows
 from upperhand.kernel.packing.memory import CHANGING, Fields, Memory, Place
 from upperhand.rules import names
+from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.traits import damage_path, value_of, vitals
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.rules.setup.parts import conditions_on
 from upperhand.schemas.play.position import Contest, HeldCondition
 from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.sheets import Condition
@@ -52,8 +54,14 @@ class Book:
         # Each move that is counted: its place, its maker's seat, and its name.
         self.counted: list[tuple[Place, int, str | None]] = []
         # The offset of each condition's slot, by its name.
-        named = sorted({names.loose(each.name) for each in _conditions_in(contest)})
+        held = [each for fighter in contest.fighters for each in fighter.conditions]
+        survey = Survey(
+            contest.sheets, [*held, *(each.condition for each in contest.deferred if each.condition)]
+        )
+        named = sorted({names.loose(each.name) for each in survey.conditions})
         self.slots = {name: index * records.Slot.BYTES for index, name in enumerate(named)}
+        has_pools = survey.pools or any(fighter.pools for fighter in contest.fighters)
+        self.rows = Rows(self, survey) if survey.rows or has_pools or contest.turning else None
 
     def cell(self, name: Hashable, value: int) -> Place:
         if name not in self.cells:
@@ -96,13 +104,23 @@ class Book:
             records.Condition,
             {
                 "slot": self.slots[names.loose(given.name)],
-                "rounds": NO_CAP if rounds is None else rounds,
+                "rounds": (1 if given.ends else NO_CAP) if rounds is None else rounds,
+                "ends": _stage_of(given),
+                "ends_with_source": (given.ends or "").startswith("source"),
+                "mark": self.rows.marks.of(given.name) if self.rows else 0,
+                "rows": self.rows.shared(given.abilities, given.name) if self.rows else 0,
                 "adds_modifier": given.modifier,
                 "adds_armor": given.armor,
                 "adds_drain": given.damage - given.heals,
                 "adds_stun": given.stuns,
             },
         )
+
+    def until(self, held: HeldCondition, holder: int) -> int:
+        if held.ends is None:
+            return NO_CAP if held.until is None else held.until
+        timer = self.contest.seats[held.source] if held.source and held.ends.startswith("source") else holder
+        return turn_key(timer, _stage_of(held), held.until or 0)
 
     def condition_named(self, name: str | None) -> int:
         """Stands for every condition of that name. It is 0 if nobody can have one."""
@@ -127,10 +145,8 @@ def traits_at_risk(world: World, sheets: Iterable[ResolvedContestant]) -> set[st
     return found
 
 
-def _conditions_in(contest: Contest) -> Iterator[Condition | HeldCondition]:
-    for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True):
-        yield from conditions_on(sheet)
-        yield from fighter.conditions
+def _stage_of(given: Condition | HeldCondition) -> int:
+    return 0 if given.ends is None else records.STARTED if given.ends.endswith("start") else records.ENDED
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,6 @@ from upperhand.kernel.packing.cells import Book, Totals, traits_at_risk
 from upperhand.kernel.packing.memory import CHANGING, Fields, Image, Memory, Place
 from upperhand.kernel.packing.plans import Planner
 from upperhand.kernel.packing.script import ForcedMove, Script, before_fatigue, script_of
-from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.decide import opening
 from upperhand.rules.evolve import evolve
 from upperhand.rules.play import rounds, seats, usable
@@ -32,6 +31,8 @@ _KINDS = {
     "cure": records.CURE,
     "grant": records.GRANT,
 }
+# No round comes near this, which only keeps the room within what memory can be mapped.
+_MOST_WAITING = 1 << 24
 
 
 class Packed(NamedTuple):
@@ -87,9 +88,9 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
         for seat, (place, _) in enumerate(by_left)
     ]
     fighter_tallies, sides = memory.add_rows(records.FighterTally, tallies), _sides(book, by_fates)
-    script, paths = _fighters(book, sides, fighter_tallies, move, needs_vitals=bool(carried))
+    script, paths, for_abilities = _fighters(book, sides, fighter_tallies, move, needs_vitals=bool(carried))
 
-    lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths)
+    lists = _lists(book, in_order) | _turns(book, script) | _deferred(book, paths) | for_abilities
     lists["has_other_dice"] = book.has_other_dice
     endings = memory.add_room((side_count + 1) * (contest.setup.max_rounds + 1), records.Ending)
     run = memory.add(records.Run, {"field": field, "seats": size, "endings": endings})
@@ -115,8 +116,8 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
 
 def _fighters(
     book: Book, sides: list[Place], tallies: Place, move: ForcedMove | None, *, needs_vitals: bool
-) -> tuple[Script | None, list[Place]]:
-    """Fills them in. Returns the script, and each one's first path."""
+) -> tuple[Script | None, list[Place], Fields]:
+    """Fills them in. Returns the script, each one's first path, and what the field needs for abilities."""
     contest, planner, side_count = book.contest, Planner(book), len(sides) - 1
     needs_vitals |= any(aid.revives for sheet in contest.sheets for aid in sheet.aids)
     for seat, side in enumerate(contest.side_of):
@@ -129,6 +130,11 @@ def _fighters(
             other_vitals=fighters.other_vitals(book, seat) if needs_vitals else 0,
         )
         book.memory.fill(book.fighters[seat], records.Fighter, fields)
+    for_abilities: Fields = {}
+    if book.rows:
+        for seat, place in enumerate(book.fighters):
+            book.memory.fill(place, records.Fighter, {"bearer": book.rows.bearer(seat, planner.counter)})
+        for_abilities = book.rows.field_fields(planner.counter)
     script = script_of(book, move)
     for impact in contest.deferred:
         if impact.trait:
@@ -138,7 +144,7 @@ def _fighters(
         book.memory.fill(
             book.fighters[seat], records.Fighter, {"defenses": planner.defenses(seat), "paths": path}
         )
-    return script, paths
+    return script, paths, for_abilities
 
 
 def _lines(memory: Memory, build: Build, long_records: list[Place], others: list[Place]) -> Fields:
@@ -200,7 +206,8 @@ def _lists(book: Book, in_order: list[int]) -> Fields:
 def _turns(book: Book, script: Script | None) -> Fields:
     """The queue of turns, and just before it whoever is in the midst of theirs."""
     contest, memory = book.contest, book.memory
-    acting = script.actor if script else contest.acting
+    is_counter = bool(contest.exchange and contest.exchange.counter)
+    acting = script.actor if script and not is_counter else contest.acting
     before = memory.add_list([0 if acting is None else book.fighters[acting], *[0] * len(contest.sheets)])
     turns: Fields = {
         "order": before.after(WORD_BYTES),
@@ -210,8 +217,9 @@ def _turns(book: Book, script: Script | None) -> Fields:
     }
     if script is None:
         return turns
-    actions_left = contest.sheets[script.actor].actions - script.actions_used
-    memory.fill(book.fighters[script.actor], records.Fighter, {"actions_left": actions_left})
+    if not is_counter:
+        actions_left = contest.sheets[script.actor].actions - script.actions_used
+        memory.fill(book.fighters[script.actor], records.Fighter, {"actions_left": actions_left})
     return turns | {
         "known": script.known,
         "script": memory.add(records.Script, script.fields),
@@ -259,7 +267,7 @@ def _deferred(book: Book, paths: list[Place]) -> Fields:
     if contest.setup.order != "simultaneous":
         return {}
     waiting = [fields for impact in contest.deferred if (fields := _impact(book, paths, impact))]
-    most = len(waiting) + _most_impacts(contest)
+    most = len(waiting) + _most_impacts(contest) + _most_from_abilities(book)
     room = memory.add_room(most, records.Impact)
     return {
         "waiting": memory.add_rows(records.Impact, waiting),
@@ -288,6 +296,18 @@ def _most_impacts(contest: Contest) -> int:
     return most
 
 
+def _most_from_abilities(book: Book) -> int:
+    """In a round. Each exchange may earn a counter-blow, and fires the abilities of two, twice at most."""
+    if book.rows is None:
+        return 0
+    size = len(book.fighters)
+    exchanges = sum(
+        sheet.actions * max([1, *(min(usable.most_targets(each), size) for each in sheet.attacks)])
+        for sheet in book.contest.sheets
+    )
+    return min((exchanges + size) * 4 * (1 + book.rows.most_deeds()), _MOST_WAITING)
+
+
 def _impact(book: Book, paths: list[Place], impact: Impact) -> Fields | None:
     """None for the cure of what nobody can have."""
     by = book.contest.seats[impact.by]
@@ -295,7 +315,7 @@ def _impact(book: Book, paths: list[Place], impact: Impact) -> Fields | None:
     what: int = paths[to].after(book.harm(impact.trait, armored=False) if impact.trait else 0)
     points = impact.points or 0
     if given := impact.condition:
-        what, points = book.condition(given), NO_CAP if given.until is None else given.until
+        what, points = book.condition(given), book.until(given, to)
     elif impact.cured and not (what := book.condition_named(impact.cured)):
         return None
     return {

@@ -5,12 +5,11 @@ from upperhand.kernel.compiled.draws import signed
 from upperhand.kernel.packing.cells import Book
 from upperhand.kernel.packing.memory import CHANGING, Fields, Place
 from upperhand.rules import names
-from upperhand.rules.arithmetic import NO_CAP, dice_score
+from upperhand.rules.arithmetic import dice_score
 from upperhand.rules.luck import cards, chance, dice
 from upperhand.rules.play.traits import damage_path, left_and_unhurt, vitals
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import quality_level, track_size
-from upperhand.schemas.play.position import ContestantPosition
 
 _STATUSES = {None: records.STANDING, "down": records.DOWN, "yielded": records.FLED}
 
@@ -35,7 +34,7 @@ def fighter_fields(book: Book, seat: int) -> Fields:
         "yield_at": sheet.tactics.yield_at,
     }
     fields.update(_initiative(book, seat))
-    return fields | _conditions(book, fighter) if book.slots else fields
+    return fields | _conditions(book, seat) if book.slots else fields
 
 
 def other_vitals(book: Book, seat: int) -> Place:
@@ -71,10 +70,11 @@ def _initiative(book: Book, seat: int) -> Fields:
     return fields
 
 
-def _conditions(book: Book, fighter: ContestantPosition) -> Fields:
+def _conditions(book: Book, seat: int) -> Fields:
+    fighter = book.contest.fighters[seat]
     held = {names.loose(each.name): each for each in fighter.conditions}
     slots: list[Fields] = [
-        {"condition": book.condition(each), "until": NO_CAP if each.until is None else each.until}
+        {"condition": book.condition(each), "until": book.until(each, seat)}
         if (each := held.get(name))
         else {}
         for name in book.slots

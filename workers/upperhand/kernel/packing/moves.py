@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from upperhand.kernel import records
 from upperhand.kernel.packing.cells import Book
 from upperhand.kernel.packing.memory import Fields
+from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, NO_CAP, dice_score
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effects, moves, powers, rolls, strikes, usable
@@ -47,17 +48,20 @@ def aid_fields(book: Book, intent: aids.AidIntent) -> Fields:
 
 
 def limits_of(book: Book, seat: int, move: Move, *, is_once: bool = False) -> Fields:
-    """The cells that count a move's uses and its recharge."""
-    contest, fields = book.contest, {}
+    """The cells that count a move's uses, its cost and its recharge."""
+    contest = book.contest
+    fields: Fields = {}
     left = usable.uses_left(contest, seat, move)
     if is_once:
         left = int(move.name not in contest.fighters[seat].attacks_rolled)
     if left is not None or (seat, "uses", move.name) in book.cells:
         fields["uses"] = book.cell((seat, "uses", move.name), left or 0)
+    if move.spend:
+        fields |= {"spends": book.cells[seat, "pool", move.spend], "cost": move.cost or 0}
     if move.recharge is not None:
         ready = book.cell((seat, "recharged", move.name), usable.ready_in_round(contest, seat, move))
         return {**fields, "recharged": ready, "recharge": move.recharge}
-    return {**fields}
+    return fields
 
 
 def _rolling(book: Book, intent: Intent) -> Fields:
@@ -125,6 +129,11 @@ def _strike(book: Book, seat: int, strike: Strike | None) -> Fields:
         if strike.manual and effects.feels_strength_and_armor(setup, strike):
             steady = book.steady_value(seat, power := setup.world.roles["BP"])
             fields |= {"strength_cell": book.trait(seat, power)} if steady is None else {"strength": steady}
+    if book.rows:
+        attack = attack_named(book.contest.sheets[seat], strike.name if strike else None)
+        fields["facts"] = book.rows.facts_of(attack)
+        fields["rows"] = book.rows.shared(attack.abilities, attack.name) if attack else 0
+        fields["can_graze"] = bool(strike and effects.can_graze(setup, strike))
     if strike:
         fields["against"] = book.against.setdefault(strike.against, len(book.against) * records.Move.BYTES)
         fields.update(never_clashes=not moves.can_clash(strike), is_area=strike.area)

@@ -6,17 +6,19 @@ from upperhand.kernel import records
 from upperhand.kernel.packing.cells import Book
 from upperhand.kernel.packing.memory import Fields, Place
 from upperhand.kernel.packing.moves import aid_fields, limits_of, roll_fields
+from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, moves, powers, strikes, usable
 from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.moves import Intent
 from upperhand.rules.play.plans import Line, lines_of
+from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.schemas.setup.setups import When
 from upperhand.schemas.setup.sheets import Aid, Attack
 
 _AIMS = {"weakest": records.WEAKEST, "strongest": records.STRONGEST, "random": records.RANDOM}
-_LIMITS = ("uses", "recharged", "needs_power", "when")
+_LIMITS = ("uses", "recharged", "needs_power", "when", "spends")
 _ALWAYS = When()
 
 
@@ -39,6 +41,18 @@ class Planner:
                     return self.book.add_moves(seat, made)
         return self.book.add_moves(seat, [*made, (None, {"role": records.PASS, "never_clashes": 1})])
 
+    def counter(self, seat: int, name: str) -> int:
+        """The move of a counter-blow, or 0 if it can never be made."""
+        attack, for_damage = (
+            attack_named(self.contest.sheets[seat], name),
+            self.contest.setup.stakes == "damage",
+        )
+        assert attack
+        fields = self._line(seat, Line(attack, "random"), is_counter=True)
+        if not fields or not (for_damage or attack.harms == NEXT_ROLL):
+            return 0
+        return self.book.add_moves(seat, [(name, fields)])
+
     def defenses(self, seat: int) -> Place:
         """One for each trait that anyone rolls against, so all attacks must be packed first."""
         contest, bound = self.contest, self.contest.setup.reaction_die
@@ -48,7 +62,7 @@ class Planner:
             made.append((None, self._roll(intent._replace(die=dice.parse(bound)) if bound else intent, {})))
         return self.book.add_moves(seat, made)
 
-    def _line(self, seat: int, line: Line) -> Fields | None:
+    def _line(self, seat: int, line: Line, *, is_counter: bool = False) -> Fields | None:
         """None if it can never apply."""
         book, contest, move = self.book, self.contest, line.move
         # Fleeing has no target to test.
@@ -74,7 +88,11 @@ class Planner:
             return aid_fields(book, aids.plain_aid(contest, seat, move, ())) | fields
         assert skill
         intent = moves.plain_intent(contest, seat, skill, strikes.strike_by(contest, seat, move))
-        return self._roll(intent, fields | self._reach(seat, move, fields))
+        fields |= self._reach(seat, move, fields)
+        if is_counter:
+            fields["is_unlimited"] = bool(move and move.uses is None)
+            fields.update(never_clashes=1, is_ranged=fields["is_ranged"] and contest.setup.stakes == "damage")
+        return self._roll(intent, fields)
 
     def _lacks(self, seat: int, move: Attack | Aid, skill: str) -> bool:
         sheet = self.contest.sheets[seat]

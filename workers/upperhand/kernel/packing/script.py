@@ -71,6 +71,8 @@ def _so_far(book: Book, exchange: Exchange, move: React | Push | None) -> tuple[
     contest, is_paid = book.contest, exchange.answered > 0
     if exchange.reaction is None:
         script = _rolled(book, exchange.action, "action", is_paid)
+        if exchange.counter:
+            book.memory.fill(script["action"], records.Move, {"never_clashes": 1})
         if not isinstance(move, React):
             return records.ACTION_ROLLED, script
         intent, is_clash = moves.intend_reaction(contest, move)
