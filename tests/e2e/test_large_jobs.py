@@ -1,14 +1,15 @@
 """Small requests that stand for large jobs, on an API process and a worker whose memory is capped."""
 
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from tests.support.contests import example, problem
-from tests.support.loads import MIB, key_of, stored_bytes
-from tests.support.servers import MEMORY_BYTES, capped_server, extra_worker
+from tests.support.contests import Table, example, problem
+from tests.support.loads import MIB, Flood, key_of, stored_bytes
+from tests.support.servers import MEMORY_BYTES, capped_server, extra_worker, wait_until
 from tests.support.simulations import finish
 from upperhand.store.core.quota import USAGE_KEY
 
@@ -152,3 +153,51 @@ def test_jobs_near_the_limit_are_played_in_little_memory_and_counted_as_they_are
         assert int(redis.hget(USAGE_KEY, workspace)) == pytest.approx(
             stored_bytes(redis, f"*{{{workspace}}}*"), rel=0.3
         )
+
+
+def test_hanging_up_on_a_long_adventures_trial_stops_the_work(small, api, workspace):
+    harmless = {"name": "Monk", "count": 128, "attacks": [{"name": "Tap", "damage": 0}]}
+    scenes = [{"name": f"Room {n}", "foes": [harmless], "if_lost": f"Room {n + 1}"} for n in range(8)]
+    del scenes[-1]["if_lost"]
+    endless = {"party": {"contestants": [harmless]}, "scenes": scenes, "max_rounds": 1000}
+    run = api.post("/v1/adventures", json={"adventure": endless, "trials": 1})
+    path = f"/v1/adventures/{run.raise_for_status().json()['id']}"
+    [process] = small.processes("api")
+
+    def used():
+        return sum(process.cpu_times()[:2])
+
+    def is_idle():
+        before = used()
+        time.sleep(0.3)
+        return used() - before < 0.03
+
+    began = used()
+    with Flood(small) as flood:
+        flood.send(key_of(small, workspace), f"{path}/trials/0")
+        wait_until(lambda: used() > began + 0.5, 10)
+    left = used()
+    wait_until(is_idle)
+    lines = [json.loads(line) for line in small.log.splitlines() if "/trials/" in line]
+    assert [line["status"] for line in lines] == [408]
+    assert used() - left < 1
+    api.delete(path)
+
+
+def test_another_workspace_gets_odds_while_the_largest_adventure_runs(tmp_path):
+    # Just under the limit on contestants and moves, on the one worker that there is.
+    largest = {"adventure": day(23, 32, 32, 20), "trials": 10**7}
+    with (
+        capped_server(tmp_path) as server,
+        server.client() as api,
+        extra_worker(server.redis_url, tmp_path / "log"),
+    ):
+        with server.client(key_of(server, "other")) as other:
+            odds = f"{Table(other, example('duel')).url}/odds"
+            path = (
+                f"/v1/adventures/{api.post('/v1/adventures', json=largest).raise_for_status().json()['id']}"
+            )
+            wait_until(lambda: api.get(path).json()["trials_done"], 120)
+            assert other.get(odds, params={"trials": 1000}).status_code == 200
+        assert api.get(path).json()["status"] == "running"
+        api.delete(path)
