@@ -122,7 +122,7 @@ def _choices(kind: Any) -> tuple[Any, ...]:
 def _plain(name: str) -> str:
     """Call a `Page[Event]` `EventPage`, where msgspec would spell out the whole union."""
     name = re.sub(r"Page[_\[]\S*ContestStarted.*", "EventPage", name)
-    # The name that 0.1.0 published, after what was then the last of a character's events.
+    # A fixed name, which a new kind of event does not change.
     name = re.sub(r"Page[_\[]\S*CharacterCreated.*", "CharacterAmendedPage", name)
     return re.sub(r"Page[_\[](?:[\w.]*\.)?([A-Za-z]+)[_\]]$", r"\1Page", name)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.reading.decoding import decode_json
 from upperhand.history.exports import BadLog, LogFile, chained_events, difference, read_event
+from upperhand.rules import implied
 from upperhand.rules.decide import Decision, decide, fork, opening, start
 from upperhand.rules.evolve import evolve, replay
 from upperhand.rules.luck.chance import Chance, chance_for, commitment_to, secret_for_seed
@@ -17,7 +18,7 @@ from upperhand.rules.luck.logged_chance import LoggedChance
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas import commands, limits
 from upperhand.schemas.errors import Refusal, TooLarge
-from upperhand.schemas.play.events import Adjusted, ContestEnded, ContestStarted, Event, Forked, Reopened
+from upperhand.schemas.play.events import ContestEnded, ContestStarted, Event, Forked, Reopened
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.setups import Setup
 
@@ -92,7 +93,7 @@ class _Auditor:
             what = "command" if before else "set-up"
             cause = refusal.detail.partition(";")[0]
             raise BadLog(first.seq, f"holds a {what} that the rules refuse: {cause}") from None
-        if _healed_damage_first(first, decided[0]):
+        if implied.heals_damage_first(first, decided[0]):
             decided[0] = replace(decided[0], healed_fatigue=None)
             after = replay(decided, before)
         for event, due in zip(logged, decided, strict=False):
@@ -151,12 +152,6 @@ class _Auditor:
             return decide(before, command, chance, self._undoable.pop(before.undo_to, None))
         self._undoable[before.version] = before
         return decide(before, command, chance)
-
-
-def _healed_damage_first(logged: Event, due: Event) -> bool:
-    """As 0.1.0 did. The order changes no roll and no outcome, so its logs stay sound."""
-    is_unsaid = isinstance(logged, Adjusted) and logged.healed_fatigue is None
-    return is_unsaid and isinstance(due, Adjusted) and due.healed_fatigue is not None
 
 
 def _commitment(event: ContestStarted | Forked | Reopened) -> str:

@@ -1,11 +1,12 @@
 """What an event means when it leaves an outcome out. Part of the log's format, so never to be changed.
 
-The first logs did not record these outcomes, and adding them always would change every hash. So an event
-holds one whenever the rules give anything else than is implied here. Nothing here may call the rules.
+Recording these outcomes always would change every hash. So an event holds one whenever the rules give
+anything else than is implied here. Nothing here may call the rules.
 """
 
 from collections.abc import Mapping
 
+from upperhand.schemas.play.events import Adjusted, Event
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
 
@@ -24,6 +25,12 @@ def unlisted_skill(world: World, skill: str) -> int:
     """What a skill that is not on the sheet stands at before it first loses points."""
     placed = world.skills.get(skill)
     return placed.untrained if placed and not placed.common else 0
+
+
+def heals_damage_first(logged: Event, due: Event) -> bool:
+    """Whether a log leaves out the fatigue that the rules heal. That changes no roll, so the log is sound."""
+    is_unsaid = isinstance(logged, Adjusted) and logged.healed_fatigue is None
+    return is_unsaid and isinstance(due, Adjusted) and due.healed_fatigue is not None
 
 
 def healed_fatigue(

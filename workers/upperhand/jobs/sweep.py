@@ -59,7 +59,7 @@ def sweep(redis: SyncRedis, suspects: set[str]) -> set[str]:
 
 
 def _is_orphan(redis: SyncRedis, job: Job) -> bool:
-    """A question whose API process has died. Those of 0.1.0 never had an `asker`."""
+    """A question with no `asker`, whose API process has died."""
     return (
         job.kind == QUESTION
         and not redis.exists(job.key("asker"))

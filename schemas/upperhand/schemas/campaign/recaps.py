@@ -50,7 +50,7 @@ class ContestChange(Request, kw_only=True):
 
 
 class Origin(Record, kw_only=True):
-    """Events 1 to `at` came from `id`, which is read at `path`. A `copy` was made by 0.1.0, either way."""
+    """Events 1 to `at` came from `id`, which is read at `path`. A `copy` may be a fork or an import."""
 
     id: str
     kind: OriginKind

@@ -44,8 +44,8 @@ class SimulationRequest(Request, kw_only=True):
 class SideResult(Record, kw_only=True):
     """`interval` is the 95 % Wilson interval of `win_rate`.
 
-    Out is down or fled, at a trial's end. `any_fell_rate` also counts those who were revived. Results that
-    0.1.0 stored lack the fields that have a default, here and in every part of a result.
+    Out is down or fled, at a trial's end. `any_fell_rate` also counts those who were revived. A stored
+    result may lack the fields that have a default, here and in every part of a result.
     """
 
     name: str

@@ -102,7 +102,7 @@ class RunPlan(KeptPlan[AnyTally, Estimates], kw_only=True):
 
 
 class SimulationPlan(RunPlan[Tally, SimulationResult], kw_only=True):
-    """A plan that 0.1.0 stored has no `details`."""
+    """Only a stored plan can be without `details`: those of the trials already counted are unknown."""
 
     setup: ResolvedSetup
     details: bool = False

@@ -110,7 +110,7 @@ def share(count: float, trials: float = 1) -> str:
 
 
 def _undetailed_text(judged: ResolvedSide, tally: Tally, side: int, verdict: Verdict, is_fight: bool) -> str:
-    """A job that 0.1.0 began cannot tell fleeing from falling, and keeps that release's words."""
+    """For a tally with no details, which cannot tell fleeing from falling."""
     sentences = [f"{verdict.difficulty.capitalize()} for {judged.name}: {_chances(tally, side)}."]
     if (someone := tally.any_out[side]) or is_fight:
         casualties = f"{_casualties(judged, someone, tally.all_out[side], tally.trials)}."

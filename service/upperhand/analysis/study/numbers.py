@@ -61,7 +61,7 @@ _PLAN_TESTS = {
 class Knob(Struct, frozen=True):
     """`value` is the number as it stands, if it is set. A trait is what points are spent on.
 
-    `owner` and `what` word it for a game master, and are missing from one that 0.1.0 stored. A weighing adds
+    `owner` and `what` word it for a game master, and may be missing from a stored one. A weighing adds
     `step` to a number that is no trait. With `has_gaps`, 0 may be unplayable between two that are.
     """
 
@@ -187,7 +187,7 @@ def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
                 "difficulty", ("difficulty",), move.difficulty, ADJUSTMENT if rules.draws_cards else SHIFT
             )
         place, condition = "grants", move.grants
-    # A seed's weighing of a plain attack stays as 0.1.0 gave it, which did not try another use.
+    # Another use of a plain attack is not weighed, since that would change what a seed gives.
     is_plain = isinstance(move, Attack) and move.per == "contest" and move.targets == 1 and not condition
     yield Knob("uses", ("uses",), move.uses, POINTS, step=int(not is_plain))
     if move.uses is not None:

@@ -17,7 +17,7 @@ SEEDS = 2**32
 
 
 class StudyPlan(KeptPlan[Count, Result], kw_only=True):
-    """`trials` is the most that one variant is given. A plan that 0.1.0 stored has no `details`."""
+    """`trials` is the most that one variant is given. Only a stored plan can be without `details`."""
 
     details: bool = False
 
@@ -25,7 +25,7 @@ class StudyPlan(KeptPlan[Count, Result], kw_only=True):
     summary_type = StudySummary
 
     def resolved(self, subject: Subject) -> Resolved:
-        """What 0.1.0 stored plays as it did then."""
+        """A plan with no `details` keeps its spellings, so that its trials replay as they were counted."""
         return resolved_of(subject, as_stored=not self.details)
 
     @property

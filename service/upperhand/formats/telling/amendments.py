@@ -15,7 +15,7 @@ def amendment(event: CharacterAmended) -> str:
 
 
 def _clauses(event: CharacterAmended) -> Iterator[str]:
-    """An event of 0.1.0 does not say what was there before."""
+    """An event with no `was` does not say what was there before."""
     for field in ("name", "defense", "armor", "actions"):
         new, old = getattr(event, field), event.was and getattr(event.was, field)
         if new is not None and event.was is None:

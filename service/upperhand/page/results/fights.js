@@ -28,7 +28,7 @@ const TONES = {
 };
 const WAIT_SECONDS = 3;
 
-/** A result that 0.1.0 stored has no headline. @param {Api["Verdict"]} verdict */
+/** A stored result may have no headline. @param {Api["Verdict"]} verdict */
 const headlineOf = (verdict) => capital(verdict.headline ?? verdict.difficulty);
 
 /** @param {Api["Verdict"]} verdict */

@@ -41,7 +41,7 @@ def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) 
         _targets(prices, attack, on_one),
         CostItem("ranged", name, 1, whole(prices.ranged) * attack.ranged),
     ]
-    # `uses` in a contest gave nothing back on damage in 0.1.0, and what was priced then keeps its price.
+    # Unless the world prices them, `uses` in a contest give nothing back on damage: stored prices rely on it.
     keeps_price = attack.per == "contest" and (world.prices is None or world.prices.uses is None)
     back = _drawbacks(prices, sheet, attack, damage.cost + _total(extras), damage.cost * keeps_price)
     is_listed = damage.cost or rules_of(world).has_attributes

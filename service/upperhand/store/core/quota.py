@@ -1,7 +1,7 @@
 """How much each workspace stores, and may store.
 
 Every commit adds what it writes to the workspace's count, and a deletion takes off what Redis says that it
-frees. That drifts, and misses what expires and what 0.1.0 stored, so a census puts it right.
+frees. That drifts, and misses what expires and what was never counted, so a census puts it right.
 """
 
 import asyncio
@@ -117,7 +117,7 @@ async def keep_counting(redis: AsyncRedis) -> None:
             near = NEARLY_FULL * workspace_bytes()
             usage = await read_usage(redis)
             is_filling = any(near < used != counted.get(each) for each, used in usage.items())
-            # A backup of 0.1.0 is restored with no counts.
+            # A backup may be restored with no counts.
             if began >= due or is_filling or not usage:
                 due = began + CENSUS_SECONDS
                 await take_census(redis)

@@ -7,10 +7,11 @@ import msgspec
 
 from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.jobs.balances import BalanceResult
+from upperhand.store.core import names
 
 Fields = dict[str, Any]
 
-# 0.1.0 stored a plan under the name that its class had then.
+# Class names that stored plans may have in place of a tag.
 _PLAN_TAGS = {
     "upperhand.analysis.advice:AdvicePlan": "advice",
     "upperhand.analysis.balancing:BalancePlan": "balance",
@@ -27,8 +28,23 @@ def plan_tag(stored: str) -> str:
     return _PLAN_TAGS.get(stored, stored)
 
 
+def generation_scope(generation: int) -> str:
+    """The first generation's queues and lists lie under another name."""
+    return "rules-1" if generation == 1 else f"generation-{generation}"
+
+
+def shared_job_list(workspace: str) -> str:
+    """A stored question may be in this list, with the other jobs, and not in its own."""
+    return names.key(workspace, "unfinished")
+
+
+def whole_fight_field(fight: str) -> str:
+    """A stored career may hold all of a fight's parts as one list, in this field."""
+    return f"fight:{fight}"
+
+
 def snapshot(character: Character) -> Character | None:
-    """One of 0.1.0 knows no former names, nor what an undo would take back, so its events are read again."""
+    """One with no former names cannot say what an undo would take back, so its events are read again."""
     return character if character.names else None
 
 
@@ -39,7 +55,7 @@ def record(stored: msgspec.Raw, kind: object) -> bytes | msgspec.Raw:
 
 
 def _balance_result(result: Fields) -> Fields:
-    """0.1.0 measured nothing but the win rate."""
+    """A point that names no measure is of the win rate."""
     for point in (result["confirmed"], *result["neighbours"], *result["curve"]):
         point.setdefault("measured", point["win_rate"])
         point.setdefault("measured_interval", point["interval"])

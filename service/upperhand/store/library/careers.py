@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from upperhand.rules.names import fold
 from upperhand.schemas.base import Record
-from upperhand.store.core import names, records
+from upperhand.store.core import names, records, upgrades
 from upperhand.store.core.commit import Expectation, RedisCommand, commit
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.library.characters import CHARACTERS
@@ -73,7 +73,7 @@ async def latest_fight(redis: AsyncRedis, workspace: str, character: str) -> lis
 
 
 async def stale(redis: AsyncRedis, workspace: str, character: str) -> list[str]:
-    """The contests to count before `totals` is right. The first call adds any that 0.1.0 stored."""
+    """The contests to count before `totals` is right. The first call adds any that were never counted."""
     record, fights, _, marks = _keys(workspace, character)
     if not await redis.hexists(record, "whole"):
         entered: Any = await redis.zrange(contests_of(workspace, character), 0, -1)
@@ -154,9 +154,9 @@ async def _contenders(redis: AsyncRedis, workspace: str, character: str, fight: 
 
 
 async def _spread(redis: AsyncRedis, workspace: str, character: str, fight: str) -> None:
-    """0.2.0 kept a fight's parts in one list."""
+    """File one by one the parts of a fight that are stored as one list."""
     _, fights, ranks, _ = _keys(workspace, character)
-    field = f"fight:{fight}"
+    field = upgrades.whole_fight_field(fight)
     while isinstance(stored := await redis.hget(fights, field), bytes):
         writes = [
             write for part in records.unpack(stored, list[Part]) for write in _filing(fights, ranks, part)

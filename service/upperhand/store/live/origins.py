@@ -1,4 +1,4 @@
-"""Works out the origin of a contest that was stored with no filing, as 0.1.0 stored them all."""
+"""Works out the origin of a contest that was stored with no filing."""
 
 from typing import Any
 

@@ -5,16 +5,15 @@ so it finishes what an upgrade left, and never meets a job that it would misread
 """
 
 from upperhand.schemas.base import RULES_VERSION
-from upperhand.store.core import names
+from upperhand.store.core import names, upgrades
 
 # Raise this in a release whose plans, set-ups or counts hold anything that the last release does not know.
 JOB_FORMAT = 2
 
-# Rises with either number, and was 1 in 0.1.0.
+# Rises with either number.
 GENERATION = JOB_FORMAT + RULES_VERSION - 1
 GENERATIONS = range(1, GENERATION + 1)
 
 
 def generation_key(name: str, generation: int = GENERATION) -> str:
-    scope = "rules-1" if generation == 1 else f"generation-{generation}"
-    return f"{names.PREFIX}:{scope}:{name}"
+    return f"{names.PREFIX}:{upgrades.generation_scope(generation)}:{name}"

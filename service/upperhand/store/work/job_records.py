@@ -113,8 +113,7 @@ def advancing(
 def retiring(job: Job) -> list[RedisCommand]:
     """The writes after which a job no longer counts as unfinished."""
     member = msgspec.json.encode(job)
-    # 0.1.0 listed questions with the other jobs.
-    lists = {job.siblings_key, names.key(job.workspace, "unfinished")}
+    lists = {job.siblings_key, upgrades.shared_job_list(job.workspace)}
     return [
         *(("SREM", key, member) for key in ALL_UNFINISHED_KEYS),
         *(("LREM", key, 0, job.id) for key in lists),

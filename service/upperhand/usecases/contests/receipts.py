@@ -14,7 +14,7 @@ from upperhand.usecases.answers import encoded
 from upperhand.usecases.contests.histories import take_memory
 from upperhand.usecases.context import CallContext
 
-# Other routes keep their answer, as all did in 0.1.0. None begins so, being JSON.
+# Any other receipt is the answer itself. None begins so, being JSON.
 _MARK = b"@"
 
 
