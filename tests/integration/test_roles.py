@@ -115,6 +115,7 @@ TABLE = {
     "GET /v1/characters/{character_id}/contests": ITEM_READS,
     "POST /v1/reviews": WORKSPACE_READS,
     "POST /v1/checks": WORKSPACE_READS,
+    "GET /v1/abilities": WORKSPACE_READS,
     "GET /v1/dice/substitutions": WORKSPACE_READS,
     "POST /v1/exchanges/odds": WORKSPACE_READS,
     "POST /v1/sheets/cost": WORKSPACE_READS,

@@ -10,6 +10,7 @@ import msgspec
 
 from tests.support.agreement import SEED, summary_of_events, summary_of_tally
 from tests.support.generate import states_after
+from tests.support.generate_abilities import any_able_adventure
 from tests.support.generate_fights import any_adventure
 from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.planning.plans import Cell, Pair, Search, Stage, StartingPoint
@@ -39,7 +40,10 @@ def barrow(**changes):
 def generated(count):
     for number in range(count):
         try:
-            yield number, resolved(any_adventure(random.Random(number)))
+            yield (
+                number,
+                resolved((any_adventure if number % 4 else any_able_adventure)(random.Random(number))),
+            )
         except Refusal:
             continue
 
@@ -83,6 +87,9 @@ def test_they_agree_on_every_scene_of_generated_adventures():
                 fell |= expected["any_fell"][0]
                 reached["someone enters down"] += any(hero.down for hero in counted.heroes)
             reached["healing rest"] += scene.end is None and scene.left != scene.entered
+            reached["pool refilled"] += scene.end is None and [each.pools for each in scene.left] != [
+                each.pools for each in scene.entered
+            ]
             reached["nobody stands"] += scene.end is None and not scene.won
             reached["daily use"] += [each[1:] for each in scene.left] != [each[1:] for each in scene.entered]
         lost, rounds = played[-1].then == "defeat", sum(each.end.round for each in played if each.end)
@@ -90,7 +97,7 @@ def test_they_agree_on_every_scene_of_generated_adventures():
         assert tally.heroes == heroes_of(adventure, played[-1].left), trial
         outcomes = [each.tolist() for each in adventures.run_each(packed, SEED, trial, 1)]
         assert outcomes == [[lost], [rounds], [[each.down for each in tally.heroes]], [played[-1].number]]
-    assert len(+reached) == 4, reached
+    assert len(+reached) == 5, reached
 
 
 def test_trials_played_together_count_as_they_do_alone():

@@ -15,7 +15,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support.generate import any_game, any_setup, resolved, states_after
-from tests.support.generate_fights import any_whole_fight, any_whole_game
+from tests.support.generate_abilities import able_other_command, any_able_fight
+from tests.support.generate_fights import any_whole_fight, any_whole_game, whole_command
 from tests.support.logs import log_of, verified
 from tests.support.rules import two_sides
 from upperhand.formats.telling.sentences import names_in, narrate
@@ -132,6 +133,18 @@ def whole_games(count):
         yield events
 
 
+def able_games(count):
+    for number in range(count):
+        rng = random.Random(number)
+        yield any_game(rng, any_able_fight(rng) | {"seed": number}, 15, whole_command, able_other_command)[1]
+
+
+def test_a_game_with_abilities_verifies_with_its_secret_and_without():
+    for events in able_games(25):
+        for log in (events, events[: events[-1].step - 1] or events):
+            assert verified(log_of(log)).events == len(log)
+
+
 def damage_rolled_at_the_table():
     """Generated games seldom come to this."""
     chance, ann = Chance("secret"), {"attacks": [{"damage": 3, "dice": "1d6"}]}
@@ -145,7 +158,7 @@ def damage_rolled_at_the_table():
 
 def test_every_kind_of_event_has_a_one_line_sentence():
     kinds = set()
-    for events in (*games(30), *whole_games(40), damage_rolled_at_the_table()):
+    for events in (*games(30), *whole_games(40), *able_games(15), damage_rolled_at_the_table()):
         first, *_, last = states_after(events)
         for event in narrate(events + fork(first, "origin", Chance("new"))[0], names_in(last)):
             kinds.add(type(event))

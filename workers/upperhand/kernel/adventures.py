@@ -18,6 +18,7 @@ from upperhand.kernel.packing.cells import traits_at_risk
 from upperhand.kernel.packing.contest import Packed, pack_setup
 from upperhand.kernel.packing.memory import Words
 from upperhand.kernel.reading import having, histogram, tally_of
+from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.adventure import party
 from upperhand.rules.adventure.trial import first_contest, scene_setup
 from upperhand.rules.luck.chance import PLACES_PER_SCENE
@@ -44,11 +45,12 @@ class Row(NamedTuple):
 
 
 class Hero(NamedTuple):
-    """The number of each of their rows, by trait and by move or power."""
+    """The number of each of their rows, by trait, by move or power, and by pool."""
 
     sheet: ResolvedContestant
     traits: dict[str, int]
     uses: dict[str, int]
+    pools: dict[str, int]
 
 
 class PackedAdventure(NamedTuple):
@@ -91,7 +93,7 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
     rows: list[Row] = []
     heroes = []
     for seat, (sheet, carried) in enumerate(zip(sheets, setting_out, strict=True)):
-        hero = Hero(sheet, {}, {})
+        hero = Hero(sheet, {}, {}, {})
         # A skill that is not on their sheet can lose only a bonus that everyone has.
         for name in sorted(
             each for each in changing if each in carried.traits or value_of(world, {}, each) > 0
@@ -102,6 +104,9 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
         for label, row in _daily_uses(seat, sheet):
             hero.uses[label] = len(rows)
             rows.append(row)
+        for name, spent in carried.pools.items():
+            hero.pools[name], size = len(rows), pools_of(sheet)[name].size
+            rows.append(Row((seat, "pool", name), size - spent, size))
         heroes.append(hero)
     return PackedAdventure(adventure, world, first.harms, scenes, heroes, rows)
 
@@ -244,7 +249,8 @@ class _Day:
                     healed = np.minimum(to_give, rows[row].full - carried[row])
                     carried[row] += healed
                     to_give -= healed
-            for row in hero.uses.values() if rest.days else ():
+            pools = (hero.pools[name] for name in party.refilled(hero.sheet, rest))
+            for row in (*pools, *(hero.uses.values() if rest.days else ())):
                 carried[row] = rows[row].full
 
     def _down(self, carried: Words) -> Flags:

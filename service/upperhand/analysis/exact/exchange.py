@@ -4,6 +4,11 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from upperhand.rules import names
+from upperhand.rules.abilities import firing, rows
+from upperhand.rules.abilities.survey import labelled, pools_of
 from upperhand.rules.arithmetic import card_score, dice_score, margin_of
 from upperhand.rules.campaign.aptitude import (
     aptitude_for,
@@ -28,6 +33,7 @@ from upperhand.schemas.jobs.exact import (
     ExchangeOdds,
     ExchangeRequest,
 )
+from upperhand.schemas.setup.abilities import Trigger
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
 
@@ -104,12 +110,40 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
         skill = rolled_as(
             world, sheets[field], spell(roller.skill, f"{field}.skill") if roller.skill else usual
         )
-        if rules_of(world).draws_cards:
+        other = sheets["target" if field == "actor" else "actor"]
+        added = _from_abilities(world, sheets[field], other, "roll" if field == "actor" else "defend")
+        if rules_of(world).has_qualities:
+            cards.check_modifier(roller.modifier, f"{field}.modifier")
+        roller = replace(roller, modifier=roller.modifier + added)
+        if rules_of(world).has_qualities:
             scores.append(_card_scores(world, sheets[field], skill, roller, skill in powers, field))
         else:
             by_reputation = request.reputation and field == "actor"
             scores.append(_dice_scores(world, sheets[field], skill, roller, by_reputation, field))
     return scores[0], scores[1]
+
+
+def _from_abilities(world: World, sheet: Sheet, other: Sheet, trigger: Trigger) -> int:
+    """What they add in a melee between these two alone, with no conditions, in which nothing is spent yet."""
+    kinds, marks, vital = rows.Bits("kinds", rows.FACTS), rows.Bits("conditions"), terms_of(world).harms
+    moment = firing.Moment(kinds=rows.MELEE)
+    (moment.own_left, moment.own_unhurt), (moment.other_left, moment.other_unhurt) = (
+        (starting_traits(world, each)[vital], rules_of(world).unhurt_traits(each)[vital])
+        for each in (sheet, other)
+    )
+    pools = Counter({names.loose(name): pool.size - pool.spent for name, pool in pools_of(sheet).items()})
+    for label, row in labelled(sheet.abilities):
+        # The reaction, and a name that fires once, are pools of one point.
+        costs = [names.loose(row.spend)] if row.spend else []
+        costs += [""] * row.reaction + [f" {names.loose(label)}"] * row.once
+        is_paid = all(pools.setdefault(each, 1) for each in costs)
+        if (
+            row.on == trigger
+            and is_paid
+            and firing.fire(firing.Row(**rows.row_fields(row, kinds, marks)), moment)
+        ):
+            pools.subtract(costs)
+    return moment.added
 
 
 def _dice_scores(
@@ -136,7 +170,6 @@ def _card_scores(
 ) -> _Scores:
     unusable = (is_power and skill not in sheet.powers) or power_obstacle(world, sheet, skill)
     level = 0 if unusable else level_in(sheet, skill)
-    cards.check_modifier(roller.modifier, f"{field}.modifier")
     added = (
         level,
         roller.modifier,

@@ -46,6 +46,11 @@ def pools_of(sheet: Sheet) -> dict[str, Pool]:
     return {name: each if isinstance(each, Pool) else Pool(size=each) for name, each in sheet.pools.items()}
 
 
+def rounds_of(condition: Condition) -> int | None:
+    """About how many rounds it holds. None is the whole contest."""
+    return (condition.rounds or 1) if condition.ends else condition.rounds
+
+
 def with_those_given(conditions: Iterable[AnyCondition | None]) -> Iterator[AnyCondition]:
     """These, and those that their abilities give."""
     for each in filter(None, conditions):

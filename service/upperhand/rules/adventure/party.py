@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.arithmetic import healing_of, rest_share
 from upperhand.rules.campaign.healing import ENDURANCE_PER_POINT_A_DAY, QUALITY_PER_WOUND_A_DAY
 from upperhand.rules.luck import cards
@@ -22,11 +23,15 @@ AnyMove = TypeVar("AnyMove", bound=Move)
 
 
 class Carried(NamedTuple):
-    """A hero's traits as they stand, and the daily uses that are gone, by move and by power."""
+    """A hero's traits as they stand, and the daily uses that are gone, by move and by power.
+
+    `pools` has the points that are gone from each pool that outlasts a contest.
+    """
 
     traits: dict[str, int]
     moves: dict[str, int]
     powers: dict[str, int]
+    pools: dict[str, int]
 
 
 def setting_out(world: World, sheet: ResolvedContestant) -> Carried:
@@ -34,14 +39,16 @@ def setting_out(world: World, sheet: ResolvedContestant) -> Carried:
         starting_traits(world, sheet),
         {move.name: move.spent for move in (*sheet.attacks, *sheet.aids) if move.per == "day"},
         {name: power.spent for name, power in powers_of(sheet).items() if power.uses is not None},
+        {name: pool.spent for name, pool in pools_of(sheet).items() if pool.per != "contest"},
     )
 
 
-def after_contest(before: Carried, fighter: ContestantPosition) -> Carried:
+def after_contest(sheet: ResolvedContestant, before: Carried, fighter: ContestantPosition) -> Carried:
     return Carried(
         fighter.traits,
         {name: spent + fighter.attacks_rolled.get(name, 0) for name, spent in before.moves.items()},
         {name: spent + fighter.powers_drawn.get(name, 0) for name, spent in before.powers.items()},
+        {name: pools_of(sheet)[name].size - fighter.pools[name] for name in before.pools},
     )
 
 
@@ -52,9 +59,18 @@ def after_rest(world: World, sheet: ResolvedContestant, before: Carried, rest: S
             healed = healing_of(points, traits[trait], unhurt_value(world, sheet, trait))
             traits[trait] += healed
             points -= healed
+    pools = before.pools | dict.fromkeys(refilled(sheet, rest), 0)
     if rest.days is None:
-        return before._replace(traits=traits)
-    return Carried(traits, dict.fromkeys(before.moves, 0), dict.fromkeys(before.powers, 0))
+        return before._replace(traits=traits, pools=pools)
+    return Carried(traits, dict.fromkeys(before.moves, 0), dict.fromkeys(before.powers, 0), pools)
+
+
+def refilled(sheet: ResolvedContestant, rest: SceneRest) -> list[str]:
+    return [
+        name
+        for name, pool in pools_of(sheet).items()
+        if pool.per == "rest" or (pool.per == "day" and rest.days)
+    ]
 
 
 def recoveries(
@@ -94,6 +110,12 @@ def entering(world: World, sheet: ResolvedContestant, carried: Carried) -> Resol
         return replace(move, spent=carried.moves.get(move.name, move.spent))
 
     entered = replace(sheet, attacks=tuple(map(spent, sheet.attacks)), aids=tuple(map(spent, sheet.aids)))
+    if carried.pools:
+        pools = {
+            name: replace(pool, spent=carried.pools.get(name, pool.spent))
+            for name, pool in pools_of(sheet).items()
+        }
+        entered = replace(entered, pools=dict(pools))
     lost = {
         trait: full
         for trait, now in carried.traits.items()

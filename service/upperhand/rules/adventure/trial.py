@@ -82,5 +82,5 @@ def scene_steps(
         if end.outcome is None:
             yield None
     won = end.outcome is not None and end.outcome.winner == setup.sides[0].name
-    left = tuple(map(party.after_contest, carried, end.fighters))
+    left = tuple(map(party.after_contest, setup.sides[0].contestants, carried, end.fighters))
     yield PlayedScene(number, carried, left, won, scene.if_won if won else scene.if_lost, setup, end)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.outside_d20 import with_own_names
 from upperhand.rules.campaign.travel import unhurt_in
 from upperhand.rules.rulesets import path
 from upperhand.rules.rulesets.fields import within
@@ -49,6 +50,7 @@ def amend(character: Character, world: World, command: Amend) -> CharacterAmende
     changes = {field: value for field, value in changes.items() if value is not None}
     after = replace(stored, **changes)
     _refuse_twins(after, command)
+    with_own_names(after, after.abilities, "abilities")
     fresh = without_spent_uses(after)
     changes |= {kind: getattr(fresh, kind) for kind in _MOST if kind in changes}
     was: dict[str, Any] = {field: getattr(stored, field) for field in changes}
@@ -86,7 +88,7 @@ def _moves(
     _refuse_repeats(some, field)
     written: dict[str, Any] = {"attacks": (), "aids": (), kind: some if whole is None else whole}
     with within(lambda inner: field + inner.removeprefix(kind)):
-        resolved = resolve_sheet(replace(seen, **written), world, "")
+        resolved = resolve_sheet(replace(seen, abilities=(), **written), world, "")
         check_reputations(resolved, "")
     old: dict[str, Move] = {names.fold(move.name): move for move in getattr(stored, kind)}
     here: dict[str, Move] = {names.fold(move.name): move for move in getattr(seen, kind)}

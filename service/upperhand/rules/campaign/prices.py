@@ -42,6 +42,8 @@ class PriceList(NamedTuple):
     uses: float = 1
     recharge: float = 0.5
     tax: float = 0.5
+    ability: float = 1
+    pool: float = 0.5
 
 
 USUAL_DICE = PriceList()

@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.campaign.cost import kind_objection
 from upperhand.rules.luck import cards, dice
@@ -100,6 +101,11 @@ def sheet_in(character: Character, world: World, field: str = "world") -> Sheet:
             if not {attack.skill, attack.against, attack.harms} & set(dormant)
         ),
         aids=tuple(_as_it_stands(aid, character, world) for aid in unhurt.aids if aid.skill not in dormant),
+    )
+    # An ability that uses a dormant attack is dormant with it.
+    usable = {None, *(attack.name for attack in sheet.attacks)}
+    sheet = replace(
+        sheet, abilities=tuple(row for row in written_out(sheet.abilities) if row.do.use in usable)
     )
     if rules_of(character).has_qualities:
         powers = {

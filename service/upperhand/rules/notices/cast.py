@@ -48,7 +48,9 @@ class Member:
 
     def runs_out(self, move: Attack | Aid) -> bool:
         power = self.power_of(move)
-        return any(each and (each.uses is not None or each.tax) for each in (move, power))
+        return bool(move.spend and move.cost) or any(
+            each and (each.uses is not None or each.tax) for each in (move, power)
+        )
 
     def is_always_usable(self, move: Attack | Aid) -> bool:
         power = self.power_of(move)

@@ -35,6 +35,9 @@ def harmless_attacks(cast: Sequence[Member], *, all_meet: bool = True) -> Iterat
         for at, attack in member.moves():
             if not isinstance(attack, Attack) or (blow := _hardest_blow(member, attack)) is None:
                 continue
+            # Abilities may add to the blow, or make the hit worth it.
+            if member.sheet.abilities or attack.abilities:
+                continue
             if blow <= 0 and not rules_of(member.setup).deals_margin and attack.inflicts is None:
                 text = (
                     f"{member.name}'s {attack.name} can never deal damage. Raise its damage, or their "

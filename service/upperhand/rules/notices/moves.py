@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.plans import HEAL_AT_PERCENT
 from upperhand.rules.play.powers import taxed_track
@@ -46,6 +47,7 @@ def unreached_moves(member: Member, *, has_ranks: bool) -> Iterator[Notice]:
     """Those that come after an attack that always applies. With ranks, only a ranged one reaches everyone."""
     moves, plan = {move.name: (at, move) for at, move in member.moves()}, member.sheet.tactics.plan
     reached: set[str | None] = set()
+    countering = {row.do.use for row in written_out(member.sheet.abilities)}
     barrier: Attack | None = None
     for index, line in enumerate(_lines(member)):
         move = moves[line.use][1] if line.use in moves else None
@@ -73,7 +75,7 @@ def unreached_moves(member: Member, *, has_ranks: bool) -> Iterator[Notice]:
             mend = member.mend(f"Put line {index + 1} first", ("tactics", "plan"), lifted)
             yield member.notice("never_reached", ("tactics", "plan", index), text, mend)
     for name, (at, move) in moves.items():
-        if barrier and name not in reached:
+        if barrier and name not in reached and name not in countering:
             text = (
                 f"Automatic play never reaches {member.name}'s {name}, since {barrier.name} comes "
                 "first and is "
