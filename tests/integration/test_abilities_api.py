@@ -29,7 +29,7 @@ def test_a_contest_with_abilities_is_stored_and_read_again(client):
 def test_a_stored_character_keeps_the_attack_that_an_ability_uses(client):
     created = client.post("/v1/characters", json={"character": FENCER})
     assert created.status_code == 201, created.text
-    commands = f"{created.headers['location']}/commands"
+    commands = f"/v1/characters/{created.json()['id']}/commands"
     answer(client.post(commands, json={"type": "amend", "set_attacks": [{"name": "Kick", "damage": 1}]}))
     refusal = problem(client.post(commands, json={"type": "amend", "remove": ["Foil"]}), 422)
     assert "Foil" in refusal["detail"]
