@@ -11,7 +11,7 @@ RULES_VERSIONS = (1,)
 RULES_VERSION = RULES_VERSIONS[-1]
 FORMAT_VERSION = 1
 
-Ruleset = Literal["dice", "cards"]
+Ruleset = Literal["dice", "cards", "d20"]
 Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARS)]
 Prose = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS)]
 Points = Annotated[int, Meta(ge=0, le=limits.POINTS)]

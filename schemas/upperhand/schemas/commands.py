@@ -19,6 +19,7 @@ class Total(Request):
 TableRoll = Bonus | Annotated[tuple[Bonus, ...], Meta(max_length=limits.DICE_PER_ROLL)] | Name | Total
 RollsByContestant = Annotated[dict[Name, TableRoll], Meta(max_length=limits.CONTESTANTS)]
 Contestants = Annotated[tuple[Name, ...], Meta(max_length=limits.CONTESTANTS)]
+Edge = Literal["advantage", "disadvantage"]
 Scope = Literal["contest", "next_roll"]
 Until = Literal["needed", "exchange", "round", "contest"]
 
@@ -60,7 +61,8 @@ class Act(RollCommand, kw_only=True, tag="act"):
 
     `target`, or `targets` in order, is needed when there is a choice. `damage_roll` and `heal_roll` hold for
     every target that has none of its own in `damage_rolls` or `heal_rolls`. With `ask_damage`, a hit waits
-    for a `damage` command. `flavor` is a line for the log.
+    for a `damage` command. `flavor` is a line for the log. In `d20` a spell takes a slot of `level`, and the
+    GM may give the roll an `edge`.
     """
 
     target: Name | None = None
@@ -69,10 +71,17 @@ class Act(RollCommand, kw_only=True, tag="act"):
     damage_rolls: RollsByContestant = {}
     heal_roll: TableRoll | None = None
     heal_rolls: RollsByContestant = {}
+    level: Annotated[int, Meta(ge=1, le=9)] | None = None
+    edge: Edge | None = None
 
 
 class React(RollCommand, kw_only=True, tag="react"):
-    """Answer an action. The fields of an attack apply only in a clash."""
+    """Answer an action. The fields of an attack apply only in a clash.
+
+    In `d20` this makes a save, or says whether to `use` the ability on offer. Left out, tactics say that.
+    """
+
+    use: bool | None = None
 
 
 class RollDamage(BaseCommand, kw_only=True, tag="damage"):

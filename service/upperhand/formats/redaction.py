@@ -28,11 +28,11 @@ _OF_HIDDEN_ACTOR: dict[type, tuple[str, ...]] = {
     ev.Ruled: ("granted",),
     ev.Adjusted: ("control", "hidden", "out"),
 }
-_OF_LANDED = ("out", "yielded", "revived")
+_OF_LANDED = ("out", "yielded", "revived", "died")
 _OF_IMPACT = ("kind", "by", "to", "points", "trait", "condition", "cured", "pool", "damage_kind")
 _OF_HIDDEN_STATE = ("id", "name", "label", "side", "out", "control", "yielded", "rank", "covered", "arrives")
 # That these land at all would show a power, or a condition that nobody saw being given.
-_UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing", "gain")
+_UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing", "gain", "recharge")
 
 
 def without_seed(event: Event) -> Event:
@@ -58,10 +58,38 @@ def without_secret_note(event: Event) -> Event:
 
 def redact_event(event: Event, hidden: Set[str]) -> Event:
     """`hidden` holds contestants' ids. Their rolls keep their totals."""
+    # A beat's faces and changes are everyone's. An empty one still says that the event is of `d20`.
+    return replace(_of_beat(event, hidden), beat=ev.Beat()) if event.beat else _redacted(event, hidden)
+
+
+def _of_beat(event: Event, hidden: Set[str]) -> Event:
+    """Whoever attacks a hidden contestant learns hit or miss, and not by how much."""
+    match event:
+        case ev.Acted() if event.actor in hidden:
+            return _only(event, *_EVERY_EVENT, "actor", "save", *_OF_HIDDEN_ACTOR[ev.Acted])
+        case ev.Reacted() if event.actor in hidden:
+            return _only(event, *_EVERY_EVENT, "actor", "source", "save", "result")
+        case ev.Reacted():
+            return replace(event, against=event.against if event.against == "Concentration" else None)
+        case ev.Effect():
+            is_known = event.actor not in hidden
+            return _landed(
+                event,
+                hidden,
+                *("actor", "target", "winner"),
+                margin=None if event.target in hidden else event.margin,
+                damage_roll=event.damage_roll if is_known else None,
+                parts=event.parts if is_known and event.target not in hidden else None,
+            )
+    # The command of one contestant's answer may begin with another's event.
+    return replace(_redacted(event, hidden), command=None)
+
+
+def _redacted(event: Event, hidden: Set[str]) -> Event:
     match event:
         case (
             ev.Acted() | ev.Reacted() | ev.Pushed() | ev.FatigueSpent() | ev.Passed() | ev.Yielded()
-            | ev.Petitioned() | ev.Ruled() | ev.Adjusted() | ev.DamageRolled()
+            | ev.Petitioned() | ev.Ruled() | ev.Adjusted() | ev.DamageRolled() | ev.Asked()
         ):  # fmt: skip
             if event.actor not in hidden:
                 return event
@@ -104,6 +132,8 @@ def redact_event(event: Event, hidden: Set[str]) -> Event:
             lapsed = None if event.lapsed in hidden else event.lapsed
             event = replace(event, landed=tuple(e for e in event.landed if e.to not in hidden))
             return _landed(event, hidden, "command", "started", "ended", "idle", lapsed=lapsed)
+        case ev.Triggered():
+            return _landed(event, hidden)
         case ev.Undone():
             return _only(event, *_EVERY_EVENT, "command", "to")
         case ev.Reopened():
@@ -137,7 +167,10 @@ def _entering(event: ev.ContestStarted | ev.Joined, hidden: Set[str], *fields: s
 
 
 def _landed(
-    event: ev.Effect | ev.Aided | ev.RoundEnded | ev.Turned, hidden: Set[str], *fields: str, **others: Any
+    event: ev.Effect | ev.Aided | ev.RoundEnded | ev.Turned | ev.Triggered,
+    hidden: Set[str],
+    *fields: str,
+    **others: Any,
 ) -> Event:
     others |= {
         "landed": _impacts(event.landed, hidden),

@@ -5,12 +5,14 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from upperhand.rules.abilities.survey import Survey
+from upperhand.rules.d20.live import commands as d20
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
 from upperhand.rules.play import aids, effects, game_master, loop, moves, rolls, rounds, seats
 from upperhand.rules.play.awaiting import describe_wait, is_between_moves
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
+from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.schemas import commands as c
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play.events import ContestStarted, Event, Forked, Noted, Passed, Yielded
@@ -45,7 +47,7 @@ def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
         rules_version=setup.rules_version,
         commitment=commitment,
         **entered,
-        turning=Turning() if Survey(sheets).needs_turns else None,
+        turning=Turning() if not rules_of(setup).has_stat_blocks and Survey(sheets).needs_turns else None,
         turns=None
         if rounds.has_initiative(setup)
         else tuple(each.id for each in sheets if each.id not in away and seats.has_turn_in(1, each)),
@@ -57,7 +59,7 @@ def start(setup: ResolvedSetup, chance: Chance) -> Decision:
     first = opening(setup, commitment_to(chance.secret))
     step = OpenStep(evolve(None, first), c.Start(), chance)
     step.events.append(first)
-    loop.play_on(step)
+    (d20.play_on if rules_of(setup).has_stat_blocks else loop.play_on)(step)
     return step.events, step.contest
 
 
@@ -77,11 +79,17 @@ def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contes
     """
     if not isinstance(command, c.Note | c.Reopen):
         _refuse_if_ended(contest)
-    _check_moment(contest, command)
+    is_d20 = rules_of(contest.setup).has_stat_blocks
     step = OpenStep(contest, replace(command, expected_version=None, idempotency_key=None), chance)
+    if is_d20 and isinstance(command, d20.Playing):
+        d20.carry_out(step, command)
+        return step.events, step.contest
+    (d20.check_decree if is_d20 else _check_moment)(contest, command)
     _carry_out(step, command, earlier)
     if not isinstance(command, _MOVES_NOTHING):
-        loop.play_on(step, command.until if isinstance(command, c.Auto) else "needed")
+        (d20.play_on if is_d20 else loop.play_on)(
+            step, command.until if isinstance(command, c.Auto) else "needed"
+        )
     if not step.events:
         raise WrongMoment(f"there is nothing to play: {describe_wait(contest)}", field="until")
     return step.events, step.contest
@@ -96,6 +104,13 @@ def _refuse_if_ended(contest: Contest) -> None:
 
 
 def _check_moment(contest: Contest, command: c.Command) -> None:
+    if isinstance(command, c.Act | c.React):
+        refuse_foreign(
+            command,
+            contest.setup.ruleset,
+            "",
+            d20=("level", "edge") if isinstance(command, c.Act) else ("use",),
+        )
     if isinstance(command, (*_MOVES_NOTHING, c.Auto, c.End)):
         return
     if is_between_moves(contest) or _PHASES.get(type(command), contest.phase) != contest.phase:

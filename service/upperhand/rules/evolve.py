@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from upperhand.rules.folding import game_master, rounds, turns
+from upperhand.rules.folding import beats, game_master, rounds, turns
 from upperhand.rules.folding.changes import tired
 from upperhand.rules.folding.turns import open_exchange
 from upperhand.schemas.play import events as e
@@ -13,7 +13,7 @@ from upperhand.schemas.play.position import Contest
 
 __all__ = ["FOLDS", "evolve", "open_exchange", "replay", "tired"]
 
-# For every kind of event but the first.
+# For every kind of event but the first, outside the beats of `d20`.
 FOLDS: dict[type[e.Event], Callable[[Contest, Any], Contest]] = {
     e.InitiativeEntered: rounds.initiative_entered,
     e.InitiativeRolled: rounds.initiative_rolled,
@@ -58,4 +58,5 @@ def evolve(contest: Contest | None, event: e.Event) -> Contest:
     # A note after the end is nothing to take back.
     undo_to = contest.version if event.step == event.seq and contest.phase != "ended" else contest.undo_to
     paused = contest.paused and isinstance(event, e.Noted | e.Petitioned | e.Ruled)
-    return FOLDS[type(event)](replace(contest, version=event.seq, undo_to=undo_to, paused=paused), event)
+    contest = replace(contest, version=event.seq, undo_to=undo_to, paused=paused)
+    return beats.folded(contest, event, event.beat) if event.beat else FOLDS[type(event)](contest, event)

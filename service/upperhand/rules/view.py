@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from upperhand.rules.d20.live.view import with_stat_block
 from upperhand.rules.labels import labels
 from upperhand.rules.luck import cards
 from upperhand.rules.play import conditions, powers, seats, usable
@@ -76,6 +77,8 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         reputations=fighter.reputations,
         pools=fighter.pools,
     )
+    if rules_of(contest.setup).has_stat_blocks:
+        return with_stat_block(shared, contest, seat)
     if rules_of(contest.setup).has_attributes:
         skills = dict(fighter.traits)
         attributes = dict(zip(sheet.attributes, map(skills.pop, sheet.attributes), strict=True))

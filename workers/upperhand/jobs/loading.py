@@ -4,21 +4,21 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from upperhand.kernel import engine
-from upperhand.kernel.compiler.builds import BUILDS, Build
+from upperhand.kernel.compiler.builds import EVERY_BUILD, AnyBuild
 
 # One at a time, as numba would have it anyway.
 _loader = ThreadPoolExecutor(1, "loader")
-_loads: dict[Build, Future[object]] = {}
+_loads: dict[AnyBuild, Future[object]] = {}
 
 
 def prepare_builds() -> None:
     """Load those that are compiled, since that cannot be done while another compiles. Begin the plainest."""
     engine.writable_cache()
-    are_loaded(filter(engine.is_compiled, BUILDS), within_seconds=None)
+    are_loaded(filter(engine.is_compiled, EVERY_BUILD), within_seconds=None)
     are_loaded([engine.PLAINEST], within_seconds=0)
 
 
-def are_loaded(builds: Iterable[Build], *, within_seconds: float | None) -> bool:
+def are_loaded(builds: Iterable[AnyBuild], *, within_seconds: float | None) -> bool:
     """If they are not, loading goes on. One that has failed raises its error, and is tried anew next time."""
     wanted = list(dict.fromkeys(builds))
     for build in wanted:

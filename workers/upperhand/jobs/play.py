@@ -1,7 +1,7 @@
 """Playing a stretch of a stage on the kernel, for a bounded time."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,8 +14,10 @@ from upperhand.analysis.study.sizes import most_exchanges
 from upperhand.jobs.loading import are_loaded
 from upperhand.kernel import adventures, engine
 from upperhand.kernel.adventures import AdventureOutcomes, PackedAdventure
+from upperhand.kernel.d20 import running as d20
 from upperhand.kernel.engine import TrialOutcomes
 from upperhand.kernel.packing.contest import Packed, pack, pack_setup
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.jobs.common import Found, Match, Paired
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.adventures import ResolvedAdventure
@@ -31,7 +33,7 @@ MAX_KEPT_SEATS = 2**22
 # An adventure holds a word for each thing that the party carries, in every trial of a call.
 MAX_KEPT_WORDS = 2**20
 
-AnyPacked = Packed | PackedAdventure
+AnyPacked = Packed | d20.Packed | PackedAdventure
 Counter = Callable[[int, int], AnyCount]
 
 
@@ -102,6 +104,8 @@ def _pack(start: StartingPoint) -> AnyPacked:
     source = start.source
     if isinstance(source, ResolvedAdventure):
         return adventures.pack_adventure(source)
+    if rules_of(source.setup if isinstance(source, Contest) else source).has_stat_blocks:
+        return d20.pack(source, start.move) if isinstance(source, Contest) else d20.pack_setup(source)
     return pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
 
 
@@ -112,13 +116,15 @@ def _has_builds(packs: list[AnyPacked], patience: float | None) -> bool:
     return are_loaded(builds, within_seconds=patience)
 
 
-def _fights(packed: AnyPacked) -> list[Packed]:
+def _fights(packed: AnyPacked) -> Sequence[Packed | d20.Packed]:
     return [each for each in packed.scenes if each] if isinstance(packed, PackedAdventure) else [packed]
 
 
 def _run_each(packed: AnyPacked, seed: int, first: int, count: int) -> TrialOutcomes | AdventureOutcomes:
     if isinstance(packed, PackedAdventure):
         return adventures.run_each(packed, seed, first, count)
+    if isinstance(packed, d20.Packed):
+        return d20.run_each(packed, seed, first, count)
     return engine.run_each(packed, seed, first, count)
 
 
@@ -131,6 +137,8 @@ def _counter(cell: AnyCell, packs: list[AnyPacked]) -> Counter:
     run = (
         partial(adventures.run, packed, cell.seed)
         if isinstance(packed, PackedAdventure)
+        else partial(d20.run, packed, cell.seed, details=cell.details)
+        if isinstance(packed, d20.Packed)
         else partial(engine.run, packed, cell.seed, details=cell.details)
     )
     return (lambda first, count: brief(run(first, count))) if cell.brief else run

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from upperhand.kernel import records
 from upperhand.kernel.compiled.draws import signed
 from upperhand.kernel.compiled.loop import play_trials
-from upperhand.kernel.compiler.builds import Build, build_for
+from upperhand.kernel.compiler.builds import AnyBuild, D20Build, build_for
 from upperhand.kernel.compiler.collecting import seldom_collecting
 from upperhand.kernel.compiler.compiling import cache_dir, compiled
 from upperhand.kernel.compiler.waiting import awaiting
@@ -39,19 +40,21 @@ class TrialOutcomes(NamedTuple):
     out: NDArray[Any]
 
 
-def is_compiled(build: Build) -> bool:
+def is_compiled(build: AnyBuild) -> bool:
     return any(cache_dir().glob(f"*_{build.name}-*.nbi"))
 
 
-def load(build: Build = PLAINEST) -> Callable[[int], None]:
+def load(build: AnyBuild = PLAINEST) -> Callable[[int], None]:
     """Compile a build, or load it. Of several processes one compiles, while the rest wait for it."""
     return _load(build)
 
 
 @cache
-def _load(build: Build) -> Callable[[int], None]:
+def _load(build: AnyBuild) -> Callable[[int], None]:
     noted = nullcontext() if is_compiled(build) else awaiting(build.name)
     with noted, FileLock(writable_cache() / f"{build.name}.lock"), _LOADING, seldom_collecting():
+        if isinstance(build, D20Build):
+            return compiled(import_module("upperhand.kernel.d20.trials").play_trials, build)
         return compiled(play_trials, build)
 
 

@@ -34,6 +34,10 @@ _OF_SIDES = {
 _FATES_OF_SIDES = np.array(list(_OF_SIDES.values()), np.int64)
 
 
+def of_sides(by_fates: Words) -> dict[str, list[int]]:
+    return dict(zip(_OF_SIDES, (_FATES_OF_SIDES @ by_fates.T).tolist(), strict=True))
+
+
 def read(packed: Packed, words: Words, first: Place, layout: type[Record], count: int) -> NDArray[Any]:
     return np.frombuffer(words, layout.DTYPE, count, WORD_BYTES * packed.image.index_of(first))
 
@@ -49,7 +53,7 @@ def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
     fighters = read(packed, words, packed.fighter_tallies, records.FighterTally, seats)
     by_status = _table(packed, words, packed.by_status, seats, records.STATUSES)
     by_fates = _table(packed, words, packed.by_fates, len(setup.sides), records.FATES)
-    sides = dict(zip(_OF_SIDES, (_FATES_OF_SIDES @ by_fates.T).tolist(), strict=True))
+    sides = of_sides(by_fates)
     per_result = setup.max_rounds + 1
     endings = read(packed, words, packed.endings, records.Ending, (len(setup.sides) + 1) * per_result)
     (seen,) = np.nonzero(endings["count"])

@@ -29,11 +29,11 @@ class MoveTally(Struct, frozen=True, kw_only=True):
     healing: int
 
 
-class ContestantTally(Struct, frozen=True, kw_only=True):
+class ContestantTally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`down`, `fled` and `absent` count trials that ended so; `fell`, those with any time spent down.
 
     `left` counts trials by what was left of the vital. `moves` has the sheet's attacks, then its aids, then
-    the move with no name.
+    the move with no name. In `d20` a hero may have `died`, and `spent` sums what is gone from each pool.
     """
 
     down: int
@@ -44,6 +44,8 @@ class ContestantTally(Struct, frozen=True, kw_only=True):
     foes_downed: int
     advantage: int
     moves: list[MoveTally]
+    died: int = 0
+    spent: dict[str, int] = {}
 
 
 class Details(Struct, frozen=True, kw_only=True):
@@ -56,7 +58,9 @@ class Details(Struct, frozen=True, kw_only=True):
 
 
 class Tally(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`any_out` and `all_out` go by side; `out`, `dealt`, `taken` and `fatigue` by seat."""
+    """`any_out`, `all_out` and in `d20` `any_died` go by side;
+
+    `out`, `dealt`, `taken` and `fatigue` by seat."""
 
     trials: int
     exchanges: int
@@ -69,6 +73,7 @@ class Tally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     taken: list[int]
     fatigue: list[int]
     details: Details | None = None
+    any_died: list[int] = []
 
 
 class HeroTally(Struct, frozen=True, kw_only=True):

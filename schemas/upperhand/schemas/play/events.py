@@ -8,7 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from upperhand.schemas.base import Record
-from upperhand.schemas.commands import LoggedCommand, Scope, TableRoll
+from upperhand.schemas.commands import Edge, LoggedCommand, Scope, TableRoll
+from upperhand.schemas.play.beats import Choice, Inputs, Question, Turn
 from upperhand.schemas.play.position import (
     Counterblow,
     HeldCondition,
@@ -48,13 +49,14 @@ class Landing(Impact, kw_only=True):
     """An impact that has landed. `lost` is the points really lost, by trait.
 
     `healed` is the points really given back, of which `healed_fatigue` were fatigue. So much of the damage
-    was `absorbed` by a `pool`.
+    was `absorbed` by a `pool`. In `d20` the dice of an ability or of healing are its `roll`.
     """
 
     lost: dict[str, int] | None = None
     healed: int | None = None
     healed_fatigue: int = 0
     absorbed: int = 0
+    roll: Roll | None = None
 
 
 class Fired(Record, kw_only=True):
@@ -77,6 +79,30 @@ class AidCheck(Roll, kw_only=True):
     roll: int | Literal["face"]
 
 
+class Changes(Record, kw_only=True):
+    """New values for a contestant, beyond what a beat's events have landed on them."""
+
+    hp: int | None = None
+    pools: dict[str, int] = {}
+    uses: dict[str, int] = {}
+    tracked: dict[str, int] = {}
+    conditions: tuple[HeldCondition, ...] | None = None
+
+
+class Beat(Inputs, kw_only=True):
+    """An event's part in a beat of `d20`, which only the fold and the audit need.
+
+    The first event has the `lots` that picked the targets, and `opens` the beat. The last has the `turn` and
+    the `changes` after it, and is `paused` if the step is full.
+    """
+
+    lots: tuple[int, ...] = ()
+    opens: Choice | None = None
+    turn: Turn | None = None
+    changes: dict[str, Changes] = {}
+    paused: bool = False
+
+
 class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
     """`step` is the first `seq` of the command that caused this; that event holds the `command`.
 
@@ -91,6 +117,7 @@ class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=F
     by: str | None = None
     hash: str | None = None
     text: str | None = None
+    beat: Beat | None = None
 
 
 class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
@@ -128,7 +155,8 @@ class Rolled(BaseEvent, kw_only=True):
     """`parts` add up to `score`. `power` names a power that was drawn with, at the cost of its drawbacks.
 
     Someone with several actions had used `actions_used` this round, and has `actions_left` after this one.
-    The move has `spent` points of a pool.
+    The move has `spent` points of a pool. In `d20`, `abilities` names those that bore on the roll, and with a
+    `save` the action's `score` is its DC. There is no score where nothing is rolled, or it is hidden.
     """
 
     actor: str
@@ -140,7 +168,7 @@ class Rolled(BaseEvent, kw_only=True):
     total: int | None = None
     card: int | Literal["face"] | None = None
     parts: dict[str, int] | None = None
-    score: int
+    score: int | None = None
     botch: bool = False
     effort_from: str | None = None
     attack: Strike | None = None
@@ -151,6 +179,9 @@ class Rolled(BaseEvent, kw_only=True):
     flavor: str | None = None
     spent: dict[str, int] = {}
     fired: tuple[Fired, ...] = ()
+    edge: Edge | None = None
+    abilities: tuple[str, ...] = ()
+    save: str | None = None
 
 
 class Acted(Rolled, kw_only=True, tag="action"):
@@ -159,12 +190,21 @@ class Acted(Rolled, kw_only=True, tag="action"):
     target: str
     targets: tuple[str, ...] = ()
     counter: Counterblow | None = None
+    level: int | None = None
+    legendary: bool = False
 
 
 class Reacted(Rolled, kw_only=True, tag="reaction"):
-    """A positive `margin` is the actor's win. `may_push` says that one of the two may still push."""
+    """A positive `margin` is the actor's win. `may_push` says that one of the two may still push.
 
-    margin: int
+    In `d20` it is an armor class, or a save at `dc`, perhaps `against` an ability, and has a `result`. One
+    with a result alone says what a failed save has become, after the `abilities` that were spent on it.
+    """
+
+    margin: int | None = None
+    result: Literal["hit", "critical", "miss", "saved", "failed"] | None = None
+    dc: int | None = None
+    against: str | None = None
     clash: bool = False
     may_push: bool = False
 
@@ -187,19 +227,21 @@ class FatigueSpent(BaseEvent, kw_only=True, tag="fatigue_spend"):
     actor: str
     trait: str | None = None
     points: int | None = None
-    reason: Literal["effort", "unpaid_damage", "tax"] | None = None
+    reason: Literal["effort", "unpaid_damage", "tax", "use"] | None = None
+    ability: str | None = None
 
 
 class Landed(BaseEvent, kw_only=True):
     """`out` is everyone whom this put out; those who gave up are in `yielded` too.
 
-    Those `revived` stood up before anyone went out.
+    Those `revived` stood up before anyone went out. Heroes who have `died` make no more death saves.
     """
 
     landed: tuple[Landing, ...]
     out: tuple[str, ...]
     yielded: tuple[str, ...] = ()
     revived: tuple[str, ...] = ()
+    died: tuple[str, ...] = ()
     fired: tuple[Fired, ...] = ()
 
 
@@ -211,7 +253,7 @@ class Effect(Landed, kw_only=True, tag="effect"):
 
     actor: str
     target: str
-    margin: int
+    margin: int | None = None
     winner: str | None
     damage_roll: Roll | None = None
     parts: dict[str, int] | None = None
@@ -237,6 +279,7 @@ class Aided(Landed, kw_only=True, tag="aid"):
     power: str | None = None
     ready_in_round: int | None = None
     move_ready_in_round: int | None = None
+    level: int | None = None
     spent: dict[str, int] = {}
     actions_used: int = 0
     actions_left: int = 0
@@ -268,6 +311,17 @@ class Turned(Landed, kw_only=True, tag="turn"):
     ended: tuple[str, ...] = ()
     idle: tuple[str, ...] = ()
     lapsed: str | None = None
+
+
+class Triggered(Landed, kw_only=True, tag="ability"):
+    """In `d20`, what abilities land apart from an exchange's effect."""
+
+
+class Asked(BaseEvent, kw_only=True, tag="question"):
+    """In `d20`, play stops in the middle of a move until `actor` answers."""
+
+    actor: str
+    question: Question | None = None
 
 
 class Passed(BaseEvent, kw_only=True, tag="pass"):
@@ -368,5 +422,5 @@ class ContestEnded(BaseEvent, kw_only=True, tag="contest_ended"):
 Event = (
     ContestStarted | InitiativeRolled | Acted | Reacted | Pushed | FatigueSpent | Effect | RoundEnded
     | Passed | Yielded | Petitioned | Ruled | Adjusted | Joined | Noted | Undone | Forked | ContestEnded
-    | Aided | InitiativeEntered | DamageRolled | Reopened | Turned
+    | Aided | InitiativeEntered | DamageRolled | Reopened | Turned | Triggered | Asked
 )  # fmt: skip

@@ -4,6 +4,8 @@ from typing import Literal
 
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Scope, TableRoll
+from upperhand.schemas.play.beats import Choice, Inputs, Question, Turn
+from upperhand.schemas.setup.abilities import Names, Score
 from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
 from upperhand.schemas.setup.sheets import Abilities, Condition, TurnEdge
 
@@ -35,6 +37,12 @@ class HeldCondition(Record, kw_only=True):
     ends: TurnEdge | None = None
     source: str | None = None
     abilities: Abilities = ()
+    counts_as: Names = ()
+    save: Score | None = None
+    dc: int | None = None
+    escape: int | None = None
+    concentration: bool = False
+    sustained: bool = False
 
 
 class Throw(Record, kw_only=True):
@@ -50,7 +58,7 @@ class ContestantPosition(Record, kw_only=True):
     `traits` holds attributes and skills in `dice`, and the room left on each wound track in `cards`.
     `attacks_rolled` counts the uses of aids too. `actions_used` is kept only while their turn is unfinished.
     `next_skill` and `reputations` were won by petition. `first_round` is that of a reinforcement.
-    `pools` holds the points that are left in each.
+    `pools` holds the points that are left in each. `tracked` has what `d20` counts, such as death saves.
     """
 
     traits: dict[str, int]
@@ -74,6 +82,7 @@ class ContestantPosition(Record, kw_only=True):
     next_skill: str | None = None
     reputations: tuple[str, ...] = ()
     pools: dict[str, int] = {}
+    tracked: dict[str, int] = {}
 
     @property
     def stands(self) -> bool:
@@ -156,11 +165,14 @@ class Impact(Record, kw_only=True):
     An aid's are `heal`, `cure` (of the condition `cured`) and `grant`; an attack may `inflict`. Conditions
     net to one `ongoing_damage` or `ongoing_healing` a round. A heal that `revives` also reaches the fallen.
     What an `ability` does names it. That may be a `gain` to a `pool`; harm to its own holder is a `backfire`.
+
+    In `d20`, a `drain` lowers the maximum, and a `recharge` of the move in `pool` has 1 point if it worked.
+    Someone may be `immune` to a condition, or have a spell `countered`; `cured` then names it.
     """
 
     kind: Literal[
         "damage", "backfire", "hindrance", "advantage", "inflict", "heal", "cure", "grant",
-        "ongoing_damage", "ongoing_healing", "gain",
+        "ongoing_damage", "ongoing_healing", "gain", "drain", "recharge", "immune", "countered",
     ]  # fmt: skip
     by: str
     to: str
@@ -195,12 +207,22 @@ class Turning(Record, kw_only=True):
     once: tuple[tuple[int, str], ...] = ()
 
 
+class OpenBeat(Inputs, kw_only=True):
+    """A beat of `d20` that has `told` so many events, and the contestants as they stood `before` it."""
+
+    choice: Choice
+    before: tuple[ContestantPosition, ...]
+    told: int = 0
+    question: Question | None = None
+
+
 class Position(Record, kw_only=True):
     """A contestant's seat is their index in `fighters`. `undo_to` is the version that an undo restores.
 
     `turns` is the round's queue, and `acting` whoever is in the middle of their turn. `entered` holds the
     initiative given so far, by id: the table's roll, or null for the server's. `turning` is there once
     something depends on when turns start and end. `counters` are made when the open action is over.
+    In `d20` the `order` is rolled once, and `turn` and `beat` say where play stands in it.
     """
 
     round: int
@@ -218,6 +240,9 @@ class Position(Record, kw_only=True):
     entered: dict[str, TableRoll | None] = {}
     turning: Turning | None = None
     counters: tuple[Counterblow, ...] = ()
+    order: tuple[int, ...] = ()
+    turn: Turn | None = None
+    beat: OpenBeat | None = None
 
 
 class Departure(Record, kw_only=True):

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from upperhand.schemas.base import Record, Ruleset
-from upperhand.schemas.commands import Scope, Until
+from upperhand.schemas.commands import Edge, Scope, Until
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.position import HeldCondition, Outcome, Phase
 from upperhand.schemas.setup.setups import Control, Rank
@@ -26,7 +26,9 @@ class MoveChoice(Record, kw_only=True):
     """A usable move. `uses` is how many are left. It picks at most `max_targets` of its `targets`.
 
     `targets` and `effort_from` are left out where they are those of the `awaiting` that offers it.
-    In `cards`, the `power` that it draws on has uses and a tax of its own.
+    In `cards`, the `power` that it draws on has uses and a tax of its own. In `d20` it `takes` a part of
+    the turn, or `cost`s legendary actions. A spell may take a slot of these `levels`, and a higher one
+    `spreads` it to one more target.
     """
 
     name: str
@@ -38,12 +40,19 @@ class MoveChoice(Record, kw_only=True):
     recharge: int | None = None
     effort_from: dict[str, int] | None = None
     power: PowerDraw | None = None
+    takes: Literal["action", "bonus", "free", "legendary"] = "action"
+    cost: int | None = None
+    levels: tuple[int, ...] = ()
+    spreads: bool = False
 
 
 class AttackChoice(MoveChoice, kw_only=True):
     """`skill` is the one that it rolls. A `harmless` one only `inflicts`."""
 
-    skill: str
+    skill: str | None = None
+    to_hit: int | None = None
+    save: str | None = None
+    dc: int | None = None
     harms: str
     damage: int
     against: str | None = None
@@ -75,6 +84,8 @@ class Awaiting(Record, kw_only=True):
     substituted. Those who have `entered` their initiative are no longer among the `rollers`.
     `improvise_effort_from` is there where an improvised attack has other payers than `effort_from`.
     `power` is there where `skill` is a power with drawbacks. A ruling has a `warning` if the sheet lacks it.
+    In `d20` a reaction is a `save`, perhaps with an `edge`, or says whether to use an `ability`. An action
+    with `legendary_left` is a legendary one.
     """
 
     contestant: str | None
@@ -106,11 +117,21 @@ class Awaiting(Record, kw_only=True):
     improvise_effort_from: dict[str, int] | None = None
     power: PowerDraw | None = None
     warning: str | None = None
+    save: str | None = None
+    edge: Edge | None = None
+    ability: str | None = None
+    legendary_left: int | None = None
 
 
 class SideState(Record):
     name: str
     advantage: int
+
+
+class DeathSaves(Record):
+    successes: int
+    failures: int
+    stable: bool
 
 
 class ContestantState(Record, kw_only=True):
@@ -157,6 +178,13 @@ class ContestantState(Record, kw_only=True):
     reputations: tuple[str, ...] = ()
     wound_penalty: int = 0
     pools: dict[str, int] = {}
+    hp: int | None = None
+    max_hp: int | None = None
+    ac: int | None = None
+    dead: bool = False
+    death_saves: DeathSaves | None = None
+    has_reacted: bool = False
+    legendary_left: int | None = None
 
 
 class State(Record, kw_only=True):

@@ -11,7 +11,7 @@ Trigger = Literal[
     "always", "roll", "defend", "save", "deal", "take", "hit", "miss", "attacked", "hurt", "fall", "cast",
     "turn_start", "turn_end", "foe_turn", "round_end",
 ]  # fmt: skip
-Bar = Literal["actions", "reactions", "moving", "healing", "spells", "targeting", "source"]
+Bar = Literal["actions", "reactions", "healing", "spells", "targeting", "source"]
 Score = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Names = Name | Annotated[tuple[Name, ...], Meta(max_length=limits.NAMES_PER_TEST)]

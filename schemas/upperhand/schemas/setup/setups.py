@@ -51,7 +51,10 @@ class PlanLine(Request, kw_only=True):
 
 
 class Tactics(Request, kw_only=True):
-    """How a contestant plays when nobody plays them."""
+    """How a contestant plays when nobody plays them.
+
+    In `d20` they hold `thrift` percent of their slots and uses back, unless the fight goes badly.
+    """
 
     target: Aim | None = None
     die: DiceText | None = None
@@ -61,6 +64,7 @@ class Tactics(Request, kw_only=True):
     yield_at: Annotated[int, Meta(ge=0, le=2 * limits.POINTS)] = 0
     plan: Annotated[tuple[PlanLine, ...], Meta(max_length=limits.PLAN_LINES)] = ()
     effort_from: Annotated[tuple[Name, ...], Meta(max_length=limits.EFFORT_PAYERS)] = ()
+    thrift: Percent | None = None
 
 
 class Contestant(Sheet, kw_only=True):
@@ -79,7 +83,7 @@ class Contestant(Sheet, kw_only=True):
     tactics: Tactics = Tactics()
     surprised: bool = False
     arrives: Annotated[int, Meta(ge=2, le=limits.ROUNDS)] | None = None
-    rank: Rank = "front"
+    rank: Rank | None = None
     conditions: Conditions = ()
     unhurt: Annotated[dict[Name, Bonus], FewTraits] = {}
     reacts: Control = "manual"
@@ -107,6 +111,7 @@ class ResolvedContestant(Contestant, kw_only=True):
 
     id: Name
     name: Name
+    rank: Rank = "front"
 
 
 class ResolvedSide(Request, kw_only=True):

@@ -1,4 +1,4 @@
-"""A character sheet, in either ruleset."""
+"""A character sheet, in any ruleset."""
 
 from typing import Annotated, Literal
 
@@ -6,7 +6,8 @@ from msgspec import Meta, field
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Level, Name, Points, Request
-from upperhand.schemas.setup.abilities import Amount, Bar, Names, Tests, Trigger
+from upperhand.schemas.setup.abilities import Amount, Bar, Names, Score, Tests, Trigger
+from upperhand.schemas.setup.stat_blocks import Dc, LegendaryActions, SpellLevel, StatBlock
 
 Track = Literal["body", "mind"]
 Rounds = Annotated[int, Meta(ge=0, le=limits.ROUNDS)]
@@ -79,6 +80,9 @@ class Condition(Request, kw_only=True):
 
     With `ends` it holds until that moment next comes, or comes for the `rounds`th time. `damage` and `heals`
     come at the end of each round.
+
+    In `d20` it may be, or `counts_as`, one of the SRD's. It ends on a `save` at `dc` as their turn ends, by
+    an action at the DC `escape`, with its source's `concentration`, or if `sustained` when they are helpless.
     """
 
     name: Name
@@ -90,6 +94,12 @@ class Condition(Request, kw_only=True):
     stuns: bool = False
     ends: TurnEdge | None = None
     abilities: Abilities = ()
+    counts_as: Names = ()
+    save: Score | None = None
+    dc: Dc | None = None
+    escape: Dc | None = None
+    concentration: bool = False
+    sustained: bool = False
 
 
 class Move(Request, kw_only=True):
@@ -97,6 +107,10 @@ class Move(Request, kw_only=True):
 
     After a use it is unusable for the rest of that round and `recharge` more. Each use takes `cost` points
     from the pool `spend`. Its `abilities` hold while it is used.
+
+    In `d20`, `recharge` is the lowest face of a d6 that readies it. It `takes` a part of the turn, and may be
+    used for so many `legendary` actions. A spell has a `level`, may take a `slot`, and for each level above
+    gains the dice of `upcast`, or with `target` one more ray or target. It picks only those who pass `only_if`.
     """
 
     name: Name
@@ -104,23 +118,36 @@ class Move(Request, kw_only=True):
     dice: DiceText | None = None
     targets: Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)] | Literal["all"] = 1
     uses: Points | None = None
-    per: Literal["contest", "day"] = "contest"
+    per: Literal["contest", "rest", "day"] = "contest"
     spent: Points = 0
     recharge: Rounds | None = None
     tax: Points | None = None
     spend: Name | None = None
     cost: Points | None = None
     abilities: Abilities = ()
+    grants: Condition | None = None
+    takes: Literal["action", "bonus", "free", "none"] = "action"
+    legendary: LegendaryActions | None = None
+    area: Name | None = None
+    level: SpellLevel | None = None
+    slot: bool = False
+    upcast: Annotated[str, Meta(min_length=1, max_length=limits.DICE_CHARS)] | None = None
+    concentration: bool = False
+    only_if: Tests | None = None
+    tags: Names = ()
 
 
 class Attack(Move, kw_only=True):
     """A way to harm one trait.
 
     With `dice` alone, `damage` is their worth. With neither, it only `inflicts`.
+
+    In `d20` it has `to_hit`, or a `save` at `dc` that may leave `half`, and `damage` such as `1d8+3 piercing`.
+    It is made so many `times`, and `grants` its maker a condition.
     """
 
     name: Name = "Attack"
-    damage: Points | None = None
+    damage: Amount | None = None
     against: Name | None = None
     manual: bool | None = None
     harms: Name | None = None
@@ -128,6 +155,18 @@ class Attack(Move, kw_only=True):
     ranged: bool = False
     inflicts: Condition | None = None
     kind: Name | None = None
+    to_hit: Bonus | None = None
+    save: Score | None = None
+    dc: Dc | None = None
+    half: bool = False
+    times: Annotated[int, Meta(ge=1, le=limits.ROUTINE_STEPS)] = 1
+    magical: bool = False
+    silvered: bool = False
+
+    @property
+    def points(self) -> int | None:
+        """`damage` as a resolved sheet of `dice` or `cards` has it."""
+        return self.damage if isinstance(self.damage, int) else None
 
 
 class Aid(Move, kw_only=True):
@@ -136,10 +175,14 @@ class Aid(Move, kw_only=True):
     name: Name = "Aid"
     to: Literal["any", "self", "others"] = "any"
     difficulty: Bonus = 0
-    heals: Points | None = None
+    heals: Amount | None = None
     revives: bool = False
     cures: Name | None = None
-    grants: Condition | None = None
+
+    @property
+    def points(self) -> int | None:
+        """`heals` as a resolved sheet of `dice` or `cards` has it."""
+        return self.heals if isinstance(self.heals, int) else None
 
 
 class PowerTerms(Request, kw_only=True):
@@ -164,10 +207,9 @@ class Power(PowerTerms, kw_only=True):
     spent: Points = 0
 
 
-class Sheet(Request, kw_only=True):
+class Sheet(StatBlock, kw_only=True):
     """`attributes` and `skills` belong to `dice`; `qualities`, `powers` and `wounds` to `cards`."""
 
-    name: Name | None = None
     attributes: Annotated[dict[Name, Points], FewTraits] = {}
     skills: Annotated[dict[Name, Bonus], FewTraits] = {}
     qualities: Annotated[dict[Name, Level], FewTraits] = {}

@@ -8,7 +8,7 @@ from upperhand.schemas import limits
 from upperhand.schemas.base import DiceText, Name, Points, Request
 
 Stakes = Literal["advantage", "damage"]
-Order = Literal["initiative", "winner", "simultaneous", "opposed"]
+Order = Literal["initiative", "winner", "simultaneous", "opposed", "fixed"]
 Effort = Literal["before", "after", "off"]
 
 
@@ -21,6 +21,7 @@ class HouseTerms(Request, kw_only=True):
     damage_dice: Literal["any", "sheet"] | None = None
     reaction_die: DiceText | None = None
     armor_stops: Literal["all", "half"] | None = None
+    hit_points: Literal["mean", "rolled"] | None = None
 
 
 class Terms(HouseTerms, kw_only=True):

@@ -185,7 +185,7 @@ def _damage(sheet: Sheet) -> Sheet:
     attack = sheet.attacks[0]
     thrown = dice.parse(attack.dice) if attack.dice else None
     return _weapon(
-        damage=(attack.damage or 0) + 1, dice=thrown and thrown._replace(flat=thrown.flat + 1).text
+        damage=(attack.points or 0) + 1, dice=thrown and thrown._replace(flat=thrown.flat + 1).text
     )(sheet)
 
 
@@ -219,7 +219,7 @@ def _aid(aid: Aid) -> Step:
 
 def _healing(sheet: Sheet) -> Sheet:
     (aid,) = sheet.aids
-    return _aid(replace(aid, heals=(aid.heals or 0) + 1))(sheet)
+    return _aid(replace(aid, heals=(aid.points or 0) + 1))(sheet)
 
 
 def _raised(condition: Condition | None, field: str, by: int) -> Condition:

@@ -178,10 +178,10 @@ def scene_knobs(scene: ResolvedScene) -> Iterator[Knob]:
 def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
     rules = rules_of(setup)
     if isinstance(move, Attack):
-        yield Knob("damage", ("damage",), move.damage, POINTS, is_trait=True)
+        yield Knob("damage", ("damage",), move.points, POINTS, is_trait=True)
         place, condition = "inflicts", move.inflicts
     else:
-        yield Knob("heals", ("heals",), move.heals, POINTS, is_trait=True, what="healing")
+        yield Knob("heals", ("heals",), move.points, POINTS, is_trait=True, what="healing")
         if move.skill:
             yield Knob(
                 "difficulty", ("difficulty",), move.difficulty, ADJUSTMENT if rules.draws_cards else SHIFT

@@ -25,13 +25,13 @@ ENDS = {
 def vocabulary_of(world: World) -> Vocabulary:
     """The words that a resolved world's ruleset plays, and the known traits that use no others."""
     tables = [TRIGGERS, TESTS, EFFECTS]
-    if not rules_of(world).plays_every_word:
+    if not rules_of(world).has_stat_blocks:
         tables = [outside_d20(table, are_effects=table is EFFECTS) for table in tables]
     triggers, tests, effects = (tuple(table.values()) for table in tables)
     traits = []
     for name, rows in known_traits().items():
         with suppress(Invalid):
-            if not rules_of(world).plays_every_word:
+            if not rules_of(world).has_stat_blocks:
                 resolve_sheet(Sheet(abilities=rows), world, "")
             traits.append(KnownTrait(name=name, abilities=rows, text=" ".join(map(sentence_of, rows))))
     return Vocabulary(triggers=triggers, tests=tests, effects=effects, traits=tuple(traits))

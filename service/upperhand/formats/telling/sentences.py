@@ -5,7 +5,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from upperhand.formats.telling import sums
+from upperhand.formats.telling import d20, sums
 from upperhand.formats.telling.abilities import ENDS
 from upperhand.formats.telling.cast import Cast
 from upperhand.formats.telling.wording import MOST_NAMED, joined
@@ -71,6 +71,8 @@ class _Teller:
 
     def tell(self, event: e.Event) -> str:
         self._seq = event.seq
+        if event.beat and (clauses := d20.clauses(event, self.names)):
+            return _sentence(clauses, getattr(event, "flavor", None))
         match event:
             case e.Acted():
                 move = _move(event.attack, self.names(event.targets or [event.target]))
@@ -83,7 +85,7 @@ class _Teller:
                 weapon = f" with {event.attack.name}" if event.attack and event.attack.name else ""
                 reaction = f"{self.name(event.actor)} {verb}{weapon}{self._roll(event)}"
                 return _sentence(
-                    [reaction, *self._fired(event.fired), _standing(-event.margin)], event.flavor
+                    [reaction, *self._fired(event.fired), _standing(-(event.margin or 0))], event.flavor
                 )
             case e.Effect():
                 return self._effect(event)
@@ -150,6 +152,8 @@ class _Teller:
                 )
             case e.ContestEnded():
                 return _ending(event.outcome)
+            case e.Triggered() | e.Asked():
+                return _sentence(d20.clauses(event, self.names) or [])
             case _:
                 assert_never(event)
 
@@ -195,7 +199,7 @@ class _Teller:
         if event.winner is None:
             first = "The exchange is a stand-off"
         else:
-            first = f"{self.name(event.winner)} wins the exchange by {abs(event.margin)}"
+            first = f"{self.name(event.winner)} wins the exchange by {abs(event.margin or 0)}"
         summed = _aside(sums.blow(event)) if self._with_sums else ""
         return _sentence(
             [first, *self._results(event, lambda each: summed * (each.kind == "damage" and not each.ability))]
@@ -287,13 +291,11 @@ class _Teller:
                 return f"{who} is rid of {impact.cured or 'a condition'}"
             case "heal" | "ongoing_healing":
                 return f"{who} {_healing(impact)}"
-            case "damage" | "backfire" | "ongoing_damage":
-                return f"{who} {_damage(impact)}"
             case "gain":
                 points = impact.points or 0
                 return f"{who} {'gains' if points > 0 else 'loses'} {abs(points)} {impact.pool}"
             case _:
-                assert_never(impact.kind)
+                return f"{who} {_damage(impact)}"
 
 
 def _damage(impact: Impact) -> str:

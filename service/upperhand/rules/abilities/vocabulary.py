@@ -82,17 +82,24 @@ EFFECTS = _words(
     Word(name="half", says="or half as much on a save", takes="flag", on=LANDING, d20_only=True),
     Word(name="drain", says="lower the maximum by the damage", takes="flag", on=("hit",), d20_only=True),
     Word(name="slay", says="kill outright", takes="flag", on=LANDING, d20_only=True),
-    Word(name="heal", says="heal {}", takes="amount", on=LANDING, price=1.5),
-    Word(name="inflict", says="give {}", takes="condition", on=LANDING, price=1),
+    Word(name="heal", says="heal {}", takes="amount", on=(*LANDING, "take"), price=1.5),
+    Word(name="inflict", says="give {}", takes="condition", on=(*LANDING, "defend"), price=1),
     Word(name="end", says="end {}", takes="names", on=LANDING, price=1),
     Word(name="gain", says="gain {}", takes="pools", on=LANDING, price=1.5),
     Word(name="use", says="use {}", takes="name", on=LANDING, price=8),
-    Word(name="actions", says="have {} more actions", takes="number", on=("turn_start",), d20_only=True),
-    Word(name="to", says="to {}", takes="choice", choices=("self", "other"), on=MEETINGS),
+    Word(name="actions", says="have {} more actions", takes="number", on=("turn_start", "hit"), d20_only=True),
+    Word(name="to", says="to {}", takes="choice", choices=("self", "other"), on=(*MEETINGS, "defend")),
 )  # fmt: skip
 
 # In `dice` and `cards` these effects stand on fewer triggers, and so do the abilities of an attack.
-_NARROWER = {"damage": LANDING, "kind": LANDING, "use": ("attacked", "hurt")}
+_NARROWER = {
+    "damage": LANDING,
+    "kind": LANDING,
+    "heal": LANDING,
+    "to": MEETINGS,
+    "inflict": LANDING,
+    "use": ("attacked", "hurt"),
+}
 ON_ATTACKS: tuple[Trigger, ...] = ("roll", "deal", "hit", "miss")
 
 

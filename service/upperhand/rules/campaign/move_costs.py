@@ -25,7 +25,7 @@ FIGHTS_A_DAY = 2
 
 
 def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) -> list[CostItem]:
-    name, points, blow = attack.name, attack.damage or 0, _blow(world, sheet, attack)
+    name, points, blow = attack.name, attack.points or 0, _blow(world, sheet, attack)
     damage = CostItem("attack", name, points, whole(points * prices.damage))
     effects = [
         *_dice(prices, attack),
@@ -49,7 +49,7 @@ def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) 
 
 
 def aid_items(prices: PriceList, sheet: Sheet, aid: Aid) -> list[CostItem]:
-    name, points = aid.name, aid.heals or 0
+    name, points = aid.name, aid.points or 0
     items = [
         CostItem("aid", name, points, whole(points * prices.heals)),
         *_dice(prices, aid),
@@ -77,7 +77,7 @@ def _harms_another(world: World, attack: Attack) -> bool:
 
 def _blow(world: World, sheet: Sheet, attack: Attack) -> int:
     """What a hit usually deals, with the strength or the margin that is not paid for on the attack."""
-    rules, points = rules_of(world), attack.damage
+    rules, points = rules_of(world), attack.points
     if points is None or attack.harms == NEXT_ROLL:
         return points or 0
     if attack.reputation or rules.deals_margin:

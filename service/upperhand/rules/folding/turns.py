@@ -46,7 +46,7 @@ def reacted(contest: Contest, event: e.Reacted) -> Contest:
     contest, bid = _rolled(contest, event)
     if event.clash:
         contest = action_used(contest, bid.seat, event)
-    exchange = replace(open_exchange(contest), reaction=bid, clash=event.clash, margin=event.margin)
+    exchange = replace(open_exchange(contest), reaction=bid, clash=event.clash, margin=event.margin or 0)
     return replace(contest, phase="push" if event.may_push else "effect", exchange=exchange)
 
 
@@ -143,7 +143,7 @@ def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, ExchangeRoll]:
         contest = paid(spent(contest, seat, event.spent), event.fired)
     roll = ExchangeRoll(
         seat=seat,
-        score=event.score,
+        score=event.score or 0,
         botch=event.botch,
         effort=event.parts.get("effort", 0) if event.parts else 0,
         effort_from=event.effort_from,

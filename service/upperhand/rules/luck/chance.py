@@ -23,6 +23,7 @@ PLACES_PER_ACTION = 256 * PLACES_PER_TARGET
 PLACES_PER_SCENE = 16 * PLACES_PER_ACTION
 # A counter-blow counts as an action so many after the one that it answers, with its maker as the target.
 COUNTER_ACTIONS = 8
+D20_PLACES_PER_SCENE = 2**48 + 1
 # Which half of which word decides what. Further handfuls of damage follow the first.
 HALVES: dict[Purpose, int] = {"initiative": 0, "lot": 1, "action": 2, "reaction": 3, "target": 4, "damage": 5}
 
@@ -58,10 +59,17 @@ class Chance:
         address = f"{round_}/{turn}/{seat}/{purpose}/{index}"
         if self.scene or action or target:
             address += f"/{self.scene}/{action}/{target}"
+        return self._hashed(address)
+
+    def _hashed(self, address: str) -> int:
         inner, outer = self._inner.copy(), self._outer.copy()
         inner.update(address.encode())
         outer.update(inner.digest())
         return int.from_bytes(outer.digest()[:4])
+
+    def face(self, place: int, size: int, index: int) -> int:
+        """A die of `d20`, whose address is one number. `index` counts the step's faces and answers before it."""
+        return 1 + pick(self._hashed(f"d20/{self.scene}/{place}"), size)
 
     def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:
         """One of equally good targets, by lot."""
@@ -92,6 +100,9 @@ class TrialChance(Chance):
             place += self.scene * PLACES_PER_SCENE + action * PLACES_PER_ACTION + target * PLACES_PER_TARGET
         bits = word(self._key, place)
         return bits & 0xFFFFFFFF if half % 2 else bits >> 32
+
+    def face(self, place: int, size: int, index: int) -> int:
+        return 1 + pick(word(self._key, self.scene * D20_PLACES_PER_SCENE + place) & 0xFFFFFFFF, size)
 
 
 def _keyed(key: bytes) -> list["hashlib._Hash"]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import COUNTER_ACTIONS, Chance, Purpose
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas import limits
 from upperhand.schemas.commands import Auto
 from upperhand.schemas.errors import Invalid
@@ -42,7 +43,8 @@ class LoggedChance(Chance):
         self._fractions: dict[tuple[int, int, int, Purpose, int, int, int], int] = {}
         self._lots: dict[tuple[int, int], int] = {}
         self._targets: dict[tuple[int, int, int], list[int]] = {}
-        for event in events:
+        self._faces = [face for each in events if each.beat for face in (*each.beat.lots, *each.beat.inputs)]
+        for event in () if rules_of(contest.setup).has_stat_blocks else events:
             try:
                 self._learn(event)
             except Invalid as refusal:
@@ -62,6 +64,9 @@ class LoggedChance(Chance):
             # Where the log shows no more turns, play must have stopped for someone manual.
             return self._lots.get((round_, seat), _LOT_STEP if seat in self._manual else 0)
         return self._fractions.get((round_, turn, seat, purpose, index, action, target), 0)
+
+    def face(self, place: int, size: int, index: int) -> int:
+        return self._faces[index] if index < len(self._faces) and 1 <= self._faces[index] <= size else 1
 
     def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:
         logged = self._targets.get((round_, seat, action), [])[target : target + 1]

@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
+from upperhand.rules.d20.live.choices import awaited
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import choices, effects, moves, rounds, seats, turns
 from upperhand.rules.play.untrained import untrained
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.play.state import Awaiting
 
@@ -33,6 +35,8 @@ def awaiting(contest: Contest) -> tuple[Awaiting, ...]:
 
 def is_between_moves(contest: Contest) -> bool:
     """True inside a step, where only a fork or a full step can stop: the rules have something to finish."""
+    if rules_of(contest.setup).has_stat_blocks:
+        return awaited(contest) is None
     if contest.phase == "effect":
         return not effects.damage_due(contest)
     return rounds.is_due_to_close(contest) or turns.is_due(contest)
@@ -47,6 +51,8 @@ def describe_wait(contest: Contest) -> str:
 def _moves(contest: Contest) -> list[Awaiting]:
     if contest.phase == "ended":
         return []
+    if rules_of(contest.setup).has_stat_blocks:
+        return [awaited(contest) or _AUTO]
     if is_between_moves(contest):
         return [_AUTO]
     if contest.phase == "initiative":

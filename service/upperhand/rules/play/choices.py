@@ -159,7 +159,7 @@ def _aid(contest: Contest, seat: int, aid: Aid) -> AidChoice:
         effort_from=effort.on_offer(contest, seat, payer, intent.tax) if payer else None,
         skill=intent.check.skill if intent.check else None,
         power=_power(contest, intent.check) if intent.check else None,
-        heals=aid.heals,
+        heals=aid.points,
         revives=aid.revives,
         cures=aid.cures,
         grants=aid.grants,

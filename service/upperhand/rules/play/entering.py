@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
+from upperhand.rules.d20.live.decrees import entering_with
 from upperhand.rules.play import conditions
 from upperhand.rules.play.traits import entering_traits, starts_out
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.position import HeldCondition
 from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.worlds import World
@@ -27,7 +29,10 @@ def entry(world: World, sheets: Sequence[ResolvedContestant], round_: int) -> En
         traits=entering_traits(world, sheets),
         conditions={
             each.id: tuple(
-                conditions.landing_in((each.arrives or round_) - 1, held) for held in each.conditions
+                entering_with(held, each.arrives or round_)
+                if rules_of(world).has_stat_blocks
+                else conditions.landing_in((each.arrives or round_) - 1, held)
+                for held in each.conditions
             )
             for each in able
             if each.conditions

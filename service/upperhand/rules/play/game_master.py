@@ -1,11 +1,12 @@
 """The game master's tools, and the petitions that the game master rules on."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
 from upperhand.rules import implied, names
-from upperhand.rules.abilities.survey import Survey
+from upperhand.rules.d20.live.decrees import decreed
 from upperhand.rules.luck.chance import commitment_to
 from upperhand.rules.play import conditions, powers, rounds, seats, turns, usable
 from upperhand.rules.play.entering import entry
@@ -21,17 +22,17 @@ from upperhand.rules.play.traits import (
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.admission import (
     Admission,
+    check_names,
     check_reputation,
     refuse_if_reputation_is_off,
     trait_names,
 )
-from upperhand.rules.setup.qualities import choose_track
 from upperhand.rules.setup.sheet_moves import resolve_conditions
 from upperhand.schemas.commands import Adjust, End, Join, Petition, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play import events
 from upperhand.schemas.play.position import Contest, HeldCondition, Outcome, Position
-from upperhand.schemas.setup.setups import Contestant
+from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.sheets import Condition
 
 _ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden", "reacts", "conditions", "cure")
@@ -111,7 +112,12 @@ def adjust(step: OpenStep, command: Adjust) -> None:
         traits = after_losses(world, traits, losses(world, traits, trait, points))
     drops = {trait: value_of(world, fighter.traits, trait) - value for trait, value in traits.items()}
     healed = {
-        trait: min(points, unhurt_value(world, contest.sheets[seat], trait) - traits[trait])
+        trait: min(
+            points,
+            unhurt_value(world, contest.sheets[seat], trait)
+            + fighter.tracked.get("maximum", 0)
+            - traits[trait],
+        )
         for trait, points in _by_trait(contest, seat, command.heal, "heal").items()
     }
     is_out = is_down(world, {trait: value + healed.get(trait, 0) for trait, value in traits.items()})
@@ -157,6 +163,8 @@ def _given(contest: Contest, seat: int, command: Adjust, is_out: bool) -> tuple[
     respelled = (
         replace(each, name=(conditions.among(fighter.conditions, each.name) or each).name) for each in given
     )
+    if rules_of(contest.setup).has_stat_blocks:
+        return tuple(decreed(contest, seat, each) for each in respelled)
     if fighter.absent:
         return tuple(
             conditions.landing_in((contest.sheets[seat].arrives or 1) - 1, each) for each in respelled
@@ -173,10 +181,10 @@ def _held(contest: Contest, seat: int, name: str, index: int) -> str:
 
 
 def _check_names(
-    contest: Contest, sheets: Iterable[Contestant], given: Iterable[Condition], field: str
+    contest: Contest, sheets: Iterable[ResolvedContestant], given: Iterable[Condition], field: str
 ) -> None:
     held = (each for fighter in contest.fighters for each in fighter.conditions)
-    Survey((*contest.sheets, *sheets), (*held, *given)).check(field)
+    check_names(contest.setup, (*contest.sheets, *sheets), (*held, *given), field)
 
 
 def refuse_mid_exchange(contest: Contest, seat: int) -> None:
@@ -188,8 +196,8 @@ def refuse_mid_exchange(contest: Contest, seat: int) -> None:
 
 
 def _by_trait(contest: Contest, seat: int, points: dict[str, int], field: str) -> dict[str, int]:
-    if rules_of(contest.setup).has_qualities:
-        return names.respell(points, choose_track, field)
+    if not (rules := rules_of(contest.setup)).has_attributes:
+        return names.respell(points, partial(rules.choose_tiring, contest.setup.world), field)
     spell, had = trait_names(contest.setup, contest.sheets), contest.fighters[seat].traits
     return names.respell(
         points, lambda name, at: names.choose(spell(name, at), had, "on the sheet", at), field

@@ -84,7 +84,7 @@ class _Arrival:
                 return replace(landing, points=points)
             case "cure" | "grant" | "inflict":
                 return self._condition(seat, landing)
-            case "gain":
+            case _:
                 return self._gain(seat, landing)
 
     def _damage(self, hit: Impact) -> Landing:

@@ -76,7 +76,7 @@ def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) 
     event = Reacted(**step.stamp(), actor=contest.sheets[seat].id, source="server", score=0, margin=0)
     added = _from_abilities(step, event, intent, action.seat, attacks=clash)
     _roll(step, event, intent, in_exchange(contest, seat, "reaction"), shown, added)
-    event.margin = margin_of(action.score, event.score, action.botch, event.botch)
+    event.margin = margin_of(action.score, event.score or 0, action.botch, event.botch)
     if contest.setup.effort == "after":
         area_missed = event.margin <= 0 and action.strike and action.strike.area
         event.may_push = not (action.botch or event.botch or area_missed)

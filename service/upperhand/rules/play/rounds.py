@@ -22,7 +22,7 @@ from upperhand.schemas.setup.setups import ResolvedSetup
 
 
 def has_initiative(setup: ResolvedSetup) -> bool:
-    return setup.order in ("initiative", "winner")
+    return setup.order in ("initiative", "winner", "fixed")
 
 
 def yet_to_roll(contest: Contest) -> list[int]:

@@ -43,12 +43,12 @@ def strike_of(setup: ResolvedSetup, attack: Attack) -> Strike:
         name=attack.name,
         harms=attack.harms or setup.harms,
         against=attack.against if setup.stakes == "damage" else None,
-        points=attack.damage or 0,
+        points=attack.points or 0,
         dice=None if attack.dice is None else str(attack.dice),
         manual=rules_of(setup).has_attributes and not hinders and attack.manual is not False,
         area=attack.targets != 1,
         inflicts=attack.inflicts,
-        harmless=attack.inflicts is not None and attack.damage is None,
+        harmless=attack.inflicts is not None and attack.points is None,
         tax=attack.tax or 0,
     )
     if attack.reputation:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from upperhand.rules.luck.dice import Dice
+from upperhand.rules.luck.dice import USUAL_DIE, Dice, parse
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.play.position import Strike
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
@@ -35,8 +35,8 @@ class Rules(ABC):
     draws_cards = False
     # Whether a blow deals its margin, so that an attack needs no points.
     deals_margin = False
-    # Whether abilities may use the words that are `d20_only`.
-    plays_every_word = False
+    # Whether sheets are stat blocks, played by `rules.d20` with every word of the abilities.
+    has_stat_blocks = False
 
     @abstractmethod
     def resolve_world(self, world: World, field: str) -> World: ...
@@ -44,8 +44,8 @@ class Rules(ABC):
     @abstractmethod
     def resolve_terms(self, setup: Setup, terms: ResolvedSetup) -> ResolvedSetup: ...
 
-    @abstractmethod
-    def resolve_traits(self, sheet: AnySheet, world: World, field: str, spell: Spell) -> AnySheet: ...
+    def resolve_traits(self, sheet: AnySheet, world: World, field: str, spell: Spell) -> AnySheet:
+        return sheet
 
     @abstractmethod
     def resolve_harmed(self, name: str, world: World, field: str, spell: Spell) -> str:
@@ -54,8 +54,8 @@ class Rules(ABC):
     @abstractmethod
     def resolve_tactics(self, tactics: Tactics, setup: ResolvedSetup, field: str) -> Tactics: ...
 
-    @abstractmethod
-    def check_modifier(self, modifier: int, field: str) -> None: ...
+    def check_modifier(self, modifier: int, field: str) -> None:  # noqa: B027
+        """By default any will do."""
 
     @abstractmethod
     def choose_tiring(self, world: World, name: str, field: str) -> str:
@@ -77,21 +77,21 @@ class Rules(ABC):
     def damage_path(self, world: World, trait: str) -> tuple[str, ...]:
         """The traits that damage to `trait` runs through."""
 
-    @abstractmethod
     def is_physical(self, world: World, trait: str) -> bool:
         """Whether strength and armor count in a blow to `trait`."""
+        return True
 
-    @abstractmethod
     def bare_strike(self, vital: str, points: int) -> Strike:
         """The blow of someone who uses no attack from their sheet."""
+        return Strike(kind="attack", harms=vital, points=0)
 
-    @abstractmethod
     def die(self, tactics: Tactics) -> Dice | None:
         """The die that these tactics roll. None is the deck."""
+        return parse(tactics.die or USUAL_DIE)
 
-    @abstractmethod
-    def wound_penalty(self, sheet: Sheet, traits: Mapping[str, int]) -> int: ...
+    def wound_penalty(self, sheet: Sheet, traits: Mapping[str, int]) -> int:
+        return 0
 
-    @abstractmethod
     def initiative_parts(self, world: World, sheet: Sheet, traits: Mapping[str, int]) -> dict[str, int]:
         """What is added to the die or the card."""
+        return {}

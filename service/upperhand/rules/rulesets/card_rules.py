@@ -16,7 +16,6 @@ from upperhand.rules.setup.qualities import (
     track_size,
 )
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.play.position import Strike
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
 from upperhand.schemas.setup.sheets import Power, PowerTerms, Sheet
 from upperhand.schemas.setup.worlds import World
@@ -106,9 +105,6 @@ class CardRules(Rules):
 
     def is_physical(self, world: World, trait: str) -> bool:
         return trait == "body"
-
-    def bare_strike(self, vital: str, points: int) -> Strike:
-        return Strike(kind="attack", harms=vital, points=0)
 
     def die(self, tactics: Tactics) -> None:
         return None

@@ -92,9 +92,6 @@ class DiceRules(Rules):
             improvise=most if tactics.improvise is None else min(tactics.improvise, most),
         )
 
-    def check_modifier(self, modifier: int, field: str) -> None:
-        """Any will do."""
-
     def choose_tiring(self, world: World, name: str, field: str) -> str:
         return choose_attribute(world, name, field)
 
@@ -118,12 +115,6 @@ class DiceRules(Rules):
 
     def bare_strike(self, vital: str, points: int) -> Strike:
         return Strike(kind="unpaid", harms=vital, points=points, manual=True)
-
-    def die(self, tactics: Tactics) -> dice.Dice:
-        return dice.parse(tactics.die or dice.USUAL_DIE)
-
-    def wound_penalty(self, sheet: Sheet, traits: Mapping[str, int]) -> int:
-        return 0
 
     def initiative_parts(self, world: World, sheet: Sheet, traits: Mapping[str, int]) -> dict[str, int]:
         return {"attribute": arithmetic.attribute_modifier(traits[world.roles["BS"]])}

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
-from upperhand.rules.abilities.survey import Survey
+from upperhand.rules.abilities.survey import AnyCondition, Survey
+from upperhand.rules.d20.building.book import definition_of
+from upperhand.rules.d20.building.creatures import bestiary_of
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup import parts
@@ -47,7 +49,7 @@ class Admission:
         powers = {name for sheet, _ in self._sheets for name in sheet.powers}
         for sheet, field in self._sheets:
             refuse_powers_as_qualities(sheet, sorted(powers & sheet.qualities.keys()), field)
-        Survey(sheet for sheet, _ in self._sheets).check(self._sheets[-1][1])
+        check_names(self._setup, [sheet for sheet, _ in self._sheets], (), self._sheets[-1][1])
         attacks = [attack for sheet, _ in self._sheets for attack in sheet.attacks]
         if len({name for each in attacks for name in (each.against, each.harms) if name}) > TRAITS_AIMED_AT:
             raise Invalid(
@@ -70,6 +72,7 @@ class Admission:
         fields = asdict(self._resolve(contestant, field))
         name = fields.pop("name")
         del fields["id"], fields["count"]
+        fields["rank"] = fields["rank"] or "front"
         ids = [self._claim_id(contestant.id, f"{field}.id") for _ in range(contestant.count)]
         copies = [ResolvedContestant(**fields, id=id_, name=name or id_) for id_ in ids]
         self._sheets.append((copies[0], field))
@@ -88,6 +91,8 @@ class Admission:
     def _resolve(self, contestant: Contestant, field: str) -> Contestant:
         setup = self._setup
         refuse_foreign(contestant, setup.ruleset, field, dice=("unhurt",))
+        if contestant.substitute and rules_of(setup).has_stat_blocks:
+            raise Invalid("a d20 sheet rolls no skills; remove this", field=f"{field}.substitute")
         sheet = resolve_sheet(contestant, setup.world, field, self._spell)
         rules_of(setup).check_modifier(sheet.modifier, f"{field}.modifier")
         substitute = sheet.substitute and self._spell(sheet.substitute, f"{field}.substitute")
@@ -106,24 +111,52 @@ class Admission:
             conditions=parts.entering_conditions(sheet, setup.world, f"{field}.conditions"),
             unhurt=parts.resolve_unhurt(sheet, setup.world, f"{field}.unhurt", self._spell),
             tactics=self._tactics(
-                replace(sheet.tactics, plan=parts.resolve_plan(sheet, f"{field}.tactics.plan")),
+                replace(
+                    sheet.tactics,
+                    target=sheet.tactics.target or self._usual_aim(sheet),
+                    plan=parts.resolve_plan(sheet, f"{field}.tactics.plan"),
+                ),
                 f"{field}.tactics",
             ),
         )
 
+    def _usual_aim(self, sheet: Sheet) -> Aim:
+        """As most d20 tables play them, heroes go for the weakest, and monsters pick by lot."""
+        if rules_of(self._setup).has_stat_blocks:
+            return "weakest" if sheet.hero else "random"
+        return self._aim
+
     def _tactics(self, tactics: Tactics, field: str) -> Tactics:
         setup = self._setup
         refuse_foreign(
-            tactics, setup.ruleset, field, dice=("die", "effort", "reserve", "improvise", "effort_from")
+            tactics,
+            setup.ruleset,
+            field,
+            dice=("die", "effort", "reserve", "improvise", "effort_from"),
+            d20=("thrift",),
         )
-        return rules_of(setup).resolve_tactics(
-            replace(tactics, target=tactics.target or self._aim), setup, field
+        return rules_of(setup).resolve_tactics(tactics, setup, field)
+
+
+def check_names(
+    setup: ResolvedSetup, sheets: Sequence[ResolvedContestant], held: Iterable[AnyCondition], field: str
+) -> None:
+    """Refuse more conditions, pools or tested names than a contest has room for."""
+    if rules_of(setup).has_stat_blocks:
+        bestiary_of(
+            sheets,
+            [
+                *(definition_of(each) for each in held),
+                *(each for sheet in sheets for each in sheet.conditions),
+            ],
         )
+    else:
+        Survey(sheets, held).check(field)
 
 
 def _has_traits(sheet: Sheet) -> bool:
     """A stored character that has been written out has all its attributes, or both its wound tracks."""
-    return bool(sheet.attributes or sheet.wounds or sheet.qualities or sheet.powers)
+    return bool(sheet.attributes or sheet.wounds or sheet.qualities or sheet.powers or sheet.scores)
 
 
 def trait_names(setup: ResolvedSetup, sheets: Sequence[ResolvedContestant]) -> TraitNames:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.d20.sheets.usual import USUAL_MOVES
 from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets.base import Spell
 from upperhand.rules.setup.sheet_moves import resolve_conditions
@@ -14,7 +15,7 @@ from upperhand.schemas.setup.worlds import World
 
 def resolve_plan(sheet: Contestant, field: str) -> tuple[PlanLine, ...]:
     """`sheet` has its moves resolved."""
-    moves = [move.name for move in (*sheet.attacks, *sheet.aids)]
+    moves = [move.name for move in (*sheet.attacks, *sheet.aids)] + list(USUAL_MOVES if sheet.scores else ())
     lines = []
     for index, line in enumerate(sheet.tactics.plan):
         at, when = f"{field}[{index}]", line.when

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.admission import Admission
+from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import RULES_VERSIONS
@@ -74,7 +75,9 @@ def _terms(setup: Setup) -> ResolvedSetup:
             f"this release plays the rules up to version {RULES_VERSIONS[-1]}; use a later release",
             field="rules_version",
         )
-    world = resolve_world(setup.world, setup.ruleset or (setup.world and setup.world.ruleset) or "dice")
     sheets = [contestant for side in setup.sides for contestant in side.contestants]
+    world = resolve_world(
+        setup.world, setup.ruleset or (setup.world and setup.world.ruleset) or evident_ruleset(sheets)
+    )
     on_sheets = (name.strip() for each in sheets for name in (*each.skills, *each.qualities, *each.powers))
     return resolve_terms(setup, world, has_attacks=any(each.attacks for each in sheets), on_sheets=on_sheets)

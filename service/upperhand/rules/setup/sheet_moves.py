@@ -1,14 +1,16 @@
 """Checks the attacks and aids of a sheet, and the conditions that they carry."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.abilities.outside_d20 import Holder, own_pool, resolve_rows, with_own_names
+from upperhand.rules.d20.sheets import moves as d20_moves
 from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL, AnySheet, Spell
+from upperhand.rules.rulesets.fields import D20_ATTACK, D20_CONDITION, D20_MOVE
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.sheets import Abilities, Ability, Aid, Attack, Condition, Move, Sheet
@@ -60,6 +62,9 @@ def _rows(written: Abilities, holder: Holder, world: World, field: str) -> tuple
 
 def resolve_condition(condition: Condition, world: World, field: str) -> Condition:
     """One that an ability gives, or that ends on a turn, may be only a mark for others to test."""
+    if rules_of(world).has_stat_blocks:
+        return d20_moves.resolve_condition(condition, field)
+    refuse_foreign(condition, rules_of(world).name, field, d20=D20_CONDITION)
     sums = condition.modifier or condition.armor or condition.stuns or condition.damage != condition.heals
     if not (sums or condition.abilities or condition.ends):
         raise Invalid(
@@ -70,6 +75,7 @@ def resolve_condition(condition: Condition, world: World, field: str) -> Conditi
 
 
 def _condition(condition: Condition, world: World, field: str) -> Condition:
+    refuse_foreign(condition, rules_of(world).name, field, d20=D20_CONDITION)
     rules_of(world).check_modifier(condition.modifier, f"{field}.modifier")
     if condition.ends and condition.rounds == 0:
         raise Invalid("with ends, this counts turns; give 1 or more", field=f"{field}.rounds")
@@ -96,7 +102,9 @@ def resolve_conditions(written: tuple[Condition, ...], world: World, field: str)
 
 
 def _move(move: AnyMove, world: World, field: str, spell: Spell) -> AnyMove:
-    refuse_foreign(move, rules_of(world).name, field, dice=("dice", "tax"))
+    refuse_foreign(move, rules_of(world).name, field, dice=("dice", "tax"), d20=D20_MOVE)
+    if move.per == "rest":
+        raise Invalid("a short rest belongs to the d20 ruleset; use contest or day", field=f"{field}.per")
     if move.uses is None and (move.spent or move.per == "day"):
         name = "spent" if move.spent else "per"
         raise Invalid(
@@ -116,16 +124,28 @@ def _move(move: AnyMove, world: World, field: str, spell: Spell) -> AnyMove:
     )
 
 
+def _with_dice(move: AnyMove, amount: str, world: World, field: str) -> AnyMove:
+    """Dice that are written in place of the points are the move's dice."""
+    written = getattr(move, amount)
+    if not isinstance(written, str):
+        return move
+    if move.dice is not None or not rules_of(world).rolls_dice:
+        raise Invalid(f"expected a whole number, not {written!r}", field=f"{field}.{amount}")
+    moved: dict[str, Any] = {amount: None, "dice": dice.parse(written, f"{field}.{amount}").text}
+    return replace(move, **moved)
+
+
 def _attack(attack: Attack, world: World, field: str, spell: Spell) -> Attack:
-    refuse_foreign(attack, rules_of(world).name, field, dice=("dice", "manual", "reputation"))
+    refuse_foreign(attack, rules_of(world).name, field, dice=("dice", "manual", "reputation"), d20=D20_ATTACK)
+    attack = _with_dice(attack, "damage", world, field)
     if attack.reputation and (attack.against or attack.harms):
         raise Invalid(
             "a reputation is always against ME and harms it; remove this",
             field=f"{field}.{'against' if attack.against else 'harms'}",
         )
-    thrown, points = None, attack.damage
+    thrown, points = None, attack.points
     if attack.dice is not None:
-        thrown = dice.substitute(attack.dice, attack.damage, world.dice, f"{field}.dice")
+        thrown = dice.substitute(attack.dice, attack.points, world.dice, f"{field}.dice")
         points = thrown.worth
     elif points is None and attack.inflicts is None:
         if not (rules_of(world).deals_margin or attack.reputation):
@@ -143,8 +163,8 @@ def _attack(attack: Attack, world: World, field: str, spell: Spell) -> Attack:
 
 
 def _aid(aid: Aid, world: World, field: str, spell: Spell) -> Aid:
-    aid = _move(aid, world, field, spell)
-    thrown = None if aid.dice is None else dice.substitute(aid.dice, aid.heals, world.dice, f"{field}.dice")
+    aid = _move(_with_dice(aid, "heals", world, field), world, field, spell)
+    thrown = None if aid.dice is None else dice.substitute(aid.dice, aid.points, world.dice, f"{field}.dice")
     heals = thrown.worth if thrown else aid.heals
     if aid.revives and not heals:
         raise Invalid("only healing revives; give heals, or remove this", field=f"{field}.revives")

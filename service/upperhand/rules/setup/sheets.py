@@ -6,10 +6,13 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.abilities.outside_d20 import resolve_pools
+from upperhand.rules.d20.sheets import resolve as stat_blocks
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import AnySheet
+from upperhand.rules.rulesets.fields import D20_SHEET, first_given
 from upperhand.rules.setup.attributes import find_attribute
 from upperhand.rules.setup.sheet_moves import resolve_moves, with_abilities
+from upperhand.schemas.base import Ruleset
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
 
@@ -36,12 +39,26 @@ def traits_named(sheet: Sheet) -> Iterator[str]:
     yield from (name for name in (sheet.defense, *used, *(aid.skill for aid in sheet.aids)) if name)
 
 
+def evident_ruleset(sheets: Iterable[Sheet]) -> Ruleset:
+    """For sheets that come with no word of their ruleset."""
+    return (
+        "d20" if any(first_given(sheet, ("class_", "ac", "hp", "hit_dice")) for sheet in sheets) else "dice"
+    )
+
+
 def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames | None = None) -> AnySheet:
     """The sheet with every attribute, levels as numbers, powers as `Power`, and attacks with their points."""
-    spell = spell or TraitNames(world)
     rules = rules_of(world)
+    if rules.has_stat_blocks:
+        return stat_blocks.resolve_sheet(sheet, field)
+    spell = spell or TraitNames(world)
     refuse_foreign(
-        sheet, rules.name, field, dice=("attributes", "skills"), cards=("qualities", "powers", "wounds")
+        sheet,
+        rules.name,
+        field,
+        dice=("attributes", "skills"),
+        cards=("qualities", "powers", "wounds"),
+        d20=D20_SHEET,
     )
     spell.keep(names.twins((*sheet.skills, *sheet.qualities, *sheet.powers)))
     sheet = rules.resolve_traits(sheet, world, field, spell)

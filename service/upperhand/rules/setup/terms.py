@@ -39,11 +39,15 @@ def resolve_terms(
     `world` is resolved. The sheets' spelling of the skill wins, as state shows that.
     """
     rules, usual = rules_of(world), world.terms or Terms()
-    stakes = written.stakes or usual.stakes or ("damage" if has_attacks else "advantage")
+    stakes = (
+        written.stakes or usual.stakes or ("damage" if has_attacks or rules.has_stat_blocks else "advantage")
+    )
     setup = with_defaults(
         replace(written, stakes=stakes) if written.stakes or not usual.stakes else written, usual
     )
-    refuse_foreign(setup, rules.name, "", dice=("die", "damage_cap", "max_improvise"))
+    refuse_foreign(setup, rules.name, "", dice=("die", "damage_cap", "max_improvise"), d20=("hit_points",))
+    if setup.order == "fixed" and not rules.has_stat_blocks:
+        raise Invalid("this order belongs to the d20 ruleset; use initiative", field="order")
     if setup.lead is not None and stakes == "damage":
         raise Invalid(
             "a lead counts only under advantage stakes; remove it, or set those stakes", field="lead"

@@ -34,6 +34,8 @@ def notices_for(
     rolled_elsewhere: Mapping[Path, Set[str]] | None = None,
 ) -> Iterator[Notice]:
     """Made as they are asked for, so that a set-up with thousands costs no more than those that are shown."""
+    if rules_of(resolved).has_stat_blocks:
+        return
     cast, field = cast_of(setup, resolved), plans.Field(resolved)
     yield from hurt_characters.entering_hurt(cast)
     yield from plans.blank_sheets(cast)

@@ -77,6 +77,33 @@ BUILDS = (
 )
 
 
+class D20Build(NamedTuple):
+    """No build of `d20` has a table to ask."""
+
+    name: str
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def constants(self) -> dict[str, int]:
+        return dict.fromkeys(("table", *self.left_out), 0)
+
+
+AnyBuild = Build | D20Build
+# For creatures that have one attack or one routine, and nothing else to choose.
+D20_PLAIN = D20Build(
+    "d20_plain",
+    tuple(
+        names(
+            "triggers has_statuses has_choice has_ranks is_limited is_aid bars focus yield_at deed_count",
+            "follow_up_count is_untidy flees given_bonus given_sway aims_by_worth rolls_hit_points",
+            "script plan legends temporary",
+        )
+    ),
+)
+D20_EVERYTHING = D20Build("d20_everything")
+EVERY_BUILD: tuple[AnyBuild, ...] = (*BUILDS, D20_PLAIN, D20_EVERYTHING)
+
+
 def build_for(used: Set[str]) -> Build:
     """The least build that can play records in which only the `used` fields are other than 0."""
     draws_cards = "draws_cards" in used

@@ -7,6 +7,7 @@ translates them, and the whole is optimised once, which takes a fraction of the 
 import hashlib
 import inspect
 import logging
+import operator
 import os
 from collections.abc import Callable
 from functools import cache
@@ -22,12 +23,15 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.extending import intrinsic
 
+from upperhand.kernel.compiled import draws
 from upperhand.kernel.compiler import machine
-from upperhand.kernel.compiler.builds import Build
+from upperhand.kernel.compiler.builds import AnyBuild, D20Build
 from upperhand.kernel.layout import Record
 from upperhand.rules import arithmetic
 from upperhand.rules.abilities import firing, rows
+from upperhand.rules.d20 import words
 from upperhand.rules.luck import cards, chance
+from upperhand.schemas import limits
 
 # Nothing is allocated or raised in the loop, so it needs neither reference counts nor division checks.
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -41,12 +45,19 @@ def cache_dir() -> Path:
     rules = (Path(inspect.getfile(module)) for module in (arithmetic, firing, rows, cards, chance))
     kernel = Path(__file__).parents[1]
     own = (*sorted(kernel.glob("compile[dr]/*.py")), kernel / "records.py", kernel / "layout.py")
-    sources = b"".join(path.read_bytes() for path in (*own, *rules))
+    steps = Path(inspect.getfile(words)).parent
+    d20 = (
+        *sorted(steps.glob("steps/*.py")),
+        steps / "records.py",
+        steps / "words.py",
+        kernel / "d20" / "trials.py",
+    )
+    sources = b"".join(path.read_bytes() for path in (*own, *rules, *d20, Path(inspect.getfile(limits))))
     root = os.environ.get("UPPERHAND_CACHE_DIR") or platformdirs.user_cache_dir("upperhand")
     return Path(root, "kernel", hashlib.sha256(sources).hexdigest()[:16])
 
 
-def compiled(function: Callable[[int], None], build: Build) -> Callable[[int], None]:
+def compiled(function: Callable[[int], None], build: AnyBuild) -> Callable[[int], None]:
     """`function` of one address, with all that it calls: free of the GIL, and cached."""
     entry = FunctionType(function.__code__, function.__globals__)
     entry.__qualname__ = f"{function.__name__}_{build.name}"
@@ -90,14 +101,17 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class _Program:
     """One build while it is compiled."""
 
-    def __init__(self, build: Build, name: str) -> None:
+    def __init__(self, build: AnyBuild, name: str) -> None:
         self.constants, self.name = build.constants, name
+        # The steps of `d20` call each other from many places, so the optimiser picks which to inline.
+        self.inlines = not isinstance(build, D20Build)
         self.library: Any = None
         self.pipeline: Any = None
         self._steps: dict[object, Any] = {min: machine.lesser, max: machine.greater}
 
     def step(self, value: object) -> Any:
         """What compiled code calls in place of `value`, if that is a function of ours."""
+        value = draws.word if value is chance.word else value
         if isinstance(value, FunctionType) and value not in self._steps:
             self._steps[value] = self._as_step(value)
         return self._steps.get(value) if callable(value) else None
@@ -107,7 +121,7 @@ class _Program:
         flags = state.flags.copy()
         flags.no_compile = flags.no_cpython_wrapper = True
         is_apart = hasattr(function, "is_kept_apart")
-        flags.forceinline = not is_apart
+        flags.forceinline = self.inlines and not is_apart
 
         @cache
         def translated(*types: Any) -> Any:
@@ -148,7 +162,7 @@ class _Specialise(FunctionPass):  # type: ignore[misc]
                 if not (isinstance(line, ir.SetAttr) and line.attr in program.constants)
             ]
             for line in block.find_insts(ir.Assign):
-                named = line.value.value if isinstance(line.value, ir.Global) else None
+                written, named = line.value, line.value.value if isinstance(line.value, ir.Global) else None
                 if isinstance(line.value, ir.Expr) and line.value.op == "getattr":
                     owner = ir_utils.guard(ir_utils.get_definition, code, line.value.value)
                     if isinstance(owner, ir.Global) and isinstance(owner.value, ModuleType):
@@ -157,13 +171,26 @@ class _Specialise(FunctionPass):  # type: ignore[misc]
                         line.value = _of_record(owner.value, line.value.attr, line.loc)
                     elif line.value.attr in program.constants:
                         line.value = ir.Const(program.constants[line.value.attr], line.loc)
+                elif _is_surely_0(code, line.value):
+                    line.value = ir.Const(0, line.loc)
                 if step := program.step(named):
                     line.value = ir.Global(line.target.name, step, line.loc)
                 elif _is_record(named):
                     line.value = ir.Const(0, line.loc)
-        code._definitions = ir_utils.build_definitions(code.blocks)
+                if isinstance(written, ir.Expr) and isinstance(line.value, ir.Const):
+                    found = code._definitions[line.target.name]
+                    found[:] = (line.value if each is written else each for each in found)
         state.typingctx.refresh()
         return True
+
+
+def _is_surely_0(code: Any, value: Any) -> bool:
+    """Bits of fields that are 0 are 0 too, and what hangs on them then need not be compiled."""
+    if not (isinstance(value, ir.Expr) and value.op == "binop" and value.fn in (operator.and_, operator.or_)):
+        return False
+    sides = (ir_utils.guard(ir_utils.get_definition, code, side) for side in (value.lhs, value.rhs))
+    zeros = [isinstance(side, ir.Const) and side.value == 0 for side in sides]
+    return any(zeros) if value.fn is operator.and_ else all(zeros)
 
 
 def _is_record(value: object) -> bool:

@@ -1,0 +1,1 @@
+"""Makes the records of a fight from its sheets and its position."""

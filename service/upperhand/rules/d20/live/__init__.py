@@ -1,0 +1,1 @@
+"""Plays the steps with events: commands, the table's own dice, and pauses."""

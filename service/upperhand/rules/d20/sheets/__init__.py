@@ -1,0 +1,1 @@
+"""Checks d20 sheets and spells them out."""
