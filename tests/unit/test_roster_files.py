@@ -251,7 +251,7 @@ def test_a_row_holds_several_attacks_aids_and_how_it_takes_part():
         ("attacks", "Bite 1d6 (targts 2)", "did you mean 'targets'"),
         ("attacks", "Bite +4 1d6", "belongs under skills"),
         ("attacks", "Bite 1d6 (ranged", "never closed"),
-        ("attacks", "; ".join(f"Bite {n}d4" for n in range(1, 18)), "the limit is 16"),
+        ("attacks", "; ".join(f"Bite {n}d4" for n in range(1, 50)), "the limit is 48"),
         ("aids", "Pray", "does nothing"),
         ("plan", "Breath", "not one of the row's moves"),
         ("actions", "9", "the limit is 8"),

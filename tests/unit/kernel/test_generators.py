@@ -6,8 +6,8 @@ import msgspec
 from msgspec import inspect
 
 from tests.support.generate_abilities import any_able_fight
+from tests.support.generate_d20 import any_d20_fight
 from tests.support.generate_fights import any_adventure, any_whole_fight
-from upperhand.rules.abilities.vocabulary import EFFECTS, TESTS
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import Setup
 
@@ -17,12 +17,16 @@ NO_PART_IN_PLAY = {
     *("Contestant.character", "Contestant.id", "PowerTerms.kind"),
     *("World.name", "World.ruleset", "World.dice", "World.power_kinds", "World.max_powers"),
     *("World.max_power_level", "World.power_costs", "World.budget", "World.max_refund", "World.prices"),
-}
-OF_D20 = {"Ability.slot", "Ability.bonus"} | {
-    f"{struct}.{name}"
-    for struct, words in (("Tests", TESTS), ("Effects", EFFECTS))
-    for name, word in words.items()
-    if word.d20_only
+    *("StatBlock.build", "StatBlock.challenge", "StatBlock.unplayed", "StatBlock.class_", "StatBlock.level"),
+    *("StatBlock.spells", "StatBlock.casts_with", "StatBlock.caster_level", "StatBlock.spell_dc"),
+    *(
+        "StatBlock.spell_attack",
+        "Spell.name",
+        "Spell.at_will",
+        "Spell.uses",
+        "Spell.level",
+        "Spell.legendary",
+    ),
 }
 
 
@@ -63,10 +67,11 @@ def test_every_field_is_generated():
     for kind, generator, count in (
         (Setup, any_whole_fight, 60),
         (Setup, any_able_fight, 20),
+        (Setup, any_d20_fight, 150),
         (Adventure, any_adventure, 25),
     ):
         for number in range(count):
             written.update(fields_set(msgspec.convert(generator(random.Random(number)), kind)))
     known = set(fields_of(inspect.type_info(list[Setup] | Adventure), set()))
     missing = {f"{struct}.{name}" for struct, name in known - written if struct not in ("Prices", "Caps")}
-    assert missing == NO_PART_IN_PLAY | OF_D20
+    assert missing == NO_PART_IN_PLAY

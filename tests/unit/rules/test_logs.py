@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.generate_abilities import able_other_command, any_able_fight
+from tests.support.generate_d20 import d20_games
 from tests.support.generate_fights import any_whole_fight, any_whole_game, whole_command
 from tests.support.logs import log_of, verified
 from tests.support.rules import two_sides
@@ -25,7 +26,7 @@ from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.evolve import FOLDS
 from upperhand.rules.luck.chance import Chance
 from upperhand.schemas.commands import Act, Adjust, React, Reopen, RollDamage
-from upperhand.schemas.play.events import Adjusted, ContestStarted, Event
+from upperhand.schemas.play.events import Adjusted, Asked, ContestStarted, Event, Triggered
 
 
 def games(count):
@@ -88,7 +89,7 @@ def test_a_draw_is_the_hmac_of_its_address(secret):
 
 
 def test_every_kind_of_event_can_be_folded():
-    assert {ContestStarted, *FOLDS} == set(get_args(Event))
+    assert {ContestStarted, *FOLDS, Triggered, Asked} == set(get_args(Event))
 
 
 def test_an_exchange_reads_as_plain_sentences():
@@ -158,7 +159,13 @@ def damage_rolled_at_the_table():
 
 def test_every_kind_of_event_has_a_one_line_sentence():
     kinds = set()
-    for events in (*games(30), *whole_games(40), *able_games(15), damage_rolled_at_the_table()):
+    for events in (
+        *games(30),
+        *whole_games(40),
+        *able_games(15),
+        *d20_games(12),
+        damage_rolled_at_the_table(),
+    ):
         first, *_, last = states_after(events)
         for event in narrate(events + fork(first, "origin", Chance("new"))[0], names_in(last)):
             kinds.add(type(event))

@@ -110,7 +110,7 @@ class Move(Request, kw_only=True):
 
     In `d20`, `recharge` is the lowest face of a d6 that readies it. It `takes` a part of the turn, and may be
     used for so many `legendary` actions. A spell has a `level`, may take a `slot`, and for each level above
-    gains the dice of `upcast`, or with `target` one more ray or target. It picks only those who pass `only_if`.
+    gains the dice of `upcast`, or with `target` one more ray or target. Targets must pass `only_if`.
     """
 
     name: Name
@@ -142,7 +142,7 @@ class Attack(Move, kw_only=True):
 
     With `dice` alone, `damage` is their worth. With neither, it only `inflicts`.
 
-    In `d20` it has `to_hit`, or a `save` at `dc` that may leave `half`, and `damage` such as `1d8+3 piercing`.
+    In `d20` it has `to_hit`, or a `save` at `dc` that may leave `half`, and `damage` like `1d8+3 piercing`.
     It is made so many `times`, and `grants` its maker a condition.
     """
 

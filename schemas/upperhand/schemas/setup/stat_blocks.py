@@ -36,7 +36,7 @@ class StatBlock(Request, kw_only=True):
     """`class` and `level` give a hero, and `spells` give moves. Resolving writes both out, as the `build`.
 
     `hp` is what they enter with, and `max_hp` the most, if that is more. A `hero` makes death saves.
-    `multiattack` is a number of attacks, a list of moves, several such lists, or a pool that gives the number.
+    `multiattack` is a number of attacks, a list of moves, several such lists, or a pool with the number.
     `unplayed` names what their source prints that bears on a fight and is not played.
     """
 
@@ -48,7 +48,7 @@ class StatBlock(Request, kw_only=True):
     dead: bool = False
     size: Size | None = None
     type: Name | None = None
-    challenge: Annotated[float, Meta(ge=0, le=100)] | None = None
+    challenge: Name | None = None
     hp: Points | None = None
     max_hp: Points | None = None
     hit_dice: Amount | None = None

@@ -190,7 +190,7 @@ def _damage(sheet: Sheet) -> Sheet:
 
 
 def _in_d4s(sheet: Sheet) -> Sheet:
-    count, flat = divmod(sheet.attacks[0].damage or 0, 2)
+    count, flat = divmod(sheet.attacks[0].points or 0, 2)
     return _weapon(dice=dice.Dice((4,) * count, flat).text)(sheet)
 
 

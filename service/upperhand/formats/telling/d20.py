@@ -80,14 +80,16 @@ def _reaction(event: e.Reacted, who: str) -> str:
         named = (name for name in event.abilities if name not in parts)
         return f"That is {result} on {who}, who has AC {event.score}{_aside(*added, *named)}"
     if event.save is None:
-        return f"{who} {'saves after all' if event.result == 'saved' else 'still fails'}{_aside(*event.abilities)}"
+        verb = "saves after all" if event.result == "saved" else "still fails"
+        return f"{who} {verb}{_aside(*event.abilities)}"
     purpose = (
         " to keep concentrating"
         if event.against == "Concentration"
         else f" against {event.against}" * bool(event.against)
     )
     rolled = "" if event.score is None else f" with {event.score}"
-    return f"{who} {'makes' if event.result == 'saved' else 'fails'} the {event.save} save{purpose}{rolled}{_d20(event)}"
+    verb = "makes" if event.result == "saved" else "fails"
+    return f"{who} {verb} the {event.save} save{purpose}{rolled}{_d20(event)}"
 
 
 def _spending(event: e.FatigueSpent) -> str:
@@ -155,7 +157,8 @@ def _landing(each: e.Landing, who: str, blow: e.Effect | None) -> str:
             return f"{each.pool} {'recharges' if each.points else 'does not recharge'}{_aside(shown)}"
         case "gain":
             what = "temporary hit points" if each.pool == TEMPORARY else each.pool
-            return f"{who} {'gains' if (each.points or 0) > 0 else 'loses'} {abs(each.points or 0)} {what}{cause}"
+            verb = "gains" if (each.points or 0) > 0 else "loses"
+            return f"{who} {verb} {abs(each.points or 0)} {what}{cause}"
     if each.points is None:
         return f"{who} is hit"
     fired = (

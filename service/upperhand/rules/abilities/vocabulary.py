@@ -87,7 +87,8 @@ EFFECTS = _words(
     Word(name="end", says="end {}", takes="names", on=LANDING, price=1),
     Word(name="gain", says="gain {}", takes="pools", on=LANDING, price=1.5),
     Word(name="use", says="use {}", takes="name", on=LANDING, price=8),
-    Word(name="actions", says="have {} more actions", takes="number", on=("turn_start", "hit"), d20_only=True),
+    Word(name="actions", says="have {} more actions", takes="number", on=("turn_start", "hit"),
+         d20_only=True),
     Word(name="to", says="to {}", takes="choice", choices=("self", "other"), on=(*MEETINGS, "defend")),
 )  # fmt: skip
 

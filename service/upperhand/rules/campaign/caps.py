@@ -32,13 +32,13 @@ def _capped(caps: Caps, sheet: Sheet) -> Iterator[Capped]:
     yield from _abilities(caps, sheet.abilities, "", None)
     for index, attack in enumerate(sheet.attacks):
         at = f"attacks[{index}]"
-        yield f"{at}.damage", f"the damage of {attack.name}", attack.damage or 0, caps.damage
+        yield f"{at}.damage", f"the damage of {attack.name}", attack.points or 0, caps.damage
         yield _targets(caps, attack, at)
         yield from _abilities(caps, attack.abilities, at, attack.name)
         yield from _rounds(caps, attack.inflicts, f"{at}.inflicts")
     for index, aid in enumerate(sheet.aids):
         at = f"aids[{index}]"
-        yield f"{at}.heals", f"the healing of {aid.name}", aid.heals or 0, caps.heals
+        yield f"{at}.heals", f"the healing of {aid.name}", aid.points or 0, caps.heals
         yield _targets(caps, aid, at)
         yield from _rounds(caps, aid.grants, f"{at}.grants")
 

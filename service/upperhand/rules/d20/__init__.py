@@ -1,1 +1,1 @@
-"""The `d20` ruleset. Its rules are written once, in `steps`, which live play calls and the kernel compiles."""
+"""The `d20` ruleset. Its rules are all in `steps`, which live play calls and the kernel compiles."""

@@ -38,7 +38,7 @@ class Scratch(Room[Item]):
 
 
 class Spare(dict[int, Item], Generic[Item]):
-    """`count` items whose values need not be put back between trials. Live play makes them as it needs them."""
+    """`count` items whose values need not be put back between trials. Live play makes them on demand."""
 
     __slots__ = ("count", "make")
 

@@ -68,7 +68,7 @@ class Chance:
         return int.from_bytes(outer.digest()[:4])
 
     def face(self, place: int, size: int, index: int) -> int:
-        """A die of `d20`, whose address is one number. `index` counts the step's faces and answers before it."""
+        """A die of `d20`, whose address is one number. `index` counts the step's inputs before it."""
         return 1 + pick(self._hashed(f"d20/{self.scene}/{place}"), size)
 
     def target(self, round_: int, seat: int, foes: Sequence[int], action: int = 0, target: int = 0) -> int:

@@ -95,7 +95,7 @@ def _reaching(member: Member, move: Attack | Aid, barrier: Attack) -> Mend | Non
     """Put it first, unless it is plainly the lesser attack."""
     if isinstance(move, Attack) and member.is_always_usable(move):
         is_plain = move.targets == 1 and move.inflicts is None and move.harms == barrier.harms
-        if is_plain and (move.damage or 0) <= (barrier.damage or 0):
+        if is_plain and (move.points or 0) <= (barrier.points or 0):
             return None
     plan = member.sheet.tactics.plan
     if isinstance(move, Attack) and not plan and not member.written.character and _has_own_names(member):

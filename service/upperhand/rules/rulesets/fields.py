@@ -28,7 +28,7 @@ _INSTEAD = {
         "scores": "attributes", "hp": "attributes.BE", "max_hp": "unhurt", "ac": "defense and armor",
         "to_hit": "skill", "save": "against", "multiattack": "actions", "area": "targets",
     },
-    "cards": {"scores": "qualities", "hp": "qualities.Endurance", "to_hit": "skill", "multiattack": "actions"},
+    "cards": {"scores": "qualities", "hp": "qualities.Endurance", "multiattack": "actions"},
 }  # fmt: skip
 
 

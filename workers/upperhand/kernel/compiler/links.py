@@ -1,7 +1,7 @@
 """Lets compiled code follow plain Python records and lists, as `packing.graph` lays them out.
 
-A record is the address of its fields, a word for each, and None is 0. A list is the address of its length, its
-room and its items.
+A record is the address of its fields, a word for each, and None is 0. A list is the address of its length,
+its room and its items.
 """
 
 import operator

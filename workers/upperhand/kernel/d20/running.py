@@ -104,7 +104,8 @@ def play(packed: Packed, seed: int, first: int, count: int, **more: int) -> Word
 
 
 def _index(packed: Packed, record: Run | SideCount | Count, field: str) -> int:
-    return packed.graph.indexes[id(record)] + [name for name, _ in fields_of(type(record))].index(field)
+    kind: type = type(record)
+    return packed.graph.indexes[id(record)] + [name for name, _ in fields_of(kind)].index(field)
 
 
 def _items(packed: Packed, words: Words, spare: Spare[int]) -> Words:

@@ -160,7 +160,7 @@ class Book:
     def close(self) -> None:
         if len(self.conditions) > limits.D20_CONDITION_NAMES:
             raise Invalid(
-                f"a contest has at most {limits.D20_CONDITION_NAMES} conditions of different names; use fewer",
+                f"a contest has at most {limits.D20_CONDITION_NAMES} different conditions; use fewer",
                 field="sides",
             )
         spelled = list(self.conditions)

@@ -47,7 +47,8 @@ def held_as(condition: Condition, until: int | None, source: str | None) -> Held
     is_timed = condition.ends is not None or condition.rounds is not None
     ends = (condition.ends or "source_turn_start") if is_timed else None
     shared: dict[str, Any] = {name: getattr(condition, name) for name in SHARED_FIELDS}
-    return HeldCondition(**shared | {"ends": ends}, until=until if is_timed else None, source=source)
+    shared["ends"] = ends
+    return HeldCondition(**shared, until=until if is_timed else None, source=source)
 
 
 @lru_cache(maxsize=16)
@@ -201,7 +202,7 @@ def _take_place(
     if position.out is None:
         fighter.is_dead, fighter.successes, fighter.failures = False, 0, 0
         fighter.most = max(fighter.most, fighter.hp)
-    elif contest.sheets[fighter.seat].dead:
+    elif contest.sheets[fighter.seat].dead and not position.damage:
         fighter.is_dead = True
     for each in position.conditions:
         status = _status_for(bestiary, each)

@@ -7,7 +7,7 @@ from upperhand.rules.d20.records import Creature, Move, Rule, Status
 
 # Percent of its holder's threat that each bar takes away.
 _BARS = {
-    w.NO_ACTIONS: 100, w.NO_REACTIONS: 3, w.NO_HEALING: 3, w.NO_SPELLS: 20, w.NO_SOURCE: 25, w.NO_TARGETING: 0,
+    w.NO_ACTIONS: 100, w.NO_REACTIONS: 3, w.NO_HEALING: 3, w.NO_SPELLS: 20, w.NO_SOURCE: 25,
 }  # fmt: skip
 # Percent that advantage is worth on each kind of roll. A point of bonus is a fifth of it.
 _EDGES = {w.ON_ROLL: 35, w.ON_DEFEND: 25, w.ON_SAVE: 8}

@@ -14,7 +14,7 @@ def with_stat_block(shared: ContestantState, contest: Contest, seat: int) -> Con
     """`ac` counts the conditions that hold against every attack."""
     sheet, fighter = contest.sheets[seat], contest.fighters[seat]
     tracked, is_down = fighter.tracked, fighter.out == "down"
-    is_dead = is_down and (sheet.dead or "is_dead" in tracked)
+    is_dead = is_down and ((sheet.dead and not fighter.damage) or "is_dead" in tracked)
     rows = [row for each in fighter.conditions for row in written_out(each.abilities) if row.on == "defend"]
     added = [row.do.add for row in rows if row.if_ == Tests() and isinstance(row.do.add, int)]
     successes = tracked.get("successes", 0)

@@ -156,7 +156,7 @@ def resolve_attack(attack: Attack, field: str) -> Attack:
     if attack.to_hit is not None and attack.save:
         if inflicts is None:
             raise Invalid(
-                "this save would be against nothing; give inflicts, or write damage that hangs on it as an ability",
+                "this save would be against nothing; give inflicts, or write its damage as an ability",
                 field=f"{field}.save",
             )
         rider = Ability(on="hit", if_=Tests(fails=attack.save, dc=attack.dc), do=Effects(inflict=inflicts))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -95,6 +96,14 @@ def spelled(written: str | int, field: str, kind: str | None = None) -> str | in
 
 def mean_of(written: str | int) -> float:
     return sum(each.mean for each in terms_of(written))
+
+
+def challenge_of(written: str, field: str) -> str:
+    """A whole number or a fraction, as it is printed: 0.25 is `1/4`."""
+    text = names.fold(written).replace("\u2044", "/")
+    if not re.fullmatch(r"[0-9]{1,2}(\.[0-9]{0,3}|/[1-9])?", text):
+        raise Invalid(f"{written!r} is no challenge; write it like 5 or 1/4", field=field)
+    return str(Fraction(text))
 
 
 def foes_caught(area: str, field: str) -> int:

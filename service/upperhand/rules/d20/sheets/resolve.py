@@ -69,11 +69,14 @@ def _with_numbers(sheet: AnySheet, field: str) -> AnySheet:
             raise Invalid(
                 f"a d20 sheet needs {name}; give it, or a class and a level", field=path(field, name)
             )
+    if sheet.dead and hp:
+        raise Invalid("the dead have no hit points; give hp as 0, and max_hp", field=path(field, "dead"))
     if sheet.max_hp is not None and (hp or 0) > sheet.max_hp:
         raise Invalid(f"they enter with {hp} hit points; give at least that", field=path(field, "max_hp"))
     return replace(
         sheet,
         hp=hp,
+        challenge=sheet.challenge and notation.challenge_of(sheet.challenge, path(field, "challenge")),
         hit_dice=hit_dice,
         scores=dict.fromkeys(SCORES, 10) | names.respell(sheet.scores, score, path(field, "scores")),
         saves=names.respell(sheet.saves, score, path(field, "saves")),

@@ -3,6 +3,7 @@
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Deed, Fight, Fighter, Gain, Status
 from upperhand.rules.d20.steps import luck, rolls, rows, statuses, wounds
+from upperhand.rules.d20.steps.field import has_turn
 from upperhand.schemas import limits
 
 # A condition that costs so much of its holder's threat is worth a legendary resistance.
@@ -82,7 +83,7 @@ def _help(fight: Fight, deed: Deed, helped: Fighter) -> None:
     if helped.status == w.STANDING:
         for gain in rule.gains:
             _gain(fight, deed.by, helped, gain)
-    if deed.owner is fight.holder:
+    if has_turn(fight, deed.owner):
         fight.actions += rule.actions
 
 

@@ -18,6 +18,10 @@ def is_dying(fighter: Fighter) -> bool:
     return fighter.status == w.DOWN and fighter.creature.is_hero and not fighter.is_dead
 
 
+def has_turn(fight: Fight, fighter: Fighter) -> bool:
+    return fighter is fight.holder and fight.stage == w.ACTING
+
+
 def set_status(fight: Fight, fighter: Fighter, status: int) -> None:
     change = (status == w.STANDING) - (fighter.status == w.STANDING)
     side, fighter.status = fighter.side, status
@@ -46,7 +50,7 @@ def describe(fight: Fight, owner: Fighter, other: Fighter, kinds: int) -> None:
             if ally is not owner and is_able(ally) and not is_covered(fight, ally):
                 kinds |= ALLY_NEAR
                 break
-    if owner is fight.holder:
+    if has_turn(fight, owner):
         kinds |= w.OWN_TURN | w.FIRST_TURN * (not owner.has_had_turn) | w.AFTER_ATTACKING * fight.has_attacked
     moment.kinds, moment.marks, moment.other_marks = kinds, _marks(owner), _marks(other)
     moment.own_left, moment.own_unhurt = owner.hp, owner.most

@@ -65,7 +65,8 @@ def _strike(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost: in
             move.kinds if is_saved else kinds,
             rolls.share_after(is_saved, move.half, moment.scaled),
         )
-    is_hit, natural, dealt = kinds & HIT != 0, moment.natural, 0
+    is_hit, natural, dealt = kinds & HIT != 0, moment.natural * move.rolls, 0
+    moment.natural = natural
     actor.counts[move.index * w.MOVE_COUNTS + w.ATTEMPTS] += 1
     actor.counts[move.index * w.MOVE_COUNTS + w.HITS] += is_hit
     if fight.table:

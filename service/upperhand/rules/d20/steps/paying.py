@@ -2,7 +2,7 @@
 
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Move, Routine, Rule
-from upperhand.rules.d20.steps.field import is_able
+from upperhand.rules.d20.steps.field import has_turn, is_able
 
 
 def lowest_slot(fighter: Fighter, level: int) -> int:
@@ -44,7 +44,7 @@ def can_afford(fight: Fight, owner: Fighter, rule: Rule) -> bool:
     if rule.takes_reaction:
         if owner.has_reacted or owner.is_surprised or owner.bars & w.NO_REACTIONS or not is_able(owner):
             return False
-    elif rule.takes_bonus and not (owner is fight.holder and fight.has_bonus and is_able(owner)):
+    elif rule.takes_bonus and not (has_turn(fight, owner) and fight.has_bonus and is_able(owner)):
         return False
     if rule.pool >= 0 and owner.left[rule.pool] < 1:
         return False

@@ -38,7 +38,12 @@ def attack_roll(fight: Fight, actor: Fighter, move: Move, target: Fighter) -> in
     margin, is_critical = natural + bonus - armor, natural == 20 or swayed & CRITICAL != 0
     is_sure = is_critical or swayed & SUCCESS != 0
     is_hit = swayed & FAILURE == 0 and (is_sure or (natural > 1 and margin >= 0))
-    if not is_hit and natural > 1 and swayed & FAILURE == 0 and (actor.triggers | move.triggers) & w.LATE_ROLL:
+    if (
+        not is_hit
+        and natural > 1
+        and swayed & FAILURE == 0
+        and (actor.triggers | move.triggers) & w.LATE_ROLL
+    ):
         margin += _make_up(fight, w.LATE_ROLL, actor, target, move, kinds, -margin)
         is_hit = margin >= 0
     if is_hit and not is_sure and target.triggers & w.LATE_DEFEND:

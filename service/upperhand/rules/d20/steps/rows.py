@@ -12,7 +12,7 @@ _SURE = firing.SUCCESS | firing.BEST
 
 
 def fire(fight: Fight, trigger: int, owner: Fighter, other: Fighter, move: Move, kinds: int) -> None:
-    """Leaves the sums in `fight.moment`, whose numbers the caller has set."""
+    """Leaves the sums in `fight.moment`, whose numbers the caller may have set."""
     moment = fight.moment
     firing.begin(moment)
     describe(fight, owner, other, kinds)
@@ -24,7 +24,7 @@ def fire(fight: Fight, trigger: int, owner: Fighter, other: Fighter, move: Move,
     for held in owner.held:
         if held.status.triggers & trigger:
             _fire_each(fight, held.status.rules, owner, other, held.source, held.credit)
-    moment.is_wanted = True
+    moment.is_wanted, moment.amount, moment.dealt = True, 0, 0
 
 
 def _fire_each(

@@ -113,7 +113,7 @@ def _offer(fight: Fight, move: Move, level: int, value: int) -> None:
 
 
 def _value(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
-    """What the move is worth on those it would pick, less its price. A spell that is kept up is not dropped."""
+    """Its worth on those it would pick, less its price. A spell that is kept up is not dropped."""
     if move.is_planned or (move.needs_focus and actor.focus):
         return 0
     if move.price and not (paying.is_spare(actor, move.cell) and paying.is_spare(actor, move.pool)):
