@@ -53,6 +53,13 @@ def test_every_plan_of_ours_that_has_a_result_has_a_tag():
     assert {kind for kind in ours if hasattr(kind, "result_type")} == tagged
 
 
+def test_no_comment_or_branch_names_the_first_release():
+    root = Path(__file__).parents[2]
+    sources = [path for kind in ("py", "js") for path in root.glob(f"[sw]*/upperhand/**/*.{kind}")]
+    assert len(sources) > 100
+    assert [path.name for path in sources if "0.1.0" in path.read_text(encoding="utf-8")] == []
+
+
 def test_a_stored_name_is_never_imported():
     with pytest.raises(LookupError, match="knows no job"):
         plan_type("upperhand.analysis.simulations.simulation:SimulationPlan")

@@ -82,6 +82,9 @@ class Unknown:
             event = replace(event, setup=self._setup(event.setup, ids))
         elif isinstance(event, ev.Joined) and (others := self._sheets(event.contestants, ids)):
             event = replace(event, contestants=others)
+        elif isinstance(event, ev.Turned):
+            started, ended, idle = (_others(each, ids) for each in (event.started, event.ended, event.idle))
+            return replace(event, started=started, ended=ended, idle=idle)
         elif isinstance(event, ev.Joined) or getattr(event, "actor", None) in ids:
             place = {field: getattr(event, field) for field in ("seq", "round", "step", "time", "by")}
             return ev.Noted(**place, note="", secret=True)

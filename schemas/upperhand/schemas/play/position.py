@@ -268,6 +268,7 @@ class Contest(Position, kw_only=True):
 
     `withdrawn` holds those who were hidden when an undo took back their joining, with that undo's `seq`.
     `glimpsed` holds the latecomers who have been seen, though an undo took that back or they fell early.
+    `kept_away` holds those who were put out before they arrived.
     """
 
     version: int
@@ -280,6 +281,12 @@ class Contest(Position, kw_only=True):
     departed: tuple[Departure, ...] = ()
     once_hidden: tuple[HiddenSpell, ...] = ()
     glimpsed: tuple[str, ...] = ()
+    kept_away: tuple[str, ...] = ()
+
+    def is_unannounced(self, seat: int) -> bool:
+        """Whether a latecomer's round is still to come, or came without them."""
+        sheet = self.sheets[seat]
+        return (sheet.arrives or 0) > self.round or sheet.id in self.kept_away
 
     def is_unknown(self, seat: int) -> bool:
         """Whether the players are not to know that this contestant is in the contest at all."""
@@ -287,4 +294,4 @@ class Contest(Position, kw_only=True):
         if not fighter.hidden or sheet.id in self.glimpsed:
             return False
         # Going out ends an absence.
-        return fighter.absent or bool(fighter.out and (sheet.arrives or 0) > self.round)
+        return fighter.absent or bool(fighter.out and self.is_unannounced(seat))

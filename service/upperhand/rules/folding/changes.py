@@ -27,7 +27,8 @@ def entered(
             modifier=sheet.modifier,
             substitute=sheet.substitute,
             reacts=sheet.reacts,
-            absent=sheet.id in event.absent,
+            # Until `put_out`, for a latecomer who enters already out.
+            absent=sheet.id in event.absent or bool(sheet.arrives and sheet.id in event.out),
             conditions=event.conditions.get(sheet.id, ()),
             first_round=event.first_round if isinstance(event, e.Joined) else None,
             pools={name: pool.size - pool.spent for name, pool in pools_of(sheet).items()},
@@ -136,7 +137,9 @@ def restored(contest: Contest, seat: int, healed: Mapping[str, int], rested: Map
 def put_out(contest: Contest, out: Iterable[str], yielded: Iterable[str] = ()) -> Contest:
     for id_ in out:
         seat = contest.seats[id_]
-        if (contest.sheets[seat].arrives or 0) > contest.round and not contest.fighters[seat].absent:
+        if contest.fighters[seat].absent:
+            contest = replace(contest, kept_away=tuple(dict.fromkeys((*contest.kept_away, id_))))
+        elif contest.fighters[seat].stands and contest.is_unannounced(seat):
             contest = replace(contest, glimpsed=tuple(dict.fromkeys((*contest.glimpsed, id_))))
         contest = turn_used(
             changed(contest, seat, out="yielded" if id_ in yielded else "down", conditions=(), absent=False),

@@ -106,7 +106,7 @@ def forked(contest: Contest, event: e.Forked) -> Contest:
 
 def _has_come(contest: Contest, seat: int) -> bool:
     arrives, fighter = contest.sheets[seat].arrives, contest.fighters[seat]
-    return arrives is not None and not fighter.absent and (arrives <= contest.round or fighter.stands)
+    return arrives is not None and not fighter.absent and (fighter.stands or not contest.is_unannounced(seat))
 
 
 def _granted(contest: Contest, event: e.Ruled) -> Contest:

@@ -16,7 +16,7 @@ from upperhand.schemas.setup.setups import ResolvedSetup, ResolvedSide, Setup, S
 def resolve(setup: Setup, *, as_stored: bool = False) -> ResolvedSetup:
     """The set-up as it will be played. Resolving that again changes nothing.
 
-    `as_stored` keeps apart names that differ only by an apostrophe, as 0.1.0 played them.
+    `as_stored` keeps apart names that differ only by an apostrophe, since a stored log or job may hold both.
     """
     resolved = spell_out(setup, as_stored=as_stored)
     standing = 0
