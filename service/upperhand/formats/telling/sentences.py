@@ -185,7 +185,7 @@ class _Teller:
 
     def _initiative(self, event: e.InitiativeRolled) -> str:
         scores = {roll.actor: roll.score for roll in event.rolls}
-        ranked = [(self.name(id_), scores[id_]) for id_ in event.order]
+        ranked = [(self.name(id_), scores[id_]) for id_ in event.order if id_ in scores]
         # "Goblin 1 6" would run two numbers together.
         link = " with " if any(name[-1:].isdigit() for name, _ in ranked) else " "
         order = joined([f"{name}{link}{score}" for name, score in ranked])

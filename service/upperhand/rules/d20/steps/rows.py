@@ -95,6 +95,8 @@ def restamp(fight: Fight, fighter: Fighter) -> None:
     stamp = fight.round * luck.TURNS_PER_ROUND + fight.place
     if fighter.stamp != stamp:
         fighter.stamp, fighter.once, fighter.lost_now = stamp, 0, 0
+    if fight.table:
+        fight.table.log.touched.add(fighter)
 
 
 def is_immune(fighter: Fighter, status: Status) -> bool:
