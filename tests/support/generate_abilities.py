@@ -99,6 +99,7 @@ def able_contestant(rng, sheet):
         for each in sheet["attacks"]
     ]
     single = [each["name"] for each in attacks if "targets" not in each]
+    counters = [{"on": "attacked", "do": {"use": name}} for name in single if rng.random() < 0.15]
     pools = {
         name: {"size": rng.randint(1, 4)} | sometimes(rng, spent=(0.2, [1]), per=(0.6, ["rest", "day"]))
         for name in POOLS
@@ -106,7 +107,9 @@ def able_contestant(rng, sheet):
     return sheet | {
         "attacks": attacks,
         "aids": [able_move(rng, each, "grants") for each in sheet["aids"]],
-        "abilities": abilities(rng, [0, 2, 4, 6], attacks=single) + ["Graze"] * (rng.random() < 0.1),
+        "abilities": abilities(rng, [0, 2, 4, 6], attacks=single)
+        + counters
+        + ["Graze"] * (rng.random() < 0.1),
         "pools": pools | sometimes(rng, Temporary=(0.2, [3])),
         "conditions": [able_condition(rng, each, has_source=False) for each in sheet.get("conditions", ())],
     }

@@ -235,3 +235,17 @@ def test_the_trait_bloodied_fury_adds_damage_at_half_health():
         game = Game(two_sides(BRAND | {"abilities": ["Bloodied Fury"], "unhurt": {"BE": unhurt}}, TOUGH))
         game.exchange(15, 5)
         assert left(game, "Bob") == 40 - taken
+
+
+def test_a_condition_that_an_attack_inflicts_fires_after_that_attack():
+    brittle = {"name": "Brittle", "abilities": [{"on": "hurt", "do": {"damage": 2, "to": "self"}}]}
+    game = Game(two_sides({"attacks": [{"damage": 3, "inflicts": brittle}]}, TOUGH))
+    game.exchange(15, 5)
+    assert left(game, "Bob") == 35
+
+
+def test_what_a_simultaneous_rounds_end_gives_counts_turns_from_the_next_round():
+    guard = {"on": "round_end", "do": {"inflict": {"name": "Guard", "ends": "own_turn_end"}}}
+    game = Game(two_sides({"abilities": [guard]}, order="simultaneous"))
+    game.next_round()
+    assert game["Ann"]["conditions"][0]["until"] == 2

@@ -68,7 +68,12 @@ def settle(step: OpenStep) -> None:
         winner=contest.sheets[win.bid.seat].id if win else None,
     )
     waits, firing = contest.setup.order == "simultaneous", None
-    if abilities.has_any(contest, exchange.action.seat) or abilities.has_any(contest, exchange.target):
+    inflicts = win.bid.strike.inflicts if win and win.bid.strike else None
+    if (
+        abilities.has_any(contest, exchange.action.seat)
+        or abilities.has_any(contest, exchange.target)
+        or (inflicts and inflicts.abilities)
+    ):
         firing = abilities.Firing(step, wait=waits)
     impacts: list[Impact] = []
     if firing and (graze := _graze(contest, firing)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from upperhand.rules.arithmetic import turn_key
-from upperhand.rules.evolve import evolve
+from upperhand.rules.folding.changes import landed
 from upperhand.rules.play import abilities, conditions, rolls, seats
 from upperhand.rules.play.landing import AID_KINDS, land_in
 from upperhand.rules.play.step import OpenStep
@@ -107,7 +107,7 @@ def close_round(step: OpenStep) -> None:
     if waited:
         aids_first = sorted(contest.deferred, key=lambda impact: impact.kind not in AID_KINDS)
         land_in(event, step, aids_first)
-        after = evolve(contest, event)
+        after = landed(contest, event)
     if contest.phase == "action" and not seats.is_decided(after):
         firing = abilities.Firing(step, after)
         for seat in seats.standing(after):
@@ -121,7 +121,7 @@ def close_round(step: OpenStep) -> None:
         and not seats.is_decided(after)
     ):
         land_in(event, step, ongoing, after)
-        after = evolve(contest, event)
+        after = landed(contest, event)
     outcome = judge(after)
     if outcome and not (waited or event.landed or event.fired):
         end(step, outcome)
