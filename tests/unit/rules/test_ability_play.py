@@ -1,21 +1,27 @@
 """Abilities in `dice` and `cards`: given a sheet, when these dice fall, then this."""
 
 import json
+import random
 from pathlib import Path
 
 import msgspec
 import pytest
 
 from tests.support.generate import resolved, states_after
+from tests.support.generate_abilities import any_able_fight
 from tests.support.rules import Game, as_json, refused, two_sides
 from upperhand.analysis.exact.exchange import exchange_odds
+from upperhand.analysis.study import knobs
 from upperhand.formats.redaction import redact_event, redact_state
 from upperhand.formats.telling.abilities import vocabulary_of
 from upperhand.formats.telling.sentences import as_logged
+from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.view import state_of
 from upperhand.schemas.jobs.exact import ExchangeRequest
 from upperhand.schemas.play.events import Event
+from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.sheets import Sheet
 
 TOUGH = {"attributes": {"BE": 40}}
 BRAND = TOUGH | {"attacks": [{"name": "Brand", "damage": 9, "kind": "fire"}]}
@@ -206,6 +212,30 @@ def test_the_exact_odds_count_what_abilities_add():
     assert odds({"character": {"abilities": keen}}, {"character": {"abilities": wary}}) == odds(
         {"modifier": 2}, {}
     )
+
+
+def test_an_ability_has_a_price_and_a_weakness_gives_nothing_back():
+    def total(**sheet):
+        return cost_of(world_for("dice", None), msgspec.convert(sheet, Sheet)).total
+
+    assert total(abilities=[RESISTS]) == 2
+    assert total(abilities=[{"on": "take", "do": {"scale": 50}}], pools={"Ki": 4}) == 4 + 2
+    assert total(abilities=[RESISTS | {"do": {"scale": 200}}]) == 0
+
+
+def test_every_number_of_an_ability_is_a_knob_that_turns():
+    setup = msgspec.convert(two_sides(BRAND, {"abilities": [RESISTS]}), Setup)
+    assert (
+        knobs.find_knob(setup, "Bob.Scales.scale", "knob").field
+        == "sides[1].contestants[0].abilities[0].do.scale"
+    )
+    for number in range(3):
+        written = any_able_fight(random.Random(number))
+        setup = knobs.spelt_out(msgspec.convert(written, Setup), resolved(written))
+        found = knobs.seat_knobs(seat := knobs.seats_of(setup)[0], resolved(written))
+        assert len({knob.name for knob in found}) == len(found)
+        for knob in (each for each in found if {"abilities", "pools"} & set(each.path)):
+            assert knobs.turn(setup, seat.path + knob.path, knob.value) == setup
 
 
 def test_the_vocabulary_of_dice_has_only_what_it_plays():

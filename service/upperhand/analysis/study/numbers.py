@@ -7,6 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.checking import words_in
+from upperhand.rules.abilities.survey import labelled, pools_of
+from upperhand.rules.abilities.vocabulary import EFFECTS, TESTS
+from upperhand.rules.labels import numbered
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -15,7 +19,7 @@ from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas import limits
 from upperhand.schemas.setup.adventures import ResolvedScene
 from upperhand.schemas.setup.setups import Contestant, ResolvedSetup
-from upperhand.schemas.setup.sheets import Aid, Attack, Condition, PowerTerms
+from upperhand.schemas.setup.sheets import Abilities, Aid, Attack, Condition, PowerTerms
 from upperhand.schemas.setup.terms import Terms
 from upperhand.schemas.setup.worlds import World
 
@@ -47,6 +51,10 @@ PERCENT = Span(0, 100, 0, 100)
 BREATHER = Span(1, 100, 1, 100)
 DAYS = Span(1, limits.POINTS, 1, 14)
 
+SCALE = Span(0, limits.SCALE_PERCENT, 0, 200)
+
+_WRITTEN = {"if_": "if"}
+_WORD_SPANS = {"add": SHIFT, "scale": SCALE, "gain": SHIFT}
 _PLAN_TESTS = {
     "from_round": ("first round", ROUNDS),
     "to_round": ("last round", ROUNDS),
@@ -110,7 +118,9 @@ class Knob(Struct, frozen=True):
 
 
 def field_of(path: Path) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{_WRITTEN.get(step, step)}" for step in path)[
+        1:
+    ]
 
 
 def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
@@ -133,6 +143,9 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
     yield Knob("arrives", ("arrives",), sheet.arrives, ARRIVAL, what="round of arrival")
     for index, condition in enumerate(sheet.conditions):
         yield from _condition_knobs(condition, ("conditions", index), setup, ROUNDS)
+    yield from _ability_knobs(sheet.abilities, setup)
+    for name, pool in pools_of(sheet).items():
+        yield Knob(f"pools.{name}", ("pools", name, "size"), pool.size, POINTS, what=f"{name} pool", step=1)
     yield from _tactics_knobs(sheet, setup)
     for name, value in sheet.unhurt.items():
         yield Knob(f"unhurt.{name}", ("unhurt", name), value, ATTRIBUTE, what=f"unhurt {name}")
@@ -197,18 +210,44 @@ def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
     yield Knob("recharge", ("recharge",), move.recharge, DURATION, step=-1)
     if rules.has_attributes:
         yield Knob("tax", ("tax",), move.tax, POINTS, step=-1)
+    if move.spend:
+        yield Knob("cost", ("cost",), move.cost, POINTS, step=-1)
+    yield from _ability_knobs(move.abilities, setup)
     if condition:
         yield from _condition_knobs(condition, (place,), setup, DURATION)
 
 
 def _condition_knobs(condition: Condition, path: Path, setup: ResolvedSetup, rounds: Span) -> Iterator[Knob]:
-    knobs = [Knob("rounds", ("rounds",), condition.rounds, rounds, step=1)]
+    knobs = [Knob("rounds", ("rounds",), condition.rounds, ROUNDS if condition.ends else rounds, step=1)]
     modifiers = ADJUSTMENT if rules_of(setup).draws_cards else SHIFT
     for name, span in (("modifier", modifiers), ("armor", SHIFT), ("damage", POINTS), ("heals", POINTS)):
         value = getattr(condition, name)
         # A condition that does nothing is refused.
         knobs.append(Knob(name, (name,), value, span, step=(value > 0) - (value < 0), has_gaps=True))
+    knobs += _ability_knobs(condition.abilities, setup)
     return (knob.below(condition.name, path) for knob in knobs)
+
+
+def _ability_knobs(abilities: Abilities, setup: ResolvedSetup) -> Iterator[Knob]:
+    """Each number that is written. Abilities that share a name are numbered."""
+    rows = list(labelled(abilities))
+    for index, (label, (_, row)) in enumerate(zip(numbered([label for label, _ in rows]), rows, strict=True)):
+        knobs: list[Knob] = []
+        for part, words in (("if_", TESTS), ("do", EFFECTS)):
+            for name, attribute, value in words_in(getattr(row, part)):
+                takes, path = words[name].takes, (part, attribute)
+                span = _WORD_SPANS.get(name, PERCENT if takes == "percent" else POINTS)
+                if takes == "condition":
+                    knobs += _condition_knobs(value, path, setup, DURATION)
+                elif takes == "pools":
+                    gains = ((pool, points) for pool, points in value.items() if isinstance(points, int))
+                    knobs += (
+                        Knob(f"{name}.{pool}", (*path, pool), n, span, what=f"gain of {pool}")
+                        for pool, n in gains
+                    )
+                elif takes in ("number", "percent", "amount") and isinstance(value, int):
+                    knobs.append(Knob(name, path, value, span, what=name.replace("_", " ")))
+        yield from (knob.below(label, ("abilities", index)) for knob in knobs)
 
 
 def _tactics_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:

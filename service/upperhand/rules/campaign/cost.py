@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE, attribute_modifier
 from upperhand.rules.campaign.caps import cap_violations
-from upperhand.rules.campaign.move_costs import aid_items, attack_items
+from upperhand.rules.campaign.move_costs import ability_items, aid_items, attack_items
 from upperhand.rules.campaign.prices import by_trait, prices_of, trait_key, whole
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
@@ -115,6 +116,9 @@ def _items(world: World, sheet: Sheet) -> Iterator[CostItem]:
         yield from attack_items(world, prices, sheet, attack)
     for aid in sheet.aids:
         yield from aid_items(prices, sheet, aid)
+    yield from ability_items(prices, sheet.abilities)
+    for name, pool in pools_of(sheet).items():
+        yield CostItem("pool", name, pool.size, whole(pool.size * prices.pool))
     if sheet.armor and prices.armor:
         yield CostItem("armor", "Armor", sheet.armor, whole(sheet.armor * prices.armor))
     if sheet.actions > 1:

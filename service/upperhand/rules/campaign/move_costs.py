@@ -4,6 +4,10 @@ from collections.abc import Iterator
 from math import log2
 
 from upperhand.rules import names
+from upperhand.rules.abilities.checking import words_in
+from upperhand.rules.abilities.rows import written_out
+from upperhand.rules.abilities.survey import effects_of, labelled, lands_on_other, rounds_of
+from upperhand.rules.abilities.vocabulary import EFFECTS
 from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.rules.campaign.prices import PriceList, whole
 from upperhand.rules.luck import dice
@@ -11,7 +15,7 @@ from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import short_name
 from upperhand.schemas.setup.costs import CostItem
-from upperhand.schemas.setup.sheets import Aid, Attack, Condition, Move, Sheet
+from upperhand.schemas.setup.sheets import Abilities, Ability, Aid, Attack, Condition, Move, Sheet
 from upperhand.schemas.setup.worlds import World
 
 # More targets, or more rounds, than these are seldom of use, and cost no more.
@@ -22,6 +26,10 @@ CARD_MARGIN = 2
 DIE_MARGIN = 7
 # So many fights share a day's uses.
 FIGHTS_A_DAY = 2
+# An ability is priced for a fight, and so costs this much less for one round.
+FIGHT_ROUNDS = 3
+# Tests that always hold must not make an ability free.
+MOST_DIVISOR = 3
 
 
 def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) -> list[CostItem]:
@@ -33,6 +41,7 @@ def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) 
         CostItem("against", name, 1, whole(prices.against) * bool(attack.against)),
         CostItem("reputation", name, 1, whole(prices.reputation) * attack.reputation),
         *_condition(prices, name, attack.inflicts, -1),
+        *ability_items(prices, attack.abilities, name),
     ]
     # Where damage itself is free, reaching several with it is not.
     on_one = blow * (prices.damage or 1) + _total(effects)
@@ -60,6 +69,39 @@ def aid_items(prices: PriceList, sheet: Sheet, aid: Aid) -> list[CostItem]:
     if aid.to != "self":
         items.append(_targets(prices, aid, _total(items)))
     return [item for item in (*items, _drawbacks(prices, sheet, aid, _total(items), 0)) if item.cost]
+
+
+def ability_items(prices: PriceList, abilities: Abilities, holder: str | None = None) -> Iterator[CostItem]:
+    """One that works against its holder gives nothing back, since the foes may never bring it about."""
+    for label, row in labelled(abilities, holder):
+        if cost := whole(_worth(prices, row, 1)):
+            yield CostItem("ability", label, 1, cost)
+
+
+def _worth(prices: PriceList, row: Ability, sign: int) -> float:
+    """What it does for its holder, or with a `sign` of -1 against them. Each test or cost takes a share."""
+    do, helps = row.do, -sign if row.on == "take" else sign
+    scale = 0 if do.scale is None else do.scale - 100 * (row.on != "miss")
+    steps = [
+        ("add", helps * do.add if isinstance(do.add, int) else 0),
+        ("scale", helps * scale),
+        ("use", bool(do.use)),
+    ]
+    given = 0.0
+    for effect, value in effects_of(row):
+        helps = -sign if lands_on_other(row, effect) else sign
+        match value:
+            case int():
+                steps.append((effect, helps * (-value if effect == "damage" else value)))
+            case str():
+                steps.append((effect, 1))
+            case (_, points):
+                steps.append((effect, helps * points))
+            case _:
+                given += _total(list(_condition(prices, "", value, helps))) * EFFECTS[effect].price
+    full = given + sum(max(0, count) * EFFECTS[word].price for word, count in steps)
+    limits = len(list(words_in(row.if_))) + bool(row.spend) + row.reaction + row.once
+    return full * prices.ability / min(1 + limits, MOST_DIVISOR)
 
 
 def _total(items: list[CostItem]) -> int:
@@ -106,8 +148,10 @@ def _condition(prices: PriceList, name: str, condition: Condition | None, sign: 
         + max(0, sign * condition.armor) * prices.condition_armor
         + max(0, sign * (condition.heals - condition.damage)) * prices.ongoing
         + (condition.stuns and sign < 0) * prices.stun
+        + sum(_worth(prices, row, sign) for row in written_out(condition.abilities)) / FIGHT_ROUNDS
     )
-    rounds = MOST_ROUNDS if condition.rounds is None else min(condition.rounds, MOST_ROUNDS)
+    lasts = rounds_of(condition)
+    rounds = MOST_ROUNDS if lasts is None else min(lasts, MOST_ROUNDS)
     cost = whole(each_round * (1 + prices.rounds * log2(rounds + 1)))
     yield CostItem("condition", name, rounds, max(cost, 1))
 
