@@ -190,6 +190,7 @@ class Move:
     # For automatic play.
     is_planned: bool = False
     aims_by_worth: bool = False
+    is_choosy: bool = True
     mean: int = 0
     extra: int = 0
     most: int = 0
@@ -445,6 +446,7 @@ class Fight:
     is_follow_up: bool = False
     candidates: Room[Fighter]
     keys: Room[int]
+    tied: list[Fighter]
     foes_left: int = 0
     foes_standing: int = 0
     is_pressed: bool = False

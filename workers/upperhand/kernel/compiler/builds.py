@@ -96,7 +96,7 @@ D20_PLAIN = D20Build(
         names(
             "triggers has_statuses has_choice has_ranks is_limited is_aid bars focus yield_at deed_count",
             "follow_up_count is_untidy flees given_bonus given_sway aims_by_worth rolls_hit_points",
-            "script plan legends temporary",
+            "script plan legends temporary is_choosy",
         )
     ),
 )

@@ -129,6 +129,7 @@ def fight_of(contest: Contest) -> Fight:
         follow_ups=Spare(Deed, limits.DEEDS_AT_ONCE),
         candidates=Scratch(size),
         keys=Scratch(size),
+        tied=list(fighters),
     )
     for place, fighter in enumerate(order):
         fighter.has_rolled, fighter.last_turn = True, contest.round - (place > turn.place)

@@ -4,7 +4,7 @@ from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Line, Move
 from upperhand.rules.d20.steps import luck, rows, worth
-from upperhand.rules.d20.steps.field import may_pick
+from upperhand.rules.d20.steps.field import is_covered, may_pick
 
 # Those who pass a line's tests come before the others, whatever the aim.
 _PASSING = 1 << 40
@@ -32,6 +32,9 @@ def key_of(aim: int, move: Move, target: Fighter) -> int:
 
 def aim_well(fight: Fight, actor: Fighter, move: Move, boost: int) -> None:
     """Pick `fight.targets` among those whom the move would affect."""
+    if not move.is_choosy:
+        _aim_at_one(fight, actor, move)
+        return
     _clear(fight)
     for target in reachable(actor, move):
         if may_pick(fight, actor, move, target):
@@ -42,6 +45,20 @@ def aim_well(fight: Fight, actor: Fighter, move: Move, boost: int) -> None:
             elif worth.could_affect(move, target) or move.own_status is not None:
                 _list(fight, target, key_of(actor.aim, move, target))
     _pick(fight, most_targets(move, boost))
+
+
+def _aim_at_one(fight: Fight, actor: Fighter, move: Move) -> None:
+    """Most moves ask only who stands within reach. This has no branch for the processor to guess wrongly."""
+    tied, count, best, sign = fight.tied, 0, -_PASSING, (actor.aim == w.STRONGEST) - (actor.aim == w.WEAKEST)
+    for foe in actor.side.foes:
+        is_out = (foe.status != w.STANDING) | (is_covered(fight, foe) & (not move.is_ranged))
+        key = sign * foe.hp - 2 * _PASSING * is_out
+        count *= key <= best
+        best, tied[count] = max(best, key), foe
+        count += key == best
+    fight.targets.clear()
+    if count and (move.is_ranged or not is_covered(fight, actor)):
+        fight.targets.append(tied[luck.lot(fight, count)])
 
 
 def aim_by_line(fight: Fight, actor: Fighter, move: Move, line: Line) -> None:
@@ -109,7 +126,7 @@ def _pick(fight: Fight, most: int) -> None:
         best, tied = keys[0], 0
         for key in keys:
             best, tied = max(best, key), 1 if key > best else tied + (key == best)
-        index, skipped = -1, luck.face(fight, tied) if tied > 1 else 1
+        index, skipped = -1, 1 + luck.lot(fight, tied)
         while skipped:
             index += 1
             skipped -= keys[index] == best

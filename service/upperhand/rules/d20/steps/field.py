@@ -7,7 +7,7 @@ from upperhand.rules.d20.records import Fight, Fighter, Move
 
 
 def is_covered(fight: Fight, fighter: Fighter) -> bool:
-    return fight.has_ranks and fighter.is_back and fighter.side.in_front > 0
+    return fight.has_ranks & fighter.is_back & (fighter.side.in_front > 0)
 
 
 def is_able(fighter: Fighter) -> bool:

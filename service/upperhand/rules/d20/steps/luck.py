@@ -31,6 +31,14 @@ def face(fight: Fight, size: int) -> int:
     return 1 + pick(word(fight.key, fight.draw) & 0xFFFFFFFF, size)
 
 
+def lot(fight: Fight, count: int) -> int:
+    """Which of so many equals. Only live play has to know that a lot among one is no roll."""
+    if (fight.table or fight.script) and count == 1:
+        fight.draw += 1
+        return 0
+    return face(fight, count) - 1
+
+
 def d20(fight: Fight, edge: int) -> int:
     """The second die has its address whether or not it is rolled."""
     first = face(fight, 20)
