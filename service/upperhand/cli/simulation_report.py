@@ -47,6 +47,7 @@ def print_contest(result: SimulationResult, unfold: bool) -> None:
     if len(shown) < len(result.contestants):
         click.echo("A row of copies is that of the average one; --unfold shows each.")
     _print_moves(shown)
+    _print_spent(shown)
     click.secho(f"\nRounds (mean {rounds.mean:.1f})", bold=True)
     _print_histogram({int(length): count for length, count in rounds.histogram.items()}, trials)
 
@@ -77,6 +78,8 @@ def _print_sides(result: SimulationResult, trials: int) -> None:
     if any(side.any_down_rate not in (None, side.any_out_rate) for side in sides):
         columns["Anyone down"] = [rate_cell(side.any_down_rate) for side in sides]
         columns["All down"] = [rate_cell(side.all_down_rate) for side in sides]
+    if any(side.any_died_rate is not None for side in sides):
+        columns["A hero dies"] = [rate_cell(side.any_died_rate) for side in sides]
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     if result.draws:
         draws = ["(draws)", f"{result.draws:,}", percent(result.draws / trials, 2)]
@@ -106,6 +109,7 @@ def _print_contestants(shown: list[ContestantResult]) -> None:
     add("Out", [None if each.left else each.out_rate for each in shown], rate_cell)
     if any(each.fell_rate != each.down_rate for each in shown):
         add("Ever down", [each.fell_rate for each in shown], rate_cell)
+    add("Dies", [each.died_rate for each in shown], rate_cell)
     if any(each.left and each.left.mean < each.left.unhurt for each in shown):
         columns["Left (10/50/90 %)"] = [left_cell(each.left) if each.left else "" for each in shown]
     add("Hits", [each.hit_rate for each in shown], rate_cell)
@@ -138,6 +142,18 @@ def _print_moves(shown: list[ContestantResult]) -> None:
         header = ["Contestant", "Move", "Uses", "Hits", "Damage", "Healing"]
         width = len(header) - (not any(row[-1] for row in rows))
         print_table(header[:width], [row[:width] for row in rows], text_columns=2)
+
+
+def _print_spent(shown: list[ContestantResult]) -> None:
+    rows = [
+        [each.label or each.name, pool, mean_cell(points)]
+        for each in shown
+        for pool, points in (each.spent or {}).items()
+        if points
+    ]
+    if rows:
+        click.echo()
+        print_table(["Contestant", "Pool", "Spent"], rows, text_columns=2)
 
 
 def rate_cell(rate: float | None) -> str:

@@ -29,6 +29,7 @@ def batch_csv(batch: Batch, matchups: Sequence[Matchup]) -> str:
     axes = (batch.rows, batch.columns)
     sides = len(matchups[0].sides) if matchups else 2
     has_details = not matchups or matchups[0].verdict.danger is not None
+    has_heroes = any(side.any_died_rate is not None for each in matchups for side in each.sides)
     rows: list[Sequence[object]] = [
         [
             "matchup",
@@ -37,6 +38,7 @@ def batch_csv(batch: Batch, matchups: Sequence[Matchup]) -> str:
             *("draws", "round_limit", "mean_rounds", "difficulty", "trials", "seed"),
             *(("danger",) if has_details else ()),
             *(f"side{side + 1}_{column}" for side in range(sides * has_details) for column in _DOWN_COLUMNS),
+            *(f"side{side + 1}_any_died_rate" for side in range(sides * has_heroes)),
         ]
     ]
     for each in matchups:
@@ -50,7 +52,7 @@ def batch_csv(batch: Batch, matchups: Sequence[Matchup]) -> str:
         if has_details:
             row.append(each.verdict.danger)
             row += _rates(*(getattr(side, column) for side in each.sides for column in _DOWN_COLUMNS))
-        rows.append(row)
+        rows.append(row + _rates(*(side.any_died_rate for side in each.sides if has_heroes)))
     return write_csv(rows)
 
 
@@ -94,15 +96,19 @@ def weighing_csv(result: WeighingResult) -> str:
 def simulation_csv(result: SimulationResult) -> str:
     """A row for each contestant."""
     win_rates = {side.name: side.win_rate for side in result.sides}
+    died = ["died_rate"] * any(each.died_rate is not None for each in result.contestants)
+    pools = list(dict.fromkeys(pool for each in result.contestants for pool in each.spent or ()))
     rows = [
         [
             *(each.id, each.label or each.name, each.side),
             *_rates(win_rates[each.side], *(getattr(each, figure) for figure in _FIGURES)),
             *_left(each.left),
+            *_rates(*[each.died_rate] * len(died), *((each.spent or {}).get(pool) for pool in pools)),
         ]
         for each in result.contestants
     ]
-    return write_csv([["id", "contestant", "side", "side_win_rate", *_FIGURES, *_LEFT_COLUMNS], *rows])
+    header = ["id", "contestant", "side", "side_win_rate", *_FIGURES, *_LEFT_COLUMNS, *died]
+    return write_csv([[*header, *(f"spent {pool}" for pool in pools)], *rows])
 
 
 def adventure_csv(result: AdventureResult) -> str:

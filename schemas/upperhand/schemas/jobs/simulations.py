@@ -45,7 +45,8 @@ class SideResult(Record, kw_only=True):
     """`interval` is the 95 % Wilson interval of `win_rate`.
 
     Out is down or fled, at a trial's end. `any_fell_rate` also counts those who were revived. A stored
-    result may lack the fields that have a default, here and in every part of a result.
+    result may lack the fields that have a default, here and in every part of a result. A side of `d20`
+    heroes has `any_died_rate`.
     """
 
     name: str
@@ -57,6 +58,7 @@ class SideResult(Record, kw_only=True):
     any_down_rate: float | None = None
     all_down_rate: float | None = None
     any_fell_rate: float | None = None
+    any_died_rate: float | None = None
 
 
 class Rounds(Record, kw_only=True):
@@ -93,7 +95,8 @@ class ContestantResult(Record, kw_only=True):
 
     `down_rate` and `fled_rate` add up to `out_rate`. `fell_rate` is the share of trials with any time spent
     down, and `absent_rate` of those that end before they arrive. `label` tells copies apart: "Goblin 2".
-    A group has its `copies`' ids, the `id` of the first, and the figures of the average copy.
+    A group has its `copies`' ids, the `id` of the first, and the figures of the average copy. In `d20` a hero
+    has a `died_rate`, and `spent` is the mean of what is gone from each pool, such as `Slot 1`.
     """
 
     id: str
@@ -115,6 +118,8 @@ class ContestantResult(Record, kw_only=True):
     healing_given: float | None = None
     advantage_won: float | None = None
     moves: list[MoveResult] | None = None
+    died_rate: float | None = None
+    spent: dict[str, float] | None = None
 
 
 class Notable(Record, kw_only=True):
@@ -130,7 +135,8 @@ class Verdict(Record, kw_only=True):
     """The result in a game master's words, for the first side. Four trials in five last `usual_rounds`.
 
     `difficulty` grades the chance to win, and `danger` that of someone falling. `text` opens with `headline`,
-    which words the worse of the two. Only an adventure's verdict names scenes.
+    which words the worse of the two. Only an adventure's verdict names scenes. In `d20`, `unplayed` has by
+    name what the sheets of those who fought leave out.
     """
 
     side: str
@@ -147,6 +153,8 @@ class Verdict(Record, kw_only=True):
     any_fell_rate: float | None = None
     deadliest_scene: str | None = None
     draining_scene: str | None = None
+    any_died_rate: float | None = None
+    unplayed: dict[str, list[str]] | None = None
 
 
 class TableTime(Record, kw_only=True):

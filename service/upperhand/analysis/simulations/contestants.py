@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from upperhand.analysis.counting.tallies import added, histogram_total, percentile
 from upperhand.rules.labels import labels
 from upperhand.rules.play.traits import unhurt_value
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.jobs.simulations import ContestantResult, Left, MoveResult
 from upperhand.schemas.jobs.tally import MoveTally, Tally
 from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
@@ -89,13 +90,16 @@ def _average(
         foes_downed=own.foes_downed / trials,
         healing_given=sum(move.healing for move in own.moves) / trials,
         advantage_won=own.advantage / trials,
+        died_rate=own.died / trials if sheet.hero else None,
+        spent={pool: points / trials for pool, points in own.spent.items()} or None,
         moves=[_move(setup, move, trials) for move in own.moves if move.name or move.uses or move.damage],
     )
 
 
 def _move(setup: ResolvedSetup, move: MoveTally, trials: int) -> MoveResult:
+    plain = "Improvised attack" if setup.stakes == "damage" else setup.skill
     return MoveResult(
-        name=move.name or ("Improvised attack" if setup.stakes == "damage" else setup.skill),
+        name=move.name or ("Abilities and other actions" if rules_of(setup).has_stat_blocks else plain),
         kind="aid" if move.is_aid else "attack" if move.name else "plain",
         uses=move.uses / trials,
         hit_rate=move.hits / move.attempts if move.attempts else None,

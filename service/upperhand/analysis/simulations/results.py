@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import mean_rounds, rounds_histogram, rounds_percentile, wins_by_side
 from upperhand.analysis.simulations.contestants import contestant_results, group_results
-from upperhand.analysis.simulations.verdicts import verdict_of
+from upperhand.analysis.simulations.verdicts import any_died_rate, verdict_of
 from upperhand.schemas.jobs.simulations import (
     MINUTES_PER_EXCHANGE,
     Notable,
@@ -23,6 +25,10 @@ def result_of(
     setup: ResolvedSetup, tally: Tally, minutes_per_exchange: float = MINUTES_PER_EXCHANGE
 ) -> SimulationResult:
     sides = side_results([side.name for side in setup.sides], tally)
+    sides = [
+        replace(each, any_died_rate=any_died_rate(setup.sides[at], tally, at))
+        for at, each in enumerate(sides)
+    ]
     return SimulationResult(
         sides=sides,
         draws=tally.trials - sum(side.wins for side in sides),

@@ -1,9 +1,12 @@
 """A tally in a game master's words, seen from one side."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from upperhand.analysis.counting.tallies import rounds_percentile, wins_by_side
 from upperhand.analysis.simulations.aims import left_for_last
+from upperhand.rules import names
 from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.jobs.simulations import Danger, Difficulty, Verdict
 from upperhand.schemas.jobs.tally import Details, Tally
@@ -45,7 +48,27 @@ def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0, tactics: str =
     """`tactics` is the clause that says how the side played."""
     verdict = side_verdict(setup.sides[side], tally, side, tactics, is_fight=setup.stakes == "damage")
     aim = left_for_last(setup, side) if tally.details and tactics == AS_WRITTEN else None
-    return replace(verdict, text=f"{verdict.text} {aim}") if aim else verdict
+    return with_unplayed(replace(verdict, text=f"{verdict.text} {aim}") if aim else verdict, [(setup, tally)])
+
+
+def with_unplayed(verdict: Verdict, fights: Iterable[tuple[ResolvedSetup, Tally]]) -> Verdict:
+    """Names what is left out of the sheets of those who took part in some trial of these fights."""
+    unplayed: dict[str, list[str]] = {}
+    for setup, tally in fights:
+        longest = max(ending.rounds for ending in tally.endings)
+        for sheet in (each for side in setup.sides for each in side.contestants if each.unplayed):
+            if (sheet.arrives or 0) <= longest and (sheet.hp or (sheet.hero and not sheet.dead)):
+                unplayed[sheet.name] = list(dict.fromkeys((*unplayed.get(sheet.name, ()), *sheet.unplayed)))
+    if not unplayed:
+        return verdict
+    listed = names.listing(f"{name} ({names.listing(left_out)})" for name, left_out in unplayed.items())
+    return replace(verdict, unplayed=unplayed, text=f"{verdict.text} Not played: {listed}.")
+
+
+def any_died_rate(judged: ResolvedSide, tally: Tally, side: int) -> float | None:
+    """None for a side with no hero, since only heroes are told from the dead when they are down."""
+    has_heroes = any(each.hero for each in judged.contestants)
+    return tally.any_died[side] / tally.trials if has_heroes and tally.any_died else None
 
 
 def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *, is_fight: bool) -> Verdict:
@@ -58,6 +81,7 @@ def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *,
         usual_rounds=[rounds_percentile(tally.endings, percent) for percent in (10, 90)],
         text="",
         warning=" ".join(round_limit_warnings(tally.round_limit, trials)) or None,
+        any_died_rate=any_died_rate(judged, tally, side),
     )
     if tally.details is None:
         return replace(verdict, text=_undetailed_text(judged, tally, side, verdict, is_fight))
@@ -83,7 +107,9 @@ def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *,
         any_down_rate=details.any_down[side] / trials,
         all_down_rate=details.all_down[side] / trials,
         any_fell_rate=fell / trials,
-        text=" ".join([*lead, *_other_endings(tally, details, side), _length(tally, verdict)]),
+        text=" ".join(
+            [*lead, *_other_endings(tally, details, side), *_deaths(verdict), _length(tally, verdict)]
+        ),
     )
 
 
@@ -161,6 +187,12 @@ def _other_endings(tally: Tally, details: Details, side: int) -> list[str]:
             f"and everyone in {share(tally.all_out[side], trials)}."
         )
     return sentences
+
+
+def _deaths(verdict: Verdict) -> list[str]:
+    if verdict.any_died_rate is None:
+        return []
+    return [f"A hero dies in {share(verdict.any_died_rate)}." if verdict.any_died_rate else "No hero died."]
 
 
 def _length(tally: Tally, verdict: Verdict) -> str:

@@ -8,6 +8,7 @@ from upperhand.analysis.planning.plans import STAGE_BYTES, check_work
 from upperhand.analysis.study.subjects import Resolved, contests_in, field_name
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.rules.play.usable import most_targets
+from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.adventures import ResolvedAdventure
 from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
@@ -41,6 +42,9 @@ def size_of(resolved: Resolved, trials: int) -> Size:
     else:
         entering = 0
     moves = sum(_MOVE + len(move.name.encode()) for _, each in seated for move in (*each.attacks, *each.aids))
+    moves += sum(
+        _BAR + len(text.encode()) for _, each in seated if each.ac for text in (*each.pools, *each.unplayed)
+    )
     count = brief + entering + moves + sum(_CONTESTANT + _bars(*each, trials) for each in seated)
     result = _CONTEST_RESULT * len(contests) + entering + moves + _CONTESTANT_RESULT * len(seated)
     if count + result > RESULT_BYTES:
@@ -89,9 +93,22 @@ def check_subject_work(variants: int, trials: int, largest: Resolved, field: str
 def most_exchanges(sheets: Sequence[ResolvedContestant], max_rounds: int) -> int:
     """Of a contest in which everyone takes all their actions, at the most targets, up to the round limit."""
     return max_rounds * sum(
-        sheet.actions * min(len(sheets), max(map(most_targets, (None, *sheet.attacks, *sheet.aids))))
+        _most_moves(sheet)
+        * max(
+            [
+                min(len(sheets), max(map(most_targets, (None, *sheet.attacks, *sheet.aids)))),
+                *(attack.times for attack in sheet.attacks),
+            ]
+        )
         for sheet in sheets
     )
+
+
+def _most_moves(sheet: ResolvedContestant) -> int:
+    """In a round. A stat block has its longest routine, a bonus action, free moves and legendary actions."""
+    routines, takes = sheet.multiattack, [move.takes for move in (*sheet.attacks, *sheet.aids)]
+    longest = max(map(len, routines), default=1) if isinstance(routines, tuple) else limits.ROUTINE_STEPS
+    return sheet.actions * longest + ("bonus" in takes) + takes.count("free") + (sheet.legendary_actions or 0)
 
 
 def _hero_bytes(_: ResolvedSetup, hero: ResolvedContestant) -> int:

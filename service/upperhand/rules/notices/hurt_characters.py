@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
+from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of
@@ -37,4 +38,6 @@ def _state(member: Member) -> str | None:
         for name, each in daily.items()
         if each.uses and each.spent
     ][:2]
+    pools = pools_of(sheet).items()
+    states += [f"{each.size - each.spent} of {each.size} in {name}" for name, each in pools if each.spent][:2]
     return f"{member.name} starts with {' and '.join(states)}" if states else None

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
 from upperhand.rules.abilities.survey import conditions_on
+from upperhand.rules.d20.sheets.usual import standard_conditions
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.cast import seats_named
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.setup.reviews import Doubt, Notice, Path
 from upperhand.schemas.setup.setups import Contestant, PlanLine, ResolvedSetup
 from upperhand.schemas.setup.sheets import Aid
@@ -26,6 +28,10 @@ class Field:
         self.conditions = {
             names.loose(each.name): each.name for sheet in self.sheets for each in conditions_on(sheet)
         }
+        if rules_of(setup).has_stat_blocks:
+            usual = (*standard_conditions(), "dodging", "helped")
+            granted = (each.grants.name for sheet in self.sheets for each in sheet.attacks if each.grants)
+            self.conditions |= {names.loose(name): name for name in (*usual, *granted)}
         self._sides_named: dict[str, set[int]] = {}
 
     def sides_named(self, who: str) -> set[int]:
@@ -65,9 +71,7 @@ def idle_parts(member: Member, field: Field) -> Iterator[Notice]:
         if aid.to == "others" and field.heads[member.side] == 1:
             text = f"{name}'s {aid.name} is for others, and they have no ally. Set its to to any, or add one."
             yield member.notice("never_usable", ("aids", index, "to"), text)
-    if (sheet.arrives or 0) > setup.max_rounds:
-        text = f"{name} arrives in round {sheet.arrives}, after the last. Lower arrives, or raise max_rounds."
-        yield member.notice("no_effect", ("arrives",), text)
+    yield from late_arrival(member)
     is_covered = sheet.rank == "back" and member.side in field.fronts
     if (
         is_covered
@@ -83,6 +87,14 @@ def idle_parts(member: Member, field: Field) -> Iterator[Notice]:
             "no_effect", ("rank",), text, member.mend(f"Put {name} in front", ("rank",), None)
         )
     yield from _idle_effort(member)
+
+
+def late_arrival(member: Member) -> Iterator[Notice]:
+    if (arrives := member.sheet.arrives or 0) > member.setup.max_rounds:
+        text = (
+            f"{member.name} arrives in round {arrives}, after the last. Lower arrives, or raise max_rounds."
+        )
+        yield member.notice("no_effect", ("arrives",), text)
 
 
 def blank_sheets(cast: Sequence[Member]) -> Iterator[Notice]:

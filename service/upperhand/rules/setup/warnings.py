@@ -6,7 +6,16 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
-from upperhand.rules.notices import attack_names, d20, harmless_attacks, hurt_characters, moves, plans, skills
+from upperhand.rules.notices import (
+    attack_names,
+    d20,
+    harmless_attacks,
+    hurt_characters,
+    moves,
+    plans,
+    skills,
+    stat_blocks,
+)
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -34,9 +43,11 @@ def notices_for(
     rolled_elsewhere: Mapping[Path, Set[str]] | None = None,
 ) -> Iterator[Notice]:
     """Made as they are asked for, so that a set-up with thousands costs no more than those that are shown."""
+    cast = cast_of(setup, resolved)
     if rules_of(resolved).has_stat_blocks:
+        yield from stat_blocks.notices(resolved, cast, all_meet=all_meet)
         return
-    cast, field = cast_of(setup, resolved), plans.Field(resolved)
+    field = plans.Field(resolved)
     yield from hurt_characters.entering_hurt(cast)
     yield from plans.blank_sheets(cast)
     yield from _unplaced_skill(resolved, field.sheets)

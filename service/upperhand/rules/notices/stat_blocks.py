@@ -1,0 +1,121 @@
+"""Stat blocks that are legal, but cannot do what their writer most likely meant."""
+
+from collections.abc import Iterator, Sequence
+
+from upperhand.rules.abilities.rows import listed
+from upperhand.rules.d20.sheets import notation
+from upperhand.rules.d20.sheets.moves import every_row
+from upperhand.rules.d20.sheets.resolve import choices_of
+from upperhand.rules.d20.words import SLOTS
+from upperhand.rules.notices import hurt_characters, plans
+from upperhand.rules.notices.cast import Member
+from upperhand.rules.notices.moves import USUAL_HEALING_USES
+from upperhand.schemas.setup.reviews import Notice, Path
+from upperhand.schemas.setup.setups import ResolvedSetup
+from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
+
+
+def notices(setup: ResolvedSetup, cast: Sequence[Member], *, all_meet: bool) -> Iterator[Notice]:
+    field = plans.Field(setup)
+    yield from hurt_characters.entering_hurt(cast)
+    yield from plans.idle_terms(setup, cast, field)
+    for member in cast:
+        foes = [
+            each for each in cast if each.side != member.side and (all_meet or 0 in (each.side, member.side))
+        ]
+        yield from _harmless(member, foes)
+        yield from _written_moves(member)
+        yield from _screened(member, field)
+        yield from plans.late_arrival(member)
+        yield from plans.idle_tests(member, field)
+
+
+def _harmless(member: Member, foes: Sequence[Member]) -> Iterator[Notice]:
+    sheet, name = member.sheet, member.name
+    if not (sheet.attacks or sheet.aids or sheet.abilities):
+        text = f"{name} has no attack, and can harm nobody. Give them one with to_hit and damage."
+        yield member.notice("no_damage", ("attacks",), text)
+    attacks = [each for each in sheet.attacks if each.damage is not None]
+    if not attacks or any(
+        row.do.damage or row.do.slay for row in every_row((sheet, *sheet.attacks, *sheet.aids))
+    ):
+        return
+    for foe in foes:
+        if foe.sheet.immunities and all(_is_immune(foe.sheet, each) for each in attacks):
+            text = (
+                f"{foe.name} is immune to all the damage that {name} can deal. "
+                "If a weapon is magical or silvered, say so on its attack."
+            )
+            yield member.notice("no_damage", ("attacks",), text)
+
+
+def _is_immune(foe: Sheet, attack: Attack) -> bool:
+    is_magical = attack.magical or attack.level is not None
+    grades = {
+        "": True,
+        "magical ": is_magical,
+        "nonmagical ": not is_magical,
+        "nonsilvered ": not (is_magical or attack.silvered),
+        "nonadamantine ": not (is_magical or "adamantine" in listed(attack.tags)),
+    }
+    return all(
+        any(applies and grade + term.kind in foe.immunities for grade, applies in grades.items())
+        for term in notation.terms_of(attack.damage or 0)
+    )
+
+
+def _written_moves(member: Member) -> Iterator[Notice]:
+    """Only those that stand in the set-up at the same place: a class or a spell gives sound ones."""
+    sheet, name = member.sheet, member.name
+    written: list[tuple[Path, Attack | Aid]] = [
+        (at, move)
+        for at, move in member.moves()
+        if move.name in [each.name for each in getattr(member.written, str(at[0]))[int(at[1]) :][:1]]
+    ]
+    has_idle_slots = not set(SLOTS).isdisjoint(sheet.pools) and not any(
+        each.slot for _, each in member.moves()
+    )
+    for at, move in written:
+        is_limited = move.uses is not None or move.slot or move.spend or move.recharge
+        if move.uses == 0:
+            text = f"{name} can never use {move.name}: it has 0 uses. Raise uses, or leave that out."
+            yield member.notice("never_usable", (*at, "uses"), text)
+        elif move.takes == "none" and not move.legendary and move.name not in _called_for(sheet):
+            text = (
+                f"{name} can never use {move.name}: it takes no part of a turn, and nothing calls for it. "
+                "Put it in the multiattack, or remove its takes."
+            )
+            yield member.notice("never_usable", (*at, "takes"), text)
+        elif move.level and has_idle_slots and not is_limited:
+            text = f"{name} casts {move.name} at will, and never spends a slot on it. Set its slot to true."
+            mend = member.mend(f"Have {move.name} take a slot", (*at, "slot"), True)
+            yield member.notice("no_effect", (*at, "slot"), text, mend)
+        elif isinstance(move, Aid) and move.heals and move.takes != "none" and not is_limited:
+            text = f"{name}'s {move.name} heals without end, which makes stalemates. Give it uses or a slot."
+            mend = member.mend(
+                f"Give {move.name} {USUAL_HEALING_USES} uses", (*at, "uses"), USUAL_HEALING_USES
+            )
+            yield member.notice("endless_healing", (*at, "uses"), text, mend)
+
+
+def _called_for(sheet: Sheet) -> set[str | None]:
+    moves = (*sheet.attacks, *sheet.aids)
+    known = [move.name for move in moves]
+    routines = sheet.multiattack if isinstance(sheet.multiattack, tuple) else ()
+    stepped = {name for routine in routines for step in routine for name in choices_of(step, known)}
+    return {*stepped, *(row.do.use for row in every_row((sheet, *moves)))}
+
+
+def _screened(member: Member, field: plans.Field) -> Iterator[Notice]:
+    sheet, name = member.sheet, member.name
+    reaches = any(
+        each.ranged or (each.to_hit is None and "melee" not in listed(each.tags)) for each in sheet.attacks
+    )
+    if sheet.rank == "back" and member.side in field.fronts and not (reaches or sheet.aids):
+        text = (
+            f"{name} is in the back rank with melee attacks alone, and does nothing while the front stands. "
+            "Mark an attack as ranged, or set their rank to front."
+        )
+        yield member.notice(
+            "no_effect", ("rank",), text, member.mend(f"Put {name} in front", ("rank",), None)
+        )
