@@ -95,7 +95,7 @@ def any_condition(rng, depth=0):
             abilities=any_abilities(rng, 2 - depth, depth),
         ),
         **some(rng, 0.15, modifier=-1, armor=2, damage=2, heals=1, stuns=True, escape=12, sustained=True),
-        **some(rng, 0.1, counts_as=["restrained"], concentration=True),
+        **some(rng, 0.1, counts_as=["restrained"], concentration=True, at_once=1),
         **({"save": rng.choice(SCORES), "dc": 12} if rng.random() < 0.3 else {}),
     }
 

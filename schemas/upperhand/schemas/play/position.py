@@ -43,6 +43,7 @@ class HeldCondition(Record, kw_only=True):
     escape: int | None = None
     concentration: bool = False
     sustained: bool = False
+    at_once: int | None = None
 
 
 class Throw(Record, kw_only=True):

@@ -11,7 +11,8 @@ Trigger = Literal[
     "always", "roll", "defend", "save", "deal", "take", "hit", "miss", "attacked", "hurt", "fall", "cast",
     "turn_start", "turn_end", "foe_turn", "round_end",
 ]  # fmt: skip
-Bar = Literal["actions", "reactions", "healing", "spells", "targeting", "source"]
+Bar = Literal["actions", "reactions", "healing", "spells", "targeting", "source", "multiattack", "bonus"]
+LastSave = Literal["passed", "failed", "failed by 5"]
 Score = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Names = Name | Annotated[tuple[Name, ...], Meta(max_length=limits.NAMES_PER_TEST)]
@@ -39,6 +40,7 @@ class Tests(Request, kw_only=True):
     fails: Score | None = None
     passes: Score | None = None
     dc: Annotated[int, Meta(ge=1, le=100)] | Literal["5 + damage"] | None = None
+    last_save: LastSave | None = None
 
 
 class Word(Record, kw_only=True):

@@ -83,6 +83,7 @@ class Condition(Request, kw_only=True):
 
     In `d20` it may be, or `counts_as`, one of the SRD's. It ends on a `save` at `dc` as their turn ends, by
     an action at the DC `escape`, with its source's `concentration`, or if `sustained` when they are helpless.
+    Its source can give it to no more than so many `at_once`.
     """
 
     name: Name
@@ -100,6 +101,7 @@ class Condition(Request, kw_only=True):
     escape: Dc | None = None
     concentration: bool = False
     sustained: bool = False
+    at_once: Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)] | None = None
 
 
 class Move(Request, kw_only=True):

@@ -4,7 +4,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from upperhand.schemas.setup.abilities import Bar, Score, Trigger, Word
+from upperhand.schemas.setup.abilities import Bar, LastSave, Score, Trigger, Word
 
 ROLLS: tuple[Trigger, ...] = ("roll", "defend", "save")
 BLOWS: tuple[Trigger, ...] = ("deal", "take")
@@ -63,6 +63,8 @@ TESTS = _words(
     Word(name="fails", says="a {} save fails", takes="choice", choices=_SCORES, on=LANDING, d20_only=True),
     Word(name="passes", says="a {} save passes", takes="choice", choices=_SCORES, on=LANDING, d20_only=True),
     Word(name="dc", says="at DC {}", takes="amount", on=LANDING, d20_only=True),
+    Word(name="last_save", says="the save before has {}", takes="choice", choices=get_args(LastSave),
+         on=MEETINGS, d20_only=True),
 )  # fmt: skip
 
 EFFECTS = _words(

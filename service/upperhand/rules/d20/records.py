@@ -98,6 +98,7 @@ class Rule(Row):
     dc: int = 0
     dc_adds_damage: bool = False
     needs_pass: bool = False
+    last_save: int = 0
     save_kinds: int = 0
     damage: list[Part] = field(default_factory=list)
     echoes_damage: bool = False
@@ -135,6 +136,7 @@ class Status:
     by_source: bool = False
     needs_focus: bool = False
     is_sustained: bool = False
+    at_once: int = 0
     escape: int = 0
     sway: int = 0
     points: int = 0
@@ -438,6 +440,8 @@ class Fight:
     blow: Blow
     rider: Blow
     is_rolled: bool = False
+    margin: int = 0
+    last_save: int = 0
     deeds: Spare[Deed]
     deed_count: int = 0
     follow_ups: Spare[Deed]

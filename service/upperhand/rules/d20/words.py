@@ -4,7 +4,7 @@ from typing import get_args
 
 from upperhand.rules.abilities.rows import FACTS
 from upperhand.schemas.play.beats import Stage
-from upperhand.schemas.setup.abilities import Bar, Score
+from upperhand.schemas.setup.abilities import Bar, LastSave, Score
 
 HP = "hp"
 TEMPORARY = "Temporary"
@@ -32,12 +32,12 @@ KINDS = (*FACTS, *_OWN_FACTS, *SCORES, *DAMAGE_KINDS, UNTYPED)
 FIRST_SCORE = 1 << KINDS.index(SCORES[0])
 
 # What the rules say of a creature, beside its conditions, its size and its type.
-MARKS = ("surprised", "yet to act", "concentrating")
-SURPRISED, YET_TO_ACT, CONCENTRATING = (1 << bit for bit in range(len(MARKS)))
+MARKS = ("surprised", "yet to act", "concentrating", "bloodied")
+SURPRISED, YET_TO_ACT, CONCENTRATING, BLOODIED = (1 << bit for bit in range(len(MARKS)))
 
 BARS: tuple[Bar, ...] = get_args(Bar)
 # The last is no word of an ability: it says that some condition can be escaped.
-NO_ACTIONS, NO_REACTIONS, NO_HEALING, NO_SPELLS, NO_TARGETING, NO_SOURCE, ESCAPABLE = (
+NO_ACTIONS, NO_REACTIONS, NO_HEALING, NO_SPELLS, NO_TARGETING, NO_SOURCE, NO_ROUTINE, NO_BONUS, ESCAPABLE = (
     1 << bit for bit in range(len(BARS) + 1)
 )
 
@@ -51,6 +51,12 @@ TRIGGERS = (
     ON_TURN_START, ON_TURN_END, ON_FOE_TURN, ON_ROUND_END, ON_NATURAL, LATE_ROLL, LATE_DEFEND, LATE_SAVE,
     LATE_TAKE,
 ) = (1 << bit for bit in range(len(TRIGGERS)))  # fmt: skip
+
+# Fight.last_save
+LAST_SAVES: tuple[LastSave, ...] = get_args(LastSave)
+PASSED, FAILED, FAILED_BY_5 = (1 << bit for bit in range(len(LAST_SAVES)))
+# The moves that have this tag have one recharge between them.
+SHARED = "shared"
 
 # Fighter.status
 STANDING, ABSENT, FLED, DOWN = range(4)

@@ -14,7 +14,7 @@ from upperhand.schemas.setup.stat_blocks import StatBlock
 D20_SHEET = tuple(name for name in StatBlock.__struct_fields__ if name != "name")
 D20_MOVE = ("takes", "legendary", "area", "level", "slot", "upcast", "concentration", "only_if", "tags")
 D20_ATTACK = ("to_hit", "save", "dc", "half", "times", "magical", "silvered", "grants")
-D20_CONDITION = ("counts_as", "save", "dc", "escape", "concentration", "sustained")
+D20_CONDITION = ("counts_as", "save", "dc", "escape", "concentration", "sustained", "at_once")
 
 
 # What to write in the first ruleset in place of a field of another.

@@ -92,6 +92,7 @@ class Book:
             add_dice=self.parts(do.add if isinstance(do.add, str) else None),
             damage=self.parts(0 if echoes else do.damage, "" if is_dealing else do.kind or w.UNTYPED),
             echoes_damage=echoes,
+            last_save=1 << w.LAST_SAVES.index(tests.last_save) if tests.last_save else 0,
             half=do.half,
             drains=do.drain,
             slays=do.slay,
@@ -155,6 +156,7 @@ class Book:
             needs_focus=condition.concentration,
             is_sustained=any(each.sustained for each in (condition, *sources)),
             escape=condition.escape or 0,
+            at_once=condition.at_once or 0,
         )
 
     def close(self) -> None:

@@ -155,9 +155,14 @@ class _Draft:
             [each.size - each.spent for each in cells.values()],
         )
         cell_names = list(cells)
+        shared: list[Move] = []
         for move, written in zip(self.moves, self.written, strict=True):
             self._finish_move(move, written)
-            if written.uses is not None or written.recharge:
+            is_shared = bool(written.recharge) and w.SHARED in listed(written.tags)
+            shared += [move] * is_shared
+            if is_shared and shared[0] is not move:
+                move.cell = shared[0].cell
+            elif written.uses is not None or written.recharge:
                 move.cell = len(sizes)
                 sizes.append(1 if written.uses is None else written.uses)
                 starts.append(sizes[-1] - written.spent)
@@ -193,7 +198,7 @@ class _Draft:
             escape=self.moves[-1],
             routines=routines,
             routine_pool=routine_pool,
-            recharging=[move for move in own if move.recharge],
+            recharging=[move for move in own if move.recharge and move not in shared[1:]],
             actions=[move for move in own if move.takes == w.ACTION and move not in in_routines],
             extras=[move for move in own if move.takes in (w.BONUS, w.FREE)],
             legends=[move for move in own if move.legendary],

@@ -8,6 +8,7 @@ from upperhand.rules.d20.records import Creature, Move, Rule, Status
 # Percent of its holder's threat that each bar takes away.
 _BARS = {
     w.NO_ACTIONS: 100, w.NO_REACTIONS: 3, w.NO_HEALING: 3, w.NO_SPELLS: 20, w.NO_SOURCE: 25,
+    w.NO_ROUTINE: 35, w.NO_BONUS: 3,
 }  # fmt: skip
 # Percent that advantage is worth on each kind of roll. A point of bonus is a fifth of it.
 _EDGES = {w.ON_ROLL: 35, w.ON_DEFEND: 25, w.ON_SAVE: 8}
@@ -126,5 +127,5 @@ def _rider(rule: Rule, move: Move) -> int:
         worth += max(0, -_for_anyone(rule.status)) // (1 if rule.save < 0 else 2) // (2 if move.parts else 1)
     if rule.slays and not move.parts:
         worth += _SLAYING
-    is_tested = rule.any_mark or rule.other_any_mark or rule.tests_numbers or rule.once
+    is_tested = rule.any_mark or rule.other_any_mark or rule.tests_numbers or rule.once or rule.last_save
     return max(0, worth // 2 if is_tested else worth)

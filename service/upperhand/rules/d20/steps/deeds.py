@@ -20,7 +20,7 @@ def settle(fight: Fight) -> None:
     while index < fight.deed_count:
         _land(fight, fight.deeds[index])
         index += 1
-    fight.deed_count, fight.is_echo = 0, False
+    fight.deed_count, fight.is_echo, fight.last_save = 0, False, 0
 
 
 def _land(fight: Fight, deed: Deed) -> None:
@@ -29,11 +29,13 @@ def _land(fight: Fight, deed: Deed) -> None:
         rule.trigger == w.ON_FALL and rule.heal
     ):
         return
+    if rule.last_save and not rule.last_save & fight.last_save:
+        return
     if fight.table:
         fight.table.log.because(rule.name)
     victim, status, share = deed.other if rule.harms_other else owner, rule.status, 100
     if rule.save >= 0:
-        saver = deed.other if rule.other_saves else owner
+        saver, fight.last_save = deed.other if rule.other_saves else owner, 0
         is_idle = status is not None and rule.mean == 0 and not rule.slays and rows.is_immune(victim, status)
         if saver.status != w.STANDING or is_idle:
             return
@@ -43,6 +45,7 @@ def _land(fight: Fight, deed: Deed) -> None:
         )
         is_grave = rule.slays or matters(saver, status, rule.mean)
         is_saved = rolls.saves(fight, saver, deed.by, rule.save, dc, kinds, is_grave) != rule.needs_pass
+        rolls.note_save(fight)
         share = rolls.share_after(is_saved, rule.half, fight.moment.scaled)
         if is_saved:
             _hurt(fight, deed, victim, share)

@@ -59,6 +59,7 @@ def describe(fight: Fight, owner: Fighter, other: Fighter, kinds: int) -> None:
 
 def _marks(fighter: Fighter) -> int:
     moods = w.SURPRISED * fighter.is_surprised | w.YET_TO_ACT * (not fighter.has_had_turn)
+    moods |= w.BLOODIED * (2 * fighter.hp <= fighter.most)
     return fighter.marks | moods | w.CONCENTRATING * (fighter.focus > 0)
 
 

@@ -37,6 +37,7 @@ def carry_out(fight: Fight, actor: Fighter, move: Move, level: int) -> None:
             _strike(fight, actor, move, target, boost)
         if fight.deed_count:
             deeds.settle(fight)
+        fight.last_save = 0
 
 
 def _is_countered(fight: Fight, actor: Fighter, move: Move, boost: int) -> bool:
@@ -61,6 +62,7 @@ def _strike(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost: in
     elif move.save >= 0:
         is_grave = deeds.matters(target, status, move.mean)
         is_saved = rolls.saves(fight, target, actor, move.save, move.dc, move.save_kinds, is_grave)
+        rolls.note_save(fight)
         kinds, share = (
             move.kinds if is_saved else kinds,
             rolls.share_after(is_saved, move.half, moment.scaled),

@@ -46,6 +46,8 @@ def can_afford(fight: Fight, owner: Fighter, rule: Rule) -> bool:
             return False
     elif rule.takes_bonus and not (has_turn(fight, owner) and fight.has_bonus and is_able(owner)):
         return False
+    if rule.takes_bonus and owner.bars & w.NO_BONUS:
+        return False
     if rule.pool >= 0 and owner.left[rule.pool] < 1:
         return False
     return rule.slot == 0 or (lowest_slot(owner, rule.slot) > 0 and owner.bars & w.NO_SPELLS == 0)
@@ -84,7 +86,8 @@ def fits_turn(fight: Fight, actor: Fighter, move: Move) -> bool:
     if fight.stage == w.LEGENDARY:
         return 0 < move.legendary <= actor.creature.legendary_actions - actor.legendary_spent
     if move.takes == w.BONUS:
-        return fight.has_bonus and not (move.level >= 0 and fight.spells & w.LEVELED_SPELL != 0)
+        has_bonus = fight.has_bonus and actor.bars & w.NO_BONUS == 0
+        return has_bonus and not (move.level >= 0 and fight.spells & w.LEVELED_SPELL != 0)
     if move.takes == w.FREE:
         return fight.freed & move.bit == 0
     if move.level > 0 and fight.spells & w.BONUS_SPELL:
@@ -143,3 +146,4 @@ def _take_step(fight: Fight, actor: Fighter, move: Move) -> None:
         used = -1 if step < 0 else used | 1 << step
         fight.used[index] = used
         fight.in_routine |= ~used & ((1 << len(routines[index].steps)) - 1) != 0
+    fight.in_routine &= actor.bars & w.NO_ROUTINE == 0

@@ -101,8 +101,13 @@ def saves(
         margin += _make_up(fight, w.LATE_SAVE, saver, other, fight.no_move, kinds, -margin)
         if fight.table:
             fight.table.log.saved_after_all(saver, margin >= 0)
-    moment.scaled = scaled
+    moment.scaled, fight.margin = scaled, margin
     return margin >= 0
+
+
+def note_save(fight: Fight) -> None:
+    """For the rows that follow it. A save for concentration may come between, and is not noted."""
+    fight.last_save = w.PASSED if fight.margin >= 0 else w.FAILED | w.FAILED_BY_5 * (fight.margin <= -5)
 
 
 def share_after(is_saved: bool, half: bool, scaled: int) -> int:

@@ -10,6 +10,8 @@ def give(fight: Fight, target: Fighter, status: Status, source: Fighter, credit:
     """A second of the same name renews the first."""
     if target.status != w.STANDING or ((status.needs_focus or status.is_sustained) and not is_able(source)):
         return
+    if status.at_once and _holders(fight, target, status, source) >= status.at_once:
+        return
     if is_immune(target, status):
         if fight.table:
             fight.table.log.shrugged_off(source, target, status)
@@ -27,6 +29,14 @@ def give(fight: Fight, target: Fighter, status: Status, source: Fighter, credit:
         fight.table.log.gave(target, held)
     if status.bars & w.NO_ACTIONS:
         release(fight, target, True)
+
+
+def _holders(fight: Fight, but: Fighter, status: Status, source: Fighter) -> int:
+    count = 0
+    for holder in fight.fighters:
+        for held in holder.held:
+            count += holder is not but and held.source is source and held.status is status
+    return count
 
 
 def take_on(target: Fighter, held: Held) -> None:
