@@ -20,15 +20,17 @@ _FewScores = Meta(max_length=6)
 
 
 class Spell(Request, kw_only=True):
-    """A spell that takes no slot: it is cast `at_will`, or has `uses` in a day, perhaps at a higher `level`.
+    """A spell that is cast `at_will`, has `uses` in a day or a `recharge`, and so takes no slot.
 
-    With `legendary` it may also be cast for so many legendary actions.
+    It may be cast at a higher `level`, or for so many `legendary` actions. `takes` is its part of the turn.
     """
 
     name: Name
     at_will: bool = False
     uses: Points | None = None
+    recharge: Annotated[int, Meta(ge=1, le=6)] | None = None
     level: SpellLevel | None = None
+    takes: Literal["action", "bonus", "free", "none"] | None = None
     legendary: LegendaryActions | None = None
 
 

@@ -9,6 +9,7 @@ from upperhand.rules import names
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.d20.sheets import notation
 from upperhand.rules.d20.sheets.moves import every_row, resolve_abilities, resolve_aid, resolve_attack
+from upperhand.rules.d20.sheets.spells import highest_slot, with_spells
 from upperhand.rules.d20.sheets.usual import USUAL_MOVES, standard_conditions
 from upperhand.rules.d20.words import SCORES, SLOTS, TEMPORARY
 from upperhand.rules.names import path
@@ -35,7 +36,7 @@ def resolve_sheet(sheet: AnySheet, field: str) -> AnySheet:
         raise Invalid(
             f"this belongs to the dice and cards rulesets; in d20 use {instead}", field=path(field, name)
         )
-    sheet = _with_moves(_with_numbers(sheet, field), field)
+    sheet = _with_moves(with_spells(_with_numbers(sheet, field), field), field)
     conditions = (
         names.choose(name, standard_conditions(), "a condition", path(field, "condition_immunities"))
         for name in sheet.condition_immunities
@@ -149,7 +150,7 @@ def _check_references(sheet: Sheet, field: str) -> None:
                 "a move of this sheet",
                 path(field, "abilities"),
             )
-    highest = max((level for level, name in enumerate(SLOTS, 1) if name in sheet.pools), default=0)
+    highest = highest_slot(sheet)
     for move in moves:
         if move.slot and (move.level or 0) > highest:
             raise Invalid(

@@ -1,0 +1,80 @@
+import msgspec
+import pytest
+
+from tests.support.d20 import creature, fight
+from upperhand.rules.d20.sheets import spells
+from upperhand.rules.d20.sheets.resolve import resolve_sheet
+from upperhand.schemas.errors import Invalid
+from upperhand.schemas.setup.sheets import Sheet
+
+CASTER = {"hp": 40, "ac": 12, "scores": {"INT": 17}, "caster_level": 9}
+
+
+def resolved(*known, **more):
+    return resolve_sheet(msgspec.convert(CASTER | {"spells": known} | more, Sheet), "")
+
+
+def moves(sheet):
+    return {each.name: each for each in (*sheet.attacks, *sheet.aids)}
+
+
+def test_every_played_spell_is_written_out_in_every_way_and_resolves_to_itself():
+    for name, written in spells.grimoire().played.items():
+        for way in (name, {"name": name, "uses": 2, "level": written["level"] and 9}):
+            sheet = resolved(way, caster_level=20)
+            assert name in {each.name for each in (*sheet.attacks, *sheet.aids, *sheet.abilities)}
+            assert (name in moves(sheet)) == spells.is_move(name)
+            assert sheet.spells == ()
+            assert resolve_sheet(msgspec.json.decode(msgspec.json.encode(sheet), type=Sheet), "") == sheet
+
+
+def test_each_of_the_spells_has_one_bearing():
+    book = spells.grimoire()
+    listed = [*book.played, *book.unplayed, *book.idle]
+    assert [spells.find(name) for name in listed] == list(dict.fromkeys(listed))
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("FIRE BOLT*", "Fire Bolt"), ("Melf\u2019s acid arrow", "Acid Arrow"), ("hunters mark", "Hunter's Mark"),
+     ("long-strider", "Longstrider"), ("enlarge", "Enlarge/Reduce"), ("Bigby's Hand", "Arcane Hand"),
+     ("", None)],
+)  # fmt: skip
+def test_a_spell_is_found_as_people_write_it(written, meant):
+    assert spells.find(written) == meant
+
+
+def test_the_numbers_come_from_the_caster():
+    sheet = resolved("fire bolt", "fireball", "cure wounds", challenge="6")
+    known = moves(sheet)
+    assert (known["Fire Bolt"].to_hit, known["Fire Bolt"].damage) == (6, "2d10 fire")
+    assert (known["Fireball"].dc, known["Fireball"].targets, known["Cure Wounds"].heals) == (14, 4, "1d8+3")
+    assert [pool.size for pool in sheet.pools.values()] == [4, 3, 3, 3, 1]
+    assert moves(resolved("fire bolt", spell_dc=19))["Fire Bolt"].to_hit == 11
+
+
+def test_an_innate_spell_takes_no_slot_and_may_be_cast_higher():
+    sheet = resolved(
+        {"name": "Fireball", "at_will": True},
+        {"name": "Fireball", "uses": 1, "level": 5},
+        {"name": "Scorching Ray", "at_will": True, "level": 3},
+        {"name": "Shield", "uses": 3},
+    )
+    known = moves(sheet)
+    assert (known["Fireball"].slot, known["Fireball (level 5)"].damage) == (False, "10d6 fire")
+    assert (known["Scorching Ray"].times, list(sheet.pools)) == (4, ["Shield"])
+
+
+def test_only_a_spell_that_bears_on_a_fight_is_named_as_unplayed():
+    sheet = resolved("wish", "detect magic")
+    assert (sheet.unplayed, moves(sheet)) == (("Wish",), {})
+
+
+@pytest.mark.parametrize(
+    ("known", "more", "said"),
+    [("firebal", {}, "did you mean 'Fireball'"), ("Meteor Swarm", {}, "needs a slot of level 9"),
+     ("Fireball", {"scores": {}}, "give spell_dc"), ({"name": "Fireball", "level": 1}, {}, "of level 3")],
+)  # fmt: skip
+def test_a_spell_that_cannot_be_meant_is_refused(known, more, said):
+    with pytest.raises(Invalid, match=said):
+        fight(creature("Mage", 12, 40) | CASTER | {"spells": [known]} | more, creature("Rat", 10, 1, 0, 1))
