@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.d20.sheets import notation
+from upperhand.rules.d20.sheets.heroes import with_build, with_training
 from upperhand.rules.d20.sheets.moves import every_row, resolve_abilities, resolve_aid, resolve_attack
 from upperhand.rules.d20.sheets.spells import highest_slot, with_spells
 from upperhand.rules.d20.sheets.usual import USUAL_MOVES, standard_conditions
@@ -36,7 +37,10 @@ def resolve_sheet(sheet: AnySheet, field: str) -> AnySheet:
         raise Invalid(
             f"this belongs to the dice and cards rulesets; in d20 use {instead}", field=path(field, name)
         )
+    sheet, kit = with_build(_with_score_names(sheet, field), field)
     sheet = _with_moves(with_spells(_with_numbers(sheet, field), field), field)
+    if kit:
+        sheet = with_training(sheet, kit, any(map(_is_plain, sheet.attacks)))
     conditions = (
         names.choose(name, standard_conditions(), "a condition", path(field, "condition_immunities"))
         for name in sheet.condition_immunities
@@ -58,10 +62,18 @@ def resolve_sheet(sheet: AnySheet, field: str) -> AnySheet:
     return replace(sheet, multiattack=_routines(sheet, path(field, "multiattack")))
 
 
-def _with_numbers(sheet: AnySheet, field: str) -> AnySheet:
+def _with_score_names(sheet: AnySheet, field: str) -> AnySheet:
     def score(name: str, at: str) -> str:
         return _SCORE_NAMES[names.choose(name, _SCORE_NAMES, "a score", at)]
 
+    return replace(
+        sheet,
+        scores=names.respell(sheet.scores, score, path(field, "scores")),
+        saves=names.respell(sheet.saves, score, path(field, "saves")),
+    )
+
+
+def _with_numbers(sheet: AnySheet, field: str) -> AnySheet:
     hit_dice = sheet.hit_dice and str(notation.spelled(sheet.hit_dice, path(field, "hit_dice")))
     full = sheet.max_hp or (max(1, int(notation.mean_of(hit_dice))) if hit_dice else None)
     hp = full if sheet.hp is None else sheet.hp
@@ -79,8 +91,7 @@ def _with_numbers(sheet: AnySheet, field: str) -> AnySheet:
         hp=hp,
         challenge=sheet.challenge and notation.challenge_of(sheet.challenge, path(field, "challenge")),
         hit_dice=hit_dice,
-        scores=dict.fromkeys(SCORES, 10) | names.respell(sheet.scores, score, path(field, "scores")),
-        saves=names.respell(sheet.saves, score, path(field, "saves")),
+        scores=dict.fromkeys(SCORES, 10) | sheet.scores,
     )
 
 
