@@ -3,9 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from upperhand.formats.telling.wording import joined
 from upperhand.rules.abilities.checking import known_traits, words_in
 from upperhand.rules.abilities.vocabulary import EFFECTS, TESTS, TRIGGERS, outside_d20
+from upperhand.rules.d20.sheets.heroes import known_classes
+from upperhand.rules.d20.sheets.spells import known_spells
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.errors import Invalid
@@ -34,7 +38,10 @@ def vocabulary_of(world: World) -> Vocabulary:
             if not rules_of(world).has_stat_blocks:
                 resolve_sheet(Sheet(abilities=rows), world, "")
             traits.append(KnownTrait(name=name, abilities=rows, text=" ".join(map(sentence_of, rows))))
-    return Vocabulary(triggers=triggers, tests=tests, effects=effects, traits=tuple(traits))
+    words = Vocabulary(triggers=triggers, tests=tests, effects=effects, traits=tuple(traits))
+    if rules_of(world).has_stat_blocks:
+        return replace(words, classes=known_classes(), spells=known_spells())
+    return words
 
 
 def sentence_of(ability: Ability) -> str:

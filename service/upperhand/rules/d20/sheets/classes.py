@@ -129,15 +129,18 @@ def _bard(kit: Kit) -> None:
     )
     die = f"1d{6 + 2 * kit.reached(5, 10, 15)}"
     kit.pool("Inspiration", max(1, kit.mod["CHA"]), "rest" if kit.reached(5) else "day")
-    rows = [{"on": "roll", "do": {"add": die}}, *({"on": on, "do": {"end": "inspired"}} for on in ("hit", "miss"))]
+    rows = [
+        {"on": "roll", "do": {"add": die}},
+        *({"on": on, "do": {"end": "inspired"}} for on in ("hit", "miss")),
+    ]
     inspired = {"name": "inspired", "abilities": rows}
     kit.aid(1, "Bardic Inspiration", takes="bonus", to="others", spend="Inspiration", grants=inspired)
     kit.row(3, "Cutting Words", "defend", {}, {"add": die}, reaction=True, spend="Inspiration")
     kit.casts(
         "CHA",
         "Vicious Mockery, Healing Word, Sleep<5, Faerie Fire<7, Hideous Laughter, Thunderwave<6, Shatter, "
-        "Hold Person, Hypnotic Pattern, Greater Invisibility, Hold Monster, Mass Cure Wounds, Animate Objects, "
-        "Irresistible Dance, Power Word Stun, Power Word Kill",
+        "Hold Person, Hypnotic Pattern, Greater Invisibility, Hold Monster, Mass Cure Wounds, "
+        "Animate Objects, Irresistible Dance, Power Word Stun, Power Word Kill",
     )
     secrets = {"Fireball": 6, "Counterspell": 6, "Cone of Cold": 10, "Heal": 14, "Disintegrate": 14}
     kit.spells += (name for name, level in secrets.items() if kit.reached(level))
@@ -164,8 +167,8 @@ def _cleric(kit: Kit) -> None:
     kit.casts(
         "WIS",
         "Sacred Flame, Healing Word, Cure Wounds, Bless, Guiding Bolt, Spiritual Weapon, Hold Person, "
-        "Lesser Restoration, Spirit Guardians, Mass Healing Word, Dispel Magic, Guardian of Faith, Banishment, "
-        "Flame Strike, Mass Cure Wounds, Heal, Harm, Fire Storm, Holy Aura, Mass Heal",
+        "Lesser Restoration, Spirit Guardians, Mass Healing Word, Dispel Magic, Guardian of Faith, "
+        "Banishment, Flame Strike, Mass Cure Wounds, Heal, Harm, Fire Storm, Holy Aura, Mass Heal",
     )
 
 
@@ -208,7 +211,9 @@ def _monk(kit: Kit) -> None:
         kit.strike("Quarterstaff", "DEX", f"1d{max(8, die)}", "bludgeoning"),
         kit.strike("Shortbow", "DEX", "1d6", "piercing", ranged=True),
     )
-    fist = kit.strike("Unarmed Strike", "DEX", f"1d{die}", "bludgeoning", takes="bonus", only_if=_AFTER_ATTACKING)
+    fist = kit.strike(
+        "Unarmed Strike", "DEX", f"1d{die}", "bludgeoning", takes="bonus", only_if=_AFTER_ATTACKING
+    )
     kit.attack(1, fist)
     kit.pool("Ki", kit.level * kit.reached(2), "rest")
     kit.attack(2, fist, name="Flurry of Blows", times=2, spend="Ki")
@@ -254,7 +259,9 @@ def _ranger(kit: Kit) -> None:
         kit.strike("Longbow", "DEX", "1d8", "piercing", ranged=True, to_hit=archery),
         kit.strike("Rapier", "DEX", "1d8", "piercing"),
     )
-    kit.row(3, "Colossus Slayer", "deal", {"with": "weapon", "other_at_most": 99}, {"damage": "1d8"}, once=True)
+    kit.row(
+        3, "Colossus Slayer", "deal", {"with": "weapon", "other_at_most": 99}, {"damage": "1d8"}, once=True
+    )
     kit.row(7, "Steel Will", "save", {"kind": "frightened"}, {"best_of": 2})
     kit.attack(11, kit.weapons[0], name="Volley", targets=3)
     kit.evasion(15)
@@ -267,11 +274,20 @@ def _rogue(kit: Kit) -> None:
     kit.weapons += (
         kit.strike("Shortsword", "DEX", "1d6", "piercing"),
         kit.strike("Shortbow", "DEX", "1d6", "piercing", ranged=True),
-        kit.strike("Off Hand", "DEX", "1d6", "piercing", -kit.mod["DEX"], takes="bonus", only_if=_AFTER_ATTACKING),
+        kit.strike(
+            "Off Hand", "DEX", "1d6", "piercing", -kit.mod["DEX"], takes="bonus", only_if=_AFTER_ATTACKING
+        ),
     )
     sneak = {"damage": f"{(kit.level + 1) // 2}d6"}
     for opening in ("ally near", "advantage"):
-        kit.row(1, "Sneak Attack", "deal", {"with": ["weapon", opening], "without": "disadvantage"}, sneak, once=True)
+        kit.row(
+            1,
+            "Sneak Attack",
+            "deal",
+            {"with": ["weapon", opening], "without": "disadvantage"},
+            sneak,
+            once=True,
+        )
     kit.row(5, "Uncanny Dodge", "take", {"with": "attack"}, {"scale": 50}, reaction=True)
     kit.evasion(7)
     if kit.reached(15):
@@ -327,8 +343,8 @@ def _wizard(kit: Kit) -> None:
     kit.casts(
         "INT",
         "Fire Bolt, Acid Splash, Shield, Magic Missile, Sleep<5, Burning Hands<5, Scorching Ray, Shatter, "
-        "Web<9, Hold Person, Fireball, Lightning Bolt, Counterspell, Hypnotic Pattern, Ice Storm, Banishment, "
-        "Cone of Cold, Hold Monster, Chain Lightning, Disintegrate, Finger of Death, Sunburst, Meteor Swarm",
+        "Web<9, Hold Person, Fireball, Lightning Bolt, Counterspell, Hypnotic Pattern, Ice Storm, "
+        "Banishment, Cone of Cold, Hold Monster, Chain Lightning, Disintegrate, Finger of Death, Sunburst, Meteor Swarm",
     )
 
 
@@ -357,7 +373,8 @@ CLASSES = {
     "ranger": Class("Hunter", 10, "STR DEX", (12, 16, 14, 10, 14, 8), "DEX CON", _ranger, True),
     "rogue": Class("Thief", 8, "DEX INT", (8, 16, 14, 12, 14, 10), "DEX CON WIS", _rogue,
                    rises=(4, 8, 10, 12, 16, 19)),
-    "sorcerer": Class("Draconic Bloodline", 6, "CON CHA", (8, 14, 14, 10, 12, 16), "CHA CON", _sorcerer, True),
+    "sorcerer": Class("Draconic Bloodline", 6, "CON CHA", (8, 14, 14, 10, 12, 16), "CHA CON", _sorcerer,
+                      True),
     "warlock": Class("Fiend", 8, "WIS CHA", (8, 14, 14, 10, 12, 16), "CHA CON", _warlock, True),
     "wizard": Class("School of Evocation", 6, "INT WIS", (8, 14, 14, 16, 12, 10), "INT CON", _wizard, True),
 }  # fmt: skip

@@ -19,8 +19,18 @@ from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Contestant
 from upperhand.schemas.setup.sheets import Ability, Aid, Attack, Pool, Sheet
 from upperhand.schemas.setup.stat_blocks import Spell
+from upperhand.schemas.setup.vocabulary import KnownClass
 
 HIGHEST_LEVEL = HIGHEST_SCORE = 20
+
+
+def known_classes() -> tuple[KnownClass, ...]:
+    return tuple(
+        KnownClass(
+            name=name, subclass=each.subclass, hit_die=each.hit_die, rank="back" if each.is_back else "front"
+        )
+        for name, each in CLASSES.items()
+    )
 
 
 def with_build(sheet: AnySheet, field: str) -> tuple[AnySheet, Kit | None]:
@@ -33,7 +43,9 @@ def with_build(sheet: AnySheet, field: str) -> tuple[AnySheet, Kit | None]:
         label, caster_level = sheet.build or f"level {sheet.level}", sheet.caster_level or sheet.level
         return replace(sheet, level=None, hero=True, build=label, caster_level=caster_level), None
     name, level = _class_and_level(sheet, field)
-    scores = _scores(CLASSES[name], level, 4 * (name == "barbarian" and level == HIGHEST_LEVEL)) | sheet.scores
+    scores = (
+        _scores(CLASSES[name], level, 4 * (name == "barbarian" and level == HIGHEST_LEVEL)) | sheet.scores
+    )
     kit = Kit(level, {score: modifier_of(value) for score, value in scores.items()})
     kit.saves = {score: kit.mod[score] + kit.proficiency for score in CLASSES[name].saves.split()}
     swung = (each for each in sheet.attacks if each.to_hit is not None and not each.ranged)
@@ -97,7 +109,10 @@ def _with_kit(sheet: AnySheet, kit: Kit) -> AnySheet:
         saves=kit.saves | sheet.saves,
         attacks=(*sheet.attacks, *_others(msgspec.convert(attacks, list[Attack]), sheet.attacks)),
         aids=(*sheet.aids, *_others(msgspec.convert(kit.aids, list[Aid]), sheet.aids)),
-        abilities=(*sheet.abilities, *_others(msgspec.convert(kit.abilities, list[Ability]), sheet.abilities)),
+        abilities=(
+            *sheet.abilities,
+            *_others(msgspec.convert(kit.abilities, list[Ability]), sheet.abilities),
+        ),
         pools=kept | sheet.pools,
         **usual,
     )
@@ -124,11 +139,12 @@ def _healing_more(aid: Aid) -> Aid:
     return replace(aid, heals=notation.spelled(f"{aid.heals}+{2 + aid.level}", "heals"))
 
 
-def ranked(sheet: Contestant) -> Contestant:
+def ranked(sheet: AnySheet) -> AnySheet:
     """A build of the back rank stands there, if it has something to do from there and no rank is given."""
     build = CLASSES.get((sheet.build or "").rpartition(" ")[2])
     usual = (each for each in sheet.attacks if each.uses is None and not each.slot and each.targets == 1)
-    if not (build and build.is_back and any(each.ranged or each.save for each in usual)):
+    belongs = build and build.is_back and any(each.ranged or each.save for each in usual)
+    if not (belongs and isinstance(sheet, Contestant)):
         return sheet
     # A resolved set-up leaves the front rank unsaid, so the label has to keep it.
     if sheet.rank == "front":

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.d20.sheets import notation
-from upperhand.rules.d20.sheets.heroes import with_build, with_training
+from upperhand.rules.d20.sheets.heroes import ranked, with_build, with_training
 from upperhand.rules.d20.sheets.moves import every_row, resolve_abilities, resolve_aid, resolve_attack
 from upperhand.rules.d20.sheets.spells import highest_slot, with_spells
 from upperhand.rules.d20.sheets.usual import USUAL_MOVES, standard_conditions
@@ -59,7 +59,7 @@ def resolve_sheet(sheet: AnySheet, field: str) -> AnySheet:
         slots=(),
     )
     _check_references(sheet, field)
-    return replace(sheet, multiattack=_routines(sheet, path(field, "multiattack")))
+    return ranked(replace(sheet, multiattack=_routines(sheet, path(field, "multiattack"))))
 
 
 def _with_score_names(sheet: AnySheet, field: str) -> AnySheet:

@@ -9,7 +9,7 @@ import re
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -25,8 +25,8 @@ from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.sheets import Ability, Aid, Attack, Pool, Sheet
 from upperhand.schemas.setup.stat_blocks import Spell
+from upperhand.schemas.setup.vocabulary import Bearing, KnownSpell
 
-Bearing = Literal["played", "idle", "unplayed"]
 Fields = dict[str, Any]
 # The caster's level at which each slot of each level of spell is gained.
 _SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))
@@ -80,6 +80,19 @@ def bearing(name: str) -> Bearing | None:
     if found is None:
         return None
     return "played" if found in book.played else "unplayed" if found in book.unplayed else "idle"
+
+
+def known_spells() -> tuple[KnownSpell, ...]:
+    book = grimoire()
+    listed = [
+        *(
+            KnownSpell(name=name, bearing="played", level=each["level"], ruling=each.get("ruling"))
+            for name, each in book.played.items()
+        ),
+        *(KnownSpell(name=name, bearing="unplayed") for name in book.unplayed),
+        *(KnownSpell(name=name, bearing="idle") for name in book.idle),
+    ]
+    return tuple(sorted(listed, key=lambda each: each.name))
 
 
 def is_move(name: str) -> bool:
