@@ -13,6 +13,7 @@ from upperhand.cli.simulation_report import (
     time_at_table,
 )
 from upperhand.cli.terminal import percent, plain, print_table, print_warnings
+from upperhand.rules.d20.words import SLOTS
 from upperhand.schemas.jobs.adventure_runs import AdventureResult, AdventureRun, HeroResult
 
 
@@ -52,8 +53,16 @@ def _print_scenes(result: AdventureResult) -> None:
         ]
         for scene in result.scenes
     ]
-    print_table(["Scene", "Reached", "Won", "Defeat here", "Victory here", "Drain", "Rounds"], rows)
-    click.echo("Won is of those who reach it. Drain is what it takes of full health and daily uses.")
+    header = ["Scene", "Reached", "Won", "Defeat here", "Victory here", "Drain", "Rounds"]
+    is_d20 = result.any_died_rate is not None
+    if is_d20:
+        header += ["A death", "Slots", "Hit dice"]
+        for row, scene in zip(rows, result.scenes, strict=True):
+            spent = (f"{each:.1f}" if each else "" for each in (scene.slots_spent, scene.hit_dice_spent))
+            row += [rate_cell(scene.any_died_rate or None), *spent]
+    print_table(header, rows)
+    uses = "spell slots" if is_d20 else "daily uses"
+    click.echo(f"Won is of those who reach it. Drain is what it takes of full health and {uses}.")
 
 
 def _print_party(result: AdventureResult) -> None:
@@ -69,7 +78,9 @@ def _print_party(result: AdventureResult) -> None:
 
 
 def _hero_row(place: str, hero: HeroResult, fell_rate: float) -> Sequence[str]:
-    uses = ", ".join(f"{name} {left:.1f}" for name, left in hero.uses.items())
+    slots = "/".join(f"{left:.1f}" for name, left in hero.uses.items() if name in SLOTS)
+    others = (f"{name} {left:.1f}" for name, left in hero.uses.items() if name not in SLOTS)
+    uses = ", ".join([*[f"Slots {slots}"] * bool(slots), *others])
     return [
         place,
         hero.label,

@@ -113,8 +113,11 @@ def simulation_csv(result: SimulationResult) -> str:
 
 def adventure_csv(result: AdventureResult) -> str:
     """A row for each hero on entering each scene, and one for a scene that no trial reached."""
-    of_scene = ("reached_rate", "win_rate", "end_rate", "defeat_rate", "drain")
-    of_hero = ("standing_rate", "down_rate", "fell_rate")
+    of_scene = ["reached_rate", "win_rate", "end_rate", "defeat_rate", "drain"]
+    of_hero = ["standing_rate", "down_rate", "fell_rate"]
+    if result.any_died_rate is not None:
+        of_scene += ["any_died_rate", "slots_spent", "hit_dice_spent"]
+        of_hero += ["dead_rate"]
     rows: list[Sequence[object]] = [
         ["index", "scene", "kind", *of_scene, "hero", *_LEFT_COLUMNS, "daily_uses", *of_hero]
     ]

@@ -5,15 +5,17 @@ scene needs. Between scenes the party is a table: a row for each thing that it c
 trial.
 """
 
-from collections.abc import Hashable, Iterator
-from functools import reduce
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from upperhand.kernel import engine, records
 from upperhand.kernel.compiled.draws import STRIDE, signed
+from upperhand.kernel.d20 import running as d20
 from upperhand.kernel.packing.cells import traits_at_risk
 from upperhand.kernel.packing.contest import Packed, pack_setup
 from upperhand.kernel.packing.memory import Words
@@ -21,19 +23,25 @@ from upperhand.kernel.reading import having, histogram, tally_of
 from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.adventure import party
 from upperhand.rules.adventure.trial import first_contest, scene_setup
+from upperhand.rules.d20 import between
+from upperhand.rules.d20.words import HIT_DICE, HP, SLOTS
 from upperhand.rules.luck.chance import PLACES_PER_SCENE
 from upperhand.rules.play.traits import unhurt_value, value_of, vitals
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas import limits
-from upperhand.schemas.jobs.tally import AdventureTally, Ending, HeroTally, SceneTally, Tally
+from upperhand.schemas.jobs.tally import AdventureTally, Ending, HeroTally, SceneTally, Tally, Toll
 from upperhand.schemas.setup import adventures
-from upperhand.schemas.setup.adventures import ResolvedAdventure, SceneRest
+from upperhand.schemas.setup.adventures import AnyRest, ResolvedAdventure, SceneRest
 from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.worlds import World
 
 Flags = NDArray[np.bool_]
 # What comes next is a scene's index, or one of these.
 _ENDINGS = {"victory": limits.SCENES, "defeat": limits.SCENES + 1}
+# The rows of a `d20` hero that come before their stores, in the order of `Standing`.
+_DEAD = "dead"
+_LIFE = HP, "maximum", _DEAD
 
 
 class Row(NamedTuple):
@@ -59,7 +67,7 @@ class PackedAdventure(NamedTuple):
     adventure: ResolvedAdventure
     world: World
     vital: str
-    scenes: list[Packed | None]
+    scenes: list[Packed | d20.Packed | None]
     heroes: list[Hero]
     rows: list[Row]
 
@@ -77,11 +85,13 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
     first = first_contest(adventure)
     world, sheets = first.world, first.sides[0].contestants
     setting_out = [party.setting_out(world, sheet) for sheet in sheets]
-    unhurt = tuple(
-        each._replace(traits={name: unhurt_value(world, sheet, name) for name in each.traits})
-        for sheet, each in zip(sheets, setting_out, strict=True)
-    )
+    unhurt = tuple(party.unhurt(world, sheet) for sheet in sheets)
     setups = [scene.setup for scene in adventure.scenes]
+    if rules_of(world).has_stat_blocks:
+        heroes, rows = _d20_party(sheets)
+        places = [(hero.traits[HP], hero.uses) for hero in heroes]
+        fights = (d20.pack_setup(scene_setup(each, unhurt), places) if each else None for each in setups)
+        return PackedAdventure(adventure, world, HP, list(fights), heroes, rows)
     everyone = (each for setup in setups if setup for side in setup.sides for each in side.contestants)
     changing = traits_at_risk(world, everyone) | {
         name
@@ -89,9 +99,8 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
         for name in now.traits
         if now.traits[name] < full.traits[name]
     }
-    scenes = [pack_setup(scene_setup(setup, unhurt), carried=changing) if setup else None for setup in setups]
-    rows: list[Row] = []
-    heroes = []
+    scenes = (pack_setup(scene_setup(setup, unhurt), carried=changing) if setup else None for setup in setups)
+    heroes, rows = [], []
     for seat, (sheet, carried) in enumerate(zip(sheets, setting_out, strict=True)):
         hero = Hero(sheet, {}, {}, {})
         # A skill that is not on their sheet can lose only a bonus that everyone has.
@@ -108,7 +117,24 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
             hero.pools[name], size = len(rows), pools_of(sheet)[name].size
             rows.append(Row((seat, "pool", name), size - spent, size))
         heroes.append(hero)
-    return PackedAdventure(adventure, world, first.harms, scenes, heroes, rows)
+    return PackedAdventure(adventure, world, first.harms, list(scenes), heroes, rows)
+
+
+def _d20_party(sheets: tuple[ResolvedContestant, ...]) -> tuple[list[Hero], list[Row]]:
+    rows: list[Row] = []
+
+    def added(at_first: int, full: int) -> int:
+        rows.append(Row(None, at_first, full))
+        return len(rows) - 1
+
+    heroes = []
+    for sheet in sheets:
+        now, whole = between.as_written(sheet), between.whole(sheet)
+        life = dict(zip(_LIFE, map(added, now[:3], whole[:3]), strict=True))
+        heroes.append(
+            Hero(sheet, life, {name: added(now.left[name], whole.left[name]) for name in now.left}, {})
+        )
+    return heroes, rows
 
 
 def _daily_uses(seat: int, sheet: ResolvedContestant) -> Iterator[tuple[str, Row]]:
@@ -125,6 +151,7 @@ def run(packed: PackedAdventure, seed: int, first: int, count: int) -> Adventure
     """The tally of `count` trials, from trial `first` on."""
     day = _Day(packed, seed, first, count)
     scenes = [day.count_scene(number) for number in range(len(packed.scenes))]
+    tolls = [scene.toll for scene in scenes if scene.toll]
     lost, rounds, down, _ = day.outcomes()
     kinds, firsts, counts = np.unique(lost * 2**32 + rounds, return_index=True, return_counts=True)
     seen = zip(kinds.tolist(), counts.tolist(), firsts.tolist(), strict=True)
@@ -137,6 +164,13 @@ def run(packed: PackedAdventure, seed: int, first: int, count: int) -> Adventure
         any_fell=int(day.any_fell.sum()),
         scenes=scenes,
         heroes=day.count_heroes(day.party),
+        toll=Toll(
+            died=int(day.any_died.sum()),
+            slots=sum(each.slots for each in tolls),
+            hit_dice=sum(each.hit_dice for each in tolls),
+        )
+        if tolls
+        else None,
     )
 
 
@@ -159,6 +193,8 @@ class _Day:
         )
         self.next, self.last, self.rounds = np.zeros((3, count), np.int64)
         self.any_fell: Flags = np.logical_or.reduce(self._down(self.party))
+        self.any_died: Flags = np.zeros(count, np.bool_)
+        self.is_d20 = rules_of(packed.world).has_stat_blocks
 
     def outcomes(self) -> AdventureOutcomes:
         return AdventureOutcomes(
@@ -169,11 +205,46 @@ class _Day:
         trials = np.flatnonzero(self.next == number)
         carried = self.party.take(trials, axis=1)
         heroes = self.count_heroes(carried)
+        dead = carried[self._rows_of_death()].sum(axis=0) if self.is_d20 else None
         won, fight = self.play_scene(number, trials, carried, is_counted=True)
         victories, defeats = (int((self.next[trials] == ending).sum()) for ending in _ENDINGS.values())
-        return SceneTally(
+        tally = SceneTally(
             reached=len(trials), won=won, victories=victories, defeats=defeats, heroes=heroes, fight=fight
         )
+        return tally if dead is None else self._with_toll(tally, trials, dead)
+
+    def _rows_of_death(self) -> list[int]:
+        return [hero.traits[_DEAD] for hero in self.packed.heroes]
+
+    def _with_toll(self, scene: SceneTally, trials: Words, dead_before: Words) -> SceneTally:
+        """The fight counted from a party that is whole, so what was gone before it is taken off."""
+        died = self.party[self._rows_of_death()].take(trials, axis=1).sum(axis=0) > dead_before
+        self.any_died[trials] |= died
+        is_here = np.zeros(len(self.next), np.int64)
+        is_here[trials] = 1
+        after, pairs = (
+            (self.party @ is_here).tolist(),
+            list(zip(self.packed.heroes, scene.heroes, strict=True)),
+        )
+        spent = [
+            {name: was.uses[name] - after[row] for name, row in hero.uses.items()} for hero, was in pairs
+        ]
+        toll = Toll(
+            died=int(died.sum()),
+            slots=sum(max(0, each.get(name, 0)) for each in spent for name in SLOTS),
+            hit_dice=sum(max(0, each[HIT_DICE]) for each in spent),
+        )
+        if fight := scene.fight:
+            assert fight.details
+            everyone = list(fight.details.contestants)
+            for seat, (hero, was) in enumerate(pairs):
+                pools = {name: spent[seat].get(name, gone) for name, gone in everyone[seat].spent.items()}
+                everyone[seat] = replace(
+                    everyone[seat], died=after[hero.traits[_DEAD]] - was.dead, spent=pools
+                )
+            details = replace(fight.details, contestants=everyone)
+            fight = replace(fight, details=details, any_died=[toll.died, *fight.any_died[1:]])
+        return replace(scene, fight=fight, toll=toll)
 
     def count_heroes(self, carried: Words) -> list[HeroTally]:
         return [
@@ -181,6 +252,7 @@ class _Day:
                 left=histogram(np.bincount(carried[hero.traits[self.packed.vital]])),
                 down=int(down),
                 uses={name: int(carried[row].sum()) for name, row in hero.uses.items()},
+                dead=int(carried[hero.traits[_DEAD]].sum()) if self.is_d20 else 0,
             )
             for hero, down in zip(self.packed.heroes, self._down(carried).sum(axis=1), strict=True)
         ]
@@ -202,16 +274,44 @@ class _Day:
                 trials, carried = trials[can_stand], carried.compress(can_stand, axis=1)
             if not len(trials):
                 return 0, None
-            words, won = self._fight(packed, number, trials, carried)
-            tally = tally_of(packed, words, details=True) if is_counted else None
-        self.party[:, trials] = carried
-        self.next[trials] = np.where(won, _index(scene.if_won), _index(scene.if_lost))
+            count, won = self._fight(packed, number, trials, carried)
+            tally = count() if is_counted else None
+        self.next[trials] = then = np.where(won, _index(scene.if_won), _index(scene.if_lost))
+        for hero in self.packed.heroes if self.is_d20 else ():
+            now = _standing(hero, carried)
+            np.copyto(now.hp, between.woken(now, np.minimum).hp, where=then < limits.SCENES)
+        if len(trials) == len(self.next):
+            self.party = carried
+        else:
+            self.party[:, trials] = carried
         return int(won.sum()), tally
 
-    def _fight(self, packed: Packed, number: int, trials: Words, carried: Words) -> tuple[Words, Flags]:
-        words, numbers = packed.image.load(), trials + self.first
+    def _fight(
+        self, packed: Packed | d20.Packed, number: int, trials: Words, carried: Words
+    ) -> tuple[Callable[[], Tally], Flags]:
+        """What gives the tally, and who won."""
         results, rounds = np.zeros((2, len(trials)), np.int64)
         fates = np.zeros((len(trials), len(packed.contest.sheets)), np.uint8)
+        lists: dict[str, NDArray[Any]] = {
+            "numbers": trials + self.first,
+            "carried": carried,
+            "results": results,
+            "rounds": rounds,
+            "fates": fates,
+        }
+        asked = {name: array.ctypes.data for name, array in lists.items()}
+        if isinstance(packed, d20.Packed):
+            words = d20.play(packed, self.seed, self.first, len(trials), scene=number, **asked)
+            count = partial(d20.tally_of, packed, words, details=True)
+        else:
+            count = partial(tally_of, packed, self._play(packed, number, len(trials), asked), details=True)
+        self.rounds[trials] += rounds
+        of_party = reduce(np.bitwise_or, fates.T[: len(self.packed.heroes)])
+        self.any_fell[trials] |= having(of_party, records.DOWN, records.REVIVED)
+        return count, results == 1
+
+    def _play(self, packed: Packed, number: int, count: int, asked: dict[str, int]) -> Words:
+        words = packed.image.load()
         # What this scene has no use for is set down here, and taken up again.
         aside = np.zeros(len(self.packed.rows), np.int64)
         places = (packed.cells.get(row.cell) for row in self.packed.rows)
@@ -222,25 +322,24 @@ class _Day:
             ],
             np.int64,
         )
-        lists: dict[str, NDArray[Any]] = {
-            "numbers": numbers,
-            "carried": carried,
-            "cells": cells,
-            "results": results,
-            "rounds": rounds,
-            "fates": fates,
-        }
-        asked = {name: array.ctypes.data for name, array in lists.items()} | {
+        more = {
+            "cells": cells.ctypes.data,
             "cell_count": len(cells),
             "scene_stream": signed(number * PLACES_PER_SCENE * STRIDE),
         }
-        engine.play(packed, words, self.seed, self.first, len(trials), asked)
-        self.rounds[trials] += rounds
-        of_party = reduce(np.bitwise_or, fates.T[: len(self.packed.heroes)])
-        self.any_fell[trials] |= having(of_party, records.DOWN, records.REVIVED)
-        return words, results == 1
+        engine.play(packed, words, self.seed, self.first, count, asked | more)
+        return words
 
-    def _rest(self, carried: Words, rest: SceneRest) -> None:
+    def _rest(self, carried: Words, rest: AnyRest) -> None:
+        if self.is_d20:
+            for hero in self.packed.heroes:
+                *life, left = between.after_rest(hero.sheet, _standing(hero, carried), rest, np.minimum)
+                for row, values in zip(
+                    (*hero.traits.values(), *hero.uses.values()), (*life, *left.values()), strict=True
+                ):
+                    carried[row] = values
+            return
+        assert isinstance(rest, SceneRest)
         world, rows = self.packed.world, self.packed.rows
         for hero in self.packed.heroes:
             for points, in_order in party.recoveries(world, hero.sheet, rest, hero.traits):
@@ -258,6 +357,11 @@ class _Day:
         rows = [[hero.traits[name] for name in vitals(self.packed.world)] for hero in self.packed.heroes]
         down: Flags = (carried == 0)[rows].any(axis=1)
         return down
+
+
+def _standing(hero: Hero, carried: Words) -> between.Standing:
+    hp, most, dead = (carried[hero.traits[name]] for name in _LIFE)
+    return between.Standing(hp, most, dead, {name: carried[row] for name, row in hero.uses.items()})
 
 
 def _index(then: int | adventures.Ending) -> int:

@@ -39,7 +39,10 @@ class AdventureRequest(Request, kw_only=True):
 
 
 class HeroResult(Record, kw_only=True):
-    """One of the party at some point of the day. `uses` has the mean daily uses left, by move or power."""
+    """One of the party at some point of the day. `uses` has the mean daily uses left, by move or power.
+
+    In `d20` it has pools, slots and hit dice too, and they are dead by then in `dead_rate`.
+    """
 
     id: str
     name: str
@@ -47,6 +50,7 @@ class HeroResult(Record, kw_only=True):
     left: Left
     uses: dict[str, float]
     standing_rate: float
+    dead_rate: float | None = None
 
 
 class SceneHero(HeroResult, kw_only=True):
@@ -62,7 +66,8 @@ class SceneResult(Record, kw_only=True):
 
     The rest is over the trials that reach the scene, and is null or empty if none did. A rest counts as won.
     `drain` is the share of the party's health and daily uses that it takes. `fight` is the contest's own
-    result, with the party as its first side.
+    result, with the party as its first side. In `d20` one of the party dies here in `any_died_rate`, and the
+    party spends a mean of `slots_spent` and `hit_dice_spent`.
     """
 
     index: int
@@ -80,10 +85,16 @@ class SceneResult(Record, kw_only=True):
     drain: float | None
     heroes: list[SceneHero]
     fight: SimulationResult | None
+    any_died_rate: float | None = None
+    slots_spent: float | None = None
+    hit_dice_spent: float | None = None
 
 
 class AdventureResult(Record, kw_only=True):
-    """`wins` are victories. `heroes` is the party as the adventure leaves it; `rounds` spans all scenes."""
+    """`wins` are victories. `heroes` is the party as the adventure leaves it; `rounds` spans all scenes.
+
+    `any_died_rate`, `slots_spent` and `hit_dice_spent` are as in a scene, for the whole adventure.
+    """
 
     wins: int
     win_rate: float
@@ -94,6 +105,9 @@ class AdventureResult(Record, kw_only=True):
     table_time: TableTime
     notable: Notable
     verdict: Verdict
+    any_died_rate: float | None = None
+    slots_spent: float | None = None
+    hit_dice_spent: float | None = None
 
 
 class AdventureRun(SimulationSummary, kw_only=True):
@@ -140,6 +154,7 @@ class TrialHero(Record, kw_only=True):
     unhurt: int
     down: bool
     uses: dict[str, int]
+    dead: bool = False
 
 
 class TrialScene(Record, kw_only=True):

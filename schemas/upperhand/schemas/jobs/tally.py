@@ -76,19 +76,28 @@ class Tally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     any_died: list[int] = []
 
 
-class HeroTally(Struct, frozen=True, kw_only=True):
+class HeroTally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One of the party as they enter a scene, over the trials that reach it.
 
     `left` counts trials by what is left of the adventure's vital, `down` those in which they enter down, and
-    `uses` sums the daily uses that are left, by move or power.
+    `uses` sums the daily uses that are left, by move or power. In `d20` they may enter `dead`.
     """
 
     left: dict[int, int]
     down: int
     uses: dict[str, int]
+    dead: int = 0
 
 
-class SceneTally(Struct, frozen=True, kw_only=True):
+class Toll(Struct, frozen=True, kw_only=True):
+    """In `d20`: the trials in which one of the party `died`, and the sums of what the party spent."""
+
+    died: int
+    slots: int
+    hit_dice: int
+
+
+class SceneTally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Of the trials that `reached` a scene: how many `won` it, and how many ended there, either way.
 
     A rest counts as won. `fight` is None for a rest, and while no trial has played the scene; its side 0 and
@@ -102,9 +111,10 @@ class SceneTally(Struct, frozen=True, kw_only=True):
     defeats: int
     heroes: list[HeroTally]
     fight: Tally | None
+    toll: Toll | None = None
 
 
-class AdventureTally(Struct, frozen=True, kw_only=True):
+class AdventureTally(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`scenes` is in the adventure's order. `heroes` is the party as the adventure leaves it.
 
     In `endings` the winner is 0 for a victory and 1 for a defeat, and the rounds are those of all scenes.
@@ -119,3 +129,4 @@ class AdventureTally(Struct, frozen=True, kw_only=True):
     any_fell: int
     scenes: list[SceneTally]
     heroes: list[HeroTally]
+    toll: Toll | None = None

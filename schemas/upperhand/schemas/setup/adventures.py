@@ -20,8 +20,12 @@ class SceneRest(Request, kw_only=True):
     percent: Annotated[int, Meta(ge=1, le=100)] | None = None
 
 
+# The two words belong to `d20`.
+AnyRest = SceneRest | Literal["short", "long"]
+
+
 class Scene(Terms, kw_only=True):
-    """A contest against `foes`, or a `rest`.
+    """A contest against `foes`, or a `rest`, which in `d20` may be `short` or `long`.
 
     `if_won` and `if_lost` name a later scene, `victory` or `defeat`. `front` names the party's front rank
     here, and puts the rest back.
@@ -29,7 +33,7 @@ class Scene(Terms, kw_only=True):
 
     name: Name
     foes: Annotated[tuple[Contestant, ...], Meta(max_length=limits.CONTESTANTS)] = ()
-    rest: SceneRest | None = None
+    rest: AnyRest | None = None
     surprised: Literal["party", "foes"] | None = None
     front: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)] | None = None
     if_won: Name | None = None
@@ -58,7 +62,7 @@ class ResolvedScene(Record, kw_only=True):
 
     name: str
     setup: ResolvedSetup | None = None
-    rest: SceneRest | None = None
+    rest: AnyRest | None = None
     if_won: int | Ending
     if_lost: int | Ending
 

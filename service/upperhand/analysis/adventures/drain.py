@@ -5,6 +5,8 @@ from typing import NamedTuple
 from upperhand.analysis.counting.tallies import histogram_total
 from upperhand.rules.adventure import party
 from upperhand.rules.adventure.trial import first_contest
+from upperhand.rules.d20.between import stores_of
+from upperhand.rules.d20.words import SLOTS
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.jobs.tally import ContestantTally, SceneTally
@@ -15,7 +17,7 @@ from upperhand.schemas.setup.setups import ResolvedContestant
 class Drain(NamedTuple):
     """Means over the trials that play a scene.
 
-    `health` is a share of the party's; `uses` of its `most_uses`.
+    `health` is a share of the party's; `uses` of its `most_uses`, which in `d20` are spell slots.
     """
 
     health: float
@@ -42,8 +44,12 @@ def drain_of(adventure: ResolvedAdventure, index: int, scene: SceneTally) -> Dra
     else:
         lost = sum(fight.taken[: len(heroes)]) + sum(fight.fatigue[: len(heroes)])
     unhurt = sum(unhurt_value(setup.world, hero, setup.harms) for hero in heroes)
+    health = min(1.0, max(0.0, lost / fight.trials / max(1, unhurt)))
+    if scene.toll:
+        slots = sum(each.size for hero in heroes for name, each in stores_of(hero).items() if name in SLOTS)
+        return Drain(health, scene.toll.slots / fight.trials, slots)
     return Drain(
-        health=min(1.0, max(0.0, lost / fight.trials / max(1, unhurt))),
+        health=health,
         uses=sum(map(_daily_uses_made, heroes, ours)) / fight.trials,
         most_uses=sum(sum(daily_uses(hero).values()) for hero in heroes),
     )
@@ -51,6 +57,8 @@ def drain_of(adventure: ResolvedAdventure, index: int, scene: SceneTally) -> Dra
 
 def daily_uses(hero: ResolvedContestant, carried: party.Carried | None = None) -> dict[str, int]:
     """By move or power: all that a day gives, or those that are left with what is `carried`."""
+    if carried and carried.standing:
+        return carried.standing.left
     moves = {
         move.name: (move.uses or 0) - (carried.moves[move.name] if carried else 0)
         for move in (*hero.attacks, *hero.aids)

@@ -1,5 +1,7 @@
 """From an adventure's tally to its result."""
 
+from typing import Any
+
 from msgspec.structs import asdict
 
 from upperhand.analysis.adventures.drain import drain_of
@@ -11,9 +13,10 @@ from upperhand.analysis.simulations.results import notable_trials, result_of, ro
 from upperhand.rules.adventure.trial import first_contest
 from upperhand.rules.labels import labels
 from upperhand.rules.play.traits import unhurt_value
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.jobs.adventure_runs import AdventureResult, HeroResult, SceneHero, SceneResult
 from upperhand.schemas.jobs.simulations import MINUTES_PER_EXCHANGE
-from upperhand.schemas.jobs.tally import AdventureTally, HeroTally, SceneTally
+from upperhand.schemas.jobs.tally import AdventureTally, HeroTally, SceneTally, Toll
 from upperhand.schemas.setup.adventures import Ending, ResolvedAdventure
 
 
@@ -32,7 +35,18 @@ def adventure_result(
         table_time=table_time(fights, tally.trials, minutes_per_exchange),
         notable=notable_trials(whole),
         verdict=adventure_verdict(adventure, tally),
+        **_toll(tally.toll, tally.trials),
     )
+
+
+def _toll(toll: Toll | None, trials: int) -> dict[str, Any]:
+    if not (toll and trials):
+        return {}
+    return {
+        "any_died_rate": toll.died / trials,
+        "slots_spent": toll.slots / trials,
+        "hit_dice_spent": toll.hit_dice / trials,
+    }
 
 
 def next_name(adventure: ResolvedAdventure, then: int | Ending) -> str:
@@ -58,6 +72,7 @@ def _scene(adventure: ResolvedAdventure, tally: AdventureTally, index: int, minu
         drain=drain.share if drain else None,
         heroes=_scene_heroes(adventure, counted, is_rest=scene.setup is None) if reached else [],
         fight=result_of(scene.setup, counted.fight, minutes) if scene.setup and counted.fight else None,
+        **_toll(counted.toll, reached),
     )
 
 
@@ -72,6 +87,7 @@ def _heroes(adventure: ResolvedAdventure, counted: list[HeroTally], trials: int)
             left=left_of(hero.left, unhurt_value(first.world, sheet, first.harms)),
             uses={name: left / trials for name, left in hero.uses.items()},
             standing_rate=(trials - hero.down) / trials,
+            dead_rate=hero.dead / trials if rules_of(first).has_stat_blocks else None,
         )
         for sheet, label, hero in zip(sheets, labels(sheets), counted, strict=True)
     ]

@@ -39,14 +39,12 @@ def _scene(adventure: ResolvedAdventure, played: PlayedScene) -> TrialScene:
     scene, end = adventure.scenes[played.number], played.end
     after, rounds = _party(adventure, played.left), end.round if end else 0
     if scene.rest:
-        what = "the party rests"
+        what = f"the party takes a {scene.rest} rest" if isinstance(scene.rest, str) else "the party rests"
     elif end is None:
         what = "nobody can stand"
     else:
         what = f"{'won' if played.won else 'lost'} in {rounds} round{'' if rounds == 1 else 's'}"
-    state = ", ".join(
-        f"{hero.label} {'down' if hero.down else f'{hero.left} of {hero.unhurt}'}" for hero in after
-    )
+    state = ", ".join(f"{hero.label} {_state(hero)}" for hero in after)
     return TrialScene(
         index=played.number,
         name=scene.name,
@@ -61,6 +59,10 @@ def _scene(adventure: ResolvedAdventure, played: PlayedScene) -> TrialScene:
     )
 
 
+def _state(hero: TrialHero) -> str:
+    return "dead" if hero.dead else "down" if hero.down else f"{hero.left} of {hero.unhurt}"
+
+
 def _party(adventure: ResolvedAdventure, carried: tuple[Carried, ...]) -> list[TrialHero]:
     first = first_contest(adventure)
     sheets = first.sides[0].contestants
@@ -72,6 +74,7 @@ def _party(adventure: ResolvedAdventure, carried: tuple[Carried, ...]) -> list[T
             unhurt=unhurt_value(first.world, sheet, first.harms),
             down=is_down(first.world, own.traits),
             uses=daily_uses(sheet, own),
+            dead=bool(own.standing and own.standing.dead),
         )
         for sheet, label, own in zip(sheets, labels(sheets), carried, strict=True)
     ]

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from upperhand.analysis.adventures.drain import Drain, drain_of
 from upperhand.analysis.counting.tallies import as_tally
 from upperhand.analysis.simulations.aims import left_for_last
-from upperhand.analysis.simulations.verdicts import AS_WRITTEN, share, side_verdict
+from upperhand.analysis.simulations.verdicts import AS_WRITTEN, share, side_verdict, with_unplayed
 from upperhand.rules.adventure.trial import first_contest
 from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.jobs.simulations import Verdict
@@ -38,18 +38,28 @@ def adventure_verdict(
         verdict = replace(verdict, deadliest_scene=scene.name)
     if found := _most_draining(adventure, tally):
         name, drain = found
-        uses = f" and {drain.uses:.1f} of their {drain.most_uses} daily uses" if drain.uses else ""
+        what = "spell slots" if tally.toll else "daily uses"
+        uses = f" and {drain.uses:.1f} of their {drain.most_uses} {what}" if drain.uses else ""
         sentences.append(
             f"The scene that drains is {name}: it takes {share(drain.health)} of their health{uses}."
         )
         verdict = replace(verdict, draining_scene=name)
+    if (toll := tally.toll) and (toll.slots or toll.hit_dice):
+        sums = ((toll.slots, "spell slots"), (toll.hit_dice, "hit dice"))
+        spent = " and ".join(f"{total / tally.trials:.1f} {what}" for total, what in sums if total)
+        sentences.append(f"In all they spend {spent}.")
     stalled = [
         f"In {scene.name}: {warning} A draw is lost."
         for scene, counted in zip(adventure.scenes, tally.scenes, strict=True)
         if counted.fight
         for warning in round_limit_warnings(counted.fight.round_limit, counted.fight.trials)
     ]
-    return replace(verdict, text=" ".join(sentences), warning=" ".join(stalled) or None)
+    verdict = replace(verdict, text=" ".join(sentences), warning=" ".join(stalled) or None)
+    played = zip(adventure.scenes, (each.fight for each in tally.scenes), strict=True)
+    # A brief count has no endings.
+    return with_unplayed(
+        verdict, [(scene.setup, fight) for scene, fight in played if scene.setup and fight and fight.endings]
+    )
 
 
 def _defeats_caused(adventure: ResolvedAdventure, tally: AdventureTally) -> list[int]:

@@ -44,6 +44,7 @@ def as_tally(count: Tally | AdventureTally) -> Tally:
         taken=[],
         fatigue=[],
         details=Details(contestants=[], any_down=any_down, all_down=all_down, any_fell=[count.any_fell, 0]),
+        any_died=[count.toll.died, 0] if count.toll else [],
     )
 
 

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.arithmetic import healing_of, rest_share
 from upperhand.rules.campaign.healing import ENDURANCE_PER_POINT_A_DAY, QUALITY_PER_WOUND_A_DAY
+from upperhand.rules.d20 import between
+from upperhand.rules.d20.words import HP
 from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starting_traits, unhurt_value
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import powers_of, quality_level, track_size
-from upperhand.schemas.play.position import ContestantPosition
-from upperhand.schemas.setup.adventures import SceneRest
+from upperhand.schemas.play.position import Contest
+from upperhand.schemas.setup.adventures import AnyRest, SceneRest
 from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.sheets import Move
 from upperhand.schemas.setup.worlds import World
@@ -25,16 +27,36 @@ AnyMove = TypeVar("AnyMove", bound=Move)
 class Carried(NamedTuple):
     """A hero's traits as they stand, and the daily uses that are gone, by move and by power.
 
-    `pools` has the points that are gone from each pool that outlasts a contest.
+    `pools` has the points that are gone from each pool that outlasts a contest. In `d20` all is in
+    `standing`, and `traits` repeats the hit points.
     """
 
     traits: dict[str, int]
     moves: dict[str, int]
     powers: dict[str, int]
     pools: dict[str, int]
+    standing: between.Standing | None = None
+
+
+def _carrying(standing: between.Standing) -> Carried:
+    return Carried({HP: standing.hp}, {}, {}, {}, standing)
+
+
+def unhurt(world: World, sheet: ResolvedContestant) -> Carried:
+    carried = setting_out(world, sheet)
+    if carried.standing:
+        return _carrying(between.whole(sheet))
+    return carried._replace(traits={name: unhurt_value(world, sheet, name) for name in carried.traits})
+
+
+def going_on(carried: Carried) -> Carried:
+    """On the way to another scene."""
+    return _carrying(between.woken(carried.standing)) if carried.standing else carried
 
 
 def setting_out(world: World, sheet: ResolvedContestant) -> Carried:
+    if rules_of(world).has_stat_blocks:
+        return _carrying(between.as_written(sheet))
     return Carried(
         starting_traits(world, sheet),
         {move.name: move.spent for move in (*sheet.attacks, *sheet.aids) if move.per == "day"},
@@ -43,7 +65,10 @@ def setting_out(world: World, sheet: ResolvedContestant) -> Carried:
     )
 
 
-def after_contest(sheet: ResolvedContestant, before: Carried, fighter: ContestantPosition) -> Carried:
+def after_contest(contest: Contest, seat: int, before: Carried) -> Carried:
+    sheet, fighter = contest.sheets[seat], contest.fighters[seat]
+    if before.standing:
+        return _carrying(between.after_fight(contest, seat, before.standing))
     return Carried(
         fighter.traits,
         {name: spent + fighter.attacks_rolled.get(name, 0) for name, spent in before.moves.items()},
@@ -52,7 +77,10 @@ def after_contest(sheet: ResolvedContestant, before: Carried, fighter: Contestan
     )
 
 
-def after_rest(world: World, sheet: ResolvedContestant, before: Carried, rest: SceneRest) -> Carried:
+def after_rest(world: World, sheet: ResolvedContestant, before: Carried, rest: AnyRest) -> Carried:
+    if before.standing:
+        return _carrying(between.after_rest(sheet, before.standing, rest))
+    assert isinstance(rest, SceneRest)
     traits = dict(before.traits)
     for points, in_order in recoveries(world, sheet, rest, traits):
         for trait in in_order:
@@ -105,6 +133,8 @@ def recoveries(
 
 def entering(world: World, sheet: ResolvedContestant, carried: Carried) -> ResolvedContestant:
     """`sheet` is the hero in a scene's set-up, as they set out."""
+    if carried.standing:
+        return between.entering(sheet, carried.standing)
 
     def spent(move: AnyMove) -> AnyMove:
         return replace(move, spent=carried.moves.get(move.name, move.spent))

@@ -6,12 +6,22 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.adventure.thrift import with_thrift
 from upperhand.rules.play.cast import seats_named
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setup.adventures import Adventure, Ending, ResolvedAdventure, ResolvedScene, Scene
+from upperhand.schemas.setup.adventures import (
+    Adventure,
+    Ending,
+    ResolvedAdventure,
+    ResolvedScene,
+    Scene,
+    SceneRest,
+)
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Side
 from upperhand.schemas.setup.terms import Terms
 
@@ -22,8 +32,16 @@ _CONTEST_FIELDS = (*Terms.__struct_fields__, "surprised", "front", "if_lost")
 def resolve_adventure(adventure: Adventure) -> ResolvedAdventure:
     titles = _titles(adventure)
     scenes = tuple(_scene(adventure, index, titles) for index in range(len(titles)))
-    if not any(scene.setup for scene in scenes):
+    first = next((scene.setup for scene in scenes if scene.setup), None)
+    if first is None:
         raise Invalid("every scene is a rest; add one with foes", field="scenes")
+    if rules_of(first).has_stat_blocks:
+        scenes = with_thrift(scenes)
+    elif worded := [index for index, scene in enumerate(scenes) if isinstance(scene.rest, str)]:
+        raise Invalid(
+            "short and long rests belong to the d20 ruleset; give days or percent",
+            field=f"scenes[{worded[0]}].rest",
+        )
     return ResolvedAdventure(name=adventure.name and names.tidy(adventure.name, "name"), scenes=scenes)
 
 
@@ -82,6 +100,12 @@ def _scene(adventure: Adventure, index: int, titles: list[str]) -> ResolvedScene
     if scene.rest:
         _check_rest(scene, field)
         return ResolvedScene(name=titles[index], rest=scene.rest, if_won=if_won, if_lost=if_won)
+    is_d20 = (adventure.ruleset or evident_ruleset(adventure.party.contestants)) == "d20"
+    if is_d20 and scene.stakes not in (None, "damage"):
+        raise Invalid(
+            "the scenes of a d20 adventure are fights and rests; make this a fight, or remove the scene",
+            field=f"{field}.stakes",
+        )
     with within(partial(field_in_adventure, adventure, index)):
         setup = resolve(written_setup(adventure, index))
     usually: int | Ending = "defeat" if is_last or setup.stakes == "damage" else onward
@@ -105,8 +129,7 @@ def _next(named: str | None, index: int, titles: list[str], field: str) -> int |
 
 
 def _check_rest(scene: Scene, field: str) -> None:
-    assert scene.rest
-    if (scene.rest.days is None) == (scene.rest.percent is None):
+    if isinstance(scene.rest, SceneRest) and (scene.rest.days is None) == (scene.rest.percent is None):
         raise Invalid("give one of days and percent", field=f"{field}.rest")
     for name in _CONTEST_FIELDS:
         if getattr(scene, name) is not None:

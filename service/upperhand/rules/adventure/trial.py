@@ -82,5 +82,7 @@ def scene_steps(
         if end.outcome is None:
             yield None
     won = end.outcome is not None and end.outcome.winner == setup.sides[0].name
-    left = tuple(map(party.after_contest, setup.sides[0].contestants, carried, end.fighters))
-    yield PlayedScene(number, carried, left, won, scene.if_won if won else scene.if_lost, setup, end)
+    then = scene.if_won if won else scene.if_lost
+    left = tuple(party.after_contest(end, seat, before) for seat, before in enumerate(carried))
+    left = tuple(map(party.going_on, left)) if isinstance(then, int) else left
+    yield PlayedScene(number, carried, left, won, then, setup, end)

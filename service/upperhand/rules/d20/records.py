@@ -244,6 +244,8 @@ class Creature:
     routine_pool: int
     recharging: list[Move]
     sizes: list[int]
+    # The same, or 0 for a cell that is full again before the day is out.
+    daily: list[int]
     # What automatic play weighs, beside the routines. `threat` is its damage in a round.
     actions: list[Move]
     extras: list[Move]

@@ -8,6 +8,7 @@ from upperhand.schemas.setup.abilities import Bar, LastSave, Score
 
 HP = "hp"
 TEMPORARY = "Temporary"
+HIT_DICE = "Hit dice"
 SCORES: tuple[Score, ...] = get_args(Score)
 STR, DEX, CON = range(3)
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")

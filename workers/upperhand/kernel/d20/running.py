@@ -1,5 +1,6 @@
 """Packs a `d20` contest, plays its trials, and reads their tally."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from upperhand.kernel import engine, records
 from upperhand.kernel.compiled.draws import signed
 from upperhand.kernel.compiler.builds import D20_EVERYTHING, D20_PLAIN, D20Build
-from upperhand.kernel.d20.trials import Count, Run, SideCount
+from upperhand.kernel.d20.trials import Bearer, Count, Run, SideCount
 from upperhand.kernel.layout import WORD_BYTES
 from upperhand.kernel.packing.graph import FIRST_ITEM, Graph, fields_of, lay_out
 from upperhand.kernel.packing.memory import Words
 from upperhand.kernel.reading import OUT, having, histogram, of_sides
 from upperhand.rules.d20 import words as w
+from upperhand.rules.d20.between import cells_of
 from upperhand.rules.d20.live.commands import fight_after
 from upperhand.rules.d20.records import Fight, Fighter, Spare
 from upperhand.rules.decide import opening
@@ -33,11 +35,15 @@ class Packed(NamedTuple):
     graph: Graph
 
 
-def pack_setup(setup: ResolvedSetup) -> Packed:
-    return pack(evolve(None, opening(setup, commitment="")))
+# For each of an adventure's party: the row of their hit points, and those of their stores.
+PartyRows = Sequence[tuple[int, Mapping[str, int]]]
 
 
-def pack(contest: Contest, move: Act | React | Push | Pass | None = None) -> Packed:
+def pack_setup(setup: ResolvedSetup, party: PartyRows = ()) -> Packed:
+    return pack(evolve(None, opening(setup, commitment="")), party=party)
+
+
+def pack(contest: Contest, move: Act | React | Push | Pass | None = None, party: PartyRows = ()) -> Packed:
     """Everyone plays on by their tactics, after `move` if one is given. Its `roll` is not used."""
     fight = fight_after(contest, move)
     endings = (len(fight.sides) + 1) * (fight.max_rounds + 1)
@@ -45,7 +51,15 @@ def pack(contest: Contest, move: Act | React | Push | Pass | None = None) -> Pac
         SideCount(members=list(map(_count_of, side.members)), by_fates=Spare(int, records.FATES))
         for side in fight.sides
     ]
-    run = Run(fight=fight, sides=sides, endings=Spare(int, endings), first_trials=Spare(int, endings))
+    bearers = []
+    for fighter, sheet, (row, rows) in zip(fight.fighters, contest.sheets, party, strict=False):
+        cells = cells_of(sheet, fighter.creature)
+        bearers.append(
+            Bearer(fighter=fighter, row=row, rows=[rows[each] for each in cells], cells=[*cells.values()])
+        )
+    run = Run(
+        fight=fight, party=bearers, sides=sides, endings=Spare(int, endings), first_trials=Spare(int, endings)
+    )
     return Packed(contest, D20_PLAIN if _is_plain(fight) else D20_EVERYTHING, run, lay_out(run))
 
 

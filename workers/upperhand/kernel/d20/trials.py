@@ -7,7 +7,8 @@ from upperhand.kernel.layout import Byte, Cell
 from upperhand.kernel.records import DOWN, REVIVED
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Spare, record
-from upperhand.rules.d20.steps import tactics, turns
+from upperhand.rules.d20.steps import statuses, tactics, turns
+from upperhand.rules.d20.steps.field import set_status
 from upperhand.rules.luck.chance import D20_PLACES_PER_SCENE
 
 
@@ -34,11 +35,25 @@ class SideCount:
 
 
 @record
+class Bearer:
+    """One of an adventure's party.
+
+    Their rows of its table are the hit points at `row`, then the maximum and death, and `rows` for `cells`.
+    """
+
+    fighter: Fighter
+    row: int
+    rows: list[int]
+    cells: list[int]
+
+
+@record
 class Run:
     """One call of the kernel, which plays `count` trials from `first` on.
 
     Trials change `size` bytes from `start`, which are kept at `spare`. Unless `results` is 0, each trial is
-    listed there, at `rounds` and, a byte for each seat, at `fates`.
+    listed there, at `rounds` and, a byte for each seat, at `fates`. In an adventure, the trials are those
+    listed at `numbers`, and each has a column of the table at `carried`.
     """
 
     seed_key: int = 0
@@ -51,7 +66,10 @@ class Run:
     results: int = 0
     rounds: int = 0
     fates: int = 0
+    numbers: int = 0
+    carried: int = 0
     limited: int = 0
+    party: list[Bearer]
     fight: Fight
     sides: list[SideCount]
     endings: Spare[int]
@@ -67,13 +85,38 @@ def play_trials(address: int) -> None:
     move_bytes(run.spare, run.start, run.size)
     for index in range(run.count):
         move_bytes(run.start, run.spare, run.size)
-        trial = run.first + index
+        trial = Cell.at(run.numbers, index).value if run.numbers else run.first + index
+        for bearer in run.party:
+            _carry_in(run, bearer, index)
         fight.key = advance(word(run.seed_key, trial), run.scene * D20_PLACES_PER_SCENE)
         while fight.stage != w.OVER:
             if turns.needs_choice(fight):
                 tactics.choose(fight)
             turns.play_beat(fight)
         _count_trial(run, fight, index, trial)
+        for bearer in run.party:
+            _carry_out(run, bearer, index)
+
+
+def _carry_in(run: Run, bearer: Bearer, index: int) -> None:
+    """They were packed whole."""
+    hero, first = bearer.fighter, bearer.row * run.count + index
+    hero.hp, hero.most = Cell.at(run.carried, first).value, Cell.at(run.carried, first + run.count).value
+    hero.is_dead = Cell.at(run.carried, first + 2 * run.count).value != 0
+    for place in range(len(bearer.cells)):
+        hero.left[bearer.cells[place]] = Cell.at(run.carried, bearer.rows[place] * run.count + index).value
+    if hero.hp == 0:
+        set_status(run.fight, hero, w.DOWN)
+        if run.fight.has_statuses:
+            statuses.end_all(run.fight, hero)
+
+
+def _carry_out(run: Run, bearer: Bearer, index: int) -> None:
+    hero, first = bearer.fighter, bearer.row * run.count + index
+    Cell.at(run.carried, first).value, Cell.at(run.carried, first + run.count).value = hero.hp, hero.most
+    Cell.at(run.carried, first + 2 * run.count).value = int(hero.is_dead)
+    for place in range(len(bearer.cells)):
+        Cell.at(run.carried, bearer.rows[place] * run.count + index).value = hero.left[bearer.cells[place]]
 
 
 def _count_trial(run: Run, fight: Fight, index: int, trial: int) -> None:

@@ -154,7 +154,7 @@ class _Draft:
             [each.size for each in cells.values()],
             [each.size - each.spent for each in cells.values()],
         )
-        cell_names = list(cells)
+        cell_names, pers = list(cells), [each.per for each in cells.values()]
         shared: list[Move] = []
         for move, written in zip(self.moves, self.written, strict=True):
             self._finish_move(move, written)
@@ -167,6 +167,7 @@ class _Draft:
                 sizes.append(1 if written.uses is None else written.uses)
                 starts.append(sizes[-1] - written.spent)
                 cell_names.append(written.name)
+                pers.append(written.per)
             move.is_limited = move.cell >= 0 or move.pool >= 0 or move.level >= 0 or move.needs_focus
         own = self.moves[: len(sheet.attacks) + len(sheet.aids)]
         routines, routine_pool = self._routines(own)
@@ -179,6 +180,7 @@ class _Draft:
             cell_names=tuple(cell_names),
             starts=tuple(starts),
             sizes=sizes,
+            daily=[size * (per == "day") for size, per in zip(sizes, pers, strict=True)],
             ac=sheet.ac or 0,
             saves=[sheet.saves.get(score, modifiers[score]) for score in w.SCORES],
             initiative=modifiers["DEX"] if sheet.initiative is None else sheet.initiative,
