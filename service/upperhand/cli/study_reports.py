@@ -15,6 +15,7 @@ MEASURE_WORDS: dict[Measure, tuple[str, str]] = {
     "win_rate": ("{side} to win {target}", "Win rate"),
     "any_fell_rate": ("someone of {side} to go down in {target}", "Anyone falls"),
     "any_down_rate": ("someone of {side} to end down in {target}", "Anyone down"),
+    "any_died_rate": ("a hero of {side} to die in {target}", "A hero dies"),
     "rounds": ("to last {target}", "Length"),
 }
 WEIGHT_TITLES = {"point": "One more point", "step": "One step better"}

@@ -43,9 +43,9 @@ def test_only_those_who_fought_have_their_unplayed_named():
 
 
 def test_the_most_exchanges_count_routines_rays_and_legendary_actions():
-    ray = {"name": "Ray", "to_hit": 0, "damage": 0, "times": 3, "legendary": 1}
+    ray = {"name": "Ray", "to_hit": 0, "damage": 1, "times": 3, "legendary": 1}
     setup = fight(
-        creature("A", 10, 9, attacks=[ray], multiattack=2), creature("B", 10, 9, 0, 0), max_rounds=4
+        creature("A", 10, 99, attacks=[ray], multiattack=2), creature("B", 10, 99, 0, 1), max_rounds=4
     )
     most = most_exchanges([each for side in setup.sides for each in side.contestants], 4)
     assert 4 * 4 < tally(setup, 100).exchanges / 100 <= most

@@ -18,6 +18,7 @@ from upperhand.kernel.d20 import running as d20
 from upperhand.kernel.engine import TrialOutcomes
 from upperhand.kernel.packing.contest import Packed, pack, pack_setup
 from upperhand.rules.rulesets import rules_of
+from upperhand.schemas.commands import Pass
 from upperhand.schemas.jobs.common import Found, Match, Paired
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.adventures import ResolvedAdventure
@@ -106,6 +107,7 @@ def _pack(start: StartingPoint) -> AnyPacked:
         return adventures.pack_adventure(source)
     if rules_of(source.setup if isinstance(source, Contest) else source).has_stat_blocks:
         return d20.pack(source, start.move) if isinstance(source, Contest) else d20.pack_setup(source)
+    assert not isinstance(start.move, Pass), "outside d20, a pass is played as its event"
     return pack(source, start.move) if isinstance(source, Contest) else pack_setup(source)
 
 

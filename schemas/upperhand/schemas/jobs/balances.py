@@ -12,7 +12,7 @@ from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import Setup
 
 Reach = Literal["reached", "between", "out_of_reach"]
-Measure = Literal["win_rate", "any_down_rate", "any_fell_rate", "rounds"]
+Measure = Literal["win_rate", "any_down_rate", "any_fell_rate", "any_died_rate", "rounds"]
 
 
 class BalanceRequest(StudyRequest, kw_only=True):

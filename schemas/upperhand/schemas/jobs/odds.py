@@ -15,7 +15,7 @@ MOST_POINTS = 500
 EstimateTrials = Annotated[
     int, Meta(ge=1, le=MOST_TRIALS, description="For each estimate. A very long contest gets fewer.")
 ]
-Choosing = Literal["attack", "aid", "die", "damage_dice", "effort", "all"]
+Choosing = Literal["attack", "aid", "reaction", "die", "damage_dice", "effort", "all"]
 
 
 class OddsQuery(Request, kw_only=True):
@@ -98,7 +98,8 @@ class Choice(Record, kw_only=True):
     """A `command` that is ready to send, and the side's chance after it.
 
     `choosing` says what it was tried for: targets and an `attack` or `aid`, one of the things that were then
-    varied on the best of those, or the best of `all` of them together. Ties in `win_rate` go by `left`, the
+    varied on the best of those, or the best of `all` of them together. In `d20` an answer to an offer is
+    a `reaction`. Ties in `win_rate` go by `left`, the
     side's mean points of the vital at the end less all others', and then by the mean `rounds`.
     """
 

@@ -9,13 +9,23 @@ from msgspec.structs import replace
 from upperhand.analysis.study.subjects import Resolved, Subject
 from upperhand.rules.adventure.resolve import written_setup
 from upperhand.rules.adventure.warnings import path_in_adventure
+from upperhand.rules.d20.sheets import notation
+from upperhand.rules.d20.sheets.resolve import choices_of
 from upperhand.rules.notices.cast import Member, cast_of
 from upperhand.rules.notices.d20 import is_converted
 from upperhand.rules.notices.moves import usual_tests
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.setup.reviews import Path
-from upperhand.schemas.setup.setups import PlanLine, ResolvedContestant, ResolvedSetup, Setup, Tactics, When
+from upperhand.schemas.setup.setups import (
+    PlanLine,
+    Rank,
+    ResolvedContestant,
+    ResolvedSetup,
+    Setup,
+    Tactics,
+    When,
+)
 from upperhand.schemas.setup.sheets import Aid, Attack
 
 
@@ -42,8 +52,13 @@ class Pupil:
         return {move.name: move for move in sorted(moves, key=lambda move: isinstance(move, Attack))}
 
     @cached_property
+    def weighs_moves(self) -> bool:
+        """A stat block has no usual lines. Where its plan is silent, it picks the move that serves best."""
+        return rules_of(self.member.setup).has_stat_blocks
+
+    @cached_property
     def usual_lines(self) -> list[PlanLine]:
-        moves = self.moves.values() if self.fights else ()
+        moves = self.moves.values() if self.fights and not self.weighs_moves else ()
         return [PlanLine(use=move.name, when=usual_tests(self.member, move)) for move in moves]
 
     @cached_property
@@ -69,7 +84,7 @@ class Pupil:
     @cached_property
     def steady(self) -> set[str]:
         """The attacks that are always usable."""
-        attacks = (move for move in self.moves.values() if isinstance(move, Attack))
+        attacks = (move for move in self.moves.values() if isinstance(move, Attack) and not self.weighs_moves)
         return {attack.name for attack in attacks if self.member.is_always_usable(attack)}
 
     @cached_property
@@ -86,8 +101,27 @@ class Pupil:
     def routine(self) -> set[str]:
         """A d20 multiattack fixes which attacks are made, though our rules would let any be repeated."""
         sheet = self.member.sheet
+        if self.weighs_moves:
+            return set(self.staples) if sheet.multiattack else set()
         attacks = sheet.attacks if sheet.actions > 1 and is_converted(sheet) else ()
         return {attack.name for attack in attacks if attack.uses is None and not attack.recharge}
+
+    @cached_property
+    def staples(self) -> list[str]:
+        """The attacks that a stat block falls back on: those of its first routine, or its best plain one."""
+        sheet = self.member.sheet
+        plain = {
+            each.name: notation.mean_of(each.damage)
+            for each in sheet.attacks
+            if each.damage
+            and each.takes in ("action", "none")
+            and not each.slot
+            and self.member.is_always_usable(each)
+        }
+        steps = sheet.multiattack[0] if isinstance(sheet.multiattack, tuple) and sheet.multiattack else ()
+        stepped = ([name for name in choices_of(step, list(self.moves)) if name in plain] for step in steps)
+        choices = [each for each in stepped if each] or [list(plain)] * bool(plain)
+        return list(dict.fromkeys(max(each, key=plain.__getitem__) for each in choices))
 
     def is_attack(self, line: PlanLine) -> bool:
         return isinstance(self.moves.get(line.use or ""), Attack)
@@ -115,12 +149,14 @@ def pupils_of(subject: Subject, resolved: Resolved, sides: Collection[int]) -> l
     return [Pupil(_label(path, *by_scene.values()), path, by_scene) for path, by_scene in parts.items()]
 
 
-def with_tactics(resolved: Resolved, taught: Mapping[Pupil, Tactics]) -> Resolved:
-    """What resolving the subject with these tactics would give, at a fraction of the cost."""
+def with_tactics(
+    resolved: Resolved, taught: Mapping[Pupil, Tactics], ranks: Mapping[Pupil, Rank] = {}
+) -> Resolved:
+    """What resolving the subject with these tactics and ranks would give, at a fraction of the cost."""
     if isinstance(resolved, ResolvedSetup):
-        return _in_contest(resolved, 0, taught)
+        return _in_contest(resolved, 0, taught, ranks)
     scenes = (
-        replace(scene, setup=scene.setup and _in_contest(scene.setup, at, taught))
+        replace(scene, setup=scene.setup and _in_contest(scene.setup, at, taught, ranks))
         for at, scene in enumerate(resolved.scenes)
     )
     return replace(resolved, scenes=tuple(scenes))
@@ -139,7 +175,9 @@ def _contests(subject: Subject, resolved: Resolved) -> Iterator[tuple[int, Setup
                 yield at, written_setup(subject, at), scene.setup
 
 
-def _in_contest(setup: ResolvedSetup, at: int, taught: Mapping[Pupil, Tactics]) -> ResolvedSetup:
+def _in_contest(
+    setup: ResolvedSetup, at: int, taught: Mapping[Pupil, Tactics], ranks: Mapping[Pupil, Rank]
+) -> ResolvedSetup:
     sides = [list(side.contestants) for side in setup.sides]
     for pupil, written in taught.items():
         if member := pupil.parts.get(at):
@@ -151,7 +189,9 @@ def _in_contest(setup: ResolvedSetup, at: int, taught: Mapping[Pupil, Tactics]) 
             sheets = sides[member.side]
             first = next(seat for seat, each in enumerate(sheets) if each.id == member.sheet.id)
             for seat in range(first, first + member.written.count):
-                sheets[seat] = replace(sheets[seat], tactics=tactics)
+                sheets[seat] = replace(
+                    sheets[seat], tactics=tactics, rank=ranks.get(pupil, member.sheet.rank)
+                )
     changed = (
         replace(side, contestants=tuple(sheets)) for side, sheets in zip(setup.sides, sides, strict=True)
     )

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from upperhand.analysis.coaching import search
 from upperhand.analysis.coaching.coached import Pupil, pupils_of
-from upperhand.analysis.coaching.habits import Lessons, forgetting, tactics_of
+from upperhand.analysis.coaching.habits import Lessons, forgetting, ranks_of, tactics_of
 from upperhand.analysis.coaching.search import Search, by_sentence
 from upperhand.analysis.coaching.track import Purpose, Staged, Track, play
 from upperhand.analysis.coaching.wording import change_text, loopholes
@@ -259,7 +259,10 @@ def sharpen(subject: Subject, side: int, seed: int) -> Staged[Subject]:
 
 
 def _edits(lessons: Lessons) -> list[Edit]:
-    return [Edit((*pupil.path, "tactics"), tactics_of(pupil, habits)) for pupil, habits in lessons.items()]
+    return [
+        *(Edit((*pupil.path, "tactics"), tactics_of(pupil, habits)) for pupil, habits in lessons.items()),
+        *(Edit((*pupil.path, "rank"), rank) for pupil, rank in ranks_of(lessons).items()),
+    ]
 
 
 def _taught(subject: Subject, lessons: Lessons) -> dict[str, Any]:

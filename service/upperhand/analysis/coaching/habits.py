@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from upperhand.analysis.coaching.coached import Pupil
 from upperhand.rules.notices.moves import tidied
-from upperhand.schemas.setup.setups import Aim, PlanLine, Tactics, When
+from upperhand.schemas.setup.setups import Aim, PlanLine, Rank, Tactics, When
 
 # Where a line goes: where it was, before every move, before the attacks, or just before the fallback.
 Place = Literal["same", "top", "first", "last"]
@@ -18,7 +18,7 @@ NEVER = When(self_at_most=0)
 
 
 class Setting(Struct, frozen=True):
-    """Sets fields of the tactics. It is named after the first."""
+    """Sets fields of the tactics, or the `rank`. It is named after the first."""
 
     fields: tuple[tuple[str, Any], ...]
 
@@ -78,11 +78,17 @@ def forgetting(lessons: Lessons, bundle: Iterable[tuple[Pupil, Habit]]) -> Lesso
 def tactics_of(pupil: Pupil, habits: Sequence[Habit]) -> Tactics:
     """As they would be written: with no line that the usual ones give."""
     fields = {name: value for each in habits if isinstance(each, Setting) for name, value in each.fields}
+    fields.pop("rank", None)
     lines = lines_of(pupil, habits)
     if lines != pupil.lines:
         size = next(size for size in range(len(lines) + 1) if pupil.spelled_out(lines[:size]) == lines)
         fields["plan"] = tuple(map(tidied, lines[:size]))
     return replace(pupil.member.written.tactics, **fields)
+
+
+def ranks_of(lessons: Lessons) -> dict[Pupil, Rank]:
+    settings = ((pupil, each) for pupil, own in lessons.items() for each in own if isinstance(each, Setting))
+    return {pupil: each.fields[0][1] for pupil, each in settings if each.slot == "rank"}
 
 
 def lines_of(pupil: Pupil, habits: Sequence[Habit]) -> list[PlanLine]:
@@ -95,6 +101,10 @@ def lines_of(pupil: Pupil, habits: Sequence[Habit]) -> list[PlanLine]:
         at = was if use.place == "same" else _index_of(pupil, [line for _, line in numbered], use.place)
         numbered.insert(at or 0, (use.replaces, PlanLine(use=use.move, when=use.when, target=use.aim)))
     focuses = sorted((each for each in habits if isinstance(each, Focus)), key=lambda each: each.rank)
+    unnamed = dict.fromkeys(
+        each.move for each in focuses if all(line.use != each.move for _, line in numbered)
+    )
+    numbered += ((None, PlanLine(use=move)) for move in unnamed)
     lines: list[PlanLine] = []
     for _, line in numbered:
         if focuses and line.when.target_is is None and line.when != NEVER:

@@ -6,7 +6,7 @@ When to flee or yield is morale, which the game master wrote, and so is left alo
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, get_args
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from upperhand.analysis.coaching.coached import Pupil
 from upperhand.analysis.coaching.habits import (
@@ -23,6 +23,7 @@ from upperhand.analysis.coaching.habits import (
     tactics_of,
 )
 from upperhand.analysis.coaching.settings import settings_for
+from upperhand.analysis.coaching.stat_block_ideas import uses_for
 from upperhand.schemas import limits
 from upperhand.schemas.setup.setups import Aim, PlanLine, When
 from upperhand.schemas.setup.sheets import Aid, Attack
@@ -61,10 +62,10 @@ def fits(lessons: Lessons, bundle: Bundle) -> bool:
 
 
 def _play(pupil: Pupil, habits: Sequence[Habit]) -> Hashable:
-    own = pupil.member.sheet.tactics
+    own = asdict(pupil.member.sheet.tactics) | {"rank": pupil.member.sheet.rank}
     fields = (field for each in habits if isinstance(each, Setting) for field in each.fields)
     lines = pupil.reached(lines_of(pupil, habits))
-    changed = frozenset((name, value) for name, value in fields if value != getattr(own, name))
+    changed = frozenset((name, value) for name, value in fields if value != own[name])
     return changed, tuple(dict.fromkeys(line for line in lines if line.when != NEVER))
 
 
@@ -93,7 +94,9 @@ def _habits(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Habit]:
     for written in as_written:
         now = learned.get(written.slot, written)
         yield from _retuned(pupil, written if now.when == NEVER else now)
-    for move in free.values():
+    if pupil.weighs_moves:
+        yield from uses_for(pupil, _foes_by_name(pupil))
+    for move in () if pupil.weighs_moves else free.values():
         is_aid = isinstance(move, Aid)
         further = Use(move.name, When(), "top" if is_aid else "first", None)
         if move.name in pupil.steady or (is_aid and not pupil.fights):
@@ -140,7 +143,10 @@ def _with(use: Use, test: Test) -> Use:
 def _focuses(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Focus]:
     named = _foes_by_name(pupil)
     reached = pupil.reached(lines_of(pupil, habits))
-    for move in dict.fromkeys(pupil.moves[line.use or ""] for line in reached if pupil.is_attack(line)):
+    used = [line.use or "" for line in reached if pupil.is_attack(line)]
+    for move in map(
+        pupil.moves.__getitem__, dict.fromkeys(used + (pupil.staples if pupil.weighs_moves else []))
+    ):
         taken = [each.foe for each in habits if isinstance(each, Focus) and each.move == move.name]
         ranks = range(min(len(taken) + 1, FOCUS_RANKS, len(named) - 1)) if move.targets != "all" else ()
         yield from (Focus(move.name, foe, rank) for rank in ranks for foe in named if foe not in taken)
@@ -151,7 +157,9 @@ def _foes_by_name(pupil: Pupil) -> list[str]:
     foes = [
         each.name
         for part, foes in reversed(list(zip(pupil.fights, pupil.foes, strict=True)))
-        for each in sorted(foes, key=lambda foe: (not foe.aids, -foe.attributes.get(part.setup.harms, 0)))
+        for each in sorted(
+            foes, key=lambda foe: (not foe.aids, -(foe.hp or foe.attributes.get(part.setup.harms, 0)))
+        )
     ]
     return list(dict.fromkeys(foes))[:NAMES]
 

@@ -1,4 +1,4 @@
-"""The aims, dice and efforts that the terms leave a pupil free to choose."""
+"""The aims, ranks, thrift, dice and efforts that the terms leave a pupil free to choose."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from upperhand.rules.notices.cast import Member
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas import limits
-from upperhand.schemas.setup.setups import Aim
+from upperhand.schemas.setup.setups import Aim, Rank
 
 # The first look is coarse. Later ones try a point more or less.
 EFFORTS = {"before": (1, 2, 4, 7), "after": (2, 4, 8, 19)}
@@ -26,6 +26,8 @@ def settings_for(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Named]:
     setup = pupil.member.setup
     if any(sum(len(side.contestants) for side in each.sides) > len(pupil.allies) + 1 for each in setups):
         yield from ((aim, Setting((("target", aim),))) for aim in get_args(Aim))
+    if pupil.weighs_moves:
+        yield from _ranks_and_thrift(pupil)
     if not rules_of(setup).rolls_dice:
         return
     if any(each.die is None for each in setups):
@@ -38,6 +40,16 @@ def settings_for(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Named]:
         if member.setup.effort != "off" and member.setup.max_effort != 0:
             yield from _efforts(pupil, member, habits)
             break
+
+
+def _ranks_and_thrift(pupil: Pupil) -> Iterator[Named]:
+    """Thrift can pay only where there is a later fight."""
+    sheet = pupil.member.sheet
+    if len(pupil.allies) > pupil.member.written.count:
+        yield from ((rank, Setting((("rank", rank),))) for rank in get_args(Rank))
+    if sheet.pools or any(move.uses for move in pupil.moves.values()):
+        percents = RESERVE_PERCENTS if len(pupil.fights) > 1 else (0,) * bool(sheet.tactics.thrift)
+        yield from ((("thrift", each), Setting((("thrift", each),))) for each in percents)
 
 
 @cache

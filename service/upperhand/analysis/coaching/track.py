@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from upperhand.analysis.coaching.coached import with_tactics
-from upperhand.analysis.coaching.habits import Lessons, tactics_of
+from upperhand.analysis.coaching.habits import Lessons, ranks_of, tactics_of
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.study.subjects import Resolved, SubjectTally, contests_in
@@ -38,7 +38,12 @@ def play(
 ) -> Staged[list[SubjectTally]]:
     def cell(index: int) -> Cell:
         taught = {pupil: tactics_of(pupil, habits) for pupil, habits in entrants[index].items()}
-        return Cell(StartingPoint(with_tactics(resolved, taught)), seed, details, brief=True)
+        return Cell(
+            StartingPoint(with_tactics(resolved, taught, ranks_of(entrants[index]))),
+            seed,
+            details,
+            brief=True,
+        )
 
     return (yield Stage(len(entrants), trials, cell, first))
 

@@ -20,7 +20,8 @@ _TERMS_AGAINST = {"die": "die to 1d20", "effort_from": "effort_from to endurance
 
 def sentence_of(pupil: Pupil, habit: Habit) -> str:
     if isinstance(habit, Focus):
-        return f"Go for {habit.foe} {'next' if habit.rank else 'first'}"
+        means = f", with {habit.move} whenever possible" * pupil.weighs_moves
+        return f"Go for {habit.foe} {'next' if habit.rank else 'first'}{means}"
     return _setting(pupil, habit) if isinstance(habit, Setting) else _use(pupil, habit)
 
 
@@ -40,6 +41,12 @@ def _setting(pupil: Pupil, setting: Setting) -> str:
     fields = dict(setting.fields)
     if aim := fields.get("target"):
         return "Pick foes at random" if aim == "random" else f"Go for the {aim} foe"
+    if rank := fields.get("rank"):
+        return f"Stand in the {rank} rank"
+    if "thrift" in fields:
+        return (
+            f"Hold {fields['thrift']} % of slots and uses back" if fields["thrift"] else "Hold nothing back"
+        )
     if "die" in fields:
         return f"Roll {fields['die']}" if "d" in fields["die"] else f"Take {fields['die']} in place of a roll"
     if "improvise" in fields:
@@ -55,7 +62,7 @@ def _setting(pupil: Pupil, setting: Setting) -> str:
 def _use(pupil: Pupil, use: Use) -> str:
     when, move = use.when, pupil.moves[use.move]
     if when == NEVER:
-        is_only_line = sum(line.use == use.move for line in pupil.lines) == 1
+        is_only_line = sum(line.use == use.move for line in pupil.lines) <= 1
         return f"Never use {use.move}" if is_only_line else f"Drop line {(use.replaces or 0) + 1} of the plan"
     moments, targets = (
         " and ".join(_moments(when)),
@@ -72,7 +79,8 @@ def _use(pupil: Pupil, use: Use) -> str:
         tests += " in round 1" if when.to_round == 1 else f" up to round {when.to_round}"
     place = " before attacking" if use.place == "first" and isinstance(move, Aid) else _PLACES[use.place]
     how = ",".join(filter(None, (tests, place))) or " whenever possible"
-    return f"Use {use.move}{how}{aim}{_shut_out(pupil, use)}"
+    only = ", and at no other time" * (pupil.weighs_moves and use.replaces is None and when != When())
+    return f"Use {use.move}{how}{aim}{_shut_out(pupil, use)}{only}"
 
 
 def _is_sooner(pupil: Pupil, use: Use) -> bool:

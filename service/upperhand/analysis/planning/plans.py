@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from upperhand.schemas.base import Record
-from upperhand.schemas.commands import Act, Push, React
+from upperhand.schemas.commands import Act, Pass, Push, React
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.common import Found, Paired, Wanted
 from upperhand.schemas.jobs.tally import AdventureTally, Tally
@@ -31,7 +31,7 @@ class StartingPoint:
     """Where trials begin: a set-up, an adventure, or a contest under way with an optional forced `move`."""
 
     source: ResolvedSetup | ResolvedAdventure | Contest
-    move: Act | React | Push | None = None
+    move: Act | React | Push | Pass | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,8 @@ from upperhand.analysis.questions.odds import Allowance, affordable, count, odds
 from upperhand.rules.evolve import evolve
 from upperhand.rules.play import seats
 from upperhand.rules.play.awaiting import awaiting
-from upperhand.schemas.commands import Act, Pass, Push
+from upperhand.rules.rulesets import rules_of
+from upperhand.schemas.commands import Act, Pass, Push, React
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.jobs.odds import Advice, Choice, Choosing
 from upperhand.schemas.jobs.tally import Tally
@@ -129,7 +130,7 @@ class AdvicePlan(JobPlan[Tally, Advice], kw_only=True):
 
 
 def _start(contest: Contest, move: Move) -> StartingPoint:
-    if not isinstance(move, Pass):
+    if not isinstance(move, Pass) or rules_of(contest.setup).has_stat_blocks:
         return StartingPoint(contest, move)
     seq = contest.version + 1
     passed = Passed(seq=seq, round=contest.round, step=seq, actor=move.actor or "")
@@ -137,6 +138,8 @@ def _start(contest: Contest, move: Move) -> StartingPoint:
 
 
 def _choosing(move: Move) -> Choosing:
+    if isinstance(move, React) and move.use is not None:
+        return "reaction"
     return "effort" if isinstance(move, Push) else "aid" if isinstance(move, Act) and move.aid else "attack"
 
 

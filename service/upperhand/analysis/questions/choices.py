@@ -5,14 +5,18 @@ from itertools import chain, combinations, islice, zip_longest
 from math import comb
 from typing import Any
 
+from msgspec.structs import replace
+
 from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.exact.substitutions import substitutes
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effort, moves
+from upperhand.rules.play.usable import most_targets
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.commands import Act, Pass, Push, React
 from upperhand.schemas.jobs.odds import Choosing
 from upperhand.schemas.play.position import Contest
-from upperhand.schemas.play.state import Awaiting, MoveChoice
+from upperhand.schemas.play.state import AidChoice, Awaiting, MoveChoice
 
 Move = Act | React | Push | Pass
 # A field of the command, and the values to try in it.
@@ -31,7 +35,9 @@ def plain_moves(due: Awaiting, contest: Contest | None = None) -> Iterator[Move]
     that are too many to list are made of those who have about as much left.
     """
     actor = due.contestant or ""
-    if due.command == "push":
+    if contest and rules_of(contest.setup).has_stat_blocks:
+        yield from _stat_block_moves(contest, due)
+    elif due.command == "push":
         # A tie and a win by 1 are tried even where the levels are spaced out.
         near = {points for points in (due.behind, (due.behind or 0) + 1) if points is not None}
         for points in sorted(near.union(_levels(due.max_effort or 0))):
@@ -54,6 +60,8 @@ def plain_moves(due: Awaiting, contest: Contest | None = None) -> Iterator[Move]
 def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variation]:
     """What else the terms let someone choose about a roll."""
     setup = contest.setup
+    if rules_of(setup).has_stat_blocks:
+        return
     if isinstance(move, React):
         intent, clashes = moves.intend_reaction(contest, move)
         tax, is_bound = intent.tax, bool(setup.die or (setup.reaction_die and not clashes))
@@ -76,6 +84,27 @@ def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variatio
         usual = dice.parse(strike.dice or strike.points)
         simplest = islice(substitutes(strike.points, setup.world.dice), DAMAGE_DICE)
         yield "damage_dice", [each.text for each in simplest if not each.same_as(usual)]
+
+
+def _stat_block_moves(contest: Contest, due: Awaiting) -> Iterator[Move]:
+    """Each move with each level of slot. With no map, an area catches as many as it does in a trial."""
+    actor = due.contestant or ""
+    if due.command == "react":
+        yield from (React(actor=actor, use=use) for use in ((False, True) if due.ability else (None,)))
+        return
+    yield Pass(actor=actor)
+    sheet = contest.sheets[contest.seats[actor]]
+    written = {move.name: move for move in (*sheet.attacks, *sheet.aids)}
+    by_move = []
+    for offer in (*(due.attacks or ()), *(due.aids or ())):
+        named: Fields = {"aid" if isinstance(offer, AidChoice) else "attack": offer.name}
+        move = written.get(offer.name)
+        for level in offer.levels or (None,):
+            spreads = move and level and offer.spreads and getattr(move, "times", 1) == 1
+            more = level - (move.level or 0) if move and level and spreads else 0
+            picks = _targets(contest, due, replace(offer, max_targets=most_targets(move) + more))
+            by_move.append([Act(actor=actor, level=level, **named, **picked) for picked in picks])
+    yield from filter(None, chain.from_iterable(zip_longest(*by_move)))
 
 
 def _only_defends_beside_attacks(contest: Contest, due: Awaiting) -> bool:

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from upperhand.analysis.counting.intervals import wilson
 from upperhand.analysis.counting.tallies import mean_rounds, rounds_histogram, rounds_percentile, wins_by_side
 from upperhand.analysis.simulations.contestants import contestant_results, group_results
@@ -24,11 +22,7 @@ from upperhand.schemas.setup.setups import ResolvedSetup
 def result_of(
     setup: ResolvedSetup, tally: Tally, minutes_per_exchange: float = MINUTES_PER_EXCHANGE
 ) -> SimulationResult:
-    sides = side_results([side.name for side in setup.sides], tally)
-    sides = [
-        replace(each, any_died_rate=any_died_rate(setup.sides[at], tally, at))
-        for at, each in enumerate(sides)
-    ]
+    sides = side_results([side.name for side in setup.sides], tally, setup)
     return SimulationResult(
         sides=sides,
         draws=tally.trials - sum(side.wins for side in sides),
@@ -62,7 +56,8 @@ def table_time(contests: Sequence[Tally], trials: int, minutes_per_exchange: flo
     )
 
 
-def side_results(names: Sequence[str], tally: Tally) -> list[SideResult]:
+def side_results(names: Sequence[str], tally: Tally, setup: ResolvedSetup) -> list[SideResult]:
+    """For an adventure, `setup` is that of any of its fights."""
     details = tally.details
     return [
         SideResult(
@@ -75,6 +70,7 @@ def side_results(names: Sequence[str], tally: Tally) -> list[SideResult]:
             any_down_rate=details.any_down[side] / tally.trials if details else None,
             all_down_rate=details.all_down[side] / tally.trials if details else None,
             any_fell_rate=details.any_fell[side] / tally.trials if details else None,
+            any_died_rate=any_died_rate(setup.sides[side], tally, side),
         )
         for side, (name, wins) in enumerate(zip(names, wins_by_side(tally), strict=True))
     ]

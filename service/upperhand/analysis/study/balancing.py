@@ -311,6 +311,11 @@ def plan_balance(request: BalanceRequest, spare_seed: int) -> BalancePlan:
     resolved = checked(written)
     subject = spelt_out(written, resolved)
     knob, side = find_knob(subject, request.knob, "knob", resolved), find_side(resolved, request.side)
+    heroes = (each.hero for each in contests_in(resolved)[0].sides[side].contestants)
+    if request.measure == "any_died_rate" and not any(heroes):
+        raise Invalid(
+            "only the heroes of d20 die, and this side has none; aim at who goes down", field="measure"
+        )
     if request.sharp and any(
         seat.side == side and knob.path[: len(seat.path) + 1] == (*seat.path, "tactics")
         for seat in seats_of(subject)

@@ -9,7 +9,7 @@ from upperhand.analysis.counting.precision import enough_trials
 from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.study.batches import BatchPlan
 from upperhand.analysis.study.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
-from upperhand.analysis.study.knobs import casts_of, check_ends, find_knob, spelt_out, turn
+from upperhand.analysis.study.knobs import casts_of, check_ends, check_together, find_knob, spelt_out, turn
 from upperhand.analysis.study.plan import inside_contest, seed_of
 from upperhand.analysis.study.sizes import check_stage, check_subject_work, size_of
 from upperhand.analysis.study.subjects import Resolved, Subject, as_fields, checked, resolved_of, warnings_of
@@ -17,7 +17,7 @@ from upperhand.formats.rosters import with_files_read
 from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.resolve import resolve
-from upperhand.rules.setup.sheets import resolve_sheet
+from upperhand.rules.setup.sheets import evident_ruleset, resolve_sheet
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
@@ -86,6 +86,7 @@ def _sweep(request: BatchRequest) -> tuple[Grid, Resolved, list[str]]:
     knobs = tuple(find_knob(setup, axis.knob, f"sweep[{at}].knob") for at, axis in enumerate(request.sweep))
     if len({knob.path for knob in knobs}) < len(knobs):
         raise Invalid(f"both knobs are {knobs[0].label}; sweep it once", field="sweep[1].knob")
+    check_together(setup, knobs, "sweep[1].knob")
     axes = [
         Axis(title=knob.name, labels=list(map(str, each)), label=knob.label)
         for knob, each in zip(knobs, values, strict=True)
@@ -111,7 +112,7 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     written = _with_ruleset(_written(request), roster + party)
     # Left to each match-up, two rows with no attack would meet under other stakes than the rest.
     usual = written.world.terms if isinstance(written.world, World) else None
-    has_attacks = any(each.attacks for each in roster + party)
+    has_attacks = written.ruleset == "d20" or any(each.attacks for each in roster + party)
     stakes = written.stakes or (usual and usual.stakes) or ("damage" if has_attacks else "advantage")
     terms = replace(written, stakes=stakes)
     grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster)
@@ -149,7 +150,7 @@ def _written(request: BatchRequest) -> Setup:
 def _with_ruleset(terms: Setup, everyone: Contestants) -> Setup:
     named = terms.ruleset or (terms.world.ruleset if isinstance(terms.world, World) else None)
     plays_cards = any(each.qualities or each.powers for each in everyone)
-    return replace(terms, ruleset=named or ("cards" if plays_cards else "dice"))
+    return replace(terms, ruleset=named or ("cards" if plays_cards else evident_ruleset(everyone)))
 
 
 def _round_robin(terms: Setup, roster: Contestants) -> RoundRobin:
@@ -203,7 +204,8 @@ def _resolve_row(terms: Setup, row: Contestant, field: str) -> ResolvedSide:
         if not isinstance(terms.world, str):
             world = resolve_world(terms.world, terms.ruleset or "dice")
             if starts_out(world, resolve_sheet(row, world, inner)):
-                detail = f"{row.name or 'this one'} is out before the fight; raise their endurance above 0"
+                vital = "hp" if terms.ruleset == "d20" else "endurance"
+                detail = f"{row.name or 'this one'} is out before the fight; raise their {vital} above 0"
                 raise Invalid(detail, field=inner)
         return resolve(replace(terms, sides=(Side(contestants=(replace(row, count=1),)),) * 2)).sides[0]
 

@@ -13,7 +13,15 @@ from upperhand.analysis.simulations.results import notable_trials, result_of, si
 from upperhand.analysis.study.grids import Grid, common_part
 from upperhand.analysis.study.plan import StudyPlan, prefixes
 from upperhand.analysis.study.rankings import batch_result
-from upperhand.analysis.study.subjects import Resolved, Subject, SubjectTally, judge, sides_in, tally_type
+from upperhand.analysis.study.subjects import (
+    Resolved,
+    Subject,
+    SubjectTally,
+    contests_in,
+    judge,
+    sides_in,
+    tally_type,
+)
 from upperhand.schemas.errors import NotFound
 from upperhand.schemas.jobs.batches import Batch, BatchResult, Matchup, MatchupDetail
 from upperhand.schemas.jobs.studies import StudySummary
@@ -84,7 +92,7 @@ class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):
 
     def matchup(self, index: int, count: SubjectTally) -> Matchup:
         setup, tally = self.setup(index), as_tally(count)
-        sides = side_results(sides_in(setup), tally)
+        sides = side_results(sides_in(setup), tally, contests_in(setup)[0])
         row, column = self.grid.place(index)
         return Matchup(
             index=index,

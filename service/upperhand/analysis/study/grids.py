@@ -114,7 +114,8 @@ def side_names(roster: Sequence[Sheet], taken: Sequence[str] = ()) -> list[str]:
     used = Counter(map(names.fold, taken))
     labels = []
     for number, contestant in enumerate(roster, 1):
-        label = name = (contestant.name or f"Row {number}").strip()
+        by_class = contestant.class_ and f"{contestant.class_.title()} {contestant.level or 1}"
+        label = name = (contestant.name or by_class or f"Row {number}").strip()[: limits.NAME_CHARS]
         while used[names.fold(label)]:
             used[names.fold(name)] += 1
             suffix = f" ({used[names.fold(name)]})"

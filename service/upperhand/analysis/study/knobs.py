@@ -13,14 +13,17 @@ from upperhand.analysis.study.numbers import (
     Knob,
     Path,
     field_of,
+    level_knob,
     scene_knobs,
     sheet_knobs,
     term_knobs,
     world_knobs,
 )
+from upperhand.analysis.study.stat_blocks import BESIDE_A_CLASS, built, with_hit_points, with_mean
 from upperhand.analysis.study.subjects import Resolved, Subject, checked, contests_in, resolved_of
 from upperhand.rules import names
 from upperhand.rules.luck import dice
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.errors import Invalid
@@ -71,13 +74,18 @@ def casts_of(subject: Subject) -> list[Cast]:
 def spelt_out(setup: AnySubject, resolved: Resolved) -> AnySubject:
     """The same with every trait under its one name, so that a path finds it. Counts stay counts.
 
-    A stored character becomes a plain sheet, so that it can be sent again as it is.
+    A stored character becomes a plain sheet, so that it can be sent again as it is. A hero who is given by
+    class stays so, since their level is a knob.
     """
     world = contests_in(resolved)[0].world
+
+    def spell(written: Contestant) -> Contestant:
+        sheet = resolve_sheet(written, world, "")
+        return replace(written if written.class_ else sheet, name=sheet.name, character=None)
+
     spelt = turn(setup, ("world",), setup.world and world)
     for cast in casts_of(setup):
-        sheets = (replace(resolve_sheet(each, world, ""), character=None) for each in cast.contestants)
-        spelt = turn(spelt, cast.path, tuple(sheets))
+        spelt = turn(spelt, cast.path, tuple(map(spell, cast.contestants)))
     return spelt
 
 
@@ -198,6 +206,16 @@ def turn_as_written(written: AnySubject, turned: AnySubject, knob: Knob, value: 
     return turn(written, seat.path, seat.sheet)
 
 
+def check_together(setup: Subject, knobs: Sequence[Knob], field: str) -> None:
+    """A level brings its own moves and saves, so it cannot be turned along with one of those."""
+    for seat in (each for each in seats_of(setup) if each.sheet.class_):
+        size = len(seat.path)
+        levels = [knob for knob in knobs if knob.path in ((*seat.path, "level"), (*seat.path[:-1], "level"))]
+        others = [knob for knob in knobs if knob.path[:size] == seat.path and _needs_build(knob.path[size])]
+        if levels and others:
+            raise Invalid(f"{levels[0].label} sets {others[0].label}; sweep one of them", field=field)
+
+
 def check_ends(setup: Subject, knob: Knob, values: Sequence[int], field: str) -> None:
     """Refuse values that cannot all be played."""
     for stretch in _stretches(knob, sorted(values)):
@@ -295,7 +313,7 @@ def _matching(knobs: list[Knob], text: str) -> list[Knob]:
         or (start and names.fold(knob.name).endswith(f".{names.fold(text)}"))
     ]
     # An attack's own damage goes before that of the condition which it inflicts.
-    outer = [knob for knob in by_end if not {"inflicts", "grants", "conditions"} & set(knob.path)]
+    outer = [knob for knob in by_end if not {"inflicts", "grants", "conditions", "inflict"} & set(knob.path)]
     return (
         [knob for knob in knobs if names.fold(knob.field) in spellings]
         or [knob for knob in knobs if names.fold(knob.name) in spellings]
@@ -306,8 +324,12 @@ def _matching(knobs: list[Knob], text: str) -> list[Knob]:
 
 def _general_knobs(subject: Subject, resolved: Resolved) -> Iterator[Knob]:
     first = contests_in(resolved)[0]
-    yield from term_knobs(subject if isinstance(subject, Adventure) else first)
+    is_d20 = rules_of(first).has_stat_blocks
+    yield from term_knobs(subject if isinstance(subject, Adventure) else first, is_d20=is_d20)
     yield from world_knobs(first.world)
+    for cast in casts_of(subject):
+        if sum(bool(each.class_) for each in cast.contestants) > 1:
+            yield from (knob.below(cast.name, cast.path, cast.name) for knob in level_knob(cast.contestants))
 
 
 def _scene_knobs(resolved: Resolved) -> Iterator[Knob]:
@@ -321,7 +343,15 @@ def _put(node: Any, path: Path, value: Any) -> Any:
         return (*node[:step], _put(node[step], rest, value) if rest else value, *node[step + 1 :])
     if isinstance(node, dict):
         return node | {step: _put(node[step], rest, value) if rest else value}
+    if isinstance(node, tuple):
+        return tuple(_put(each, path, value) if each.class_ else each for each in node)
+    if isinstance(node, Contestant) and step == "hp":
+        return with_hit_points(node, value)
+    if isinstance(node, Contestant) and _needs_build(step):
+        node = built(node)
     if (isinstance(node, Attack) and step == "damage") or (isinstance(node, Aid) and step == "heals"):
+        if isinstance(written := getattr(node, step), str):
+            return replace(node, **{step: with_mean(written, value)})
         return replace(node, **{step: value}, dice=_dice_worth(node.dice, value))
     if isinstance(node, Move) and step == "uses":
         return replace(node, uses=value, spent=min(node.spent, value))
@@ -337,6 +367,10 @@ def _put(node: Any, path: Path, value: Any) -> Any:
             },
         )
     return replace(node, **{step: _put(getattr(node, step), rest, value) if rest else value})
+
+
+def _needs_build(field: str | int) -> bool:
+    return field in Sheet.__struct_fields__ and field not in BESIDE_A_CLASS
 
 
 def _dice_worth(written: str | int | None, points: int) -> str | None:

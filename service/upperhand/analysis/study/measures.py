@@ -19,7 +19,7 @@ def point_of(value: int, tally: Tally, side: int, measure: Measure) -> CurvePoin
         half = Z_95 * sqrt(squares / max(1, trials - 1) / trials)
         interval = [measured - half, measured + half]
     else:
-        count = wins
+        count = tally.any_died[side] if measure == "any_died_rate" else wins
         if measure in NEEDS_DETAILS and tally.details:
             count = (tally.details.any_fell if measure == "any_fell_rate" else tally.details.any_down)[side]
         measured, interval = count / trials, wilson(count, trials)
@@ -45,5 +45,6 @@ def gives(measure: Measure, side: str, number: float) -> str:
         "win_rate": f"gives {side} a win rate of {shown}",
         "any_down_rate": f"leaves someone of {side} down at the end in {shown}",
         "any_fell_rate": f"has someone of {side} go down in {shown}",
+        "any_died_rate": f"has a hero of {side} die in {shown}",
         "rounds": f"makes it last {shown} on average",
     }[measure]

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from upperhand.analysis.study.stat_blocks import built, mean_points
 from upperhand.rules import names
 from upperhand.rules.abilities.checking import words_in
 from upperhand.rules.abilities.survey import labelled, pools_of
 from upperhand.rules.abilities.vocabulary import EFFECTS, TESTS
+from upperhand.rules.d20.sheets.usual import modifier_of
 from upperhand.rules.labels import numbered
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
@@ -50,11 +52,16 @@ SHIFT = Span(-limits.POINTS, limits.POINTS, -10, 10)
 PERCENT = Span(0, 100, 0, 100)
 BREATHER = Span(1, 100, 1, 100)
 DAYS = Span(1, limits.POINTS, 1, 14)
-
+CLASS_LEVEL = Span(1, 20, 1, 20)
+HIT_POINTS = Span(1, limits.POINTS, 1, 40)
+ARMOR_CLASS = Span(0, 100, 5, 25)
+DAMAGE = Span(1, limits.POINTS, 1, 20)
+DC = Span(1, 100, 5, 25)
+D6 = Span(1, 6, 1, 6)
 SCALE = Span(0, limits.SCALE_PERCENT, 0, 200)
 
 _WRITTEN = {"if_": "if"}
-_WORD_SPANS = {"add": SHIFT, "scale": SCALE, "gain": SHIFT}
+_WORD_SPANS = {"add": SHIFT, "scale": SCALE, "gain": SHIFT, "dc": DC}
 _PLAN_TESTS = {
     "from_round": ("first round", ROUNDS),
     "to_round": ("last round", ROUNDS),
@@ -71,6 +78,7 @@ class Knob(Struct, frozen=True):
 
     `owner` and `what` word it for a game master, and may be missing from a stored one. A weighing adds
     `step` to a number that is no trait. With `has_gaps`, 0 may be unplayable between two that are.
+    One that `is_scaled` is searched from near 0 to some times its value, however large that is.
     """
 
     name: str
@@ -82,6 +90,7 @@ class Knob(Struct, frozen=True):
     owner: str | None = None
     step: int = 0
     has_gaps: bool = False
+    is_scaled: bool = False
 
     @property
     def field(self) -> str:
@@ -127,10 +136,14 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
     """A contestant's knobs, with paths that start at the contestant."""
     rules = rules_of(setup)
     yield Knob("count", ("count",), sheet.count, COUNT)
+    if rules.has_stat_blocks:
+        yield from _printed_knobs(sheet)
+        sheet = built(sheet)
     for name, value in sheet.attributes.items():
         yield Knob(name, ("attributes", name), value, ATTRIBUTE, is_trait=True)
-    yield from _rolled_knobs(sheet, setup)
-    yield Knob("armor", ("armor",), sheet.armor, POINTS, is_trait=True)
+    if not rules.has_stat_blocks:
+        yield from _rolled_knobs(sheet, setup)
+        yield Knob("armor", ("armor",), sheet.armor, POINTS, is_trait=True)
     by_kind: dict[str, Sequence[Attack | Aid]] = {"attacks": sheet.attacks, "aids": sheet.aids}
     for kind, moves in by_kind.items():
         for index, move in enumerate(moves):
@@ -139,7 +152,8 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
         yield Knob(name, ("powers", name, "level"), int(power.level), LEVEL, is_trait=True)
         yield from (knob.below(name, ("powers", name)) for knob in _drawback_knobs(power))
     yield Knob("modifier", ("modifier",), sheet.modifier, ADJUSTMENT if rules.draws_cards else BONUS)
-    yield Knob("actions", ("actions",), sheet.actions, ACTIONS, step=int(sheet.actions > 1))
+    if not rules.has_stat_blocks:
+        yield Knob("actions", ("actions",), sheet.actions, ACTIONS, step=int(sheet.actions > 1))
     yield Knob("arrives", ("arrives",), sheet.arrives, ARRIVAL, what="round of arrival")
     for index, condition in enumerate(sheet.conditions):
         yield from _condition_knobs(condition, ("conditions", index), setup, ROUNDS)
@@ -155,8 +169,47 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
         )
 
 
-def term_knobs(terms: Terms | ResolvedSetup) -> Iterator[Knob]:
+def level_knob(heroes: Sequence[Contestant]) -> Iterator[Knob]:
+    """The level of all those who are given by class."""
+    if levels := {each.level for each in heroes if each.class_}:
+        yield Knob("level", ("level",), levels.pop() if len(levels) == 1 else None, CLASS_LEVEL, step=1)
+
+
+def _printed_knobs(written: Contestant) -> Iterator[Knob]:
+    """Scores are no knobs: a stat block has them already worked into its other numbers."""
+    sheet = built(written)
+    yield from level_knob([written])
+    yield Knob("hp", ("hp",), sheet.hp, HIT_POINTS, is_trait=True, what="hit points", is_scaled=True)
+    yield Knob("ac", ("ac",), sheet.ac, ARMOR_CLASS, is_trait=True, what="armor class")
+    modifiers = {score: modifier_of(value) for score, value in sheet.scores.items()}
+    initiative = modifiers["DEX"] if sheet.initiative is None else sheet.initiative
+    yield Knob("initiative", ("initiative",), initiative, BONUS, is_trait=True)
+    for score, bonus in (modifiers | sheet.saves).items():
+        yield Knob(f"saves.{score}", ("saves", score), bonus, BONUS, is_trait=True, what=f"{score} save")
+    if count := sheet.legendary_actions:
+        yield Knob(
+            "legendary_actions", ("legendary_actions",), count, ACTIONS, what="legendary actions", step=1
+        )
+    yield Knob("tactics.thrift", ("tactics", "thrift"), sheet.tactics.thrift, PERCENT, what="thrift")
+
+
+def _printed_move_knobs(move: Attack | Aid) -> Iterator[Knob]:
+    """Those that are printed. Dice are turned by their mean."""
+    if isinstance(move, Attack):
+        knobs = [
+            Knob("damage", ("damage",), mean_points(move.damage), DAMAGE, is_trait=True),
+            Knob("to_hit", ("to_hit",), move.to_hit, BONUS, is_trait=True, what="bonus to hit"),
+            Knob("dc", ("dc",), move.dc, DC, is_trait=True, what="DC"),
+        ]
+    else:
+        knobs = [Knob("heals", ("heals",), mean_points(move.heals), DAMAGE, is_trait=True, what="healing")]
+    yield from (replace(knob, is_scaled=knob.span is DAMAGE) for knob in knobs if knob.value is not None)
+
+
+def term_knobs(terms: Terms | ResolvedSetup, *, is_d20: bool = False) -> Iterator[Knob]:
     yield Knob("max_rounds", ("max_rounds",), terms.max_rounds, ROUNDS, what="round limit")
+    if is_d20:
+        return
     yield Knob("lead", ("lead",), terms.lead, LEAD, what="winning lead")
     yield Knob(
         "max_improvise", ("max_improvise",), terms.max_improvise, POINTS, what="most improvised damage"
@@ -181,7 +234,7 @@ def world_knobs(world: World) -> Iterator[Knob]:
 def scene_knobs(scene: ResolvedScene) -> Iterator[Knob]:
     """Its terms, or the length of its rest, with paths that start at the scene."""
     if scene.setup:
-        yield from term_knobs(scene.setup)
+        yield from term_knobs(scene.setup, is_d20=rules_of(scene.setup).has_stat_blocks)
     elif scene.rest and scene.rest.percent:
         yield Knob("percent", ("rest", "percent"), scene.rest.percent, BREATHER, what="percent of healing")
     elif scene.rest:
@@ -190,16 +243,17 @@ def scene_knobs(scene: ResolvedScene) -> Iterator[Knob]:
 
 def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
     rules = rules_of(setup)
-    if isinstance(move, Attack):
+    place, condition = ("inflicts", move.inflicts) if isinstance(move, Attack) else ("grants", move.grants)
+    if rules.has_stat_blocks:
+        yield from _printed_move_knobs(move)
+    elif isinstance(move, Attack):
         yield Knob("damage", ("damage",), move.points, POINTS, is_trait=True)
-        place, condition = "inflicts", move.inflicts
     else:
         yield Knob("heals", ("heals",), move.points, POINTS, is_trait=True, what="healing")
         if move.skill:
             yield Knob(
                 "difficulty", ("difficulty",), move.difficulty, ADJUSTMENT if rules.draws_cards else SHIFT
             )
-        place, condition = "grants", move.grants
     # Another use of a plain attack is not weighed, since that would change what a seed gives.
     is_plain = isinstance(move, Attack) and move.per == "contest" and move.targets == 1 and not condition
     yield Knob("uses", ("uses",), move.uses, POINTS, step=int(not is_plain))
@@ -207,7 +261,7 @@ def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
         yield Knob("spent", ("spent",), move.spent, POINTS, what="uses spent")
     targets = None if move.targets == "all" else move.targets
     yield Knob("targets", ("targets",), targets, COUNT, step=int(targets != 1))
-    yield Knob("recharge", ("recharge",), move.recharge, DURATION, step=-1)
+    yield Knob("recharge", ("recharge",), move.recharge, D6 if rules.has_stat_blocks else DURATION, step=-1)
     if rules.has_attributes:
         yield Knob("tax", ("tax",), move.tax, POINTS, step=-1)
     if move.spend:
@@ -224,6 +278,8 @@ def _condition_knobs(condition: Condition, path: Path, setup: ResolvedSetup, rou
         value = getattr(condition, name)
         # A condition that does nothing is refused.
         knobs.append(Knob(name, (name,), value, span, step=(value > 0) - (value < 0), has_gaps=True))
+    for name, what, dc in (("dc", "repeated DC", condition.dc), ("escape", "escape DC", condition.escape)):
+        knobs += [Knob(name, (name,), dc, DC, what=what, step=1)] if dc else []
     knobs += _ability_knobs(condition.abilities, setup)
     return (knob.below(condition.name, path) for knob in knobs)
 

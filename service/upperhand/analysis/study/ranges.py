@@ -10,6 +10,7 @@ from upperhand.schemas.jobs.balances import CurvePoint
 
 USUAL_VALUES = 64
 LEAST_WIDENING = 20
+SCALED_TIMES = 3
 # A rate this near to never or always hides which way the knob moves it.
 SATURATED = 0.01
 
@@ -29,6 +30,10 @@ def _playable_usual(subject: Subject, knob: Knob) -> list[int]:
 def _usual_range(knob: Knob) -> range:
     """Stretched to twice its value, or moved around a large one."""
     span, current = knob.span, knob.value or 0
+    if knob.is_scaled:
+        most = min(span.most, max(span.high, SCALED_TIMES * current))
+        step = -(-most // USUAL_VALUES)
+        return range(step, most + 1, step)
     low, high = min(span.low, 2 * current), max(span.high, 2 * current)
     is_searched_whole = (span.low, span.high) == (span.least, span.most)
     if high - low >= USUAL_VALUES and not is_searched_whole:

@@ -18,6 +18,7 @@ MEASURES: dict[str, Measure] = {
     "win": "win_rate",
     "down": "any_fell_rate",
     "ends-down": "any_down_rate",
+    "dies": "any_died_rate",
     "rounds": "rounds",
 }
 
@@ -30,7 +31,7 @@ MEASURES: dict[str, Measure] = {
     "--measure",
     type=click.Choice(list(MEASURES), case_sensitive=False),
     default="win",
-    help="Aim at the chance to win, that someone goes down, or that someone ends down; or at the rounds.",
+    help="Aim at the chance to win, that someone goes down, ends down, or in d20 dies; or at the rounds.",
 )
 @click.option("--sharp", is_flag=True, help="Hold the target against the tactics that the coach finds.")
 @click.option("--side", help="Whose rate that is.  [default: the first side]")

@@ -1,0 +1,91 @@
+"""Batches, balances, weighings and the coach, on stat blocks."""
+
+import pytest
+
+import upperhand
+from tests.support.d20 import creature
+from upperhand.analysis.study.stat_blocks import mean_points, with_mean
+from upperhand.schemas.errors import Invalid
+
+BREATH = {
+    "name": "Breath",
+    "recharge": 5,
+    "save": "DEX",
+    "dc": 12,
+    "damage": "4d6 fire",
+    "area": "20-foot cone",
+}
+BOW = {"name": "Bow", "to_hit": 6, "damage": "2d8+4", "ranged": True}
+GUARD = creature("Guard", 18, 40, 5, "1d8+3 slashing", hero=True)
+ARCHER = creature("Archer", 11, 12, hero=True, attacks=[BOW])
+DRAKE = creature("Drake", 14, 60, 5, "1d10+3 piercing + 1d4 acid", multiattack=2, attacks=[BREATH])
+FIGHT = {
+    "sides": [{"name": "Party", "contestants": [GUARD, ARCHER]}, {"name": "Foes", "contestants": [DRAKE]}]
+}
+RUN = {"trials": 2000, "seed": 1}
+
+
+@pytest.mark.parametrize(
+    ("written", "points", "turned"),
+    [
+        ("1d8+3 slashing", 9, "1d8+5 slashing"),
+        ("12d6 fire", 21, "6d6 fire"),
+        ("1d4 + 2d6 fire", 10, "1d4+1+2d6 fire"),
+    ],
+)
+def test_dice_are_turned_by_their_mean(written, points, turned):
+    assert with_mean(written, points) == turned
+    assert [mean_points(with_mean(written, each)) for each in range(1, 60)] == list(range(1, 60))
+
+
+@pytest.mark.parametrize(
+    ("knob", "values"),
+    [
+        ("Drake.count", [1, 2]),
+        ("Drake.hp", [20, 90]),
+        ("Drake.ac", [8, 20]),
+        ("Drake.to_hit", [0, 12]),
+        ("Drake.dc", [2, 25]),
+        ("Drake.Strike.damage", [4, 20]),
+        ("Drake.Breath.damage", [7, 40]),
+        ("Drake.initiative", [-20, 20]),
+    ],
+)
+def test_a_printed_number_is_a_knob(knob, values):
+    easy, hard = (
+        each.sides[0] for each in upperhand.batch(contest=FIGHT, sweep={knob: values}, **RUN).matchups
+    )
+    assert easy.interval[0] > hard.interval[1]
+    assert easy.any_died_rate < hard.any_died_rate
+
+
+@pytest.mark.parametrize("knob", ["Drake.armor", "Drake.actions", "Drake.level", "lead"])
+def test_a_knob_of_other_rulesets_is_refused(knob):
+    with pytest.raises(Invalid, match="knob"):
+        upperhand.balance(FIGHT, knob, 0.5, **RUN)
+
+
+def test_a_balance_can_aim_at_a_heros_death():
+    found = upperhand.balance(FIGHT, "Drake.hp", 0.3, measure="any_died_rate", **RUN)
+    again = upperhand.simulate(found.contest, trials=2000, seed=found.confirmation_seed)
+    assert found.reached
+    assert again.sides[0].any_died_rate == found.confirmed.measured
+    with pytest.raises(Invalid, match="only the heroes of d20 die"):
+        upperhand.balance(FIGHT, "Drake.hp", 0.3, measure="any_died_rate", side="Foes", **RUN)
+
+
+def test_a_roster_of_stat_blocks_is_played_by_d20():
+    assert upperhand.batch([ARCHER, DRAKE, GUARD], **RUN).ranking[0].name == "Drake"
+
+
+def test_a_weighing_tells_the_save_that_matters_from_those_that_do_not():
+    weights = {each.trait: each for each in upperhand.weigh(FIGHT, contestants=["Guard"], **RUN).weights}
+    assert weights["ac"].change > 0 < weights["saves.DEX"].change
+    assert weights["saves.WIS"].trials_changed == 0
+
+
+def test_the_coach_puts_the_archer_behind_and_its_answer_plays_as_it_says():
+    found = upperhand.coach(FIGHT, **RUN)
+    assert found.changes[0].text.startswith("Stand in the back rank (Archer)")
+    again = upperhand.simulate(found.contest, trials=2000, seed=found.confirming_seed)
+    assert again.sides[0].win_rate == found.after.win_rate > found.before.interval[1]
