@@ -114,6 +114,9 @@ class Counts:
             if landing.kind == "advantage":
                 self.by_seat["advantage"][by] += landing.points
                 continue
+            if landing.kind == "chips":
+                self.by_seat["advantage"].update({by: landing.points, to: -landing.points})
+                continue
             lost = sum((landing.lost or {}).values())
             was, now = before.fighters[to], contest.fighters[to]
             is_fatal = (
@@ -150,7 +153,15 @@ def move_of(roll):
 
 
 def is_landing_of(landing, impact):
-    same = ("ability", "kind", "by", "to", "trait", "revives", *["points"] * (impact.kind != "hindrance"))
+    same = (
+        "ability",
+        "kind",
+        "by",
+        "to",
+        "trait",
+        "revives",
+        *["points"] * (impact.kind not in ("hindrance", "chips")),
+    )
     held = [
         each.condition and replace(each.condition, name=names.loose(each.condition.name))
         for each in (landing, impact)

@@ -30,7 +30,19 @@ _OF_HIDDEN_ACTOR: dict[type, tuple[str, ...]] = {
 }
 _OF_LANDED = ("out", "yielded", "revived", "died")
 _OF_IMPACT = ("kind", "by", "to", "points", "trait", "condition", "cured", "pool", "damage_kind")
-_OF_HIDDEN_STATE = ("id", "name", "label", "side", "out", "control", "yielded", "rank", "covered", "arrives")
+_OF_HIDDEN_STATE = (
+    "id",
+    "name",
+    "label",
+    "side",
+    "out",
+    "control",
+    "yielded",
+    "rank",
+    "covered",
+    "arrives",
+    "chips",
+)
 # That these land at all would show a power, or a condition that nobody saw being given.
 _UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing", "gain", "recharge")
 
@@ -98,7 +110,7 @@ def _redacted(event: Event, hidden: Set[str]) -> Event:
             sides = tuple(
                 replace(side, contestants=_entrants(side.contestants, hidden)) for side in event.setup.sides
             )
-            shown: tuple[str, ...] = ("command", "rules_version", "commitment", "turns")
+            shown: tuple[str, ...] = ("command", "rules_version", "commitment", "turns", "teams")
             return _entering(event, hidden, *shown, setup=replace(event.setup, sides=sides))
         case ev.Joined():
             return _entering(event, hidden, "side", contestants=_entrants(event.contestants, hidden))
@@ -106,7 +118,7 @@ def _redacted(event: Event, hidden: Set[str]) -> Event:
             return _only(event, *_EVERY_EVENT, rolls=dict.fromkeys(event.rolls) | _seen(event.rolls, hidden))
         case ev.InitiativeRolled():
             rolls = (_only(r, "actor", "source", "score") if r.actor in hidden else r for r in event.rolls)
-            return _only(event, *_EVERY_EVENT, "order", "turns", rolls=tuple(rolls))
+            return _only(event, *_EVERY_EVENT, "order", "turns", "teams", rolls=tuple(rolls))
         case ev.Effect():
             return _landed(
                 event,
@@ -126,7 +138,7 @@ def _redacted(event: Event, hidden: Set[str]) -> Event:
                 shown += ("move_ready_in_round", "actions_used", "actions_left", "spent")
             return _landed(event, hidden, *shown, deferred=_impacts(event.deferred, hidden))
         case ev.RoundEnded():
-            shown = ("command", "last", "arrived", "turns")
+            shown = ("command", "last", "arrived", "turns", "teams")
             return _landed(event, hidden, *shown, expired=_seen(event.expired, hidden))
         case ev.Turned():
             lapsed = None if event.lapsed in hidden else event.lapsed
@@ -181,7 +193,8 @@ def _landed(
 
 def _entrants(entrants: Iterable[ResolvedContestant], hidden: Set[str]) -> tuple[ResolvedContestant, ...]:
     return tuple(
-        _only(each, "id", "name", "control", hidden=True) if each.id in hidden else each for each in entrants
+        _only(each, "id", "name", "control", "chips", hidden=True) if each.id in hidden else each
+        for each in entrants
     )
 
 
@@ -189,7 +202,7 @@ def _impacts(impacts: Iterable[AnyImpact], hidden: Set[str]) -> tuple[AnyImpact,
     """What lands on a hidden sheet shows its armor and traits. What it does to others is theirs to know."""
     shown = []
     for each in impacts:
-        if each.kind != "advantage" and each.to in hidden:
+        if each.kind not in ("advantage", "chips") and each.to in hidden:
             is_unseen = each.kind in _UNSEEN_KINDS or (each.ability and each.by == each.to)
             shown += [] if is_unseen else [_only(each, "kind", "by", "to")]
         elif each.by in hidden:

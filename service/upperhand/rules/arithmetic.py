@@ -137,3 +137,21 @@ def pool_after(left: int, gain: int, size: int, is_temporary: bool) -> int:
 def turn_round(round_now: int, has_passed: bool, times: int) -> int:
     """The round in which a moment of someone's turn comes for so many more `times`, or once."""
     return round_now + has_passed + max(times, 1) - 1
+
+
+def assistance(standing: int, is_cards: bool) -> int:
+    """What a team of so many adds to a roll: 2 for each doubling of its size, or with cards 1."""
+    bonus, size = 0, standing if is_cards else standing * standing
+    while size > 1:
+        bonus, size = bonus + 1, size >> 1
+    return bonus
+
+
+def promise_of(score: int, is_useless: bool, more: int) -> int:
+    """Ranks rolls. `score` is without the die or card, and `more` is in hundredths of a point."""
+    return -NO_CAP if is_useless else 100 * score + more
+
+
+def chips_moved(points: int, winners: int, losers: int) -> int:
+    """Nobody wins or loses more than the poorer of the two holds."""
+    return min(points, min(winners, losers))

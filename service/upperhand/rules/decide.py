@@ -8,7 +8,7 @@ from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.d20.live import commands as d20
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
-from upperhand.rules.play import aids, effects, game_master, loop, moves, rolls, rounds, seats
+from upperhand.rules.play import aids, effects, game_master, loop, moves, rolls, rounds, seats, teams
 from upperhand.rules.play.awaiting import describe_wait, is_between_moves
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
@@ -38,7 +38,7 @@ def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
     sheets = [sheet for side in setup.sides for sheet in side.contestants]
     entered = entry(setup.world, sheets, 1)
     away = {*entered["out"], *entered["absent"]}
-    return ContestStarted(
+    started = ContestStarted(
         seq=1,
         round=1,
         step=1,
@@ -52,6 +52,11 @@ def opening(setup: ResolvedSetup, commitment: str) -> ContestStarted:
         if rounds.has_initiative(setup)
         else tuple(each.id for each in sheets if each.id not in away and seats.has_turn_in(1, each)),
     )
+    if started.turns is not None and setup.teamwork == "together":
+        contest = evolve(None, started)
+        started.teams = teams.formed(contest)
+        started.turns = seats.ids(contest, teams.with_turns(contest, started.teams, contest.turns))
+    return started
 
 
 def start(setup: ResolvedSetup, chance: Chance) -> Decision:

@@ -30,12 +30,28 @@ def state_of(contest: Contest, id: str) -> State:
         phase=contest.phase,
         turns=seats.ids(contest, contest.turns),
         awaiting=awaiting(contest),
-        sides=tuple(map(SideState, (side.name for side in setup.sides), contest.advantage)),
+        sides=tuple(_side(contest, side) for side in range(len(setup.sides))),
         contestants=tuple(
             _contestant(contest, seat, label, seat in covered)
             for seat, label in enumerate(labels(contest.sheets))
         ),
         outcome=contest.outcome,
+        advantage_name=setup.advantage_name,
+        skill=None if isinstance(setup.skill, str) else setup.skill_in(contest.round),
+    )
+
+
+def _side(contest: Contest, side: int) -> SideState:
+    setup, assistance = contest.setup, seats.assistance(contest, side)
+    leaders = (each.leader for each in contest.teams if contest.side_of[contest.seats[each.leader]] == side)
+    return SideState(
+        name=setup.sides[side].name,
+        advantage=contest.advantage[side],
+        lead=setup.sides[side].lead or setup.lead,
+        chips=seats.chips_of(contest, side) if setup.stakes == "chips" else None,
+        leader=next(leaders, None) if assistance else None,
+        assistance=assistance,
+        goal=setup.sides[side].goal,
     )
 
 
@@ -76,6 +92,7 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         next_skill=fighter.next_skill,
         reputations=fighter.reputations,
         pools=fighter.pools,
+        chips=fighter.chips,
     )
     if rules_of(contest.setup).has_stat_blocks:
         return with_stat_block(shared, contest, seat)

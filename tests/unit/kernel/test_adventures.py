@@ -12,6 +12,7 @@ from tests.support.agreement import SEED, summary_of_events, summary_of_tally
 from tests.support.generate import states_after
 from tests.support.generate_abilities import any_able_adventure
 from tests.support.generate_fights import any_adventure
+from tests.support.generate_social import any_social_adventure
 from upperhand.analysis.counting.tallies import merge
 from upperhand.analysis.planning.plans import Cell, Pair, Search, Stage, StartingPoint
 from upperhand.jobs.play import play
@@ -39,11 +40,9 @@ def barrow(**changes):
 
 def generated(count):
     for number in range(count):
+        generator = (any_able_adventure, any_adventure, any_social_adventure, any_adventure)[number % 4]
         try:
-            yield (
-                number,
-                resolved((any_adventure if number % 4 else any_able_adventure)(random.Random(number))),
-            )
+            yield number, resolved(generator(random.Random(number)))
         except Refusal:
             continue
 

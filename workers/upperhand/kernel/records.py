@@ -81,9 +81,23 @@ class Fighter(Record, in_lines=True):
     more_actions: int
     acts_from: int
     arrives: int
-    is_back: Flag
     slots: Address
     bearer: Address
+    # Lists a `Stage` for each of the contest's skills, if it has a list of them.
+    stages: Address
+
+    # Play changes this line where there are teams or chips. All of a team but its leader are in the back.
+    is_back: Flag
+    assists: Flag
+    chips: int
+    keeps_turn: Flag
+
+
+class Stage(Record):
+    """A fighter's moves while one skill is the round's."""
+
+    first_move: Address
+    defenses: Address
 
 
 class FighterTally(Record):
@@ -118,6 +132,7 @@ class Side(Record, in_lines=True):
     members_end: Address
     # Lists how many trials ended with each union of its members' fates.
     by_fates: Address
+    lead: int
 
 
 class Effect(Record):
@@ -209,6 +224,8 @@ class Move(Effect):
     can_graze: Flag
     # A counter-blow may be a hindrance that the plan rolls only once.
     is_unlimited: Flag
+    # Its steady part in the choice of who rolls for a team.
+    promise: int
 
 
 class When(Record):
@@ -413,7 +430,7 @@ class Field(Record, in_lines=True):
     is_opposed: Flag
     may_push: Flag
     is_capped: Flag
-    lead: int
+    for_chips: Flag
     given_order: Address
     turns_given: int
     script: Address
@@ -439,6 +456,10 @@ class Field(Record, in_lines=True):
     temporary: int
     vital_path: int
     interval: Address
+    has_teams: Flag
+    # The round's place in the list of skills, which each round works out. A counter-blow has a move for each.
+    stage: int
+    stage_count: int
 
 
 class Run(Record):

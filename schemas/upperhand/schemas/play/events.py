@@ -17,6 +17,7 @@ from upperhand.schemas.play.position import (
     Outcome,
     Position,
     Strike,
+    Team,
     Throw,
     Turning,
 )
@@ -135,6 +136,7 @@ class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
     absent: tuple[str, ...] = ()
     conditions: dict[str, tuple[HeldCondition, ...]] = {}
     turning: Turning | None = None
+    teams: tuple[Team, ...] = ()
 
 
 class InitiativeEntered(BaseEvent, kw_only=True, tag="initiative_entered"):
@@ -149,6 +151,7 @@ class InitiativeRolled(BaseEvent, kw_only=True, tag="initiative"):
     rolls: tuple[InitiativeRoll, ...]
     order: tuple[str, ...]
     turns: tuple[str, ...]
+    teams: tuple[Team, ...] = ()
 
 
 class Rolled(BaseEvent, kw_only=True):
@@ -298,6 +301,7 @@ class RoundEnded(Landed, kw_only=True, tag="round_ended"):
     expired: dict[str, tuple[str, ...]] = {}
     arrived: tuple[str, ...] = ()
     turns: tuple[str, ...] | None = None
+    teams: tuple[Team, ...] = ()
 
 
 class Turned(Landed, kw_only=True, tag="turn"):

@@ -14,7 +14,7 @@ Reason = Literal["last_standing", "rounds", "lead", "round_limit", "ended_by_gm"
 
 
 class Outcome(Record):
-    """`margin` is the winner's lead in advantage, when that decided it."""
+    """`margin` is the winner's lead in advantage or chips, when that decided it."""
 
     winner: str | None
     reason: Reason
@@ -84,6 +84,7 @@ class ContestantPosition(Record, kw_only=True):
     reputations: tuple[str, ...] = ()
     pools: dict[str, int] = {}
     tracked: dict[str, int] = {}
+    chips: int | None = None
 
     @property
     def stands(self) -> bool:
@@ -98,7 +99,7 @@ class Strike(Record, kw_only=True):
     A `harmless` one only `inflicts`. Its `tax` comes off `taxed`, and it recharges until `ready_in_round`.
     """
 
-    kind: Literal["attack", "unpaid", "reputation", "hindrance"]
+    kind: Literal["attack", "unpaid", "reputation", "hindrance", "ploy"]
     harms: str
     points: int
     name: str | None = None
@@ -166,6 +167,7 @@ class Impact(Record, kw_only=True):
     An aid's are `heal`, `cure` (of the condition `cured`) and `grant`; an attack may `inflict`. Conditions
     net to one `ongoing_damage` or `ongoing_healing` a round. A heal that `revives` also reaches the fallen.
     What an `ability` does names it. That may be a `gain` to a `pool`; harm to its own holder is a `backfire`.
+    `chips` go the other way: `by` takes them from `to`.
 
     In `d20`, a `drain` lowers the maximum, and a `recharge` of the move in `pool` has 1 point if it worked.
     Someone may be `immune` to a condition, or have a spell `countered`; `cured` then names it.
@@ -173,7 +175,7 @@ class Impact(Record, kw_only=True):
 
     kind: Literal[
         "damage", "backfire", "hindrance", "advantage", "inflict", "heal", "cure", "grant",
-        "ongoing_damage", "ongoing_healing", "gain", "drain", "recharge", "immune", "countered",
+        "ongoing_damage", "ongoing_healing", "gain", "drain", "recharge", "immune", "countered", "chips",
     ]  # fmt: skip
     by: str
     to: str
@@ -206,6 +208,13 @@ class Turning(Record, kw_only=True):
     ended: tuple[int, ...] = ()
     reacted: tuple[int, ...] = ()
     once: tuple[tuple[int, str], ...] = ()
+
+
+class Team(Record, kw_only=True):
+    """For one round, by id: a side's `leader` answers every action, and its `actor` makes its own."""
+
+    leader: str
+    actor: str | None = None
 
 
 class OpenBeat(Inputs, kw_only=True):
@@ -244,6 +253,7 @@ class Position(Record, kw_only=True):
     order: tuple[int, ...] = ()
     turn: Turn | None = None
     beat: OpenBeat | None = None
+    teams: tuple[Team, ...] = ()
 
 
 class Departure(Record, kw_only=True):

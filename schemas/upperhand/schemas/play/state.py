@@ -47,7 +47,7 @@ class MoveChoice(Record, kw_only=True):
 
 
 class AttackChoice(MoveChoice, kw_only=True):
-    """`skill` is the one that it rolls. A `harmless` one only `inflicts`."""
+    """`skill` is the one that it rolls. A `harmless` one only `inflicts`. A `ploy` adds so much to a win."""
 
     skill: str | None = None
     to_hit: int | None = None
@@ -59,6 +59,7 @@ class AttackChoice(MoveChoice, kw_only=True):
     ranged: bool = False
     inflicts: Condition | None = None
     harmless: bool = False
+    ploy: int | None = None
 
 
 class AidChoice(MoveChoice, kw_only=True):
@@ -124,8 +125,15 @@ class Awaiting(Record, kw_only=True):
 
 
 class SideState(Record):
+    """It wins once it is `lead` ahead. As a team it has a `leader`, whose rolls gain its `assistance`."""
+
     name: str
     advantage: int
+    lead: int | None = None
+    chips: int | None = None
+    leader: str | None = None
+    assistance: int = 0
+    goal: str | None = None
 
 
 class DeathSaves(Record):
@@ -178,6 +186,7 @@ class ContestantState(Record, kw_only=True):
     reputations: tuple[str, ...] = ()
     wound_penalty: int = 0
     pools: dict[str, int] = {}
+    chips: int | None = None
     hp: int | None = None
     max_hp: int | None = None
     ac: int | None = None
@@ -191,7 +200,8 @@ class State(Record, kw_only=True):
     """`turns` are those still to act this round. `vital` is the trait that the contest is fought over.
 
     `vitals` are all the traits that put someone out. The server's rolls up to event `unproved_until`
-    were imported without the secret that would prove them.
+    were imported without the secret that would prove them. Where the contest has a list of skills, `skill` is
+    this round's.
     """
 
     id: str
@@ -213,6 +223,8 @@ class State(Record, kw_only=True):
     outcome: Outcome | None
     tags: tuple[str, ...] = ()
     unproved_until: int | None = None
+    advantage_name: str | None = None
+    skill: str | None = None
 
 
 class Step(Record, kw_only=True):

@@ -8,7 +8,7 @@ from upperhand.schemas import limits
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Request, Ruleset, Seed
 from upperhand.schemas.setup.abilities import Percent
 from upperhand.schemas.setup.sheets import Condition, FewTraits, Sheet
-from upperhand.schemas.setup.terms import Effort, HouseTerms, Order, Stakes, Terms
+from upperhand.schemas.setup.terms import Effort, HouseTerms, Lead, Order, Skills, Stakes, Teamwork, Terms
 from upperhand.schemas.setup.worlds import World
 
 Control = Literal["manual", "auto"]
@@ -16,6 +16,7 @@ Aim = Literal["weakest", "strongest", "random"]
 Rank = Literal["front", "back"]
 Round = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Heads = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)]
+HeadStart = Annotated[int, Meta(ge=0, le=limits.POINTS * limits.ROUNDS)]
 Conditions = Annotated[tuple[Condition, ...], Meta(max_length=limits.CONDITIONS_AT_ONCE)]
 
 
@@ -71,6 +72,7 @@ class Contestant(Sheet, kw_only=True):
     """A sheet, or the id of a stored `character`, and how it takes part.
 
     `unhurt` gives the full value of traits that enter lowered. With `reacts: "auto"` tactics defend for them.
+    They bring their `chips` to a contest that is played for those.
     """
 
     character: Name | None = None
@@ -87,12 +89,21 @@ class Contestant(Sheet, kw_only=True):
     conditions: Conditions = ()
     unhurt: Annotated[dict[Name, Bonus], FewTraits] = {}
     reacts: Control = "manual"
+    chips: Annotated[int, Meta(ge=1, le=limits.CHIPS)] | None = None
 
 
 class Side(Request, kw_only=True):
+    """It starts with `head_start` advantage, and wins at its own `lead` in place of the contest's.
+
+    Its `goal` says in results what it does by winning, such as "escape".
+    """
+
     name: Name | None = None
     contestants: Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)]
     surprised: bool = False
+    head_start: HeadStart = 0
+    lead: Lead | None = None
+    goal: Name | None = None
 
 
 class Setup(Terms, kw_only=True):
@@ -117,6 +128,9 @@ class ResolvedContestant(Contestant, kw_only=True):
 class ResolvedSide(Request, kw_only=True):
     name: Name
     contestants: tuple[ResolvedContestant, ...]
+    head_start: HeadStart = 0
+    lead: Lead | None = None
+    goal: Name | None = None
 
 
 class ResolvedSetup(HouseTerms, kw_only=True):
@@ -127,10 +141,12 @@ class ResolvedSetup(HouseTerms, kw_only=True):
     stakes: Stakes
     order: Order
     effort: Effort
-    skill: Name
+    skill: Name | Skills
     harms: Name
     max_rounds: int
     lead: int | None = None
+    teamwork: Teamwork | None = None
+    advantage_name: Name | None = None
     die: str | None = None
     damage_cap: Literal["none", "margin"] | None = None
     max_improvise: int | None = None
@@ -138,3 +154,10 @@ class ResolvedSetup(HouseTerms, kw_only=True):
     rules_version: int = 1
     world: World
     sides: tuple[ResolvedSide, ...]
+
+    @property
+    def skills(self) -> tuple[str, ...]:
+        return (self.skill,) if isinstance(self.skill, str) else self.skill
+
+    def skill_in(self, round_: int) -> str:
+        return self.skill if isinstance(self.skill, str) else self.skill[(round_ - 1) % len(self.skill)]

@@ -142,7 +142,8 @@ class Move(Request, kw_only=True):
 class Attack(Move, kw_only=True):
     """A way to harm one trait.
 
-    With `dice` alone, `damage` is their worth. With neither, it only `inflicts`.
+    With `dice` alone, `damage` is their worth. With neither, it only `inflicts`. A `ploy` harms nobody:
+    it rolls its `skill` for advantage or chips, and a win with it is worth so many points more.
 
     In `d20` it has `to_hit`, or a `save` at `dc` that may leave `half`, and `damage` like `1d8+3 piercing`.
     It is made so many `times`, and `grants` its maker a condition.
@@ -164,6 +165,7 @@ class Attack(Move, kw_only=True):
     times: Annotated[int, Meta(ge=1, le=limits.ROUTINE_STEPS)] = 1
     magical: bool = False
     silvered: bool = False
+    ploy: Points | None = None
 
     @property
     def points(self) -> int | None:

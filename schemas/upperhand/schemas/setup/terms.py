@@ -7,7 +7,10 @@ from msgspec import Meta
 from upperhand.schemas import limits
 from upperhand.schemas.base import DiceText, Name, Points, Request
 
-Stakes = Literal["advantage", "damage"]
+Stakes = Literal["advantage", "damage", "chips"]
+Teamwork = Literal["together", "apart"]
+Skills = Annotated[tuple[Name, ...], Meta(min_length=1, max_length=limits.SKILLS_IN_TURN)]
+Lead = Annotated[int, Meta(ge=1, le=limits.POINTS * limits.ROUNDS)]
 Order = Literal["initiative", "winner", "simultaneous", "opposed", "fixed"]
 Effort = Literal["before", "after", "off"]
 
@@ -25,15 +28,21 @@ class HouseTerms(Request, kw_only=True):
 
 
 class Terms(HouseTerms, kw_only=True):
-    """How a contest is played. Every part is optional."""
+    """How a contest is played. Every part is optional.
+
+    A list as `skill` has one for each round, and then starts again. Under `advantage` stakes a side works
+    `together`, unless `teamwork` is `apart`. Results call advantage by its `advantage_name`.
+    """
 
     stakes: Stakes | None = None
     order: Order | None = None
     effort: Effort | None = None
-    skill: Name | None = None
+    skill: Name | Skills | None = None
     harms: Name | None = None
     max_rounds: Annotated[int, Meta(ge=1, le=limits.ROUNDS)] | None = None
-    lead: Annotated[int, Meta(ge=1, le=limits.POINTS * limits.ROUNDS)] | None = None
+    lead: Lead | None = None
+    teamwork: Teamwork | None = None
+    advantage_name: Name | None = None
     die: DiceText | None = None
     damage_cap: Literal["none", "margin"] | None = None
     max_improvise: Points | None = None

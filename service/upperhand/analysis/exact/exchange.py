@@ -100,7 +100,7 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
         field: resolve_sheet(roller.character, world, f"{field}.character", spell)
         for field, roller in rollers.items()
     }
-    default = spell(request.skill or terms_of(world).skill, "skill")
+    default = spell(request.skill or terms_of(world).skills[0], "skill")
     powers = [name for sheet in sheets.values() for name in sheet.powers]
     scores = []
     for field, roller in rollers.items():

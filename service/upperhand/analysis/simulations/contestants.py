@@ -97,7 +97,7 @@ def _average(
 
 
 def _move(setup: ResolvedSetup, move: MoveTally, trials: int) -> MoveResult:
-    plain = "Improvised attack" if setup.stakes == "damage" else setup.skill
+    plain = "Improvised attack" if setup.stakes == "damage" else ", ".join(dict.fromkeys(setup.skills))
     return MoveResult(
         name=move.name or ("Abilities and other actions" if rules_of(setup).has_stat_blocks else plain),
         kind="aid" if move.is_aid else "attack" if move.name else "plain",

@@ -16,6 +16,7 @@ from upperhand.analysis.study.numbers import (
     level_knob,
     scene_knobs,
     sheet_knobs,
+    side_knobs,
     term_knobs,
     world_knobs,
 )
@@ -326,6 +327,9 @@ def _general_knobs(subject: Subject, resolved: Resolved) -> Iterator[Knob]:
     first = contests_in(resolved)[0]
     is_d20 = rules_of(first).has_stat_blocks
     yield from term_knobs(subject if isinstance(subject, Adventure) else first, is_d20=is_d20)
+    for at, side in enumerate(first.sides if isinstance(subject, Setup) else ()):
+        if first.stakes == "advantage":
+            yield from (knob.below(side.name, ("sides", at), side.name) for knob in side_knobs(side))
     yield from world_knobs(first.world)
     for cast in casts_of(subject):
         if sum(bool(each.class_) for each in cast.contestants) > 1:

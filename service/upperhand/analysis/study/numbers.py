@@ -20,7 +20,7 @@ from upperhand.rules.setup.attributes import untrained_bonus
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas import limits
 from upperhand.schemas.setup.adventures import ResolvedScene
-from upperhand.schemas.setup.setups import Contestant, ResolvedSetup
+from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, ResolvedSide
 from upperhand.schemas.setup.sheets import Abilities, Aid, Attack, Condition, PowerTerms
 from upperhand.schemas.setup.terms import Terms
 from upperhand.schemas.setup.worlds import World
@@ -45,6 +45,8 @@ LEVEL = Span(1, limits.POINTS, 1, len(cards.LEVELS))
 COUNT = Span(1, limits.CONTESTANTS, 1, 20)
 ROUNDS = Span(1, limits.ROUNDS, 1, 20)
 LEAD = Span(1, limits.POINTS * limits.ROUNDS, 1, 40)
+HEAD_START = Span(0, limits.POINTS * limits.ROUNDS, 0, 40)
+CHIPS = Span(1, limits.CHIPS, 1, 200)
 ACTIONS = Span(1, limits.ACTIONS_PER_ROUND, 1, limits.ACTIONS_PER_ROUND)
 ARRIVAL = Span(2, limits.ROUNDS, 2, 12)
 DURATION = Span(0, limits.ROUNDS, 0, 10)
@@ -154,6 +156,8 @@ def sheet_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
     yield Knob("modifier", ("modifier",), sheet.modifier, ADJUSTMENT if rules.draws_cards else BONUS)
     if not rules.has_stat_blocks:
         yield Knob("actions", ("actions",), sheet.actions, ACTIONS, step=int(sheet.actions > 1))
+    if setup.stakes == "chips":
+        yield Knob("chips", ("chips",), sheet.chips, CHIPS, step=1)
     yield Knob("arrives", ("arrives",), sheet.arrives, ARRIVAL, what="round of arrival")
     for index, condition in enumerate(sheet.conditions):
         yield from _condition_knobs(condition, ("conditions", index), setup, ROUNDS)
@@ -217,6 +221,12 @@ def term_knobs(terms: Terms | ResolvedSetup, *, is_d20: bool = False) -> Iterato
     yield Knob("max_effort", ("max_effort",), terms.max_effort, POINTS, what="most effort")
 
 
+def side_knobs(side: ResolvedSide) -> Iterator[Knob]:
+    """With paths that start at the side."""
+    yield Knob("head_start", ("head_start",), side.head_start, HEAD_START, what="head start")
+    yield Knob("lead", ("lead",), side.lead, LEAD, what="winning lead")
+
+
 def world_knobs(world: World) -> Iterator[Knob]:
     for name, skill in world.skills.items():
         path = ("world", "skills", name, "untrained")
@@ -247,7 +257,8 @@ def _move_knobs(move: Attack | Aid, setup: ResolvedSetup) -> Iterator[Knob]:
     if rules.has_stat_blocks:
         yield from _printed_move_knobs(move)
     elif isinstance(move, Attack):
-        yield Knob("damage", ("damage",), move.points, POINTS, is_trait=True)
+        name, points = ("damage", move.points) if move.ploy is None else ("ploy", move.ploy)
+        yield Knob(name, (name,), points, POINTS, is_trait=True)
     else:
         yield Knob("heals", ("heals",), move.points, POINTS, is_trait=True, what="healing")
         if move.skill:
@@ -331,7 +342,7 @@ def _rolled_knobs(sheet: Contestant, setup: ResolvedSetup) -> Iterator[Knob]:
     everyone = [entrant for side in setup.sides for entrant in side.contestants]
     attacks = [attack for entrant in everyone for attack in entrant.attacks]
     rolled = [
-        sheet.substitute or setup.skill,
+        *(sheet.substitute or skill for skill in setup.skills),
         sheet.defense,
         *(move.skill for move in (*sheet.attacks, *sheet.aids)),
     ]

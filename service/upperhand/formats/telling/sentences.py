@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from upperhand.formats.telling import d20, sums
 from upperhand.formats.telling.abilities import ENDS
 from upperhand.formats.telling.cast import Cast
-from upperhand.formats.telling.wording import MOST_NAMED, joined
+from upperhand.formats.telling.wording import MOST_NAMED, chips, joined
 from upperhand.rules.labels import labels
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.position import Contest, HeldCondition, Impact, Outcome, Strike
+from upperhand.schemas.play.position import Contest, HeldCondition, Impact, Outcome, Strike, Team
 
 SECRET_NOTE = "The GM makes a secret note"
 
@@ -147,9 +147,13 @@ class _Teller:
             case e.ContestStarted():
                 sides = [side.name for side in event.setup.sides]
                 versus = " against ".join(sides) if len(sides) == 2 else joined(sides)
-                return _sentence(
-                    [f"{event.setup.name or 'The contest'} begins: {versus}", *self._entering(event)]
-                )
+                ahead = [
+                    f"{side.name} has a head start of {side.head_start}"
+                    for side in event.setup.sides
+                    if side.head_start
+                ]
+                begins = f"{event.setup.name or 'The contest'} begins: {versus}"
+                return _sentence([begins, *ahead, *self._entering(event), *self._teams(event.teams)])
             case e.ContestEnded():
                 return _ending(event.outcome)
             case e.Triggered() | e.Asked():
@@ -190,16 +194,27 @@ class _Teller:
         link = " with " if any(name[-1:].isdigit() for name, _ in ranked) else " "
         order = joined([f"{name}{link}{score}" for name, score in ranked])
         clauses = [f"Initiative for round {event.round}: {order}"]
-        if event.turns != event.order:
+        if event.teams:
+            clauses += self._teams(event.teams)
+        elif event.turns != event.order:
             acting = self._who(event.turns, "acts", "act")
             clauses.append(f"only {acting[0]}" if acting else "nobody acts")
         return _sentence(clauses)
+
+    def _teams(self, teams: Iterable[Team]) -> list[str]:
+        others = [each.actor for each in teams if each.actor and each.actor != each.leader]
+        return [
+            *self._who((each.leader for each in teams), "leads", "lead"),
+            *self._who(others, "acts for their side", "act for their sides"),
+        ]
 
     def _effect(self, event: e.Effect) -> str:
         if event.winner is None:
             first = "The exchange is a stand-off"
         else:
             first = f"{self.name(event.winner)} wins the exchange by {abs(event.margin or 0)}"
+        if event.parts and "ploy" in event.parts:
+            first += f", and the ploy adds {event.parts['ploy']}"
         summed = _aside(sums.blow(event)) if self._with_sums else ""
         return _sentence(
             [first, *self._results(event, lambda each: summed * (each.kind == "damage" and not each.ability))]
@@ -247,7 +262,13 @@ class _Teller:
         over = [f"{condition} runs out for {self.names(ids)}" for condition, ids in holders.items()]
         results = self._results(event, lambda _: "")
         return _sentence(
-            [f"Round {event.round} ends", *results, *over, *self._who(event.arrived, "arrives", "arrive")]
+            [
+                f"Round {event.round} ends",
+                *results,
+                *over,
+                *self._who(event.arrived, "arrives", "arrive"),
+                *self._teams(event.teams),
+            ]
         )
 
     def _results(self, event: e.Landed, explained: Callable[[Impact], str]) -> list[str]:
@@ -283,6 +304,9 @@ class _Teller:
             return f"{impact.to} gains {'some' if impact.points is None else impact.points} advantage"
         who = self.name(impact.to)
         match impact.kind:
+            case "chips":
+                most = "" if isinstance(impact, e.Landing) else "up to "
+                return f"{self.name(impact.by)} takes {most}{chips(impact.points or 0)} from {who}"
             case "hindrance":
                 return f"{who} is hindered" + ("" if impact.points is None else f" by {impact.points}")
             case "inflict" | "grant":
@@ -349,6 +373,7 @@ def _move(strike: Strike | None, target: str) -> str:
         "attack": f"attacks {target}{weapon}",
         "unpaid": f"improvises an attack on {target}",
         "reputation": f"leans on a reputation against {target}",
+        "ploy": f"tries {strike.name} against {target}",
         "hindrance": f"tries to hinder {target}{weapon}",
     }[strike.kind]
 

@@ -30,7 +30,7 @@ def world_for(ruleset: Ruleset | None, world: World | str | None) -> World:
 
 def terms_of(world: World) -> ResolvedSetup:
     """The terms of a roll outside a contest: the resolved world's, with the usual ones filled in."""
-    return resolve_terms(Setup(sides=()), world, has_attacks=False)
+    return resolve_terms(Setup(sides=()), world, evident="advantage")
 
 
 def checked_world(world: World) -> World:

@@ -32,6 +32,7 @@ def entered(
             conditions=event.conditions.get(sheet.id, ()),
             first_round=event.first_round if isinstance(event, e.Joined) else None,
             pools={name: pool.size - pool.spent for name, pool in pools_of(sheet).items()},
+            chips=sheet.chips,
         )
         for sheet in sheets
     )
@@ -56,6 +57,10 @@ def landed(contest: Contest, event: e.Landed) -> Contest:
             advantage = list(contest.advantage)
             advantage[side_named(contest, landing.to)] += landing.points or 0
             contest = replace(contest, advantage=tuple(advantage))
+        elif landing.kind == "chips":
+            for id_, sign in ((landing.by, 1), (landing.to, -1)):
+                held = contest.fighters[contest.seats[id_]].chips or 0
+                contest = changed(contest, contest.seats[id_], chips=held + sign * (landing.points or 0))
         elif landing.kind == "hindrance":
             contest = changed(contest, contest.seats[landing.to], hindrance=landing.points)
         elif landing.lost:

@@ -14,7 +14,8 @@ def started(event: e.ContestStarted) -> Contest:
         commitment=event.commitment or "",
         round=event.round,
         phase="initiative",
-        advantage=(0,) * len(event.setup.sides),
+        advantage=tuple(side.head_start for side in event.setup.sides),
+        teams=event.teams,
         fighters=(),
         sheets=(),
         side_of=(),
@@ -30,7 +31,7 @@ def initiative_entered(contest: Contest, event: e.InitiativeEntered) -> Contest:
 
 
 def initiative_rolled(contest: Contest, event: e.InitiativeRolled) -> Contest:
-    return _with_turns(replace(contest, entered={}), event.turns)
+    return _with_turns(replace(contest, entered={}, teams=event.teams), event.turns)
 
 
 def round_ended(contest: Contest, event: e.RoundEnded) -> Contest:
@@ -42,7 +43,7 @@ def round_ended(contest: Contest, event: e.RoundEnded) -> Contest:
     for seat in contest.turns:
         contest = turn_used(contest, seat)
     turning = contest.turning and replace(contest.turning, open=(), ended=(), once=())
-    contest = replace(contest, deferred=(), phase="closing", turning=turning, counters=())
+    contest = replace(contest, deferred=(), phase="closing", turning=turning, counters=(), teams=event.teams)
     return contest if event.last else _with_turns(replace(contest, round=event.round + 1), event.turns)
 
 

@@ -29,7 +29,7 @@ class Member:
 
     @property
     def default_skill(self) -> str:
-        return rolled_as(self.setup.world, self.sheet, self.sheet.substitute or self.setup.skill)
+        return rolled_as(self.setup.world, self.sheet, self.sheet.substitute or self.setup.skills[0])
 
     def moves(self) -> Iterator[tuple[Path, Attack | Aid]]:
         """Those that these stakes use, each with its place on the sheet."""

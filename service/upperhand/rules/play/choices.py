@@ -142,11 +142,12 @@ def _attack(
         skill=intent.skill,
         power=_power(contest, intent),
         harms=strike.harms,
-        damage=strike.points,
+        damage=strike.points if attack.ploy is None else 0,
         against=strike.against,
         ranged=attack.ranged,
         inflicts=attack.inflicts,
         harmless=strike.harmless,
+        ploy=attack.ploy,
     )
 
 

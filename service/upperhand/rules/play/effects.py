@@ -151,8 +151,17 @@ def damage_due(contest: Contest) -> Win | None:
     win = win_of(contest)
     if not (win and (strike := win.bid.strike) and strike.asks):
         return None
-    scores = contest.setup.stakes == "advantage" and strike.kind != "hindrance"
-    return None if scores or strikes.shown_for(strike, contest.sheets[win.loser].id) else win
+    is_shown = strikes.shown_for(strike, contest.sheets[win.loser].id)
+    return None if scores(contest.setup, strike) or is_shown else win
+
+
+def scores(setup: ResolvedSetup, strike: Strike | None) -> bool:
+    """Whether a win with it takes advantage or chips."""
+    return setup.stakes != "damage" and not (strike and strike.kind == "hindrance")
+
+
+def ploy_points(strike: Strike | None) -> int:
+    return strike.points if strike and strike.kind == "ploy" else 0
 
 
 def roll_damage(step: OpenStep, command: RollDamage) -> None:
@@ -200,9 +209,13 @@ def _blow(
 ) -> tuple[Impact | None, Roll | None, dict[str, int] | None]:
     contest, strike = step.contest, win.bid.strike
     setup, by, to = contest.setup, contest.sheets[win.bid.seat].id, contest.sheets[win.loser].id
-    if setup.stakes == "advantage" and not (strike and strike.kind == "hindrance"):
+    if scores(setup, strike):
+        more = ploy_points(strike)
+        summed = {"margin": win.size, "ploy": more} if more else None
+        if setup.stakes == "chips":
+            return Impact(kind="chips", by=by, to=to, points=win.size + more), None, summed
         side = setup.sides[contest.side_of[win.bid.seat]].name
-        return Impact(kind="advantage", by=by, to=side, points=win.size), None, None
+        return Impact(kind="advantage", by=by, to=side, points=win.size + more), None, summed
     if strike is None or strike.harmless:
         return None, None, None
     points, roll = _points(step, win, strike)

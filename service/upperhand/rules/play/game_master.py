@@ -121,6 +121,7 @@ def adjust(step: OpenStep, command: Adjust) -> None:
         for trait, points in _by_trait(contest, seat, command.heal, "heal").items()
     }
     is_out = is_down(world, {trait: value + healed.get(trait, 0) for trait, value in traits.items()})
+    is_out |= fighter.chips == 0
     tired = fatigue_healed(healed, fighter.fatigue)
     damage = {trait: fighter.damage.get(trait, 0) + drops[trait] for trait in healed}
     given = _given(contest, seat, command, is_out)

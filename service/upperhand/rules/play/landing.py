@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
 from upperhand.rules.abilities.survey import TEMPORARY, pools_of
-from upperhand.rules.arithmetic import healing_of, pool_after
+from upperhand.rules.arithmetic import chips_moved, healing_of, pool_after
 from upperhand.rules.play import conditions
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import after_losses, can_be_revived, is_down, losses, unhurt_value
@@ -41,6 +41,12 @@ def land(step: OpenStep, impacts: Sequence[Impact], contest: Contest | None = No
         elif step.plays_for(seat) and fighter.traits[contest.setup.harms] <= sheet.tactics.yield_at:
             out.append(sheet.id)
             yielded.append(sheet.id)
+    for seat in arrival.broke:
+        id_ = contest.sheets[seat].id
+        if id_ in yielded:
+            yielded.remove(id_)
+        elif not (id_ in out or arrival.fighter(seat).out):
+            out.append(id_)
     if out:
         landed = tuple(each for each in landed if not (each.kind == "inflict" and each.to in out))
     return {"landed": landed, "out": tuple(out), "yielded": tuple(yielded), "revived": tuple(arrival.revived)}
@@ -61,6 +67,7 @@ class _Arrival:
     def __init__(self, contest: Contest) -> None:
         self.contest = contest
         self.hurt: dict[int, None] = {}
+        self.broke: list[int] = []
         self.revived: list[str] = []
         self._changed: dict[int, ContestantPosition] = {}
 
@@ -78,6 +85,8 @@ class _Arrival:
         match impact.kind:
             case "heal" | "ongoing_healing":
                 return self._heal(seat, landing)
+            case "chips":
+                return self._chips(self.contest.seats[impact.by], seat, landing)
             case "hindrance":
                 points = max(impact.points or 0, self.fighter(seat).hindrance)
                 self._changed[seat] = replace(self.fighter(seat), hindrance=points)
@@ -86,6 +95,18 @@ class _Arrival:
                 return self._condition(seat, landing)
             case _:
                 return self._gain(seat, landing)
+
+    def _chips(self, by: int, to: int, landing: Landing) -> Landing:
+        winner, loser = self.fighter(by), self.fighter(to)
+        won, lost = winner.chips or 0, loser.chips or 0
+        moved = chips_moved(landing.points or 0, won, lost)
+        self._changed[by], self._changed[to] = (
+            replace(winner, chips=won + moved),
+            replace(loser, chips=lost - moved),
+        )
+        if moved and moved == lost:
+            self.broke.append(to)
+        return replace(landing, points=moved)
 
     def _damage(self, hit: Impact) -> Landing:
         world, seat = self.contest.setup.world, self.contest.seats[hit.to]

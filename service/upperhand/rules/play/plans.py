@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec import Struct
 
 from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
-from upperhand.rules.play import conditions, seats, usable
+from upperhand.rules.play import conditions, ploys, seats, usable
 from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.traits import left_and_unhurt
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -50,15 +50,15 @@ def lines_of(contest: Contest, seat: int) -> Iterator[Line]:
         named.append(line.use)
         moves: tuple[Attack | Aid, ...] = (*sheet.attacks, *sheet.aids)
         move = next((each for each in moves if each.name == line.use), None)
-        if for_damage or not isinstance(move, Attack):
+        if not isinstance(move, Attack) or for_damage == (move.ploy is None):
             yield Line(
                 move, line.target or ("weakest" if isinstance(move, Aid) else aim), line.when, line.flee
             )
     for aid in sheet.aids:
         if aid.name not in named:
             yield Line(aid, "weakest", _usual_tests(contest, seat, aid), if_covered=not for_damage)
-    for attack in sheet.attacks if for_damage else ():
-        if attack.name not in named:
+    for attack in sheet.attacks if for_damage else ploys.worthwhile(contest, seat):
+        if attack.name not in named and usable.suits(contest.setup.stakes, attack):
             yield Line(attack, aim, once=attack.harms == NEXT_ROLL and attack.uses is None)
     yield Line(None, aim)
 
@@ -126,7 +126,7 @@ def _holds(contest: Contest, seat: int, line: Line) -> bool:
         return False
     if line.once and line.move and line.move.name in contest.fighters[seat].attacks_rolled:
         return False
-    if line.if_covered and seat not in seats.covered(contest):
+    if line.if_covered and not seats.is_held_back(contest, seat):
         return False
     return line.when is _ALWAYS or all(_tests(contest, seat, line.when))
 

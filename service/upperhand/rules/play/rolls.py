@@ -242,6 +242,8 @@ def _roll(
         }
         if (power := powers.power_on(contest.sheets[intent.seat], intent.power)) and power.windup:
             event.ready_in_round = ready_again_in_round(contest.round, power.windup)
+    if assistance := seats.assistance(contest, contest.side_of[intent.seat]):
+        event.score, event.parts["assistance"] = event.score + assistance, assistance
     if from_conditions:
         event.parts["conditions"] = from_conditions
     if added:

@@ -5,7 +5,8 @@ from functools import partial
 
 from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.folding.changes import landed
-from upperhand.rules.play import abilities, conditions, rolls, seats
+from upperhand.rules.folding.rounds import round_ended
+from upperhand.rules.play import abilities, conditions, rolls, seats, teams
 from upperhand.rules.play.landing import AID_KINDS, land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
@@ -45,6 +46,7 @@ def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]
     rolled = {seat: _initiative(step, seat, *shown.get(seat, (None, ""))) for seat in seats.standing(contest)}
     ranked = _ranked(step, rolled)
     turns = [seat for seat in ranked if seats.has_turn_in(contest.round, contest.sheets[seat])]
+    turns = teams.with_turns(contest, formed := teams.formed(contest), turns)
     if contest.setup.order == "winner":
         turns = [seat for seat in turns if not conditions.is_stunned(contest.fighters[seat])][:1]
     step.emit(
@@ -53,6 +55,7 @@ def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]
             rolls=tuple(rolled.values()),
             order=seats.ids(contest, ranked),
             turns=seats.ids(contest, turns),
+            teams=formed,
         )
     )
 
@@ -130,7 +133,9 @@ def close_round(step: OpenStep) -> None:
     if outcome is None:
         event.last, event.arrived = False, seats.ids(after, arriving := _arriving(after))
         if not has_initiative(contest.setup):
-            event.turns = seats.ids(after, sorted([*seats.standing(after), *arriving]))
+            event.teams = teams.formed(round_ended(contest, event)) if seats.has_teams(contest) else ()
+            due = sorted([*seats.standing(after), *arriving])
+            event.turns = seats.ids(after, teams.with_turns(after, event.teams, due))
     step.emit(event)
 
 
@@ -157,8 +162,12 @@ def judge(contest: Contest) -> Outcome | None:
     is_last = contest.round >= setup.max_rounds
     if setup.stakes == "damage":
         return Outcome(None, "round_limit", None) if is_last else None
-    first, second = sorted(standing, key=lambda side: -contest.advantage[side])[:2]
-    lead = contest.advantage[first] - contest.advantage[second]
-    if setup.lead and lead >= setup.lead:
+    held = {
+        side: seats.chips_of(contest, side) if setup.stakes == "chips" else contest.advantage[side]
+        for side in standing
+    }
+    first, second = sorted(standing, key=lambda side: -held[side])[:2]
+    lead = held[first] - held[second]
+    if 0 < (setup.sides[first].lead or setup.lead or 0) <= lead:
         return Outcome(setup.sides[first].name, "lead", lead)
     return Outcome(setup.sides[first].name if lead else None, "rounds", lead) if is_last else None

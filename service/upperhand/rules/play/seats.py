@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from upperhand.rules import names
+from upperhand.rules import arithmetic, names
 from upperhand.rules.labels import seat_labelled
 from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.conditions import is_stunned
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.setups import ResolvedContestant
@@ -104,10 +105,42 @@ def allies(contest: Contest, seat: int) -> Sequence[int]:
 def covered(contest: Contest) -> set[int]:
     """The back rank of every side whose front rank still stands."""
     found: set[int] = set()
-    for front, back in cast_of(contest).ranks:
+    for front, back in ranks(contest):
         if any(contest.fighters[seat].stands for seat in front):
             found |= back
     return found
+
+
+def ranks(contest: Contest) -> Sequence[tuple[Sequence[int], frozenset[int]]]:
+    """The front and the back of each side that has both. A team's front is its leader."""
+    if contest.setup.teamwork != "together":
+        return cast_of(contest).ranks
+    leaders = (contest.seats[team.leader] for team in contest.teams)
+    return [([seat], frozenset(allies(contest, seat)) - {seat}) for seat in leaders]
+
+
+def has_teams(contest: Contest) -> bool:
+    return contest.setup.teamwork == "together" and len(contest.sheets) > len(contest.setup.sides)
+
+
+def is_held_back(contest: Contest, seat: int) -> bool:
+    """Whether they are covered, or leave their team's action to another."""
+    if contest.teams:
+        return all(team.actor != contest.sheets[seat].id for team in contest.teams)
+    return seat in covered(contest)
+
+
+def assistance(contest: Contest, side: int) -> int:
+    if not has_teams(contest):
+        return 0
+    count = sum(contest.fighters[seat].stands for seat in cast_of(contest).members[side])
+    return arithmetic.assistance(count, rules_of(contest.setup).draws_cards)
+
+
+def chips_of(contest: Contest, side: int) -> int:
+    """Those of its members who are at the table."""
+    members = (contest.fighters[seat] for seat in cast_of(contest).members[side])
+    return sum(each.chips or 0 for each in members if each.stands)
 
 
 def has_turn_in(round_: int, sheet: ResolvedContestant) -> bool:

@@ -29,7 +29,7 @@ def usual_attack(contest: Contest, seat: int, foe: int | None = None) -> Attack 
     """The attack of the first line that applies, against `foe` or anyone; else any ranged one."""
     if chosen := plans.choose_move(contest, seat, only_foe=foe, attacks_only=True):
         return chosen.line.move if isinstance(chosen.line.move, Attack) else None
-    if contest.setup.stakes == "advantage":
+    if contest.setup.stakes != "damage":
         return None
     ranged = (each for each in contest.sheets[seat].attacks if each.ranged)
     return next((each for each in ranged if not usable.obstacle(contest, seat, each)), None)
@@ -51,6 +51,10 @@ def strike_of(setup: ResolvedSetup, attack: Attack) -> Strike:
         harmless=attack.inflicts is not None and attack.points is None,
         tax=attack.tax or 0,
     )
+    if attack.ploy is not None:
+        return replace(
+            strike, kind="ploy", against=attack.against, points=attack.ploy, manual=False, harmless=False
+        )
     if attack.reputation:
         temper = setup.world.roles["ME"]
         return replace(strike, kind="reputation", harms=temper, against=temper, manual=False)
@@ -75,7 +79,7 @@ def strike_by(contest: Contest, seat: int, attack: Attack | None) -> Strike | No
 def bare_strike(contest: Contest, seat: int, improvise: int | None = None) -> Strike | None:
     """What someone does who uses no attack from their sheet."""
     setup = contest.setup
-    if setup.stakes == "advantage":
+    if setup.stakes != "damage":
         return None
     points = contest.sheets[seat].tactics.improvise if improvise is None else improvise
     return rules_of(setup).bare_strike(setup.harms, points or 0)
@@ -97,6 +101,8 @@ def choose_strike(
     if not move.reputation:
         return attack, _with_damage_dice(contest, strike_by(contest, seat, attack), move)
     refuse_if_reputation_is_off(setup, "reputation")
+    if attack and attack.ploy is not None:
+        raise Invalid(f"{attack.name} is a ploy; leave this out", field="reputation")
     if attack and (attack.against or attack.harms):
         raise Invalid(f"{attack.name} has its own against or harms; leave this out", field="reputation")
     famed = replace(attack or Attack(), reputation=True)
@@ -165,8 +171,8 @@ def _named_attack(contest: Contest, seat: int, name: str) -> Attack:
 
 
 def _check_improvise(setup: ResolvedSetup, move: RollCommand) -> None:
-    if setup.stakes == "advantage":
-        raise Invalid("nobody is hurt under advantage stakes; leave this out", field="improvise")
+    if setup.stakes != "damage":
+        raise Invalid(f"nobody is hurt under {setup.stakes} stakes; leave this out", field="improvise")
     if move.attack is not None or move.reputation:
         raise Invalid("this takes the place of an attack or a reputation; give only one", field="improvise")
     if (move.improvise or 0) > (setup.max_improvise or 0):
@@ -181,7 +187,7 @@ def _with_damage_dice(contest: Contest, strike: Strike | None, move: RollCommand
         for name in ("damage_dice", "damage_roll", "damage_rolls")
         if getattr(move, name, None) not in (None, {})
     ]
-    if given and (strike is None or strike.kind == "unpaid" or strike.harmless):
+    if given and (strike is None or strike.kind in ("unpaid", "ploy") or strike.harmless):
         raise Invalid(
             "only an attack from the sheet rolls damage; name one, or leave this out", field=given[0]
         )

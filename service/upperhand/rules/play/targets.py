@@ -66,6 +66,13 @@ def refuse_out_of_reach(
         raise Invalid(
             f"{move.name} cannot pick {seats.label(contest, beyond[0])}; name one of {known}", field=field
         )
+    if contest.teams:
+        if not pickable:
+            raise Invalid(
+                f"{seats.label(contest, seat)} assists this round; give an aid, or pass", field="attack"
+            )
+        leaders = ", ".join(seats.label(contest, each) for each in pickable)
+        raise Invalid(f"{seats.label(contest, beyond[0])} only assists; name {leaders}", field=field)
     mend = "name someone in the front rank" if pickable else "pass"
     if contest.setup.stakes == "damage":
         mend = f"use a ranged attack, or {mend}"

@@ -83,6 +83,8 @@ def left_and_unhurt(contest: Contest, seat: int) -> tuple[int, int]:
 def can_be_revived(contest: Contest, seat: int) -> bool:
     """Down with nothing left of the vital, and for no other cause."""
     fighter, setup = contest.fighters[seat], contest.setup
-    return fighter.out == "down" and [each for each in vitals(setup.world) if not fighter.traits[each]] == [
-        setup.harms
-    ]
+    return (
+        fighter.out == "down"
+        and fighter.chips != 0
+        and [each for each in vitals(setup.world) if not fighter.traits[each]] == [setup.harms]
+    )

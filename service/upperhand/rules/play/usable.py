@@ -9,6 +9,7 @@ from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
 from upperhand.schemas import limits
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.sheets import Aid, Attack, Move
+from upperhand.schemas.setup.terms import Stakes
 
 
 def rolled_as(contest: Contest, seat: int, skill: str) -> str:
@@ -17,11 +18,13 @@ def rolled_as(contest: Contest, seat: int, skill: str) -> str:
 
 
 def default_skill(contest: Contest, seat: int) -> str:
-    return rolled_as(contest, seat, contest.fighters[seat].substitute or contest.setup.skill)
+    return rolled_as(
+        contest, seat, contest.fighters[seat].substitute or contest.setup.skill_in(contest.round)
+    )
 
 
 def attack_skill(contest: Contest, seat: int, attack: Attack | None) -> str:
-    if attack and attack.skill and contest.setup.stakes == "damage":
+    if attack and attack.skill and (contest.setup.stakes == "damage" or attack.ploy is not None):
         return rolled_as(contest, seat, attack.skill)
     return default_skill(contest, seat)
 
@@ -54,11 +57,19 @@ def taxed_attribute(contest: Contest, seat: int, move: Attack | Aid) -> str | No
     return endurance_of(world, controlling_attribute(world, skill or default_skill(contest, seat)))
 
 
+def suits(stakes: Stakes, attack: Attack) -> bool:
+    if stakes == "damage":
+        return attack.ploy is None
+    return attack.ploy is not None or attack.harms == NEXT_ROLL
+
+
 def obstacle(contest: Contest, seat: int, attack: Attack | Aid) -> str | None:
     """Why this attack or aid cannot be used now, on anyone, if it cannot."""
     move = attack
-    if isinstance(move, Attack) and contest.setup.stakes == "advantage" and move.harms != NEXT_ROLL:
-        return "under advantage stakes the only attack allowed is a hindrance"
+    if isinstance(move, Attack) and not suits(contest.setup.stakes, move):
+        if move.ploy is not None:
+            return "under damage stakes a ploy has nothing to win"
+        return f"under {contest.setup.stakes} stakes the only attack allowed is a hindrance or a ploy"
     if (move.uses is not None or move.recharge is not None or move.tax) and (
         why := _too_dear(contest, seat, move)
     ):
@@ -115,4 +126,6 @@ def may_pick(contest: Contest, seat: int, move: Attack | Aid | None) -> list[int
     if move and move.ranged and contest.setup.stakes == "damage":
         return foes
     covered = seats.covered(contest)
-    return [] if seat in covered else [foe for foe in foes if foe not in covered] if covered else foes
+    if seats.is_held_back(contest, seat) if contest.teams else seat in covered:
+        return []
+    return [foe for foe in foes if foe not in covered] if covered else foes

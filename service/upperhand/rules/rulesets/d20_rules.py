@@ -35,9 +35,11 @@ class D20Rules(Rules):
 
     def resolve_terms(self, setup: Setup, terms: ResolvedSetup) -> ResolvedSetup:
         house = tuple(name for name in HouseTerms.__struct_fields__ if name != "hit_points")
-        refuse_foreign(setup, "d20", "", dice=(*house, "lead"))
+        refuse_foreign(setup, "d20", "", dice=(*house, "lead", "teamwork"))
         for name, allowed in _SETTLED.items():
-            if (given := getattr(setup, name)) and not names.find(given, allowed):
+            if (given := getattr(setup, name)) and not (
+                isinstance(given, str) and names.find(given, allowed)
+            ):
                 raise Invalid(
                     f"in the d20 ruleset this is always {allowed[0]}; leave it out, or set ruleset to dice",
                     field=name,

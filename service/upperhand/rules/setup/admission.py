@@ -21,6 +21,7 @@ from upperhand.schemas.setup.terms import HouseTerms
 
 # The kernel keeps a table of every contestant against every such trait.
 TRAITS_AIMED_AT = 64
+USUAL_CHIPS = 20
 
 
 class Admission:
@@ -99,12 +100,16 @@ class Admission:
         for index, attack in enumerate(sheet.attacks):
             if attack.reputation:
                 refuse_if_reputation_is_off(setup, f"{field}.attacks[{index}].reputation")
-                check_reputation(
-                    sheet, attack.skill or substitute or setup.skill, f"{field}.attacks[{index}].skill"
-                )
+                for skill in setup.skills:
+                    check_reputation(
+                        sheet, attack.skill or substitute or skill, f"{field}.attacks[{index}].skill"
+                    )
         return replace(
             sheet,
             substitute=substitute,
+            chips=(sheet.chips or USUAL_CHIPS) if setup.stakes == "chips" else None,
+            # More actions would be more exchanges to lose, so a team has one.
+            actions=1 if setup.teamwork == "together" else sheet.actions,
             powers={
                 name: with_world_drawbacks(setup.world, name, own) for name, own in powers_of(sheet).items()
             },
@@ -161,7 +166,7 @@ def _has_traits(sheet: Sheet) -> bool:
 
 def trait_names(setup: ResolvedSetup, sheets: Sequence[ResolvedContestant]) -> TraitNames:
     substitutes = (sheet.substitute for sheet in sheets if sheet.substitute)
-    return TraitNames(setup.world, sheets, also=(setup.skill, *substitutes))
+    return TraitNames(setup.world, sheets, also=(*setup.skills, *substitutes))
 
 
 def refuse_if_reputation_is_off(terms: HouseTerms, field: str) -> None:

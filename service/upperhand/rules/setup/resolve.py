@@ -6,7 +6,7 @@ from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.admission import Admission
 from upperhand.rules.setup.sheets import evident_ruleset
-from upperhand.rules.setup.terms import resolve_terms
+from upperhand.rules.setup.terms import evident_stakes, resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import Invalid
@@ -50,7 +50,13 @@ def spell_out(setup: Setup, *, as_stored: bool = False) -> ResolvedSetup:
         name = _side_name(side, index, taken)
         written = (replace(each, surprised=True) if side.surprised else each for each in side.contestants)
         sides.append(
-            ResolvedSide(name=name, contestants=admission.admit(written, f"sides[{index}].contestants"))
+            ResolvedSide(
+                name=name,
+                contestants=admission.admit(written, f"sides[{index}].contestants"),
+                head_start=side.head_start,
+                lead=side.lead,
+                goal=side.goal and names.tidy(side.goal, f"sides[{index}].goal"),
+            )
         )
     admission.close()
     return replace(terms, sides=tuple(sides))
@@ -80,4 +86,4 @@ def _terms(setup: Setup) -> ResolvedSetup:
         setup.world, setup.ruleset or (setup.world and setup.world.ruleset) or evident_ruleset(sheets)
     )
     on_sheets = (name.strip() for each in sheets for name in (*each.skills, *each.qualities, *each.powers))
-    return resolve_terms(setup, world, has_attacks=any(each.attacks for each in sheets), on_sheets=on_sheets)
+    return resolve_terms(setup, world, evident=evident_stakes(sheets, setup.sides), on_sheets=on_sheets)

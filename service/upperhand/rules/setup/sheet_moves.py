@@ -10,13 +10,15 @@ from upperhand.rules.d20.sheets import moves as d20_moves
 from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL, AnySheet, Spell
-from upperhand.rules.rulesets.fields import D20_ATTACK, D20_CONDITION, D20_MOVE
+from upperhand.rules.rulesets.fields import D20_ATTACK, D20_CONDITION, D20_MOVE, first_given
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.sheets import Abilities, Ability, Aid, Attack, Condition, Move, Sheet
 from upperhand.schemas.setup.worlds import World
 
 AnyMove = TypeVar("AnyMove", bound=Move)
+
+_NOT_OF_PLOYS = ("damage", "dice", "harms", "reputation", "kind", "targets")
 
 
 def resolve_moves(
@@ -137,6 +139,8 @@ def _with_dice(move: AnyMove, amount: str, world: World, field: str) -> AnyMove:
 
 def _attack(attack: Attack, world: World, field: str, spell: Spell) -> Attack:
     refuse_foreign(attack, rules_of(world).name, field, dice=("dice", "manual", "reputation"), d20=D20_ATTACK)
+    if attack.ploy is not None and (name := first_given(attack, _NOT_OF_PLOYS)):
+        raise Invalid("a ploy harms nobody, and has one target; remove this", field=f"{field}.{name}")
     attack = _with_dice(attack, "damage", world, field)
     if attack.reputation and (attack.against or attack.harms):
         raise Invalid(
@@ -147,7 +151,7 @@ def _attack(attack: Attack, world: World, field: str, spell: Spell) -> Attack:
     if attack.dice is not None:
         thrown = dice.substitute(attack.dice, attack.points, world.dice, f"{field}.dice")
         points = thrown.worth
-    elif points is None and attack.inflicts is None:
+    elif points is None and attack.inflicts is None and attack.ploy is None:
         if not (rules_of(world).deals_margin or attack.reputation):
             raise Invalid("an attack needs points; give damage or dice", field=f"{field}.damage")
         points = 0

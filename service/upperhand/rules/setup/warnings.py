@@ -146,17 +146,14 @@ def round_limit_warnings(limited: int, trials: int) -> list[str]:
 
 
 def _unplaced_skill(setup: ResolvedSetup, sheets: list[ResolvedContestant]) -> Iterator[Notice]:
-    placed = setup.world.skills.get(setup.skill)
-    if (
-        not rules_of(setup).has_attributes
-        or setup.skill in all_attributes(setup.world)
-        or (placed and placed.attribute)
-    ):
+    placed = {name for name, skill in setup.world.skills.items() if skill.attribute}
+    if not rules_of(setup).has_attributes:
         return
+    unplaced = [name for name in setup.skills if name not in (*placed, *all_attributes(setup.world))]
     fallback = setup.world.roles["BS"]
-    if len({sheet.attributes[fallback] for sheet in sheets}) > 1:
+    if unplaced and len({sheet.attributes[fallback] for sheet in sheets}) > 1:
         text = (
-            f"No world places the skill {setup.skill}, so {fallback} controls it, and the contestants' "
+            f"No world places the skill {unplaced[0]}, so {fallback} controls it, and the contestants' "
             f"{fallback} differ. Name its attribute under world.skills."
         )
         yield Notice(code="unplaced_skill", field="world.skills", text=text, mend=None)
@@ -177,10 +174,10 @@ def _skills_nobody_has(
     placed = [
         name
         for name, skill in setup.world.skills.items()
-        if skill.attribute not in usual and name != setup.skill
+        if skill.attribute not in usual and name not in setup.skills
     ]
     placed += [spell for terms in setup.world.powers.values() for spell in terms.covers or ()]
-    named = {setup.skill: "skill"} if written.skill else {}
+    named = dict.fromkeys(setup.skills, "skill") if written.skill else {}
     for sheet in sheets:
         uses = [(sheet.defense, "defense"), *((aid.skill, "skill") for aid in sheet.aids)]
         for attack in sheet.attacks:

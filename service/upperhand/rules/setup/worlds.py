@@ -27,5 +27,5 @@ def resolve_world(world: World | None, ruleset: Ruleset, field: str = "world") -
     world = rules_of(ruleset).resolve_world(replace(world, ruleset=ruleset), field)
     if world.terms:
         with within(path(field, "terms")):
-            resolve_terms(Setup(sides=()), world, has_attacks=not world.terms.lead)
+            resolve_terms(Setup(sides=()), world, evident="advantage" if world.terms.lead else "damage")
     return world

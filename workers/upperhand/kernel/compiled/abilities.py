@@ -1,6 +1,7 @@
 """Abilities that land effects, or earn a counter-blow."""
 
 from upperhand.kernel.compiled.conditions import until_of
+from upperhand.kernel.compiled.field import staged
 from upperhand.kernel.compiled.landing import defer, land
 from upperhand.kernel.compiled.sums import fires, gather, may_fire, set_moment, taken
 from upperhand.kernel.compiled.tactics import is_usable
@@ -96,7 +97,8 @@ def _earns_counter(field: Field, holder: Fighter, other: Fighter, move: Move) ->
 def can_counter(field: Field, maker: Fighter, target: Fighter, move: Move) -> bool:
     if maker.status != STANDING or maker.stuns or target.status != STANDING:
         return False
-    return is_usable(field, move) and finds_target(field, maker, move, address_of(target))
+    now = Move.at(staged(field, address_of(move)))
+    return is_usable(field, now) and finds_target(field, maker, now, address_of(target))
 
 
 def _take_effect(field: Field, by: Fighter, to: Fighter, deed: Deed, trigger: int) -> None:

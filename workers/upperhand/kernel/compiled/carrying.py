@@ -14,6 +14,9 @@ def carry_in(run: Run, field: Field, index: int) -> None:
     for row in range(run.cell_count):
         keep_rolled()
         Cell.at(Cell.at(run.cells, row).value).value = Cell.at(run.carried, row * run.count + index).value
+    # Who leads depends on what they bring, so the round opens afresh.
+    if field.has_teams:
+        field.is_mid_round = 0
     party = Side.at(field.sides)
     for address in range(party.members, party.members_end, Fighter.BYTES):
         hero = Fighter.at(address)

@@ -79,7 +79,7 @@ def take_effect(
             if field.has_abilities:
                 points = damage = taken(field, to, by, facts, points * percent // 100)
         elif kind == ADVANTAGE:
-            points = margin
+            points += margin
         deliver(field, kind, move, by, to, what, points)
         if not effect.next_effect or (field.has_abilities and move.can_graze and margin == 0):
             return damage

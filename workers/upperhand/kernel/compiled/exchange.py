@@ -3,7 +3,7 @@
 from upperhand.kernel.compiled.abilities import after_attack
 from upperhand.kernel.compiled.draws import ROLLS_WORD, advance, high, low, shown_by, word
 from upperhand.kernel.compiled.effects import backfire, pay, take_effect
-from upperhand.kernel.compiled.field import put_out
+from upperhand.kernel.compiled.field import put_out, staged
 from upperhand.kernel.compiled.rolls import (
     as_rolled,
     level_drawn,
@@ -59,7 +59,7 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
     targets = field.picked
     if counter and not field.known:
         action, target = (
-            Move.at(as_rolled(actor, Counter.at(counter).move)),
+            Move.at(as_rolled(actor, staged(field, Counter.at(counter).move))),
             Fighter.at(Counter.at(counter).to),
         )
     elif field.known < ACTION_CHOSEN:

@@ -4,13 +4,23 @@ from upperhand.kernel.compiled.conditions import end_all_conditions, let_run_out
 from upperhand.kernel.compiler.builds import kept_apart
 from upperhand.kernel.compiler.machine import address_of, close_up, keep_rolled
 from upperhand.kernel.layout import LANES, WORD_BYTES, Cell
-from upperhand.kernel.records import ABSENT, STANDING, Field, Fighter, Side
+from upperhand.kernel.records import ABSENT, STANDING, Field, Fighter, Move, Side
 from upperhand.rules import arithmetic as rule
 
 
 def cover_of(fighter: Fighter) -> int:
     """How many stand in front of them."""
     return fighter.is_back * Side.at(fighter.side).in_front
+
+
+def is_held_back(field: Field, fighter: Fighter) -> bool:
+    """Whether they are covered, or leave their team's action to another."""
+    return (fighter.assists if field.has_teams else cover_of(fighter)) > 0
+
+
+def staged(field: Field, counter_move: int) -> int:
+    """A counter-blow's move in this round."""
+    return counter_move + field.stage * Move.BYTES
 
 
 def foe_at(field: Field, side: Side, index: int) -> int:

@@ -28,6 +28,7 @@ from upperhand.kernel.records import (
     Side,
     Slot,
 )
+from upperhand.rules import arithmetic as rule
 
 
 def deliver(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what: int, points: int) -> None:
@@ -73,6 +74,8 @@ def land_deferred(field: Field) -> None:
 def land(field: Field, kind: int, move: Move, by: Fighter, to: Fighter, what: int, points: int) -> None:
     if field.has_tactics and kind >= INFLICT:
         _aid(field, kind, move, to, what, points)
+    elif field.for_chips and kind == ADVANTAGE:
+        _take_chips(field, move, by, to, points)
     elif kind == ADVANTAGE:
         Side.at(by.side).advantage += points
         move.advantage_won += points
@@ -107,6 +110,20 @@ def _aid(field: Field, kind: int, move: Move, to: Fighter, condition: int, point
         # Only harm to a foe, and healing of an ally, are to the move's credit.
         is_credited = (Condition.at(condition).adds_drain > 0) == (kind == INFLICT)
         give_condition(to, condition, points, address_of(move) * is_credited)
+
+
+@kept_apart
+def _take_chips(field: Field, move: Move, by: Fighter, to: Fighter, points: int) -> None:
+    """What is counted as advantage is the chips won, less those lost."""
+    moved = rule.chips_moved(points, by.chips, to.chips)
+    by.chips += moved
+    to.chips -= moved
+    move.advantage_won += moved
+    Move.at(to.defenses).advantage_won -= moved
+    if moved and to.chips == 0 and to.status <= YIELDING:
+        was, to.status = to.status, DOWN
+        if was == STANDING:
+            put_out(field, to)
 
 
 def _absorbed(field: Field, fighter: Fighter, points: int) -> int:

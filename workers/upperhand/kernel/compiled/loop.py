@@ -8,6 +8,7 @@ from upperhand.kernel.compiled.exchange import take_action
 from upperhand.kernel.compiled.field import let_arrive, remember_weakest
 from upperhand.kernel.compiled.landing import land_conditions, land_deferred
 from upperhand.kernel.compiled.rolls import wound_penalty
+from upperhand.kernel.compiled.teams import form_teams, set_stage
 from upperhand.kernel.compiled.turns import next_with_abilities
 from upperhand.kernel.compiler.machine import (
     count_greater,
@@ -21,6 +22,7 @@ from upperhand.kernel.layout import LANES, LINE_BYTES, WORD_BYTES, Cell
 from upperhand.kernel.records import (
     DRAW,
     OUT_OF_ROUNDS,
+    STANDING,
     UNDECIDED,
     Counter,
     Field,
@@ -93,6 +95,8 @@ def _actor_at(field: Field, turn: int) -> int:
 
 def open_round(field: Field, stream: int) -> int:
     """Queue the round's turns. Returns how many there are."""
+    if field.stage_count:
+        set_stage(field)
     # Lots are drawn by address, so a free order can be drawn again. Initiative may have come from the table.
     if field.is_mid_round and not field.has_free_order:
         move_bytes(field.order, field.given_order, WORD_BYTES * field.turns_given)
@@ -105,6 +109,8 @@ def open_round(field: Field, stream: int) -> int:
         _rank_three(field, stream)
     else:
         _rank(field, count, stream)
+    if field.has_teams and not field.is_mid_round:
+        form_teams(field)
     return _keep_winner(field.order, count) if field.only_winner_acts else count
 
 
@@ -208,12 +214,22 @@ def judge(field: Field) -> int:
     if not field.for_advantage:
         return OUT_OF_ROUNDS if is_last else UNDECIDED
     most = second = -1
+    lead = 0
     for address in range(field.sides, field.sides_end, Side.BYTES):
         keep_rolled()
         side = Side.at(address)
         if side.standing:
-            winner = side.number if side.advantage > most else winner
-            most, second = max(most, side.advantage), max(second, min(most, side.advantage))
-    if is_last or 0 < field.lead <= most - second:
+            held = _chips_of(side) if field.for_chips else side.advantage
+            winner, lead = (side.number, side.lead) if held > most else (winner, lead)
+            most, second = max(most, held), max(second, min(most, held))
+    if is_last or 0 < lead <= most - second:
         return winner if most > second else DRAW
     return UNDECIDED
+
+
+def _chips_of(side: Side) -> int:
+    chips = 0
+    for address in range(side.members, side.members_end, Fighter.BYTES):
+        keep_rolled()
+        chips += Fighter.at(address).chips * (Fighter.at(address).status == STANDING)
+    return chips

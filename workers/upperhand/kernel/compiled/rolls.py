@@ -4,7 +4,7 @@ from upperhand.kernel.compiled.draws import shown_by
 from upperhand.kernel.compiled.sums import added_to_roll
 from upperhand.kernel.compiler.machine import keep_rolled
 from upperhand.kernel.layout import Cell
-from upperhand.kernel.records import Field, Fighter, Move
+from upperhand.kernel.records import Field, Fighter, Move, Side
 from upperhand.rules import arithmetic as rule
 from upperhand.rules.luck.cards import FACE_CARD
 
@@ -22,9 +22,13 @@ def roll(
     use_up(field, fighter, move)
     if field.has_abilities:
         modifier += added_to_roll(field, fighter, other, move, attack)
+    assistance = (
+        rule.assistance(Side.at(fighter.side).standing, field.draws_cards != 0) if field.has_teams else 0
+    )
     if field.draws_cards:
         level = level_drawn(field, fighter, move, shown)
-        return rule.card_score(level, modifier, hindrance, wound_penalty(fighter), shown), shown == FACE_CARD
+        score = rule.card_score(level, modifier, hindrance, wound_penalty(fighter), shown)
+        return score + assistance, shown == FACE_CARD
     skill, attribute, effort = 0, rule.AVERAGE_ATTRIBUTE, 0
     if move.attribute:
         skill, attribute = Cell.at(move.skill).value, Cell.at(move.attribute).value
@@ -32,7 +36,24 @@ def roll(
         effort = _affordable(move, move.effort_before)
         fighter.owes = effort
     score = rule.dice_score(shown, skill, attribute, effort, modifier, hindrance)
-    return score, attribute == 0
+    return score + assistance, attribute == 0
+
+
+def promise(field: Field, fighter: Fighter, move: Move) -> int:
+    """Ranks the members of a team for a roll."""
+    modifier = move.modifier + fighter.added_modifier
+    if field.draws_cards:
+        level = 0 if move.power_uses and not can_draw(move, field.round) else move.level
+        return rule.promise_of(
+            rule.card_score(level, modifier, 0, wound_penalty(fighter), 0), False, move.promise
+        )
+    skill, attribute = 0, rule.AVERAGE_ATTRIBUTE
+    if move.attribute:
+        skill, attribute = Cell.at(move.skill).value, Cell.at(move.attribute).value
+    effort = _affordable(move, move.effort_before) if move.effort_before else 0
+    return rule.promise_of(
+        rule.dice_score(0, skill, attribute, effort, modifier, 0), attribute == 0, move.promise
+    )
 
 
 def strength_of(move: Move) -> int:

@@ -1,6 +1,6 @@
 """Which line of their plan a fighter takes."""
 
-from upperhand.kernel.compiled.field import cover_of
+from upperhand.kernel.compiled.field import is_held_back
 from upperhand.kernel.compiled.rolls import can_draw
 from upperhand.kernel.compiled.targets import finds_target
 from upperhand.kernel.compiler.builds import kept_apart
@@ -59,5 +59,5 @@ def _holds(field: Field, fighter: Fighter, when: When) -> bool:
         & (field.standing - allies >= when.foes_at_least)
         & (allies <= when.allies_at_most)
         & rule.has_at_most(fighter.left, fighter.unhurt, when.self_at_most)
-        and (not when.if_covered or cover_of(fighter) > 0)
+        and (not when.if_covered or is_held_back(field, fighter))
     )

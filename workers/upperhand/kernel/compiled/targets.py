@@ -2,7 +2,14 @@
 
 from upperhand.kernel.compiled.conditions import has_condition
 from upperhand.kernel.compiled.draws import TARGET_WORD, advance, high, word
-from upperhand.kernel.compiled.field import cover_of, foe_at, list_least, other_vitals_hold, remember_weakest
+from upperhand.kernel.compiled.field import (
+    cover_of,
+    foe_at,
+    is_held_back,
+    list_least,
+    other_vitals_hold,
+    remember_weakest,
+)
 from upperhand.kernel.compiler.builds import kept_apart
 from upperhand.kernel.compiler.machine import address_of, keep_rolled
 from upperhand.kernel.layout import Cell
@@ -63,7 +70,7 @@ def finds_target(field: Field, actor: Fighter, move: Move, only_foe: int) -> boo
             if _passes(when, ally) and _may_aid(field, actor, move, ally):
                 return True
         return False
-    if cover_of(actor) and not move.is_ranged:
+    if is_held_back(field, actor) and not move.is_ranged:
         return False
     # A side that stands has someone who is not covered.
     if not (when or only_foe):
@@ -90,7 +97,12 @@ def _may_aid(field: Field, actor: Fighter, aid: Move, ally: Fighter) -> bool:
 
 
 def can_be_revived(field: Field, fighter: Fighter) -> bool:
-    return bool(fighter.status == DOWN and fighter.left == 0 and other_vitals_hold(field, fighter))
+    return bool(
+        fighter.status == DOWN
+        and fighter.left == 0
+        and (fighter.chips or not field.for_chips)
+        and other_vitals_hold(field, fighter)
+    )
 
 
 def _passes(address: int, target: Fighter) -> bool:

@@ -33,6 +33,7 @@ _GROUPS = {
     "rare": names(
         "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell",
         "payer_count has_next_skill entered has_abilities spends ends is_unlimited",
+        "has_teams for_chips stage stage_count",
     ),
 }
 # The groups that each reach takes in.

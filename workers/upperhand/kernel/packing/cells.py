@@ -16,6 +16,7 @@ from upperhand.rules import names
 from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import cards, dice
+from upperhand.rules.play import seats
 from upperhand.rules.play.traits import damage_path, value_of, vitals
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
@@ -44,6 +45,7 @@ class Book:
             (seat, contest.setup.harms): place for seat, place in enumerate(fighters)
         }
         self.at_risk = at_risk
+        self.back = {seat for _, back in seats.ranks(contest) for seat in back}
         self.tables: dict[tuple[int, ...] | None, tuple[Totals, Fields]] = {}
         self.has_other_dice = False
         self.against: dict[str | None, int] = {None: 0}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Set
+from functools import partial
 from typing import NamedTuple
 
 from upperhand.kernel import records
@@ -26,6 +27,7 @@ _KINDS = {
     "backfire": records.BACKFIRE,
     "hindrance": records.HINDRANCE,
     "advantage": records.ADVANTAGE,
+    "chips": records.ADVANTAGE,
     "inflict": records.INFLICT,
     "heal": records.HEAL,
     "cure": records.CURE,
@@ -97,6 +99,8 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
     memory.fill(field, records.Field, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
     build = build_for(memory.used)
     listed = [Place(lists["fighters"] + offset) for offset in range(0, size * WORD_BYTES, LINE_BYTES)]
+    if seats.has_teams(contest) or contest.setup.stakes == "chips":
+        listed += (place.after(records.Fighter.INDEXES["is_back"] * WORD_BYTES) for place in book.fighters)
     memory.fill(run, records.Run, _lines(memory, build, [field, *book.fighters], sides[:side_count] + listed))
     return Packed(
         contest=contest,
@@ -120,10 +124,12 @@ def _fighters(
     """Fills them in. Returns the script, each one's first path, and what the field needs for abilities."""
     contest, planner, side_count = book.contest, Planner(book), len(sides) - 1
     needs_vitals |= any(aid.revives for sheet in contest.sheets for aid in sheet.aids)
+    plans = []
     for seat, side in enumerate(contest.side_of):
+        plans.append(planner.by_stage(partial(planner.plan, seat)))
         fields = fighters.fighter_fields(book, seat)
         fields.update(
-            first_move=planner.plan(seat),
+            first_move=plans[seat][0],
             side=sides[side],
             watcher=sides[1 - side if side_count == 2 else side_count],
             tally=tallies.after(seat * records.FighterTally.BYTES),
@@ -141,9 +147,14 @@ def _fighters(
             book.harm(impact.trait, armored=False)
     paths = [fighters.paths(book, seat) for seat in range(len(contest.sheets))]
     for seat, path in enumerate(paths):
-        book.memory.fill(
-            book.fighters[seat], records.Fighter, {"defenses": planner.defenses(seat), "paths": path}
-        )
+        defenses = planner.by_stage(partial(planner.defenses, seat))
+        fields = {"defenses": defenses[0], "paths": path}
+        if defenses[1:]:
+            stages = zip(plans[seat], defenses, strict=True)
+            fields["stages"] = book.memory.add_rows(
+                records.Stage, [{"first_move": plan, "defenses": defense} for plan, defense in stages]
+            )
+        book.memory.fill(book.fighters[seat], records.Fighter, fields)
     return script, paths, for_abilities
 
 
@@ -160,7 +171,10 @@ def _terms(contest: Contest) -> Fields:
     setup = contest.setup
     terms: Fields = {
         "draws_cards": rules_of(setup).draws_cards,
-        "for_advantage": setup.stakes == "advantage",
+        "for_advantage": setup.stakes != "damage",
+        "for_chips": setup.stakes == "chips",
+        "has_teams": seats.has_teams(contest),
+        "stage_count": len(setup.skills) if setup.skills[1:] else 0,
         "has_free_order": not rounds.has_initiative(setup),
         "only_winner_acts": setup.order == "winner",
         "is_simultaneous": setup.order == "simultaneous",
@@ -170,7 +184,6 @@ def _terms(contest: Contest) -> Fields:
         "armor_stops_half": setup.armor_stops == "half",
         "other_vital_count": len(vitals(setup.world)) - 1,
         "max_rounds": setup.max_rounds,
-        "lead": setup.lead or 0,
         "round": contest.round,
         "is_mid_round": contest.phase != "initiative",
     }
@@ -233,7 +246,7 @@ def _sides(book: Book, by_fates: Place) -> list[Place]:
     contest, memory = book.contest, book.memory
     sizes, upright = Counter(contest.side_of), seats.standing(contest)
     standing = Counter(contest.side_of[seat] for seat in upright)
-    in_front = Counter(contest.side_of[seat] for seat in upright if contest.sheets[seat].rank == "front")
+    in_front = Counter(contest.side_of[seat] for seat in upright if seat not in book.back)
     absent = Counter(
         side for side, each in zip(contest.side_of, contest.fighters, strict=True) if each.absent
     )
@@ -252,6 +265,7 @@ def _sides(book: Book, by_fates: Place) -> list[Place]:
                 "to_come": absent[side],
                 "end": end,
                 "advantage": advantage,
+                "lead": contest.setup.sides[side].lead or contest.setup.lead or 0,
                 "by_fates": by_fates.after(side * records.FATES * WORD_BYTES),
                 "weakest": memory.add_list([0] * foes, CHANGING),
             }

@@ -7,6 +7,7 @@ from upperhand.kernel.packing.memory import CHANGING, Fields, Place
 from upperhand.rules import names
 from upperhand.rules.arithmetic import dice_score
 from upperhand.rules.luck import cards, chance, dice
+from upperhand.rules.play import seats, teams
 from upperhand.rules.play.traits import damage_path, left_and_unhurt, vitals
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import quality_level, track_size
@@ -26,7 +27,10 @@ def fighter_fields(book: Book, seat: int) -> Fields:
         "more_actions": sheet.actions - 1,
         "acts_from": 2 * sheet.surprised,
         "arrives": (sheet.arrives or 0) * fighter.absent,
-        "is_back": sheet.rank == "back",
+        "is_back": seat in book.back,
+        "assists": bool(contest.teams) and seats.is_held_back(contest, seat),
+        "keeps_turn": seats.has_teams(contest) and teams.keeps_turn(contest, seat),
+        "chips": fighter.chips or 0,
         "hindrance": fighter.hindrance,
         "has_next_skill": fighter.next_skill is not None,
         "seat": seat,

@@ -122,8 +122,8 @@ def _strike(book: Book, seat: int, strike: Strike | None) -> Fields:
     setup = book.contest.setup
     fields: Fields = {"strength": AVERAGE_ATTRIBUTE}
     found: list[Fields] = []
-    if setup.stakes == "advantage" and not (strike and strike.kind == "hindrance"):
-        found.append({"kind": records.ADVANTAGE})
+    if effects.scores(setup, strike):
+        found.append({"kind": records.ADVANTAGE, "points": effects.ploy_points(strike)})
     elif strike and not strike.harmless:
         found.append(_blow(book, strike))
         if strike.manual and effects.feels_strength_and_armor(setup, strike):

@@ -1,5 +1,8 @@
 """Packs a contestant's plan, as a move for each line, and their defences."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from msgspec.structs import replace
 
 from upperhand.kernel import records
@@ -9,11 +12,10 @@ from upperhand.kernel.packing.moves import aid_fields, limits_of, roll_fields
 from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import dice
-from upperhand.rules.play import aids, moves, powers, strikes, usable
+from upperhand.rules.play import aids, moves, powers, seats, strikes, teams, usable
 from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.moves import Intent
 from upperhand.rules.play.plans import Line, lines_of
-from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.schemas.setup.setups import When
 from upperhand.schemas.setup.sheets import Aid, Attack
 
@@ -21,15 +23,32 @@ _AIMS = {"weakest": records.WEAKEST, "strongest": records.STRONGEST, "random": r
 _LIMITS = ("uses", "recharged", "needs_power", "when", "spends")
 _ALWAYS = When()
 
+Made = TypeVar("Made")
+
 
 class Planner:
     def __init__(self, book: Book) -> None:
         contest = book.contest
         self.book, self.contest = book, contest
-        self._sides_with_cover = {
-            side for side, sheet in zip(contest.side_of, contest.sheets, strict=True) if sheet.rank == "back"
-        }
+        self._has_teams = seats.has_teams(contest)
+        behind = range(len(contest.sheets)) if self._has_teams else book.back
+        self._sides_with_cover = {contest.side_of[seat] for seat in behind}
+        self._stages = [
+            contest
+            if skill == contest.setup.skill
+            else replace(contest, setup=replace(contest.setup, skill=skill))
+            for skill in contest.setup.skills
+        ]
         self._tests: dict[tuple[When, bool], Fields | None] = {}
+
+    def by_stage(self, pack: Callable[[], Made]) -> list[Made]:
+        """What is packed with each of the contest's skills as its only one."""
+        whole, made = self.contest, []
+        for stage in self._stages:
+            self.book.contest = self.contest = stage
+            made.append(pack())
+        self.book.contest = self.contest = whole
+        return made
 
     def plan(self, seat: int) -> Place:
         """The lines that play may come to. The last always applies."""
@@ -43,15 +62,14 @@ class Planner:
 
     def counter(self, seat: int, name: str) -> int:
         """The move of a counter-blow, or 0 if it can never be made."""
-        attack, for_damage = (
-            attack_named(self.contest.sheets[seat], name),
-            self.contest.setup.stakes == "damage",
-        )
+        attack = attack_named(self.contest.sheets[seat], name)
         assert attack
-        fields = self._line(seat, Line(attack, "random"), is_counter=True)
-        if not fields or not (for_damage or attack.harms == NEXT_ROLL):
+        if not usable.suits(self.contest.setup.stakes, attack):
             return 0
-        return self.book.add_moves(seat, [(name, fields)])
+        made = self.by_stage(lambda: self._line(seat, Line(attack, "random"), is_counter=True))
+        if not any(made):
+            return 0
+        return self.book.add_moves(seat, [(name, each or {"uses": self.book.constant(0)}) for each in made])
 
     def defenses(self, seat: int) -> Place:
         """One for each trait that anyone rolls against, so all attacks must be packed first."""
@@ -91,7 +109,7 @@ class Planner:
         fields |= self._reach(seat, move, fields)
         if is_counter:
             fields["is_unlimited"] = bool(move and move.uses is None)
-            fields.update(never_clashes=1, is_ranged=fields["is_ranged"] and contest.setup.stakes == "damage")
+            fields["never_clashes"] = 1
         return self._roll(intent, fields)
 
     def _lacks(self, seat: int, move: Attack | Aid, skill: str) -> bool:
@@ -101,13 +119,14 @@ class Planner:
         return skill not in sheet.powers and powers.obstacle(self.contest, seat, skill) is not None
 
     def _reach(self, seat: int, attack: Attack | None, line: Fields) -> Fields:
-        contest, is_ranged = self.contest, bool(attack and attack.ranged)
+        contest = self.contest
+        is_ranged = bool(attack and attack.ranged) and contest.setup.stakes == "damage"
         meets_cover = not is_ranged and bool(self._sides_with_cover - {contest.side_of[seat]})
         is_selective = line["most_targets"] > 1 or line.get("tests_targets", 0)
         is_conditional = (
             any(map(line.get, _LIMITS))
             or (attack and attack.tax)
-            or (not is_ranged and contest.sheets[seat].rank == "back")
+            or (not is_ranged and (self._has_teams or seat in self.book.back))
             or (meets_cover and contest.setup.order == "opposed")
         )
         fields = {
@@ -128,6 +147,8 @@ class Planner:
         """Someone who has won another skill for their next roll makes that by another move `instead`."""
         book, seat, strike = self.book, intent.seat, intent.strike
         fields = roll_fields(book, intent) | line
+        if self._has_teams:
+            fields["promise"] = teams.steady_promise(self.contest, intent)
         if (due := moves.due_skill(self.contest, seat, intent.skill)) != intent.skill:
             other = moves.plain_intent(self.contest, seat, due, strike)._replace(die=intent.die)
             name = strike.name if strike else None

@@ -106,7 +106,7 @@ def _rolled(book: Book, roll: ExchangeRoll, part: str, is_paid: bool) -> Fields:
     book.memory.fill(
         book.fighters[seat], records.Fighter, owed | ({"owes": 0, "owes_tax": 0} if is_paid else {})
     )
-    intent = moves.plain_intent(contest, seat, roll.power or contest.setup.skill, strike)
+    intent = moves.plain_intent(contest, seat, roll.power or contest.setup.skill_in(contest.round), strike)
     fields = roll_fields(book, intent._replace(payer=roll.effort_from or intent.payer), by_tactics=False)
     if strike and strike.strength is not None and "strength_cell" in fields:
         fields.update(strength=AVERAGE_ATTRIBUTE + strike.strength, strength_cell=0)
