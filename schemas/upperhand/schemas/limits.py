@@ -1,6 +1,7 @@
 """Bounds on what one request may ask for. `docs/reference/limits.md` lists them with their routes."""
 
 BODY_BYTES = 2 * 2**20
+ROSTER_BYTES = 32 * 2**20
 IMPORT_BYTES = 64 * 2**20
 NESTING_DEPTH = 32
 PAGE_ITEMS = 2_000

@@ -16,6 +16,10 @@ def read_file(file: BinaryIO) -> bytes:
     return file.read(limits.BODY_BYTES + 1)
 
 
+def read_roster(file: BinaryIO) -> bytes:
+    return file.read(limits.ROSTER_BYTES + 1)
+
+
 def check_output(out: Path | None, option: str, *inputs: BinaryIO | None) -> None:
     """Refuse, before the work is done, a file that cannot or should not be written."""
     if out is None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from upperhand.formats.rosters import party_file, roster_file
+from upperhand.formats.rosters import roster_file
 from upperhand.formats.rosters.headings import columns_in
 from upperhand.schemas.setup.rosters import Conversion, RosterFile
 
@@ -22,7 +22,7 @@ class Reading(NamedTuple):
         return roster_file(data, sheet, self.convert, self.columns, self.mend)
 
     def party(self, data: bytes) -> RosterFile:
-        return party_file(data, self.convert, self.mend)
+        return roster_file(data, convert=self.convert, mend=self.mend)
 
     def query(self) -> dict[str, str | None]:
         """A comma parts the columns of a query, and a heading is matched without its spaces."""
@@ -36,7 +36,7 @@ def roster_options(function: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--convert",
         type=click.Choice(["d20", "fudge"], case_sensitive=False),
-        help="The game that the roster was written for.",
+        help="The game that the roster was written for, where the file does not show it.",
     )
     @click.option(
         "--column",

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from upperhand.analysis import kinds
 from upperhand.analysis.kinds import Kind
-from upperhand.formats.rosters import contestants_of, party_file, roster_file
+from upperhand.formats.rosters import contestants_of, roster_file
 from upperhand.inprocess import running
 from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
 from upperhand.inprocess.running import Runner, Show
@@ -23,7 +23,6 @@ from upperhand.inprocess.sources import (
     Source,
     checked,
     either_field,
-    file_bytes,
     party_in,
     subject_of,
     table_bytes,
@@ -113,16 +112,16 @@ def batch(
     upperhand.batch(contest="examples/skirmish.json", sweep={"Kobold.count": range(1, 7)})
     """
     subject = BatchSetup() if contest is None else subject_of(contest, BatchSetup)
-    if isinstance(party, str | os.PathLike) and (written := party_in(file_bytes(party), os.fspath(party))):
+    if isinstance(party, str | os.PathLike) and (written := party_in(table_bytes(party), os.fspath(party))):
         party, subject = written[0], written[1] if contest is None else subject
     fields: dict[str, object] = {"counts": counts, "trials": trials, "seed": seed, "precision": precision}
     fields["sweep"] = [{"knob": knob, "values": values} for knob, values in (sweep or {}).items()]
-    for field, lineup, as_file in (("roster", roster, roster_file), ("party", party, party_file)):
+    for field, lineup in (("roster", roster), ("party", party)):
         if isinstance(lineup, Roster):
             fields[field] = contestants_of(lineup)
             subject = subject if isinstance(subject, Adventure) else with_defaults(subject, lineup.terms)
         elif isinstance(lineup, str | os.PathLike | bytes | Frame):
-            fields[field] = as_file(table_bytes(lineup), convert=convert)
+            fields[field] = roster_file(table_bytes(lineup), convert=convert)
         else:
             fields[field] = lineup
     done = _run(kinds.BATCH, subject, fields, progress, _runner)

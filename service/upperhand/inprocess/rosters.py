@@ -40,9 +40,9 @@ def read_roster(
     ruleset: Ruleset | None = None,
     world: Fields | None = None,
 ) -> ReadRoster:
-    """Read the characters in a CSV or xlsx file, given by its path or as its bytes, or in a `DataFrame`.
+    """Read the characters in a table or a bestiary, given by its path or as its bytes, or in a `DataFrame`.
 
-    roster = upperhand.read_roster("monsters.csv", convert="d20", columns={"Foe": "name"})
+    roster = upperhand.read_roster("monsters.csv", columns={"Foe": "name"})
     """
     how = checked(RosterFile, {"convert": convert, "columns": columns, "mend": mend, "sheet": sheet})
     roster = rosters.read_roster(

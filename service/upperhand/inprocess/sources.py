@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.reading.decoding import convert
 from upperhand.formats.reading.subjects import read_either
-from upperhand.formats.rosters import is_party_setup
+from upperhand.formats.rosters import is_setup_file
 from upperhand.inprocess.errors import SetupWarning
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
@@ -36,7 +36,7 @@ class Frame(Protocol):
 
 def table_bytes(source: FilePath | bytes | Frame) -> bytes:
     if not isinstance(source, Frame):
-        return file_bytes(source)
+        return file_bytes(source, limits.ROSTER_BYTES)
     # An index with a name is a column, such as the characters' names.
     return source.to_csv(index=bool(getattr(getattr(source, "index", None), "name", None))).encode()
 
@@ -66,7 +66,7 @@ def subject_of(source: Source, kind: type[AnySetup]) -> AnySetup | Adventure:
 
 def party_in(data: bytes, filename: str) -> tuple[Sequence[Contestant], BatchSetup] | None:
     """A set-up's first side and its terms. None for a roster."""
-    if not is_party_setup(data, filename):
+    if not is_setup_file(data, filename):
         return None
     written = read_either(data, filename, BatchSetup)
     if isinstance(written, Adventure) or not written.sides:

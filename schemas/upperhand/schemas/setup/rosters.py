@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from upperhand.schemas.base import Name, Record, Request, Ruleset
 from upperhand.schemas.catalogue import Entry
+from upperhand.schemas.errors import Fault
 from upperhand.schemas.queries import COMMA_LIST
 from upperhand.schemas.setup.setups import Contestant
 from upperhand.schemas.setup.sheets import Sheet
@@ -13,7 +14,7 @@ from upperhand.schemas.setup.terms import Terms
 
 # Escaped, a character takes up to 12 bytes, and a URL holds 65,535.
 COLUMNS_CHARS = 5_000
-ROSTER_ROWS = 1_000
+ROSTER_ROWS = 5_000
 ROSTER_COLUMNS = 200
 
 Conversion = Literal["d20", "fudge"]
@@ -21,14 +22,15 @@ Rows = Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=ROSTER_RO
 
 
 class RosterFile(Request, kw_only=True):
-    """A roster inside JSON: the `csv` text, or any roster file in `base64`. `sheet` names a worksheet.
+    """A roster inside JSON: the `csv` text, any roster file in `base64`, or the id of a `stored` roster.
 
-    `columns` says what a column means, by its heading or as `column C`.
+    `sheet` names a worksheet. `columns` says what a column means, by its heading or as `column C`.
     With `mend`, an attack that names no skill rolls the skill of its own name.
     """
 
     csv: str | None = None
     base64: str | None = None
+    stored: Name | None = None
     sheet: Name | None = None
     convert: Conversion | None = None
     columns: Annotated[dict[Name, Name], Meta(max_length=ROSTER_COLUMNS)] = {}
@@ -65,7 +67,8 @@ class Roster(Record, kw_only=True):
     """`rows` holds each character's row number in the file. `terms` are those that its contests need.
 
     `contestants` repeats the characters if any row says how one takes part, such as by a rank or a plan.
-    `mendable` says that reading with `mend` would answer a warning.
+    `mendable` says that reading with `mend` would answer a warning. `unread` are the creatures of a d20 file
+    that could not be read, and are left out.
     """
 
     ruleset: Ruleset
@@ -75,6 +78,7 @@ class Roster(Record, kw_only=True):
     terms: Terms | None = None
     contestants: list[Contestant] | None = None
     mendable: bool = False
+    unread: list[Fault] = []
 
 
 class RosterColumn(Record, kw_only=True):
@@ -89,7 +93,8 @@ class RosterColumn(Record, kw_only=True):
 class RosterPreview(Record, kw_only=True):
     """How a file is understood. `meanings` are what a column may be; a stat block or JSON has no columns.
 
-    `suggests` is a conversion that the file seems to need. Without a `roster`, `refusal` says why.
+    `suggests` is a game that the file may be written for, though it is not evident.
+    Without a `roster`, `refusal` says why.
     """
 
     sheets: list[str]

@@ -21,7 +21,7 @@ from upperhand.usecases.contests.replays import Index, trial_page
 from upperhand.usecases.jobs import batches
 from upperhand.usecases.jobs.batches import BATCHES
 
-# Room for a roster and a party of the largest size, in base64.
+# Room for a roster and a party of 2 MiB each, in base64. A larger one is stored, and named by its id.
 BODY_BYTES = 3 * limits.BODY_BYTES
 
 EXAMPLE_ROSTER = {"csv": "name,BE,attack,damage\nOrc,15,Axe,1d12\nKobold,7,Dagger,1d4\nOgre,22,Club,6\n"}

@@ -14,6 +14,7 @@ from upperhand.formats.rosters.headings import columns_in
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
 from upperhand.formats.study_tables import CSV_MEDIA
+from upperhand.schemas import limits
 from upperhand.schemas.campaign.character_events import WorldCopy
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.setup.adventures import Adventure
@@ -27,17 +28,17 @@ ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.sprea
 T = TypeVar("T")
 
 
-@route("POST", "/v1/rosters", writes=False, accepts=ROSTER_MEDIA)
+@route("POST", "/v1/rosters", writes=False, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
 async def read_roster_file(call: Call, query: RosterQuery, body: bytes) -> Roster:
-    """Read a CSV or xlsx roster into sheets, and store nothing. A refusal lists every bad cell.
+    """Read a roster into sheets, and store nothing. A refusal lists every bad cell.
 
-    With `convert=d20` the body may also be stat blocks as text, or Foundry's JSON of dnd5e actors.
+    The body is a table in CSV or xlsx, or a d20 bestiary as text, Markdown, JSON, YAML or XML.
     """
     roster, _ = await _read(call, query, body, read_roster)
     return roster
 
 
-@route("POST", "/v1/rosters/preview", writes=False, accepts=ROSTER_MEDIA)
+@route("POST", "/v1/rosters/preview", writes=False, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
 async def preview_roster_file(call: Call, query: RosterQuery, body: bytes) -> RosterPreview:
     """Show what each column of a roster is taken for, and the sheets or the refusal that this gives."""
     preview, _ = await _read(call, query, body, preview_roster)
@@ -49,6 +50,7 @@ async def preview_roster_file(call: Call, query: RosterQuery, body: bytes) -> Ro
     "/v1/rosters/csv",
     writes=False,
     media=(CSV_MEDIA,),
+    body_bytes=limits.ROSTER_BYTES,
     examples={"an orc": {"characters": [{"name": "Orc", "attacks": [{"name": "Axe", "dice": "1d12"}]}]}},
 )
 async def write_roster_file(call: Call, body: RosterToWrite) -> Response[bytes]:
@@ -58,9 +60,9 @@ async def write_roster_file(call: Call, body: RosterToWrite) -> Response[bytes]:
     return Response(text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers=headers)
 
 
-@route("POST", "/v1/rosters/import", status=201, accepts=ROSTER_MEDIA)
+@route("POST", "/v1/rosters/import", status=201, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
 async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[StoredRoster]:
-    """Store each row of a CSV or xlsx roster as a character: all of them, or none."""
+    """Store each row of a roster as a character: all of them, or none."""
     roster, home = await _read(call, query, body, read_roster)
     newcomers = await asyncio.to_thread(_admit, roster, home, author(call.caller))
     warnings = warnings_on_storing(roster, home.world)

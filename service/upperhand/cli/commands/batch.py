@@ -12,8 +12,9 @@ from upperhand.cli import files, jobs
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.study_reports import print_batch
 from upperhand.cli.terminal import print_json
-from upperhand.formats.reading.files import is_setup_name, read_document
+from upperhand.formats.reading.files import read_document
 from upperhand.formats.reading.subjects import read_either
+from upperhand.formats.rosters import is_setup_file
 from upperhand.formats.study_tables import batch_csv
 from upperhand.inprocess.sources import party_in
 from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
@@ -60,7 +61,7 @@ def command(
     data_dir: Path,
     **options: Any,
 ) -> None:
-    """Play everyone in ROSTER (CSV or xlsx) against everyone, on all cores or with --url."""
+    """Play everyone in ROSTER, a table or a bestiary, against everyone, on all cores or with --url."""
     files.check_output(out, "--out", file, party, contest)
     options["counts"] = None if counts is None else jobs.whole_numbers(counts, "--counts")
     options["sweep"] = dict(map(_sweep, sweeps))
@@ -72,16 +73,17 @@ def command(
         raise click.UsageError(
             "--sweep varies one set-up; leave out --party, --contest and the options of a roster."
         )
-    if not sweeps and not reading.convert and is_setup_name(file.name):
+    data = files.read_roster(file)
+    if not sweeps and not reading.convert and is_setup_file(data, file.name):
         raise click.UsageError(
-            "ROSTER is CSV or xlsx. To vary a set-up, add --sweep, such as Kobold.count=1..6."
+            "ROSTER is a table, such as CSV or xlsx, or a bestiary. To vary a set-up, add --sweep, such as Kobold.count=1..6."
         )
     if sweeps:
-        options["contest"] = read_either(files.read_file(file), file.name, BatchSetup)
+        options["contest"] = read_either(data, file.name, BatchSetup)
     else:
-        options["roster"] = reading.file(files.read_file(file), sheet)
+        options["roster"] = reading.file(data, sheet)
     if party:
-        data = files.read_file(party)
+        data = files.read_roster(party)
         options["party"], options["contest"] = party_in(data, party.name) or (reading.party(data), None)
     if contest:
         options["contest"] = read_document(files.read_file(contest), contest.name, BatchSetup)

@@ -11,6 +11,7 @@ from upperhand.cli import files, jobs
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
+from upperhand.formats.rosters.reading import check_same_game
 from upperhand.rules import names
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.terms import with_defaults
@@ -35,13 +36,14 @@ def command(
 ) -> None:
     """Make a set-up, in JSON, of a party against rows of ROSTER, such as Ogre Kobold=4."""
     files.check_output(out, "--out", roster_file, party_file)
-    roster = read_roster_file(reading.file(files.read_file(roster_file), sheet))
-    party = read_roster_file(reading.party(files.read_file(party_file)))
+    roster = read_roster_file(reading.file(files.read_roster(roster_file), sheet))
+    party = read_roster_file(reading.party(files.read_roster(party_file)))
     sides = (
         Side(name=PARTY, contestants=contestants_of(party)),
         Side(name="Foes", contestants=tuple(_foe(roster, pick) for pick in picks)),
     )
-    ruleset = "cards" if "cards" in (roster.ruleset, party.ruleset) else "dice"
+    check_same_game({roster.ruleset, party.ruleset})
+    ruleset = "cards" if party.ruleset == "cards" else roster.ruleset
     setup = jobs.request_of(Setup, ruleset=ruleset, sides=sides)
     setup = with_defaults(with_defaults(setup, roster.terms), party.terms)
     resolve(setup)

@@ -7,17 +7,20 @@ import click
 import msgspec
 
 from upperhand.cli.client import Server, server_options
-from upperhand.cli.files import OUTPUT_FILE, check_output, read_file, write_output
+from upperhand.cli.files import OUTPUT_FILE, check_output, read_roster, write_output
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.terminal import plain, print_json, print_table, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.formats.rosters.notation import fields_text
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.setup.rosters import Roster, RosterPreview, StoredRoster
 from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
+
+BLOCK_HEADINGS = ("Kind", "CR", "AC", "HP", "Attacks", "Unplayed")
 
 
 @click.command("roster")
@@ -25,7 +28,7 @@ from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
 @click.option("--sheet", help="The worksheet to read.")
 @click.option(
     "--ruleset",
-    type=click.Choice(["dice", "cards"], case_sensitive=False),
+    type=click.Choice(["dice", "cards", "d20"], case_sensitive=False),
     help="[default: the world's, or what the columns tell]",
 )
 @roster_options
@@ -49,14 +52,14 @@ def command(
     key: str | None,
     data_dir: Path,
 ) -> None:
-    """Show how the roster FILE (CSV or xlsx) is read, or store its rows as characters.
+    """Show how the roster FILE is read, or store its rows as characters.
 
-    With --convert d20, FILE may also hold stat blocks or Foundry's JSON of dnd5e actors. To paste, give -.
+    FILE is a table in CSV or xlsx, or a d20 bestiary as text, Markdown, JSON, YAML or XML. To paste, give -.
     """
     if preview + store + (out is not None) > 1:
         raise click.UsageError("Give only one of --preview, --out and --store.")
     check_output(out, "--out", file)
-    data = read_file(file)
+    data = read_roster(file)
     answer: Roster | RosterPreview | StoredRoster
     if url:
         query = {"sheet": sheet, "ruleset": ruleset, "world": world, **reading.query()}
@@ -101,10 +104,37 @@ def _print_preview(preview: RosterPreview) -> None:
 
 
 def _print_roster(roster: Roster) -> None:
-    rows = ([str(row), *_described(each)] for row, each in zip(roster.rows, roster.characters, strict=True))
-    print_table(["Row", "Name", "Traits", "Armor", "Defense", "Attack"], rows, text_columns=6)
+    is_d20 = rules_of(roster.ruleset).has_stat_blocks
+    headings = BLOCK_HEADINGS if is_d20 else ("Traits", "Armor", "Defense", "Attack")
+    describe = _as_block if is_d20 else _described
+    rows = ([str(row), *describe(each)] for row, each in zip(roster.rows, roster.characters, strict=True))
+    print_table(["Row", "Name", *headings], rows, text_columns=2 + len(headings))
     if roster.terms:
         click.echo(plain(f"Terms of its contests: {fields_text(msgspec.to_builtins(roster.terms))}"))
+
+
+def _as_block(sheet: Sheet) -> list[str]:
+    kind = (
+        f"{sheet.class_} {sheet.level}" if sheet.class_ else " ".join(filter(None, (sheet.size, sheet.type)))
+    )
+    points = "/".join(str(each) for each in (sheet.hp, sheet.max_hp) if each is not None)
+    moves = ", ".join(map(_printed, sheet.attacks))
+    return [
+        sheet.name or "",
+        kind,
+        sheet.challenge or "",
+        str(sheet.ac or ""),
+        points,
+        moves,
+        "; ".join(sheet.unplayed),
+    ]
+
+
+def _printed(attack: Attack) -> str:
+    roll = (
+        f"{attack.to_hit:+}" if attack.to_hit is not None else attack.dc and f"DC {attack.dc} {attack.save}"
+    )
+    return " ".join(str(word) for word in (attack.name, roll, attack.damage) if word)
 
 
 def _described(sheet: Sheet) -> list[str]:

@@ -46,13 +46,13 @@ def _looks_like_json(data: bytes) -> bool:
     return data.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"//", b"/*"))
 
 
-def parse_yaml(data: bytes) -> object:
+def parse_yaml(data: bytes, most_bytes: int = YAML_BYTES) -> object:
     """YAML as dicts, lists and text.
 
     No scalar is given a type here: the schema knows whether `off`, `010` or `1e3` is a word or a number.
     """
-    if len(data) > YAML_BYTES:
-        raise TooLarge(f"YAML may be at most {YAML_BYTES:,} bytes; shorten it, or write it as JSON")
+    if len(data) > most_bytes:
+        raise TooLarge(f"YAML may be at most {most_bytes:,} bytes; shorten it, or write it as JSON")
     try:
         _check_events(data)
         root = yaml.compose(data, Loader=yaml.CSafeLoader)

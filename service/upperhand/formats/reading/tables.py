@@ -13,7 +13,9 @@ from upperhand.formats.telling.escaping import printable
 from upperhand.schemas import limits
 from upperhand.schemas.errors import TooLarge, Unreadable
 
-TEXT_LINES = 20_000
+TEXT_LINES = 2_000_000
+TABLE_ROWS = 20_000
+TABLE_CELLS = 4_000_000
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
 
@@ -59,7 +61,13 @@ def read_tables(data: bytes) -> Iterator[Table]:
         sheets = worksheets(data, UNCALCULATED)
         return (Table([Row(*row) for row in rows.items()], title) for title, rows in sheets.items())
     text, warnings = read_text(data)
-    return (replace(_split(text, delimiter), warnings=warnings) for delimiter in DELIMITERS)
+    return (replace(table, warnings=warnings) for table in text_tables(text))
+
+
+def text_tables(text: str) -> Iterator[Table]:
+    if max(map(text.count, DELIMITERS)) > TABLE_CELLS:
+        raise TooLarge(f"a table has at most {TABLE_CELLS:,} cells; remove the empty rows and columns")
+    return (_split(text, delimiter) for delimiter in DELIMITERS)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -107,8 +115,8 @@ def _defused(cell: object) -> object:
 
 
 def _check_size(data: bytes) -> None:
-    if len(data) > limits.BODY_BYTES:
-        raise TooLarge(f"the file is over the limit of {limits.BODY_BYTES:,} bytes; split it")
+    if len(data) > limits.ROSTER_BYTES:
+        raise TooLarge(f"the file is over the limit of {limits.ROSTER_BYTES:,} bytes; split it")
 
 
 def _split(text: str, delimiter: str) -> Table:
@@ -117,6 +125,8 @@ def _split(text: str, delimiter: str) -> Table:
     try:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         for number, cells in enumerate(reader, 1):
+            if number > TABLE_ROWS:
+                return Table(rows, fault=f"a table has at most {TABLE_ROWS:,} rows, blank ones too; split it")
             if any(cell.strip() for cell in cells):
                 rows.append(Row(number, cells))
     except csv.Error as error:

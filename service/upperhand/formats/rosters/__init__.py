@@ -1,9 +1,8 @@
-"""Rosters: tables of characters, in and out. `reading` is the way in, and `d20` converts bestiaries."""
+"""Rosters: tables of characters, in and out. `reading` is the way in, and `d20` reads bestiaries."""
 
 from upperhand.formats.rosters.reading import (
     contestants_of,
-    is_party_setup,
-    party_file,
+    is_setup_file,
     read_roster,
     read_roster_file,
     refusal_of,
@@ -14,8 +13,7 @@ from upperhand.formats.rosters.reading import (
 
 __all__ = [
     "contestants_of",
-    "is_party_setup",
-    "party_file",
+    "is_setup_file",
     "read_roster",
     "read_roster_file",
     "refusal_of",

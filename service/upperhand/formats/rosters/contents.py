@@ -1,13 +1,19 @@
 """What a roster's cells tell about its columns, where the headings alone do not."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from upperhand.formats.reading.coercion import number_in
 from upperhand.formats.reading.tables import Row
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.headers import Header
-from upperhand.formats.rosters.headings import is_attribute, key_of
+from upperhand.formats.rosters.headings import D20_PROSE, D20_TAKING_PART, is_attribute, key_of
 from upperhand.formats.rosters.rows import CARDS_COLUMNS, tentative_readers
+from upperhand.rules import names
+from upperhand.rules.d20.sheets.classes import CLASSES
+from upperhand.rules.rulesets import rules_of
+from upperhand.rules.setup.attributes import LONG_NAMES
 from upperhand.schemas.errors import Refusal
 from upperhand.schemas.setup.worlds import World
 
@@ -15,6 +21,7 @@ CELLS_TRIED = 20
 
 # Good is no level here.
 _NEVER_TRAITS = ("alignment", "notes", "note")
+_OURS_ALONE = {key_of(each) for each in (*LONG_NAMES, "qualities", "attack skill")} - {"mp"}
 
 
 def cells_under(column: int, rows: list[Row]) -> list[str]:
@@ -49,11 +56,37 @@ def tells_of_cards(header: Header, rows: list[Row]) -> bool:
     )
 
 
+def tells_of_d20(header: Header, given: Iterable[str]) -> bool:
+    """Of a header that was read with the headings of d20. `given` are the meanings that the GM named."""
+    rows = [row for row in header.table.rows if row.number > header.row.number]
+    keys = {key_of(cell) for cell in (*header.row.cells, *given)}
+    if keys & _OURS_ALONE:
+        return False
+    if "armor class" in header.meanings:
+        return True
+    if "class" in header.meanings:
+        classes = cells_under(header.meanings.index("class"), rows)[:CELLS_TRIED]
+        has_level = "level" in header.meanings or all(cell.strip()[-1].isdecimal() for cell in classes)
+        if has_level and any(names.find(cell.rstrip("0123456789 "), CLASSES) for cell in classes):
+            return True
+    has_points = "hit points" in header.meanings or "hit dice" in header.meanings
+    has_levels = any(_holds_levels(cells_under(column, rows)) for column in range(len(header.meanings)))
+    return has_points and not has_levels and not keys & {"skills", "defense", "defence", "powers", "armor"}
+
+
+def is_whole_table(header: Header) -> bool:
+    """Its cells may hold stat blocks. A list of names and challenges above the blocks is no such table."""
+    if header.table.turned:
+        return "armor class" in header.meanings
+    return not {"armor class", "hit points", "hit dice", "class", *D20_PROSE}.isdisjoint(header.meanings)
+
+
 def without_misfits(header: Header, rows: list[Row], world: World) -> tuple[Header, dict[int, str]]:
     """Gives up each tentative column in which most cells are something else, with the cause by column."""
     readers, meanings, causes = tentative_readers(world), list(header.meanings), {}
+    is_d20 = rules_of(world).has_stat_blocks
     for column, meaning in enumerate(header.meanings):
-        if meaning not in readers or column in header.given:
+        if meaning not in readers or column in header.given or (is_d20 and meaning not in D20_TAKING_PART):
             continue
         tried, refused = cells_under(column, rows)[:CELLS_TRIED], []
         for cell in tried:

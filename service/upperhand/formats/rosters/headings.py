@@ -24,6 +24,7 @@ D20_PROSE = ("attacks", "actions", "full attack", "melee", "ranged")
 # `Action 2` and so on.
 D20_LATER_PROSE = tuple(f"actions {number}" for number in range(2, limits.ATTACKS_PER_SHEET + 1))
 D20_FIELDS = ("name", "hit points", "armor class", "attack", "to hit", "damage", *D20_PROSE, "multiattack")
+D20_TAKING_PART = ("rank", "surprised", "arrives", "conditions", "plan", "tactics")
 IGNORE = "ignore"
 # A column of one trait, which its heading names. Its meaning is then `skill:Sword`.
 ONE_TRAIT = ("skill", "quality")
@@ -38,16 +39,32 @@ _D20_LIKELY = {
     "armor class": ("aac",),
     "to hit": ("attack bonus", "hit bonus", "to hit bonus", "attack modifier", "attack mod", "atk", "hit"),
     "attack": ("weapon", "attack name"),
-    "damage": ("damage dice", "attack damage"),
-    "attacks": ("number of attacks", "no of attacks", "attacks per round"),
+    "damage": ("damage dice", "attack damage", "dam"),
+    "damage type": ("damage type",),
+    "THAC0": ("thac0", "thaco"),
+    "class": ("class",),
+    "level": ("level", "lvl"),
+    "challenge": ("challenge", "challenge rating", "cr"),
+    "type": ("type", "creature type"),
+    "saves": ("saves", "saving throws"),
+    "initiative": ("initiative", "init"),
+    "traits": ("traits", "special abilities"),
+    **{each: (each, f"damage {each}") for each in ("resistances", "immunities", "vulnerabilities")},
+    **{each: (each,) for each in ("size", "condition immunities", "spells", "extras", *D20_TAKING_PART)},
+    **{each: (each,) for each in ("bonus actions", "reactions", "legendary actions")},
+    "attacks": ("number of attacks", "no of attacks", "at", "attacks per round"),
     "hit dice": ("hit dice", "hp dice", "hd"),
     "damage bonus": ("damage bonus", "dmg bonus", "damage modifier", "damage mod", "dmg mod"),
     "actions": ("action", "action 1", "full text", "stat block"),
     **{each: (each, each.replace("s", "")) for each in D20_LATER_PROSE},
 }
-_NUMBERED = ("attack", "attack skill", "damage", "to hit", "damage bonus", "actions")
+_NUMBERED = ("attack", "attack skill", "damage", "to hit", "damage bonus", "damage type", "actions")
 _BRACKETED = re.compile(r"([^()]*)\(([^()]*)\)")
 _PLACE = re.compile(r"(?:column)?([a-z]{1,2})|row(\d{1,3})")
+
+
+class UnknownMeaning(Invalid):
+    """The GM has said that a column is something that no column can be."""
 
 
 class Sense(NamedTuple):
@@ -129,7 +146,7 @@ class Headings:
         found = names.find(meaning, self._special) or self.meaning(meaning)
         if found is None:
             detail = f"a column cannot mean {quoted(meaning)}; use one of {', '.join(self.choices)}"
-            raise Invalid(detail, field="columns")
+            raise UnknownMeaning(detail, field="columns")
         return found
 
 
@@ -200,10 +217,8 @@ def _d20_spellings() -> tuple[dict[str, str], dict[str, str]]:
     likely = _LIKELY_NAMES | {each: meaning for meaning, all_of in _D20_LIKELY.items() for each in all_of}
     for short, attribute in ABILITIES.items():
         sure |= dict.fromkeys((short, LONG_NAMES[attribute][0]), short)
-        likely[attribute] = "hit points" if short == "CON" else attribute
-    for short, attribute in ABILITIES.items():
         for stem in (short, LONG_NAMES[attribute][0]):
             likely |= dict.fromkeys((f"{stem} mod", f"{stem} modifier"), f"{short} modifier")
     parts = {"attack": "attack", "to hit": "to hit", "attack bonus": "to hit", "damage": "damage"}
-    parts |= {"damage bonus": "damage bonus"}
+    parts |= {each: each for each in ("damage bonus", "damage type")}
     return sure, likely | _numbered(parts)

@@ -6,11 +6,11 @@ from contextlib import suppress
 from upperhand.formats.reading.tables import Row, is_workbook, read_tables
 from upperhand.formats.rosters import cells
 from upperhand.formats.rosters.contents import cells_under
-from upperhand.formats.rosters.d20.bestiaries import text_with_no_table
 from upperhand.formats.rosters.doubts import d20_columns
 from upperhand.formats.rosters.headers import Header, NoHeader
-from upperhand.formats.rosters.headings import IGNORE
-from upperhand.formats.rosters.reading import headings_for, lay_out, read_roster
+from upperhand.formats.rosters.headings import IGNORE, UnknownMeaning
+from upperhand.formats.rosters.reading import bestiary_in, headings_for, lay_out, read_roster
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.schemas.setup.rosters import ROSTER_COLUMNS, Conversion, RosterColumn, RosterPreview
@@ -31,27 +31,27 @@ def preview_roster(
     mend: bool = False,
 ) -> RosterPreview:
     """Refuses only a file that cannot be read at all, or a meaning that no column can have."""
-    meanings = headings_for(world, convert, columns).choices
-    roster, refusal, faults = None, None, set()
+    roster, refusal, header, shown = None, None, None, []
     try:
         roster = read_roster(data, ruleset, world, sheet, convert=convert, columns=columns, mend=mend)
     except (Invalid, NoHeader) as error:
-        refusal, faults = error.detail, {fault.detail for fault in error.errors}
-    header, shown = None, []
-    is_text = not columns and text_with_no_table(data)
+        if isinstance(error, UnknownMeaning):
+            raise
+        refusal = error.detail
+    is_d20 = is_text = bool(not columns and bestiary_in(data))
     # If need be without what the GM said, and then as if the first column had the names.
     for given in () if is_text else (columns, None, {"column A": "name"}):
         with suppress(Refusal):
-            header, rows, *_ = lay_out(data, ruleset, world, sheet, convert, given)
+            header, rows, laid, _ = lay_out(data, ruleset, world, sheet, convert, given)
             shown = _columns(header, rows, guessed=given is not columns and given is not None)
+            is_d20 = rules_of(laid).has_stat_blocks
             break
-    is_d20 = is_text or (header and d20_columns(header))
     return RosterPreview(
         sheets=[table.title or "" for table in read_tables(data)] if is_workbook(data) else [],
         sheet=header.table.title if header else None,
         columns=shown,
-        meanings=meanings,
-        suggests=None if convert else "fudge" if cells.FUDGE_ADVICE in faults else "d20" if is_d20 else None,
+        meanings=headings_for(world, "d20" if is_d20 else convert, None).choices,
+        suggests="d20" if header and not (convert or is_d20) and d20_columns(header) else None,
         roster=roster,
         refusal=refusal,
     )

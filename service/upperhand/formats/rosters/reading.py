@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from upperhand.formats.reading.files import is_setup_name
-from upperhand.formats.reading.tables import Row, read_tables, read_text
+from upperhand.formats.reading.tables import Row, is_workbook, read_tables, read_text, text_tables
 from upperhand.formats.rosters import cells, contents, doubts
-from upperhand.formats.rosters.d20 import bestiaries
+from upperhand.formats.rosters.d20 import bestiaries, files
 from upperhand.formats.rosters.headers import Header, NoHeader, character_rows, find_header
 from upperhand.formats.rosters.headings import Headings
 from upperhand.formats.rosters.notation import fields_text
@@ -19,6 +19,7 @@ from upperhand.formats.rosters.rows import RowReader
 from upperhand.rules import names
 from upperhand.rules.notices.attack_names import says_more
 from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.rules.setup.warnings import sheet_notices
@@ -34,8 +35,9 @@ from upperhand.schemas.setup.terms import Terms
 from upperhand.schemas.setup.worlds import World
 
 FAULTS_LISTED = 500
+HEADER_WITHIN_CHARS = 20_000
 
-_RULESET_OF: dict[Conversion | None, Ruleset] = {"d20": "dice", "fudge": "cards"}
+_RULESET_OF: dict[Conversion | None, Ruleset] = {"d20": "d20", "fudge": "cards"}
 
 
 class Layout(NamedTuple):
@@ -57,19 +59,37 @@ def read_roster(
     columns: Mapping[str, str] | None = None,
     mend: bool = False,
 ) -> Roster:
-    """The characters in a CSV or xlsx file. With no ruleset or world, its columns tell the ruleset."""
-    if convert == "d20" and not columns and (text := bestiaries.text_with_no_table(data)):
-        resolved = resolve_world(world, _ruleset(ruleset, world, convert) or "dice")
-        return _converted(bestiaries.from_text(text, resolved), read_text(data)[1])
+    """The characters in a file. With no ruleset or world, the file tells the ruleset."""
+    asked = _ruleset(ruleset, world, convert)
+    if not columns and (bestiary := bestiary_in(data)):
+        if asked not in (None, "d20"):
+            raise Invalid(
+                f"this file holds d20 stat blocks, but the ruleset here is {asked}", field="ruleset"
+            )
+        return _not_empty(bestiaries.roster_of(*bestiary))
+    layout = lay_out(data, ruleset, world, sheet, convert, columns)
+    if rules_of(layout.world).has_stat_blocks:
+        return _not_empty(bestiaries.table_roster(layout.header, layout.rows, layout.warnings))
     try:
-        layout = lay_out(data, ruleset, world, sheet, convert, columns)
-    except NoHeader:
-        if bestiaries.text_with_no_table(data):
-            raise NoHeader(f"this is a stat block or JSON, not a table; {doubts.D20_ADVICE}") from None
-        raise
-    if convert == "d20":
-        return _converted(bestiaries.from_table(layout.header, layout.rows, layout.world), layout.warnings)
-    return _read_rows(layout, cells.fudge_level_in if convert else cells.level_in, mend)
+        return _read_rows(layout, cells.fudge_level_in if convert else cells.level_in, mend)
+    except Invalid as error:
+        if convert or all(fault.detail != cells.FUDGE_ADVICE for fault in error.errors):
+            raise
+    return read_roster(data, ruleset, world, sheet, convert="fudge", columns=columns, mend=mend)
+
+
+def bestiary_in(data: bytes) -> tuple[list[files.Found], list[str]] | None:
+    """The creatures of a file that is no table, and the warnings about its text."""
+    if is_workbook(data) or not data.strip():
+        return None
+    text, warnings = read_text(data)
+    text = text.removeprefix("\ufeff")
+    if not files.is_data(text):
+        start = [replace(table, fault=None) for table in text_tables(text[:HEADER_WITHIN_CHARS])]
+        with suppress(Refusal):
+            if contents.is_whole_table(find_header(start, Headings(USUAL_WORLD, "d20"), None)[0]):
+                return None
+    return (found, warnings) if (found := files.found_in(text)) else None
 
 
 def lay_out(
@@ -80,19 +100,29 @@ def lay_out(
     convert: Conversion | None,
     columns: Mapping[str, str] | None,
 ) -> Layout:
-    ruleset = _ruleset(ruleset, world, convert)
-    headings = headings_for(world, convert, columns)
-    header, warnings = find_header(read_tables(data), headings, sheet)
-    if convert != "d20":
+    ruleset, tables = _ruleset(ruleset, world, convert), list(read_tables(data))
+    if ruleset is None:
+        with suppress(Refusal):
+            header, _ = find_header(tables, Headings(USUAL_WORLD, "d20", columns), sheet)
+            ruleset = "d20" if contents.tells_of_d20(header, (columns or {}).values()) else None
+    is_d20 = rules_of(ruleset).has_stat_blocks
+    headings = headings_for(world, "d20" if is_d20 else convert, columns)
+    try:
+        header, warnings = find_header(tables, headings, sheet)
+    except NoHeader as error:
+        if any(len(row.cells) > 1 for table in tables for row in table.rows[:1]):
+            raise
+        raise NoHeader(
+            f"this file is in no format that is known; {files.FORMATS}. As a table, {error.detail}"
+        ) from None
+    if not is_d20:
         below = [row for row in header.table.rows if row.number > header.row.number]
         is_cards = None if ruleset is None else rules_of(ruleset).has_qualities
         header = contents.with_level_columns(header, below, is_cards=is_cards)
     rows = character_rows(header, warnings)
     resolved = resolve_world(world, ruleset or ("cards" if contents.tells_of_cards(header, rows) else "dice"))
-    misfits: dict[int, str] = {}
-    if convert != "d20":
-        header, misfits = contents.without_misfits(header, rows, resolved)
-    of_d20 = [] if convert else doubts.d20_columns(header)
+    header, misfits = contents.without_misfits(header, rows, resolved)
+    of_d20 = [] if convert or is_d20 else doubts.d20_columns(header)
     warnings += doubts.unused_columns(header, rows, headings, misfits, of_d20)
     return Layout(header, rows, resolved, warnings)
 
@@ -115,18 +145,12 @@ def roster_file(
     return RosterFile(base64=content, sheet=sheet, convert=convert, columns=dict(columns or {}), mend=mend)
 
 
-def is_party_setup(data: bytes, filename: str) -> bool:
-    """Whether a party comes as a set-up. Foundry's actors are JSON too."""
-    return is_setup_name(filename) and b'"abilities"' not in data
-
-
-def party_file(data: bytes, convert: Conversion | None = None, mend: bool = False) -> RosterFile:
-    """A party in our own columns may meet a d20 bestiary, so it is converted only if it is d20 too."""
-    if convert == "d20":
-        with suppress(Refusal):
-            if not doubts.d20_columns(lay_out(data, None, None, None, None, None).header):
-                convert = None
-    return roster_file(data, convert=convert, mend=mend)
+def is_setup_file(data: bytes, filename: str) -> bool:
+    """Bestiaries are JSON and YAML too."""
+    try:
+        return is_setup_name(filename) and not bestiary_in(data)
+    except Refusal:
+        return True
 
 
 def read_roster_file(file: RosterFile, ruleset: Ruleset | None = None, world: World | None = None) -> Roster:
@@ -168,6 +192,7 @@ def refusal_of(faults: list[Fault], advice: str = "") -> Invalid:
 def with_files_read(request: BatchRequest) -> tuple[BatchRequest, list[str]]:
     """The request with its roster files turned into contestants and terms, and the warnings about them."""
     warnings: list[str] = []
+    rulesets: set[Ruleset] = set()
     world = request.contest.world if isinstance(request.contest.world, World) else None
     for field in ("roster", "party"):
         file = getattr(request, field)
@@ -176,11 +201,22 @@ def with_files_read(request: BatchRequest) -> tuple[BatchRequest, list[str]]:
                 roster = read_roster_file(file, request.contest.ruleset, world)
             except Refusal as error:
                 raise type(error)(error.detail, field=field, code=error.code, errors=error.errors) from None
+            rulesets.add(roster.ruleset)
+            check_same_game(rulesets)
             unsaid = [text for text in roster.warnings if text not in warnings]
             warnings += [f"In the party: {text}" if field == "party" else text for text in unsaid]
             contest = with_defaults(request.contest, roster.terms)
             request = replace(request, contest=contest, **{field: contestants_of(roster)})
     return request, warnings
+
+
+def check_same_game(rulesets: set[Ruleset]) -> None:
+    if "d20" in rulesets and len(rulesets) > 1:
+        raise Invalid(
+            f"d20 sheets cannot meet those of {min(rulesets - {'d20'})}; "
+            "give both files in one ruleset, such as with the columns class and level, or hp and ac",
+            field="party",
+        )
 
 
 def _first_of(fields: list[str]) -> str:
@@ -190,6 +226,8 @@ def _first_of(fields: list[str]) -> str:
 
 
 def _content(file: RosterFile) -> bytes:
+    if file.stored:
+        raise Invalid("a stored roster lives on a server; use one (--url), or give the file", field="stored")
     if (file.csv is None) == (file.base64 is None):
         raise Invalid("give either csv, the text, or base64, the file")
     if file.csv is not None:
@@ -203,20 +241,17 @@ def _content(file: RosterFile) -> bytes:
 def _ruleset(asked: Ruleset | None, world: World | None, convert: Conversion | None) -> Ruleset | None:
     ruleset, made = asked or (world.ruleset if world else None), _RULESET_OF.get(convert)
     if ruleset and made and ruleset != made:
-        raise Invalid(f"{convert} converts to {made}, but the ruleset here is {ruleset}", field="convert")
+        raise Invalid(
+            f"{convert} gives {made} sheets, but the ruleset here is {ruleset}; leave one of them out",
+            field="convert",
+        )
     return ruleset or made
 
 
-def _converted(bestiary: bestiaries.Bestiary, warnings: list[str]) -> Roster:
-    if bestiary.faults:
-        raise refusal_of(bestiary.faults)
-    return Roster(
-        ruleset="dice",
-        characters=bestiary.sheets,
-        rows=bestiary.rows,
-        warnings=[*bestiary.warnings(), *warnings, *doubts.odd_characters(bestiary.sheets)],
-        terms=bestiaries.TERMS,
-    )
+def _not_empty(roster: Roster) -> Roster:
+    if not roster.characters:
+        raise refusal_of(roster.unread)
+    return roster
 
 
 def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from upperhand.formats.reading.tables import write_csv
 from upperhand.formats.rosters import cells, notation
+from upperhand.formats.rosters.d20 import writing as d20
 from upperhand.formats.rosters.rows import tentative_readers
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import LONG_NAMES, short_name
+from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.schemas.errors import Invalid, Refusal
 from upperhand.schemas.setup.setups import Contestant, Tactics
 from upperhand.schemas.setup.sheets import Aid, Attack, Power, Sheet
@@ -34,6 +36,13 @@ def roster_csv(characters: Sequence[Sheet], terms: Terms | None = None) -> str:
 
 def roster_rows(characters: Sequence[Sheet], terms: Terms | None = None) -> list[dict[str, object]]:
     """Each character's cells by heading. An empty one is None."""
+    for index, each in enumerate(characters):
+        if not cells.tidy(each.name or each.class_ or ""):
+            raise Invalid("a row needs a name; give one", field=f"characters[{index}].name")
+    if rules_of(evident_ruleset(characters)).has_stat_blocks:
+        rows = [d20.row_of(replace(each, name=each.name or each.class_)) for each in characters]
+        headings = [each for each in d20.ORDER if each == "armor class" or any(each in row for row in rows)]
+        return [{heading: row.get(heading) for heading in headings} for row in rows]
     rows = [_row(each, f"characters[{index}]") for index, each in enumerate(characters)]
     if written := notation.fields_text(msgspec.to_builtins(terms) or {}):
         rows = [row | {"terms": written} for row in rows]
@@ -42,8 +51,6 @@ def roster_rows(characters: Sequence[Sheet], terms: Terms | None = None) -> list
 
 
 def _row(sheet: Sheet, field: str) -> dict[str, object]:
-    if not cells.tidy(sheet.name or ""):
-        raise Invalid("a row needs a name; give one", field=f"{field}.name")
     world = rules_of("cards" if sheet.qualities or sheet.powers else None).usual_world
     readers = tentative_readers(world)
     left = msgspec.to_builtins(sheet)

@@ -1,1 +1,1 @@
-"""Monsters of d20 games: read from tables, stat blocks and Foundry, and converted to `dice`."""
+"""Bestiaries of d20 games. Each format is mapped to a printed block, which `stat_blocks` reads."""

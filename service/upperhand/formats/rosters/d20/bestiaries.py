@@ -1,134 +1,152 @@
-"""A whole file of d20 monsters, converted, with one warning for each cause."""
+"""A whole file of creatures as a roster. One that cannot be read is named, and stops no other."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 
-from upperhand.formats.reading.decoding import parse_json
-from upperhand.formats.reading.tables import Row, is_workbook, read_tables, read_text
-from upperhand.formats.rosters import cells, doubts
-from upperhand.formats.rosters.d20 import foundry, prose, rows, stat_blocks
-from upperhand.formats.rosters.d20.monsters import HAS_MORE, Monster, sheet_of
-from upperhand.formats.rosters.headers import Header, check_count, find_header
-from upperhand.formats.rosters.headings import ABILITIES, Headings
-from upperhand.formats.rosters.rows import CellReader
-from upperhand.rules import names
-from upperhand.rules.luck.dice import DIE_WORTH
-from upperhand.rules.notices.d20 import UNARMORED
-from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
-from upperhand.schemas.errors import Fault, Invalid, Refusal
-from upperhand.schemas.setup.sheets import Sheet
-from upperhand.schemas.setup.terms import Terms
-from upperhand.schemas.setup.worlds import World
+import msgspec
+from msgspec.structs import replace
 
-TERMS = Terms(reaction_die=DIE_WORTH)
-LEFT_OUT = (
-    "Converted from d20, for contests with reaction_die 10. Left out: criticals and natural 1s, spells, "
-    "saving throws (so breath weapons and most poisons), advantage, resistances, regeneration, reactions, "
-    "and bonus and legendary actions."
-)
-DESCENDING = (
-    "Most armor classes here are below 10. They are read as ascending, in which higher is better; "
-    "if lower is better in this game, write them as 19 minus the number."
-)
+from upperhand.formats.reading.decoding import convert
+from upperhand.formats.reading.tables import Row
+from upperhand.formats.rosters import cells, doubts
+from upperhand.formats.rosters.d20 import rows
+from upperhand.formats.rosters.d20.creatures import SCORES, Creature, modifier_of
+from upperhand.formats.rosters.d20.files import Found
+from upperhand.formats.rosters.headers import Header
+from upperhand.formats.rosters.headings import key_of
+from upperhand.formats.rosters.rows import CellReader
+from upperhand.formats.stat_blocks.reading import sheet_of
+from upperhand.rules import names
+from upperhand.rules.d20.sheets.resolve import resolve_sheet
+from upperhand.schemas import limits
+from upperhand.schemas.errors import Fault, Invalid, Refusal
+from upperhand.schemas.setup.rosters import Roster
+from upperhand.schemas.setup.setups import Contestant
+from upperhand.schemas.setup.sheets import Sheet
+
+UNARMORED = 10
+_CELL = re.compile(r"(.*?)(?:, ((?:column|row) \w+(?: \(.*)?))?", re.DOTALL)
+NO_ARMOR_CLASS = "These have no armor class, so it is 10 plus their DEX modifier"
+NO_ATTACK = "These have no attack that could be read"
 LOW_SCORES = (
     "Every ability is so low that they may be modifiers, but they are read as scores. "
     "If they are modifiers, head the columns 'STR mod' and so on."
 )
 
-_MAY_BE_BLOCK = re.compile(r"\bAC\b|armou?r class", re.IGNORECASE)
+
+class BadCells(Exception):
+    def __init__(self, faults: list[Fault]) -> None:
+        self.faults = faults
 
 
-class Bestiary:
-    """`rows` holds each monster's row, line or place in a list."""
-
-    def __init__(self, world: World) -> None:
-        self.sheets: list[Sheet] = []
-        self.rows: list[int] = []
-        self.faults: list[Fault] = []
-        self._world = world
-        self._below_unarmored = 0
-        self.doubts: list[str] = []
-        self._noted: dict[str, dict[str, None]] = {}
-
-    def add(self, number: int, place: str, read: Callable[[], Monster]) -> None:
-        faults_before = len(self.faults)
+def roster_of(found: list[Found], warnings: list[str]) -> Roster:
+    """It has no characters if none could be read."""
+    read: dict[Found, Contestant] = {}
+    unread: list[Fault] = []
+    noted: dict[str, dict[str, None]] = {}
+    for each in found:
+        whose = f" ({each.name[: limits.NAME_CHARS]!r})" if each.name else ""
         try:
-            monster = read()
-            if len(self.faults) == faults_before:
-                if not cells.tidy(monster.name):
-                    raise Invalid("the monster has no name; give one above its statistics")
-                self.sheets.append(sheet_of(monster, self._world, self._note))
-                self.rows.append(number)
-                self._below_unarmored += monster.armor_class is not None and monster.armor_class < UNARMORED
-        except Invalid as error:
-            self.faults.append(Fault(place, error.detail))
+            creature = each.read()
+            read[each] = contestant_of(creature)
+        except BadCells as error:
+            unread += (
+                Fault(fault.field.replace(each.place, each.place + whose, 1), fault.detail)
+                for fault in error.faults
+            )
+        except Refusal as error:
+            unread.append(
+                Fault(
+                    each.place + whose,
+                    f"{error.field}: " * bool(error.field and error.field not in error.detail) + error.detail,
+                )
+            )
+        else:
+            for note in creature.notes:
+                noted.setdefault(note, {})[read[each].name or ""] = None
+    contestants = list(read.values())
+    sheets = [
+        Sheet(**{name: getattr(each, name) for name in Sheet.__struct_fields__}) for each in contestants
+    ]
+    takes_part = any(
+        getattr(each, name) != usual for each in contestants for name, usual in _TAKING_PART.items()
+    )
+    return Roster(
+        ruleset="d20",
+        characters=sheets,
+        rows=[each.number for each in read],
+        warnings=[
+            *_left_out(unread),
+            *(f"{note}: {_listing(list(holders))}." for note, holders in noted.items()),
+            *warnings,
+            *doubts.odd_characters(sheets),
+        ],
+        contestants=contestants if takes_part else None,
+        unread=unread,
+    )
 
-    def warnings(self) -> list[str]:
-        listed = {cause: _listing(list(noted)) for cause, noted in self._noted.items()}
-        weaker = f" So these are weaker than printed: {more}." if (more := listed.pop(HAS_MORE, "")) else ""
-        doubt = [DESCENDING] if 2 * self._below_unarmored > len(self.sheets) else []
-        return [
-            *doubt,
-            *self.doubts,
-            *(f"{cause}: {noted}." for cause, noted in listed.items()),
-            LEFT_OUT + weaker,
-        ]
 
-    def _note(self, cause: str, name: str) -> None:
-        self._noted.setdefault(cause, {})[name] = None
+def table_roster(header: Header, table_rows: list[Row], warnings: list[str]) -> Roster:
+    faults: list[list[Fault]] = [[] for _ in table_rows]
+    readers = [CellReader(header, row, own) for row, own in zip(table_rows, faults, strict=True)]
+    to_hit = key_of(header.heading(header.meanings.index("to hit"))) if "to hit" in header.meanings else ""
+    habits = rows.habits_of(readers, to_hit)
+    scores = [reader.cells[each] for reader in readers for each in SCORES if each in reader.cells]
 
+    def read(reader: CellReader, own: list[Fault]) -> Creature:
+        creature = rows.creature_in(reader, habits)
+        if own:
+            raise BadCells(own)
+        return creature
 
-def from_table(header: Header, table_rows: list[Row], world: World) -> Bestiary:
-    bestiary = Bestiary(world)
-    readers = [CellReader(header, row, bestiary.faults) for row in table_rows]
-    as_modifiers = rows.gives_modifiers(readers)
-    scores = [reader.cells[each] for reader in readers for each in ABILITIES if each in reader.cells]
-    if not as_modifiers and doubts.are_all_low(scores):
-        bestiary.doubts.append(LOW_SCORES)
-    for row, reader in zip(table_rows, readers, strict=True):
-        bestiary.add(
-            row.number, header.line(row), partial(rows.monster_in, reader, as_modifiers=as_modifiers)
+    found = [
+        Found(
+            row.number, header.line(row), cells.tidy(reader.cells.get("name", "")), partial(read, reader, own)
         )
-    return bestiary
+        for row, reader, own in zip(table_rows, readers, faults, strict=True)
+    ]
+    return roster_of(
+        found, [LOW_SCORES] * (not habits.gives_modifiers and doubts.are_all_low(scores)) + warnings
+    )
 
 
-def text_with_no_table(data: bytes) -> str | None:
-    """The text of a file that is JSON, or has a line that starts with an armor class."""
-    if is_workbook(data) or not data.strip():
-        return None
-    text = read_text(data)[0].removeprefix("\ufeff")
-    if _is_json(text):
-        return text
-    is_block = _MAY_BE_BLOCK.search(text) and stat_blocks.ARMOR_CLASS.search(prose.plain(text))
-    return text if is_block and not _is_table(data) else None
-
-
-def _is_table(data: bytes) -> bool:
-    """One may hold stat blocks in its cells, or lie on its side with tabs after `Name` and `AC`."""
+def contestant_of(creature: Creature) -> Contestant:
+    """Checked by resolving it, and kept as it is written."""
+    block, given = creature.block, creature.given
+    if not block.name.strip():
+        raise Invalid("it has no name; give one above its statistics")
+    if block.hp is None and not block.hit_dice and given.keys().isdisjoint(("class", "hp", "hit_dice")):
+        raise Invalid("it has no hit points; give them, or a class and a level")
+    if block.ac is None and given.keys().isdisjoint(("class", "ac")):
+        block = replace(block, ac=UNARMORED + modifier_of(block.scores.get("DEX", UNARMORED)))
+        creature.notes.append(NO_ARMOR_CLASS)
+    sheet = sheet_of(block)
+    unplayed = tuple(dict.fromkeys((*sheet.unplayed, *creature.unplayed)))[: limits.TRAITS_PER_SHEET]
+    fields = msgspec.to_builtins(replace(sheet, unplayed=unplayed)) | given
     try:
-        header, _ = find_header(read_tables(data), Headings(USUAL_WORLD, "d20"), None)
-    except Refusal:
-        return False
-    return header.known > 1 and (not header.table.turned or "armor class" in header.meanings)
+        contestant = msgspec.convert(fields, Contestant)
+    except msgspec.ValidationError:
+        contestant = convert(fields, Contestant)  # Slower, but it takes more spellings and names the limit.
+    if not resolve_sheet(contestant, "").attacks:
+        creature.notes.append(NO_ATTACK)
+    return contestant
 
 
-def from_text(text: str, world: World) -> Bestiary:
-    bestiary = Bestiary(world)
-    if not _is_json(text):
-        for line, block in stat_blocks.blocks_in(prose.plain(text)):
-            bestiary.add(line, f"line {line}", partial(stat_blocks.monster_in, block))
-        return bestiary
-    document = parse_json(text.encode())
-    actors = document if isinstance(document, list) else [document]
-    check_count(len(actors))
-    for number, actor in enumerate(actors, 1):
-        bestiary.add(number, f"actor {number}", partial(foundry.monster_in, actor))
-    return bestiary
+_TAKING_PART = {
+    name: getattr(Contestant(), name)
+    for name in Contestant.__struct_fields__
+    if name not in Sheet.__struct_fields__
+}
 
 
-def _is_json(text: str) -> bool:
-    return "".join(text[:200].split()).startswith(('{"', "[{"))
+def _left_out(unread: list[Fault]) -> list[str]:
+    """The first fault of each creature."""
+    told: dict[str, str] = {}
+    for fault in unread:
+        whose, column = _CELL.fullmatch(fault.field).groups("")  # type: ignore[union-attr]
+        told.setdefault(whose, f"{whose[0].upper()}{whose[1:]} is left out: {f'{column}: ' * bool(column)}{fault.detail}.")
+    more = len(told) - names.MOST_LISTED
+    return list(told.values())[: names.MOST_LISTED] + [f"{more:,} more are left out; `unread` lists them."] * (more > 0)
 
 
 def _listing(noted: list[str]) -> str:

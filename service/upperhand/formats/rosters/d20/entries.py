@@ -1,0 +1,120 @@
+"""The named paragraphs of a stat block, from lines that a page or a PDF may have broken anywhere."""
+
+import re
+from collections.abc import Iterable
+
+from upperhand.formats.dice.printed import DICE, without_averages
+from upperhand.formats.rosters.d20.creatures import attack_entry
+from upperhand.formats.stat_blocks.block import Entry
+from upperhand.rules.notices.attack_names import sounds_ranged
+
+_WORD = r"[^\W\d_][\w'/&-]{0,30},?"
+_REMARKS = r"(?: ?\([^()]{0,120}\)){0,2}"
+_HEAD = re.compile(
+    rf"(?:[-\u2022] )?((?:\d )?{_WORD}(?: (?:{_WORD}|[+x]?\d)){{0,6}}!?)({_REMARKS})([.:])(?: (.*)|$)"
+)
+_ROLL = re.compile(r"(?:Melee|Ranged|Weapon|Spell|Attack)\b|[+-]\d{1,2} to hit", re.IGNORECASE)
+_SMALL_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "into",
+        "of",
+        "on",
+        "or",
+        "the",
+        "to",
+        "with",
+        "against",
+        "upon",
+    ]
+)
+_LIST_LINE = re.compile(
+    r"(?:[-\u2022] ?)?(?:at will|cantrips?|\d+/(?:day|rest)|\d\w\w(?:-\d\w\w)?[ -]level)\b[^:.]{0,30}:|[-\u2022] |\d\. ",
+    re.IGNORECASE,
+)
+_PART_OF_ENTRY = re.compile(
+    r"(?:Hit|Miss|Failure|Success|Trigger|Response|At Will)\b|.*(?:Throw|Failure|Attack|Roll)$"
+)
+_TITLE = r"[A-Z][\w'-]{0,30}(?: [A-Z][\w'-]{0,30}){0,3}"
+_RUN_IN = re.compile(
+    rf"(?<=[.;)]) (?={_TITLE}(?: \((?:Recharge|\d/|Costs)[^()]{{0,60}}\)[.:]|{_REMARKS}[.:] (?:Melee|Ranged|[+-]\d))"
+    r"|Multiattack[.:])"
+)
+_BRIEF = re.compile(
+    rf"([+-]\d{{1,2}}) to hit\b(.{{0,60}}?)\b({DICE}(?: (?!damage|and|plus|or)[a-z]+)?)(?: damage)?(.*)", re.S
+)
+
+
+def entries_in(lines: Iterable[str]) -> tuple[str, tuple[Entry, ...]]:
+    """The text before the first name, and the entries. An empty line parts paragraphs."""
+    found: list[tuple[str, list[str]]] = [("", [])]
+    before = ""
+    for line in lines:
+        name, parts = found[-1]
+        head = _head(line, before) if line else None
+        if head and not _belongs(head[0], head[1], name, parts):
+            found.append((head[0], [head[1]]))
+        elif line and re.search(r"[a-z]-$", before[-2:]) and line[0].islower() and parts:
+            parts[-1] = parts[-1][:-1] + line
+        elif line:
+            parts.append(("\n" if head or not before or _LIST_LINE.match(line) else " ") + line)
+        before = line
+    entries = (_in_full(name, "".join(parts).strip()) for name, parts in found[1:])
+    return "".join(found[0][1]).strip(), tuple(entries)
+
+
+def run_in_entries(text: str) -> tuple[str, tuple[Entry, ...]]:
+    """Of a cell or a field, in which one entry may follow another on the same line."""
+    return entries_in(part for line in _RUN_IN.sub("\n", text).split("\n") for part in ("", line))
+
+
+def _head(line: str, before: str) -> tuple[str, str] | None:
+    found = _HEAD.match(line)
+    if not found or (_PART_OF_ENTRY.match(found[1]) and not (found[3] == "." and found[4])):
+        return None
+    words, text = found[1].split(), found[4] or ""
+    is_title = all(word[0].isupper() or word in _SMALL_WORDS or not word[0].isalpha() for word in words)
+    is_attack = bool(_ROLL.match(text))
+    is_clear = is_attack or bool(found[2]) or words[0] == "Multiattack"
+    follows_end = (
+        not before or before[-1] in '.:!?)"\u201d' or (is_title and len(text) > 20 and text[0].isupper())
+    )
+    if (found[3] == ":" and not is_clear) or _LIST_LINE.match(found[1] + found[2] + ":"):
+        return None
+    is_short = len(words) <= 3 and words[0][0].isupper() and words[0] not in ("The", "It", "A") and bool(text)
+    if (is_title or is_short or is_attack) and (follows_end or (is_attack and is_title)):
+        # A PDF may break `Hit: 5 Fire damage.` or `the Prone condition.` so that a line starts like a name.
+        is_broken = bool(before) and before[-1].isalnum() and not is_clear and not _is_list(before)
+        return None if is_broken else (found[1] + found[2], text)
+    return None
+
+
+def _is_list(line: str) -> bool:
+    """Spells end with no full stop."""
+    return bool(_LIST_LINE.match(line)) or (line.islower() and "." not in line and len(line) < 40)
+
+
+def _belongs(name: str, text: str, parent: str, parts: list[str]) -> bool:
+    """`Fire Breath` under `Breath Weapons (Recharge 5-6)` shares its recharge."""
+    if not parent or "(" in name or _ROLL.match(text):
+        return False
+    offers = any("following" in part or "as detailed below" in part for part in parts[:4])
+    shares = name.split()[-1].casefold().removesuffix("s") in parent.casefold()
+    return offers and (shares or (not parts[-1].startswith("\n") and parts[-1].endswith(":")))
+
+
+def _in_full(name: str, text: str) -> Entry:
+    """`+4 to hit, 5ft, 1d6+2 piercing` as a book would have it."""
+    brief = text.startswith(("+", "-")) and _BRIEF.match(without_averages(text))
+    if not brief:
+        return Entry(name, text)
+    ranged = "range" in brief[2] or ("reach" not in brief[2] and sounds_ranged(name))
+    return attack_entry(name, int(brief[1]), brief[3], ranged=ranged, rest=brief[4])
