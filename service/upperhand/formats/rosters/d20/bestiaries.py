@@ -144,9 +144,13 @@ def _left_out(unread: list[Fault]) -> list[str]:
     told: dict[str, str] = {}
     for fault in unread:
         whose, column = _CELL.fullmatch(fault.field).groups("")  # type: ignore[union-attr]
-        told.setdefault(whose, f"{whose[0].upper()}{whose[1:]} is left out: {f'{column}: ' * bool(column)}{fault.detail}.")
+        told.setdefault(
+            whose, f"{whose[0].upper()}{whose[1:]} is left out: {f'{column}: ' * bool(column)}{fault.detail}."
+        )
     more = len(told) - names.MOST_LISTED
-    return list(told.values())[: names.MOST_LISTED] + [f"{more:,} more are left out; `unread` lists them."] * (more > 0)
+    return list(told.values())[: names.MOST_LISTED] + [
+        f"{more:,} more are left out; `unread` lists them."
+    ] * (more > 0)
 
 
 def _listing(noted: list[str]) -> str:

@@ -43,6 +43,13 @@ _LIST_LINE = re.compile(
 _PART_OF_ENTRY = re.compile(
     r"(?:Hit|Miss|Failure|Success|Trigger|Response|At Will)\b|.*(?:Throw|Failure|Attack|Roll)$"
 )
+_USAGE = re.compile(r"Recharge|\d/|Costs|Only", re.IGNORECASE)
+_UNFINISHED = re.compile(
+    r"(?:,|\b(?:[\d()]+|[A-Z]\w*|an?|and|or|the|its|is|of|to|with|uses?|casts?|as|has|by|in))$"
+)
+_TERM = re.compile(
+    r"(?:Temporary )?Hit Points?|Bonus Action|(?:Short or )?(?:Long|Short) Rest|Opportunity Attacks?|\w+"
+)
 _TITLE = r"[A-Z][\w'-]{0,30}(?: [A-Z][\w'-]{0,30}){0,3}"
 _RUN_IN = re.compile(
     rf"(?<=[.;)]) (?={_TITLE}(?: \((?:Recharge|\d/|Costs)[^()]{{0,60}}\)[.:]|{_REMARKS}[.:] (?:Melee|Ranged|[+-]\d))"
@@ -77,29 +84,23 @@ def run_in_entries(text: str) -> tuple[str, tuple[Entry, ...]]:
 
 
 def _head(line: str, before: str) -> tuple[str, str] | None:
+    """The name that a line starts with, and the rest of it."""
     found = _HEAD.match(line)
     if not found or (_PART_OF_ENTRY.match(found[1]) and not (found[3] == "." and found[4])):
         return None
     words, text = found[1].split(), found[4] or ""
     is_title = all(word[0].isupper() or word in _SMALL_WORDS or not word[0].isalpha() for word in words)
-    is_attack = bool(_ROLL.match(text))
-    is_clear = is_attack or bool(found[2]) or words[0] == "Multiattack"
-    follows_end = (
-        not before or before[-1] in '.:!?)"\u201d' or (is_title and len(text) > 20 and text[0].isupper())
-    )
-    if (found[3] == ":" and not is_clear) or _LIST_LINE.match(found[1] + found[2] + ":"):
-        return None
+    is_clear = bool(_ROLL.match(text) or _USAGE.search(found[2])) or words[0] == "Multiattack"
     is_short = len(words) <= 3 and words[0][0].isupper() and words[0] not in ("The", "It", "A") and bool(text)
-    if (is_title or is_short or is_attack) and (follows_end or (is_attack and is_title)):
-        # A PDF may break `Hit: 5 Fire damage.` or `the Prone condition.` so that a line starts like a name.
-        is_broken = bool(before) and before[-1].isalnum() and not is_clear and not _is_list(before)
-        return None if is_broken else (found[1] + found[2], text)
-    return None
-
-
-def _is_list(line: str) -> bool:
-    """Spells end with no full stop."""
-    return bool(_LIST_LINE.match(line)) or (line.islower() and "." not in line and len(line) < 40)
+    if found[3] == ":" and (not is_clear or _LIST_LINE.match(line)):
+        return None
+    if not before or before[-1] in '.:!?)"\u201d':
+        is_name = is_title or is_short or bool(_ROLL.match(text))
+    else:
+        # A list of spells has no full stop. Elsewhere a PDF may have put `Hit Points.` at a line's start.
+        has_ended = _LIST_LINE.match(before) or not (_UNFINISHED.search(before) or _TERM.fullmatch(found[1]))
+        is_name = is_title and (is_clear or bool(has_ended and text[:1].isupper()))
+    return (found[1] + found[2], text) if is_name else None
 
 
 def _belongs(name: str, text: str, parent: str, parts: list[str]) -> bool:
@@ -108,7 +109,11 @@ def _belongs(name: str, text: str, parent: str, parts: list[str]) -> bool:
         return False
     offers = any("following" in part or "as detailed below" in part for part in parts[:4])
     shares = name.split()[-1].casefold().removesuffix("s") in parent.casefold()
-    return offers and (shares or (not parts[-1].startswith("\n") and parts[-1].endswith(":")))
+    return offers and (
+        shares
+        or parent.endswith("Weaknesses")
+        or (not parts[-1].startswith("\n") and parts[-1].endswith(":"))
+    )
 
 
 def _in_full(name: str, text: str) -> Entry:

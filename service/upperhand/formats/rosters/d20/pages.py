@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from upperhand.formats.dice.printed import DICE, mean_and_variance, range_as_dice
 from upperhand.formats.rosters.d20 import older
 from upperhand.formats.rosters.d20.creatures import (
+    LONG_SCORES,
     SCORES,
     SIZES,
     Creature,
@@ -50,11 +51,13 @@ _NO_NAME = _pattern(
     rf"Languages|Source|Aura|Mod|Save|{'|'.join(SCORES)})\b(?![ '][a-z]{{4}})|[\W\d_]*$|ad-|statblock|\w+: "
 )
 _SCORE = r"(\d{1,2}|-|\u2014)(?!\d)(?:\s?\(\s?[+-]?\d{1,2}\s?\)|\s[+-]?\d{1,2}\s([+-]?\d{1,2})(?=\s[a-z]|\s*\Z)|\s[+-]\d{1,2})?"
-_NAMES = [rf"\b{score[0]} ?{score[1:]}[a-z]{{0,9}}" for score in SCORES]
-_SCORES = (
-    _pattern(r"[\s,;a-z]{1,30}?".join(rf"{name}:?\s{{1,3}}{_SCORE}" for name in _NAMES)),
-    _pattern(r"\s{1,3}".join(_NAMES) + r"[\s:-]{1,120}" + r"\s{1,3}".join([_SCORE] * len(SCORES))),
+_NAMES = [
+    rf"\b{score[0]} ?{score[1:]}(?:{long[3:]})?" for score, long in zip(SCORES, LONG_SCORES, strict=True)
+]
+_SCORES_IN_ROWS = _pattern(
+    r"\s{1,3}".join(_NAMES) + r"[\s:-]{1,120}" + r"\s{1,3}".join([_SCORE] * len(SCORES))
 )
+_EACH_SCORE = [_pattern(rf"{name}:?\s{{1,3}}{_SCORE}") for name in _NAMES]
 _MODIFIERS = _pattern(", ".join(rf"\b{score[0]}(?:{score[1:]}|h)? ([+-]\d{{1,2}})" for score in SCORES))
 _FIELD = _pattern(
     r"(?:- )?(Armou?r Class|AC|Hit Points|HP|Speed|Initiative|Saving Throws|Saves|Skills|Senses|Languages|Gear|"
@@ -238,7 +241,12 @@ def _parts(lines: list[Line]) -> tuple[dict[str, str], dict[str, list[str]]]:
             fields[last] = f"{fields[last]} {line.text}".strip()
         else:
             last = last if last and not fields[last] else None
-            if any(sections[title]) or len(sections) > 1 or not _NO_NAME.match(line.text):
+            if (
+                any(sections[title])
+                or len(sections) > 1
+                or not _NO_NAME.match(line.text)
+                or entries_in([line.text])[1]
+            ):
                 is_title = line.is_heading and not line.text.endswith(".")
                 sections[title] += ["", f"{line.text}."] if is_title else [line.text]
     return fields, sections
@@ -250,7 +258,9 @@ def _scores(head: str) -> tuple[dict[str, int], dict[str, int]]:
         return {
             score: max(10 + 2 * int(each), 1) for score, each in zip(SCORES, modifiers.groups(), strict=True)
         }, {}
-    found = next((found.groups() for pattern in _SCORES if (found := pattern.search(head))), ())
+    found: tuple[str, ...] = in_rows.groups("") if (in_rows := _SCORES_IN_ROWS.search(head)) else ()
+    for pattern in () if found else _EACH_SCORE:
+        found += one.groups("") if (one := pattern.search(head)) else ("", "")
     scores = {score: int(each) for score, each in zip(SCORES, found[::2], strict=False) if each.isdecimal()}
     saves = {score: int(each) for score, each in zip(SCORES, found[1::2], strict=False) if each}
     return scores, {score: save for score, save in saves.items() if save != (scores.get(score, 10) - 10) // 2}
@@ -264,7 +274,11 @@ def _older_blows(whole: str) -> list[list[older.Blow]]:
         for pattern in _OLDER_LINES
         for line in pattern.findall(whole)
     ]
-    return groups if any(groups) else [[each for each in older.blows_in(whole) if each.bonus is not None]]
+    return (
+        groups
+        if any(groups)
+        else [[each for each in older.blows_in(whole) if each.bonus is not None and "d" in each.damage]]
+    )
 
 
 def _older(
