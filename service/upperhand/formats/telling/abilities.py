@@ -13,7 +13,7 @@ from upperhand.rules.d20.sheets.spells import known_spells
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setup.abilities import Word
+from upperhand.schemas.setup.abilities import Tests, Word
 from upperhand.schemas.setup.sheets import Ability, Sheet
 from upperhand.schemas.setup.vocabulary import KnownTrait, Vocabulary
 from upperhand.schemas.setup.worlds import World
@@ -44,8 +44,13 @@ def vocabulary_of(world: World) -> Vocabulary:
     return words
 
 
+def tests_in_words(tests: Tests) -> str:
+    said = [_said(TESTS[name], value) for name, _, value in words_in(tests)]
+    return joined(said) if said else ""
+
+
 def sentence_of(ability: Ability) -> str:
-    tests = [_said(TESTS[name], value) for name, _, value in words_in(ability.if_)]
+    tests = tests_in_words(ability.if_)
     effects = [_said(EFFECTS[name], value) for name, _, value in words_in(ability.do)]
     costs = [
         ability.spend and f"1 {ability.spend}",
@@ -54,7 +59,7 @@ def sentence_of(ability: Ability) -> str:
         ability.bonus and "their bonus action",
     ]
     paid = joined([each for each in costs if each])
-    clauses = [TRIGGERS[ability.on].says, tests and f"if {joined(tests)}", *effects, paid and f"for {paid}"]
+    clauses = [TRIGGERS[ability.on].says, tests and f"if {tests}", *effects, paid and f"for {paid}"]
     return ", ".join(each for each in (*clauses, ability.once and "once in a turn") if each) + "."
 
 

@@ -17,10 +17,10 @@ import { folded, storedNames } from "./twins.js";
 
 /** @param {import("../core/address.js").Visit} visit */
 export async function newCharacterScreen({ signal }) {
-  /** @type {{ruleset: "dice" | "cards", world?: string}} */
+  /** @type {{ruleset: import("../sheets/traits.js").Ruleset, world?: string}} */
   const setting = { ruleset: "dice" };
   // Each ruleset has a sheet of its own, so that switching loses nothing.
-  const sheets = { dice: {}, cards: {} };
+  const sheets = { dice: {}, cards: {}, d20: {} };
   /** @type {{name?: string}} */
   const named = {};
   const request = () => ({ ...setting, character: { ...named, ...sheets[setting.ruleset] } });

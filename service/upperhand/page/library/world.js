@@ -69,7 +69,7 @@ function worldEditor({ name, ruleset, ...parts }, isNew, save) {
   const hasPowers = Object.keys(parts).some((key) => key.includes("power") || key === "drawbacks");
   const head = { name, ruleset: ruleset ?? (hasPowers ? "cards" : "dice") };
   // The rulesets share few parts, so each keeps its own while the user tries both.
-  const byRuleset = { dice: {}, cards: {}, [head.ruleset]: parts };
+  const byRuleset = { dice: {}, cards: {}, d20: {}, [head.ruleset]: parts };
   const fields = new Fields(head);
   const body = h("div.stack");
   const draw = () => fill(body, worldForm(new Fields(byRuleset[head.ruleset]), head.ruleset));

@@ -23,6 +23,7 @@ export function adjustDialog(contest, who) {
     trait: contest.state.vital,
   };
   const fields = new Fields(typed);
+  const { ruleset } = contest.state;
   const held = (who.conditions ?? []).map((each) => each.name);
   const grants = grantsOf(who);
   const submit = () => {
@@ -42,7 +43,11 @@ export function adjustDialog(contest, who) {
   };
   const traits = Object.keys(who.tracks ?? { ...who.attributes, ...who.skills });
   const points = fields.number("points", "Points", { placeholder: 0 });
-  const amount = h("div.fields", fields.select("trait", "Trait", plainOptions(traits)), points);
+  const amount = h(
+    "div.fields",
+    traits.length > 0 && fields.select("trait", "Trait", plainOptions(traits)),
+    points,
+  );
   const playsOut = h("div", notice(PLAYS_OUT));
   formDialog(
     { title: `Adjust ${who.label ?? who.name}`, action: "Adjust", submit },
@@ -62,11 +67,15 @@ export function adjustDialog(contest, who) {
         noun: "condition",
         blank: () => ({}),
         cells: (condition) =>
-          h("div.stack", conditionFields(condition), lasting(contest.state, who, condition)),
+          h(
+            "div.stack",
+            conditionFields(condition, ruleset),
+            ruleset !== "d20" && lasting(contest.state, who, condition),
+          ),
       }),
     h(
       "div.fields",
-      fields.number("hindrance", "Hindrance", { hint: "next roll" }),
+      ruleset !== "d20" && fields.number("hindrance", "Hindrance", { hint: "next roll" }),
       fields.number("modifier", "Modifier", { hint: "every roll", signed: true }),
     ),
     fields.choice("control", "Control", [
@@ -88,7 +97,7 @@ function lasting({ round }, { arrives }, condition) {
   const reading = h("p.muted", { role: "status" });
   return live(reading, () => {
     const rounds = condition.get("rounds");
-    reading.hidden = typeof rounds !== "number";
+    reading.hidden = typeof rounds !== "number" || Boolean(condition.get("ends"));
     const last = (arrives ? arrives - 1 : round) + rounds;
     const ticks = condition.get("damage") || condition.get("heals");
     reading.textContent = arrives

@@ -150,7 +150,7 @@ function joinDialog(contest) {
       h("div.card-head", nameAndCount(sheet)),
       isOwner() && h("div.actions", swap),
       !newcomer.character && sheetForm(sheet, { ruleset }),
-      partFold(sheet, ruleset === "dice"),
+      partFold(sheet, ruleset),
     );
   };
   bring(typed);
@@ -158,9 +158,6 @@ function joinDialog(contest) {
     { title: "Bring reinforcements", action: "Join the contest", submit: () => contest.send(command) },
     fields.choice("side", "Side", sideOptions(contest)),
     body,
-    h(
-      "p.muted",
-      "Players see at once who joins, unless the sheet is hidden and arrives in a later round.",
-    ),
+    h("p.muted", "Players see at once who joins, unless the sheet is hidden and arrives in a later round."),
   );
 }

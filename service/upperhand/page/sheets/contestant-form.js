@@ -11,11 +11,17 @@ import { conditionFields, conditionWords } from "./condition-form.js";
 import { costMeter, sheetOf } from "./cost.js";
 import { AIMS, planForm } from "./plan-form.js";
 import { sheetForm } from "./sheet-form.js";
+import { classFields, numbersForm } from "./stat-block-form.js";
+import { statBlock } from "./stat-block.js";
 import { DICE_WORTH_10 } from "./terms-form.js";
 import { conditionsOf, movesOf, sheetInBrief } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
-/** The others in the contest, and the sheet if it is not written here. @typedef {{cast?: () => Api["Contestant"][], sheet?: () => Api["Sheet"]}} Around */
+/** @typedef {import("./traits.js").Ruleset} Ruleset */
+/**
+ * The others in the contest, the sheet if it is not written here, and its moves if the server adds to them.
+ * @typedef {{cast?: () => Api["Contestant"][], sheet?: () => Api["Sheet"], moves?: () => readonly string[]}} Around
+ */
 
 /**
  * @param {Fields} contestant @param {import("./sheet-form.js").Setting} setting
@@ -33,6 +39,12 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
   let sheet = contestant.root;
   const describe = () => fill(brief, sheetInBrief(sheet));
   const stored = contestant.get("character");
+  const storer = h(
+    "div.actions",
+    button("Store as a character", store, { icon: "person", kind: "quiet", once: true }),
+  );
+  /** @type {ReturnType<typeof statBlock> | undefined} */
+  let block;
   if (stored) {
     const path = `/characters/${encodeURIComponent(stored)}`;
     const link = h("a", { href: `#${path}` }, "A stored character");
@@ -44,11 +56,27 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
       sheet = character.sheet;
       followName(head, character);
       fill(health, healthOf(character));
-      describe();
+      if (setting.ruleset === "d20") said.after((block = statBlock(() => sheet)).element);
+      else describe();
       updateLive(card);
     };
     // One who is gone is reported at this field when the set-up is sent.
     get(`/v1${path}`).then(take, () => {});
+  } else if (setting.ruleset === "d20") {
+    block = statBlock(() => sheet);
+    // A hero, or a sheet that is already written, is read more often than it is changed.
+    const isBlank = ["class", "hp", "hit_dice"].every((key) => contestant.get(key) === undefined);
+    const isHero = Boolean(contestant.get("class"));
+    const numbers = h("div.stack", !isHero && classFields(contestant), numbersForm(contestant), storer);
+    card.append(
+      h(
+        "div.stack",
+        { oninput: block.update },
+        isHero && classFields(contestant),
+        block.element,
+        h("details.fold", { open: isBlank }, h("summary", h("span", "Edit the stat block")), numbers),
+      ),
+    );
   } else {
     const cost = costMeter(() => ({ ruleset: setting.ruleset, world: world(), character: sheetOf(sheet) }));
     const body = h(
@@ -56,14 +84,7 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
       { open, oninput: cost.update },
       { oninput: describe },
       h("summary", h("span", "Sheet"), " ", brief),
-      h(
-        "div.stack",
-        sheetForm(contestant, setting),
-        h(
-          "div.actions",
-          button("Store as a character", store, { icon: "person", kind: "quiet", once: true }),
-        ),
-      ),
+      h("div.stack", sheetForm(contestant, setting), storer),
     );
     card.append(h("div.priced", cost.total, body), cost.remarks);
     describe();
@@ -76,7 +97,8 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
       pricedIn = now;
     });
   }
-  card.append(partFold(contestant, setting.ruleset === "dice", { cast, sheet: () => sheet }));
+  const moves = () => block?.moves() ?? movesOf(sheet);
+  card.append(partFold(contestant, setting.ruleset, { cast, sheet: () => sheet, moves }));
   return card;
 }
 
@@ -105,20 +127,20 @@ export function nameAndCount(contestant) {
   ];
 }
 
-/** @param {Fields} contestant @param {boolean} hasDice @param {Around} [around] */
-export function partFold(contestant, hasDice, around = {}) {
-  return h("div.folds", tacticsFold(contestant, hasDice, around), entranceFold(contestant, hasDice));
+/** @param {Fields} contestant @param {Ruleset} ruleset @param {Around} [around] */
+export function partFold(contestant, ruleset, around = {}) {
+  return h("div.folds", tacticsFold(contestant, ruleset, around), entranceFold(contestant, ruleset));
 }
 
-/** @param {Fields} contestant @param {boolean} hasDice @param {Around} around */
-function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
+/** @param {Fields} contestant @param {Ruleset} ruleset @param {Around} around */
+function tacticsFold(contestant, ruleset, { cast = () => [], sheet, moves }) {
   const tactics = contestant.at("tactics");
   const written = () => ({ attacks: contestant.get("attacks"), aids: contestant.get("aids") });
   const say = String;
   return fold(
     "Tactics and control",
     planForm(tactics, {
-      moves: () => movesOf(sheet?.() ?? written()),
+      moves: () => [...(moves?.() ?? movesOf(written()))],
       people: () => cast().flatMap((each) => each.name ?? []),
       conditions: () => [sheet?.() ?? written(), ...cast()].flatMap(conditionsOf),
     }),
@@ -143,8 +165,14 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
       }),
       tactics.number("yield_at", "Yields at", { placeholder: "Never" }),
       contestant.number("modifier", "Standing modifier", { placeholder: 0, signed: true }),
-      contestant.text("substitute", "Substitute skill", { placeholder: "None" }),
-      hasDice && [
+      ruleset === "d20"
+        ? tactics.number("thrift", "Holds back", {
+            hint: "% of slots and uses",
+            placeholder: "Usual",
+            percent: true,
+          })
+        : contestant.text("substitute", "Substitute skill", { placeholder: "None" }),
+      ruleset === "dice" && [
         tactics.text("die", "Rolls", { placeholder: "1d20", suggest: DICE_WORTH_10 }),
         tactics.number("effort", "Effort a roll", { placeholder: 0 }),
         tactics.list("effort_from", "Pays effort from", { placeholder: "The usual" }),
@@ -157,8 +185,8 @@ function tacticsFold(contestant, hasDice, { cast = () => [], sheet }) {
   );
 }
 
-/** @param {Fields} contestant @param {boolean} hasDice */
-function entranceFold(contestant, hasDice) {
+/** @param {Fields} contestant @param {Ruleset} ruleset */
+function entranceFold(contestant, ruleset) {
   return fold(
     "Rank and entrance",
     h(
@@ -182,10 +210,10 @@ function entranceFold(contestant, hasDice) {
       title: "Enters with",
       noun: "condition",
       blank: () => ({}),
-      cells: conditionFields,
+      cells: (condition) => conditionFields(condition, ruleset),
       say: conditionWords,
     }),
-    hasDice
+    ruleset === "dice"
       ? namedRows(contestant, "unhurt", {
           title: "Enters hurt; at full health has",
           noun: "trait",
@@ -194,10 +222,11 @@ function entranceFold(contestant, hasDice) {
           cells: (row, name) => [name, row.number("value", "Unhurt", { bare: true, required: true })],
           say: (trait, value) => `${trait} ${value} when unhurt`,
         })
-      : h(
-          "div.fields",
-          contestant.at("wounds").number("body", "Wounds to the body", { placeholder: 0 }),
-          contestant.at("wounds").number("mind", "Wounds to the mind", { placeholder: 0 }),
-        ),
+      : ruleset === "cards" &&
+          h(
+            "div.fields",
+            contestant.at("wounds").number("body", "Wounds to the body", { placeholder: 0 }),
+            contestant.at("wounds").number("mind", "Wounds to the mind", { placeholder: 0 }),
+          ),
   );
 }

@@ -3,10 +3,11 @@
 import { h } from "../core/dom.js";
 import { fold } from "../ui/blocks.js";
 import { typeInto } from "../ui/form.js";
+import { abilitiesForm, spendFields } from "./ability-form.js";
 import { givenCondition } from "./condition-form.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
-/** What a move's form offers from the rest of the sheet. @typedef {{hasDice: boolean, traits: () => string[]}} Around */
+/** What a move's form offers from the rest of the sheet. @typedef {{ruleset: "dice" | "cards", hasDice: boolean, traits: () => string[]}} Around */
 
 const DICE = /\dd\d|^d\d/i;
 
@@ -25,6 +26,7 @@ export function attackForm(attack, around) {
       "More about this attack",
       h(
         "div.fields.tight",
+        attack.text("kind", "Kind of damage", { placeholder: "None", say: String }),
         reachAndCost(attack, hasDice),
         attack.text("against", "Against", { placeholder: "Defense" }),
         attack.text("harms", "Harms", {
@@ -41,7 +43,8 @@ export function attackForm(attack, around) {
           attack.check("reputation", "By reputation"),
         ],
       ),
-      givenCondition(attack, "inflicts"),
+      givenCondition(attack, "inflicts", around.ruleset),
+      abilitiesForm(attack, around.ruleset, true),
     ),
   );
 }
@@ -70,7 +73,7 @@ export function aidForm(aid, around) {
         aid.text("cures", "Cures", { placeholder: "Nothing" }),
       ),
       aid.check("revives", "Revives the fallen"),
-      givenCondition(aid, "grants"),
+      givenCondition(aid, "grants", around.ruleset),
     ),
   );
 }
@@ -103,6 +106,7 @@ function reachAndCost(move, hasDice) {
     "Uses last",
     [
       ["", "A contest"],
+      ["rest", "Until a rest"],
       ["day", "A day"],
     ],
     { say: (shown) => shown.toLowerCase() },
@@ -119,6 +123,7 @@ function reachAndCost(move, hasDice) {
     per,
     spent,
     move.number("recharge", "Recharge", { placeholder: "No rounds" }),
+    spendFields(move),
     hasDice && move.number("tax", "Fatigue a use", { placeholder: 0 }),
   ];
 }

@@ -1,12 +1,14 @@
-// The form of one character sheet, in either ruleset.
+// The form of one character sheet, in any ruleset.
 
 import { fill, h } from "../core/dom.js";
 import { ATTRIBUTE_NAMES, LEVELS } from "../core/facts.js";
 import { fold } from "../ui/blocks.js";
 import { standsFor } from "../ui/form.js";
 import { listRows, namedRows } from "../ui/rows.js";
+import { abilitiesForm, poolsForm } from "./ability-form.js";
 import { attributesIn } from "./cost.js";
 import { aidForm, attackForm } from "./move-form.js";
+import { statBlockForm } from "./stat-block-form.js";
 import { everydayName, levelName, shortName } from "./traits.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
@@ -14,14 +16,16 @@ import { everydayName, levelName, shortName } from "./traits.js";
 
 /** @param {Fields} sheet @param {Setting} setting */
 export function sheetForm(sheet, setting) {
+  if (setting.ruleset === "d20") return statBlockForm(sheet);
   const traits = setting.ruleset === "dice" ? diceTraits : cardTraits;
   return [traits(sheet, setting.world), gearForm(sheet, setting)];
 }
 
 /** @param {Fields} sheet @param {Setting} setting */
 export function gearForm(sheet, { ruleset }) {
+  if (ruleset === "d20") return statBlockForm(sheet);
   const traits = () => ["skills", "qualities", "powers"].flatMap((key) => Object.keys(sheet.get(key) ?? {}));
-  const around = { hasDice: ruleset === "dice", traits };
+  const around = { ruleset, hasDice: ruleset === "dice", traits };
   return [
     listRows(sheet, "attacks", {
       title: "Attacks",
@@ -46,6 +50,7 @@ export function gearForm(sheet, { ruleset }) {
       }),
       h("div.fields", sheet.number("actions", "Actions a round", { placeholder: 1 })),
     ),
+    fold("Abilities and pools", abilitiesForm(sheet, ruleset), poolsForm(sheet)),
   ];
 }
 

@@ -16,7 +16,7 @@ import { withPlaceholder } from "../ui/live.js";
  * @property {Record<string, string>} [explained] typed values that a summary has to explain
  * @property {boolean} [number]
  * @property {string[][]} [suggest]
- * @property {boolean} [diceOnly]
+ * @property {Ruleset[]} [only] the rulesets that have it, if not dice and cards
  */
 
 export const DICE_WORTH_10 = [USUAL_DIE, "3d6+1", "5d4", "10"];
@@ -47,26 +47,26 @@ const RULES = {
       ["body", "mind"],
     ],
   },
-  max_rounds: { label: "Most rounds", usual: ["Usual"], number: true },
+  max_rounds: { label: "Most rounds", usual: ["Usual"], number: true, only: ["dice", "cards", "d20"] },
   lead: { label: "Lead that wins", usual: ["None"], number: true },
   effort: {
     label: "Extra effort",
     usual: ["Usual"],
     options: { before: "Before the roll", after: "After both roll", off: "Off" },
-    diceOnly: true,
+    only: ["dice"],
   },
-  die: { label: "Everyone rolls", usual: ["Their own die"], suggest: [DICE_WORTH_10], diceOnly: true },
+  die: { label: "Everyone rolls", usual: ["Their own die"], suggest: [DICE_WORTH_10], only: ["dice"] },
   damage_cap: {
     label: "Damage cap",
     usual: ["Usual"],
     options: { none: "None", margin: "The margin" },
-    diceOnly: true,
+    only: ["dice"],
   },
   max_improvise: {
     label: "Most improvised damage",
     usual: [`${USUAL_MAX_IMPROVISE}`],
     number: true,
-    diceOnly: true,
+    only: ["dice"],
   },
 };
 
@@ -76,32 +76,38 @@ const HOUSE = {
     label: "Reputation",
     usual: ["Usual: free"],
     options: { free: "Free", ruling: "By ruling", off: "Off" },
-    diceOnly: true,
+    only: ["dice"],
   },
   effort_from: {
     label: "Effort is paid from",
     usual: ["Usual: any attribute"],
     options: { any: "Any attribute", endurance: "Endurance" },
-    diceOnly: true,
+    only: ["dice"],
   },
-  max_effort: { label: "Most effort a roll", usual: ["Any"], number: true, diceOnly: true },
+  max_effort: { label: "Most effort a roll", usual: ["Any"], number: true, only: ["dice"] },
   damage_dice: {
     label: "Damage dice",
     usual: ["Usual: any of their worth"],
     options: { any: "Any of their worth", sheet: "As on the sheet" },
-    diceOnly: true,
+    only: ["dice"],
   },
   reaction_die: {
     label: "Reactions roll",
     usual: ["Their own die"],
     explained: { 10: "10 (only the attacker rolls)" },
     suggest: [DICE_WORTH_10],
-    diceOnly: true,
+    only: ["dice"],
   },
   armor_stops: {
     label: "Armor stops",
     usual: ["Usual: all of a blow"],
     options: { all: "All of a blow", half: "Half at most" },
+  },
+  hit_points: {
+    label: "Monsters' hit points",
+    usual: ["Usual: as printed"],
+    options: { mean: "As printed", rolled: "Rolled from hit dice" },
+    only: ["d20"],
   },
 };
 
@@ -113,8 +119,8 @@ export function termsForm(terms, ruleset, inherited = () => ({})) {
     h(
       "div.fields.roomy",
       Object.entries(some).map(([key, term]) => {
-        // A term of the other ruleset that a file brought stays in sight, to be taken out.
-        const applies = ruleset === "dice" || !term.diceOnly || terms.get(key) !== undefined;
+        // A term of another ruleset that a file brought stays in sight, to be taken out.
+        const applies = (term.only ?? ["dice", "cards"]).includes(ruleset) || terms.get(key) !== undefined;
         return applies && termField(terms, key, ruleset === "dice" ? 0 : -1, () => inherited()[key]);
       }),
     );

@@ -3,12 +3,13 @@
 import { ATTRIBUTE_NAMES, LEVELS } from "../core/facts.js";
 import { count, signed } from "../core/format.js";
 
-/** @typedef {"dice" | "cards"} Ruleset */
+/** @typedef {"dice" | "cards" | "d20"} Ruleset */
 
 /** @type {import("../ui/fields.js").Option[]} */
 export const RULESETS = [
   ["dice", "Dice"],
   ["cards", "Cards"],
+  ["d20", "d20"],
 ];
 
 /** Strength for BP. @param {string} name */
@@ -44,7 +45,7 @@ export const rechargeInWords = (recharge) =>
 export const leftToday = (uses, spent) => `${Math.max(0, uses - spent)} of ${uses} left today`;
 
 /** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
-function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax }, own) {
+function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax, spend, cost }, own) {
   const notes = [
     targets !== 1 && `${targets} targets`,
     ...own,
@@ -52,14 +53,15 @@ function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax }, own
       (per === "day" && spent ? leftToday(uses, spent) : `${uses} a ${per ?? "contest"}`),
     rechargeInWords(recharge),
     tax && `${tax} fatigue`,
+    spend && `${cost ?? 1} ${spend}`,
   ].filter(Boolean);
   return `${head.trim()}${notes.length ? ` (${notes.join(", ")})` : ""}`;
 }
 
 /** "Breath 2d6 (all targets, ranged, Burning)". @param {Api["Attack"]} attack */
 function attackInBrief(attack) {
-  const { name, dice, damage, ranged, reputation, against, harms, inflicts } = attack;
-  return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""}`, attack, [
+  const { name, dice, damage, kind, ranged, reputation, against, harms, inflicts } = attack;
+  return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""} ${kind ?? ""}`, attack, [
     ranged && "ranged",
     reputation && "by reputation",
     against && `against ${against}`,
@@ -79,6 +81,12 @@ function aidInBrief(aid) {
   ]);
 }
 
+/** @param {readonly (string | Api["Ability"])[]} [abilities] */
+export function abilityNames(abilities = []) {
+  const names = abilities.map((each) => (typeof each === "string" ? each : (each.name ?? "An ability")));
+  return [...new Set(names)];
+}
+
 /** "BE 24 · Sword +4 · Longsword 1d8+1 · armor 2". @param {Api["Sheet"]} sheet */
 export function sheetInBrief(sheet) {
   const { attributes = {}, skills = {}, qualities = {}, powers = {}, attacks = [], aids = [] } = sheet;
@@ -91,6 +99,8 @@ export function sheetInBrief(sheet) {
     ...aids.map(aidInBrief),
     sheet.defense && `defends with ${sheet.defense}`,
     sheet.armor && `armor ${sheet.armor}`,
+    ...abilityNames(sheet.abilities),
+    ...Object.entries(sheet.pools ?? {}).map(([name, pool]) => `${name} ${Object(pool).size ?? pool}`),
     (sheet.actions ?? 1) !== 1 && `${sheet.actions} actions`,
   ]
     .filter(Boolean)

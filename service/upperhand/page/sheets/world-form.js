@@ -11,8 +11,9 @@ import { termsForm } from "./terms-form.js";
 
 /** @typedef {import("../ui/fields.js").Fields} Fields */
 
-/** @param {Fields} world @param {"dice" | "cards"} ruleset */
+/** @param {Fields} world @param {import("./traits.js").Ruleset} ruleset */
 export function worldForm(world, ruleset) {
+  if (ruleset === "d20") return termsForm(world.at("terms"), ruleset);
   return [
     h(
       "div.fields.roomy",

@@ -9,6 +9,7 @@ import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { changeDraft, example, EXAMPLES, openSetup, setupIn } from "./draft.js";
+import { partyDialog } from "./party.js";
 import { blankSetup, isAdventure, rulesetOf, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
@@ -48,6 +49,11 @@ export function sourcesPanel(draft, signal) {
     return button(label, () => openSetup(setup, `Opened “${name}” again.`), { name: `Back to ${label}` });
   });
   const blank = async () => openSetup(await blankSetup(rulesetOf(draft.setup)), "Started a new set-up.");
+  const withParty = async (/** @type {Api["Contestant"][]} */ heroes) => {
+    const setup = await blankSetup("d20");
+    setup.sides[0].contestants = heroes;
+    return openSetup(setup, "The party is ready. Now give them foes.", { edited: true });
+  };
   return h(
     "section.sources",
     { "aria-label": "Start from" },
@@ -55,6 +61,7 @@ export function sourcesPanel(draft, signal) {
       "div.chips",
       h("span.kicker", "Start from"),
       chips,
+      button("A d20 party", () => partyDialog(withParty)),
       button("A roster", async () =>
         open(new File([await getFile("/page/examples/roster.csv")], "roster.csv")),
       ),

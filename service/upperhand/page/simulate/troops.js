@@ -10,6 +10,7 @@ import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { announceChange, removeWithUndo } from "../ui/rows.js";
 import { toast } from "../ui/toast.js";
+import { partyDialog } from "./party.js";
 import { isPlaceholder, troopsOf } from "./written.js";
 
 /** @typedef {Api["Contestant"]} Contestant */
@@ -64,12 +65,18 @@ export function troopEditors(written, setting) {
       () => pickCharacter(({ id, name }) => addAndFocus({ ...newcomer, character: id, name })),
       { icon: "person", name: "Add a stored character" },
     );
+    const addHeroes =
+      setting.ruleset === "d20" &&
+      button("Heroes", () => partyDialog((heroes) => heroes.forEach(add)), {
+        icon: "plus",
+        name: "Add heroes by class",
+      });
     adders.set(list, add);
     fill(
       cards,
       list.map((contestant) => card(contestant, startsOpen)),
     );
-    return [cards, standsFor(h("div.actions", addTyped, addStored), path)];
+    return [cards, standsFor(h("div.actions", addTyped, addHeroes, addStored), path)];
   }
 
   /** @param {Contestant[]} list @param {Contestant} contestant */

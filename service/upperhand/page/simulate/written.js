@@ -1,20 +1,26 @@
 // What the builder writes: the set-up of one contest, or an adventure.
 
 import { get } from "../core/api.js";
+import { D20_SIGNS } from "../core/facts.js";
 import { listed } from "../core/format.js";
 import { termsOf } from "../sheets/terms-form.js";
 
 /** @typedef {Api["Setup"] | Api["Adventure"]} Written */
 /** @typedef {import("../sheets/traits.js").Ruleset} Ruleset */
 
+/** @type {Partial<Record<Ruleset, string>>} */
 const FAIR_WORLDS = { dice: "Fair play", cards: "Fair play (cards)" };
 
 /** @param {Written} written @returns {written is Api["Adventure"]} */
 export const isAdventure = (written) => "scenes" in written;
 
 /** @param {Written} written @returns {Ruleset} */
-export function rulesetOf({ ruleset, world }) {
-  return ruleset ?? (typeof world === "object" ? world?.ruleset : null) ?? "dice";
+export function rulesetOf(written) {
+  const { ruleset, world } = written;
+  const named = ruleset ?? (typeof world === "object" ? world?.ruleset : null);
+  if (named) return named;
+  const cast = troopsOf(written).flatMap((troop) => troop.contestants);
+  return cast.some((sheet) => D20_SIGNS.some((key) => key in sheet)) ? "d20" : "dice";
 }
 
 /** It, under the name that a job's request has for it. @param {Written} written */

@@ -1,0 +1,77 @@
+// A d20 sheet as a stat block. The server words it.
+
+import { ask, Problem } from "../core/api.js";
+import { fill, h, redraw } from "../core/dom.js";
+import { capital, reason, signed } from "../core/format.js";
+import { coalesced, debounced } from "../core/pacing.js";
+import { pathWords } from "../core/wording.js";
+import { report } from "../ui/toast.js";
+import { sheetOf, withoutUnnamed } from "./cost.js";
+
+const TYPING_MS = 250;
+/** A block with more traits and moves than this folds them to their names. */
+const OPEN_LINES = 5;
+
+/**
+ * It follows `sheet` whenever `update` is called. `moves` are the names that a plan may use.
+ * @param {() => object} sheet a sheet or a contestant @param {{whole?: boolean}} [options] `whole` starts unfolded
+ */
+export function statBlock(sheet, { whole } = {}) {
+  const [block, remark] = [h("div"), h("p.muted.remark", { role: "status" })];
+  /** @type {readonly string[]} */
+  let moves = [];
+  const read = coalesced(async () => {
+    try {
+      /** @type {Api["Printout"]} */
+      const printout = await ask("/v1/sheets/printout", withoutUnnamed(sheetOf(sheet())));
+      moves = printout.moves;
+      redraw(block, printout, () => printed(printout, whole));
+      fill(remark);
+    } catch (error) {
+      if (!(error instanceof Problem)) return report(error);
+      const [fault] = error.faults;
+      fill(remark, fault.field.includes(".") && `${capital(pathWords(fault.field))}: `, reason(fault));
+    }
+    block.classList.toggle("outdated", remark.hasChildNodes());
+  });
+  void read();
+  return {
+    element: h("div.printout", block, remark),
+    update: debounced(TYPING_MS, read),
+    moves: () => moves,
+  };
+}
+
+/** @param {Api["Printout"]} printout @param {boolean} [whole] */
+function printed({ kind, numbers, scores, defences, sections, unplayed }, whole) {
+  const fact = (/** @type {Api["PrintedLine"]} */ { name, text }) =>
+    h("div", h("dt", name), " ", h("dd", text));
+  const score = (/** @type {Api["PrintedScore"]} */ { name, score, modifier }) =>
+    h("div", h("dt", name), h("dd", score, " ", h("small", signed(modifier))));
+  const body = sections.map(({ title, lines }) => [
+    h("p.part", title),
+    lines.map(({ name, text }) => h("p", h("b", `${name}.`), " ", text)),
+  ]);
+  const names = sections.flatMap(({ lines }) => lines.map(({ name }) => name.replace(/ \(.*/, "")));
+  return h(
+    "div.stat-block",
+    kind && h("p.kind", kind),
+    h("dl.numbers", numbers.map(fact)),
+    h("dl.scores", scores.map(score)),
+    defences.length > 0 && h("dl.defences", defences.map(fact)),
+    names.length > OPEN_LINES
+      ? h(
+          "details.fold",
+          { open: whole },
+          h(
+            "summary",
+            h("span", "Traits and moves"),
+            " ",
+            h("small.folded", [...new Set(names)].join(" · ")),
+          ),
+          body,
+        )
+      : body,
+    unplayed.length > 0 && h("p.unplayed", h("b", "Not played:"), " ", unplayed.join("; ")),
+  );
+}
