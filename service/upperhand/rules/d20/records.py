@@ -456,4 +456,5 @@ class Fight:
     foes_left: int = 0
     foes_standing: int = 0
     is_pressed: bool = False
+    tenths_left: int = 0
     best: int = 0

@@ -4,6 +4,7 @@ from upperhand.rules.abilities import firing
 from upperhand.rules.abilities.rows import ALLY_NEAR, HIT
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Creature, Move, Rule, Status
+from upperhand.rules.d20.steps.worth import AURA_REACH
 
 # Percent of its holder's threat that each bar takes away.
 _BARS = {
@@ -14,10 +15,10 @@ _BARS = {
 _EDGES = {w.ON_ROLL: 35, w.ON_DEFEND: 25, w.ON_SAVE: 8}
 _USUAL_THREAT = 1_200
 _USUAL_CHANCE = 60
-_MOST_ROUNDS_TENTHS, _SAVED_OFF_TENTHS = 30, 17
+_MOST_ROUNDS_TENTHS, _SAVED_OFF_TENTHS, _LEFT_ALONE_TENTHS = 30, 17, 20
 _SLAYING = 100_000
 # What a hero asks of a slot for each of its levels, or of a limited use, before spending it.
-_HEROES_PRICE, _MONSTERS_PRICE = 200, 20
+_HEROES_PRICE, _MONSTERS_PRICE = 250, 20
 
 
 def weigh_status(status: Status) -> None:
@@ -28,12 +29,14 @@ def weigh_status(status: Status) -> None:
         sway += 0 if is_idle else _sway(rule)
         status.points += _points(rule)
         if any(name in status.names for name in rule.ends):
-            is_soon = rule.save < 0 and rule.trigger != w.ON_TURN_END
-            lasts = min(
-                lasts,
-                4 if rule.trigger == w.ON_TURN_START and is_soon else 10 if is_soon else _SAVED_OFF_TENTHS,
-            )
+            lasts = min(lasts, _lasts_until(rule))
     status.sway, status.lasts_tenths = sway, min(lasts, _SAVED_OFF_TENTHS) if status.escape else lasts
+
+
+def _lasts_until(ending: Rule) -> int:
+    if ending.save >= 0 or ending.trigger == w.ON_TURN_END:
+        return _SAVED_OFF_TENTHS
+    return {w.ON_TURN_START: 4, w.ON_HURT: _LEFT_ALONE_TENTHS}.get(ending.trigger, 10)
 
 
 def _added(rule: Rule) -> int:
@@ -46,6 +49,9 @@ def _sway(rule: Rule) -> int:
     sway = edge * rolls + edge * _added(rule) // 500 + 60 * rule.actions + 30 * (rule.uses >= 0)
     if rule.trigger == w.ON_DEFEND and rule.sways & firing.CRITICAL:
         sway -= 25
+    if rule.trigger == w.ON_TURN_START and rule.status:
+        chance = rule.chance if rule.chance >= 0 else _USUAL_CHANCE if rule.save >= 0 else 100
+        sway += rule.status.sway * chance // 100
     if rule.trigger == w.ON_DEAL:
         sway += (rule.scales - 100) * 8 // 10
     if rule.trigger == w.ON_TAKE:
@@ -57,8 +63,8 @@ def _sway(rule: Rule) -> int:
 def _points(rule: Rule) -> int:
     if rule.trigger == w.ON_DEAL:
         return rule.mean + _added(rule)
-    damage = rule.mean if rule.save < 0 else rule.mean * _USUAL_CHANCE // 100
-    spread = 2 if rule.trigger == w.ON_FOE_TURN else 1
+    damage = rule.mean if rule.save < 0 else rule.mean * (_USUAL_CHANCE + 20 * rule.half) // 100
+    spread = AURA_REACH if rule.trigger == w.ON_FOE_TURN else 1
     return (damage * spread if rule.harms_other else -damage) + sum(part.mean for part in rule.heal)
 
 
@@ -80,7 +86,7 @@ def weigh_creature(creature: Creature) -> None:
         if kept:
             # A spell that is kept up is also worth the moves that it allows.
             allowed = (each for each in creature.moves if each.only_if and each.only_if.any_mark & kept.marks)
-            repeats = sum(_output(each) // (1 if each.takes == w.BONUS else 3) for each in allowed)
+            repeats = sum(_output(each) * (2 if each.takes == w.ACTION else 9) // 6 for each in allowed)
             move.own_worth = repeats + (max(0, _for_anyone(kept, creature.threat)) if move.own_status else 0)
     # The likeliest first, so that the rest need seldom be weighed.
     for moves in (creature.actions, creature.extras, creature.legends):

@@ -266,7 +266,7 @@ def _ranger(kit: Kit) -> None:
     kit.attack(11, kit.weapons[0], name="Volley", targets=3)
     kit.evasion(15)
     kit.row(20, "Foe Slayer", "deal", {"with": "weapon"}, {"add": max(1, kit.mod["WIS"])}, once=True)
-    kit.casts("WIS", "Hunter's Mark, Cure Wounds, Spike Growth, Conjure Animals", kit.half_slots())
+    kit.casts("WIS", "Hunter's Mark, Cure Wounds, Conjure Animals", kit.half_slots())
 
 
 def _rogue(kit: Kit) -> None:
@@ -344,7 +344,8 @@ def _wizard(kit: Kit) -> None:
         "INT",
         "Fire Bolt, Acid Splash, Shield, Magic Missile, Sleep<5, Burning Hands<5, Scorching Ray, Shatter, "
         "Web<9, Hold Person, Fireball, Lightning Bolt, Counterspell, Hypnotic Pattern, Ice Storm, "
-        "Banishment, Cone of Cold, Hold Monster, Chain Lightning, Disintegrate, Finger of Death, Sunburst, Meteor Swarm",
+        "Banishment, Cone of Cold, Hold Monster, Chain Lightning, Disintegrate, Finger of Death, Sunburst, "
+        "Meteor Swarm",
     )
 
 

@@ -32,6 +32,11 @@ Fields = dict[str, Any]
 _SLOTS_GAINED = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))
 _CANTRIPS_GROW = (1, 5, 11, 17)
 _HIGH_SPELL = 6
+# Like any move that needs concentration, it ends the spell that has it.
+_LETTING_GO: Fields = {
+    "name": "Stop Concentrating", "to": "self", "takes": "free", "concentration": True, "cures": "shut away",
+    "only_if": {"has": "concentrating"},
+}  # fmt: skip
 _MENTAL = ("INT", "WIS", "CHA")
 
 
@@ -277,7 +282,8 @@ class _Writer:
         }
         if spell.uses is not None:
             fields |= {"uses": spell.uses, "per": "day"}
-        for each in filter(None, (fields, later)):
+        is_kept_away = fields.get("concentration") and fields.get("inflicts") == "@shut away"
+        for each in filter(None, (fields, later, is_kept_away and _LETTING_GO)):
             self.moves[each["name"]] = self._move(each)
 
     def _move(self, fields: Fields) -> Attack | Aid:

@@ -8,6 +8,8 @@ from upperhand.rules.d20.steps.field import is_covered, may_pick
 
 # Those who pass a line's tests come before the others, whatever the aim.
 _PASSING = 1 << 40
+# A foe whom a blow would wake comes after all the others.
+_ASLEEP = 1 << 20
 
 
 def reachable(actor: Fighter, move: Move) -> list[Fighter]:
@@ -43,7 +45,7 @@ def aim_well(fight: Fight, actor: Fighter, move: Move, boost: int) -> None:
                 if key > 0 or move.own_status is not None:
                     _list(fight, target, key)
             elif worth.could_affect(move, target) or move.own_status is not None:
-                _list(fight, target, key_of(actor.aim, move, target))
+                _list(fight, target, key_of(actor.aim, move, target) - _ASLEEP * worth.would_wake(target))
     _pick(fight, most_targets(move, boost))
 
 
@@ -52,7 +54,7 @@ def _aim_at_one(fight: Fight, actor: Fighter, move: Move) -> None:
     tied, count, best, sign = fight.tied, 0, -_PASSING, (actor.aim == w.STRONGEST) - (actor.aim == w.WEAKEST)
     for foe in actor.side.foes:
         is_out = (foe.status != w.STANDING) | (is_covered(fight, foe) & (not move.is_ranged))
-        key = sign * foe.hp - 2 * _PASSING * is_out
+        key = sign * foe.hp - 2 * _PASSING * is_out - _ASLEEP * worth.would_wake(foe)
         count *= key <= best
         best, tied[count] = max(best, key), foe
         count += key == best

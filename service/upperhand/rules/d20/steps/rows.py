@@ -64,12 +64,20 @@ def _goes_ahead(fight: Fight, rule: Rule, owner: Fighter, other: Fighter) -> boo
         if not (paying.can_afford(fight, owner, rule) and _could_matter(fight, rule, owner, other)):
             return False
         is_wanted = fight.moment.is_wanted and paying.is_spare(owner, paying.cell_of(owner, rule))
-        if not luck.agrees(fight, owner, rule, is_wanted):
+        if not luck.agrees(fight, owner, rule, is_wanted and not _is_wasted(rule, owner, other)):
             return False
         paying.afford(fight, owner, rule)
         fight.moment.taken = rule.name_id
     owner.once |= rule.once
     return rule.chance < 0 or luck.face(fight, 100) <= rule.chance
+
+
+def _is_wasted(rule: Rule, owner: Fighter, other: Fighter) -> bool:
+    """A hero keeps a smite or a stunning blow for a foe who has enough left to be worth it."""
+    is_paid = owner.creature.is_hero and (rule.pool >= 0 or rule.slot > 0)
+    if not (is_paid and (rule.trigger == w.ON_DEAL or rule.harms_other)):
+        return False
+    return 100 * other.hp < (3 * rule.mean // 2 if rule.status is None else owner.creature.threat)
 
 
 def _could_matter(fight: Fight, rule: Rule, owner: Fighter, other: Fighter) -> bool:

@@ -8,6 +8,8 @@ from upperhand.rules.d20.steps.field import is_able, may_pick
 
 # No turn needs so many moves, and abilities that give more actions must end somewhere.
 MOST_BEATS = 64
+# Heroes ask so many times as much of a slot when the foes have half a round left.
+_SPARING, _NEARLY_WON_TENTHS = 3, 5
 
 
 def may_act(fight: Fight, actor: Fighter) -> bool:
@@ -88,7 +90,7 @@ def _weigh_each(fight: Fight, actor: Fighter, moves: list[Move]) -> None:
     for move in moves:
         reached = move.targets if move.is_aid else min(move.targets, fight.foes_standing)
         most = (move.most + move.sway * fight.top_threat // 100) * reached + move.own_worth - move.price
-        if most > fight.best and is_usable(fight, actor, move):
+        if (most > fight.best or fight.best == 0) and is_usable(fight, actor, move):
             _weigh(fight, actor, move)
 
 
@@ -113,9 +115,12 @@ def _offer(fight: Fight, move: Move, level: int, value: int) -> None:
 
 
 def _value(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
-    """Its worth on those it would pick, less its price. A spell that is kept up is not dropped."""
-    if move.is_planned or (move.needs_focus and actor.focus):
+    """Its worth on those it would pick, less its price."""
+    if move.is_planned:
         return 0
+    if move.needs_focus and actor.focus:
+        # A spell that is kept up is dropped only when it shuts the last foes away.
+        return actor.creature.threat * (move.takes == w.FREE and fight.foes_standing == 0)
     if move.price and not (paying.is_spare(actor, move.cell) and paying.is_spare(actor, move.pool)):
         return 0
     total = count = best = aimed = aimed_key = seen = 0
@@ -139,9 +144,13 @@ def _value(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
         value = aimed if most == 1 and actor.aim != w.RANDOM else total * most // count
     if move.times > 1:
         value = min(value * aiming.rays(move, boost), fight.foes_left)
-    if move.own_worth and seen and not (own is not None and worth.is_held(actor, own)):
+    if own is not None and seen and not worth.is_held(actor, own):
         value += min(move.own_worth, fight.foes_left // 3)
-    return value - move.price - boost * move.price // max(1, move.level)
+    price = move.price + 3 * boost * move.price // (2 * max(1, move.level))
+    if fight.tenths_left < _NEARLY_WON_TENTHS and actor.creature.is_hero and not move.revives:
+        price *= _SPARING
+    # Whatever it costs, a blow is better than an idle turn.
+    return max(value - price, int(value > 0 and move.takes == w.ACTION and move.mean > 0 and not move.is_aid))
 
 
 def _weigh_routines(fight: Fight, actor: Fighter, is_begun: bool) -> None:

@@ -4,16 +4,29 @@ from upperhand.rules.abilities.rows import RANGED
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Move, Status
 from upperhand.rules.d20.steps import rows
-from upperhand.rules.d20.steps.field import is_crowded
+from upperhand.rules.d20.steps.field import is_able, is_crowded
+
+# An aura is weighed as if it reached at most so many foes.
+AURA_REACH = 4
 
 
 def survey(fight: Fight, actor: Fighter) -> None:
     """Note what every worth of this choice depends on."""
     left = standing = 0
     for foe in actor.side.foes:
-        if foe.status == w.STANDING:
+        if foe.status == w.STANDING and foe.bars & w.NO_TARGETING == 0:
             left, standing = left + foe.hp, standing + 1
     fight.foes_left, fight.foes_standing, fight.is_pressed = 100 * left, standing, is_crowded(fight, actor)
+    dealt = 1
+    for ally in actor.side.members:
+        dealt += ally.creature.threat * is_able(ally)
+    # The tenths of a round that the foes are likely to last.
+    fight.tenths_left = 10 * fight.foes_left // dealt
+
+
+def would_wake(foe: Fighter) -> bool:
+    """Whether a condition keeps them out of the fight until they are hurt."""
+    return foe.bars & w.NO_ACTIONS != 0 and foe.triggers & ~foe.creature.triggers & w.ON_HURT != 0
 
 
 def could_affect(move: Move, target: Fighter) -> bool:
@@ -47,9 +60,18 @@ def _of_attack(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost:
     hit, status = mean + move.extra, move.status
     if status is not None and not is_held(target, status):
         harm = 0 if target.bars & w.NO_ACTIONS else max(0, -_for_holder(status, target))
+        if fight.foes_standing == 1 and _only_delays(status):
+            harm = 0
         # Whoever can shrug a failed save off must first be made to run out of that.
         hit += min(harm, left * 3 // 4) // (3 if target.triggers & w.LATE_SAVE else 1)
-    return (chance * min(hit, left) + (100 - chance) * move.half * min(mean // 2, left)) // 100
+    worth = (chance * min(hit, left) + (100 - chance) * move.half * min(mean // 2, left)) // 100
+    return (worth + 3) // 4 if fight.foes_standing > 1 and would_wake(target) else worth
+
+
+def _only_delays(status: Status) -> bool:
+    """Whether its holder cannot be harmed while it lasts, which gains nothing against the last foe."""
+    is_out_of_reach = status.bars & w.NO_TARGETING != 0 or status.triggers & w.ON_HURT != 0
+    return status.points == 0 and status.bars & w.NO_ACTIONS != 0 and is_out_of_reach
 
 
 def _mean(move: Move, boost: int) -> int:
@@ -74,7 +96,11 @@ def boon(fight: Fight, status: Status, holder: Fighter) -> int:
     """What a helpful condition is worth, which is little when the foes have little left."""
     if is_held(holder, status):
         return 0
-    return min(_for_holder(status, holder), fight.foes_left // 3)
+    worth = _for_holder(status, holder) * min(fight.tenths_left, status.lasts_tenths) // status.lasts_tenths
+    if status.triggers & w.ON_FOE_TURN:
+        worth = worth * min(fight.foes_standing, AURA_REACH) // AURA_REACH
+    # A blow may break the concentration.
+    return min(worth * (3 - (status.needs_focus and fight.is_pressed)) // 3, fight.foes_left // 2)
 
 
 def _of_aid(fight: Fight, move: Move, target: Fighter, boost: int) -> int:
@@ -84,9 +110,11 @@ def _of_aid(fight: Fight, move: Move, target: Fighter, boost: int) -> int:
         healed = min(_mean(move, boost), 100 * (target.most - target.hp))
         if target.status != w.STANDING:
             return healed + 2 * threat + 100 * target.most // 2
-        worth = healed if 4 * target.hp <= target.most else healed // 2 if 2 * target.hp <= target.most else 0
+        worth = healed if 4 * target.hp <= target.most else healed // 3 if 2 * target.hp <= target.most else 0
     if status is not None:
         worth += boon(fight, status, target)
+        if move.own_status is None and not is_held(target, status):
+            worth += min(move.own_worth, fight.foes_left // 3)
     for rule in move.rules:
         worth += min(rule.actions * threat, fight.foes_left // 2)
         for name in rule.ends:
