@@ -8,6 +8,7 @@ from upperhand.rules.d20.steps.field import describe
 from upperhand.schemas import limits
 
 _ROLLS = w.LATE_ROLL | w.LATE_DEFEND | w.LATE_SAVE
+_SLIGHT_THREAT = 200
 _SURE = firing.SUCCESS | firing.BEST
 
 
@@ -73,9 +74,12 @@ def _goes_ahead(fight: Fight, rule: Rule, owner: Fighter, other: Fighter) -> boo
 
 
 def _is_wasted(rule: Rule, owner: Fighter, other: Fighter) -> bool:
-    """A hero keeps a smite or a stunning blow for a foe who has enough left to be worth it."""
-    is_paid = owner.creature.is_hero and (rule.pool >= 0 or rule.slot > 0)
-    if not (is_paid and (rule.trigger == w.ON_DEAL or rule.harms_other)):
+    """A hero keeps a smite, a stunning blow or a Shield for a foe who is worth it."""
+    if not (owner.creature.is_hero and (rule.pool >= 0 or rule.slot > 0)):
+        return False
+    if rule.trigger == w.LATE_DEFEND:
+        return other.creature.threat < _SLIGHT_THREAT and 100 * owner.hp > 3 * _SLIGHT_THREAT
+    if not (rule.trigger == w.ON_DEAL or rule.harms_other):
         return False
     return 100 * other.hp < (3 * rule.mean // 2 if rule.status is None else owner.creature.threat)
 

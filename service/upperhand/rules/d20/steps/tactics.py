@@ -39,13 +39,17 @@ def choose(fight: Fight) -> None:
         _choose_only(fight, actor)
     move = fight.move
     if move is not None:
-        if move.escapes:
+        if move.escapes or _lets_go(actor, move):
             fight.targets.clear()
             fight.targets.append(actor)
         else:
             aiming.aim_well(fight, actor, move, max(0, fight.level - move.level) * move.takes_slot)
         if not fight.targets:
             fight.move = None
+
+
+def _lets_go(actor: Fighter, move: Move) -> bool:
+    return move.needs_focus and actor.focus > 0 and move.is_aid and move.takes == w.FREE
 
 
 def _choose_only(fight: Fight, actor: Fighter) -> None:
@@ -120,7 +124,7 @@ def _value(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
         return 0
     if move.needs_focus and actor.focus:
         # A spell that is kept up is dropped only when it shuts the last foes away.
-        return actor.creature.threat * (move.takes == w.FREE and fight.foes_standing == 0)
+        return actor.creature.threat * (_lets_go(actor, move) and fight.foes_standing == 0)
     if move.price and not (paying.is_spare(actor, move.cell) and paying.is_spare(actor, move.pool)):
         return 0
     total = count = best = aimed = aimed_key = seen = 0
