@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from upperhand.rules.labels import labels
 from upperhand.rules.names import loose
 from upperhand.schemas.play import events as ev
+from upperhand.schemas.play.beats import Turn
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.position import Contest, Departure, Exchange
 from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
@@ -64,6 +65,10 @@ class Unknown:
             turns=tuple(moved[seat] for seat in contest.turns),
             acting=None if contest.acting is None else moved[contest.acting],
             exchange=contest.exchange and _reseated(contest.exchange, moved),
+            order=tuple(moved[seat] for seat in contest.order),
+            turn=contest.turn and _among_known(contest.turn, contest.sheets, ids),
+            beat=contest.beat
+            and replace(contest.beat, before=tuple(contest.beat.before[seat] for seat in kept)),
             departed=tuple(
                 replace(
                     each, seat=each.seat - sum(contest.seats.get(id_, each.seat) < each.seat for id_ in ids)
@@ -122,6 +127,12 @@ class Unknown:
 
 def _others(listed: Iterable[str], ids: Set[str]) -> tuple[str, ...]:
     return tuple(id_ for id_ in listed if id_ not in ids)
+
+
+def _among_known(turn: Turn, sheets: Iterable[ResolvedContestant], ids: Set[str]) -> Turn:
+    """Whoever is offered a legendary action is counted among those who have any."""
+    legends = [sheet.id for sheet in sheets if sheet.legendary_actions]
+    return replace(turn, offered=len(_others(legends[: turn.offered], ids)))
 
 
 def _reseated(exchange: Exchange, moved: list[int]) -> Exchange:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean, pvariance
 
+from upperhand.rules.d20.sheets.notation import terms_of
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.names import loose
 from upperhand.schemas.play import events as e
@@ -22,6 +23,7 @@ class Deeds:
         self._mean_card, self._card_variance = fmean(deck), pvariance(deck)
         self.of: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._is_clash = False
+        self._last_thrown: e.Roll | None = None
         # By holder and name: who gave each condition, and the damage that it does a round.
         self._conditions: defaultdict[str, dict[str, tuple[str | None, int]]] = defaultdict(dict)
 
@@ -42,6 +44,7 @@ class Deeds:
             case e.Acted():
                 self.of[event.actor]["actions"] += not event.counter
                 self._rolled(event.actor, event)
+                self._last_thrown = None
             case e.Reacted():
                 self._is_clash = event.clash
                 self._rolled(event.actor, event)
@@ -49,12 +52,15 @@ class Deeds:
                 self.of[event.actor]["actions"] += 1
                 if event.check:
                     self._rolled(event.actor, event.check, high_is_good=False)
+                self._last_thrown = None
                 for healing in event.heal_rolls.values():
                     self._rolled(event.actor, healing)
             case e.Effect():
                 for attacker in (event.actor, event.target) if self._is_clash else (event.actor,):
                     self.of[attacker].update(attacks=1, hits=int(event.winner == attacker))
-                if event.damage_roll and (roller := event.actor if event.grazed else event.winner):
+                if event.beat:
+                    self._thrown(event.actor, event.damage_roll)
+                elif event.damage_roll and (roller := event.actor if event.grazed else event.winner):
                     self._rolled(roller, event.damage_roll)
             case e.Yielded():
                 self.of[event.actor]["times_fled"] += 1
@@ -72,6 +78,8 @@ class Deeds:
         last_hit_by: dict[str, str | None] = {}
         for landing in event.landed:
             to, lost = landing.to, sum((landing.lost or {}).values())
+            if landing.kind in ("damage", "heal"):
+                self._thrown(landing.by, landing.roll)
             if landing.condition or landing.cured:
                 given = [landing.condition] if landing.condition else []
                 is_meant = all((each.damage > each.heals) == (landing.kind == "inflict") for each in given)
@@ -112,6 +120,15 @@ class Deeds:
         for name in ended:
             held.pop(loose(name), None)
         held |= {loose(each.name): (by, each.damage - each.heals) for each in given}
+
+    def _thrown(self, actor: str, roll: e.Roll | None) -> None:
+        """Damage or healing in `d20`. One roll serves all the targets of a move, and counts once."""
+        if roll is None or roll == self._last_thrown:
+            return
+        self._last_thrown, parts = roll, terms_of(roll.dice or 0)
+        if variance := sum(part.count_ * (part.size**2 - 1) for part in parts) / 12:
+            above = (roll.total or 0) - sum(part.mean for part in parts)
+            self.of[actor].update(rolls=1, luck=round(PIP * above), variance=round(PIP * variance))
 
     def _rolled(self, actor: str, roll: e.Roll | e.Rolled, *, high_is_good: bool = True) -> None:
         """A low card is always the good one."""

@@ -89,3 +89,35 @@ def test_the_coach_puts_the_archer_behind_and_its_answer_plays_as_it_says():
     assert found.changes[0].text.startswith("Stand in the back rank (Archer)")
     again = upperhand.simulate(found.contest, trials=2000, seed=found.confirming_seed)
     assert again.sides[0].win_rate == found.after.win_rate > found.before.interval[1]
+
+
+HEROES = [{"class": "fighter", "level": 2}, {"class": "cleric", "level": 2}]
+CLASSED = {"sides": [{"name": "Party", "contestants": HEROES}, FIGHT["sides"][1]]}
+
+
+@pytest.mark.parametrize(
+    ("knob", "values"),
+    [
+        ("Party.level", [1, 4]),
+        ("Fighter.level", [1, 5]),
+        ("Fighter.hp", [5, 80]),
+        ("Fighter.saves.DEX", [-20, 20]),
+    ],
+)
+def test_a_hero_by_class_has_knobs(knob, values):
+    weak, strong = upperhand.batch(contest=CLASSED, sweep={knob: values}, **RUN).matchups
+    assert weak.sides[0].interval[1] < strong.sides[0].interval[0]
+
+
+def test_a_level_that_is_found_is_written_as_a_level():
+    found = upperhand.balance(CLASSED, "Party.level", 0.9, **RUN)
+    heroes = found.written.contest.sides[0].contestants
+    assert [(each.class_, each.level) for each in heroes] == [
+        ("fighter", found.value),
+        ("cleric", found.value),
+    ]
+
+
+def test_a_level_is_not_swept_beside_a_number_that_it_sets():
+    with pytest.raises(Invalid, match="sweep one of them"):
+        upperhand.batch(contest=CLASSED, sweep={"Fighter.saves.DEX": [1, 2], "Party.level": [1, 2]})

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Record, Request, Ruleset
 from upperhand.schemas.catalogue import Cursor, PageSize
+from upperhand.schemas.commands import Edge
 from upperhand.schemas.queries import COMMA_LIST
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
@@ -47,7 +48,10 @@ class ExchangeContestant(Request, kw_only=True):
 
 
 class ExchangeRequest(Request, kw_only=True):
-    """`skill` is rolled by whoever names none. With `reputation`, the actor rolls on MI against ME."""
+    """`skill` is rolled by whoever names none. With `reputation`, the actor rolls on MI against ME.
+
+    In `d20` the actor makes the `attack` so named, or else their first, perhaps with an `edge`.
+    """
 
     ruleset: Ruleset | None = None
     world: World | Name | None = None
@@ -55,6 +59,8 @@ class ExchangeRequest(Request, kw_only=True):
     reputation: bool = False
     actor: ExchangeContestant
     target: ExchangeContestant
+    attack: Name | None = None
+    edge: Edge | None = None
 
 
 class Chances(Record, kw_only=True):
@@ -81,10 +87,14 @@ class EffortStep(Chances, kw_only=True):
 
 
 class ExchangeOdds(Chances, kw_only=True):
-    """`margins` gives each margin's chance. An effort table ends where no more can be paid, or gained."""
+    """`margins` gives each margin's chance. An effort table ends where no more can be paid, or gained.
+
+    In `d20` a `win` is a hit or a failed save, and takes in the chance of a `critical` hit.
+    """
 
     exact: ExactChances
     mean_margin: float
     margins: dict[int, float]
     actor_effort: tuple[EffortStep, ...]
     target_effort: tuple[EffortStep, ...]
+    critical: float | None = None

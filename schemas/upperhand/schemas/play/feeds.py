@@ -31,6 +31,8 @@ class PostPoll(EventPoll, kw_only=True):
 
 
 class FoundryFace(Struct, frozen=True):
+    """One that is not `active` does not count, as the other d20 of a roll with advantage."""
+
     result: int
     active: bool
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from upperhand.analysis.exact.attacks import attack_odds
 from upperhand.rules import names
 from upperhand.rules.abilities import firing, rows
 from upperhand.rules.abilities.survey import labelled, pools_of
@@ -25,7 +26,7 @@ from upperhand.rules.play.powers import rolled_as
 from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.qualities import refuse_powers_as_qualities
-from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
+from upperhand.rules.setup.sheets import TraitNames, evident_ruleset, resolve_sheet
 from upperhand.schemas.jobs.exact import (
     EffortStep,
     ExactChances,
@@ -47,6 +48,10 @@ class _Scores(NamedTuple):
 
 
 def exchange_odds(request: ExchangeRequest) -> ExchangeOdds:
+    sheets = (request.actor.character, request.target.character)
+    named = request.ruleset or (request.world.ruleset if isinstance(request.world, World) else None)
+    if (named or evident_ruleset(sheets)) == "d20":
+        return attack_odds(request)
     action, reaction = _both_scores(request)
     margins: Counter[int] = Counter()
     for (score, botch), count in action.ways.items():
@@ -93,7 +98,7 @@ def _effort_steps(margins: Counter[int], spender: _Scores, sign: int) -> tuple[E
 def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
     world = world_for(request.ruleset, request.world)
     ruleset = world.ruleset or "dice"
-    refuse_foreign(request, ruleset, "", dice=("reputation",))
+    refuse_foreign(request, ruleset, "", dice=("reputation",), d20=("attack", "edge"))
     spell = TraitNames(world)
     rollers = {"actor": request.actor, "target": request.target}
     sheets = {

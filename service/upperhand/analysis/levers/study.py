@@ -84,6 +84,10 @@ class LeverPlan(JobPlan[Tally, LeverStudy], kw_only=True):
 
 def plan_levers(written: World, options: LeverOptions) -> LeverPlan:
     world = world_for(None, written)
+    if world.ruleset == "d20":
+        raise Invalid(
+            "d20 has no points to spend; weigh a set-up to see what each number is worth", field="ruleset"
+        )
     budget = options.budget or world.budget
     if budget is None:
         raise Invalid("the world has none; give it one, or name one for this study", field="budget")

@@ -19,7 +19,7 @@ from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.rules.setup.attributes import untrained_bonus
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas import limits
-from upperhand.schemas.setup.adventures import ResolvedScene
+from upperhand.schemas.setup.adventures import ResolvedScene, SceneRest
 from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, ResolvedSide
 from upperhand.schemas.setup.sheets import Abilities, Aid, Attack, Condition, PowerTerms
 from upperhand.schemas.setup.terms import Terms
@@ -245,9 +245,9 @@ def scene_knobs(scene: ResolvedScene) -> Iterator[Knob]:
     """Its terms, or the length of its rest, with paths that start at the scene."""
     if scene.setup:
         yield from term_knobs(scene.setup, is_d20=rules_of(scene.setup).has_stat_blocks)
-    elif scene.rest and scene.rest.percent:
+    elif isinstance(scene.rest, SceneRest) and scene.rest.percent:
         yield Knob("percent", ("rest", "percent"), scene.rest.percent, BREATHER, what="percent of healing")
-    elif scene.rest:
+    elif isinstance(scene.rest, SceneRest):
         yield Knob("days", ("rest", "days"), scene.rest.days, DAYS, what="days of rest")
 
 

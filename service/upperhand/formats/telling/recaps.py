@@ -46,6 +46,9 @@ class _Brevity(NamedTuple):
 # The last one fits whatever the names.
 _BREVITIES = (_Brevity(8, 12, 4), _Brevity(4, 6, 3), _Brevity(2, 4, 2), _Brevity(2, 2, 1))
 
+# These change nobody's health, so they turn nothing.
+_UNTOLD_KINDS = ("gain", "recharge", "immune", "countered", "drain")
+
 
 def recap_of(story: Story) -> Recap:
     tellings = (_Teller(story, brevity).whole() for brevity in _BREVITIES)
@@ -122,7 +125,8 @@ class _Teller:
 
     def _deed(self, turn: Told) -> str:
         """The turn's main landing, with all of its kind that the same contestant caused."""
-        main = max(turn.landed, key=lambda each: (each.to in (*turn.out, *turn.revived), _points(each)))
+        told = [each for each in turn.landed if each.kind not in _UNTOLD_KINDS] or turn.landed
+        main = max(told, key=lambda each: (each.to in (*turn.out, *turn.revived), _points(each)))
         alike = [each for each in turn.landed if (each.by, each.kind) == (main.by, main.kind)]
         who, points = self._who([main.by]), sum(map(_points, alike))
         move = f" with {self._short(name)}" if (name := turn.moves.get(main.by)) else ""
@@ -148,8 +152,13 @@ class _Teller:
 
     def _fallen(self) -> str:
         fates = dict(zip(self._labels, (fighter.out for fighter in self._contest.fighters), strict=True))
+        seated = zip(self._contest.sheets, self._contest.fighters, strict=True)
+        dead = [
+            sheet.id for sheet, each in seated if sheet.hero and "is_dead" in each.tracked and not each.hidden
+        ]
         groups = {
-            "fell": [id_ for id_, fate in fates.items() if fate == "down"],
+            "died": dead,
+            "fell": [id_ for id_, fate in fates.items() if fate == "down" and id_ not in dead],
             "fled": [id_ for id_, fate in fates.items() if fate == "yielded"],
             "fell and rose again": [id_ for id_ in self._story.rose_again if not fates[id_]],
         }

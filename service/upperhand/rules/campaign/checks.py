@@ -40,6 +40,8 @@ def check(request: CheckRequest, secret: str) -> CheckResult:
 
 def attempt_check(world: World, sheet: Sheet, attempt: Attempt, secret: str) -> CheckResult:
     """A check on a resolved sheet. `secret` decides the roll, unless the attempt has a `roll` or a `seed`."""
+    if world.ruleset == "d20":
+        raise Invalid("d20 is played in fights alone, and has no checks; use dice or cards", field="ruleset")
     refuse_foreign(
         attempt, world.ruleset or "dice", "", dice=("effort", "push", "effort_from", "die", "reputation")
     )
