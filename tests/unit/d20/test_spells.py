@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import msgspec
 import pytest
 
@@ -78,3 +81,14 @@ def test_only_a_spell_that_bears_on_a_fight_is_named_as_unplayed():
 def test_a_spell_that_cannot_be_meant_is_refused(known, more, said):
     with pytest.raises(Invalid, match=said):
         fight(creature("Mage", 12, 40) | CASTER | {"spells": [known]} | more, creature("Rat", 10, 1, 0, 1))
+
+
+def test_the_manual_gives_every_ruling():
+    manual = (Path(__file__).parents[3] / "docs/reference/heroes.md").read_text(encoding="utf-8")
+    book = spells.grimoire()
+    rows = re.findall(
+        r"^\| (.*) \| (.*) \|$", manual.partition("| Spell | Ruling |")[2].partition("##")[0], re.M
+    )
+    said = {name: ruling for listed, ruling in rows[1:] for name in listed.split(", ")}
+    assert said == {name: each["ruling"] for name, each in book.played.items() if "ruling" in each}
+    assert all(f"- {len(each)} " in manual for each in (book.played, book.idle, book.unplayed))

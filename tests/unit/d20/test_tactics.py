@@ -52,8 +52,8 @@ def test_a_slot_is_spent_rather_than_a_turn_lost():
 
 def test_the_fallen_are_healed_first_and_the_unhurt_never():
     down = FIGHTER | {"hp": 0, "initiative": -40}
-    made = uses([hero("cleric", spells=["Sacred Flame", "Healing Word"], pools={"Channel Divinity": 0}), down],
-                SCARECROW, max_rounds=1)  # fmt: skip
+    cleric = hero("cleric", spells=["Sacred Flame", "Healing Word"], pools={"Channel Divinity": 0})
+    made = uses([cleric, down], SCARECROW, max_rounds=1)
     assert made["Healing Word"] == 1
     assert not {"Healing Word", "Cure Wounds", "Preserve Life"} & set(
         uses([hero("cleric"), FIGHTER], SCARECROW)

@@ -283,7 +283,7 @@ class _Writer:
         if spell.uses is not None:
             fields |= {"uses": spell.uses, "per": "day"}
         is_kept_away = fields.get("concentration") and fields.get("inflicts") == "@shut away"
-        for each in filter(None, (fields, later, is_kept_away and _LETTING_GO)):
+        for each in filter(None, (fields, later, _LETTING_GO if is_kept_away else None)):
             self.moves[each["name"]] = self._move(each)
 
     def _move(self, fields: Fields) -> Attack | Aid:
