@@ -405,11 +405,12 @@ local function board_line(each, vital)
       table.insert(notes, text)
     end
   end
-  note(each.out and (each.yielded and "fled" or "down"))
+  note(each.out and (each.yielded and "fled" or each.chips == 0 and "broke" or "down"))
+  note(not each.out and each.chips and "chips " .. each.chips)
   note(each.arrives and "arrives in round " .. each.arrives)
   note(not each.out and (each.attributes or {})[vital] and vital .. " " .. each.attributes[vital])
   note((each.tracks or {})[vital] and "wounds " .. (each.wounds[vital] or 0) .. " of " .. each.tracks[vital])
-  note(each.rank == "back" and (each.covered and "back rank, covered" or "back rank"))
+  note(each.assists and "assists" or each.rank == "back" and (each.covered and "back rank, covered" or "back rank"))
   for _, condition in ipairs(each.conditions or {}) do
     note(condition.name .. (condition["until"] and " through round " .. condition["until"] or ""))
   end
@@ -662,6 +663,11 @@ function onChat(message, sender)
   elseif not sitting then
     tell(sender.color, "No contest is running. Select figures, and type: !uh start")
   elseif verb == "board" then
+    for _, side in ipairs(sitting.state.stakes == "advantage" and sitting.state.sides or {}) do
+      local held = side.name .. ": " .. side.advantage .. " " .. (sitting.state.advantage_name or "advantage")
+      local needed = side.lead and "; " .. side.lead .. " ahead to " .. (side.goal or "win") or ""
+      tell(sender.color, held .. needed, STORY)
+    end
     for _, each in ipairs(sitting.state.contestants) do
       tell(sender.color, board_line(each, sitting.state.vital), STORY)
     end

@@ -51,6 +51,8 @@ def any_social_adventure(rng):
     for scene in adventure["scenes"]:
         if "foes" in scene and rng.random() < 0.7:
             scene |= social_terms(rng, adventure["ruleset"])
+            if scene["stakes"] == "advantage":
+                scene |= sometimes(rng, for_party=(0.5, [{"head_start": 5}]), for_foes=(0.5, [{"lead": 3}]))
             scene["foes"] = [with_ploys(rng, each) for each in scene["foes"]]
     return adventure
 

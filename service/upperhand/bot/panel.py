@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from upperhand.bot.controls import Address, Controls, fitted
 from upperhand.bot.fights import Fight
 from upperhand.formats.telling.escaping import escape_markdown
+from upperhand.formats.telling.standings import holding
+from upperhand.formats.telling.wording import count
 from upperhand.schemas.play.state import Awaiting, ContestantState, State
 
 # The moves that can be made with one click, as they are usually made.
@@ -38,6 +40,8 @@ def panel(fight: Fight, state: State) -> tuple[str, Controls, set[int]]:
         if due.contestant:
             awaited.add(player)
         lines.append(f"**{prompt(due, names)}**" + (f" <@{player}>" if due.contestant else ""))
+    if state.stakes == "advantage":
+        lines += (escape_markdown(f"{side.name}: {holding(state, side)}") for side in state.sides)
     lines += (escape_markdown(_standing(each, state.vital)) for each in state.contestants)
 
     controls = Controls(Address("", state.id, state.version))
@@ -57,15 +61,19 @@ def _standing(each: ContestantState, vital: str) -> str:
 
 def _notes(each: ContestantState, vital: str) -> Iterator[str]:
     if each.out:
-        yield "fled" if each.yielded else "down"
+        yield "fled" if each.yielded else "broke" if each.chips == 0 else "down"
         return
     if each.arrives:
         yield f"arrives in round {each.arrives}"
+    elif each.chips:
+        yield count(each.chips, "chip")
     elif each.attributes and vital in each.attributes:
         yield f"{vital} {each.attributes[vital]}"
     elif each.tracks and vital in each.tracks:
         yield f"wounds {(each.wounds or {}).get(vital, 0)} of {each.tracks[vital]}"
-    if each.rank == "back":
+    if each.assists:
+        yield "assists"
+    elif each.rank == "back":
         yield "back rank, covered" if each.covered else "back rank"
     for held in each.conditions:
         yield held.name + (f" through round {held.until}" if held.until else "")

@@ -41,7 +41,7 @@ def print_contest(result: SimulationResult, unfold: bool) -> None:
     _print_sides(result, trials)
     click.echo()
     shown = result.contestants if unfold else _folded(result)
-    _print_contestants(shown)
+    _print_contestants(shown, result.advantage_name)
     if any(each.left and each.left.mean < each.left.unhurt for each in shown):
         click.echo(LEFT_LEGEND)
     if len(shown) < len(result.contestants):
@@ -92,7 +92,7 @@ def _folded(result: SimulationResult) -> list[ContestantResult]:
     return list({(row := groups.get(each.id, each)).id: row for each in result.contestants}.values())
 
 
-def _print_contestants(shown: list[ContestantResult]) -> None:
+def _print_contestants(shown: list[ContestantResult], advantage_name: str | None) -> None:
     """A column that would hold nothing but zeros is left out."""
     columns = {
         "Id": [f"{each.id}..{each.copies[-1]}" if each.copies else each.id for each in shown],
@@ -104,7 +104,8 @@ def _print_contestants(shown: list[ContestantResult]) -> None:
         if any(values):
             columns[title] = list(map(cell, values))
 
-    add("Down", [each.down_rate for each in shown], rate_cell)
+    is_for_chips = any(each.chips_left is not None for each in shown)
+    add("Broke" if is_for_chips else "Down", [each.down_rate for each in shown], rate_cell)
     add("Fled", [each.fled_rate for each in shown], rate_cell)
     add("Out", [None if each.left else each.out_rate for each in shown], rate_cell)
     if any(each.fell_rate != each.down_rate for each in shown):
@@ -112,13 +113,15 @@ def _print_contestants(shown: list[ContestantResult]) -> None:
     add("Dies", [each.died_rate for each in shown], rate_cell)
     if any(each.left and each.left.mean < each.left.unhurt for each in shown):
         columns["Left (10/50/90 %)"] = [left_cell(each.left) if each.left else "" for each in shown]
-    add("Hits", [each.hit_rate for each in shown], rate_cell)
+    is_social = is_for_chips or any(each.advantage_won for each in shown)
+    add("Actions won" if is_social else "Hits", [each.hit_rate for each in shown], rate_cell)
     add("Dealt", [each.damage_dealt for each in shown])
     add("Taken", [each.damage_taken for each in shown])
     add("Fatigue", [each.fatigue for each in shown])
     add("Foes downed", [each.foes_downed for each in shown])
     add("Healing", [each.healing_given for each in shown])
-    add("Advantage", [each.advantage_won for each in shown])
+    add("Chips left", [each.chips_left for each in shown])
+    add(f"Won in {advantage_name}" if advantage_name else "Advantage", [each.advantage_won for each in shown])
     print_table(list(columns), zip(*columns.values(), strict=True), text_columns=3)
 
 

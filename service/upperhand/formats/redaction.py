@@ -42,6 +42,7 @@ _OF_HIDDEN_STATE = (
     "covered",
     "arrives",
     "chips",
+    "assists",
 )
 # That these land at all would show a power, or a condition that nobody saw being given.
 _UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing", "gain", "recharge")

@@ -1,7 +1,7 @@
 """Finds what turned a contest from its events alone, so that redacted events give away nothing more.
 
-A side's standing is its advantage, or the share of its vital that is left. A hidden sheet counts as average
-and whole until it goes out.
+A side's standing is its advantage or chips, or the share of its vital that is left. A hidden sheet counts
+as average and whole until it goes out.
 """
 
 from collections.abc import Iterable, Set
@@ -35,7 +35,7 @@ class Turning:
     def __init__(self, contest: Contest, hidden: Set[str]) -> None:
         setup = contest.setup
         self._vital = setup.harms
-        self._is_social = setup.stakes == "advantage"
+        self._is_social = setup.stakes != "damage"
         self._sides = {side.name: index for index, side in enumerate(setup.sides)}
         self._winner = self._sides.get((contest.outcome and contest.outcome.winner) or "")
         self._side_of = {id_: contest.side_of[seat] for id_, seat in contest.seats.items()}
@@ -49,8 +49,11 @@ class Turning:
         self._whole = [0] * len(setup.sides)
         for id_, left in self._left.items():
             self._whole[self._side_of[id_]] += left
-        self._standing = [0.0 if self._is_social else 1.0] * len(setup.sides)
+        self._standing = [float(side.head_start) if self._is_social else 1.0 for side in setup.sides]
+        for sheet in contest.sheets:
+            self._standing[self._side_of[sheet.id]] += sheet.chips or 0
         self._moves: dict[str, str | None] = {}
+        self._waiting: dict[str, str | None] = {}
         self._now = Moment(1, {})
         self._has_trailed = False
         self._greatest: Moment | None = None
@@ -71,8 +74,14 @@ class Turning:
                     self._greatest = self._now
                 self._now = Moment(event.round, {})
             match event:
-                case e.Acted() | e.Reacted() if event.attack:
-                    self._moves[event.actor] = event.attack.name
+                case e.Acted() | e.Reacted() if event.attack or self._is_social:
+                    self._moves[event.actor] = event.attack.name if event.attack else None
+                case e.Effect() if event.deferred and event.winner and self._is_social:
+                    # A round's winnings are put down to a ploy only if they all came from it.
+                    move = self._moves.get(event.winner)
+                    self._waiting[event.winner] = (
+                        move if self._waiting.get(event.winner, move) == move else None
+                    )
                 case e.Aided():
                     self._moves[event.actor] = event.aid
                 case e.Adjusted():
@@ -85,10 +94,15 @@ class Turning:
 
     def _land(self, event: e.Landed) -> None:
         now, before, lead_before = self._now, list(self._standing), self._lead()
+        if isinstance(event, e.RoundEnded):
+            self._moves, self._waiting = self._moves | self._waiting, {}
         for landing in event.landed:
             now.moves[landing.by] = landing.ability or self._moves.get(landing.by)
             if landing.kind == "advantage":
                 self._standing[self._sides[landing.to]] += landing.points or 0
+            elif landing.kind == "chips":
+                self._standing[self._side_of[landing.by]] += landing.points or 0
+                self._standing[self._side_of[landing.to]] -= landing.points or 0
             else:
                 self._change(landing.to, (landing.healed or 0) - (landing.lost or {}).get(self._vital, 0))
         for id_ in event.out:

@@ -93,6 +93,7 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         reputations=fighter.reputations,
         pools=fighter.pools,
         chips=fighter.chips,
+        assists=bool(contest.teams) and is_covered and fighter.stands,
     )
     if rules_of(contest.setup).has_stat_blocks:
         return with_stat_block(shared, contest, seat)

@@ -8,14 +8,21 @@ from msgspec import inspect
 from tests.support.generate_abilities import any_able_fight
 from tests.support.generate_d20 import any_d20_fight
 from tests.support.generate_fights import any_adventure, any_whole_fight
-from tests.support.generate_social import any_social_contest
+from tests.support.generate_social import any_social_adventure, any_social_contest
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import Setup
 
 # These name, price or limit what may be written, or are gone once a set-up is resolved.
 NO_PART_IN_PLAY = {
     *("Adventure.name", "Adventure.rules_version", "Setup.name", "Setup.rules_version", "Setup.seed"),
-    *("Contestant.character", "Contestant.id", "PowerTerms.kind", "Side.goal", "Terms.advantage_name"),
+    *(
+        "Contestant.character",
+        "Contestant.id",
+        "PowerTerms.kind",
+        "Side.goal",
+        "SideTerms.goal",
+        "Terms.advantage_name",
+    ),
     *("World.name", "World.ruleset", "World.dice", "World.power_kinds", "World.max_powers"),
     *("World.max_power_level", "World.power_costs", "World.budget", "World.max_refund", "World.prices"),
     *("StatBlock.build", "StatBlock.challenge", "StatBlock.unplayed", "StatBlock.class_", "StatBlock.level"),
@@ -70,6 +77,7 @@ def test_every_field_is_generated():
         (Setup, any_able_fight, 20),
         (Setup, any_social_contest, 10),
         (Setup, any_d20_fight, 150),
+        (Adventure, any_social_adventure, 10),
         (Adventure, any_adventure, 25),
     ):
         for number in range(count):

@@ -2,26 +2,34 @@
 
 import { element, row } from "./dom.js";
 
-export function board({ contestants, vital, round }, names) {
+export function board(state, names) {
+  const { contestants, vital, round, stakes, sides } = state;
   const rows = contestants.map((each) => row("td", names[each.id], left(each, vital), notes(each)));
-  const table = element("table", {}, row("th", "Who", vital, "Notes"), ...rows);
+  const table = element("table", {}, row("th", "Who", stakes === "chips" ? "Chips" : vital, "Notes"), ...rows);
   return element(
     "details",
     { className: "upperhand-board" },
     element("summary", {}, `Round ${round}`),
+    ...(stakes === "advantage" ? sides.map((side) => element("p", {}, holding(state, side))) : []),
     table,
   );
 }
 
-function left({ attributes, tracks, wounds }, vital) {
+function holding({ advantage_name }, { name, advantage, lead, goal }) {
+  const held = `${name}: ${advantage} ${advantage_name ?? "advantage"}`;
+  return lead ? `${held}; ${lead} ahead to ${goal ?? "win"}` : held;
+}
+
+function left({ attributes, tracks, wounds, chips }, vital) {
+  if (chips !== undefined) return String(chips);
   return String(attributes?.[vital] ?? (tracks?.[vital] ? tracks[vital] - (wounds?.[vital] ?? 0) : "?"));
 }
 
-function notes({ out, yielded, arrives, rank, covered, conditions = [], recharging = {} }) {
+function notes({ out, yielded, arrives, rank, covered, chips, assists, conditions = [], recharging = {} }) {
   return [
-    out && (yielded ? "fled" : "down"),
+    out && (yielded ? "fled" : chips === 0 ? "broke" : "down"),
     arrives && `arrives in round ${arrives}`,
-    rank === "back" && (covered ? "back rank, covered" : "back rank"),
+    assists ? "assists" : rank === "back" && (covered ? "back rank, covered" : "back rank"),
     ...conditions.map(({ name, until }) => (until ? `${name} through round ${until}` : name)),
     ...Object.entries(recharging).map(([move, round]) => `${move} ready in round ${round}`),
   ]

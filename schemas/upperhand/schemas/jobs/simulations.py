@@ -97,6 +97,7 @@ class ContestantResult(Record, kw_only=True):
     down, and `absent_rate` of those that end before they arrive. `label` tells copies apart: "Goblin 2".
     A group has its `copies`' ids, the `id` of the first, and the figures of the average copy. In `d20` a hero
     has a `died_rate`, and `spent` is the mean of what is gone from each pool, such as `Slot 1`.
+    In a game for chips, whoever is down has gone broke, and `chips_left` is the mean of what they leave with.
     """
 
     id: str
@@ -117,6 +118,7 @@ class ContestantResult(Record, kw_only=True):
     foes_downed: float | None = None
     healing_given: float | None = None
     advantage_won: float | None = None
+    chips_left: float | None = None
     moves: list[MoveResult] | None = None
     died_rate: float | None = None
     spent: dict[str, float] | None = None
@@ -179,6 +181,7 @@ class SimulationResult(Record, kw_only=True):
     notable: Notable
     verdict: Verdict
     groups: list[ContestantResult] | None = None
+    advantage_name: str | None = None
     table_time: TableTime | None = None
 
 

@@ -187,6 +187,7 @@ class ContestantState(Record, kw_only=True):
     wound_penalty: int = 0
     pools: dict[str, int] = {}
     chips: int | None = None
+    assists: bool = False
     hp: int | None = None
     max_hp: int | None = None
     ac: int | None = None

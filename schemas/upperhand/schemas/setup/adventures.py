@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Record, Request, Ruleset
-from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Side
-from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.setups import Contestant, HeadStart, ResolvedSetup, Side
+from upperhand.schemas.setup.terms import Lead, Terms
 from upperhand.schemas.setup.worlds import World
 
 Ending = Literal["victory", "defeat"]
@@ -24,11 +24,19 @@ class SceneRest(Request, kw_only=True):
 AnyRest = SceneRest | Literal["short", "long"]
 
 
+class SideTerms(Request, kw_only=True):
+    """What a side has in one scene, as in a set-up."""
+
+    head_start: HeadStart = 0
+    lead: Lead | None = None
+    goal: Name | None = None
+
+
 class Scene(Terms, kw_only=True):
     """A contest against `foes`, or a `rest`, which in `d20` may be `short` or `long`.
 
     `if_won` and `if_lost` name a later scene, `victory` or `defeat`. `front` names the party's front rank
-    here, and puts the rest back.
+    here, and puts the rest back. `for_party` and `for_foes` give a side its head start, lead and goal.
     """
 
     name: Name
@@ -36,6 +44,8 @@ class Scene(Terms, kw_only=True):
     rest: AnyRest | None = None
     surprised: Literal["party", "foes"] | None = None
     front: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)] | None = None
+    for_party: SideTerms | None = None
+    for_foes: SideTerms | None = None
     if_won: Name | None = None
     if_lost: Name | None = None
 

@@ -20,9 +20,10 @@ def adventure_verdict(
     adventure: ResolvedAdventure, tally: AdventureTally, tactics: str = AS_WRITTEN
 ) -> Verdict:
     """A fight's verdict on the whole day, and then the scene that kills and the one that drains."""
-    is_fight = any(scene.setup and scene.setup.stakes == "damage" for scene in adventure.scenes)
-    party = first_contest(adventure).sides[0]
-    verdict = side_verdict(party, as_tally(tally), 0, tactics, is_fight=is_fight)
+    every = {scene.setup.stakes for scene in adventure.scenes if scene.setup}
+    # A goal is that of one scene.
+    party = replace(first_contest(adventure).sides[0], goal=None)
+    verdict = side_verdict(party, as_tally(tally), 0, tactics, "damage" if "damage" in every else "advantage")
     caused = _defeats_caused(adventure, tally)
     killer = caused.index(max(caused))
     sentences = [verdict.text]

@@ -32,6 +32,7 @@ from upperhand.schemas.setup.sheets import Aid, Attack
 PUPILS_AT_ONCE = 8
 NAMES = 8
 FOCUS_RANKS = 2
+PLOY_ROUNDS = 8
 HEALING_AT = (10, 25, 35, 50, 65, 75, 90)
 FOES_AT_LEAST = (2, 3, 4, 6, 8)
 
@@ -66,7 +67,7 @@ def _play(pupil: Pupil, habits: Sequence[Habit]) -> Hashable:
     fields = (field for each in habits if isinstance(each, Setting) for field in each.fields)
     lines = pupil.reached(lines_of(pupil, habits))
     changed = frozenset((name, value) for name, value in fields if value != own[name])
-    return changed, tuple(dict.fromkeys(line for line in lines if line.when != NEVER))
+    return changed, tuple(dict.fromkeys(line for line in lines if line.when != NEVER or not pupil.fights))
 
 
 def _together(pupils: Sequence[Pupil], lessons: Lessons) -> Iterator[Bundle]:
@@ -99,7 +100,7 @@ def _habits(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Habit]:
     for move in () if pupil.weighs_moves else free.values():
         is_aid = isinstance(move, Aid)
         further = Use(move.name, When(), "top" if is_aid else "first", None)
-        if move.name in pupil.steady or (is_aid and not pupil.fights):
+        if move.name in pupil.steady or not pupil.fights:
             yield from (_with(further, test) for test in _tests(pupil, move))
         elif isinstance(move, Aid) and move.revives:
             yield _with(further, ("target_at_most", 0))
@@ -120,7 +121,7 @@ def _retuned(pupil: Pupil, use: Use) -> Iterator[Use]:
         return
     if not (isinstance(move, Aid) and move.to == "self") and move.targets != "all":
         usual = "weakest" if isinstance(move, Aid) else pupil.member.sheet.tactics.target
-        choices = len(pupil.allies) if isinstance(move, Aid) else max(map(len, pupil.foes))
+        choices = len(pupil.allies) if isinstance(move, Aid) else max(map(len, pupil.foes), default=0)
         yield from (
             replace(use, aim=aim) for aim in get_args(Aim) if aim != (use.aim or usual) and choices > 1
         )
@@ -167,6 +168,8 @@ def _foes_by_name(pupil: Pupil) -> list[str]:
 def _tests(pupil: Pupil, move: Attack | Aid) -> Iterator[Test]:
     if isinstance(move, Aid):
         yield from _aid_tests(pupil, move)
+    elif move.ploy is not None:
+        yield from _ploy_tests(pupil)
     else:
         yield from _attack_tests(pupil, move)
 
@@ -184,6 +187,13 @@ def _attack_tests(pupil: Pupil, attack: Attack) -> Iterator[Test]:
     yield from (("target_at_most", percent) for percent in (25, 50, 75))
     yield from (("target_at_least", percent) for percent in (25, 50, 75, 100))
     yield from _moment_tests(pupil)
+
+
+def _ploy_tests(pupil: Pupil) -> Iterator[Test]:
+    """Always, never, or kept for a later round."""
+    yield from (("from_round", None), ("self_at_most", NEVER.self_at_most))
+    last = max(part.setup.max_rounds for part in pupil.parts.values())
+    yield from (("from_round", round_) for round_ in range(2, min(last, PLOY_ROUNDS) + 1))
 
 
 def _aid_tests(pupil: Pupil, aid: Aid) -> Iterator[Test]:

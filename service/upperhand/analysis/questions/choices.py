@@ -80,7 +80,7 @@ def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variatio
     if intent.payer and (setup.effort == "before" or (is_check and setup.effort == "after")):
         yield "effort", _levels(effort.on_offer(contest, intent.seat, intent.payer, tax)[intent.payer])[1:]
     strike = intent.strike
-    if strike and strike.kind != "unpaid" and strike.points and due.damage_dice != "sheet":
+    if strike and strike.kind not in ("unpaid", "ploy") and strike.points and due.damage_dice != "sheet":
         usual = dice.parse(strike.dice or strike.points)
         simplest = islice(substitutes(strike.points, setup.world.dice), DAMAGE_DICE)
         yield "damage_dice", [each.text for each in simplest if not each.same_as(usual)]

@@ -31,6 +31,7 @@ def result_of(
         contestants=contestant_results(setup, tally),
         notable=notable_trials(tally),
         verdict=verdict_of(setup, tally),
+        advantage_name=setup.advantage_name,
         groups=group_results(setup, tally) if tally.details else None,
         table_time=table_time([tally], tally.trials, minutes_per_exchange) if tally.details else None,
     )

@@ -11,6 +11,7 @@ from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.jobs.simulations import Danger, Difficulty, Verdict
 from upperhand.schemas.jobs.tally import Details, Tally
 from upperhand.schemas.setup.setups import ResolvedSetup, ResolvedSide
+from upperhand.schemas.setup.terms import Stakes
 
 AS_WRITTEN = "with the tactics as written"
 
@@ -46,7 +47,7 @@ _SEVERITY = {grade: step for grades in (GRADES, DANGERS) for step, (_, grade) in
 
 def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0, tactics: str = AS_WRITTEN) -> Verdict:
     """`tactics` is the clause that says how the side played."""
-    verdict = side_verdict(setup.sides[side], tally, side, tactics, is_fight=setup.stakes == "damage")
+    verdict = side_verdict(setup.sides[side], tally, side, tactics, setup.stakes)
     aim = left_for_last(setup, side) if tally.details and tactics == AS_WRITTEN else None
     return with_unplayed(replace(verdict, text=f"{verdict.text} {aim}") if aim else verdict, [(setup, tally)])
 
@@ -71,7 +72,8 @@ def any_died_rate(judged: ResolvedSide, tally: Tally, side: int) -> float | None
     return tally.any_died[side] / tally.trials if has_heroes and tally.any_died else None
 
 
-def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *, is_fight: bool) -> Verdict:
+def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, stakes: Stakes) -> Verdict:
+    is_fight = stakes == "damage"
     wins, trials = wins_by_side(tally), tally.trials
     verdict = Verdict(
         side=judged.name,
@@ -84,14 +86,15 @@ def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, *,
         any_died_rate=any_died_rate(judged, tally, side),
     )
     if tally.details is None:
-        return replace(verdict, text=_undetailed_text(judged, tally, side, verdict, is_fight))
+        return replace(verdict, text=_undetailed_text(judged, tally, side, verdict, stakes))
     details = tally.details
     fell, danger = details.any_fell[side], danger_of(details.any_fell[side], trials)
-    chances = f"{_chances(tally, side)}, {tactics}."
-    casualties = _casualties(judged, fell, details.all_down[side], trials)
+    chances = f"{_chances(judged, tally, side)}, {tactics}."
+    casualties = _casualties(judged, fell, details.all_down[side], trials, stakes)
     # In a contest the difficulty is not worded, so any danger at all is the news.
     rival = verdict.difficulty if is_fight else "trivial"
-    if verdict.difficulty != "stalemate" and _SEVERITY[danger] > _SEVERITY[rival]:
+    # Going broke is only how a game for chips is lost.
+    if stakes != "chips" and verdict.difficulty != "stalemate" and _SEVERITY[danger] > _SEVERITY[rival]:
         headline = "Slightly risky" if danger == "slight" else danger.capitalize()
         lead = [f"{headline} for {judged.name}: {casualties}.", _sentence(chances)]
     else:
@@ -135,11 +138,11 @@ def share(count: float, trials: float = 1) -> str:
     return f"{percent:.0f} %"
 
 
-def _undetailed_text(judged: ResolvedSide, tally: Tally, side: int, verdict: Verdict, is_fight: bool) -> str:
+def _undetailed_text(judged: ResolvedSide, tally: Tally, side: int, verdict: Verdict, stakes: Stakes) -> str:
     """For a tally with no details, which cannot tell fleeing from falling."""
-    sentences = [f"{verdict.difficulty.capitalize()} for {judged.name}: {_chances(tally, side)}."]
-    if (someone := tally.any_out[side]) or is_fight:
-        casualties = f"{_casualties(judged, someone, tally.all_out[side], tally.trials)}."
+    sentences = [f"{verdict.difficulty.capitalize()} for {judged.name}: {_chances(judged, tally, side)}."]
+    if (someone := tally.any_out[side]) or stakes == "damage":
+        casualties = f"{_casualties(judged, someone, tally.all_out[side], tally.trials, stakes)}."
         sentences.append(casualties if someone and _is_alone(judged) else _sentence(casualties))
     return " ".join([*sentences, _length(tally, verdict)])
 
@@ -157,20 +160,23 @@ def _sentence(clause: str) -> str:
     return clause[0].upper() + clause[1:]
 
 
-def _chances(tally: Tally, side: int) -> str:
+def _chances(judged: ResolvedSide, tally: Tally, side: int) -> str:
     wins, trials = wins_by_side(tally), tally.trials
     draws = trials - sum(wins)
     drawn = f", and {share(draws, trials)} are drawn" if 100 * draws >= trials else ""
-    return f"they win {share(wins[side], trials)} of trials{drawn}"
+    return (
+        f"they {judged.goal or 'win'} {'in ' * bool(judged.goal)}{share(wins[side], trials)} of trials{drawn}"
+    )
 
 
-def _casualties(side: ResolvedSide, someone: int, everyone: int, trials: int) -> str:
+def _casualties(side: ResolvedSide, someone: int, everyone: int, trials: int, stakes: Stakes) -> str:
+    goes = "goes broke" if stakes == "chips" else "goes down"
     if not someone:
         return "nobody on that side went down in any trial"
     if _is_alone(side):
-        return f"{side.contestants[0].name} goes down in {share(someone, trials)}"
+        return f"{side.contestants[0].name} {goes} in {share(someone, trials)}"
     return (
-        f"at least one of them goes down in {share(someone, trials)}, "
+        f"at least one of them {goes} in {share(someone, trials)}, "
         f"and all of them in {share(everyone, trials)}"
     )
 

@@ -18,6 +18,7 @@ from upperhand.rules import names
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.sheets import evident_ruleset, resolve_sheet
+from upperhand.rules.setup.terms import evident_stakes
 from upperhand.rules.setup.warnings import warnings_for
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
@@ -112,8 +113,8 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     written = _with_ruleset(_written(request), roster + party)
     # Left to each match-up, two rows with no attack would meet under other stakes than the rest.
     usual = written.world.terms if isinstance(written.world, World) else None
-    has_attacks = written.ruleset == "d20" or any(each.attacks for each in roster + party)
-    stakes = written.stakes or (usual and usual.stakes) or ("damage" if has_attacks else "advantage")
+    evident = "damage" if written.ruleset == "d20" else evident_stakes(roster + party)
+    stakes = written.stakes or (usual and usual.stakes) or evident
     terms = replace(written, stakes=stakes)
     grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster)
     rows = [_resolve_row(terms, row, f"roster[{index}]") for index, row in enumerate(roster)]

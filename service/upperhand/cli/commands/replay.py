@@ -12,6 +12,7 @@ from upperhand.cli.client import Server, server_options
 from upperhand.cli.histories import USUAL_URL, audited_file, path_on_server, trial_options
 from upperhand.cli.terminal import print_table
 from upperhand.formats.telling.sentences import as_logged
+from upperhand.formats.telling.standings import holding
 from upperhand.formats.telling.transcripts import Transcript
 from upperhand.rules.evolve import replay
 from upperhand.rules.view import state_of
@@ -144,9 +145,11 @@ def _print_sheets(state: State) -> None:
         for each in state.contestants
     ]
     print_table(("Id", "Name", "Side", "State", "Damage", "Fatigue"), rows, text_columns=6)
-    if state.stakes == "advantage":
+    if state.stakes != "damage":
         click.echo()
-        print_table(("Side", "Advantage"), [(side.name, str(side.advantage)) for side in state.sides])
+        print_table(
+            ("Side", "Has"), [(side.name, holding(state, side)) for side in state.sides], text_columns=2
+        )
 
 
 def _condition(contestant: ContestantState) -> str:

@@ -15,6 +15,7 @@ class Cast(dict[str, str]):
     def __init__(self, contest: Contest) -> None:
         super().__init__(zip((sheet.id for sheet in contest.sheets), labels(contest.sheets), strict=True))
         self._contest = contest
+        self.setup = contest.setup
 
     def at(self, id_: str, seq: int) -> str:
         departed = self._contest.departed

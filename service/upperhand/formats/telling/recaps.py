@@ -131,7 +131,11 @@ class _Teller:
         who, points = self._who([main.by]), sum(map(_points, alike))
         move = f" with {self._short(name)}" if (name := turn.moves.get(main.by)) else ""
         if main.kind == "advantage":
-            return f"{who} gained {points} advantage"
+            gained = self._short(self._contest.setup.advantage_name or "advantage")
+            return f"{who} gained {points} {gained}{move}"
+        if main.kind == "chips":
+            losers = self._who(dict.fromkeys(each.to for each in alike))
+            return f"{who} took {count(points, 'chip')} from {losers}{move}"
         targets = list(dict.fromkeys(each.to for each in alike))
         whom = self._who(targets)
         # A sum that leaves out a hidden sheet's part would mislead.
@@ -156,10 +160,14 @@ class _Teller:
         dead = [
             sheet.id for sheet, each in seated if sheet.hero and "is_dead" in each.tracked and not each.hidden
         ]
+        broke = [id_ for id_, each in zip(fates, self._contest.fighters, strict=True) if each.chips == 0]
         groups = {
             "died": dead,
-            "fell": [id_ for id_, fate in fates.items() if fate == "down" and id_ not in dead],
-            "fled": [id_ for id_, fate in fates.items() if fate == "yielded"],
+            "went broke": broke,
+            "fell": [id_ for id_, fate in fates.items() if fate == "down" and id_ not in dead + broke],
+            "fled" if self._contest.setup.stakes == "damage" else "gave up": [
+                id_ for id_, fate in fates.items() if fate == "yielded"
+            ],
             "fell and rose again": [id_ for id_ in self._story.rose_again if not fates[id_]],
         }
         clauses = [f"{who} {verb}" for verb, ids in groups.items() if ids for who in self._by_side(ids)]
@@ -187,7 +195,10 @@ class _Teller:
             return f"The GM ended it in {when}" + (f", and {winner} won." if winner else ", with no winner.")
         if winner is None:
             return f"It ended in a draw in {when}."
-        return f"{winner} won{'' if outcome.margin is None else f' by {outcome.margin}'} in {when}."
+        setup, margin = self._contest.setup, outcome.margin
+        by = "" if margin is None else f" by {count(margin, 'chip') if setup.stakes == 'chips' else margin}"
+        goal = next(side.goal for side in setup.sides if side.name == outcome.winner)
+        return f"{winner} won{by} in {when}" + (f", and so managed to {self._short(goal)}." if goal else ".")
 
     def _who(self, ids: Iterable[str]) -> str:
         return self._list([self._short(self._labels[id_]) for id_ in ids])

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from upperhand.formats.telling import d20, sums
 from upperhand.formats.telling.abilities import ENDS
 from upperhand.formats.telling.cast import Cast
-from upperhand.formats.telling.wording import MOST_NAMED, chips, joined
+from upperhand.formats.telling.wording import MOST_NAMED, count, joined
 from upperhand.rules.labels import labels
 from upperhand.schemas.play import events as e
 from upperhand.schemas.play.position import Contest, HeldCondition, Impact, Outcome, Strike, Team
@@ -60,6 +60,9 @@ class _Teller:
         self._names, self._with_sums = names, with_sums
         self._newcomers: dict[str, str] = {}
         self._seq = 0
+        setup = names.setup if isinstance(names, Cast) else None
+        self._advantage = (setup and setup.advantage_name) or "advantage"
+        self._goals = {side.name: side.goal for side in setup.sides} if setup else {}
 
     def name(self, id_: str) -> str:
         if isinstance(self._names, Cast):
@@ -155,7 +158,7 @@ class _Teller:
                 begins = f"{event.setup.name or 'The contest'} begins: {versus}"
                 return _sentence([begins, *ahead, *self._entering(event), *self._teams(event.teams)])
             case e.ContestEnded():
-                return _ending(event.outcome)
+                return _ending(event.outcome, self._goals.get(event.outcome.winner or ""))
             case e.Triggered() | e.Asked():
                 return _sentence(d20.clauses(event, self.names) or [])
             case _:
@@ -301,12 +304,12 @@ class _Teller:
 
     def _impact(self, impact: Impact) -> str:
         if impact.kind == "advantage":
-            return f"{impact.to} gains {'some' if impact.points is None else impact.points} advantage"
+            return f"{impact.to} gains {'some' if impact.points is None else impact.points} {self._advantage}"
         who = self.name(impact.to)
         match impact.kind:
             case "chips":
                 most = "" if isinstance(impact, e.Landing) else "up to "
-                return f"{self.name(impact.by)} takes {most}{chips(impact.points or 0)} from {who}"
+                return f"{self.name(impact.by)} takes {most}{count(impact.points or 0, 'chip')} from {who}"
             case "hindrance":
                 return f"{who} is hindered" + ("" if impact.points is None else f" by {impact.points}")
             case "inflict" | "grant":
@@ -410,11 +413,11 @@ def _regained(healed: Mapping[str, int]) -> str:
     return f"regains {_points(healed)}" if any(healed.values()) else "has nothing to heal"
 
 
-def _ending(outcome: Outcome) -> str:
+def _ending(outcome: Outcome, goal: str | None) -> str:
     if outcome.reason == "ended_by_gm":
         return "The GM ends the contest" + (f" in favour of {outcome.winner}." if outcome.winner else ".")
     if outcome.winner is None:
         why = {"round_limit": "the rounds have run out", "last_standing": "nobody is left standing"}
         return f"The contest is a draw: {why.get(outcome.reason, 'the sides are level')}."
     how = "as the last side standing" if outcome.margin is None else f"by {outcome.margin}"
-    return f"The contest is won by {outcome.winner}, {how}."
+    return f"The contest is won by {outcome.winner}, {how}" + (f": they {goal}." if goal else ".")

@@ -14,7 +14,3 @@ def joined(words: Sequence[str], most: int = MOST_NAMED) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
-
-
-def chips(count: int) -> str:
-    return f"{count} chip{'s' * (count != 1)}"

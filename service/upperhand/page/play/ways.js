@@ -10,7 +10,7 @@ export const USUAL = "The usual";
  * `says` goes into the command. It picks at `most` so many of its `targets`. `skill` is what it rolls, if
  * anything, `dice` its damage or healing, and `payers` the most effort that each attribute can give it.
  * @typedef {object} Way
- * @property {"attack" | "aid" | "improvise" | "plain" | "reputation"} kind
+ * @property {"attack" | "ploy" | "aid" | "improvise" | "plain" | "reputation"} kind
  * @property {string} key
  * @property {string} label
  * @property {string} [note]
@@ -87,12 +87,13 @@ export const usualWay = (ways, { attack }) => ways.find((way) => way.key === `mo
 
 /** @param {Api["AttackChoice"]} attack @param {Api["Awaiting"]} awaiting @returns {Way} */
 function attackWay(attack, awaiting) {
-  const { name, skill, dice, damage, harms, harmless, inflicts } = attack;
+  const { name, skill, dice, damage, harms, harmless, inflicts, ploy } = attack;
+  const isPloy = typeof ploy === "number";
   const harm = `${dice ?? damage} ${harms === "next_roll" ? "hindrance" : `to ${harms}`}`;
   const targets = attack.targets ?? awaiting.targets ?? [];
   return {
-    ...shared(attack, targets, [skill, !harmless && harm, inflicts?.name]),
-    kind: "attack",
+    ...shared(attack, targets, [skill, isPloy ? `+${ploy} on a win` : !harmless && harm, inflicts?.name]),
+    kind: isPloy ? "ploy" : "attack",
     says: { attack: name },
     payers: attack.effort_from ?? awaiting.effort_from,
   };

@@ -20,6 +20,7 @@ const DEEDS = [
   ["Foes downed", (row) => row.foes_downed, (value) => value.toFixed(2)],
   ["Healing", (row) => row.healing_given],
   ["Advantage won", (row) => row.advantage_won],
+  ["Chips left", (row) => row.chips_left],
   ["Taken", (row) => row.damage_taken],
   ["Fatigue", (row) => row.fatigue],
 ];
@@ -40,7 +41,7 @@ export function contestantPanels(result, view) {
     const unfolder = Boolean(result.groups?.length) && new Fields(view).check("copies", "Show each copy");
     if (unfolder) unfolder.addEventListener("input", draw);
     const halves = [falling(result, rows, unfolder), remaining(rows)].filter(Boolean);
-    refill(element, halves.length > 0 && h("div.halves", halves), deeds(rows, !halves[0] && unfolder));
+    refill(element, halves.length > 0 && h("div.halves", halves), deeds(result, rows, !halves[0] && unfolder));
   };
   draw();
   return element;
@@ -61,6 +62,7 @@ function rowsOf(result, unfolded) {
 /** @param {Api["SimulationResult"]} result @param {Row[]} rows @param {import("../core/dom.js").Child} unfolder */
 function falling({ sides }, rows, unfolder) {
   if (!rows.some((row) => row.out_rate || row.fell_rate || row.damage_taken)) return null;
+  const down = isForChips(rows) ? "broke" : "down";
   const bar = (
     /** @type {Row} */ { label, look, out_rate, fell_rate, down_rate, fled_rate, absent_rate },
   ) => {
@@ -77,17 +79,17 @@ function falling({ sides }, rows, unfolder) {
     typeof any_down_rate === "number" &&
     h(
       "li",
-      `${name}: someone goes down in ${rate(any_fell_rate ?? any_down_rate)}`,
+      `${name}: someone goes ${down} in ${rate(any_fell_rate ?? any_down_rate)}`,
       rate(any_fell_rate ?? any_down_rate) !== rate(any_down_rate) &&
         ` and stays down in ${rate(any_down_rate)}`,
       `, and all in ${rate(all_down_rate ?? 0)}.`,
     );
   // A result from before fleeing was counted apart has only who was out.
-  const title = rows[0].down_rate === undefined ? "Who goes down or yields" : "Who goes down";
+  const title = rows[0].down_rate === undefined ? "Who goes down or yields" : `Who goes ${down}`;
   return h(
     "section.panel.stacked",
     h("div.panel-head", h("h2", title), unfolder),
-    bars("Chance of going down", rows.map(bar)),
+    bars(`Chance of going ${down}`, rows.map(bar)),
     h("ul.muted.foot", sides.map(summary)),
   );
 }
@@ -118,12 +120,21 @@ export function leftBar(label, { unhurt, mean: average, p10, p50, p90 }, look) {
   };
 }
 
-/** @param {Row[]} rows @param {import("../core/dom.js").Child} unfolder */
-function deeds(rows, unfolder) {
+/** @param {Row[]} rows */
+const isForChips = (rows) => rows.some((row) => typeof row.chips_left === "number");
+
+/** @param {Api["SimulationResult"]} result @param {Row[]} rows @param {import("../core/dom.js").Child} unfolder */
+function deeds({ advantage_name: name }, rows, unfolder) {
+  /** @type {Record<string, string | false | null | undefined>} */
+  const own = {
+    Hits: (isForChips(rows) || rows.some((row) => row.advantage_won)) && "Actions won",
+    "Advantage won": name && `Won in ${name}`,
+  };
+  const columns = DEEDS.map(([head, ...rest]) => /** @type {Column} */ ([own[head] || head, ...rest]));
   const moves = rows.flatMap((row) =>
     (row.moves ?? []).map((move) => ({ ...move, label: [move.name, " ", h("small", row.label)] })),
   );
-  const table = figures("What each does", "Contestant", DEEDS, rows);
+  const table = figures("What each does", "Contestant", columns, rows);
   if (!table) return null;
   return h(
     "section.panel",

@@ -8,7 +8,7 @@ import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
 import { announceChange, moveButtons, removeWithUndo } from "../ui/rows.js";
-import { sideEditor } from "./sides.js";
+import { raceFields, sideEditor } from "./sides.js";
 
 /** @typedef {Api["Scene"]} Scene */
 /** @typedef {import("../sheets/sheet-form.js").Setting} Setting */
@@ -125,6 +125,13 @@ function contestForm(scene, adventure, setting, troops) {
           nextField(scene, adventure, "if_won", "If won"),
           nextField(scene, adventure, "if_lost", "If lost"),
         ),
+      ),
+      fold(
+        "Head starts and goals",
+        h("p.kicker", "The party"),
+        raceFields(scene.at("for_party")),
+        h("p.kicker", "The foes"),
+        raceFields(scene.at("for_foes")),
       ),
       fold("Rules of this scene", termsForm(scene, setting.ruleset, inherited)),
     ),

@@ -1,7 +1,7 @@
 // The sides of a set-up.
 
 import { h } from "../core/dom.js";
-import { tint } from "../ui/blocks.js";
+import { fold, tint } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
@@ -41,7 +41,18 @@ export function sideEditor(side, troops, tool) {
   const made = h(
     "section.side",
     h("div.side-head", name, side.check("surprised", "All surprised"), tool),
+    tool && fold("Head start and goal", raceFields(side)),
     troops.editor(side.get("contestants"), () => side.pathOf("contestants")),
   );
   return standsFor(made, side.path);
+}
+
+/** What a side has in a contest for advantage. @param {Fields} side */
+export function raceFields(side) {
+  return h(
+    "div.fields",
+    side.number("head_start", "Head start", { placeholder: 0 }),
+    side.number("lead", "Wins at a lead of", { placeholder: "The contest's" }),
+    side.text("goal", "Goal", { placeholder: "Such as: escape" }),
+  );
 }

@@ -21,10 +21,7 @@ export function board(state, tool) {
       .sort((a, b) => Number(plays(b.id)) - Number(plays(a.id)));
     const present = members.filter((each) => !each.arrives);
     const standing = present.filter((each) => !each.out).length;
-    const tally =
-      state.stakes === "advantage"
-        ? `Advantage ${side.advantage}`
-        : `${standing} of ${present.length} standing`;
+    const tally = state.stakes === "damage" ? `${standing} of ${present.length} standing` : holding(state, side);
     const element = h(
       "section.camp",
       tint(index),
@@ -45,17 +42,34 @@ export function board(state, tool) {
       "div.board",
       sides.map((side) => side.element),
     ),
-    lossLegend(),
+    state.skill && !state.outcome && h("p.muted", `This round is rolled with ${state.skill}.`),
+    (state.stakes === "damage" || state.contestants.some(hasLosses)) && lossLegend(),
   ];
+}
+
+/** @param {Who} who */
+const hasLosses = ({ damage, fatigue }) => Object.keys({ ...damage, ...fatigue }).length > 0;
+
+/** "Ground 12; 30 ahead to escape", or "45 chips". @param {Api["State"]} state @param {Api["SideState"]} side */
+function holding({ advantage_name: name }, { advantage, chips, lead, goal }) {
+  if (typeof chips === "number") return count(chips, "chip");
+  const held = `${name ? name.charAt(0).toUpperCase() + name.slice(1) : "Advantage"} ${advantage}`;
+  return lead ? `${held}; ${lead} ahead to ${goal ?? "win"}` : held;
 }
 
 /** A side that is all in one place needs no titles. @param {Api["State"]} state @param {Who[]} members */
 function places(state, members) {
-  const back = members.filter((each) => !each.arrives && each.rank === "back");
+  const isTeam = members.some((each) => each.assists);
+  const isBack = (/** @type {Who} */ each) => (isTeam ? each.assists || each.out : each.rank === "back");
+  const back = members.filter((each) => !each.arrives && isBack(each));
+  const assistance = state.sides.find((side) => side.name === members[0]?.side)?.assistance ?? 0;
+  const [first, second] = isTeam
+    ? ["Leads", `Assisting, for ${signed(assistance)}`]
+    : ["Front rank", back.some((each) => each.covered) ? "Back rank, covered" : "Back rank"];
   /** @type {[title: string | null, there: Who[]][]} */
   const all = [
-    [back.length ? "Front rank" : null, members.filter((each) => !each.arrives && each.rank !== "back")],
-    [back.some((each) => each.covered) ? "Back rank, covered" : "Back rank", back],
+    [back.length ? first : null, members.filter((each) => !each.arrives && !isBack(each))],
+    [second, back],
     [state.outcome ? "Never came" : "Yet to come", members.filter((each) => each.arrives)],
   ];
   return all.filter(([, there]) => there.length > 0);
@@ -71,7 +85,7 @@ function card(state, who, tool) {
   );
   const sheet =
     (who.attributes ?? who.tracks)
-      ? [vitalBars(who, [...new Set([state.vital, ...hurt])]), conditionList(who), traitLists(who)]
+      ? [vitalBars(who, [...new Set([...(state.stakes === "damage" ? [state.vital] : []), ...hurt])]), conditionList(who), traitLists(who)]
       : [h("p.muted", "The game master keeps this sheet hidden."), conditionList(who)];
   return h(
     "li.fighter",
@@ -89,8 +103,9 @@ function card(state, who, tool) {
 /** @param {Api["State"]} state @param {Who} who */
 function marks({ stakes }, who) {
   if (who.out && stakes === "damage") return badge(who.yielded ? "Fled" : "Down", "bad");
-  if (who.out) return badge(who.yielded ? "Yielded" : "Out", "bad");
+  if (who.out) return badge(who.yielded ? "Yielded" : who.chips === 0 ? "Broke" : "Out", "bad");
   return [
+    who.chips ? badge(count(who.chips, "chip")) : null,
     who.arrives ? badge(`Round ${who.arrives}`) : who.surprised && badge("Surprised", "warn"),
     who.control === "auto" ? badge("Auto") : who.reacts === "auto" && badge("Auto defense"),
     who.hidden && badge("Hidden"),

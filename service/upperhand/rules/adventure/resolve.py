@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Any, get_args
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
 from upperhand.rules.adventure.thrift import with_thrift
 from upperhand.rules.play.cast import seats_named
 from upperhand.rules.rulesets import rules_of
-from upperhand.rules.rulesets.fields import within
+from upperhand.rules.rulesets.fields import first_given, within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.rules.setup.terms import with_defaults
@@ -21,16 +21,22 @@ from upperhand.schemas.setup.adventures import (
     ResolvedScene,
     Scene,
     SceneRest,
+    SideTerms,
 )
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Side
 from upperhand.schemas.setup.terms import Terms
+from upperhand.schemas.setup.worlds import World
 
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
-_CONTEST_FIELDS = (*Terms.__struct_fields__, "surprised", "front", "if_lost")
+_CONTEST_FIELDS = (*Terms.__struct_fields__, "surprised", "front", "if_lost", "for_party", "for_foes")
 
 
 def resolve_adventure(adventure: Adventure) -> ResolvedAdventure:
     titles = _titles(adventure)
+    if sum(bool(scene.foes) for scene in adventure.scenes) > 1 and (
+        name := first_given(adventure.party, ("head_start", "lead"))
+    ):
+        raise Invalid("this belongs to one scene; move it to that scene's for_party", field=f"party.{name}")
     scenes = tuple(_scene(adventure, index, titles) for index in range(len(titles)))
     first = next((scene.setup for scene in scenes if scene.setup), None)
     if first is None:
@@ -55,6 +61,12 @@ def written_setup(adventure: Adventure, index: int) -> Setup:
     theirs = next(name for name in (scene.name, "Foes", "Their foes") if not names.find(name, [ours]))
     merged = with_defaults(scene, adventure)
     terms: dict[str, Any] = {name: getattr(merged, name) for name in Terms.__struct_fields__}
+    if scene.for_party:
+        party = replace(party, **asdict(scene.for_party))
+    usual = adventure.world.terms if isinstance(adventure.world, World) else None
+    if not (merged.stakes or (usual and usual.stakes) or any(each.chips for each in scene.foes)):
+        # That the party carries chips does not make every scene a game for them.
+        party = replace(party, contestants=tuple(replace(each, chips=None) for each in party.contestants))
     return Setup(
         **terms,
         name=scene.name,
@@ -63,13 +75,22 @@ def written_setup(adventure: Adventure, index: int) -> Setup:
         world=adventure.world,
         sides=(
             replace(party, name=ours, surprised=party.surprised or scene.surprised == "party"),
-            Side(name=theirs, contestants=scene.foes, surprised=scene.surprised == "foes"),
+            Side(
+                **asdict(scene.for_foes or SideTerms()),
+                name=theirs,
+                contestants=scene.foes,
+                surprised=scene.surprised == "foes",
+            ),
         ),
     )
 
 
 def field_in_adventure(adventure: Adventure, index: int, field: str) -> str:
     """Where a field of a scene's set-up is written in the adventure."""
+    side, _, name = field.partition(".")
+    own = "for_foes" if side == "sides[1]" else "for_party"
+    if name in SideTerms.__struct_fields__ and getattr(adventure.scenes[index], own):
+        return f"scenes[{index}].{own}.{name}"
     for side, place in (("sides[0]", "party"), ("sides[1].contestants", f"scenes[{index}].foes")):
         if field.startswith(side):
             return place + field.removeprefix(side)

@@ -32,7 +32,7 @@ def _capped(caps: Caps, sheet: Sheet) -> Iterator[Capped]:
     yield from _abilities(caps, sheet.abilities, "", None)
     for index, attack in enumerate(sheet.attacks):
         at = f"attacks[{index}]"
-        yield f"{at}.damage", f"the damage of {attack.name}", attack.points or 0, caps.damage
+        yield f"{at}.damage", f"the damage of {attack.name}", attack.points or attack.ploy or 0, caps.damage
         yield _targets(caps, attack, at)
         yield from _abilities(caps, attack.abilities, at, attack.name)
         yield from _rounds(caps, attack.inflicts, f"{at}.inflicts")

@@ -33,8 +33,8 @@ MOST_DIVISOR = 3
 
 
 def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) -> list[CostItem]:
-    name, points, blow = attack.name, attack.points or 0, _blow(world, sheet, attack)
-    damage = CostItem("attack", name, points, whole(points * prices.damage))
+    name, points, blow = attack.name, attack.points or attack.ploy or 0, _blow(world, sheet, attack)
+    damage = CostItem("attack", name, points, whole(points * (prices.damage or attack.ploy is not None)))
     effects = [
         *_dice(prices, attack),
         CostItem("harms", name, blow, whole(blow * prices.harms) * _harms_another(world, attack)),

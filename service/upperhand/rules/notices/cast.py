@@ -29,12 +29,21 @@ class Member:
 
     @property
     def default_skill(self) -> str:
-        return rolled_as(self.setup.world, self.sheet, self.sheet.substitute or self.setup.skills[0])
+        return self.default_skills[0]
+
+    @property
+    def default_skills(self) -> list[str]:
+        """One for each of the contest's skills."""
+        return [
+            rolled_as(self.setup.world, self.sheet, self.sheet.substitute or each)
+            for each in self.setup.skills
+        ]
 
     def moves(self) -> Iterator[tuple[Path, Attack | Aid]]:
         """Those that these stakes use, each with its place on the sheet."""
-        for index, attack in enumerate(self.sheet.attacks if self.setup.stakes == "damage" else ()):
-            yield ("attacks", index), attack
+        for index, attack in enumerate(self.sheet.attacks):
+            if (attack.ploy is None) == (self.setup.stakes == "damage"):
+                yield ("attacks", index), attack
         for index, aid in enumerate(self.sheet.aids):
             yield ("aids", index), aid
 

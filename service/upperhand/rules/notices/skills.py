@@ -8,20 +8,19 @@ from upperhand.rules.notices.cast import Member, term_mend
 from upperhand.rules.play.powers import rolled_as
 from upperhand.schemas.setup.reviews import Notice, Path
 from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.sheets import Attack
 
 DEFENCES = ("dodge", "shield", "parry", "block", "defense", "defence", "evade", "evasion")
 
 
 def rolled_by(cast: Sequence[Member]) -> list[set[str]]:
     """What each member may come to roll."""
-    forced = {
-        attack.against for each in cast if each.setup.stakes == "damage" for attack in each.sheet.attacks
-    } - {None}
+    forced = {move.against for each in cast for _, move in each.moves() if isinstance(move, Attack)}
     rolled = []
     for member in cast:
         sheet, world = member.sheet, member.setup.world
-        defences = (sheet.defense, *forced) if member.setup.stakes == "damage" else ()
-        own = {member.default_skill, *(member.skill_of(move) or "" for _, move in member.moves())}
+        defences = (sheet.defense, *forced) if member.setup.stakes == "damage" else forced
+        own = {*member.default_skills, *(member.skill_of(move) or "" for _, move in member.moves())}
         rolled.append(own | {rolled_as(world, sheet, name) for name in defences if name})
     return rolled
 
@@ -108,8 +107,9 @@ def _unexplained(member: Member, idle: list[str], named: int) -> list[str]:
 
     They are no mistake where this one's rolls are clear.
     """
-    if member.setup.stakes == "advantage":
-        return [] if member.default_skill in (*_trained(member), *member.sheet.attributes) else idle
+    if member.setup.stakes != "damage":
+        (rolled,) = rolled_by([member])
+        return [] if rolled & {*_trained(member), *member.sheet.attributes} else idle
     if len(_bare_attacks(member)) > named:
         return idle
     world = member.setup.world
@@ -119,7 +119,7 @@ def _unexplained(member: Member, idle: list[str], named: int) -> list[str]:
 def _unrolled(member: Member, idle: list[str]) -> Notice:
     opening, bare = f"Nothing rolls {member.name}'s {names.listing(idle)}", _bare_attacks(member)
     which = idle[0] if len(idle) == 1 else "one"
-    if member.setup.stakes == "advantage":
+    if member.setup.stakes != "damage":
         text = (
             f"{opening}: they roll {member.default_skill}. To let {which} stand in, name it as their "
             "substitute."
@@ -150,6 +150,6 @@ def _no_contest_skill(shared: dict[str, list[Member]]) -> Iterator[Notice]:
         "Set the contest's skill to "
         f"{commonest}{', or give them an attack with it' * (setup.stakes == 'damage')}."
     )
-    is_clear = setup.stakes == "advantage" or len(shared[commonest]) > 1
+    is_clear = setup.stakes != "damage" or len(shared[commonest]) > 1
     mend = term_mend(f"Make it a contest of {commonest}", "skill", commonest) if is_clear else None
     yield Notice(code="unrolled_skill", field="skill", text=text, mend=mend)
