@@ -1,6 +1,6 @@
 """What may be asked of a stored character."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import force_setattr
@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Points, Prose, Request
 from upperhand.schemas.campaign.checks import Attempt
-from upperhand.schemas.setup.sheets import Actions, Aid, Attack, FewTraits, PowerTerms
+from upperhand.schemas.setup.sheets import Actions, Aid, Attack, FewTraits, PowerTerms, Sheet
 from upperhand.schemas.setup.worlds import World
 
 Count = Annotated[int, Meta(ge=1, le=limits.POINTS)]
@@ -24,28 +24,43 @@ class BaseCharacterCommand(Request, kw_only=True, tag_field="type"):
 
 
 class Hurt(BaseCharacterCommand, kw_only=True, tag="hurt"):
-    """Take points off traits or wound tracks. `damage` overflows as in a contest; `fatigue` leaves 1."""
+    """Take points off traits or wound tracks. `damage` overflows as in a contest; `fatigue` leaves 1.
+
+    In `d20` the traits are `hp` and `maximum`, and `kill` leaves them dead.
+    """
 
     damage: PointsByName = {}
     fatigue: PointsByName = {}
+    kill: bool = False
 
 
 class Heal(BaseCharacterCommand, kw_only=True, tag="heal"):
-    """Give back `points` by trait and daily `uses` by power or move, or `all` of both."""
+    """Give back `points` by trait and daily `uses` by power or move, or `all` of both.
+
+    In `d20` the dead are healed only with `revive`.
+    """
 
     points: PointsByName = {}
     uses: PointsByName = {}
     all: bool = False
+    revive: bool = False
 
 
 class Rest(BaseCharacterCommand, kw_only=True, tag="rest"):
-    """Heal for `days`, by default 1, and restore daily uses; or get back a `percent` of full health alone."""
+    """Heal for `days`, by default 1, and restore daily uses; or get back a `percent` of full health alone.
+
+    In `d20` its `length` is `short` or `long`. A short one may say how many `hit_dice` are spent, and the
+    table's `roll`, which is the sum of their faces.
+    """
 
     days: Count | None = None
     percent: Annotated[int, Meta(ge=1, le=100)] | None = None
+    length: Literal["short", "long"] | None = None
+    hit_dice: Points | None = None
+    roll: Annotated[int, Meta(ge=1, le=100 * limits.POINTS)] | None = None
 
     def __post_init__(self) -> None:
-        if self.days is None and self.percent is None:
+        if self.days is None and self.percent is None and self.length is None:
             force_setattr(self, "days", 1)
 
 
@@ -105,7 +120,8 @@ class Amend(BaseCharacterCommand, kw_only=True, tag="amend"):
     """Change what is given, and nothing else. An empty `defense` clears it.
 
     `set_attacks` and `set_aids` add moves or replace those of the same name, and `remove` drops those named.
-    `attacks` and `aids` replace all of those that this world can use.
+    `attacks` and `aids` replace all of those that this world can use. In `d20` a hero reaches a `level`,
+    and `sheet` replaces their whole sheet.
     """
 
     name: Name | None = None
@@ -119,6 +135,10 @@ class Amend(BaseCharacterCommand, kw_only=True, tag="amend"):
     remove: Annotated[
         tuple[Name, ...], Meta(max_length=limits.ATTACKS_PER_SHEET + limits.AIDS_PER_SHEET)
     ] = ()
+    level: Annotated[int, Meta(ge=1, le=20)] | None = None
+    ac: Annotated[int, Meta(ge=0, le=100)] | None = None
+    max_hp: Count | None = None
+    sheet: Sheet | None = None
 
 
 class TakeBack(BaseCharacterCommand, kw_only=True, tag="undo"):

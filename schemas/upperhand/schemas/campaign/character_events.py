@@ -34,12 +34,14 @@ class Gear(Record, kw_only=True):
     actions: int | None = None
     attacks: tuple[Attack, ...] | None = None
     aids: tuple[Aid, ...] | None = None
+    sheet: Sheet | None = None
 
 
 class CharacterPosition(Record, kw_only=True):
     """`unhurt` holds every trait from every world, and `groups` every group of attributes ever met.
 
     `spent` is today's uses by power, and `moves_spent` by move. An undo restores version `undo_to`.
+    In `d20`, `spent` has pools, uses and hit dice, and a hero's next level is built from what was `written`.
     """
 
     name: str
@@ -53,6 +55,8 @@ class CharacterPosition(Record, kw_only=True):
     moves_spent: dict[str, int] = {}
     petitions: tuple[GrowthPetition, ...] = ()
     undo_to: int = 0
+    dead: bool = False
+    written: Sheet | None = None
 
 
 class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
@@ -66,12 +70,16 @@ class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="ty
 
 
 class HealthChanged(BaseCharacterEvent, kw_only=True):
-    """Each number is added to the character's own, by trait, power or move. Healing is negative."""
+    """Each number is added to the character's own, by trait, power or move. Healing is negative.
+
+    In `d20`, `dead` says that they die, or live again.
+    """
 
     damage: dict[str, int] = {}
     fatigue: dict[str, int] = {}
     spent: dict[str, int] = {}
     moves_spent: dict[str, int] = {}
+    dead: bool | None = None
 
 
 class CharacterCreated(HealthChanged, kw_only=True, tag="created"):
@@ -82,6 +90,7 @@ class CharacterCreated(HealthChanged, kw_only=True, tag="created"):
     world: WorldCopy
     groups: tuple[Group, ...] = ()
     cost: int
+    written: Sheet | None = None
 
 
 class CharacterHurt(HealthChanged, kw_only=True, tag="hurt"):
@@ -93,10 +102,11 @@ class CharacterHealed(HealthChanged, kw_only=True, tag="healed"):
 
 
 class CharacterRested(HealthChanged, kw_only=True, tag="rested"):
-    """A rest of a `percent` has 0 `days`."""
+    """A rest of a `percent` or a `length` has 0 `days`."""
 
     days: int
     percent: int | None = None
+    length: Literal["short", "long"] | None = None
 
 
 class PowerUsed(HealthChanged, kw_only=True, tag="power_used"):
@@ -147,7 +157,10 @@ class CharacterGrew(BaseCharacterEvent, kw_only=True, tag="grew"):
 
 
 class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
-    """This replaces what `was`. An empty `defense` is none. `moves_spent` is added to today's uses."""
+    """This replaces what `was`. An empty `defense` is none. `moves_spent` is added to today's uses.
+
+    In `d20` it holds the whole new `sheet`.
+    """
 
     name: str | None = None
     defense: str | None = None
@@ -155,6 +168,8 @@ class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
     attacks: tuple[Attack, ...] | None = None
     actions: int | None = None
     aids: tuple[Aid, ...] | None = None
+    sheet: Sheet | None = None
+    written: Sheet | None = None
     was: Gear | None = None
     moves_spent: dict[str, int] = {}
 

@@ -30,6 +30,7 @@ class CharacterState(Record, kw_only=True):
 
     `damage` and `fatigue` are points still to heal, by trait. `uses_left` is for today, by power or move.
     `cost` prices the unhurt sheet. `vitals` are the traits that put them out, and their checks roll `die`.
+    In `d20` nothing costs points, `uses` has what `uses_left` holds when full, and a hero has a `level`.
     """
 
     id: str
@@ -50,6 +51,8 @@ class CharacterState(Record, kw_only=True):
     capacity: Capacity | None = None
     petitions: tuple[GrowthPetition, ...]
     cost: int
+    uses: dict[str, int] = {}
+    level: int | None = None
 
 
 class CharacterStep(Record, kw_only=True):

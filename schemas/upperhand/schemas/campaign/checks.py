@@ -3,8 +3,9 @@
 from typing import Literal
 
 from upperhand.schemas.base import Bonus, DiceText, Name, Points, Record, Request, Ruleset, Seed
-from upperhand.schemas.commands import TableRoll
+from upperhand.schemas.commands import Edge, TableRoll
 from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.stat_blocks import Dc
 from upperhand.schemas.setup.worlds import World
 
 
@@ -12,7 +13,8 @@ class Attempt(Request, kw_only=True):
     """What is tried. `difficulty` and `modifier` are two names for one number; positive is easier.
 
     `effort` is declared before the roll. `push` spends just enough after it, up to so many points.
-    With `reputation` the skill's bonus is rolled on MI.
+    With `reputation` the skill's bonus is rolled on MI. In `d20` the `skill` is a score, a skill or a
+    save, rolled with the `modifier` and any `edge` against a `dc`.
     """
 
     skill: Name
@@ -25,6 +27,8 @@ class Attempt(Request, kw_only=True):
     roll: TableRoll | None = None
     seed: Seed | None = None
     reputation: bool = False
+    dc: Dc | None = None
+    edge: Edge | None = None
 
 
 class CheckRequest(Attempt, kw_only=True):
@@ -45,6 +49,7 @@ class Capacity(Record):
 
 class CheckResult(Record, kw_only=True):
     """In `dice` the `roll` must be below `target`; in `cards`, `target` is the highest card that succeeds.
+    In `d20` the `roll` has the `parts` added, and must reach `target`.
 
     `chance` is that before the roll, a push included, and `exact_chance` the same as a fraction.
     `fatigue`, `damage` and `spent` are what the check costs, by trait or power.

@@ -69,7 +69,7 @@ async def count_exchange_odds(call: Call, body: ExchangeRequest) -> ExchangeOdds
 )
 async def price_sheet(call: Call, body: SheetInWorld) -> Cost:
     """Itemise a sheet's cost in points, with every limit of the world that it breaks."""
-    return cost_of(world_for(body.ruleset, await _inline(call, body.world)), body.character)
+    return cost_of(world_for(body.ruleset, await _inline(call, body.world), body.character), body.character)
 
 
 @route("GET", "/v1/abilities")

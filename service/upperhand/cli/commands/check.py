@@ -18,7 +18,7 @@ from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import find_attribute
-from upperhand.rules.setup.sheets import resolve_sheet
+from upperhand.rules.setup.sheets import evident_ruleset, resolve_sheet
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.campaign.checks import CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
@@ -34,9 +34,11 @@ SHEET_HELP = "A sheet's file, or traits such as 'BS=12, Whip=+3'."
 @click.option("--sheet", "-s", default="", metavar="SHEET", help=SHEET_HELP)
 @click.option("--world", metavar="WORLD", help=f"A world's file, or one of {', '.join(EXAMPLE_NAMES)}.")
 @click.option(
-    "--ruleset", type=click.Choice(["dice", "cards"]), help="By default the world's, or the sheet's."
+    "--ruleset", type=click.Choice(["dice", "cards", "d20"]), help="By default the world's, or the sheet's."
 )
 @click.option("--difficulty", "--modifier", metavar="N", help="Positive is easier.")
+@click.option("--dc", metavar="N", help="In d20, what the roll must reach.")
+@click.option("--edge", type=click.Choice(["advantage", "disadvantage"]), help="In d20, roll two dice.")
 @click.option("--effort", metavar="N", help="Points declared before the roll.")
 @click.option("--push", metavar="N", help="Spend just enough after the roll, up to N.")
 @click.option("--effort-from", metavar="ATTRIBUTE", help="The attribute that pays.")
@@ -62,26 +64,35 @@ def command(
 
     \b
     upperhand check Whip --sheet 'BS=12, Whip=+3' --difficulty 4
+    upperhand check Stealth --sheet DEX=16 --modifier 3 --dc 15
     upperhand check Sword --sheet knight.yaml --against 'BS=11, Sword=+2'
     upperhand check Strength --ruleset cards --against Strength=100
     """
     given = {name: value for name, value in options.items() if value is not None}
     against = given.pop("against", None)
-    for name in ("against_skill", "against_die") if against is None else ("push", "roll", "total", "seed"):
+    for name in (
+        ("against_skill", "against_die")
+        if against is None
+        else ("push", "roll", "total", "seed", "dc", "edge")
+    ):
         if name in given:
             needs = "needs --against" if against is None else "belongs to a check; --against only counts odds"
             raise click.UsageError(f"--{name.replace('_', '-')} {needs}")
     written_world = None if world is None else read_world(world, "--world")
     typed = [_read_sheet(sheet, "--sheet"), _read_sheet(against or "", "--against")]
-    ruleset = ruleset or (written_world and written_world.ruleset) or _implied_ruleset(typed)
+    ruleset = ruleset or (written_world and written_world.ruleset) or _implied_ruleset(typed, "dc" in given)
     own, other = (_as_sheet(each, world_for(ruleset, written_world)) for each in typed)
     asked = {"skill": skill, "ruleset": ruleset, "reputation": reputation}
     if against is None:
         roll = _table_roll(given.pop("roll", None), given.pop("total", None))
+        if ruleset == "d20":
+            given["modifier"] = given.pop("difficulty", "0")
         request = convert({**given, **asked, "roll": roll}, CheckRequest)
         result = check(replace(request, world=written_world, character=own), secrets.token_hex(32))
-        print_json(result) if as_json else _print_check(own, result)
+        print_json(result) if as_json else _print_check(own, result, ruleset == "d20")
         return
+    if ruleset == "d20":
+        raise click.UsageError("a d20 check is against a number; give --dc in place of --against")
     target = {"skill": given.pop("against_skill", None), "die": given.pop("against_die", None)}
     actor = {"modifier": given.pop("difficulty", None), **given}
     meeting = convert({**asked, "actor": actor, "target": target}, ExchangeRequest)
@@ -112,7 +123,7 @@ def _read_sheet(text: str, option: str) -> Sheet | dict[str, str]:
     return traits
 
 
-def _implied_ruleset(sheets: list[Sheet | dict[str, str]]) -> Ruleset:
+def _implied_ruleset(sheets: list[Sheet | dict[str, str]], has_dc: bool) -> Ruleset:
     """Qualities, powers and levels by word belong to `cards` alone."""
     for sheet in sheets:
         if isinstance(sheet, Sheet):
@@ -120,12 +131,19 @@ def _implied_ruleset(sheets: list[Sheet | dict[str, str]]) -> Ruleset:
                 return "cards"
         elif any(names.find(value, cards.LEVELS) for value in sheet.values()):
             return "cards"
-    return "dice"
+    return "d20" if has_dc else evident_ruleset(each for each in sheets if isinstance(each, Sheet))
 
 
 def _as_sheet(typed: Sheet | dict[str, str], world: World) -> Sheet:
     if isinstance(typed, Sheet):
         return typed
+    if rules_of(world).has_stat_blocks:
+        if signed := [name for name, value in typed.items() if value[0] in "+-"]:
+            raise Invalid(
+                f"give {signed[0]} as a score, like DEX=14, and a bonus as --modifier", field="--sheet"
+            )
+        build = {name: value for name, value in typed.items() if names.find(name, ("class", "level"))}
+        return convert({**build, "scores": {name: typed[name] for name in typed.keys() - build}}, Sheet)
     fields: dict[str, dict[str, str]] = {}
     for name, value in typed.items():
         if rules_of(world).has_attributes:
@@ -149,11 +167,12 @@ def _table_roll(roll: str | None, total: str | None) -> object:
     return faces[0] if len(faces) == 1 else faces
 
 
-def _print_check(sheet: Sheet, result: CheckResult) -> None:
+def _print_check(sheet: Sheet, result: CheckResult, is_d20: bool) -> None:
     print_warnings(result.warnings)
     click.echo(plain(f"{sheet.name or 'The character'} {check_clause(result)}."))
     parts = ", ".join(f"{name.replace('_', ' ')} {value:+}" for name, value in result.parts.items() if value)
-    click.echo(plain(f"Target: {result.target} ({parts or 'nothing counts'})"))
+    shown = f"Roll: {result.dice}" if is_d20 else f"Target: {result.target}"
+    click.echo(plain(f"{shown} ({parts or 'nothing counts'})"))
     click.echo(f"Chance: {percent(result.chance)} ({result.exact_chance})")
     for label, points in (
         ("Fatigue", result.fatigue),

@@ -6,7 +6,7 @@ import msgspec
 
 from upperhand.formats.telling.wording import joined
 from upperhand.schemas.campaign.character_events import CharacterAmended
-from upperhand.schemas.setup.sheets import Move
+from upperhand.schemas.setup.sheets import Move, Sheet
 
 
 def amendment(event: CharacterAmended) -> str:
@@ -16,6 +16,9 @@ def amendment(event: CharacterAmended) -> str:
 
 def _clauses(event: CharacterAmended) -> Iterator[str]:
     """An event with no `was` does not say what was there before."""
+    if event.sheet and event.was and event.was.sheet:
+        yield from _stat_block_changes(event.was.sheet, event.sheet)
+        return
     for field in ("name", "defense", "armor", "actions"):
         new, old = getattr(event, field), event.was and getattr(event.was, field)
         if new is not None and event.was is None:
@@ -27,6 +30,27 @@ def _clauses(event: CharacterAmended) -> Iterator[str]:
             yield f"changes {kind} to {joined([_move(each) for each in moves]) or 'none'}"
         elif moves is not None:
             yield from _move_changes(kind, getattr(event.was, kind) or (), moves)
+
+
+def _stat_block_changes(before: Sheet, after: Sheet) -> Iterator[str]:
+    """A level changes much, so moves and the rest are only named."""
+    if after.build and after.build != before.build:
+        yield f"becomes a {after.build}"
+    for field in ("name", "hp", "ac"):
+        if (old := getattr(before, field)) != (new := getattr(after, field)):
+            yield f"changes {field} from {old} to {new}"
+    had, has = ({move.name: move for move in (*each.attacks, *each.aids)} for each in (before, after))
+    was, now = (msgspec.to_builtins(each) for each in (before, after))
+    told = ("name", "build", "hp", "max_hp", "ac", "attacks", "aids")
+    fields = [name for name in was | now if name not in told and was.get(name) != now.get(name)]
+    for verb, listed in (
+        ("gains", [name for name in has if name not in had]),
+        ("loses", [name for name in had if name not in has]),
+        ("changes", [name for name in has if had.get(name, has[name]) != has[name]]),
+        ("has new", [name.replace("_", " ") for name in fields]),
+    ):
+        if listed:
+            yield f"{verb} {', '.join(listed)}"
 
 
 def _move_changes(kind: str, before: Sequence[Move], after: Sequence[Move]) -> Iterator[str]:

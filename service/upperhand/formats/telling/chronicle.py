@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.telling.amendments import amendment
 from upperhand.formats.telling.wording import count
+from upperhand.rules.d20.words import HIT_DICE, SLOTS
 from upperhand.schemas.campaign import character_events as events
 from upperhand.schemas.campaign.character_events import CharacterEvent, HealthChanged, WorldCopy
 from upperhand.schemas.campaign.checks import CheckResult
@@ -44,12 +45,16 @@ def _sentence(event: CharacterEvent, name: str) -> str:
 
 def _clause(event: CharacterEvent) -> str:
     match event:
+        case events.CharacterCreated() if event.ruleset == "d20":
+            return f"is created as a {event.sheet.build}" if event.sheet.build else "is created"
         case events.CharacterCreated():
             return f"is created in {_world(event.world)}, for {count(event.cost, 'point')}"
         case events.CharacterHurt():
             return "is hurt" if event.damage or not event.fatigue else "is tired"
         case events.CharacterHealed():
             return "is healed"
+        case events.CharacterRested() if event.length:
+            return f"takes a {event.length} rest"
         case events.CharacterRested() if event.percent:
             return f"takes a short rest, for {event.percent} % of full health"
         case events.CharacterRested():
@@ -84,8 +89,18 @@ def _changes(event: HealthChanged) -> str:
                 f"{points} {kind} to {trait}" if points > 0 else f"{-points} {kind} to {trait} healed"
             )
     for power, uses in (*event.spent.items(), *event.moves_spent.items()):
-        clauses.append(f"{count(abs(uses), 'use')} of {power} {'spent' if uses > 0 else 'restored'}")
+        clauses.append(f"{_uses(power, abs(uses))} {'spent' if uses > 0 else 'restored'}")
+    if event.dead is not None:
+        clauses.append("dead" if event.dead else "alive again")
     return ", ".join(clauses)
+
+
+def _uses(name: str, number: int) -> str:
+    if name in SLOTS:
+        return f"{count(number, 'slot')} of level {SLOTS.index(name) + 1}"
+    if name == HIT_DICE:
+        return f"{number} hit {'die' if number == 1 else 'dice'}"
+    return f"{count(number, 'use')} of {name}"
 
 
 def _gains(gained: Mapping[str, int]) -> str:

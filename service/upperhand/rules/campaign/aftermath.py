@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.campaign import healing
+from upperhand.rules.campaign.d20.commands import carried_back
 from upperhand.rules.campaign.decide import Decision, record
 from upperhand.rules.campaign.evolve import added, evolve
 from upperhand.rules.campaign.travel import daily_moves, in_own_names, newly_met, own_name, sheet_in
 from upperhand.rules.campaign.wounds import landed
 from upperhand.rules.play.seats import seat_of
 from upperhand.rules.play.traits import after_losses, starting_traits, value_of
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.campaign.character_events import ContestCarriedBack
 from upperhand.schemas.campaign.characters import Character
@@ -48,6 +50,8 @@ def carry_back(character: Character, contest: Contest, seat: int, contest_id: st
         raise Invalid(
             f"{character.name} is a {character.ruleset} character; leave them out", field="contestants"
         )
+    if rules_of(world).has_stat_blocks:
+        return record(character, [carried_back(character, contest, seat, contest_id)])
     gained, groups = newly_met(character, world)
     old_damage, old_fatigue = healing.as_changes(character, in_own_names(character, _mended(contest, seat)))
     event = ContestCarriedBack(

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from functools import partial
 
+from msgspec.structs import replace
+
 from upperhand.rules.arithmetic import card_check_target, check_target
 from upperhand.rules.campaign.aptitude import (
     adjustment_for,
@@ -14,6 +16,7 @@ from upperhand.rules.campaign.aptitude import (
     power_in_force,
     reputation_in,
 )
+from upperhand.rules.campaign.d20.checks import roll_check
 from upperhand.rules.campaign.setting import terms_of, world_for
 from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards, dice
@@ -34,16 +37,26 @@ THROW_M_PER_POINT = 3
 
 def check(request: CheckRequest, secret: str) -> CheckResult:
     """A check on a sheet that is written in the request."""
-    world = world_for(request.ruleset, request.world)
-    return attempt_check(world, resolve_sheet(request.character, world, "character"), request, secret)
+    sheet = request.character
+    is_d20 = (request.dc or sheet.scores) and not (sheet.attributes or sheet.skills)
+    named = request.ruleset or getattr(request.world, "ruleset", None)
+    world = world_for(named or ("d20" if is_d20 else None), request.world, sheet)
+    if not rules_of(world).has_stat_blocks:
+        return attempt_check(world, resolve_sheet(sheet, world, "character"), request, secret)
+    if sheet.class_ is None:
+        # Scores are all that a check needs.
+        sheet = replace(sheet, hp=1, max_hp=None, dead=False, ac=10)
+    return roll_check(resolve_sheet(sheet, world, "character"), request, secret)
 
 
 def attempt_check(world: World, sheet: Sheet, attempt: Attempt, secret: str) -> CheckResult:
     """A check on a resolved sheet. `secret` decides the roll, unless the attempt has a `roll` or a `seed`."""
-    if world.ruleset == "d20":
-        raise Invalid("d20 is played in fights alone, and has no checks; use dice or cards", field="ruleset")
     refuse_foreign(
-        attempt, world.ruleset or "dice", "", dice=("effort", "push", "effort_from", "die", "reputation")
+        attempt,
+        world.ruleset or "dice",
+        "",
+        dice=("effort", "push", "effort_from", "die", "reputation"),
+        d20=("dc", "edge"),
     )
     if attempt.difficulty is not None and attempt.modifier is not None:
         raise Invalid("this and difficulty are one number; add them up, and give one", field="modifier")

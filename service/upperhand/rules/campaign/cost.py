@@ -25,6 +25,8 @@ from upperhand.schemas.setup.worlds import World
 
 def cost_of(world: World, written: Sheet, field: str = "character") -> Cost:
     """The itemised cost of a sheet in a resolved world, with every limit that it breaks."""
+    if rules_of(world).has_stat_blocks:
+        raise Invalid("a d20 sheet has no cost in points; weigh it in a fight instead", field=field)
     # Dice that are not on hand are one violation among others here, and no reason to stop.
     sheet = resolve_sheet(written, replace(world, dice=None), field)
     items = list(_items(world, sheet))

@@ -9,12 +9,13 @@ from upperhand.rules.abilities.survey import pools_of
 from upperhand.rules.campaign import wounds
 from upperhand.rules.campaign.amending import amend, check_reputations, without_spent_uses
 from upperhand.rules.campaign.cost import cost_of, refuse_violations
+from upperhand.rules.campaign.d20 import commands as d20
 from upperhand.rules.campaign.evolve import evolve
 from upperhand.rules.campaign.growth import grow, refuse_new_trait
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.campaign.travel import daily_moves, newly_met, sheet_in, world_of
 from upperhand.rules.play.powers import with_world_drawbacks
-from upperhand.rules.rulesets import path
+from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.setup.attributes import short_name
 from upperhand.rules.setup.qualities import powers_of
 from upperhand.rules.setup.sheets import resolve_sheet
@@ -32,15 +33,24 @@ from upperhand.schemas.setup.worlds import World
 
 EVENTS_PER_CHARACTER = 50_000
 OPEN_PETITIONS = 20
+_OF_D20 = {
+    commands.Hurt: ("kill",),
+    commands.Heal: ("revive",),
+    commands.Rest: ("length", "hit_dice", "roll"),
+    commands.Amend: ("level", "ac", "max_hp", "sheet"),
+}
 
 Decision = tuple[list[CharacterEvent], Character]
 
 
 def create(written: Sheet, ruleset: Ruleset | None, home: WorldCopy, field: str = "character") -> Decision:
     """A new character, who must keep all of their world's limits. `field` is the path of the sheet."""
-    world = world_for(ruleset, home.world)
+    world = world_for(ruleset, home.world, written)
     if written.name is None:
         raise Invalid("a stored character needs a name; give one", field=path(field, "name"))
+    if rules_of(world).has_stat_blocks:
+        made = d20.create(written, home, field)
+        return [made], evolve(None, made)
     cost = cost_of(world, written, field)
     refuse_violations(cost, field)
     sheet = resolve_sheet(written, world, field)
@@ -85,6 +95,8 @@ def decide(
     if isinstance(command, commands.TakeBack):
         return record(character, [replace(_undo(character, earlier), reason=command.reason)])
     if isinstance(command, commands.Visit):
+        if rules_of(character).has_stat_blocks:
+            raise Invalid("a d20 character is the same in every world, and does not travel", field="type")
         return record(character, [replace(_enter(character, here), reason=command.reason)])
     caught_up: list[CharacterEvent] = []
     if here.version != character.world.version:
@@ -119,6 +131,9 @@ def record(character: Character, happened: Sequence[CharacterEvent]) -> Decision
 def _outcome(
     character: Character, world: World, command: CharacterCommand, secret: str
 ) -> list[CharacterEvent]:
+    if rules_of(character).has_stat_blocks:
+        return [d20.outcome(character, command, secret)]
+    refuse_foreign(command, character.ruleset, "", d20=_OF_D20.get(type(command), ()))
     if isinstance(command, commands.Growth) and not command.new_trait:
         refuse_new_trait(character, world, command.trait)
     match command:

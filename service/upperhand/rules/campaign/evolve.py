@@ -26,6 +26,7 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             world=event.world,
             unhurt=event.sheet,
             groups=event.groups,
+            written=event.written,
             names=((event.seq, event.sheet.name or ""),),
         )
     assert character is not None, "a history begins with `created`"
@@ -40,6 +41,7 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             damage=added(character.damage, event.damage),
             fatigue=added(character.fatigue, event.fatigue),
             spent=added(character.spent, event.spent),
+            dead=character.dead if event.dead is None else event.dead,
         )
     if isinstance(event, events.WorldEntered | events.ContestCarriedBack):
         unhurt = replace(character.unhurt, attributes=character.unhurt.attributes | event.gained)
@@ -54,6 +56,9 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             character = replace(character, petitions=still_open, granted_at=event.seq if event.granted else 0)
         case events.CharacterGrew():
             character = replace(character, unhurt=_grown(character.unhurt, event))
+        case events.CharacterAmended() if event.sheet:
+            written = event.written or character.written
+            character = replace(character, name=event.name or name, unhurt=event.sheet, written=written)
         case events.CharacterAmended():
             fields = {field: getattr(event, field) for field in events.Gear.__struct_fields__}
             given = {

@@ -4,12 +4,14 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.campaign.prices import DICE_PRICES, check_prices
+from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.prices import Prices
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup
+from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.terms import Terms
 from upperhand.schemas.setup.worlds import World
 
@@ -19,11 +21,11 @@ _DICE_TERMS = (
 )  # fmt: skip
 
 
-def world_for(ruleset: Ruleset | None, world: World | str | None) -> World:
-    """The resolved world. With no ruleset given it is the world's own, and failing that `dice`."""
+def world_for(ruleset: Ruleset | None, world: World | str | None, *sheets: Sheet) -> World:
+    """The resolved world. With no ruleset given it is the world's own, and failing that the sheets'."""
     if isinstance(world, str):
         raise Invalid("a stored world lives on a server; write the world here", field="world")
-    resolved = resolve_world(world, ruleset or (world and world.ruleset) or "dice")
+    resolved = resolve_world(world, ruleset or (world and world.ruleset) or evident_ruleset(sheets))
     check_prices(resolved, "world")
     return resolved
 

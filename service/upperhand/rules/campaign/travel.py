@@ -9,6 +9,7 @@ from upperhand.rules import names
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
 from upperhand.rules.campaign.cost import kind_objection
+from upperhand.rules.campaign.d20.standing import sheet_now
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.play.traits import starting_traits, value_of
@@ -77,7 +78,9 @@ def dormant_in(character: Character, world: World) -> list[str]:
 
 def unhurt_in(character: Character, world: World, field: str = "world") -> Sheet:
     """The character's sheet in this world, at full health."""
-    return sheet_in(replace(character, damage={}, fatigue={}, spent={}, moves_spent={}), world, field)
+    return sheet_in(
+        replace(character, damage={}, fatigue={}, spent={}, moves_spent={}, dead=False), world, field
+    )
 
 
 def lowered_in(character: Character, world: World, field: str = "world") -> dict[str, int]:
@@ -90,6 +93,8 @@ def lowered_in(character: Character, world: World, field: str = "world") -> dict
 
 def sheet_in(character: Character, world: World, field: str = "world") -> Sheet:
     """The character as they now stand, as a resolved sheet of this world."""
+    if rules_of(character).has_stat_blocks:
+        return sheet_now(character)
     _refuse_clashes(character, world, field)
     unhurt, dormant = character.unhurt, dormant_in(character, world)
     sheet = replace(

@@ -1,9 +1,14 @@
 """A stored character as clients see them."""
 
+from msgspec.structs import replace
+
 from upperhand.rules.campaign.aptitude import die_for, power_in_force
 from upperhand.rules.campaign.checks import capacity_of
 from upperhand.rules.campaign.cost import cost_of
+from upperhand.rules.campaign.d20.amending import class_and_level
+from upperhand.rules.campaign.d20.standing import standing_of
 from upperhand.rules.campaign.travel import daily_moves, dormant_in, sheet_in, unhurt_in, world_of
+from upperhand.rules.d20.between import whole
 from upperhand.rules.luck import cards
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.rulesets import rules_of
@@ -23,8 +28,8 @@ def state_of(character: Character, character_id: str) -> CharacterState:
     for move in daily_moves(sheet):
         left = (move.uses or 0) - move.spent
         uses_left[move.name] = min(left, uses_left.get(move.name, left))
-    uses_dice = rules_of(character).has_attributes
-    return CharacterState(
+    rules = rules_of(character)
+    state = CharacterState(
         id=character_id,
         name=character.name,
         version=character.version,
@@ -37,10 +42,14 @@ def state_of(character: Character, character_id: str) -> CharacterState:
         damage=character.damage,
         fatigue=character.fatigue,
         uses_left=uses_left,
-        vitals=tuple(rules_of(character).vitals(world)),
-        die=die_for(world, None, "die").text if uses_dice else None,
-        tracks=None if uses_dice else {track: track_size(sheet, track) for track in cards.TRACK_QUALITIES},
-        capacity=capacity_of(world, sheet) if uses_dice else None,
+        vitals=tuple(rules.vitals(world)),
         petitions=character.petitions,
-        cost=cost_of(world, unhurt_in(character, world)).total,
+        cost=0 if rules.has_stat_blocks else cost_of(world, unhurt_in(character, world)).total,
     )
+    if rules.has_stat_blocks:
+        built, uses = class_and_level(sheet), whole(character.unhurt).left
+        now = standing_of(character)
+        return replace(state, die="1d20", uses_left=now.left, uses=uses, level=built[1] if built else None)
+    if rules.has_attributes:
+        return replace(state, die=die_for(world, None, "die").text, capacity=capacity_of(world, sheet))
+    return replace(state, tracks={track: track_size(sheet, track) for track in cards.TRACK_QUALITIES})

@@ -69,7 +69,7 @@ def hit_dice_of(sheet: Sheet) -> HitDice:
         size = sum(each.count_ * each.size for each in terms) // number
         return HitDice(number, size, bonus or sum(each.flat for each in terms) // number)
     usual = max(1, round(full_hp(sheet) / max(1, (USUAL_HIT_DIE + 1) / 2 + bonus)))
-    return HitDice(sheet.level or usual, USUAL_HIT_DIE, bonus)
+    return HitDice((sheet.hero and sheet.caster_level) or usual, USUAL_HIT_DIE, bonus)
 
 
 def stores_of(sheet: Sheet) -> dict[str, Store]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from upperhand.rules import names
 from upperhand.rules.abilities.survey import pools_of
+from upperhand.rules.d20.words import HIT_DICE
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of
@@ -30,9 +31,14 @@ def _state(member: Member) -> str | None:
     lowered = [trait for trait in full if left.get(trait, 0) < full[trait]]
     vitals = [trait for trait in rules.vitals(member.setup.world) if trait in lowered]
     if any(left[trait] <= 0 for trait in vitals):
-        return f"{member.name} starts down"
+        return f"{member.name} starts {'dead' if sheet.dead else 'down'}"
     states = [f"{trait} {left.get(trait, 0)} of {full[trait]}" for trait in (vitals or lowered)[:2]]
     daily = {move.name: move for _, move in member.moves()} | powers_of(sheet)
+    states += [
+        f"{pool.size - pool.spent} of {pool.size} in {name}"
+        for name, pool in pools_of(sheet).items()
+        if pool.spent and name != HIT_DICE
+    ][:2]
     states += [
         f"{max(0, each.uses - each.spent)} of {each.uses} uses of {name}"
         for name, each in daily.items()

@@ -1,0 +1,1 @@
+"""Stored characters and checks in `d20`."""
