@@ -101,6 +101,8 @@ def test_with_redis_away_writes_get_503_and_recovery_needs_no_restart(tmp_path):
             assert client.get("/healthz").status_code == 200
             assert client.get("/readyz").status_code == 503
             with tcp_redis(tmp_path, port=port):
+                # A Redis that is met for the first time is checked before it is written to.
+                wait_until(lambda: client.get("/v1/contests").is_success)
                 assert client.post("/v1/contests", json=LONG_CONTEST).status_code == 201
                 assert len(items_of(client, "/v1/contests")) == returns
         assert server.processes("api") == api

@@ -74,7 +74,7 @@ def test_an_amendment_keeps_what_the_present_world_hides_or_flattens(client):
         ),
         ({"set_attacks": [{"name": "Axe", "dice": "1d7"}]}, "set_attacks[0].dice"),
         ({"set_aids": [{"name": "Fireball", "heals": 1}]}, "set_aids"),
-        ({"set_attacks": [{"name": f"Dart {n}", "damage": 1} for n in range(16)]}, "set_attacks"),
+        ({"set_attacks": [{"name": f"Dart {n}", "damage": 1} for n in range(48)]}, "set_attacks"),
         ({"remove": ["Firebal"]}, "remove[0]"),
     ],
 )

@@ -72,8 +72,7 @@ def test_an_adventure_is_played_no_further_once_its_reader_has_left(monkeypatch)
     party, foes = stalemate(16)["sides"]
     written = {"party": party, "scenes": [{"name": "Wall", "foes": foes["contestants"]}], "max_rounds": 1_000}
     plan = SimpleNamespace(adventure=msgspec.convert(written, Adventure), seed=1)
-    monkeypatch.setattr(adventures, "replayable_trials", AsyncMock(return_value=1))
-    monkeypatch.setattr(adventures, "plan_of", AsyncMock(return_value=plan))
+    monkeypatch.setattr(type(adventures.ADVENTURES), "replayable", AsyncMock(return_value=(plan, 1)))
     played, steps = [], adventure_trial.trial_steps
 
     async def read_and_leave():

@@ -46,12 +46,15 @@ def test_a_game_master_writes_each_kind_of_ability_and_takes_it_to_the_table(pag
         {"on": "attacked", "do": {"use": name}, "reaction": True},
         "Graze",
     ]
-    assert written["attacks"][0].items() >= {
-        "kind": "fire",
-        "spend": "Heat",
-        "inflicts": {"name": "Dazed", "ends": "own_turn_end"},
-        "abilities": [{"on": "miss", "do": {"scale": 50}}],
-    }.items()
+    assert (
+        written["attacks"][0].items()
+        >= {
+            "kind": "fire",
+            "spend": "Heat",
+            "inflicts": {"name": "Dazed", "ends": "own_turn_end"},
+            "abilities": [{"on": "miss", "do": {"scale": 50}}],
+        }.items()
+    )
     press(page, "Play it at the table")
     id_in(page, "play")
     expect(page.locator(".fighter").last).to_contain_text("Heat 3")
@@ -59,7 +62,9 @@ def test_a_game_master_writes_each_kind_of_ability_and_takes_it_to_the_table(pag
 
 def test_a_word_that_the_page_has_never_heard_of_gets_its_control(page, server, client):
     words = client.get("/v1/abilities").json()
-    words["tests"].append({"name": "moon", "says": "the moon is {} days old", "takes": "number", "on": ["take"]})
+    words["tests"].append(
+        {"name": "moon", "says": "the moon is {} days old", "takes": "number", "on": ["take"]}
+    )
     page.route("**/v1/abilities*", lambda route: route.fulfill(json=words))
     knight = card(arrive_at_duel(page, server), 0)
     unfold(knight, "Abilities and pools")

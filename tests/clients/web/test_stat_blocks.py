@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.clients.web.building import arrive_at_duel, card, run, saved, unfold, watch
+from tests.clients.web.building import arrive_at_duel, card, run, saved, unfold
 from tests.clients.web.visitor import drop_file, field, press
 
 DRAKE = {
@@ -49,7 +49,9 @@ def test_a_party_is_picked_by_class_and_fights_a_monster_typed_in_printed_number
     expect(block).to_contain_text("Claw. Melee, +6 to hit. 2d6+4 slashing damage.")
     expect(block.locator(".scores")).to_contain_text("STR18 +4")
     unfold(page, "Rules of the contest")
-    expect(page.locator(".terms .roomy label")).to_have_text(["Most rounds", "Monsters' hit points", "Seed at the table"])
+    expect(page.locator(".terms .roomy label")).to_have_text(
+        ["Most rounds", "Monsters' hit points", "Seed at the table"]
+    )
 
     result = run(page, client, "Simulate", "simulations")["result"]
     assert result["contestants"][0]["died_rate"] > 0
