@@ -250,7 +250,7 @@ class _Writer:
                 "do": {"damage": fields["damage"]},
             }
             fields["inflicts"] = {
-                "name": f"in the {name}",
+                "name": name,
                 "rounds": 10,
                 "save": fields["save"],
                 "abilities": [burn],
@@ -259,13 +259,13 @@ class _Writer:
             fields["tags"] = [*fields.get("tags", ()), "high spell"]
         later = None
         if again is not None:
-            kept, tests = f"keeping up {name}", fields.get("only_if", {})
+            tests = fields.get("only_if", {})
             later = {
                 key: value for key, value in fields.items() if key not in ("level", "concentration", "to")
             }
-            later |= again | {"name": f"{name} again", "magical": True, "only_if": tests | {"has": kept}}
+            later |= again | {"name": f"{name} again", "magical": True, "only_if": tests | {"has": name}}
             later["tags"] = [*later.get("tags", ()), "spell"]
-            fields |= {"grants": {"name": kept, "rounds": 10}, "only_if": tests | {"lacks": kept}}
+            fields |= {"grants": {"name": name, "rounds": 10}, "only_if": tests | {"lacks": name}}
         # A second way to cast one spell needs a name of its own.
         ways = (
             name,
