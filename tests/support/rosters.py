@@ -19,10 +19,6 @@ def as_csv(rows, delimiter=",", encoding="utf-8"):
     return text.getvalue().encode(encoding)
 
 
-def converted(data):
-    return read_roster(data, convert="d20")
-
-
 def as_xlsx(rows, change=lambda workbook: None):
     """Numbers are stored as numbers. `change` may edit the workbook before it is saved."""
     workbook = openpyxl.Workbook()

@@ -43,6 +43,8 @@ class Stock:
             return "stock"
         if kind == "token":
             return self._create(f"{self.table.url}/tokens", {"role": "spectator"})["id"]
+        if kind == "roster":
+            return self.client.post("/v1/rosters/keep", content="name,hp,ac\nOgre,59,11").json()["id"]
         path = "/v1/batches" if kind == "batch" else f"/v1/{kind}s"
         made = self._create(path, example_body(path))
         while made.get("status") in ("queued", "running"):

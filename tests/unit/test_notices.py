@@ -133,8 +133,7 @@ UNMENDED = [
 @pytest.mark.parametrize(("setup", "field", "naming"), MENDED + UNMENDED)
 def test_what_silently_does_nothing_gets_one_warning_that_names_its_field(setup, field, naming):
     written = read(setup)
-    notice, *others = notices = review(written)
-    assert [each.code for each in others] == (["converted"] if field == "reaction_die" else [])
+    [notice] = notices = review(written)
     assert (notice.field, naming in notice.text) == (field, True), notice.text
     assert warnings_for(written, resolve(written)) == [each.text for each in notices]
     assert bool(notice.mend) == ((setup, field, naming) in MENDED)
@@ -243,12 +242,8 @@ def converted(armor_class):
     return read(two_sides(ARMED | sheet, ARMED, reaction_die=10))
 
 
-def test_a_set_up_with_converted_sheets_says_what_they_lack():
-    assert [notice.code for notice in review(converted(6))] == ["converted"]
-
-
 def test_a_printed_armor_class_typed_as_the_bonus_is_mended_to_that_armor_class():
-    notice, _ = review(converted(18))
+    [notice] = review(converted(18))
     assert "+18 is as hard to hit as AC 30" in notice.text
     assert mended(converted(18), notice.mend.edits) == converted(6)
 

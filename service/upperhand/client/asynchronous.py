@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import httpx
@@ -23,7 +25,8 @@ from upperhand.schemas.jobs.weighings import Weighing
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.state import State, Step
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.setups import Setup
+from upperhand.schemas.setup.rosters import KeptRoster
+from upperhand.schemas.setup.setups import Contestant, Setup
 
 
 class AsyncClient:
@@ -90,6 +93,16 @@ class AsyncClient:
         return await self.submit(
             "/v1/batches", Batch, **wire.merged(wire.document(request, BatchRequest), fields)
         )
+
+    async def keep_roster(self, /, file: str | PathLike[str] | bytes, name: str, **query: Any) -> KeptRoster:
+        """Store a roster whole. A contestant then names a row as `{"roster": kept.id, "name": "Ogre"}`."""
+        data = file if isinstance(file, bytes) else Path(file).read_bytes()
+        return await self.post("/v1/rosters/keep", data, KeptRoster, name=name, **query)
+
+    async def search_roster(self, /, roster_id: str, **query: Any) -> list[Contestant]:
+        """The characters of a stored roster, or of `starter`, by `q`, `challenge`, `type` and `size`."""
+        path = f"{wire.path_of('/v1/rosters', roster_id)}/characters"
+        return [each async for each in self.items(path, Contestant, **query)]
 
     async def submit(self, collection: str, kind: type[View], /, **fields: Any) -> "AsyncJob[View]":
         """Start a job of any kind."""

@@ -130,6 +130,8 @@ class Client:
     coach = _blocking(AsyncClient.coach)
     adventure = _blocking(AsyncClient.adventure)
     batch = _blocking(AsyncClient.batch)
+    keep_roster = _blocking(AsyncClient.keep_roster)
+    search_roster = _blocking(AsyncClient.search_roster)
     submit = _blocking(AsyncClient.submit)
     job = _blocking(AsyncClient.job)
     items = _blocking(AsyncClient.items)

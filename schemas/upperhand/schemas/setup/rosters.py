@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Record, Request, Ruleset
-from upperhand.schemas.catalogue import Entry
+from upperhand.schemas.catalogue import Entry, PageSize, Search
 from upperhand.schemas.errors import Fault
 from upperhand.schemas.queries import COMMA_LIST
 from upperhand.schemas.setup.setups import Contestant
 from upperhand.schemas.setup.sheets import Sheet
+from upperhand.schemas.setup.stat_blocks import Size
 from upperhand.schemas.setup.terms import Terms
 
 # Escaped, a character takes up to 12 bytes, and a URL holds 65,535.
@@ -61,6 +63,30 @@ class RosterQuery(Request, kw_only=True):
     mend: Annotated[
         bool, Meta(description="An attack that names no skill rolls the skill of its own name.")
     ] = False
+
+
+class RosterToKeep(RosterQuery, kw_only=True):
+    name: Annotated[Name, Meta(description="What the Library calls the roster.")] = "Roster"
+
+
+class RosterFilter(Request, kw_only=True):
+    q: Search = ""
+    challenge: Annotated[str, Meta(max_length=20, description="One, or a range: `1/4`, `2..5`, `10..`.")] = ""
+    type: Annotated[str, Meta(max_length=limits.NAME_CHARS, description="Such as `beast`.")] = ""
+    size: Annotated[Size, Meta(description="Such as `large`.")] | None = None
+
+
+class RosterSearch(RosterFilter, kw_only=True):
+    after: Annotated[int, Meta(ge=0, description="The `next` of the previous page.")] | None = None
+    limit: PageSize = 100
+
+
+class KeptRoster(Entry, kw_only=True):
+    """A roster that is stored whole. `count` is its number of characters. `starter` has an empty `created`."""
+
+    ruleset: Ruleset
+    count: int
+    warnings: list[str]
 
 
 class Roster(Record, kw_only=True):

@@ -6,21 +6,37 @@ from functools import partial
 from typing import TypeVar
 
 from litestar import Response
+from msgspec.structs import asdict
 
 from upperhand.api.http.routing import Call, Encoded, encoded, route
 from upperhand.formats.reading.subjects import read_subject
 from upperhand.formats.rosters import read_roster, refusal_of, warnings_on_storing
 from upperhand.formats.rosters.headings import columns_in
+from upperhand.formats.rosters.picking import page_of
 from upperhand.formats.rosters.preview import preview_roster
+from upperhand.formats.rosters.starter import STARTER
 from upperhand.formats.rosters.writing import roster_csv
 from upperhand.formats.study_tables import CSV_MEDIA
 from upperhand.schemas import limits
+from upperhand.schemas.base import Page
 from upperhand.schemas.campaign.character_events import WorldCopy
+from upperhand.schemas.catalogue import Entry, Listing
 from upperhand.schemas.errors import Fault, Invalid
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.rosters import Roster, RosterPreview, RosterQuery, RosterToWrite, StoredRoster
-from upperhand.schemas.setup.setups import Setup
-from upperhand.store.library import characters, worlds
+from upperhand.schemas.setup.rosters import (
+    KeptRoster,
+    Roster,
+    RosterPreview,
+    RosterQuery,
+    RosterSearch,
+    RosterToKeep,
+    RosterToWrite,
+    StoredRoster,
+)
+from upperhand.schemas.setup.setups import Contestant, Setup
+from upperhand.store.core.catalogue import new_entry
+from upperhand.store.library import characters, rosters, worlds
+from upperhand.store.library.rosters import ROSTERS
 from upperhand.usecases.context import author
 
 ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "text/plain")
@@ -71,6 +87,49 @@ async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[
     return answer
 
 
+@route("POST", "/v1/rosters/keep", status=201, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
+async def keep_roster(call: Call, query: RosterToKeep, body: bytes) -> Encoded[KeptRoster]:
+    """Store a roster whole, to search it and to use it by its id."""
+    roster, _ = await _read(call, query, body, read_roster)
+    entry = asdict(new_entry(query.name))
+    kept = KeptRoster(**entry, ruleset=roster.ruleset, count=len(roster.characters), warnings=roster.warnings)
+    answer = encoded(kept)
+    await rosters.create(call.redis, call.workspace, kept, roster, once=call.once, answer=answer)
+    return answer
+
+
+@route("GET", "/v1/rosters")
+async def list_rosters(call: Call, query: Listing) -> Page[Entry]:
+    """List stored rosters, newest first. The one that comes with Upperhand, `starter`, is not listed."""
+    return await ROSTERS.page(call.redis, call.workspace, query)
+
+
+@route("GET", "/v1/rosters/{roster_id}")
+async def get_roster(call: Call, roster_id: str) -> KeptRoster:
+    """Read the name, the size and the warnings of a stored roster, or of `starter`."""
+    return await rosters.summary(call.redis, call.workspace, roster_id)
+
+
+@route("GET", "/v1/rosters/{roster_id}/whole")
+async def get_whole_roster(call: Call, roster_id: str) -> Roster:
+    """Read a stored roster, or `starter`, as its file was read."""
+    return await rosters.load(call.redis, call.workspace, roster_id)
+
+
+@route("GET", "/v1/rosters/{roster_id}/characters")
+async def search_roster(call: Call, roster_id: str, query: RosterSearch) -> Page[Contestant]:
+    """Find characters in a stored roster, or in `starter`, in the order of its rows."""
+    return await asyncio.to_thread(page_of, await rosters.load(call.redis, call.workspace, roster_id), query)
+
+
+@route("DELETE", "/v1/rosters/{roster_id}", status=204)
+async def delete_roster(call: Call, roster_id: str) -> None:
+    """Delete a stored roster. Contests and jobs go on with their own copies of its rows."""
+    if roster_id == STARTER:
+        raise Invalid("this roster comes with Upperhand, and cannot be deleted", field="roster_id")
+    await ROSTERS.delete(call.redis, call.workspace, roster_id)
+
+
 @route(
     "POST",
     "/v1/setups/read",
@@ -103,4 +162,16 @@ def _admit(roster: Roster, home: WorldCopy, by: str) -> list[characters.Newcomer
     return newcomers
 
 
-ROUTES = [read_roster_file, preview_roster_file, write_roster_file, import_roster, read_setup_file]
+ROUTES = [
+    read_roster_file,
+    preview_roster_file,
+    write_roster_file,
+    import_roster,
+    keep_roster,
+    list_rosters,
+    get_roster,
+    get_whole_roster,
+    search_roster,
+    delete_roster,
+    read_setup_file,
+]

@@ -10,18 +10,21 @@ import upperhand
 from upperhand.analysis.kinds import BATCH
 from upperhand.cli import files, jobs
 from upperhand.cli.roster_options import Reading, roster_options
+from upperhand.cli.stored_rosters import opened, stored_option
 from upperhand.cli.study_reports import print_batch
 from upperhand.cli.terminal import print_json
 from upperhand.formats.reading.files import read_document
 from upperhand.formats.reading.subjects import read_either
 from upperhand.formats.rosters import is_setup_file
+from upperhand.formats.rosters.starter import STARTER, starter_roster
 from upperhand.formats.study_tables import batch_csv
 from upperhand.inprocess.sources import party_in
 from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
+from upperhand.schemas.setup.rosters import RosterFile
 
 
 @click.command("batch")
-@click.argument("file", type=click.File("rb"), metavar="ROSTER")
+@click.argument("source", metavar="ROSTER")
 @click.option("--party", type=click.File("rb"), help="A roster, or a set-up's first side, to meet each row.")
 @click.option("--counts", metavar="1..6", help="How many of each row meet the party.  [default: 1]")
 @click.option(
@@ -44,9 +47,11 @@ from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
     help="Play nothing, and print match-up N (from 0) as a set-up for `upperhand simulate`.",
 )
 @roster_options
+@stored_option
 @jobs.study_options
 def command(
-    file: BinaryIO,
+    source: str,
+    stored: bool,
     party: BinaryIO | None,
     counts: str | None,
     sweeps: tuple[str, ...],
@@ -62,6 +67,7 @@ def command(
     **options: Any,
 ) -> None:
     """Play everyone in ROSTER, a table or a bestiary, against everyone, on all cores or with --url."""
+    file = None if stored else opened(source)
     files.check_output(out, "--out", file, party, contest)
     options["counts"] = None if counts is None else jobs.whole_numbers(counts, "--counts")
     options["sweep"] = dict(map(_sweep, sweeps))
@@ -69,17 +75,19 @@ def command(
         raise click.BadParameter(
             "one number is swept twice; give all its values at once", param_hint="--sweep"
         )
-    if sweeps and (party or contest or sheet or any(reading)):
+    if sweeps and (party or contest or sheet or stored or any(reading)):
         raise click.UsageError(
             "--sweep varies one set-up; leave out --party, --contest and the options of a roster."
         )
-    data = files.read_roster(file)
-    if not sweeps and not reading.convert and is_setup_file(data, file.name):
+    if file is None:
+        options["roster"] = starter_roster() if source == STARTER else RosterFile(stored=source)
+    elif sweeps:
+        options["contest"] = read_either(files.read_file(file), file.name, BatchSetup)
+    elif is_setup_file(data := files.read_roster(file), file.name) and not reading.convert:
         raise click.UsageError(
-            "ROSTER is a table, such as CSV or xlsx, or a bestiary. To vary a set-up, add --sweep, such as Kobold.count=1..6."
+            "ROSTER is a table, such as CSV or xlsx, or a bestiary. "
+            "To vary a set-up, add --sweep, such as Kobold.count=1..6."
         )
-    if sweeps:
-        options["contest"] = read_either(data, file.name, BatchSetup)
     else:
         options["roster"] = reading.file(data, sheet)
     if party:

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from upperhand.analysis.study.grids import PARTY, side_names
 from upperhand.cli import files, jobs
+from upperhand.cli.client import server_options
 from upperhand.cli.roster_options import Reading, roster_options
+from upperhand.cli.stored_rosters import opened, stored_option, stored_roster
 from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.formats.rosters.reading import check_same_game
@@ -20,23 +22,33 @@ from upperhand.schemas.setup.setups import Contestant, Setup, Side
 
 
 @click.command("encounter")
-@click.argument("roster_file", metavar="ROSTER", type=click.File("rb"))
+@click.argument("source", metavar="ROSTER")
 @click.argument("picks", metavar="NAME[=COUNT]...", nargs=-1, required=True)
 @click.option("--party", "party_file", type=click.File("rb"), required=True, help="The party's own roster.")
 @click.option("--sheet", help="The worksheet of ROSTER to read.")
 @click.option("--out", type=files.OUTPUT_FILE, help="Write the set-up to this file, in place of printing it.")
 @roster_options
+@stored_option
+@server_options
 def command(
-    roster_file: BinaryIO,
+    source: str,
     picks: tuple[str, ...],
     party_file: BinaryIO,
     sheet: str | None,
     out: Path | None,
     reading: Reading,
+    stored: bool,
+    url: str | None,
+    key: str | None,
+    data_dir: Path,
 ) -> None:
     """Make a set-up, in JSON, of a party against rows of ROSTER, such as Ogre Kobold=4."""
+    roster_file = None if stored else opened(source)
     files.check_output(out, "--out", roster_file, party_file)
-    roster = read_roster_file(reading.file(files.read_roster(roster_file), sheet))
+    if roster_file is None:
+        roster = stored_roster(source, url, key, data_dir)
+    else:
+        roster = read_roster_file(reading.file(files.read_roster(roster_file), sheet))
     party = read_roster_file(reading.party(files.read_roster(party_file)))
     sides = (
         Side(name=PARTY, contestants=contestants_of(party)),

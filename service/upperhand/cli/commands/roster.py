@@ -4,23 +4,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 import click
-import msgspec
 
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.files import OUTPUT_FILE, check_output, read_roster, write_output
 from upperhand.cli.roster_options import Reading, roster_options
+from upperhand.cli.roster_report import print_roster
 from upperhand.cli.terminal import plain, print_json, print_table, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
-from upperhand.formats.rosters.notation import fields_text
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
-from upperhand.rules.rulesets import rules_of
-from upperhand.rules.setup.qualities import powers_of
 from upperhand.schemas.base import Ruleset
-from upperhand.schemas.setup.rosters import Roster, RosterPreview, StoredRoster
-from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
-
-BLOCK_HEADINGS = ("Kind", "CR", "AC", "HP", "Attacks", "Unplayed")
+from upperhand.schemas.setup.rosters import KeptRoster, Roster, RosterPreview, StoredRoster
 
 
 @click.command("roster")
@@ -36,6 +30,7 @@ BLOCK_HEADINGS = ("Kind", "CR", "AC", "HP", "Attacks", "Unplayed")
 @click.option("--out", type=OUTPUT_FILE, help="Also write the characters to this CSV file, in our columns.")
 @click.option("--world", metavar="ID", help="The characters' stored world. Needs --url.")
 @click.option("--store", is_flag=True, help="Store every row as a character, or none. Needs --url.")
+@click.option("--keep", metavar="NAME", help="Store the roster whole, and print its id. Needs --url.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API would.")
 @server_options
 def command(
@@ -47,6 +42,7 @@ def command(
     out: Path | None,
     world: str | None,
     store: bool,
+    keep: str | None,
     as_json: bool,
     url: str | None,
     key: str | None,
@@ -56,22 +52,24 @@ def command(
 
     FILE is a table in CSV or xlsx, or a d20 bestiary as text, Markdown, JSON, YAML or XML. To paste, give -.
     """
-    if preview + store + (out is not None) > 1:
-        raise click.UsageError("Give only one of --preview, --out and --store.")
+    if preview + store + (keep is not None) + (out is not None) > 1:
+        raise click.UsageError("Give only one of --preview, --out, --store and --keep.")
     check_output(out, "--out", file)
     data = read_roster(file)
-    answer: Roster | RosterPreview | StoredRoster
+    answer: Roster | RosterPreview | StoredRoster | KeptRoster
     if url:
         query = {"sheet": sheet, "ruleset": ruleset, "world": world, **reading.query()}
         with Server(url, key, data_dir) as server:
             if store:
                 answer = server.post("/v1/rosters/import", data, StoredRoster, **query)
+            elif keep is not None:
+                answer = server.post("/v1/rosters/keep", data, KeptRoster, name=keep, **query)
             elif preview:
                 answer = server.post("/v1/rosters/preview", data, RosterPreview, **query)
             else:
                 answer = server.post("/v1/rosters", data, Roster, **query)
-    elif store or world:
-        raise click.UsageError("Stored characters and worlds live on a server; add --url.")
+    elif store or world or keep is not None:
+        raise click.UsageError("Stored characters, rosters and worlds live on a server; add --url.")
     elif preview:
         answer = preview_roster(data, ruleset, None, sheet, **reading._asdict())
     else:
@@ -83,12 +81,14 @@ def command(
         print_json(answer)
     elif isinstance(answer, RosterPreview):
         _print_preview(answer)
+    elif isinstance(answer, KeptRoster):
+        click.echo(answer.id)
     elif isinstance(answer, StoredRoster):
         print_table(
             ["Id", "Name"], ([each.id, each.name or ""] for each in answer.characters), text_columns=2
         )
     else:
-        _print_roster(answer)
+        print_roster(answer)
     if not isinstance(answer, RosterPreview):
         print_warnings(answer.warnings)
 
@@ -101,57 +101,3 @@ def _print_preview(preview: RosterPreview) -> None:
         click.echo(f"The file seems to need --convert {preview.suggests}.")
     for line in (preview.refusal or "").splitlines():
         click.echo(plain(line))
-
-
-def _print_roster(roster: Roster) -> None:
-    is_d20 = rules_of(roster.ruleset).has_stat_blocks
-    headings = BLOCK_HEADINGS if is_d20 else ("Traits", "Armor", "Defense", "Attack")
-    describe = _as_block if is_d20 else _described
-    rows = ([str(row), *describe(each)] for row, each in zip(roster.rows, roster.characters, strict=True))
-    print_table(["Row", "Name", *headings], rows, text_columns=2 + len(headings))
-    if roster.terms:
-        click.echo(plain(f"Terms of its contests: {fields_text(msgspec.to_builtins(roster.terms))}"))
-
-
-def _as_block(sheet: Sheet) -> list[str]:
-    kind = (
-        f"{sheet.class_} {sheet.level}" if sheet.class_ else " ".join(filter(None, (sheet.size, sheet.type)))
-    )
-    points = "/".join(str(each) for each in (sheet.hp, sheet.max_hp) if each is not None)
-    moves = ", ".join(map(_printed, sheet.attacks))
-    return [
-        sheet.name or "",
-        kind,
-        sheet.challenge or "",
-        str(sheet.ac or ""),
-        points,
-        moves,
-        "; ".join(sheet.unplayed),
-    ]
-
-
-def _printed(attack: Attack) -> str:
-    roll = (
-        f"{attack.to_hit:+}" if attack.to_hit is not None else attack.dc and f"DC {attack.dc} {attack.save}"
-    )
-    return " ".join(str(word) for word in (attack.name, roll, attack.damage) if word)
-
-
-def _described(sheet: Sheet) -> list[str]:
-    traits = [f"{name} {value}" for name, value in (sheet.attributes | sheet.qualities).items()]
-    traits += [f"{name} {bonus:+}" for name, bonus in sheet.skills.items()]
-    traits += [f"{name} {power.level} (power)" for name, power in powers_of(sheet).items()]
-    moves = ", ".join([*map(_move, sheet.attacks), *map(_move, sheet.aids)])
-    actions = f"{sheet.actions} actions: " if sheet.actions > 1 else ""
-    return [sheet.name or "", ", ".join(traits), str(sheet.armor), sheet.defense or "", actions + moves]
-
-
-def _move(move: Attack | Aid) -> str:
-    amount = move.dice or (move.damage if isinstance(move, Attack) else move.heals)
-    words = (
-        move.name,
-        amount,
-        move.skill and f"with {move.skill}",
-        "(aid)" if isinstance(move, Aid) else None,
-    )
-    return " ".join(str(word) for word in words if word is not None)

@@ -121,7 +121,8 @@ def _check_size(data: bytes) -> None:
 
 def _split(text: str, delimiter: str) -> Table:
     lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=None))
-    rows, number = [], 0
+    rows: list[Row] = []
+    number = 0
     try:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         for number, cells in enumerate(reader, 1):

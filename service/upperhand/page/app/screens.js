@@ -4,6 +4,7 @@ import { Problem } from "../core/api.js";
 import { isOwner, me } from "../core/session.js";
 import { characterScreen } from "../library/character.js";
 import { newCharacterScreen } from "../library/new-character.js";
+import { rosterScreen } from "../library/roster.js";
 import { libraryScreen } from "../library/screen.js";
 import { worldScreen } from "../library/world.js";
 import { lobbyScreen } from "../play/lobby.js";
@@ -41,6 +42,7 @@ const SCREENS = [
   [/^\/library(?:\/(\w+))?$/, "Library", libraryScreen],
   [/^\/characters\/new$/, "Library", newCharacterScreen],
   [/^\/characters\/([\w-]+)$/, "Library", characterScreen],
+  [/^\/rosters\/([\w-]+)$/, "Library", rosterScreen],
   [/^\/worlds\/([\w-]+)$/, "Library", worldScreen],
 ];
 

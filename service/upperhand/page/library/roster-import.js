@@ -3,7 +3,7 @@
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, listed } from "../core/format.js";
-import { readRoster, rosterDialog } from "../sheets/roster-preview.js";
+import { readRoster, ROSTER_FILES, rosterDialog } from "../sheets/roster-preview.js";
 import { worldOptions } from "../sheets/world-form.js";
 import { button } from "../ui/buttons.js";
 import { closeDialogs, formDialog } from "../ui/dialog.js";
@@ -57,8 +57,8 @@ export async function rosterImport(refresh, signal) {
     worlds.length > 0 && new Fields(home).select("world", "Import into", [["", "Plain rules"], ...worlds]),
     dropZone({
       title: "Drop or choose a roster",
-      note: "Each row of a CSV or xlsx file becomes a character",
-      accept: ".csv,.tsv,.txt,.md,.xlsx,.json",
+      note: "Each row or stat block becomes a character",
+      accept: ROSTER_FILES,
       open: (file) => readRoster(file, taker),
       remedy: (file) => button("Say which column is which", () => rosterDialog(file, taker)),
       signal,

@@ -6,6 +6,7 @@ import { capital } from "../core/format.js";
 import { pageHead } from "../ui/blocks.js";
 import { linkButton } from "../ui/buttons.js";
 import { rosterImport } from "./roster-import.js";
+import { rosterKeeping } from "./roster.js";
 import { shelf, SHELVES } from "./shelves.js";
 
 /** @param {import("../core/address.js").Visit} visit */
@@ -18,11 +19,12 @@ export async function libraryScreen({ params: [kind = "contests"], signal }) {
   const { noun, start } = SHELVES[kind];
   const list = await shelf(kind);
   return [
-    pageHead({ title: "Library" }, linkButton(`New ${noun}`, start[1], { icon: "plus", kind: "primary" })),
+    pageHead({ title: "Library" }, kind === "rosters" ? linkButton(...start) : linkButton(`New ${noun}`, start[1], { icon: "plus", kind: "primary" })),
     h(
       "div.stack.wide",
       h("nav.tabs", { "aria-label": "Shelves" }, tabs),
       kind === "characters" && (await rosterImport(list.refresh, signal)),
+      kind === "rosters" && rosterKeeping(list.refresh, signal),
       h("div.panel", list),
     ),
   ];

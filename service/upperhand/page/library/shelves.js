@@ -62,6 +62,12 @@ export const SHELVES = {
     pitch: "Characters keep their wounds and growth from one contest to the next.",
     start: ["Create a character", "/characters/new"],
   },
+  rosters: {
+    noun: "roster",
+    icon: "book",
+    pitch: "Keep a bestiary here, and pick its monsters into any set-up.",
+    start: ["See the starter monsters", "/rosters/starter"],
+  },
   worlds: {
     noun: "world",
     icon: "globe",

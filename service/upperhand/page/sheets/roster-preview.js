@@ -20,19 +20,20 @@ import { everydayName, sheetInBrief } from "./traits.js";
  */
 
 const SHOWN_ROWS = 5;
+export const ROSTER_FILES = ".csv,.tsv,.txt,.md,.xlsx,.json,.yaml,.yml,.xml,.db";
 export const PASTED = "the pasted text";
 
 /** @type {import("../ui/fields.js").Option[]} */
 const GAMES = [
-  ["", "Upperhand"],
-  ["d20", "A d20 game: convert it"],
-  ["fudge", "Fudge: convert it"],
+  ["", "As the file shows"],
+  ["d20", "A d20 game"],
+  ["fudge", "Fudge"],
 ];
 
 /** @param {File} file @param {Query} query @returns {Promise<Api["RosterPreview"]>} */
 export const previewOf = (file, query) => ask("/v1/rosters/preview", file, { query });
 
-/** Take a roster as it is, or show it first if it seems to be of another game. @param {File} file @param {Taker} taker */
+/** Take a roster as it is, or show it first if it may be of another game. @param {File} file @param {Taker} taker */
 export async function readRoster(file, taker) {
   const { query } = taker;
   const preview = await previewOf(file, query);
@@ -70,10 +71,6 @@ export async function rosterDialog(file, { query: given, action, take }) {
       .join(","),
   });
   let preview = await previewOf(file, query());
-  if (preview.suggests && !chosen.convert) {
-    chosen.convert = preview.suggests;
-    preview = await previewOf(file, query());
-  }
   const [columns, outcome] = [h("div"), h("div.stack", { "aria-live": "polite" })];
   const draw = () => {
     refill(columns, preview.columns.length > 0 && columnsForm(preview, chosen, reread));

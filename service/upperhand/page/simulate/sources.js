@@ -3,7 +3,7 @@
 import { ask, getFile, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, listed } from "../core/format.js";
-import { PASTED, pasteDialog, previewOf, readRoster, rosterDialog } from "../sheets/roster-preview.js";
+import { PASTED, pasteDialog, previewOf, readRoster, ROSTER_FILES, rosterDialog } from "../sheets/roster-preview.js";
 import { termsInWords } from "../sheets/terms-form.js";
 import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
@@ -24,9 +24,9 @@ export function sourcesPanel(draft, signal) {
     try {
       return await openSetup(await ask("/v1/setups/read", file), `Opened ${file.name}.`, { edited: true });
     } catch (error) {
-      // JSON may also be another game's actor.
+      // JSON and YAML may also be a bestiary.
       const preview = error instanceof Problem && (await previewOf(file, {}).catch(() => null));
-      if (preview && preview.suggests) return rosterDialog(file, rosterTaker(draft));
+      if (preview && preview.roster) return rosterTaker(draft).take(preview.roster, file, {});
       throw error;
     }
   };
@@ -72,8 +72,8 @@ export function sourcesPanel(draft, signal) {
     ),
     dropZone({
       title: "Drop or choose a file",
-      note: "Roster: CSV, xlsx. Set-up: JSON, YAML",
-      accept: ".csv,.tsv,.txt,.md,.xlsx,.json,.yaml,.yml",
+      note: "A roster, a bestiary or a set-up",
+      accept: ROSTER_FILES,
       open,
       remedy: (file) =>
         !/\.(json|ya?ml)$/i.test(file.name) &&

@@ -5,6 +5,7 @@ import { controlsIn, fill, h } from "../core/dom.js";
 import { contestantCard } from "../sheets/contestant-form.js";
 import { sheetOf } from "../sheets/cost.js";
 import { pickCharacter } from "../sheets/picker.js";
+import { pickFromRoster } from "../sheets/roster-search.js";
 import { button } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
@@ -71,12 +72,18 @@ export function troopEditors(written, setting) {
         icon: "plus",
         name: "Add heroes by class",
       });
+    const addMonster =
+      setting.ruleset === "d20" &&
+      button("Monster", () => pickFromRoster((sheet) => addAndFocus({ ...newcomer, ...sheet })), {
+        icon: "book",
+        name: "Add from a roster",
+      });
     adders.set(list, add);
     fill(
       cards,
       list.map((contestant) => card(contestant, startsOpen)),
     );
-    return [cards, standsFor(h("div.actions", addTyped, addHeroes, addStored), path)];
+    return [cards, standsFor(h("div.actions", addTyped, addHeroes, addMonster, addStored), path)];
   }
 
   /** @param {Contestant[]} list @param {Contestant} contestant */

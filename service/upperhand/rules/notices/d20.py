@@ -1,4 +1,4 @@
-"""Sheets that were converted from a d20 game, and its printed numbers typed where ours belong."""
+"""Sheets of `dice` that defend with an armor class, and a printed one typed where our numbers belong."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -36,18 +36,6 @@ def rolled_armor_classes(setup: ResolvedSetup, cast: Sequence[Member]) -> Iterat
         text = f"{fault} For a fixed one, set reaction_die to 10."
         mend = term_mend("Let only the attacker roll", "reaction_die", "10")
         yield Notice(code="no_effect", field="reaction_die", text=text, mend=mend)
-
-
-def left_out(cast: Sequence[Member]) -> Iterator[Notice]:
-    """A roster says so itself, so this is for sheets that have been written into a set-up."""
-    fighting = [each for each in cast if each.path and each.setup.stakes == "damage"]
-    if first := next((each for each in fighting if is_converted(each.sheet)), None):
-        text = (
-            "Sheets converted from d20 have no criticals, spells, saving throws, advantage, resistances or "
-            "regeneration. Whoever relies on those is weaker here, unless you add them as moves "
-            "or conditions."
-        )
-        yield first.notice("converted", ("defense",), text)
 
 
 def printed_armor_classes(member: Member) -> Iterator[Notice]:

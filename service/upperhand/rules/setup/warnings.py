@@ -67,7 +67,6 @@ def notices_for(
         yield from plans.idle_tests(member, field)
         yield from plans.idle_parts(member, field)
         yield from d20.printed_armor_classes(member)
-    yield from d20.left_out(cast)
 
 
 def sheet_notices(sheet: Contestant, ruleset: Ruleset | None, world: World | None = None) -> list[Notice]:
@@ -105,7 +104,7 @@ def _lightness(notice: Notice) -> int:
     if notice.code in ("enters_hurt", "no_damage", "never_usable") or part in ("rank", "arrives", "actions"):
         return 0
     is_unused = notice.code == "unrolled_skill" and part in ("skills", "qualities", "powers")
-    return 2 if is_unused or notice.code == "converted" else 1
+    return 2 if is_unused else 1
 
 
 def texts_of(notices: Iterable[Notice]) -> list[str]:

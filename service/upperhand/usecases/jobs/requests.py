@@ -5,8 +5,13 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from upperhand.analysis.study.subjects import Subject, field_name, subject_of
+from upperhand.formats.rosters import contestants_of
+from upperhand.rules.setup.terms import with_defaults
+from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
+from upperhand.schemas.setup.rosters import RosterFile
 from upperhand.schemas.setup.setups import Setup
+from upperhand.store.library import rosters
 from upperhand.store.library.inline import inline_adventure, inline_casts, inline_setup
 from upperhand.usecases.campaign.pending_wounds import uncarried_notices, uncarried_warnings
 from upperhand.usecases.context import CallContext
@@ -31,6 +36,14 @@ async def filled_in(call: CallContext, request: Any) -> tuple[Any, list[str]]:
 
 
 async def _filled_batch(call: CallContext, request: BatchRequest) -> BatchRequest:
+    for field in ("roster", "party"):
+        file = getattr(request, field)
+        if isinstance(file, RosterFile) and file.stored:
+            if file != RosterFile(stored=file.stored):
+                raise Invalid("a stored roster has been read already; give only its id", field=field)
+            roster = await rosters.named(call.redis, call.workspace, file.stored, f"{field}.stored")
+            contest = with_defaults(request.contest, roster.terms)
+            request = replace(request, contest=contest, **{field: contestants_of(roster)})
     if request.adventure:
         adventure = await inline_adventure(call.redis, call.workspace, request.adventure, "adventure")
         request = replace(request, adventure=adventure)

@@ -37,7 +37,8 @@ _SMALL_WORDS = frozenset(
     ]
 )
 _LIST_LINE = re.compile(
-    r"(?:[-\u2022] ?)?(?:at will|cantrips?|\d+/(?:day|rest)|\d\w\w(?:-\d\w\w)?[ -]level)\b[^:.]{0,30}:|[-\u2022] |\d\. ",
+    r"(?:[-\u2022] ?)?(?:at will|cantrips?|\d+/(?:day|rest)|\d\w\w(?:-\d\w\w)?[ -]level)\b[^:.]{0,30}:"
+    r"|[-\u2022] |\d\. ",
     re.IGNORECASE,
 )
 _PART_OF_ENTRY = re.compile(
@@ -56,7 +57,9 @@ _RUN_IN = re.compile(
     r"|Multiattack[.:])"
 )
 _BRIEF = re.compile(
-    rf"([+-]\d{{1,2}}) to hit\b(.{{0,60}}?)\b({DICE}(?: (?!damage|and|plus|or)[a-z]+)?)(?: damage)?(.*)", re.S
+    rf"([+-]\d{{1,2}}) to hit\b(.{{0,60}}?)"
+    rf"\b({DICE}(?: (?!damage|and|plus|or)[a-z]+)?)(?: damage)?(.*)",
+    re.S,
 )
 
 

@@ -20,8 +20,8 @@ from upperhand.schemas.errors import Invalid, Refusal, Unreadable
 # One YAML document. A file may hold many.
 YAML_BYTES = 4 * 2**20
 FORMATS = (
-    "a roster is a table in CSV or xlsx, stat blocks as text or Markdown, Fantasy Statblocks, Fight Club's XML, "
-    "or the JSON or YAML of 5e-bits, Open5e, Improved Initiative, 5etools or Foundry's dnd5e actors"
+    "a roster is a table in CSV or xlsx, stat blocks as text or Markdown, Fantasy Statblocks, "
+    "Fight Club's XML, or the JSON or YAML of 5e-bits, Open5e, Improved Initiative, 5etools or Foundry's actors"
 )
 
 _LISTS = ("results", "monster", "monsters", "creatures", "Creatures", "actors", "characters")
@@ -131,7 +131,7 @@ def _of_yaml(text: str) -> list[Found]:
             if not listed and not pages.MAY_HOLD_BLOCKS.search(text):
                 raise
             listed += [error] if _YAML.match(document) else []
-    kept = [each for each in listed if isinstance(each, dict | Refusal)]
+    kept: list[object] = [each for each in listed if isinstance(each, dict | Refusal)]
     return [
         each._replace(read=partial(_refuse, record)) if isinstance(record, Refusal) else each
         for each, record in zip(_of_records(kept), kept, strict=False)

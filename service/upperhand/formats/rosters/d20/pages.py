@@ -50,7 +50,10 @@ _NO_NAME = _pattern(
     rf"XP [\d,]+|(?:CR|Init|Initiative|Hit Dice|Hit Points|HP|Speed|Senses|Defenses?|Perception|Skills|Items|"
     rf"Languages|Source|Aura|Mod|Save|{'|'.join(SCORES)})\b(?![ '][a-z]{{4}})|[\W\d_]*$|ad-|statblock|\w+: "
 )
-_SCORE = r"(\d{1,2}|-|\u2014)(?!\d)(?:\s?\(\s?[+-]?\d{1,2}\s?\)|\s[+-]?\d{1,2}\s([+-]?\d{1,2})(?=\s[a-z]|\s*\Z)|\s[+-]\d{1,2})?"
+_SCORE = (
+    r"(\d{1,2}|-|\u2014)(?!\d)"
+    r"(?:\s?\(\s?[+-]?\d{1,2}\s?\)|\s[+-]?\d{1,2}\s([+-]?\d{1,2})(?=\s[a-z]|\s*\Z)|\s[+-]\d{1,2})?"
+)
 _NAMES = [
     rf"\b{score[0]} ?{score[1:]}(?:{long[3:]})?" for score, long in zip(SCORES, LONG_SCORES, strict=True)
 ]
@@ -60,9 +63,9 @@ _SCORES_IN_ROWS = _pattern(
 _EACH_SCORE = [_pattern(rf"{name}:?\s{{1,3}}{_SCORE}") for name in _NAMES]
 _MODIFIERS = _pattern(", ".join(rf"\b{score[0]}(?:{score[1:]}|h)? ([+-]\d{{1,2}})" for score in SCORES))
 _FIELD = _pattern(
-    r"(?:- )?(Armou?r Class|AC|Hit Points|HP|Speed|Initiative|Saving Throws|Saves|Skills|Senses|Languages|Gear|"
-    r"Challenge(?: Rating)?|CR|Proficiency Bonus|(?:Damage |Condition )?(?:Resistances?|Immunit(?:y|ies)|"
-    r"Vulnerabilit(?:y|ies)))\b(?!\.| \w+\. [A-Z]):? ?(.*)"
+    r"(?:- )?(Armou?r Class|AC|Hit Points|HP|Speed|Initiative|Saving Throws|Saves|Skills|Senses|Languages|"
+    r"Gear|Challenge(?: Rating)?|CR|Proficiency Bonus|(?:Damage |Condition )?(?:Resistances?|"
+    r"Immunit(?:y|ies)|Vulnerabilit(?:y|ies)))\b(?!\.| \w+\. [A-Z]):? ?(.*)"
 )
 _SECTION = _pattern(r"(traits|(?:bonus |legendary |lair |mythic |villain )?actions|reactions)[:.]?$")
 _WORDED = _pattern(r"to\shit\b|attack\sroll:|saving\sthrow|^actions$")
@@ -71,7 +74,8 @@ _OLDER_LINES = [
     for label in ("Full Attack", "Melee", "Attacks?|Atk|Att", "Ranged")
 ]
 _OLDER_COUNT = _pattern(
-    rf"(?:#AT|#Att?|No\. of Attacks):? (\d)[;,\n] ?(?:D|Dmg|Dam|Damage)\b[^\d\n]{{1,9}}(\d+-\d+|{DICE})"
+    rf"(?:#AT|#Att?|No\. of Attacks):? (\d)[;,\n] ?"
+    rf"(?:D|Dmg|Dam|Damage)\b[^\d\n]{{1,9}}(\d+-\d+|{DICE})"
 )
 _OLDER_MORE = _pattern(
     r"(?:^|[;,] )((?:Special (?:Attacks|Qualities|Abilities)|Defensive Abilities|Spell-Like Abilities|Aura|"

@@ -198,7 +198,7 @@ def _listed(value: object) -> str:
 def _sections(record: Record) -> dict[str, list[Entry]]:
     sections: dict[str, list[Entry]] = {title: [] for title in _SECTIONS}
     for title, keys in _SECTIONS.items():
-        written = next((record[key] for key in keys if isinstance(record.get(key), list | str)), [])
+        written: Any = next((record[key] for key in keys if isinstance(record.get(key), list | str)), [])
         if isinstance(written, str):
             intro, entries = run_in_entries(plain(written))
             sections[title] += [Entry("Legendary Actions", intro)] * (title == "legendary_actions") + [

@@ -154,7 +154,8 @@ def _spellcasting(actor: Totals, spells: list[object]) -> Iterator[Entry]:
         else:
             by_level.setdefault(level, []).append(name)
     score = next((each for each in LONG_SCORES if each[:3].upper() == actor.casts_with), "Intelligence")
-    numbers = f"spellcasting ability is {score} (spell save DC {actor.spell_dc}, {actor.spell_dc - 8:+} to hit with spell attacks)."
+    rolls = f"spell save DC {actor.spell_dc}, {actor.spell_dc - 8:+} to hit with spell attacks"
+    numbers = f"spellcasting ability is {score} ({rolls})."
     if innate:
         lines = [f"{label}: {', '.join(names)}" for label, names in innate.items()]
         yield Entry("Innate Spellcasting", "\n".join((f"Its innate {numbers}", *lines)))

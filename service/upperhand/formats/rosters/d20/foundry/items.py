@@ -1,4 +1,4 @@
-"""An item of an actor, worded as a stat block would print it. It may have activities, or be from before them."""
+"""An item of an actor, with activities or from before them, worded as a stat block would print it."""
 
 import re
 from contextlib import suppress
@@ -130,7 +130,8 @@ class Item:
         is_ranged |= (
             bool(is_natural_shot) and not self._has("thr") and not number_at(self.system, "range.reach")
         )
-        return f"{'r' if is_ranged else 'm'}{'s' if text_at(self.attack, 'attack.type.classification') == 'spell' else 'w'}ak"
+        is_spell = text_at(self.attack, "attack.type.classification") == "spell"
+        return f"{'r' if is_ranged else 'm'}{'s' if is_spell else 'w'}ak"
 
     def _modifier(self) -> int:
         actor, score, kind = self._actor, text_at(self.attack, "attack.ability"), self._kind()
