@@ -204,6 +204,7 @@ function entranceFold(contestant, ruleset) {
         placeholder: "There at once",
         say: (round) => `Arrives in round ${round}`,
       }),
+      ruleset !== "d20" && contestant.number("chips", "Chips", { placeholder: "20, if played for" }),
       contestant.check("surprised", "Surprised"),
     ),
     listRows(contestant, "conditions", {

@@ -28,6 +28,7 @@ export function attackForm(attack, around) {
         "div.fields.tight",
         attack.text("kind", "Kind of damage", { placeholder: "None", say: String }),
         reachAndCost(attack, hasDice),
+        attack.number("ploy", "As a ploy, adds", { placeholder: "No ploy", hint: "in place of damage" }),
         attack.text("against", "Against", { placeholder: "Defense" }),
         attack.text("harms", "Harms", {
           placeholder: "The vital",

@@ -26,7 +26,7 @@ const RULES = {
   stakes: {
     label: "Stakes",
     usual: ["Damage, if anyone is armed"],
-    options: { damage: "Damage", advantage: "Advantage" },
+    options: { damage: "Damage", advantage: "Advantage", chips: "Chips" },
   },
   order: {
     label: "Turn order",
@@ -49,6 +49,12 @@ const RULES = {
   },
   max_rounds: { label: "Most rounds", usual: ["Usual"], number: true, only: ["dice", "cards", "d20"] },
   lead: { label: "Lead that wins", usual: ["None"], number: true },
+  teamwork: {
+    label: "For advantage, a side works",
+    usual: ["Usual: as a team"],
+    options: { together: "As a team", apart: "Each for themselves" },
+  },
+  advantage_name: { label: "Advantage is called", usual: ["Advantage"] },
   effort: {
     label: "Extra effort",
     usual: ["Usual"],
@@ -130,7 +136,9 @@ export function termsForm(terms, ruleset, inherited = () => ({})) {
 /** Each term that is given, as "Stakes: Advantage". @param {Record<string, any>} terms */
 export function termsInWords(terms) {
   return Object.entries(TERMS).flatMap(([key, { label, options, explained }]) =>
-    terms[key] === undefined ? [] : `${label}: ${(options ?? explained)?.[terms[key]] ?? terms[key]}`,
+    terms[key] === undefined
+      ? []
+      : `${label}: ${(options ?? explained)?.[terms[key]] ?? [terms[key]].flat().join(", ")}`,
   );
 }
 
@@ -145,6 +153,8 @@ function termField(terms, key, side, inherited) {
   const empty = () =>
     inherited() === undefined ? usual.at(side) : `${options?.[inherited()] ?? inherited()} (inherited)`;
   if (options) return terms.select(key, label, () => [["", empty() ?? ""], ...Object.entries(options)]);
+  if (key === "skill")
+    return withPlaceholder(terms.list(key, label, { hint: "or one a round", lone: true }), empty);
   return withPlaceholder(
     terms[number ? "number" : "text"](key, label, { suggest: suggest?.at(side) }),
     empty,

@@ -62,6 +62,7 @@ function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax, spend
 function attackInBrief(attack) {
   const { name, dice, damage, kind, ranged, reputation, against, harms, inflicts } = attack;
   return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""} ${kind ?? ""}`, attack, [
+    typeof attack.ploy === "number" && `ploy +${attack.ploy}`,
     ranged && "ranged",
     reputation && "by reputation",
     against && `against ${against}`,

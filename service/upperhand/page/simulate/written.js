@@ -78,7 +78,16 @@ export function asAdventure(setup) {
   const foes = others.flatMap(({ contestants, surprised }) =>
     contestants.map((foe) => (surprised ? { ...foe, surprised } : foe)),
   );
-  return { ...shared, party, scenes: [{ name: others[0]?.name ?? "First scene", foes }] };
+  const races = { for_party: takeRace(party), for_foes: takeRace(others[0]) };
+  return { ...shared, party, scenes: [{ name: others[0]?.name ?? "First scene", foes, ...races }] };
+}
+
+/** Takes off a side what an adventure keeps in a scene. @param {Api["Side"]} [side] */
+function takeRace(side) {
+  if (!side) return undefined;
+  const { head_start, lead, goal } = side;
+  for (const key of /** @type {const} */ (["head_start", "lead", "goal"])) delete side[key];
+  return head_start || lead || goal ? { head_start, lead, goal } : undefined;
 }
 
 /** One scene as a contest of its own. @param {Api["Adventure"]} adventure @param {Api["Scene"]} scene @returns {Api["Setup"]} */
@@ -93,11 +102,13 @@ export function sceneSetup(adventure, scene) {
   const sides = [
     {
       name,
+      ...scene.for_party,
       contestants: party.contestants.map(ranked),
       surprised: party.surprised || scene.surprised === "party" || undefined,
     },
     {
       name: folded(scene.name ?? name) === folded(name) ? "Foes" : scene.name,
+      ...scene.for_foes,
       contestants: scene.foes ?? [],
       surprised: scene.surprised === "foes" || undefined,
     },
@@ -128,7 +139,7 @@ export function editable(resolved) {
       if (last && likeness(last) === likeness(copy)) last.count = (last.count ?? 1) + 1;
       else contestants.push(copy);
     }
-    return { name: side.name, contestants };
+    return { ...side, contestants };
   });
   return { ...resolved, seed: undefined, sides };
 }

@@ -74,11 +74,11 @@ export class Fields {
     return this.#input(key, label, read, extras, keyboard);
   }
 
-  /** A list, typed with commas. @param {Key} key @param {string} label @param {Extras} [extras] */
+  /** A list, typed with commas. A `lone` item is sent as it is. @param {Key} key @param {string} label @param {Extras & {lone?: boolean}} [extras] */
   list(key, label, extras = {}) {
     const read = (/** @type {string} */ text) => {
       const items = text.split(",").flatMap((item) => item.trim() || []);
-      return { value: items.length ? items : undefined };
+      return { value: items.length > Number(extras.lone ?? 0) ? items : items.at(0) };
     };
     return this.#input(key, label, read, extras);
   }
