@@ -11,6 +11,7 @@ import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
 import { amendTool } from "./amend.js";
+import { d20Tools } from "./d20-tools.js";
 import { travelTool } from "./travel.js";
 
 /** @typedef {import("../core/dom.js").Child} Child */
@@ -71,6 +72,7 @@ async function undoDialog({ path, send }) {
 
 /** @param {Api["CharacterState"]} character @returns {Record<string, Tool>} */
 function toolsFor(character) {
+  if (character.ruleset === "d20") return d20Tools(character);
   const { sheet, ruleset, tracks, damage, fatigue } = character;
   const suggest = Object.keys({ ...sheet.skills, ...sheet.qualities, ...sheet.powers, ...sheet.attributes });
   const harmable = Object.keys(tracks ?? { ...sheet.attributes, ...sheet.skills });

@@ -4,7 +4,9 @@ import { go } from "../core/address.js";
 import { get, getEvents, post, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { capital, count, when } from "../core/format.js";
+import { statBlock } from "../sheets/stat-block.js";
 import { leftToday, rechargeInWords } from "../sheets/traits.js";
+import { heroMeters } from "../results/heroes.js";
 import { lossLegend, traitLists, vitalBars } from "../table/sheet.js";
 import { badge, pageHead, panel, tint } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
@@ -53,11 +55,20 @@ export async function characterScreen({ params: [id], signal }) {
   /** @param {Api["CharacterState"]} character */
   async function draw(character) {
     const { name, world, ruleset, cost, version } = (stored.state = character);
-    const note = [capital(ruleset), worldName(world), count(cost, "point")].join(" · ");
+    const isD20 = ruleset === "d20";
+    const facts = isD20
+      ? [ruleset, character.unhurt.build]
+      : [capital(ruleset), worldName(world), count(cost, "point")];
+    const note = facts.filter(Boolean).join(" · ");
     const drop = () => confirmDelete("characters", character, () => go("/library/characters"));
     const kicker = h("a", { href: "#/library/characters" }, "Characters");
     refill(head, pageHead({ kicker, title: name, note }, iconButton("trash", `Delete ${name}`, drop)));
-    refill(body, sheetPanel(character), petitions(character, send), characterTools(stored));
+    refill(
+      body,
+      (isD20 ? statBlockPanel : sheetPanel)(character),
+      petitions(character, send),
+      characterTools(stored),
+    );
     await readHistory(version, true);
   }
 
@@ -94,6 +105,25 @@ export async function characterScreen({ params: [id], signal }) {
       panel("History", history, earlier),
     ),
   ];
+}
+
+/** @param {Api["CharacterState"]} character */
+function statBlockPanel({ sheet, unhurt, damage, uses = {}, uses_left, out }) {
+  const left = sheet.hp ?? 0;
+  const notes = [damage.maximum ? `The maximum is ${sheet.max_hp} until a long rest` : ""];
+  return h(
+    "section.panel.character",
+    tint(0),
+    h("div.panel-head", h("h2", "As they stand"), out && badge(sheet.dead ? "Dead" : "Down", "bad")),
+    heroMeters([{ label: "Hit points", left, unhurt: unhurt.hp ?? 0, uses: {}, notes }]),
+    h(
+      "dl.ledger",
+      Object.entries(uses).map(([name, size]) =>
+        h("div", h("dt", name), h("dd", `${uses_left[name]} of ${size}`)),
+      ),
+    ),
+    statBlock(() => unhurt).element,
+  );
 }
 
 /** @param {Api["CharacterState"]} character */

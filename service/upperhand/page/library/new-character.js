@@ -5,6 +5,7 @@ import { get, post } from "../core/api.js";
 import { fill, h, redraw } from "../core/dom.js";
 import { costMeter } from "../sheets/cost.js";
 import { sheetForm } from "../sheets/sheet-form.js";
+import { statBlock } from "../sheets/stat-block.js";
 import { RULESETS } from "../sheets/traits.js";
 import { worldOptions } from "../sheets/world-form.js";
 import { notice, pageHead } from "../ui/blocks.js";
@@ -20,13 +21,14 @@ export async function newCharacterScreen({ signal }) {
   /** @type {{ruleset: import("../sheets/traits.js").Ruleset, world?: string}} */
   const setting = { ruleset: "dice" };
   // Each ruleset has a sheet of its own, so that switching loses nothing.
-  const sheets = { dice: {}, cards: {}, d20: {} };
+  const sheets = { dice: {}, cards: {}, d20: { hero: true } };
   /** @type {{name?: string}} */
   const named = {};
   const request = () => ({ ...setting, character: { ...named, ...sheets[setting.ruleset] } });
   const cost = costMeter(request);
   const fields = new Fields(setting);
-  const [rulesetSlot, sheetSlot] = [h("div"), h("div.stack")];
+  const [rulesetSlot, sheetSlot, summary] = [h("div"), h("div.stack"), h("div.stack")];
+  let update = cost.update;
 
   const draw = async () => {
     /** @type {Api["World"] | undefined} */
@@ -39,6 +41,14 @@ export async function newCharacterScreen({ signal }) {
       sheetSlot,
       sheetForm(new Fields(sheets[setting.ruleset], () => "character"), { ruleset: setting.ruleset, world }),
     );
+    if (setting.ruleset === "d20") {
+      const block = statBlock(() => request().character);
+      update = block.update;
+      fill(summary, h("div.panel-head", h("h2", "Stat block")), block.element);
+      return;
+    }
+    update = cost.update;
+    fill(summary, h("div.panel-head", h("h2", "Cost"), cost.total), cost.items, cost.remarks);
     await cost.price();
   };
   const drawRuleset = () => fill(rulesetSlot, fields.choice("ruleset", "Ruleset", RULESETS));
@@ -64,18 +74,12 @@ export async function newCharacterScreen({ signal }) {
         "div.with-aside",
         h(
           "div.panel",
-          { oninput: cost.update },
+          { oninput: () => update() },
           h("div.terms-head", name, world, rulesetSlot),
           twin,
           sheetSlot,
         ),
-        h(
-          "section.panel.question",
-          h("div.panel-head", h("h2", "Cost"), cost.total),
-          cost.items,
-          cost.remarks,
-          submitButton("Create the character"),
-        ),
+        h("section.panel.question", summary, submitButton("Create the character")),
       ),
     ),
   ];

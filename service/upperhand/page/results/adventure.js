@@ -83,7 +83,8 @@ function sceneItem(run, { verdict, scenes }, scene, view, signal) {
     kind === "contest" &&
       drain &&
       drain >= 0.005 &&
-      `takes ${rate(drain)} of their full health and daily uses`,
+      `takes ${rate(drain)} of their full health and ${scene.slots_spent === undefined ? "daily uses" : "spell slots"}`,
+    ...tollOf(scene),
     scene.victory_rate > 0 && `${percent(scene.victory_rate)} of all days end here in victory`,
     scene.defeat_rate > 0 && `${percent(scene.defeat_rate)} of all days end here in defeat`,
   ];
@@ -139,17 +140,28 @@ function branches({ index, kind, win_rate, if_won, if_lost }, scenes) {
 }
 
 /** @param {Api["AdventureResult"]} result */
-function lastItem({ heroes, win_rate }) {
+function lastItem(result) {
+  const { heroes, win_rate } = result;
+  const facts = [`Victory in ${rate(win_rate)}`, ...tollOf(result)].filter(Boolean).join(", ");
   return h(
     "li.last",
     { style: { "--reached": win_rate }, "aria-label": "The end of the day" },
     h(
       "div.scene-head",
       h("h3", "The end of the day"),
-      h("small", `Victory in ${rate(win_rate)}. The heroes after every day, won or lost`),
+      h("small", `${facts}. The heroes after every day, won or lost`),
     ),
     heroMeters(heroes.map((hero) => meterOf(hero, "ends", ""))),
   );
+}
+
+/** What a d20 scene, or the whole day, costs. @param {Scene | Api["AdventureResult"]} part */
+function tollOf({ any_died_rate, slots_spent, hit_dice_spent }) {
+  return [
+    any_died_rate && `a hero dies in ${percent(any_died_rate)}`,
+    slots_spent && `${slots_spent.toFixed(1)} slots spent`,
+    hit_dice_spent && `${hit_dice_spent.toFixed(1)} hit dice spent`,
+  ];
 }
 
 /** The rate counts those who came in down. @param {Api["SceneHero"]} hero */
@@ -159,14 +171,19 @@ function fallOf({ fell_rate, standing_rate }) {
 }
 
 /** @param {Api["HeroResult"]} hero @param {"enters" | "ends"} moment @param {string} note @returns {import("./heroes.js").Meter} */
-function meterOf({ label, left, uses, standing_rate }, moment, note) {
+function meterOf({ label, left, uses, standing_rate, dead_rate }, moment, note) {
+  const down = 1 - standing_rate - (dead_rate ?? 0);
   return {
     label,
     left: left.mean,
     unhurt: left.unhurt,
     range: [left.p10, left.p90],
     uses,
-    notes: [standing_rate < 1 ? `${moment} down in ${rate(1 - standing_rate)}` : "", note],
+    notes: [
+      down > 1e-12 ? `${moment} down in ${rate(down)}` : "",
+      dead_rate ? `${moment} dead in ${rate(dead_rate)}` : "",
+      note,
+    ],
   };
 }
 

@@ -26,7 +26,7 @@ export async function dayScreen({ params: [id, number], signal }) {
         rounds > 0 && h("small", count(rounds, "round")),
       ),
       kind === "contest" && !events && h("p", text),
-      heroMeters(after.map((hero) => ({ ...hero, notes: [hero.down ? "down" : ""] }))),
+      heroMeters(after.map((hero) => ({ ...hero, notes: [hero.dead ? "dead" : hero.down ? "down" : ""] }))),
       events > 0 &&
         h(
           "div.actions",

@@ -12,7 +12,10 @@ export function heroMeters(heroes) {
     const share = (/** @type {number} */ points) =>
       `${100 * Math.max(0, Math.min(1, points / (unhurt || 1)))}%`;
     const [low, high] = range ?? [left, left];
-    const daily = Object.entries(uses).map(([name, times]) => `${name} ${short(times)}`);
+    const slots = Object.keys(uses).filter((name) => /^Slot \d$/.test(name));
+    const others = Object.keys(uses).filter((name) => !slots.includes(name));
+    const daily = others.map((name) => `${name} ${short(uses[name])}`);
+    if (slots.length > 0) daily.unshift(`Slots ${slots.map((name) => short(uses[name])).join("/")}`);
     return h(
       "li",
       h("div", h("strong", label), h("span", `${short(left)} of ${unhurt}`)),

@@ -24,6 +24,7 @@ const KEPT_SETUPS = 8;
 export const EXAMPLES = new Map([
   ["dragon", "The dragon's lair"],
   ["barrow", "The barrow"],
+  ["marsh-road", "The marsh road"],
   ["duel", "Duel"],
   ["bridge-ambush", "Bridge ambush"],
   ["skirmish", "Skirmish"],

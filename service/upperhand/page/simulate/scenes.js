@@ -60,7 +60,11 @@ export function adventureEditor(adventure, setting, troops) {
     () => add("Scene", { foes: [{ name: "Foe", control: "auto" }] }),
     look,
   );
-  const addRest = button("Add a rest", () => add("Rest", { rest: { percent: 25 } }), look);
+  const addRest = button(
+    "Add a rest",
+    () => add("Rest", { rest: setting.ruleset === "d20" ? "short" : { percent: 25 } }),
+    look,
+  );
   return [
     h("div", tint(0), party),
     standsFor(h("div.stack.wide", list, h("div.actions", addContest, addRest)), () => "setup.scenes"),
@@ -86,13 +90,21 @@ function nameField(scene, scenes) {
 
 /** @param {Fields} scene @param {Api["Adventure"]} adventure */
 function restForm(scene, adventure) {
+  const then = nextField(scene, adventure, "if_won", "Then");
+  if (typeof scene.get("rest") === "string") {
+    const length = scene.choice("rest", "How long", [
+      ["short", "A short rest", "Hit dice heal, and some uses come back"],
+      ["long", "A long rest", "All comes back, but only half the hit dice"],
+    ]);
+    return h("div.panel.contestant", h("div.fields.roomy", length, then));
+  }
   // Held apart from the scene, so that it is still a rest while both fields are empty.
   const rest = new Fields(scene.get("rest"), () => scene.pathOf("rest"));
   const fields = h(
     "div.fields.roomy",
     rest.number("percent", "A breather", { hint: "% of health back", percent: true }),
     rest.number("days", "Or days of rest", { hint: "uses too" }),
-    nextField(scene, adventure, "if_won", "Then"),
+    then,
   );
   return standsFor(h("div.panel.contestant", fields), rest.path);
 }
@@ -126,13 +138,14 @@ function contestForm(scene, adventure, setting, troops) {
           nextField(scene, adventure, "if_lost", "If lost"),
         ),
       ),
-      fold(
-        "Head starts and goals",
-        h("p.kicker", "The party"),
-        raceFields(scene.at("for_party")),
-        h("p.kicker", "The foes"),
-        raceFields(scene.at("for_foes")),
-      ),
+      setting.ruleset !== "d20" &&
+        fold(
+          "Head starts and goals",
+          h("p.kicker", "The party"),
+          raceFields(scene.at("for_party")),
+          h("p.kicker", "The foes"),
+          raceFields(scene.at("for_foes")),
+        ),
       fold("Rules of this scene", termsForm(scene, setting.ruleset, inherited)),
     ),
     cards,

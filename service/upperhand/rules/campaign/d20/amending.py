@@ -57,7 +57,7 @@ def amend(character: Character, command: Amend) -> CharacterAmended:
         name=command.name or sheet.name,
         ac=sheet.ac if command.ac is None else command.ac,
         hp=most,
-        max_hp=sheet.max_hp and most,
+        max_hp=before.max_hp and most,
     )
     sheet = made_whole(resolve_sheet(sheet, ""))
     if sheet == before:

@@ -70,7 +70,11 @@ def afford(fight: Fight, owner: Fighter, rule: Rule) -> None:
 
 def is_spare(owner: Fighter, cell: int) -> bool:
     """Whether tactics would spend from it. Some is held back for later fights, unless this one goes badly."""
-    if owner.thrift == 0 or cell < 0 or owner.left[cell] > owner.creature.daily[cell] * owner.thrift // 100:
+    if (
+        owner.thrift == 0
+        or cell < 0
+        or owner.left[cell] > (owner.creature.daily[cell] * owner.thrift + 50) // 100
+    ):
         return True
     left = most = 0
     for ally in owner.side.members:
