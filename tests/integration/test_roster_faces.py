@@ -21,10 +21,7 @@ READ = [
     ("apostrophe", None, "skills", {"Archer": {BOW: 6}}, ""),
     ("apostrophe", None, "skill", {"Archer": BOW}, ""),
     ("attack-named-as-skill", None, "skill", {"Warden": None, "Ferryman": None}, "ignores their Sword"),
-    ("damage-as-printed", "d20", "dice",
-     {"Hedge Rat": None, "Pixie": None, "Drover": "1d6+1", "Boar": "1d6+2"},
-     "Hedge Rat (1d4-1 as 1), Pixie (1d3 as 2)"),
-    ("fudge-words", "fudge", "qualities", {"Tinker": TINKER}, ""),
+    ("fudge-words", None, "qualities", {"Tinker": TINKER}, ""),
     ("level-columns", None, "qualities", {"Tinker": {"Strength": 5, "Will": 3, "Sword": 5}}, ""),
     ("margin-note", None, "attributes", {"Warden": {"BP": 12}, "Odo": {"BP": 9}}, "column D is not used"),
     ("monster-heading", None, "attributes", {"Warden": {"BP": 12}}, ""),
@@ -33,13 +30,10 @@ READ = [
     ("one-column-each", None, "attributes",
      {"Mira": {"BP": 12, "BS": 11, "BE": 15}, "Odo": {"BP": 9, "BS": 14, "BE": 10}}, ""),
     ("score-with-modifier", None, "attributes", {"Bog Lurker": {"BP": 14, "BS": 12}}, ""),
-    ("short-headings", None, "attributes",
-     {"Marsh Giant": {"BP": 22, "BS": 9, "BE": 20}, "Field Mouse": {"BP": 2, "BS": 12, "BE": 6},
-      "Toll Keeper": {"BP": 11, "BS": 10, "BE": 11}}, "--convert d20"),
+    ("short-headings", None, "hp", {"Marsh Giant": 110, "Field Mouse": 1, "Toll Keeper": 9}, "no attack"),
 ]  # fmt: skip
 REFUSED = {
     "damage-as-printed": "nearest legal damage is 2, or with dice 1d4",
-    "fudge-words": "--convert fudge",
 }
 
 
@@ -80,14 +74,14 @@ def test_a_file_gives_its_right_value(client, read, name, convert, field, values
 
 @every_face
 @pytest.mark.parametrize("name", REFUSED)
-def test_a_file_that_needs_a_conversion_is_refused_with_the_mend(client, read, name):
+def test_a_file_with_dice_of_no_worth_is_refused_with_the_mend(client, read, name):
     refusal = read(FILES / f"{name}.csv", None, client)
     assert isinstance(refusal, str)
     assert REFUSED[name] in refusal
 
 
 def test_no_file_is_left_out():
-    assert {file.stem for file in FILES.iterdir()} == {row[0] for row in READ}
+    assert {file.stem for file in FILES.iterdir()} == {*REFUSED, *(row[0] for row in READ)}
 
 
 def test_json_with_a_comment_is_not_called_yaml(client):

@@ -1,5 +1,7 @@
 """A roster on the Simulate screen: how it is read, under which terms it plays, and writing it back."""
 
+import json
+
 from playwright.sync_api import expect
 
 from tests.clients.web.building import arrive_at_duel, card, run, saved, start_from
@@ -18,30 +20,33 @@ Claw. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) 
 """
 
 
-def test_a_bestiary_is_offered_its_conversion_and_brings_its_terms(page, server):
-    drop_file(arrive_at_duel(page, server), "bestiary.csv", BESTIARY)
-    expect(field(page, "Written for")).to_have_value("d20")
-    field(page, "Written for").select_option("Upperhand")
-    expect(page.get_by_role("dialog")).to_contain_text("choose d20 under")
-    field(page, "Written for").select_option("d20")
-    expect(page.get_by_role("dialog")).to_contain_text("BE 110")
-    submit_dialog(page, "Use these characters")
-    expect(page.locator(".roster li").first).to_contain_text("Armor Class +4")
-    expect(page.locator(".question")).to_contain_text("Reactions roll: 10")
-    press(page, "Add Marsh Giant to Orc")
-    expect(page.locator(".terms .folded")).to_contain_text("Reactions roll: 10")
-    assert saved(page)["sides"][1]["contestants"][1]["attributes"]["BE"] == 110
+def test_a_bestiary_opens_a_d20_set_up(page, server):
+    drop_file(
+        arrive_at_duel(page, server),
+        "bestiary.json",
+        json.dumps([{"name": "Marsh Giant", "ac": 14, "hp": 110}]),
+    )
+    page.get_by_role("button", name="Add Marsh Giant to").last.click()
+    assert saved(page)["sides"][1]["contestants"][-1]["hp"] == 110
 
 
-def test_a_pasted_stat_block_joins_a_side_by_its_present_name(page, server):
-    press(arrive_at_duel(page, server), "Paste a stat block or a table")
-    page.get_by_role("dialog").get_by_role("textbox").fill(STAT_BLOCK)
-    press(page, "Read it")
-    press(page, "Use these characters")
-    expect(button(page, "Add Bog Lurker to Orc")).to_be_visible()
-    field(page, "Side's name").last.fill("Swamp")
-    press(page, "Add Bog Lurker to Swamp")
-    expect(field(card(page, 2), "As dice")).to_have_value("1d6+2")
+def test_a_kept_roster_is_filtered_and_picked_from(page, server, client):
+    arrive(page, server).goto(f"{server.url}/#/library/rosters")
+    drop_file(page, "Marsh.csv", BESTIARY)
+    page.get_by_role("link", name="Marsh").first.click()
+    press(page, "Show Marsh Giant")
+    expect(page.get_by_role("dialog")).to_contain_text("110")
+    page.goto(f"{server.url}/#/simulate")
+    drop_file(page, "bestiary.csv", BESTIARY)
+    button(page, "Add from a roster").last.click()
+    dialog = page.get_by_role("dialog")
+    field(dialog, "Challenge").fill("17..")
+    expect(dialog.get_by_role("listitem")).to_have_count(1)
+    press(page, "Add Old Cinderwing")
+    button(page, "Add from a roster").last.click()
+    field(dialog, "Roster").select_option("Marsh")
+    dialog.get_by_role("button", name="Add Field Mouse").click()
+    assert [each["hp"] for each in saved(page)["sides"][1]["contestants"][-2:]] == [297, 1]
 
 
 def test_a_gm_says_which_column_is_which_and_saves_the_roster_as_read(page, server, client):
@@ -94,13 +99,13 @@ def test_a_roster_of_the_other_ruleset_is_shown_whatever_was_open_before(page, s
 
 
 def test_a_pasted_stat_block_joins_the_roster_that_is_open(page, server, client):
-    drop_file(arrive_at_duel(page, server), "npcs.csv", "Name,BE\nOrc chief,15\nImp,4\n")
-    expect(button(page, "Add Imp to Orc")).to_be_visible()
+    drop_file(arrive_at_duel(page, server), "npcs.csv", "Name,HP,AC\nOrc chief,15,12\nImp,4,12\n")
+    expect(page.get_by_role("button", name="Add Imp to").last).to_be_visible()
     press(page, "Paste a stat block or a table")
     page.get_by_role("dialog").get_by_role("textbox").fill(STAT_BLOCK)
     press(page, "Read it")
     submit_dialog(page, "Add to the roster")
-    expect(page.get_by_text("Added Bog Lurker to the roster, which now has the term")).to_be_visible()
+    expect(page.get_by_text("Added Bog Lurker to the roster.")).to_be_visible()
     batch = run(page, client, "Run the round robin", "batches", trials="100")
     assert (batch["name"], batch["rows"]["labels"]) == ("npcs and more", ["Orc chief", "Imp", "Bog Lurker"])
 
@@ -108,8 +113,7 @@ def test_a_pasted_stat_block_joins_the_roster_that_is_open(page, server, client)
 def test_a_monster_takes_the_place_of_a_new_scene_s_blank_foe_and_brings_its_terms_there_alone(page, server):
     choose(arrive_at_duel(page, server), "A day of scenes")
     press(page, "Add a contest")
-    drop_file(page, "bestiary.csv", BESTIARY)
-    submit_dialog(page, "Use these characters")
+    drop_file(page, "bestiary.csv", "name,BE,terms\nMarsh Giant,110,reaction die 10")
     press(page, "Add Marsh Giant to Scene 2")
     expect(page.get_by_text("Reactions roll: 10 (only the attacker rolls) to that scene")).to_be_visible()
     day = saved(page)

@@ -19,7 +19,12 @@ export async function libraryScreen({ params: [kind = "contests"], signal }) {
   const { noun, start } = SHELVES[kind];
   const list = await shelf(kind);
   return [
-    pageHead({ title: "Library" }, kind === "rosters" ? linkButton(...start) : linkButton(`New ${noun}`, start[1], { icon: "plus", kind: "primary" })),
+    pageHead(
+      { title: "Library" },
+      kind === "rosters"
+        ? linkButton(...start)
+        : linkButton(`New ${noun}`, start[1], { icon: "plus", kind: "primary" }),
+    ),
     h(
       "div.stack.wide",
       h("nav.tabs", { "aria-label": "Shelves" }, tabs),

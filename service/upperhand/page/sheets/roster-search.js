@@ -31,7 +31,10 @@ export function rosterSearch(id, action) {
   const row = (/** @type {Api["Contestant"]} */ sheet) => {
     const kind = [sheet.size, sheet.type].filter(Boolean).join(" ");
     const facts = [capital(kind), sheet.challenge && `challenge ${sheet.challenge}`, sheetInBrief(sheet)];
-    return [h("div.what", h("strong", sheet.name), h("small", facts.filter(Boolean).join(" · "))), action(sheet)];
+    return [
+      h("div.what", h("strong", sheet.name), h("small", facts.filter(Boolean).join(" · "))),
+      action(sheet),
+    ];
   };
   const empty = () => emptyState("book", "Nobody here", "This roster has no characters.");
   return listing({ path: `/v1/rosters/${id}/characters`, noun: "characters", row, empty, place, filters });

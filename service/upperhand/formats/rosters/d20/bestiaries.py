@@ -6,6 +6,7 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
+from upperhand.formats.reading.coercion import number_in
 from upperhand.formats.reading.decoding import convert
 from upperhand.formats.reading.tables import Row
 from upperhand.formats.rosters import cells, doubts
@@ -28,6 +29,10 @@ UNARMORED = 10
 _CELL = re.compile(r"(.*?)(?:, ((?:column|row) \w+(?: \(.*)?))?", re.DOTALL)
 NO_ARMOR_CLASS = "These have no armor class, so it is 10 plus their DEX modifier"
 NO_ATTACK = "These have no attack that could be read"
+LOW_ARMOR = (
+    "Most armor classes here are below 10. They are read as ascending, in which higher is better; "
+    "if lower is better in this game, write them as 19 minus the number."
+)
 LOW_SCORES = (
     "Every ability is so low that they may be modifiers, but they are read as scores. "
     "If they are modifiers, head the columns 'STR mod' and so on."
@@ -105,6 +110,9 @@ def table_roster(header: Header, table_rows: list[Row], warnings: list[str]) -> 
         )
         for row, reader, own in zip(table_rows, readers, faults, strict=True)
     ]
+    classes = [number for each in readers if (number := number_in(each.cells.get("armor class"))) is not None]
+    if not (habits.descends or scores) and 2 * sum(each < UNARMORED for each in classes) > len(classes):
+        warnings = [LOW_ARMOR, *warnings]
     return roster_of(
         found, [LOW_SCORES] * (not habits.gives_modifiers and doubts.are_all_low(scores)) + warnings
     )
