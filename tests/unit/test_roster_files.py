@@ -32,8 +32,8 @@ def one(column, cell):
     return contestants_of(read_roster(as_csv([["name", column], ["Orc", cell]]), columns={"B": column}))[0]
 
 
-def test_the_six_short_headings_are_attributes_and_hit_points_point_to_the_conversion():
-    roster = read("short-headings")
+def test_the_six_short_headings_are_attributes_in_dice_and_hit_points_point_to_d20():
+    roster = read("short-headings", ruleset="dice")
     assert attributes(roster)["Marsh Giant"] == {"BP": 22, "BS": 9, "BE": 20}
     [warning] = roster.warnings
     assert all(words in warning for words in ("'HP'", "'AC'", "--convert d20"))
@@ -107,21 +107,13 @@ def test_words_that_change_the_damage_are_not_dropped(cell):
         one("damage", cell)
 
 
-def test_dice_with_no_worth_are_refused_with_the_nearest_and_a_conversion_takes_those():
+def test_dice_with_no_worth_are_refused_with_the_nearest():
     with pytest.raises(Invalid) as refusal:
         read("damage-as-printed")
     assert [fault.detail.partition("; ")[2] for fault in refusal.value.errors] == [
         "the nearest legal damage is 1, or with dice 1d4",
         "the nearest legal damage is 2, or with dice 1d4",
     ]
-    roster = read("damage-as-printed", convert="d20")
-    assert [each.attacks[0].dice or each.attacks[0].damage for each in roster.characters] == [
-        1,
-        2,
-        "1d6+1",
-        "1d6+2",
-    ]
-    assert any("Hedge Rat (1d4-1 as 1), Pixie (1d3 as 2)" in warning for warning in roster.warnings)
 
 
 def test_a_range_is_refused_with_the_dice_that_give_it():
@@ -164,10 +156,8 @@ def test_good_and_poor_beside_attributes_are_a_remark():
 
 
 @pytest.mark.parametrize("data", [(FILES / "fudge-words.csv").read_bytes(), b"name,Sword,Will\nA,Great,Poor"])
-def test_fudges_words_point_to_the_conversion(data):
-    with pytest.raises(Invalid, match="--convert fudge"):
-        read_roster(data)
-    assert preview_roster(data).suggests == "fudge"
+def test_fudges_own_words_tell_of_fudge(data):
+    assert read_roster(data) == read_roster(data, convert="fudge")
 
 
 def test_fudges_ladder_is_mapped_rung_for_rung():
@@ -206,10 +196,10 @@ def test_a_preview_shows_the_columns_of_a_file_that_is_refused():
     preview = preview_roster(b"Foe,STR,HP\nOrc,13,15\nElf,8,7")
     assert [(each.key, each.heading, each.meaning, each.samples) for each in preview.columns] == [
         ("column A", "Foe", "ignore", ["Orc", "Elf"]),
-        ("column B", "STR", "BP", ["13", "8"]),
-        ("column C", "HP", "ignore", ["15", "7"]),
+        ("column B", "STR", "STR", ["13", "8"]),
+        ("column C", "HP", "hit points", ["15", "7"]),
     ]
-    assert (preview.roster, preview.suggests, "'name' column" in preview.refusal) == (None, "d20", True)
+    assert (preview.roster, "'name' column" in preview.refusal) == (None, True)
 
 
 def test_a_row_holds_several_attacks_aids_and_how_it_takes_part():

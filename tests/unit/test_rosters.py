@@ -218,8 +218,8 @@ def test_what_is_no_table_is_unreadable_with_its_cause(data, cause):
 
 
 def test_a_roster_past_the_row_limit_is_refused():
-    with pytest.raises(TooLarge, match="1,001 characters"):
-        read_roster(npcs(1_001).encode())
+    with pytest.raises(TooLarge, match="5,001 characters"):
+        read_roster(npcs(5_001).encode())
 
 
 def with_worksheet_grown(padding):
@@ -242,7 +242,9 @@ def test_a_file_with_too_much_to_parse_is_refused_before_it_is_parsed():
     with pytest.raises(TooLarge, match="XML tags"):
         read_roster(with_worksheet_grown(b"<c/>" * 300_000))
     with pytest.raises(TooLarge, match="lines"):
-        read_roster(b"name\n" + b"a\n" * 1_000_000)
+        read_roster(b"name\n" + b"a\n" * 2_000_000)
+    with pytest.raises(Unreadable, match="20,000 rows"):
+        read_roster(b"name\n" + b"a\n" * 30_000)
 
 
 def test_a_zip_bomb_that_lies_about_its_size_is_refused():

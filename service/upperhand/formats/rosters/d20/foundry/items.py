@@ -99,9 +99,6 @@ class Item:
             return self._actor.name.lower() if "lowercase" in options else self._actor.name
         if path == "save.dc.value":
             return self._dc(activity or self._activity("save"), "save").split(" ")[1]
-        if path == "skills.ath.passive":
-            trained = number_at(self._actor.system, "skills.ath.value") or 0
-            return str(10 + self._actor.modifier("STR") + trained * self._actor.proficiency)
         with suppress(Invalid):
             return self._actor.filled(f"@{path}")
         text = text_at(activity, path) or text_at(self.system, path) or text_at(self._actor.system, path)

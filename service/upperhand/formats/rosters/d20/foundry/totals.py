@@ -25,7 +25,8 @@ _ARMOR_SUMS = {
     "unarmoredBard": (10, ("DEX", "CHA")),
 }
 _REFERENCE = re.compile(r"@\w+(?:\.\w+(?:-[a-z]+)*)*")
-_FLAVOR = re.compile(r"\[[^\[\]]*\]|\s")
+# With what a fighting style does to single dice, which is named in `unplayed`.
+_FLAVOR = re.compile(r"\[[^\[\]]*\]|\s|(?<=\d)(?:min|rr?[<=]{0,2})\d")
 _WORKED = re.compile(
     r"(max|min|floor|ceil|)\((-?\d{1,4})(?:([,/])(\d{1,4}))?\)|(\d{1,4})\*(\d{1,4})(?![\dd])"
 )
@@ -137,15 +138,22 @@ class Totals:
         formulas += [text_at(ac, "formula")] if way == "custom" else []
         bases = [self.whole(formula) for formula in formulas if formula]
         for each in (*(ways or ([] if bases else ["default"])), *self._changes.get("attributes.ac.calc", ())):
-            if each in _ARMOR_SUMS:
-                base, scores = _ARMOR_SUMS[each]
-                bases.append(base + sum(map(self.modifier, scores)) if worn is None else worn)
+            name, _, more = each.partition(" ")
+            if name in _ARMOR_SUMS:
+                base, scores = _ARMOR_SUMS[name]
+                bases.append(
+                    (base + sum(map(self.modifier, scores)) if worn is None else worn) + self.whole(more)
+                )
             elif each == "natural" and flat is not None:
                 bases.append(flat)
             elif each not in ("natural", "flat", "custom"):
                 raise Invalid(
                     f"the armor class {quoted(each)} cannot be worked out; give the actor a flat one"
                 )
+        # These are cast before the fight.
+        spells = {text_at(each, "name") for each in self.of_type("spell")}
+        bases += [13 + self.modifier("DEX")] * ("Mage Armor" in spells and worn is None)
+        bases += [16 - shield] * ("Barkskin" in spells and not self.is_hero)
         return max(bases) + shield + self.whole(self.bonus("attributes.ac.bonus")) if bases else None
 
     def _worn(self) -> tuple[int | None, int]:
@@ -189,6 +197,11 @@ class Totals:
             ("@attributes.spell.mod", "@attributes.spellmod"), self.modifier(self.casts_with)
         )
         values |= {"@attributes.spell.attack": self.spell_dc - 8, "@details.level": self.level}
+        values |= {
+            f"@abilities.{each.lower()}.dc": 8 + self.proficiency + self.modifier(each) for each in SCORES
+        }
+        trained = number_at(self.system, "skills.ath.value") or 0
+        values["@skills.ath.passive"] = 10 + self.modifier("STR") + trained * self.proficiency
         for item in (*self.classes, *self.of_type("subclass"), *self.of_type("race")):
             level, owner = self.levels_in(item) or self.level, identifier_of(item)
             values[f"@classes.{owner}.levels"] = level
