@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from msgspec.structs import replace
+
 from upperhand.analysis.adventures.run import AdventurePlan, plan_adventure
 from upperhand.analysis.coaching.coaching import CoachingPlan, plan_coaching
 from upperhand.analysis.planning.kept import KeptPlan, Summary
@@ -12,6 +14,7 @@ from upperhand.analysis.simulations.simulation import SimulationPlan, plan_simul
 from upperhand.analysis.study.balancing import BalancePlan, plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
 from upperhand.analysis.study.batches import BatchPlan
+from upperhand.analysis.study.subjects import request_as_meant
 from upperhand.analysis.study.weighing import WeighingPlan, plan_weighing
 from upperhand.formats import study_tables
 from upperhand.schemas.errors import WrongMoment
@@ -50,7 +53,10 @@ class Kind(Generic[Asked, Plan, View]):
         return f"/v1/{self.plural}"
 
     def plan(self, request: Asked) -> Plan:
-        return self.planner(request, secrets.randbits(32))
+        """A plan keeps its subject as it was meant, and so is played the same by every release."""
+        read, choices = request_as_meant(request)
+        plan = self.planner(read, secrets.randbits(32))
+        return replace(plan, choices=[*choices, *plan.choices])
 
     def csv(self, job: View) -> str:
         assert self.table, "only a kind that has a table offers one"

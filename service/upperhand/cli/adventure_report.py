@@ -12,7 +12,7 @@ from upperhand.cli.simulation_report import (
     rate_cell,
     time_at_table,
 )
-from upperhand.cli.terminal import percent, plain, print_table, print_warnings
+from upperhand.cli.terminal import percent, plain, print_choices, print_table, print_warnings
 from upperhand.rules.d20.words import SLOTS
 from upperhand.schemas.jobs.adventure_runs import AdventureResult, AdventureRun, HeroResult
 
@@ -37,6 +37,7 @@ def print_adventure(run: AdventureRun, scene: int | None = None, unfold: bool = 
         click.echo(plain(f"No trial played a contest in {result.scenes[scene].name}."))
     click.echo(f"\n{plain(result.verdict.text)}\n{time_at_table(result.table_time)}")
     click.echo(how_to_read(result.notable, run.seed))
+    print_choices(run.choices)
     print_warnings(run.warnings)
 
 

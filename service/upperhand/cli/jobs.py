@@ -14,7 +14,7 @@ from upperhand.analysis.kinds import BATCH, Kind, View
 from upperhand.cli.client import Server, server_options
 from upperhand.cli.files import OUTPUT_FILE, as_json_file, write_output
 from upperhand.cli.progress import progress_bar
-from upperhand.cli.terminal import print_json, print_warnings
+from upperhand.cli.terminal import print_choices, print_json, print_warnings
 from upperhand.formats.reading.decoding import convert
 from upperhand.inprocess import running
 from upperhand.inprocess.running import Runner
@@ -27,6 +27,9 @@ from upperhand.schemas.jobs.studies import KNOB_VALUES
 class WarnedStudy(Protocol):
     @property
     def warnings(self) -> list[str]: ...
+
+    @property
+    def choices(self) -> list[str]: ...
 
 
 Request = TypeVar("Request")
@@ -125,6 +128,7 @@ def deliver(
     if out is not None:
         write_result(out, study, as_json, csv)
     # Before the tables, which a warning may make worthless.
+    print_choices(study.choices)
     print_warnings(study.warnings)
     if as_json:
         print_json(study)

@@ -45,7 +45,7 @@ def roster_options(function: Callable[..., None]) -> Callable[..., None]:
         multiple=True,
         help="Say what a column is, by its heading or letter: Foe=name, C=BP, Notes=ignore. Repeat it.",
     )
-    @click.option("--mend", is_flag=True, help="An attack with no skill rolls the skill of its own name.")
+    @click.option("--mend", is_flag=True, help="Write into the sheets what they are taken to mean.")
     @wraps(function)
     def command(convert: Conversion | None, columns: tuple[str, ...], mend: bool, **others: Any) -> None:
         function(reading=Reading(convert, columns_in(columns), mend), **others)

@@ -5,7 +5,7 @@ from math import ceil
 
 import click
 
-from upperhand.cli.terminal import percent, plain, print_table, print_warnings
+from upperhand.cli.terminal import percent, plain, print_choices, print_table, print_warnings
 from upperhand.schemas.jobs.simulations import (
     ContestantResult,
     Left,
@@ -33,6 +33,7 @@ def print_simulation(simulation: Simulation, unfold: bool = False) -> None:
     if result.table_time:
         click.echo(time_at_table(result.table_time))
     click.echo(how_to_read(result.notable, simulation.seed))
+    print_choices(simulation.choices)
     print_warnings(simulation.warnings)
 
 

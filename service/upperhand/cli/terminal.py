@@ -27,6 +27,11 @@ def print_warnings(warnings: Iterable[str]) -> None:
         click.echo(f"Warning: {plain(warning)}", err=True)
 
 
+def print_choices(choices: Iterable[str]) -> None:
+    for choice in choices:
+        click.echo(f"Taken as meant: {plain(choice)}", err=True)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int = 1) -> None:
     """The first `text_columns` are set left, and the rest right. No cell is ever cut."""
     from rich.cells import cell_len

@@ -17,6 +17,8 @@ from upperhand.inprocess.hashes import vouched_findings
 from upperhand.inprocess.sources import Fields, FilePath, Source, file_bytes, plain, subject_of, warn
 from upperhand.rules import decide
 from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.meaning.commands import command_as_meant
+from upperhand.rules.meaning.setups import as_meant, texts_of
 from upperhand.rules.notices.steps import step_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
@@ -41,7 +43,9 @@ class LocalContest:
     id = "local"
 
     def __init__(self, setup: Setup) -> None:
+        setup, choices = as_meant(setup)
         resolved = resolve(setup)
+        self.choices = texts_of(choices)
         self.warnings = warnings_for(setup, resolved)
         self._secret = secrets.token_hex(32) if setup.seed is None else secret_for_seed(setup.seed)
         self._log: list[Event] = []
@@ -65,6 +69,7 @@ class LocalContest:
         if isinstance(read, Reopen):
             # The ending revealed the secret, and with it every roll to come.
             secret = secrets.token_hex(32)
+        read, choices = command_as_meant(contest, read)
         events, contest = decide.decide(contest, read, Chance(secret), earlier)
         if contest.version >= limits.EVENTS_PER_CONTEST and not isinstance(read, End):
             detail = f"a contest holds at most {limits.EVENTS_PER_CONTEST:,} events; send `end`"
@@ -81,6 +86,7 @@ class LocalContest:
             events=as_logged(events, contest),
             state=self.state,
             warnings=step_warnings(contest, events[0]),
+            choices=choices,
         )
 
     def events(self, after: int = 0) -> list[Event]:

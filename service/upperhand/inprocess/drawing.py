@@ -27,9 +27,10 @@ def flat(record: msgspec.Struct, prefix: str = "") -> Row:
     return row
 
 
-def page(text: str, warnings: Iterable[str], *tables: str) -> str:
+def page(text: str, warnings: Iterable[str], *tables: str, choices: Iterable[str] = ()) -> str:
     """The class keeps a notebook from reading a name between dollar signs as a formula."""
     notes = "".join(f"<p><strong>Warning:</strong> {escape(each)}</p>" for each in warnings)
+    notes += "".join(f"<p>Taken as meant: {escape(each)}</p>" for each in choices)
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(text)}</p>{notes}{"".join(tables)}</div>'
 
 

@@ -211,4 +211,4 @@ def _run(
 
 
 def _result_of(job: Any) -> dict[str, Any]:
-    return {**asdict(job.result), "seed": job.seed, "warnings": job.warnings}
+    return {**asdict(job.result), "seed": job.seed, "warnings": job.warnings, "choices": job.choices}

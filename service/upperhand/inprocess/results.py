@@ -20,6 +20,7 @@ class Simulated(SimulationResult, kw_only=True):
     seed: int
     trials: int
     warnings: list[str]
+    choices: list[str] = []
 
     def rows(self, of: Literal["sides", "contestants", "moves", "rounds"] = "sides") -> list[Row]:
         """For `pandas.DataFrame(result.rows())`."""
@@ -46,6 +47,7 @@ class Simulated(SimulationResult, kw_only=True):
             table(self.rows(), "name", "win_rate", "low", "high", "any_down_rate", bar="win_rate"),
             table(everyone, "name", "side", "down_rate", "damage_dealt", "damage_taken", bar="down_rate"),
             table(self.rows("rounds"), "rounds", "share", bar="share"),
+            choices=self.choices,
         )
 
 
@@ -53,6 +55,7 @@ class SimulatedAdventure(AdventureResult, kw_only=True):
     seed: int
     trials: int
     warnings: list[str]
+    choices: list[str] = []
 
     def rows(self, of: Literal["scenes", "heroes"] = "scenes") -> list[Row]:
         return _chosen(
@@ -72,6 +75,7 @@ class SimulatedAdventure(AdventureResult, kw_only=True):
                 self.rows(), "name", "reached_rate", "win_rate", "defeat_rate", "drain", bar="reached_rate"
             ),
             table(self.rows("heroes"), "label", "standing_rate", "left_mean", bar="standing_rate"),
+            choices=self.choices,
         )
 
 
@@ -83,6 +87,7 @@ class Batched(BatchResult, kw_only=True):
     matchups: list[Matchup]
     seed: int
     warnings: list[str]
+    choices: list[str] = []
 
     def rows(self, of: Literal["matchups", "ranking"] = "matchups") -> list[Row]:
         """A match-up's figures are its first side's, and its `row` and `column` are labels."""
@@ -106,12 +111,13 @@ class Batched(BatchResult, kw_only=True):
     def _repr_html_(self) -> str:
         ranking = table(self.rows("ranking"), "rank", "name", "win_rate", bar="win_rate")
         drawn = ranking or table(self.rows(), "row", "column", "win_rate", "difficulty", bar="win_rate")
-        return page(self.text, self.warnings, drawn)
+        return page(self.text, self.warnings, drawn, choices=self.choices)
 
 
 class Balanced(BalanceResult, kw_only=True):
     seed: int
     warnings: list[str]
+    choices: list[str] = []
 
     def rows(self) -> list[Row]:
         """For each value, the confirmed estimate where there is one, else the search's."""
@@ -124,24 +130,26 @@ class Balanced(BalanceResult, kw_only=True):
 
     def _repr_html_(self) -> str:
         drawn = table(self.rows(), "value", "win_rate", "low", "high", "trials", "chosen", bar="win_rate")
-        return page(self.text, self.warnings, drawn)
+        return page(self.text, self.warnings, drawn, choices=self.choices)
 
 
 class Weighed(WeighingResult, kw_only=True):
     seed: int
     warnings: list[str]
+    choices: list[str] = []
 
     def rows(self) -> list[Row]:
         return [flat(each) for each in self.weights]
 
     def _repr_html_(self) -> str:
         drawn = table(self.rows(), "contestant", "label", "win_rate", "change", "noise", bar="win_rate")
-        return page(self.text, self.warnings, drawn)
+        return page(self.text, self.warnings, drawn, choices=self.choices)
 
 
 class Coached(CoachingResult, kw_only=True):
     seed: int
     warnings: list[str]
+    choices: list[str] = []
 
     def rows(self, of: Literal["changes", "rates"] = "changes") -> list[Row]:
         plays: dict[str, Rate] = {each.play: each for each in self.range or ()}
@@ -162,4 +170,5 @@ class Coached(CoachingResult, kw_only=True):
             self.warnings,
             table(self.rows("rates"), "play", "win_rate", "low", "high", "any_down_rate", bar="win_rate"),
             table(self.rows(), "contestants", "text", "worth"),
+            choices=self.choices,
         )

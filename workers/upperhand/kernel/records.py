@@ -204,6 +204,8 @@ class Move(Effect):
     needs_power: Flag
     # The move that is rolled while its maker `has_next_skill`, if that is another.
     instead: Address
+    # Cells by a target's seat: the move to make against them in its place if that is usable, or 0.
+    better: Address
     # It is an aid, picks several, or tests its targets.
     is_selective: Flag
     is_area: Flag

@@ -13,11 +13,13 @@ class Attempt(Request, kw_only=True):
     """What is tried. `difficulty` and `modifier` are two names for one number; positive is easier.
 
     `effort` is declared before the roll. `push` spends just enough after it, up to so many points.
-    With `reputation` the skill's bonus is rolled on MI. In `d20` the `skill` is a score, a skill or a
+    With `reputation` the skill's bonus is rolled on MI.
+    `attribute` takes the place of the skill's own. In `d20` the `skill` is a score, a skill or a
     save, rolled with the `modifier` and any `edge` against a `dc`.
     """
 
     skill: Name
+    attribute: Name | None = None
     difficulty: Bonus | None = None
     modifier: Bonus | None = None
     effort: Points | None = None

@@ -114,6 +114,7 @@ class AdventureRun(SimulationSummary, kw_only=True):
     """`result` is null until `done`; before that, `partial` holds the estimates so far."""
 
     warnings: list[str]
+    choices: list[str] = []
     result: AdventureResult | None
     partial: AdventureResult | None
 

@@ -96,6 +96,7 @@ class Balance(StudySummary, kw_only=True):
     target: float
     tolerance: float
     warnings: list[str]
+    choices: list[str] = []
     result: BalanceResult | None
     label: str | None = None
     measure: Measure | None = None

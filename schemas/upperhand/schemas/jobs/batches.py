@@ -135,6 +135,7 @@ class Batch(StudySummary, kw_only=True):
     columns: Axis
     matchup_count: int
     warnings: list[str]
+    choices: list[str] = []
     result: BatchResult | None
     partial: BatchResult | None
     of_adventure: bool = False

@@ -83,4 +83,5 @@ class Coaching(StudySummary, kw_only=True):
 
     side: str
     warnings: list[str]
+    choices: list[str] = []
     result: CoachingResult | None

@@ -212,6 +212,7 @@ class Simulation(SimulationSummary, kw_only=True):
     """`result` is null until `done`; before that, `partial` holds the estimates so far."""
 
     warnings: list[str]
+    choices: list[str] = []
     result: SimulationResult | None
     partial: SimulationResult | None
 

@@ -69,4 +69,5 @@ class Weighing(StudySummary, kw_only=True):
 
     side: str
     warnings: list[str]
+    choices: list[str] = []
     result: WeighingResult | None

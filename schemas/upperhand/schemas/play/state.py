@@ -236,3 +236,4 @@ class Step(Record, kw_only=True):
     events: list[Event]
     state: State
     warnings: list[str]
+    choices: list[str] = []

@@ -8,9 +8,9 @@ from upperhand.schemas.setup.setups import Setup
 
 Path = tuple[str | int, ...]
 Doubt = Literal[
-    "unplaced_skill", "unknown_skill", "default_stakes", "different_dice", "unrolled_skill", "no_damage",
+    "unknown_skill", "different_dice", "unrolled_skill", "no_damage",
     "never_reached", "never_usable", "endless_healing", "unknown_name", "unknown_condition", "no_effect",
-    "misnamed_attack", "enters_hurt", "blank_sheet", "not_carried_back", "printed_number", "converted",
+    "enters_hurt", "blank_sheet", "not_carried_back", "printed_number",
 ]  # fmt: skip
 
 
@@ -40,6 +40,14 @@ class Notice(Record, kw_only=True):
     mend: Mend | None
 
 
+class Choice(Record, kw_only=True):
+    """What was taken to be meant at `field`, and the edits that `overrule` it."""
+
+    field: str
+    text: str
+    overrule: Mend | None
+
+
 class ReviewRequest(Request, kw_only=True):
     """Give a `contest` or an `adventure`."""
 
@@ -51,3 +59,4 @@ class Review(Record, kw_only=True):
     """Paths start inside the contest or adventure, as it was sent. After one mend, ask again."""
 
     notices: list[Notice]
+    choices: list[Choice] = []

@@ -27,7 +27,7 @@ class RosterFile(Request, kw_only=True):
     """A roster inside JSON: the `csv` text, any roster file in `base64`, or the id of a `stored` roster.
 
     `sheet` names a worksheet. `columns` says what a column means, by its heading or as `column C`.
-    With `mend`, an attack that names no skill rolls the skill of its own name.
+    With `mend`, what a fight would take the sheets to mean is written into them.
     """
 
     csv: str | None = None
@@ -93,7 +93,7 @@ class Roster(Record, kw_only=True):
     """`rows` holds each character's row number in the file. `terms` are those that its contests need.
 
     `contestants` repeats the characters if any row says how one takes part, such as by a rank or a plan.
-    `mendable` says that reading with `mend` would answer a warning. `unread` are the creatures of a d20 file
+    `choices` say what a fight takes the sheets to mean. `unread` are the creatures of a d20 file
     that could not be read, and are left out.
     """
 
@@ -103,7 +103,7 @@ class Roster(Record, kw_only=True):
     warnings: list[str]
     terms: Terms | None = None
     contestants: list[Contestant] | None = None
-    mendable: bool = False
+    choices: list[str] = []
     unread: list[Fault] = []
 
 

@@ -54,6 +54,7 @@ class PlanLine(Request, kw_only=True):
 class Tactics(Request, kw_only=True):
     """How a contestant plays when nobody plays them.
 
+    Of the `attacks` that no plan names, they use the `best` against their target, or the first `listed`.
     In `d20` they hold `thrift` percent of their slots and uses back, unless the fight goes badly.
     """
 
@@ -66,6 +67,7 @@ class Tactics(Request, kw_only=True):
     plan: Annotated[tuple[PlanLine, ...], Meta(max_length=limits.PLAN_LINES)] = ()
     effort_from: Annotated[tuple[Name, ...], Meta(max_length=limits.EFFORT_PAYERS)] = ()
     thrift: Percent | None = None
+    attacks: Literal["best", "listed"] | None = None
 
 
 class Contestant(Sheet, kw_only=True):

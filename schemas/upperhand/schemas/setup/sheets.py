@@ -155,7 +155,7 @@ class Attack(Move, kw_only=True):
     manual: bool | None = None
     harms: Name | None = None
     reputation: bool = False
-    ranged: bool = False
+    ranged: bool | None = None
     inflicts: Condition | None = None
     kind: Name | None = None
     to_hit: Bonus | None = None
@@ -212,10 +212,14 @@ class Power(PowerTerms, kw_only=True):
 
 
 class Sheet(StatBlock, kw_only=True):
-    """`attributes` and `skills` belong to `dice`; `qualities`, `powers` and `wounds` to `cards`."""
+    """`attributes` and `skills` belong to `dice`; `qualities`, `powers` and `wounds` to `cards`.
+
+    `skill_attributes` names the attribute that they roll a skill with, in place of the usual one.
+    """
 
     attributes: Annotated[dict[Name, Points], FewTraits] = {}
     skills: Annotated[dict[Name, Bonus], FewTraits] = {}
+    skill_attributes: Annotated[dict[Name, Name], FewTraits] = {}
     qualities: Annotated[dict[Name, Level], FewTraits] = {}
     powers: Annotated[dict[Name, Level | Power], FewTraits] = {}
     wounds: Annotated[dict[Name, Annotated[int, Meta(ge=0, le=2 * limits.POINTS)]], FewTraits] = {}

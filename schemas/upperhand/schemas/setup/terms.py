@@ -16,10 +16,16 @@ Effort = Literal["before", "after", "off"]
 
 
 class HouseTerms(Request, kw_only=True):
-    """What the original games leave to the GM. Left out, each is the first of its values, or has no bound."""
+    """What the original games leave to the GM.
+
+    With `ruling`, players, advice and the coach keep to what the set-up writes, and the GM may send anything.
+    New input has that for `reputation`, `effort_from` and `die_choice`. Any other term that is left out is
+    the first of its values, or has no bound.
+    """
 
     reputation: Literal["free", "ruling", "off"] | None = None
-    effort_from: Literal["any", "endurance"] | None = None
+    effort_from: Literal["any", "endurance", "ruling"] | None = None
+    die_choice: Literal["free", "ruling"] | None = None
     max_effort: Points | None = None
     damage_dice: Literal["any", "sheet"] | None = None
     reaction_die: DiceText | None = None

@@ -34,6 +34,7 @@ class World(Request, kw_only=True):
 
     `groups` replace Body or Mind when they take over its `roles`. `drawbacks` hold for every power.
     `terms` are the defaults of its contests and checks. `deck` lists every card of another deck.
+    Unless `everyday_skills` is false, a skill such as Persuasion has its natural attribute.
     """
 
     name: Name | None = None
@@ -41,6 +42,7 @@ class World(Request, kw_only=True):
     groups: Annotated[dict[Name, Group], Meta(max_length=limits.GROUPS_PER_WORLD)] = {}
     roles: Annotated[dict[Name, Name], Meta(max_length=5)] = {}
     skills: Annotated[dict[Name, WorldSkill], ManyTraits] = {}
+    everyday_skills: bool | None = None
     dice: Annotated[tuple[Points, ...], Meta(max_length=6)] | None = None
     power_kinds: Annotated[tuple[Name, ...], ManyTraits] | None = None
     powers: Annotated[dict[Name, PowerTerms], ManyTraits] = {}

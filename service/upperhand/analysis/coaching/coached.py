@@ -14,6 +14,7 @@ from upperhand.rules.d20.sheets.resolve import choices_of
 from upperhand.rules.notices.cast import Member, cast_of
 from upperhand.rules.notices.d20 import is_converted
 from upperhand.rules.notices.moves import usual_tests
+from upperhand.rules.play.ranking import ranked
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.setup.reviews import Path
@@ -59,7 +60,16 @@ class Pupil:
     @cached_property
     def usual_lines(self) -> list[PlanLine]:
         moves = self.moves.values() if self.fights and not self.weighs_moves else ()
-        return [PlanLine(use=move.name, when=usual_tests(self.member, move)) for move in moves]
+        sheet = self.member.sheet
+        if not (moves and sheet.tactics.attacks == "best"):
+            return [PlanLine(use=move.name, when=usual_tests(self.member, move)) for move in moves]
+        aids = [move for move in moves if not isinstance(move, Attack)]
+        attacks = [move for move in moves if isinstance(move, Attack)]
+        best = ranked(self.fights[0].setup, sheet, attacks, dict(enumerate(self.foes[0])), self.has_ranks)
+        return [
+            *(PlanLine(use=aid.name, when=usual_tests(self.member, aid)) for aid in aids),
+            *(PlanLine(use=move.name, when=when or usual_tests(self.member, move)) for move, when, _ in best),
+        ]
 
     @cached_property
     def lines(self) -> list[PlanLine]:

@@ -9,7 +9,7 @@ from upperhand.analysis.coaching.habits import Habit, Setting
 from upperhand.rules.luck import dice
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.rulesets import rules_of
-from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
+from upperhand.rules.setup.attributes import attribute_of, endurance_of
 from upperhand.schemas import limits
 from upperhand.schemas.setup.setups import Aim, Rank
 
@@ -30,7 +30,7 @@ def settings_for(pupil: Pupil, habits: Sequence[Habit]) -> Iterator[Named]:
         yield from _ranks_and_thrift(pupil)
     if not rules_of(setup).rolls_dice:
         return
-    if any(each.die is None for each in setups):
+    if any(each.die is None and each.die_choice != "ruling" for each in setups):
         yield from ((die, Setting((("die", die),))) for die in _dice(setup.world.dice))
     if pupil.fights and not pupil.steady:
         most = setup.max_improvise or 0
@@ -96,10 +96,10 @@ def _efforts(pupil: Pupil, member: Member, habits: Sequence[Habit]) -> Iterator[
 def _purses(pupil: Pupil, member: Member) -> dict[str, tuple[str, ...]]:
     """The usual payer; or the attributes that nothing here needs, with or without the other vitals."""
     setup, sheet, world = member.setup, member.sheet, member.setup.world
-    if setup.effort_from == "endurance":
-        return {"usual": ()}
+    if setup.effort_from in ("endurance", "ruling"):
+        return {"usual": sheet.tactics.effort_from}
     skills = {member.default_skill, sheet.defense, *map(member.skill_of, pupil.moves.values())}
-    needed = {controlling_attribute(world, skill) for skill in skills if skill}
+    needed = {attribute_of(world, sheet, skill) for skill in skills if skill}
     if pupil.fights:
         needed |= {setup.harms, world.roles["BS"]}
         needed |= {

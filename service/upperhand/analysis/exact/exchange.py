@@ -22,6 +22,7 @@ from upperhand.rules.campaign.aptitude import (
 from upperhand.rules.campaign.setting import terms_of, world_for
 from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards
+from upperhand.rules.meaning.doubts import skill_of_check
 from upperhand.rules.play.powers import rolled_as
 from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
@@ -112,9 +113,9 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
         refuse_foreign(roller, ruleset, field, dice=("die", "effort", "effort_from"))
         refuse_powers_as_qualities(sheets[field], powers, f"{field}.character")
         usual = world.roles["ME"] if request.reputation and field == "target" else default
-        skill = rolled_as(
-            world, sheets[field], spell(roller.skill, f"{field}.skill") if roller.skill else usual
-        )
+        at, own = f"{field}.skill" if roller.skill else "skill", [sheets[field]]
+        named = skill_of_check(world, own, roller.skill or usual, request.reputation, at)
+        skill = rolled_as(world, sheets[field], spell(named, at))
         other = sheets["target" if field == "actor" else "actor"]
         added = _from_abilities(world, sheets[field], other, "roll" if field == "actor" else "defend")
         if rules_of(world).has_qualities:

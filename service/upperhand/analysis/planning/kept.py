@@ -19,6 +19,7 @@ class KeptPlan(JobPlan[Count, Result], kw_only=True):
     seed: int
     trials: int
     warnings: list[str] = []
+    choices: list[str] = []
 
     record_type: ClassVar[Any]
     summary_type: ClassVar[Any]

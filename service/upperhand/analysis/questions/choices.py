@@ -74,7 +74,7 @@ def variations(contest: Contest, due: Awaiting, move: Move) -> Iterator[Variatio
         return
     if intent.die is None:
         return
-    on_hand = () if is_bound else dice.dice_for_rolls(setup.world.dice)
+    on_hand = () if is_bound or setup.die_choice == "ruling" else dice.dice_for_rolls(setup.world.dice)
     yield "die", [die for die in on_hand if not intent.die.same_as(dice.parse(die))]
     is_check = isinstance(move, Act) and move.aid is not None
     if intent.payer and (setup.effort == "before" or (is_check and setup.effort == "after")):

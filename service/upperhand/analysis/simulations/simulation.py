@@ -96,6 +96,7 @@ class RunPlan(KeptPlan[AnyTally, Estimates], kw_only=True):
         return self.view_type(
             **asdict(self.summary(entry, record, progress)),
             warnings=warnings,
+            choices=self.choices,
             result=result if done else None,
             partial=None if done else result,
         )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -15,7 +16,9 @@ from upperhand.analysis.study.sizes import check_stage, check_subject_work, size
 from upperhand.analysis.study.subjects import Resolved, Subject, as_fields, checked, resolved_of, warnings_of
 from upperhand.formats.rosters import with_files_read
 from upperhand.rules import names
+from upperhand.rules.meaning.setups import Casts, casts_as_meant, texts_of
 from upperhand.rules.play.traits import starts_out
+from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.sheets import evident_ruleset, resolve_sheet
 from upperhand.rules.setup.terms import evident_stakes
@@ -47,6 +50,7 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
     request, warnings = with_files_read(request)
     grid: Grid
     largest: Resolved
+    choices: list[str] = []
     if request.sweep:
         grid, largest, found = _sweep(request)
     elif request.adventure:
@@ -54,6 +58,7 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
     elif request.roster is None:
         raise Invalid("a batch needs a roster, or a sweep with its contest; give one", field="roster")
     else:
+        request, choices = _lineups_as_meant(request)
         grid, largest, found = _roster_grid(request)
     precision = request.precision
     trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else BATCH_TRIALS)
@@ -69,6 +74,7 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
         precision=precision,
         warnings=[*warnings, *(each for each in found if not any(each in told for told in warnings))],
         details=True,
+        choices=choices,
     )
 
 
@@ -99,6 +105,18 @@ def _sweep(request: BatchRequest) -> tuple[Grid, Resolved, list[str]]:
         for value in values[0] if knobs[0].has_gaps else (values[0][0], values[0][-1]):
             check_ends(turn(setup, knobs[0].path, value), knobs[1], values[1], "sweep[1].values")
     return grid, checked(grid.setup(grid.size - 1)), warnings_of(written, resolved)
+
+
+def _lineups_as_meant(request: BatchRequest) -> tuple[BatchRequest, list[str]]:
+    """Read together, so that every match-up is a contest of the same skill."""
+    lineups = {"roster": request.roster, "party": request.party}
+    casts: Casts = {(field,): each for field, each in lineups.items() if isinstance(each, tuple)}
+    roster, party = casts["roster",], casts.get(("party",), ())
+    terms = _with_ruleset(request.contest, roster + party)
+    with within(lambda field: field if field.startswith((*lineups,)) else f"contest.{field}"):
+        meant, read, choices = casts_as_meant(terms, casts, [*((row,) for row in roster), party])
+    filled: dict[str, Any] = {str(at[0]): cast for at, cast in read.items()}
+    return replace(request, contest=BatchSetup(**asdict(meant)), **filled), texts_of(choices)
 
 
 def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:

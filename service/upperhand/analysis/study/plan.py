@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from upperhand.analysis.planning.kept import KeptPlan
 from upperhand.analysis.planning.plans import Count, Result
 from upperhand.analysis.study.subjects import Resolved, Subject, resolved_of, sides_in
@@ -61,7 +63,7 @@ class StudyPlan(KeptPlan[Count, Result], kw_only=True):
     def shown(
         self, entry: Entry, record: StudyRecord, progress: Progress, result: Result | None
     ) -> StudySummary:
-        return self.view(self.summary(entry, record, progress), result)
+        return replace(self.view(self.summary(entry, record, progress), result), choices=self.choices)
 
     def warnings_with(self, found_in_play: str | None) -> list[str]:
         return [*self.warnings, found_in_play] if found_in_play else self.warnings

@@ -1,11 +1,14 @@
 """What a study varies: one contest's set-up, or a whole adventure. The two are told apart only here."""
 
-from typing import Any
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from upperhand.analysis.adventures.verdicts import adventure_verdict
 from upperhand.analysis.adventures.warnings import warnings_for_adventure
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN, verdict_of
 from upperhand.rules.adventure.resolve import resolve_adventure
+from upperhand.rules.meaning.setups import as_meant, texts_of
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
@@ -15,6 +18,7 @@ from upperhand.schemas.jobs.tally import AdventureTally, Tally
 from upperhand.schemas.setup.adventures import Adventure, ResolvedAdventure
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup
 
+Asked = TypeVar("Asked")
 Subject = Setup | Adventure
 Resolved = ResolvedSetup | ResolvedAdventure
 SubjectTally = Tally | AdventureTally
@@ -32,6 +36,17 @@ def subject_of(holder: object) -> Subject:
     if subject is None:
         raise Invalid("there is nothing to play; give a contest or an adventure", field="contest")
     return subject
+
+
+def request_as_meant(request: Asked) -> tuple[Asked, list[str]]:
+    """With what was chosen for it. A batch's roster is left to its planner, which reads the files."""
+    read: Any = request
+    subject = getattr(request, "adventure", None) or getattr(request, "contest", None)
+    if subject is None or (isinstance(subject, Setup) and not subject.sides):
+        return request, []
+    with within(field_name(subject)):
+        meant, choices = as_meant(subject)
+    return replace(read, **{field_name(subject): meant}), texts_of(choices)
 
 
 def as_fields(subject: Subject) -> dict[str, Any]:

@@ -213,7 +213,7 @@ def _choices(seat: WrittenContestant, setup: ResolvedSetup, all_dice: bool) -> I
         others = (text for text in dict.fromkeys(texts) if not dice.parse(text).same_as(now))
         return [Change(seat.label, kind, trait, seat.path + path, now.text, text) for text in others]
 
-    if setup.die is None:
+    if setup.die is None and setup.die_choice != "ruling":
         texts = list(dice.dice_for_rolls(on_hand)) if all_dice else _plain_dice(dice.DIE_WORTH, on_hand)
         now = dice.parse(tactics.die or dice.USUAL_DIE)
         yield from other_dice("die", "die", ("tactics", "die"), now, [dice.USUAL_DIE, *texts])

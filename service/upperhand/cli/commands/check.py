@@ -39,6 +39,7 @@ SHEET_HELP = "A sheet's file, or traits such as 'BS=12, Whip=+3'."
 @click.option("--difficulty", "--modifier", metavar="N", help="Positive is easier.")
 @click.option("--dc", metavar="N", help="In d20, what the roll must reach.")
 @click.option("--edge", type=click.Choice(["advantage", "disadvantage"]), help="In d20, roll two dice.")
+@click.option("--attribute", metavar="ATTRIBUTE", help="Roll the skill with this, and not with its own.")
 @click.option("--effort", metavar="N", help="Points declared before the roll.")
 @click.option("--push", metavar="N", help="Spend just enough after the roll, up to N.")
 @click.option("--effort-from", metavar="ATTRIBUTE", help="The attribute that pays.")
@@ -73,7 +74,7 @@ def command(
     for name in (
         ("against_skill", "against_die")
         if against is None
-        else ("push", "roll", "total", "seed", "dc", "edge")
+        else ("attribute", "push", "roll", "total", "seed", "dc", "edge")
     ):
         if name in given:
             needs = "needs --against" if against is None else "belongs to a check; --against only counts odds"

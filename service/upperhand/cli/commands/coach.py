@@ -9,7 +9,7 @@ import upperhand
 from upperhand.cli import files, jobs
 from upperhand.cli.client import server_options
 from upperhand.cli.mends import check_document_name, offer_mends, write_document
-from upperhand.cli.terminal import percent, plain, print_json, print_table, print_warnings
+from upperhand.cli.terminal import percent, plain, print_choices, print_json, print_table, print_warnings
 from upperhand.formats.reading.subjects import read_subject
 from upperhand.rules.setup.mends import mended
 from upperhand.schemas.jobs.coachings import Coaching, CoachingResult, Rate, TacticChange
@@ -40,6 +40,7 @@ def command(
     if out:
         write_document(out, mended(subject, result.edits))
     print_json(coaching) if as_json else _print(coaching, result)
+    print_choices(coaching.choices)
     print_warnings(coaching.warnings)
     offer_mends(subject, file.name)
 

@@ -7,8 +7,9 @@ import click
 
 from upperhand.cli import files
 from upperhand.cli.mends import check_document_name, write_document
-from upperhand.cli.terminal import plain, print_json
+from upperhand.cli.terminal import plain, print_choices, print_json
 from upperhand.formats.reading.subjects import read_subject
+from upperhand.rules.meaning.setups import as_meant
 from upperhand.rules.notices.review import review
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.warnings import MOST_NOTICES
@@ -40,9 +41,11 @@ def command(file: BinaryIO, out: Path | None, ask: bool, as_json: bool) -> None:
     if out:
         write_document(out, subject)
     notices = review(subject)
+    _, choices = as_meant(subject)
     if as_json:
-        print_json(Review(notices=notices))
+        print_json(Review(notices=notices, choices=choices))
         return
+    print_choices(f"{each.text} ({each.field})" for each in choices)
     for each in notices:
         click.echo(plain(f"{each.field}: {each.text}"))
         if each.mend:

@@ -9,7 +9,7 @@ from upperhand.cli.client import Server, server_options
 from upperhand.cli.files import OUTPUT_FILE, check_output, read_roster, write_output
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.roster_report import print_roster
-from upperhand.cli.terminal import plain, print_json, print_table, print_warnings
+from upperhand.cli.terminal import plain, print_choices, print_json, print_table, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.formats.rosters.preview import preview_roster
 from upperhand.formats.rosters.writing import roster_csv
@@ -90,6 +90,7 @@ def command(
     else:
         print_roster(answer)
     if not isinstance(answer, RosterPreview):
+        print_choices(answer.choices if isinstance(answer, Roster) else ())
         print_warnings(answer.warnings)
 
 

@@ -1,9 +1,7 @@
 """What is legal in a roster but probably not meant. Each cause gets one warning."""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
 from upperhand.formats.reading.coercion import number_in
 from upperhand.formats.reading.tables import Row
@@ -14,15 +12,10 @@ from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
 from upperhand.schemas.setup.reviews import Notice
 from upperhand.schemas.setup.sheets import Sheet
 
-SPELLINGS_COMPARED = 4
-LETTERS_COMPARED = 30
 MOST_MODIFIER = 6
 FEWEST_TO_TELL = 3
 
 D20_ADVICE = "read the file with --convert d20 (?convert=d20)"
-MENDABLE = "unrolled_skill"
-MEND_ADVICE = "To have attacks roll the skills that they are named after, add --mend (?mend=true)."
-SHOT_ADVICE = "In a roster, write it in a column 'attacks': 'Shortbow 1d8 (skill Bow, ranged, not manual)'."
 NO_TRAITS = (
     "No column gave any trait, so every character here is average and all rank as equals. "
     "Rename the headings, or say what the columns mean: --column Might=BP."
@@ -95,34 +88,13 @@ def is_bare(sheet: Sheet) -> bool:
     return sheet == Sheet(name=sheet.name)
 
 
-def misspelt_skills(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iterator[str]:
-    """A skill that a row rolls and lacks is rolled untrained, which is seldom meant if it has one like it."""
-    if slips := list(islice(_slips(header, rows, characters), names.MOST_LISTED)):
-        yield " ".join(slips)
-
-
 def noticed(notices: Sequence[Notice]) -> Iterator[str]:
     """The first notice of each kind in full, and how many are like it."""
-    by_kind: dict[tuple[str, bool], list[Notice]] = {}
+    by_kind: dict[str, list[Notice]] = {}
     for notice in notices:
-        by_kind.setdefault((notice.code, notice.field.endswith(".ranged")), []).append(notice)
-    for (code, is_shot), (first, *others) in by_kind.items():
-        more = f" The roster has {len(others):,} more like that." if others else ""
-        advice = SHOT_ADVICE if is_shot else MEND_ADVICE if code == MENDABLE else ""
-        yield f"{first.text}{more} {advice}".rstrip()
-
-
-def _slips(header: Header, rows: list[Row], characters: Sequence[Sheet]) -> Iterator[str]:
-    for row, sheet in zip(rows, characters, strict=True):
-        had = {names.loose(name): name for name in (*sheet.skills, *sheet.qualities, *sheet.powers)}
-        for name in filter(None, (sheet.defense, *(move.skill for move in (*sheet.attacks, *sheet.aids)))):
-            if (folded := names.loose(name)) in had:
-                continue
-            # Comparing is slow, and a roster may hold 100,000 long names.
-            alike = [each for each in had if each[:1] == folded[:1]][:SPELLINGS_COMPARED]
-            if near := difflib.get_close_matches(folded[:LETTERS_COMPARED], alike, n=1, cutoff=0.75):
-                meant = had[near[0]]
-                yield f"{header.line(row).title()} rolls {name!r}, which it lacks; did you mean {meant!r}?"
+        by_kind.setdefault(notice.code, []).append(notice)
+    for first, *others in by_kind.values():
+        yield first.text + (f" The roster has {len(others):,} more like that." if others else "")
 
 
 def _not_used(header: Header, columns: Sequence[int]) -> str:

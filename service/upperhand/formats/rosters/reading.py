@@ -17,10 +17,11 @@ from upperhand.formats.rosters.headings import Headings
 from upperhand.formats.rosters.notation import fields_text
 from upperhand.formats.rosters.rows import RowReader
 from upperhand.rules import names
-from upperhand.rules.notices.attack_names import says_more
+from upperhand.rules.meaning.reading import Reading
+from upperhand.rules.meaning.setups import fighter_as_meant, texts_of
+from upperhand.rules.meaning.terms import with_everyday_skills
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.dice_worlds import USUAL_WORLD
-from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.rules.setup.warnings import sheet_notices
 from upperhand.rules.setup.worlds import resolve_world
@@ -260,12 +261,13 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
     readers = [RowReader(header, row, faults, world, ladder) for row in rows]
     contestants = [reader.contestant() for reader in readers]
     terms = _agreed_terms(readers)
+    reading = Reading(with_everyday_skills(world) if rules_of(world).has_attributes else world)
+    meant = [] if faults else [_as_meant(reading, *row) for row in zip(readers, contestants, strict=True)]
     if faults:
         is_d20 = doubts.d20_columns(header)
         raise refusal_of(faults, f"\n(If this is a d20 bestiary, {doubts.D20_ADVICE}.)" if is_d20 else "")
-    reviewed = [_reviewed(each, world, mend) for each in contestants]
-    contestants = [contestant for contestant, _ in reviewed]
-    notices = [notice for _, found in reviewed for notice in found]
+    notices = [notice for each in meant for notice in _notices(each, world)]
+    contestants = meant if mend else contestants
     sheets = [
         Sheet(**{name: getattr(each, name) for name in Sheet.__struct_fields__}) for each in contestants
     ]
@@ -279,29 +281,34 @@ def _read_rows(layout: Layout, ladder: cells.Ladder, mend: bool) -> Roster:
             *warnings,
             *doubts.low_attributes(sheets),
             *doubts.odd_characters(sheets, skip_bare=all_bare),
-            *doubts.misspelt_skills(header, rows, sheets),
             *doubts.noticed(notices),
         ],
         terms=terms,
-        mendable=any(notice.code == doubts.MENDABLE for notice in notices),
+        choices=texts_of(reading.shown()),
     )
     return (
         roster if contestants_of(roster) == tuple(contestants) else replace(roster, contestants=contestants)
     )
 
 
-def _reviewed(contestant: Contestant, world: World, mend: bool) -> tuple[Contestant, list[Notice]]:
-    """A row, mended if that was asked, and the warnings that any set-up with it would give."""
-    moves = (*contestant.attacks, *contestant.aids)
-    # That takes longer than reading the row, and most rows have one attack with its skill.
-    is_plain = all(each.skill and each.uses is None and not says_more(each.name) for each in moves)
-    if len(moves) == len(contestant.attacks) <= 1 and is_plain:
-        return contestant, []
-    notices = sheet_notices(contestant, world.ruleset, world)
-    mends = [each.mend for each in notices if mend and each.mend and each.code == doubts.MENDABLE]
-    if not mends:
-        return contestant, notices
-    return _reviewed(mended(contestant, [edit for each in mends for edit in each.edits]), world, False)
+def _as_meant(reading: Reading, row: RowReader, contestant: Contestant) -> Contestant:
+    """As a fight with no skill of its own would read it."""
+    try:
+        return fighter_as_meant(reading, contestant)
+    except Invalid as refusal:
+        row.fault("attacks", refusal.detail)
+        return contestant
+
+
+def _notices(contestant: Contestant, world: World) -> list[Notice]:
+    """The warnings that any set-up with this row would give."""
+    # That takes longer than reading the row, and most rows have one attack.
+    is_plain = not contestant.aids and len(contestant.attacks) <= 1
+    if is_plain and all(
+        each.uses is None and not each.tax and not world.powers for each in contestant.attacks
+    ):
+        return []
+    return sheet_notices(contestant, world.ruleset, world)
 
 
 def _agreed_terms(readers: list[RowReader]) -> Terms | None:

@@ -6,7 +6,7 @@ import { fill, h } from "../core/dom.js";
 import { count, messageOf, percent, reason, when } from "../core/format.js";
 import { COMPILING, isCompiling } from "../core/questions.js";
 import { storedDraft } from "../simulate/draft.js";
-import { emptyState, errorState, notice, pageHead, warnings } from "../ui/blocks.js";
+import { emptyState, errorState, notice, pageHead, takenAsMeant, warnings } from "../ui/blocks.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { saveFile } from "../ui/files.js";
 import { report } from "../ui/toast.js";
@@ -69,6 +69,7 @@ export async function jobScreen({ params: [id], signal }, { jobs, noun, draw, ac
       job.error && notice(reason({ detail: job.error }), "bad"),
       isCut && notice("Cancelled. These are the estimates so far."),
       warnings(job.warnings),
+      takenAsMeant(job.choices),
     );
     await replace(
       content ||

@@ -19,7 +19,7 @@ export function attackForm(attack, around) {
     h(
       "div.attack",
       attack.text("name", "Attack", { placeholder: "Attack" }),
-      skillField(attack, around, "Default"),
+      skillField(attack, around, "By name"),
       amount(attack, "damage", "Damage", hasDice),
     ),
     fold(
@@ -38,9 +38,9 @@ export function attackForm(attack, around) {
       ),
       h(
         "div.options",
-        attack.check("ranged", "Ranged"),
+        attack.either("ranged", "Ranged", "By its name"),
         hasDice && [
-          attack.check("manual", "Strength adds to it", true),
+          attack.either("manual", "Strength adds to it", "By its name"),
           attack.check("reputation", "By reputation"),
         ],
       ),

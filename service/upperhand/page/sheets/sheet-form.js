@@ -99,6 +99,18 @@ function diceTraits(sheet, world) {
         row.number("value", "Bonus", { bare: true, signed: true, required: true }),
       ],
     }),
+    fold(
+      "Skills rolled with another attribute",
+      namedRows(sheet, "skill_attributes", {
+        title: "Rolled with",
+        noun: "placed skill",
+        blank: () => "BS",
+        cells: (row, name) => [
+          name,
+          row.text("value", "Rolled with", { bare: true, required: true, suggest: Object.keys(ATTRIBUTE_NAMES) }),
+        ],
+      }),
+    ),
   ];
 }
 

@@ -38,7 +38,7 @@ const RULES = {
       opposed: "Opposed",
     },
   },
-  skill: { label: "Default skill", usual: ["BS", "Fighting"] },
+  skill: { label: "Default skill", usual: ["By the sheets"] },
   harms: {
     label: "Fought over",
     usual: ["BE", "body"],
@@ -61,7 +61,7 @@ const RULES = {
     options: { before: "Before the roll", after: "After both roll", off: "Off" },
     only: ["dice"],
   },
-  die: { label: "Everyone rolls", usual: ["Their own die"], suggest: [DICE_WORTH_10], only: ["dice"] },
+  die: { label: "Everyone rolls", usual: [USUAL_DIE], suggest: [DICE_WORTH_10], only: ["dice"] },
   damage_cap: {
     label: "Damage cap",
     usual: ["Usual"],
@@ -80,14 +80,20 @@ const RULES = {
 const HOUSE = {
   reputation: {
     label: "Reputation",
-    usual: ["Usual: free"],
+    usual: ["Usual: by ruling"],
     options: { free: "Free", ruling: "By ruling", off: "Off" },
     only: ["dice"],
   },
   effort_from: {
     label: "Effort is paid from",
-    usual: ["Usual: any attribute"],
-    options: { any: "Any attribute", endurance: "Endurance" },
+    usual: ["Usual: endurance, or by ruling"],
+    options: { ruling: "Endurance, or by ruling", any: "Any attribute", endurance: "Endurance alone" },
+    only: ["dice"],
+  },
+  die_choice: {
+    label: "Another die",
+    usual: ["Usual: by ruling"],
+    options: { ruling: "By ruling", free: "Free" },
     only: ["dice"],
   },
   max_effort: { label: "Most effort a roll", usual: ["Any"], number: true, only: ["dice"] },

@@ -49,11 +49,12 @@ function diceParts(world) {
         h(
           "div.fields.tight",
           name,
-          row.at("value").text("attribute", "Attribute", { placeholder: "BS", suggest }),
+          row.at("value").text("attribute", "Attribute", { placeholder: "Its natural one", suggest }),
           row.at("value").number("untrained", "Untrained", { placeholder: 0, signed: true }),
           row.at("value").check("common", "Common"),
         ),
     }),
+    world.check("everyday_skills", "Everyday skills have their natural attribute", true),
     namedRows(world, "groups", {
       title: "Attribute groups",
       noun: "group",

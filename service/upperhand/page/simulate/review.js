@@ -1,4 +1,4 @@
-// What is legal in a set-up but probably not what was meant, said as it is typed, each with its mend.
+// What a set-up is taken to mean, and what is probably not meant, said as it is typed, each with its edit.
 
 import { ask, Problem } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
@@ -18,15 +18,25 @@ const SHOWN = 3;
 /** @param {import("./draft.js").Draft} draft */
 export function reviewPanel({ setup }) {
   const element = h("div.stack.review", { role: "status", "aria-label": "Warnings" });
-  const notices = async () =>
-    /** @type {Api["Review"]} */ (await ask("/v1/reviews", withoutUnnamed(asRequest(setup)))).notices;
+  const review = async () => {
+    /** @type {Api["Review"]} */
+    const { notices, choices = [] } = await ask("/v1/reviews", withoutUnnamed(asRequest(setup)));
+    return { notices, choices: choices.map(({ overrule, ...rest }) => ({ ...rest, mend: overrule })) };
+  };
 
   // The set-up may have changed since the mend was offered, and its paths with it.
   const apply = async (/** @type {string} */ text) => {
-    const mend = (await notices()).find((each) => each.text === text)?.mend;
+    const { notices, choices } = await review();
+    const mend = [...notices, ...choices].find((each) => each.text === text)?.mend;
     if (!mend) return read();
     return changeDraft({ setup: withEdits(setup, mend.edits), edited: true }, `Done: ${mend.label}.`);
   };
+  const choice = (/** @type {Omit<Api["Notice"], "code">} */ { text, mend }) =>
+    h(
+      "div.actions",
+      h("span.muted", text),
+      mend && button(mend.label, () => apply(text), { kind: "quiet", once: true }),
+    );
   const line = (/** @type {Api["Notice"]} */ { text, field, mend }) => {
     const show = () => {
       const place = fieldAt(element.closest("form") ?? element, `setup.${field}`);
@@ -40,11 +50,14 @@ export function reviewPanel({ setup }) {
   };
   const read = coalesced(async () => {
     // A set-up that is refused says why when it is sent.
-    const found = await notices().catch((error) => (error instanceof Problem || report(error), []));
-    const more = found.slice(SHOWN);
+    const none = { notices: [], choices: [] };
+    const found = await review().catch((error) => (error instanceof Problem || report(error), none));
+    const [more, others] = [found.notices.slice(SHOWN), found.choices.slice(SHOWN)];
     redraw(element, found, () => [
-      found.slice(0, SHOWN).map(line),
+      found.notices.slice(0, SHOWN).map(line),
       more.length > 0 && fold(`${more.length} more`, more.map(line)),
+      found.choices.slice(0, SHOWN).map(choice),
+      others.length > 0 && fold(`${others.length} more taken as meant`, others.map(choice)),
     ]);
   });
   void read();

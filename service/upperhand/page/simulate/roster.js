@@ -5,7 +5,7 @@ import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { termsInWords } from "../sheets/terms-form.js";
 import { sheetInBrief } from "../sheets/traits.js";
-import { warnings } from "../ui/blocks.js";
+import { takenAsMeant, warnings } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { saveFile } from "../ui/files.js";
@@ -98,9 +98,7 @@ export function rosterPanel(draft, roster, troops) {
       ),
     ),
     warnings(roster.warnings),
-    roster.mendable &&
-      again &&
-      h("div.actions", button("Let attacks roll the skill of their name", again.mend)),
+    takenAsMeant(roster.choices),
     menu,
     list,
   );

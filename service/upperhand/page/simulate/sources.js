@@ -48,9 +48,9 @@ export function sourcesPanel(draft, signal) {
     const label = newer ? `${plain}, ${count(newer, "version")} older` : plain;
     return button(label, () => openSetup(setup, `Opened “${name}” again.`), { name: `Back to ${label}` });
   });
-  const blank = async () => openSetup(await blankSetup(rulesetOf(draft.setup)), "Started a new set-up.");
+  const blank = () => openSetup(blankSetup(rulesetOf(draft.setup)), "Started a new set-up.");
   const withParty = async (/** @type {Api["Contestant"][]} */ heroes) => {
-    const setup = await blankSetup("d20");
+    const setup = blankSetup("d20");
     setup.sides[0].contestants = heroes;
     return openSetup(setup, "The party is ready. Now give them foes.", { edited: true });
   };
@@ -91,7 +91,6 @@ export function rereading(draft) {
   const taker = { ...rosterTaker(draft), query };
   return {
     preview: () => rosterDialog(file, taker),
-    mend: () => readRoster(file, { ...taker, query: { ...query, mend: "true" } }),
   };
 }
 

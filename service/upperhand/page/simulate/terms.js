@@ -82,7 +82,7 @@ function fairPlay(draft, fair, inherited) {
   fill(line, said, take, leave);
   return live(line, () => {
     const holds = isFair(fair, { ...inherited(), ...draft.setup });
-    fill(said, holds ? "On the fair terms, which curb the free ways to win." : "Not on the fair terms.");
+    fill(said, holds ? "On the stricter terms of Fair play." : "On the usual terms.");
     take.hidden = holds;
     leave.hidden = !holds || isFair(fair, inherited());
   });
@@ -141,7 +141,7 @@ function scopeField(draft) {
       return openSetup(asAdventure(setup), "This is now the first scene of an adventure.", { edited: true });
     const scene = setup.scenes.find((each) => each.foes);
     saveDraft({ ...draft, edited: true });
-    const contest = scene ? sceneSetup(setup, scene) : await blankSetup(rulesetOf(setup));
+    const contest = scene ? sceneSetup(setup, scene) : blankSetup(rulesetOf(setup));
     return openSetup(contest, "Opened the first scene alone. The adventure is kept under “Back to”.");
   };
   return switching(field, change);

@@ -53,14 +53,13 @@ export const fairTerms = (worlds, ruleset) =>
 export const isFair = (fair, holding) =>
   Object.entries(fair).every(([key, value]) => String(holding[key]) === String(value));
 
-/** A new set-up starts on the fair terms. @param {Ruleset} ruleset @returns {Promise<Api["Setup"]>} */
-export async function blankSetup(ruleset) {
+/** @param {Ruleset} ruleset @returns {Api["Setup"]} */
+export function blankSetup(ruleset) {
   const side = (/** @type {string} */ name, /** @type {string} */ who) => ({
     name,
     contestants: [{ name: who }],
   });
-  const terms = fairTerms(await exampleWorlds(), ruleset);
-  return { ruleset, ...terms, sides: [side("Party", "Hero"), side("Foes", "Foe")] };
+  return { ruleset, sides: [side("Party", "Hero"), side("Foes", "Foe")] };
 }
 
 /** Whether it is still the card that a new side or scene starts with. @param {Api["Contestant"]} contestant */

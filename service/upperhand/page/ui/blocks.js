@@ -52,6 +52,14 @@ export const notice = (text, tone = "warn") =>
 export const warnings = (texts) =>
   texts.map((detail) => reason({ detail })).map((text) => text && notice(text));
 
+/** What the server took a set-up to mean. @param {readonly string[]} [texts] */
+export const takenAsMeant = (texts = []) =>
+  texts.length > 0 &&
+  fold(
+    `Taken as meant (${texts.length})`,
+    texts.map((text) => h("p", text)),
+  );
+
 /** @param {import("./icons.js").IconName} picture @param {string} title @param {Child} text @param {Child[]} actions */
 export function emptyState(picture, title, text, ...actions) {
   return h("div.empty", icon(picture), h("p.title", title), h("p.muted", text), h("div.actions", actions));

@@ -122,6 +122,21 @@ export class Fields {
     return standsFor(group, () => this.pathOf(key));
   }
 
+  /** Yes, no, or left to the server, which `unsaid` words. @param {Key} key @param {string} label @param {string} unsaid */
+  either(key, label, unsaid) {
+    const oninput = () => this.set(key, select.value ? select.value === "true" : undefined);
+    const options = Object.entries({ "": unsaid, true: "Yes", false: "No" });
+    const select = h(
+      "select",
+      { oninput },
+      options.map(([value, text]) => h("option", { value }, text)),
+    );
+    select.value = String(this.get(key) ?? "");
+    const say = (/** @type {string} */ shown) => (shown === "Yes" ? label : `${label}: no`);
+    const shown = () => (select.value ? select.selectedOptions[0].text : "");
+    return this.#labelled(key, label, select, { say }, shown);
+  }
+
   /** `usual` is what the server takes when nothing is said. @param {Key} key @param {string} label */
   check(key, label, usual = false) {
     const oninput = () => this.set(key, box.checked === usual ? undefined : box.checked);

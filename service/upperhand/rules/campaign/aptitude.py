@@ -10,8 +10,8 @@ from upperhand.rules.play.traits import starting_traits
 from upperhand.rules.rulesets import path, rules_of
 from upperhand.rules.setup.admission import check_reputation, refuse_if_reputation_is_off
 from upperhand.rules.setup.attributes import (
+    attribute_of,
     choose_attribute,
-    controlling_attribute,
     endurance_of,
     untrained_bonus,
 )
@@ -47,7 +47,7 @@ class Payer(NamedTuple):
 
 def aptitude_for(world: World, sheet: Sheet, skill: str, attribute: str | None = None) -> Aptitude:
     """`attribute` stands in for the controlling one, as MI does for a reputation."""
-    attribute = attribute or controlling_attribute(world, skill)
+    attribute = attribute or attribute_of(world, sheet, skill)
     bonus = sheet.skills.get(skill, untrained_bonus(world, skill))
     return Aptitude(bonus, attribute, sheet.attributes[attribute])
 

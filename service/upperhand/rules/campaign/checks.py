@@ -21,9 +21,12 @@ from upperhand.rules.campaign.setting import terms_of, world_for
 from upperhand.rules.campaign.spread import ways_to_roll
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.meaning.doubts import skill_of_check
+from upperhand.rules.meaning.words import is_known
 from upperhand.rules.play.powers import rolled_as
 from upperhand.rules.play.traits import losses, starting_traits
 from upperhand.rules.rulesets import refuse_foreign, rules_of
+from upperhand.rules.setup.attributes import choose_attribute
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet
 from upperhand.schemas.campaign.checks import Attempt, Capacity, CheckRequest, CheckResult
 from upperhand.schemas.errors import Invalid
@@ -55,12 +58,15 @@ def attempt_check(world: World, sheet: Sheet, attempt: Attempt, secret: str) -> 
         attempt,
         world.ruleset or "dice",
         "",
-        dice=("effort", "push", "effort_from", "die", "reputation"),
+        dice=("attribute", "effort", "push", "effort_from", "die", "reputation"),
         d20=("dc", "edge"),
     )
     if attempt.difficulty is not None and attempt.modifier is not None:
         raise Invalid("this and difficulty are one number; add them up, and give one", field="modifier")
-    skill = rolled_as(world, sheet, TraitNames(world, [sheet])(attempt.skill, "skill"))
+    named = skill_of_check(
+        world, [sheet], attempt.skill, bool(attempt.attribute or attempt.reputation), "skill"
+    )
+    skill = rolled_as(world, sheet, TraitNames(world, [sheet])(named, "skill"))
     chance = Chance(secret if attempt.seed is None else secret_for_seed(attempt.seed))
     return (_roll_under if rules_of(world).rolls_dice else _draw)(world, sheet, skill, attempt, chance)
 
@@ -75,7 +81,14 @@ def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance
     if attempt.effort and attempt.push:
         raise Invalid("effort is declared before the roll or pushed after it; give one of them", field="push")
     is_famed = attempt.reputation
-    aptitude = reputation_in(world, sheet, skill, "skill") if is_famed else aptitude_for(world, sheet, skill)
+    if is_famed and attempt.attribute:
+        raise Invalid("a reputation is always rolled on MI; remove this", field="attribute")
+    attribute = attempt.attribute and choose_attribute(world, attempt.attribute, "attribute")
+    aptitude = (
+        reputation_in(world, sheet, skill, "skill")
+        if is_famed
+        else aptitude_for(world, sheet, skill, attribute)
+    )
     effort, difficulty = attempt.effort or 0, attempt.difficulty or attempt.modifier or 0
     payer = payer_for(
         world, sheet, aptitude, attempt.effort_from, effort, "", world.roles["ME"] if is_famed else None
@@ -117,18 +130,18 @@ def _roll_under(world: World, sheet: Sheet, skill: str, attempt: Attempt, chance
         fatigue={payer.attribute: effort} if effort else {},
         capacity=capacity_of(world, sheet) if aptitude.attribute == world.roles["BP"] else None,
         warnings=(
-            *_warnings(world, sheet, skill),
+            *_warnings(world, sheet, skill, aptitude.attribute),
             *_without_luck(die, odds),
             *(_ruling(world, sheet, skill) if is_famed else ()),
         ),
     )
 
 
-def _warnings(world: World, sheet: Sheet, skill: str) -> tuple[str, ...]:
-    if any(skill in known for known in (sheet.attributes, sheet.skills, world.skills)):
+def _warnings(world: World, sheet: Sheet, skill: str, attribute: str) -> tuple[str, ...]:
+    if is_known(skill) or any(skill in known for known in (sheet.attributes, sheet.skills, world.skills)):
         return ()
     return (
-        f"{skill} is neither on the sheet nor in the world, so it was tried at +0 on {world.roles['BS']}; "
+        f"{skill} is neither on the sheet nor in the world, so it was tried at +0 on {attribute}; "
         "check the spelling, or place it in the world's skills",
     )
 

@@ -12,9 +12,10 @@ from upperhand.rules.campaign.caps import cap_violations
 from upperhand.rules.campaign.move_costs import ability_items, aid_items, attack_items
 from upperhand.rules.campaign.prices import by_trait, prices_of, trait_key, whole
 from upperhand.rules.luck import cards, dice
+from upperhand.rules.meaning.sheets import sheet_as_meant
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import path, rules_of
-from upperhand.rules.setup.attributes import all_attributes, controlling_attribute
+from upperhand.rules.setup.attributes import all_attributes, attribute_of
 from upperhand.rules.setup.qualities import powers_of, quality_level
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas.errors import Fault, Invalid
@@ -28,7 +29,7 @@ def cost_of(world: World, written: Sheet, field: str = "character") -> Cost:
     if rules_of(world).has_stat_blocks:
         raise Invalid("a d20 sheet has no cost in points; weigh it in a fight instead", field=field)
     # Dice that are not on hand are one violation among others here, and no reason to stop.
-    sheet = resolve_sheet(written, replace(world, dice=None), field)
+    sheet = resolve_sheet(sheet_as_meant(written, world, field), replace(world, dice=None), field)
     items = list(_items(world, sheet))
     violations = [*_dice_violations(world, sheet, field), *_power_violations(world, sheet, field)]
     if world.prices:
@@ -131,7 +132,7 @@ def _rolled_in_fights(world: World, sheet: Sheet) -> dict[str, int]:
     """The traits that do the work of BS or Fighting in an attack or a defence, and how far above average."""
     skills = [*(attack.skill for attack in sheet.attacks if not attack.reputation), sheet.defense]
     if rules_of(world).has_attributes:
-        rolled = [controlling_attribute(world, skill) for skill in skills if skill]
+        rolled = [attribute_of(world, sheet, skill) for skill in skills if skill]
         rolled += [world.roles["MI"] for attack in sheet.attacks if attack.reputation]
         above = {
             name: attribute_modifier(sheet.attributes[name]) for name in rolled if name != world.roles["BS"]

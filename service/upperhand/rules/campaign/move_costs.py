@@ -48,7 +48,7 @@ def attack_items(world: World, prices: PriceList, sheet: Sheet, attack: Attack) 
     extras = [
         *effects,
         _targets(prices, attack, on_one),
-        CostItem("ranged", name, 1, whole(prices.ranged) * attack.ranged),
+        CostItem("ranged", name, 1, whole(prices.ranged) * bool(attack.ranged)),
     ]
     # Unless the world prices them, `uses` in a contest give nothing back on damage: stored prices rely on it.
     keeps_price = attack.per == "contest" and (world.prices is None or world.prices.uses is None)

@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.campaign.prices import DICE_PRICES, check_prices
+from upperhand.rules.meaning.terms import with_everyday_skills
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.rules.setup.terms import resolve_terms
 from upperhand.rules.setup.worlds import resolve_world
@@ -17,7 +19,7 @@ from upperhand.schemas.setup.worlds import World
 
 _DICE_TERMS = (
     "die", "damage_cap", "max_improvise", "reputation", "effort_from", "max_effort",
-    "damage_dice", "reaction_die",
+    "damage_dice", "reaction_die", "die_choice",
 )  # fmt: skip
 
 
@@ -27,7 +29,7 @@ def world_for(ruleset: Ruleset | None, world: World | str | None, *sheets: Sheet
         raise Invalid("a stored world lives on a server; write the world here", field="world")
     resolved = resolve_world(world, ruleset or (world and world.ruleset) or evident_ruleset(sheets))
     check_prices(resolved, "world")
-    return resolved
+    return with_everyday_skills(resolved) if rules_of(resolved).has_attributes else resolved
 
 
 def terms_of(world: World) -> ResolvedSetup:
@@ -41,7 +43,7 @@ def checked_world(world: World) -> World:
     One with only a name and a budget implies none, and serves both.
     """
     prices, terms = world.prices or Prices(), world.terms or Terms()
-    of_dice: list[object] = [world.dice, prices.caps.attribute, prices.caps.skill]
+    of_dice: list[object] = [world.dice, world.everyday_skills, prices.caps.attribute, prices.caps.skill]
     of_dice += [
         *(getattr(prices, name) for name in DICE_PRICES),
         *(getattr(terms, name) for name in _DICE_TERMS),

@@ -9,7 +9,7 @@ from upperhand.rules.play.plans import HEAL_AT_PERCENT
 from upperhand.rules.play.powers import taxed_track
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
+from upperhand.rules.setup.attributes import attribute_of, endurance_of
 from upperhand.schemas import limits
 from upperhand.schemas.setup.reviews import Mend, Notice
 from upperhand.schemas.setup.setups import PlanLine, When
@@ -58,11 +58,12 @@ def unreached_moves(member: Member, *, has_ranks: bool) -> Iterator[Notice]:
         if barrier is None or gets_past:
             reached.add(line.use)
             is_once = isinstance(move, Attack) and move.harms == NEXT_ROLL and index >= len(plan)
+            is_weighed = member.sheet.tactics.attacks == "best" and index >= len(plan)
             if (
                 isinstance(move, Attack)
                 and line.when == When()
                 and member.is_always_usable(move)
-                and not is_once
+                and not (is_once or is_weighed)
             ):
                 barrier = move if is_ranged else barrier or move
         elif index < len(plan) and (line.flee or line.use in reached):
@@ -148,7 +149,7 @@ def _never_usable(member: Member, move: Attack | Aid) -> tuple[str, str] | None:
         return "skill", f"it rolls the power {skill}, which they lack. Add it to their powers"
     if move.tax:
         by_reputation = isinstance(move, Attack) and move.reputation
-        attribute = controlling_attribute(setup.world, skill or member.default_skill)
+        attribute = attribute_of(setup.world, sheet, skill or member.default_skill)
         payer = setup.world.roles["ME"] if by_reputation else endurance_of(setup.world, attribute)
         if move.tax >= unhurt_value(setup.world, sheet, payer):
             return "tax", f"its tax would take {payer} below 1. Lower the tax"

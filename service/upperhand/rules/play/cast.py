@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
 from upperhand.rules import names
 from upperhand.rules.labels import seat_labelled
@@ -47,6 +48,11 @@ class Cast:
             for side in self.members
             if (back := frozenset(seat for seat in side if self._sheets[seat].rank == "back"))
         ]
+
+    @cached_property
+    def rankings(self) -> dict[tuple[int, str], Any]:
+        """Where `ranking` keeps what it has worked out, by seat and the round's skill."""
+        return {}
 
     @cached_property
     def _named(self) -> dict[str, frozenset[int]]:

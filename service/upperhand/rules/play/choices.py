@@ -87,9 +87,9 @@ def _roll(contest: Contest, intent: moves.Intent, command: Literal["act", "react
     )
     if intent.die is None or intent.payer is None:
         return due
-    due = replace(
-        due, die=intent.die.text, dice=(setup.die,) if setup.die else dice.dice_for_rolls(setup.world.dice)
-    )
+    is_bound = setup.die or setup.die_choice == "ruling"
+    on_offer = (intent.die.text,) if is_bound else dice.dice_for_rolls(setup.world.dice)
+    due = replace(due, die=intent.die.text, dice=on_offer)
     return (
         _with_effort(contest, intent.seat, intent.payer, intent.tax, due) if setup.effort == "before" else due
     )
@@ -144,7 +144,7 @@ def _attack(
         harms=strike.harms,
         damage=strike.points if attack.ploy is None else 0,
         against=strike.against,
-        ranged=attack.ranged,
+        ranged=bool(attack.ranged),
         inflicts=attack.inflicts,
         harmless=strike.harmless,
         ploy=attack.ploy,

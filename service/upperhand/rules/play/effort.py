@@ -26,7 +26,9 @@ def by_tactics(contest: Contest, seat: int, payer: str, tax: Mapping[str, int]) 
 def on_offer(contest: Contest, seat: int, usual: str, tax: Mapping[str, int]) -> dict[str, int]:
     """The most that each attribute may pay, within the terms."""
     setup = contest.setup
-    payers = [usual] if setup.effort_from == "endurance" else contest.sheets[seat].attributes
+    sheet = contest.sheets[seat]
+    is_bound = setup.effort_from in ("endurance", "ruling")
+    payers = (usual, *sheet.tactics.effort_from) if is_bound else sheet.attributes
     most = NO_CAP if setup.max_effort is None else setup.max_effort
     traits = contest.fighters[seat].traits
     return {name: _affordable_lately(most, traits[name] - tax.get(name, 0), 1) for name in payers}

@@ -7,7 +7,7 @@ from upperhand.rules.luck import dice
 from upperhand.rules.play import effort, plans, powers, seats, strikes, targets, usable
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup.admission import check_reputation, trait_names
-from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
+from upperhand.rules.setup.attributes import attribute_of, endurance_of
 from upperhand.schemas.commands import Act, Push, React, RollCommand
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play.position import Contest, Strike
@@ -159,7 +159,7 @@ def plain_intent(contest: Contest, seat: int, skill: str, strike: Strike | None)
     if strike and strike.kind == "reputation":
         attribute, payer = setup.world.roles["MI"], setup.world.roles["ME"]
     else:
-        attribute = controlling_attribute(setup.world, skill)
+        attribute = attribute_of(setup.world, contest.sheets[seat], skill)
         payer = endurance_of(setup.world, attribute)
     intent = Intent(seat, skill, strike, modifier, attribute, die, payer=payer)
     if contest.sheets[seat].tactics.effort_from:

@@ -1,13 +1,15 @@
 """A contestant's plan: the first line that applies, and whom its move picks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from upperhand.rules.arithmetic import has_at_least, has_at_most, share_left
 from upperhand.rules.play import conditions, ploys, seats, usable
 from upperhand.rules.play.cast import cast_of
+from upperhand.rules.play.ranking import ranking_of
 from upperhand.rules.play.traits import left_and_unhurt
 from upperhand.rules.rulesets.base import NEXT_ROLL
 from upperhand.schemas.play.position import Contest
@@ -22,7 +24,7 @@ class Line(Struct, frozen=True, gc=False):
     """A written line or a usual one. With no `move`, it `flees` or is the improvised attack or plain action.
 
     One that is `once` applies only until its move has been rolled; one that is `if_covered`, only under
-    cover.
+    cover. `better` holds, by a target's seat, an attack to make in its place.
     """
 
     move: Attack | Aid | None
@@ -31,6 +33,7 @@ class Line(Struct, frozen=True, gc=False):
     flees: bool = False
     once: bool = False
     if_covered: bool = False
+    better: Mapping[int, Attack] | None = None
 
 
 class Chosen(Struct, frozen=True, gc=False):
@@ -57,10 +60,24 @@ def lines_of(contest: Contest, seat: int) -> Iterator[Line]:
     for aid in sheet.aids:
         if aid.name not in named:
             yield Line(aid, "weakest", _usual_tests(contest, seat, aid), if_covered=not for_damage)
-    for attack in sheet.attacks if for_damage else ploys.worthwhile(contest, seat):
-        if attack.name not in named and usable.suits(contest.setup.stakes, attack):
-            yield Line(attack, aim, once=attack.harms == NEXT_ROLL and attack.uses is None)
+    if for_damage and sheet.tactics.attacks == "best":
+        for attack, when, better in ranking_of(contest, seat):
+            yield Line(attack, aim, when or _ALWAYS, once=_is_once(attack), better=better)
+    else:
+        for attack in sheet.attacks if for_damage else ploys.worthwhile(contest, seat):
+            if attack.name not in named and usable.suits(contest.setup.stakes, attack):
+                yield Line(attack, aim, once=_is_once(attack))
     yield Line(None, aim)
+
+
+def _is_once(attack: Attack) -> bool:
+    return attack.harms == NEXT_ROLL and attack.uses is None
+
+
+def against(contest: Contest, seat: int, line: Line, target: int) -> Line:
+    """The line, with the attack that serves better against this target if there is a usable one."""
+    better = line.better.get(target) if line.better else None
+    return replace(line, move=better) if better and not usable.obstacle(contest, seat, better) else line
 
 
 def choose_move(
@@ -77,6 +94,7 @@ def choose_move(
         if is_attack and only_foe is not None:
             pickable = [only_foe] if only_foe in pickable else []
         if passing := pickable if line.when is _ALWAYS else _passing(contest, line.when, pickable):
+            line = line if only_foe is None else against(contest, seat, line, only_foe)
             passed = set(passing) if len(passing) < len(pickable) else None
             return Chosen(line, passing, [each for each in pickable if each not in passed] if passed else ())
     return None

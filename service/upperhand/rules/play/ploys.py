@@ -4,7 +4,7 @@ from upperhand.rules.arithmetic import attribute_modifier
 from upperhand.rules.play import powers, usable
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.rules.rulesets import rules_of
-from upperhand.rules.setup.attributes import controlling_attribute
+from upperhand.rules.setup.attributes import attribute_of
 from upperhand.rules.setup.qualities import quality_level
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.sheets import Attack
@@ -54,5 +54,5 @@ def _level(contest: Contest, seat: int, skill: str) -> int:
         power = powers.power_on(sheet, skill)
         return modifier + (int(power.level) if power else quality_level(sheet, skill))
     bonus = 0 if skill in sheet.attributes else unhurt_value(world, sheet, skill)
-    attribute = unhurt_value(world, sheet, controlling_attribute(world, skill))
+    attribute = unhurt_value(world, sheet, attribute_of(world, sheet, skill))
     return modifier + bonus + attribute_modifier(attribute)

@@ -24,7 +24,8 @@ def take_action(step: OpenStep, seat: int) -> None:
     def by_lot(tied: Sequence[int], picked: int) -> int:
         return step.chance.target(contest.round, seat, tied, contest.fighters[seat].actions_used, picked)
 
-    move, targets = chosen.line.move, plans.choose_targets(contest, chosen, by_lot)
+    targets = plans.choose_targets(contest, chosen, by_lot)
+    move = plans.against(contest, seat, chosen.line, targets[0]).move
     if isinstance(move, Aid):
         aids.give(step, aids.plain_aid(contest, seat, move, targets), None)
     else:

@@ -5,7 +5,7 @@ from upperhand.rules.play import powers, seats
 from upperhand.rules.play.traits import can_be_revived
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.rules.setup.attributes import controlling_attribute, endurance_of
+from upperhand.rules.setup.attributes import attribute_of, endurance_of
 from upperhand.schemas import limits
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.sheets import Aid, Attack, Move
@@ -54,7 +54,9 @@ def taxed_attribute(contest: Contest, seat: int, move: Attack | Aid) -> str | No
     if isinstance(move, Attack) and move.reputation:
         return world.roles["ME"]
     skill = attack_skill(contest, seat, move) if isinstance(move, Attack) else move.skill
-    return endurance_of(world, controlling_attribute(world, skill or default_skill(contest, seat)))
+    return endurance_of(
+        world, attribute_of(world, contest.sheets[seat], skill or default_skill(contest, seat))
+    )
 
 
 def suits(stakes: Stakes, attack: Attack) -> bool:

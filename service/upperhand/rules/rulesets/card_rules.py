@@ -20,7 +20,7 @@ from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
 from upperhand.schemas.setup.sheets import Power, PowerTerms, Sheet
 from upperhand.schemas.setup.worlds import World
 
-_DICE_TERMS = ("reputation", "effort_from", "max_effort", "damage_dice", "reaction_die")
+_DICE_TERMS = ("reputation", "effort_from", "die_choice", "max_effort", "damage_dice", "reaction_die")
 
 
 class CardRules(Rules):

@@ -63,7 +63,14 @@ class DiceRules(Rules):
                     f"{name} is an attribute, and has no bonus; give its value under attributes",
                     field=path(field, "skills"),
                 )
-        return replace(sheet, attributes=attributes, skills=skills)
+        at = path(field, "skill_attributes")
+        placed = {
+            skill: choose_attribute(world, name, f"{at}.{skill}")
+            for skill, name in names.respell(sheet.skill_attributes, spell, at).items()
+        }
+        if own := next((name for name in placed if name in attributes), None):
+            raise Invalid(f"{own} is an attribute, which controls itself; remove it here", field=at)
+        return replace(sheet, attributes=attributes, skills=skills, skill_attributes=placed)
 
     def resolve_harmed(self, name: str, world: World, field: str, spell: Spell) -> str:
         if names.find(name, cards.TRACK_QUALITIES) and not find_attribute(world, name):

@@ -1,6 +1,8 @@
 """Attributes, their groups, and the skills that they control. `world` is always a resolved one."""
 
 from upperhand.rules import names
+from upperhand.rules.setup.everyday import natural_attribute
+from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import Group, World
 
 USUAL_GROUPS = {
@@ -49,12 +51,20 @@ def choose_attribute(world: World, name: str, field: str) -> str:
 
 
 def controlling_attribute(world: World, skill: str) -> str:
-    """An attribute controls itself; a skill that the world doesn't place falls to BS."""
+    """An attribute controls itself; a skill that neither the world nor everyday use places falls to BS."""
     for group in world.groups.values():
         if skill in group.attributes:
             return skill
     placed = world.skills.get(skill)
-    return placed.attribute if placed and placed.attribute else world.roles["BS"]
+    if placed and placed.attribute:
+        return placed.attribute
+    natural = natural_attribute(skill) if world.everyday_skills else None
+    return (natural and (world.roles.get(natural) or find_attribute(world, natural))) or world.roles["BS"]
+
+
+def attribute_of(world: World, sheet: Sheet, skill: str) -> str:
+    """The attribute that this sheet rolls a skill with."""
+    return sheet.skill_attributes.get(skill) or controlling_attribute(world, skill)
 
 
 def endurance_of(world: World, attribute: str) -> str:

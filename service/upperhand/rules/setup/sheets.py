@@ -34,7 +34,7 @@ class TraitNames:
 
 
 def traits_named(sheet: Sheet) -> Iterator[str]:
-    yield from (*sheet.skills, *sheet.qualities, *sheet.powers)
+    yield from (*sheet.skills, *sheet.qualities, *sheet.powers, *sheet.skill_attributes)
     used = (name for attack in sheet.attacks for name in (attack.skill, attack.against, attack.harms))
     yield from (name for name in (sheet.defense, *used, *(aid.skill for aid in sheet.aids)) if name)
 
@@ -56,7 +56,7 @@ def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames |
         sheet,
         rules.name,
         field,
-        dice=("attributes", "skills"),
+        dice=("attributes", "skills", "skill_attributes"),
         cards=("qualities", "powers", "wounds"),
         d20=D20_SHEET,
     )

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.luck import dice
 from upperhand.rules.notices import (
-    attack_names,
     d20,
     harmless_attacks,
     hurt_characters,
@@ -19,7 +18,6 @@ from upperhand.rules.notices import (
 from upperhand.rules.notices.cast import Member, cast_of, term_mend
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.base import NEXT_ROLL
-from upperhand.rules.setup.attributes import all_attributes
 from upperhand.rules.setup.resolve import spell_out
 from upperhand.schemas.base import Ruleset
 from upperhand.schemas.errors import Invalid
@@ -50,10 +48,9 @@ def notices_for(
     field = plans.Field(resolved)
     yield from hurt_characters.entering_hurt(cast)
     yield from plans.blank_sheets(cast)
-    yield from _unplaced_skill(resolved, field.sheets)
     yield from _skills_nobody_has(setup, resolved, field.sheets)
-    yield from _unsettled_terms(setup, resolved, field.sheets)
-    yield from skills.unrolled_skills(setup, cast, rolled_elsewhere or {})
+    yield from _different_dice(field.sheets)
+    yield from skills.unrolled_skills(cast, rolled_elsewhere or {})
     yield from harmless_attacks.harmless_attacks(cast, all_meet=all_meet)
     yield from plans.idle_terms(resolved, cast, field)
     yield from d20.rolled_armor_classes(resolved, cast)
@@ -61,8 +58,6 @@ def notices_for(
     for member in cast:
         yield from moves.unreached_moves(member, has_ranks=has_ranks)
         yield from moves.unusable_moves(member)
-        yield from attack_names.counted_in_name(member)
-        yield from attack_names.shot_by_strength(member)
         yield from moves.endless_healing(member)
         yield from plans.idle_tests(member, field)
         yield from plans.idle_parts(member, field)
@@ -79,11 +74,8 @@ def sheet_notices(sheet: Contestant, ruleset: Ruleset | None, world: World | Non
         return []
     member = Member(setup, 0, (), sheet, setup.sides[0].contestants[0], frozenset(setup.world.powers))
     return [
-        *skills.ignored_by_attacks(member),
         *moves.unreached_moves(member, has_ranks=True),
         *moves.unusable_moves(member),
-        *attack_names.counted_in_name(member),
-        *attack_names.shot_by_strength(member),
         *moves.endless_healing(member),
     ]
 
@@ -101,7 +93,7 @@ def first_notices(notices: Iterable[Notice], most: int = MOST_NOTICES) -> list[N
 def _lightness(notice: Notice) -> int:
     """0 for wounds and for what does nothing, 2 for what needs no mend, else 1."""
     part = notice.field.rpartition(".")[2]
-    if notice.code in ("enters_hurt", "no_damage", "never_usable") or part in ("rank", "arrives", "actions"):
+    if notice.code in ("enters_hurt", "no_damage", "never_usable") or part in ("rank", "arrives"):
         return 0
     is_unused = notice.code == "unrolled_skill" and part in ("skills", "qualities", "powers")
     return 2 if is_unused else 1
@@ -114,17 +106,7 @@ def texts_of(notices: Iterable[Notice]) -> list[str]:
     )
 
 
-def _unsettled_terms(
-    setup: Setup, resolved: ResolvedSetup, sheets: list[ResolvedContestant]
-) -> Iterator[Notice]:
-    is_set = setup.stakes or (resolved.world.terms and resolved.world.terms.stakes)
-    if not is_set and resolved.stakes == "advantage":
-        text = (
-            "Nobody has an attack, so the stakes defaulted to advantage. "
-            "For a fight, add attacks or set stakes to damage; to silence this, set stakes to advantage."
-        )
-        mend = term_mend("Play for advantage", "stakes", "advantage")
-        yield Notice(code="default_stakes", field="stakes", text=text, mend=mend)
+def _different_dice(sheets: list[ResolvedContestant]) -> Iterator[Notice]:
     rolled = [dice.parse(die) for die in dict.fromkeys(sheet.tactics.die for sheet in sheets) if die]
     if any(not die.same_as(rolled[0]) for die in rolled):
         text = (
@@ -142,20 +124,6 @@ def round_limit_warnings(limited: int, trials: int) -> list[str]:
         f"{limited / trials:.1%} of the trials reached the round limit and count as draws. "
         "Raise the round limit (max_rounds), or check that the attacks can beat the armor and the healing."
     ]
-
-
-def _unplaced_skill(setup: ResolvedSetup, sheets: list[ResolvedContestant]) -> Iterator[Notice]:
-    placed = {name for name, skill in setup.world.skills.items() if skill.attribute}
-    if not rules_of(setup).has_attributes:
-        return
-    unplaced = [name for name in setup.skills if name not in (*placed, *all_attributes(setup.world))]
-    fallback = setup.world.roles["BS"]
-    if unplaced and len({sheet.attributes[fallback] for sheet in sheets}) > 1:
-        text = (
-            f"No world places the skill {unplaced[0]}, so {fallback} controls it, and the contestants' "
-            f"{fallback} differ. Name its attribute under world.skills."
-        )
-        yield Notice(code="unplaced_skill", field="world.skills", text=text, mend=None)
 
 
 def _skills_nobody_has(

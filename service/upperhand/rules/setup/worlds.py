@@ -10,7 +10,7 @@ from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Setup
 from upperhand.schemas.setup.worlds import World
 
-_DICE_FIELDS = ("groups", "roles", "skills", "dice")
+_DICE_FIELDS = ("groups", "roles", "skills", "everyday_skills", "dice")
 _CARDS_FIELDS = ("power_kinds", "powers", "drawbacks", "max_powers", "max_power_level", "power_costs", "deck")
 
 

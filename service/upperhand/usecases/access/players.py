@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.play import moves, rounds, seats, usable
+from upperhand.rules.luck import dice
+from upperhand.rules.play import aids, moves, rounds, seats, usable
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.admission import trait_names
+from upperhand.rules.setup.attributes import choose_attribute
 from upperhand.schemas import commands as c
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Forbidden, WrongMoment
@@ -121,6 +124,8 @@ def _check_move(caller: Caller, contest: Contest, command: c.Command) -> None:
         _check_own(caller, contest, command.actor, "actor")
     if isinstance(command, c.Act | c.React) and command.reputation and contest.setup.reputation == "ruling":
         _check_reputation(contest, command)
+    if isinstance(command, c.Act | c.React | c.Push) and rules_of(contest.setup).rolls_dice:
+        _check_die_and_payer(contest, command)
     if isinstance(command, c.Act | c.React) and command.skill:
         usual = _tables_skill(contest, command)
         if usual and trait_names(contest.setup, contest.sheets)(command.skill, "skill") != usual:
@@ -144,6 +149,58 @@ def _check_reputation(contest: Contest, move: c.Act | c.React) -> None:
             field="reputation",
             code="petition_needed",
         )
+
+
+def _check_die_and_payer(contest: Contest, move: c.Act | c.React | c.Push) -> None:
+    """Under `ruling` a player keeps to the die and the payers that the set-up gives them."""
+    setup, die = contest.setup, None if isinstance(move, c.Push) else move.die
+    die = die if setup.die_choice == "ruling" else None
+    payer = move.effort_from if setup.effort_from == "ruling" else None
+    if die is None and payer is None:
+        return
+    tactics = contest.sheets[seats.seat_of(contest, move.actor, "actor")].tactics
+    allowed = [dice.parse(each) for each in (tactics.die, setup.reaction_die) if each is not None]
+    allowed = allowed if _only_defends(contest, move) else allowed[:1]
+    if die is not None and not any(map(dice.parse(die, "die").same_as, allowed)):
+        raise Forbidden(
+            f"in this contest you roll {allowed[-1].text}; leave it out, or ask the GM",
+            field="die",
+            code="gm_only",
+        )
+    usual = payer and _usual_payer(contest, move)
+    if (
+        payer
+        and usual
+        and choose_attribute(setup.world, payer, "effort_from") not in (usual, *tactics.effort_from)
+    ):
+        raise Forbidden(
+            f"in this contest {usual} pays for this effort; leave it out, or ask the GM",
+            field="effort_from",
+            code="gm_only",
+        )
+
+
+def _only_defends(contest: Contest, move: c.Command) -> bool:
+    is_due = isinstance(move, c.React) and contest.phase == "reaction"
+    return is_due and not moves.intend_reaction(contest, replace(move, die=None))[1]  # type: ignore[arg-type]
+
+
+def _usual_payer(contest: Contest, move: c.Act | c.React | c.Push) -> str | None:
+    """None where the rules will refuse the move anyway."""
+    if isinstance(move, c.Push):
+        return moves.pusher(contest)[1] if contest.phase == "push" else None
+    if isinstance(move, c.React):
+        is_due = contest.phase == "reaction"
+        return (
+            moves.intend_reaction(contest, replace(move, effort_from=None, effort=0))[0].payer
+            if is_due
+            else None
+        )
+    if contest.phase != "action":
+        return None
+    plain = replace(move, effort_from=None, effort=0)
+    intent = aids.intend_aid(contest, plain).check if move.aid else moves.intend_action(contest, plain)[0]
+    return intent.payer if intent else None
 
 
 def _check_own(caller: Caller, contest: Contest, who: str | None, field: str) -> None:

@@ -111,7 +111,13 @@ def filed_as(state: State, filing: Filing, caller: Caller) -> State:
     )
 
 
-def step_for(caller: Caller, head: Head, events: Sequence[Event], warnings: Sequence[str] = ()) -> Step:
+def step_for(
+    caller: Caller,
+    head: Head,
+    events: Sequence[Event],
+    warnings: Sequence[str] = (),
+    choices: Sequence[str] = (),
+) -> Step:
     """The answer to the command whose `events` led to `head`. Warnings speak of sheets, and are the GM's."""
     return Step(
         id=head.id,
@@ -119,4 +125,5 @@ def step_for(caller: Caller, head: Head, events: Sequence[Event], warnings: Sequ
         events=events_for(caller, head, events),
         state=state_for(caller, head),
         warnings=list(warnings) if caller.is_gm else [],
+        choices=list(choices) if caller.is_gm else [],
     )

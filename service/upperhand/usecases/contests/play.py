@@ -13,6 +13,8 @@ from upperhand.formats.telling.wording import count
 from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
 from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.meaning.commands import command_as_meant
+from upperhand.rules.meaning.setups import as_meant, texts_of
 from upperhand.rules.notices.steps import step_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import warnings_for
@@ -53,10 +55,11 @@ class _Played(NamedTuple):
     sealed: list[bytes]
     answer: Encoded[Step]
     warnings: Sequence[str]
+    choices: Sequence[str]
     expect: Sequence[Expectation] = ()
 
     def receipt(self, call: CallContext) -> bytes:
-        return receipt_for(self.head, len(self.sealed), self.warnings) if call.once else b""
+        return receipt_for(self.head, len(self.sealed), self.warnings, self.choices) if call.once else b""
 
 
 async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
@@ -82,12 +85,13 @@ async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
 
 
 def _first_step(caller: Caller, contest_id: str, setup: Setup, filing: Filing) -> _Played:
+    setup, choices = as_meant(setup)
     resolved = resolve(setup)
     secret = secrets.token_hex(32) if setup.seed is None else secret_for_seed(setup.seed)
     events, contest = start(resolved, Chance(secret))
     kept = Secret(secret, guessable=setup.seed is not None)
     unsealed = Head(caller.workspace, contest_id, contest, "", kept, records.pack(filing))
-    return _sealed(caller, unsealed, events, contest, warnings_for(setup, resolved))
+    return _sealed(caller, unsealed, events, contest, warnings_for(setup, resolved), texts_of(choices))
 
 
 async def read_state(call: CallContext, contest_id: str, at: int | None = None) -> State:
@@ -212,7 +216,7 @@ def _is_brief(contest: Contest, command: Command) -> bool:
 
 
 def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | None) -> _Played:
-    command = players.checked(caller, head.contest, command)
+    command, choices = command_as_meant(head.contest, players.checked(caller, head.contest, command))
     events, contest = decide(head.contest, command, Chance(head.secret.text), earlier)
     most = settings.EVENTS_PER_CONTEST.value_or(limits.EVENTS_PER_CONTEST)
     if contest.version >= most and not isinstance(command, End):
@@ -223,12 +227,19 @@ def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | 
     if not head.secret.first_secret_note and contests.first_secret_note_in([first]):
         head = head._replace(secret=replace(head.secret, first_secret_note=first.seq))
     warnings = step_warnings(contest, first)
-    return _sealed(caller, head, events, contest, warnings)
+    return _sealed(caller, head, events, contest, warnings, choices)
 
 
 def _sealed(
-    caller: Caller, before: Head, events: list[Event], contest: Contest, warnings: Sequence[str] = ()
+    caller: Caller,
+    before: Head,
+    events: list[Event],
+    contest: Contest,
+    warnings: Sequence[str],
+    choices: Sequence[str],
 ) -> _Played:
     sealed = seal(events, before.hash, names.now(), author(caller))
     after = before._replace(contest=contest, hash=events[-1].hash or "")
-    return _Played(after, sealed, encoded(step_for(caller, after, events, warnings)), warnings)
+    return _Played(
+        after, sealed, encoded(step_for(caller, after, events, warnings, choices)), warnings, choices
+    )

@@ -27,12 +27,13 @@ class _Reference(Record):
     secret: Secret
     filed: bytes
     warnings: Sequence[str]
+    choices: Sequence[str] = ()
 
 
-def receipt_for(head: Head, events: int, warnings: Sequence[str]) -> bytes:
+def receipt_for(head: Head, events: int, warnings: Sequence[str], choices: Sequence[str] = ()) -> bytes:
     """For the step of the last so many `events`, which led to `head`."""
     version, secret = head.contest.version, msgspec.structs.replace(head.secret, text="")
-    reference = _Reference(head.id, version - events, version, secret, head.filed, warnings)
+    reference = _Reference(head.id, version - events, version, secret, head.filed, warnings, choices)
     return _MARK + msgspec.json.encode(reference)
 
 
@@ -46,5 +47,7 @@ async def first_answer(call: CallContext, receipt: bytes) -> bytes:
     sealed = [event async for piece in pieces for event in piece]
     head = Head(call.workspace, step.contest, contest, "", step.secret, step.filed)
     return await asyncio.to_thread(
-        lambda: encoded(step_for(call.caller, head, contests.decode_events(sealed), step.warnings))
+        lambda: encoded(
+            step_for(call.caller, head, contests.decode_events(sealed), step.warnings, step.choices)
+        )
     )

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
 from upperhand.rules.adventure.resolve import resolve_adventure
+from upperhand.rules.meaning.setups import as_meant
 from upperhand.rules.rulesets.fields import within
 from upperhand.schemas import limits
 from upperhand.schemas.campaign.recaps import NewContest, SceneChoice, SceneRequest
@@ -24,7 +25,8 @@ from upperhand.usecases.context import CallContext
 async def start_written(call: CallContext, request: SceneRequest) -> Encoded[Step]:
     adventure = await inline_adventure(call.redis, call.workspace, request.adventure, "adventure")
     with within("adventure"):
-        resolved = await asyncio.to_thread(resolve_adventure, adventure)
+        meant, _ = await asyncio.to_thread(as_meant, adventure)
+        resolved = await asyncio.to_thread(resolve_adventure, meant)
     return await start(call, resolved, request)
 
 

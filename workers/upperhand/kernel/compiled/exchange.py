@@ -14,7 +14,7 @@ from upperhand.kernel.compiled.rolls import (
     wound_penalty,
 )
 from upperhand.kernel.compiled.sums import adjusted, sum_up
-from upperhand.kernel.compiled.tactics import choose_move
+from upperhand.kernel.compiled.tactics import against, choose_move
 from upperhand.kernel.compiled.targets import choose_targets
 from upperhand.kernel.compiler.builds import kept_apart
 from upperhand.kernel.compiler.machine import address_of, wrapping_sum
@@ -68,6 +68,8 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
             _give_up(field, actor, action)
             return
         target = Fighter.at(choose_targets(field, actor, action, stream))
+        if action.better:
+            action = Move.at(as_rolled(actor, against(field, action, target)))
     else:
         action, targets = Move.at(Script.at(field.script).action), field.given_targets
         target = Fighter.at(Cell.at(targets, 0).value)
@@ -140,7 +142,7 @@ def react(
     elif field.is_opposed and target.actions_left and not (action.never_clashes or target.stuns):
         own = choose_move(field, target, address_of(actor))
         if not Move.at(own).never_clashes:
-            answer, is_clash = own, True
+            answer, is_clash = against(field, Move.at(own), actor), True
     answer = as_rolled(target, answer)
     if is_clash:
         target.actions_left -= 1

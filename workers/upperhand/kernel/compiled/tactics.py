@@ -32,6 +32,12 @@ def _by_plan(field: Field, fighter: Fighter, only_foe: int) -> int:
     return address_of(move)
 
 
+def against(field: Field, move: Move, target: Fighter) -> int:
+    """The move, or the one that serves better against this target."""
+    better = Cell.at(move.better, target.seat).value if move.better else 0
+    return better if better and is_usable(field, Move.at(better)) else address_of(move)
+
+
 def is_usable(field: Field, move: Move) -> bool:
     if move.spends and Cell.at(move.spends).value < move.cost:
         return False

@@ -28,7 +28,7 @@ _GROUPS = {
     "tactics": names(
         "more_actions acts_from arrives last_arrival is_back was_revived armor_stops_half to_come",
         "slot_bytes held added_modifier added_armor drain stuns condition next_effect",
-        "role when is_selective is_area meets_cover recharged",
+        "role when is_selective is_area meets_cover recharged better",
     ),
     "rare": names(
         "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell",

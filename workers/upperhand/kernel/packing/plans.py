@@ -107,10 +107,20 @@ class Planner:
         assert skill
         intent = moves.plain_intent(contest, seat, skill, strikes.strike_by(contest, seat, move))
         fields |= self._reach(seat, move, fields)
+        if line.better:
+            fields["better"] = self._better(seat, line)
         if is_counter:
             fields["is_unlimited"] = bool(move and move.uses is None)
             fields["never_clashes"] = 1
         return self._roll(intent, fields)
+
+    def _better(self, seat: int, line: Line) -> Place:
+        better, places = line.better or {}, {}
+        for name, attack in {each.name: each for each in better.values()}.items():
+            if fields := self._line(seat, Line(attack, line.aim)):
+                places[name] = self.book.add_moves(seat, [(name, fields)])
+        by_seat = (better.get(target) for target in range(len(self.contest.sheets)))
+        return self.book.memory.add_list(places.get(each.name, 0) if each else 0 for each in by_seat)
 
     def _lacks(self, seat: int, move: Attack | Aid, skill: str) -> bool:
         sheet = self.contest.sheets[seat]

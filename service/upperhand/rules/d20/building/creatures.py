@@ -138,7 +138,9 @@ class _Draft:
             move.save, move.dc = w.SCORES.index(written.save) if written.save else -1, written.dc or 0
             move.status, move.own_status = book.status(written.inflicts), given
             move.is_ranged = (
-                written.ranged or "distant" in written.tags or not (move.rolls or "melee" in written.tags)
+                bool(written.ranged)
+                or "distant" in written.tags
+                or not (move.rolls or "melee" in written.tags)
             )
         if is_dice and move.parts:
             (move.upcast,) = book.parts(written.upcast, move.parts[0].kind_name)
