@@ -28,6 +28,9 @@ def stock(server):
         ended.play("auto", until="contest")
         made(client, f"{ended.url}/carry-back", {})
         made(client, f"{ended.url}/forks", {"at": 5})
+        mage = made(client, "/v1/characters", {"character": {"name": "Ada", "class": "wizard", "level": 2}})
+        for command in ({"type": "amend", "level": 3}, {"type": "hurt", "kill": True}):
+            made(client, f"/v1/characters/{mage['id']}/commands", command)
 
         setup = example("witch-hunt", name="Active")
         setup["sides"][1]["contestants"][0]["hidden"] = True

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support.contests import example
 from tests.support.d20 import creature
 from tests.support.generate_d20 import any_creature
 from upperhand.analysis.adventures.results import adventure_result
@@ -53,9 +54,12 @@ def any_day(rng):
     return day(party, *scenes, max_rounds=4, hit_points=rng.choice((None, None, "rolled")))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), "marsh-road"])
 def test_a_day_replays_as_it_was_counted(seed):
-    adventure = any_day(random.Random(seed))
+    is_example = isinstance(seed, str)
+    adventure = (
+        resolve_adventure(convert(example(seed), Adventure)) if is_example else any_day(random.Random(seed))
+    )
     packed, each = adventures.pack_adventure(adventure), []
     for trial in range(3):
         tally, played = adventures.run(packed, 7, trial, 1), list(played_scenes(adventure, 7, trial))
