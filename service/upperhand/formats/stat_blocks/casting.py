@@ -1,0 +1,95 @@
+"""Reads lists of spells, and entries that cast one."""
+
+import re
+
+from upperhand.formats.stat_blocks.draft import Draft, Label
+from upperhand.formats.stat_blocks.whom import UnreadError
+from upperhand.formats.stat_blocks.wording import SCORE, Fields, pattern, plain
+from upperhand.rules.d20.sheets import spells
+from upperhand.schemas import limits
+
+_HEADING = (
+    r"(?:cantrips?(?: \([a-z ]+\))?|(at[ -]will)|(\d{1,2}) ?/ ?(?:day|rest|long rest|short rest)(?: each)?"
+    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)[ -]level ?\((?:(\d)(?: \d\w\w-level)? slots?|(at will))\)) ?:"
+)
+_CASTS = (
+    r"(?:can (?:innately )?cast|casts|to cast) (?:the )?(?!spells|its|one of|the following|these|a spell|a cantrip)"
+    r"(.{1,200}?)(?: spells?)?(?: (twice))?(?= on itself| on that| in response| at will| \(spell save|, requiring|,? using|,? and (?:it|the)|\.|$)"
+)
+_NUMBERS = (
+    ("spell_dc", r"save dc ?(\d\d?)"),
+    ("spell_attack", r"([+-]\d\d?) to hit"),
+    ("caster_level", r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[ -]level spell ?caster"),
+)
+# What an entry may say beside its spells, and the signs of anything more.
+_MORE = r"\d+d\d+|saving throw|damage(?! of which)|advantage"
+
+
+def is_casting(label: Label, text: str) -> bool:
+    text = plain(text)
+    if pattern("spell ?casting").search(label.name.lower()) or ("cast" in text and pattern(_HEADING).search(text)):
+        return True
+    found = pattern(r"[^.:]{0,80}?\b(?:casts|can (?:innately )?cast|uses spellcasting to cast) ").match(text)
+    return bool(found) and not pattern(r"(?:if|when|whenever|while|trigger)\b").match(text)
+
+
+def _listed(text: str) -> list[str]:
+    parts = re.split(r"(?:,|;| or | and (?!good|water|disease|drink|evil))(?![^()]*\))", text)
+    return [each for part in parts if (each := re.sub("^(?:or|and) ", "", part.strip(" .-\u2022")))]
+
+
+def _add(draft: Draft, written: str, how: Fields) -> None:
+    name, _, note = (each.strip() for each in written.partition("("))
+    found = spells.find(name)
+    if found is None or len(draft.spells) >= limits.SPELLS_PER_SCHOOL:
+        draft.unplayed.append(name.title() or written)
+        return
+    is_away = found == "Plane Shift" and "self only" in note
+    if is_away or "included in ac" in note:
+        return
+    level = pattern(r"level (\d) version|(\d)(?:st|nd|rd|th)[ -]level").search(note)
+    draft.spells.append({"name": found, **how, **({"level": int(level[1] or level[2])} if level else {})})
+
+
+def _numbers(draft: Draft, text: str) -> None:
+    for field, written in _NUMBERS:
+        if found := pattern(written).search(text):
+            draft.fields.setdefault(field, int(found[1]))
+    if found := pattern(rf"ability is ({SCORE})|using ({SCORE}) as").search(text):
+        draft.fields.setdefault("casts_with", (found[1] or found[2])[:3].upper())
+
+
+def read(draft: Draft, label: Label, printed: str, more: Fields) -> None:
+    """`more` has the part of the turn that the entry takes, and its limit."""
+    text = plain(printed)
+    _numbers(draft, text)
+    headings = list(pattern(_HEADING).finditer(text))
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        at_will, uses, level, slots, free = heading.groups()
+        how = {"uses": int(uses)} if uses else {"at_will": True} if at_will or free else {}
+        if slots and 1 <= int(level) <= 9:
+            draft.fields.setdefault("slots", [0] * 9)[int(level) - 1] = int(slots)
+        listed = text[heading.end() : following.start() if following else None].strip()
+        for each in _listed(re.split(r"\.\s|(?<!,)\n", listed)[0]):
+            _add(draft, each, how | ({"is_cantrip": True} if heading[0].startswith("cantrip") else {}))
+    opening = text[: headings[0].start()] if headings else text
+    found = pattern(_CASTS).search(opening.replace("\n", " "))
+    if found:
+        _read_cast(draft, label, found[1], more | ({"recharge": 1} if "this action again" in text else {}))
+    elif "legendary" in more and (any_spell := pattern("casts a (cantrip|spell)").search(text)):
+        for spell in draft.spells:
+            if any_spell[1] == "spell" or "is_cantrip" in spell:
+                spell.setdefault("legendary", more["legendary"])
+    elif not headings:
+        raise UnreadError
+    if (found and found[2]) or pattern(_MORE).search(opening):
+        raise UnreadError
+
+
+def _read_cast(draft: Draft, label: Label, listed: str, more: Fields) -> None:
+    names = _listed(listed)
+    how = {word: each for word, each in more.items() if word != "per"}
+    if sum(spells.bearing(name.partition("(")[0]) == "played" for name in names) > 1 and label.limit:
+        how = {word: each for word, each in how.items() if word not in label.limit} | draft.pool(label)
+    for name in names:
+        _add(draft, name, how if how.keys() & {"uses", "recharge", "spend"} else how | {"at_will": True})
