@@ -20,7 +20,7 @@ _FewScores = Meta(max_length=6)
 
 
 class Spell(Request, kw_only=True):
-    """A spell that is cast `at_will`, has `uses` in a day or a `recharge`, and so takes no slot.
+    """A spell that takes no slot: it is `at_will`, or has `uses` in a day, a `recharge` or a pool to `spend`.
 
     It may be cast at a higher `level`, or for so many `legendary` actions. `takes` is its part of the turn.
     """
@@ -32,6 +32,7 @@ class Spell(Request, kw_only=True):
     level: SpellLevel | None = None
     takes: Literal["action", "bonus", "free", "none"] | None = None
     legendary: LegendaryActions | None = None
+    spend: Name | None = None
 
 
 class StatBlock(Request, kw_only=True):

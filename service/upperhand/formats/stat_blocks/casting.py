@@ -10,11 +10,14 @@ from upperhand.schemas import limits
 
 _HEADING = (
     r"(?:cantrips?(?: \([a-z ]+\))?|(at[ -]will)|(\d{1,2}) ?/ ?(?:day|rest|long rest|short rest)(?: each)?"
-    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)[ -]level ?\((?:(\d)(?: \d\w\w-level)? slots?|(at will))\)) ?:"
+    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)[ -]level ?\((?:(\d)(?: \d\w\w-level)? slots?"
+    r"|(at will))\)) ?:"
 )
 _CASTS = (
-    r"(?:can (?:innately )?cast|casts|to cast) (?:the )?(?!spells|its|one of|the following|these|a spell|a cantrip)"
-    r"(.{1,200}?)(?: spells?)?(?: (twice))?(?= on itself| on that| in response| at will| \(spell save|, requiring|,? using|,? and (?:it|the)|\.|$)"
+    r"(?:can (?:innately )?cast|casts|to cast) (?:the )?(?!spells|its|one of|the following|following|these"
+    r"|a spell|a cantrip)"
+    r"(.{1,200}?)(?: spells?)?(?: (twice))?(?= on itself| on that| in response| at will| \(spell save|,"
+    r" requiring|,? using|,? and (?:it|the)|\.|$)"
 )
 _NUMBERS = (
     ("spell_dc", r"save dc ?(\d\d?)"),
@@ -27,10 +30,12 @@ _MORE = r"\d+d\d+|saving throw|damage(?! of which)|advantage"
 
 def is_casting(label: Label, text: str) -> bool:
     text = plain(text)
-    if pattern("spell ?casting").search(label.name.lower()) or ("cast" in text and pattern(_HEADING).search(text)):
+    if pattern("spell ?casting").search(label.name.lower()) or (
+        "cast" in text and pattern(_HEADING).search(text)
+    ):
         return True
     found = pattern(r"[^.:]{0,80}?\b(?:casts|can (?:innately )?cast|uses spellcasting to cast) ").match(text)
-    return bool(found) and not pattern(r"(?:if|when|whenever|while|trigger)\b").match(text)
+    return bool(found and not pattern(r"^(?:if|when|whenever|while|trigger)\b|\buntil\b").search(found[0]))
 
 
 def _listed(text: str) -> list[str]:
@@ -44,8 +49,7 @@ def _add(draft: Draft, written: str, how: Fields) -> None:
     if found is None or len(draft.spells) >= limits.SPELLS_PER_SCHOOL:
         draft.unplayed.append(name.title() or written)
         return
-    is_away = found == "Plane Shift" and "self only" in note
-    if is_away or "included in ac" in note:
+    if (found, True) in (("Plane Shift", "self only" in note), ("Shapechange", "humanoid form only" in note)):
         return
     level = pattern(r"level (\d) version|(\d)(?:st|nd|rd|th)[ -]level").search(note)
     draft.spells.append({"name": found, **how, **({"level": int(level[1] or level[2])} if level else {})})

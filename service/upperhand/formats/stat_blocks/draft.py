@@ -43,7 +43,9 @@ def label_of(printed: str) -> Label:
 
 def stem(words: str) -> str:
     """The same for `claws` and `Claw`, or `hooves` and `hoof`."""
-    return " ".join(word.replace("ves", "f").rstrip("s").rstrip("e") for word in re.findall(r"[\w']+", plain(words)))
+    return " ".join(
+        word.replace("ves", "f").rstrip("s").rstrip("e") for word in re.findall(r"[\w']+", plain(words))
+    )
 
 
 class Draft:
@@ -88,7 +90,10 @@ class Draft:
         """The cost of rows or moves that share the entry's uses."""
         if not label.limit:
             return {}
-        self.pools[label.name] = {"size": label.limit.get("uses", 1), "per": label.limit.get("per", "contest")}
+        self.pools[label.name] = {
+            "size": label.limit.get("uses", 1),
+            "per": label.limit.get("per", "contest"),
+        }
         if lowest := label.limit.get("recharge"):
             chance = {"chance": round(100 * (7 - lowest) / 6)}
             self.add_rows(label.name, [{"on": "turn_start", "if": chance, "do": {"gain": {label.name: 1}}}])
@@ -98,14 +103,20 @@ class Draft:
         """The printed action that these words mean: by its name, or by a word that only its name has."""
         wanted = stem(words)
         stems = {name: stem(name) for name in self.ways}
-        for fits in (lambda each: each == wanted, lambda each: f" {each}".endswith(f" {wanted}"), lambda each: wanted in each.split()):
+        for fits in (
+            lambda each: each == wanted,
+            lambda each: f" {each}".endswith(f" {wanted}"),
+            lambda each: wanted in each.split(),
+        ):
             found = [name for name, each in stems.items() if wanted and fits(each)]  # type: ignore[no-untyped-call]
             if len(found) == 1:
                 return found[0]
         return None
 
     def moves_called(self, words: str) -> list[Fields]:
-        found = [self.moves[name] for name in self.ways.get(self.called(words) or "", ()) if name in self.moves]
+        found = [
+            self.moves[name] for name in self.ways.get(self.called(words) or "", ()) if name in self.moves
+        ]
         if not found:
             raise UnreadError
         return found

@@ -168,7 +168,10 @@ class Effect:
         if not do.keys() - {"half"}:
             return []
         if outcome.save is None:
-            return [row(on, do, outcome.tests), *(row(on, {"inflict": each}, outcome.tests) for each in given)]
+            return [
+                row(on, do, outcome.tests),
+                *(row(on, {"inflict": each}, outcome.tests) for each in given),
+            ]
         fails = outcome.tests | {"fails": outcome.save[0], "dc": outcome.save[1]}
         after = outcome.tests | {"last_save": "failed"}
         return [row(on, do, fails), *(row(on, {"inflict": each}, after) for each in given)]

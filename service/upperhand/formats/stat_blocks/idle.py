@@ -8,7 +8,8 @@ from upperhand.formats.stat_blocks.wording import CONDITION, pattern
 _BEARS = (
     rf"[\[$]|\bdc\b|{CONDITION}|\b(?:damage|hp|saves?|attacks?|attacking|(?:dis)?advantage|ac|spells?|casts?"
     r"|summons?|conjures?|animates?|splits?|reactions?|initiative|exhaustion|resistan\w+|immun\w+|vulnerab\w+"
-    r"|critical|obscured|magical darkness|cover|die|dies|kills?|control\w*|heals?|extra|additional action"
+    r"|critical|obscured|magical darkness|cover|die|dies|kills?|control\w*|heals?|extra(?! movement)"
+    r"|additional action"
     r"|rolls?|penalty|bonus to|cursed?|swallow\w*|possess(?:es|ed)|duplicates?|grappl\w+|banish\w*)\b"
 )
 # An entry that opens so is idle as a whole.
@@ -29,7 +30,8 @@ _ENTRIES = (
     r"the ground in ANY is ANYdifficult terrain",
     r"(?:whenever|when) @ starts its turn ANY, roll (?:a )?\[1d6\]$",
     # What comes after the fight, or needs someone who is out.
-    r"(?:if|when) (?:SELF dies|destroyed|it has a phylactery)[^$]*(?:new body|returns to life|revives|reforms)",
+    r"(?:if|when) (?:SELF dies|destroyed|it has a phylactery)[^$]*(?:new body|returns to life|revives"
+    r"|reforms)",
     r"an? ANY (?:gains a new body|comes back to life)",
     r"(?:if|when) SELF drops to 0 hp outside its resting place",
     r"ANY targets? ANY(?:has been dead|has 0 hp)|SAVE, ANY has 0 hp",
@@ -43,13 +45,15 @@ _ENTRIES = (
     r"@ (?:takes up|fills) its entire space|@ can have up to COUNT WORDS at a time$",
     # Knowing, and being noticed.
     r"@ (?:magically reads|touches a creature and magically knows)|SAVE, ANY\(celestials, fiends",
-    r"even when @ is in plain sight|@ uncannily has the same senses|@ senses magic|no magic can observe @",
-    r"(?:trigger: ANY|when ANY)bright light ANYwithin \d+ feet of @(?:$|, it emits a shriek)",
+    r"even when @ is in plain sight|(?:@|the [a-z]+) uncannily has the same senses|@ senses magic|no magic"
+    r" can observe @",
+    r"(?:trigger: ANY|when ANY)bright light ANYwithin \d+ feet of (?:@|the [a-z]+)(?:$|, it emits a shriek)",
 )
 _SENTENCES = (
     r"ANYopportunity attacks?(?: when it ANY| and drops T)?",
     r"ANY(?:dis)?advantage (?:on|whenever it makes an) (?:(?:SCORES|ability)(?: \([a-z, ]+\))?(?: and )?)*"
-    r" ?checks?(?: (?:that|made|against|to|based|relying|using|while|when|involving|related)(?![^$]*(?:attack|save))ANY)?",
+    r" ?checks?(?: (?:that|made|against|to|based|relying|using|while|when|involving|related)(?![^$]*"
+    r"(?:attack|save))ANY)?",
     r"ANY(?:checks made|check made) ANY(?:have|with) disadvantage",
     r"ANY(?:tell|discern|notice|spot|recognize)ANY dc \d+ (?:wisdom|intelligence) \(\w+\) check ?ANY",
     r"@ deals double damage to objects and structures",
@@ -58,8 +62,14 @@ _SENTENCES = (
     r"@ is immune to (?:scrying|any (?:spell or )?effect that would (?:alter its form|sense))ANY",
     r"ANY advantage on saves against (?:any )?effects? that turns? undead",
     r"(?:if|when) SELF dies, its body ANY",
-    r"ANYflammable objects?ANY",
-    r"ANY\(included in the attacks?\)",
+    r"(?:if T is a |the [a-z]+ (?:also )?ignites (?:any )?)?flammable objects? ANY",
+    r"[^$]*\((?:already )?included in the attacks?\)",
+    r"@ spits [a-z]+ in ANY, provided that it has no creature grappled",
+    r"@ can move the [a-z]+ up to \d+ feet as an action, and creatures restrained by the [a-z]+ move with it",
+    r"@ can magically (?:control|command) ANY, using a [a-z]+ telepathy",
+    r"ANY(?:area|it) is lightly obscured|@ conjures an? WORDS (?:to bind a creature|at a point it can see"
+    r" within \d+ feet)",
+    r"@ moves up to its speed without provoking opportunity attacks and can move through ANY",
     r"(?:at the start of each of its turns, )?@ deals HURT to any creature grappling it",
     r"@ can take one reaction on every turn (?:in|of) combat",
     r"(?:@|it) (?:needn't|can) spend ANY movement to (?:move|escape) ANY",

@@ -7,7 +7,8 @@ from upperhand.formats.stat_blocks.whom import UnreadError
 from upperhand.formats.stat_blocks.wording import Fields, count_of, pattern
 
 _ATTACK = (
-    r"(?:(melee or ranged|melee|ranged) )?(?:(weapon|spell) )?attack(?: roll)?[:.]? ?([+-] ?\d{1,2}|0)\b(?: to hit)?"
+    r"(?:(melee or ranged|melee|ranged) )?(?:(weapon|spell) )?attack(?: roll)?[:.]? ?([+-] ?\d{1,2}|0)\b"
+    r"(?: to hit)?"
     r"(?: \(([^()]*)\))?([^\[$]*?)(?:\.? hit: ?|[. ]*(?=\[)|$)"
 )
 _ROLL_NOTES = (
@@ -29,7 +30,9 @@ def effect_of(name: str, sentences: tuple[str, ...]) -> tuple[Effect, bool]:
         sentences = tuple(text[found.end() :].split(". "))
     elif pattern(r"\bmagic(?:al|ally)?\b").search(text):
         effect.move["magical"] = True
-    if found := pattern(r"can have up to (COUNT) creatures swallowed|can have only (one) creature swallowed").search(text):
+    if found := pattern(
+        r"can have up to (COUNT) creatures swallowed|can have only (one) creature swallowed"
+    ).search(text):
         effect.hold.fields["at_once"] = count_of(found[1] or found[2])
     return effect, phrases.read(effect, sentences) and is_whole
 
@@ -86,7 +89,11 @@ def _fields_of(effect: Effect, outcomes: list[Outcome]) -> Fields:
 
 def _rows(effect: Effect, outcome: Outcome) -> list[Fields]:
     """Extra dice that hang on no save are part of the blow, and a critical hit doubles them."""
-    is_extra = effect.rolls and effect.first.damage and not (outcome.save or outcome.do or "last_save" in outcome.tests)
+    is_extra = (
+        effect.rolls
+        and effect.first.damage
+        and not (outcome.save or outcome.do or "last_save" in outcome.tests)
+    )
     if not (is_extra and outcome.damage):
         return effect.rows_of(outcome)
     rest = Outcome(outcome.tests, hold=outcome.hold, is_prone=outcome.is_prone)

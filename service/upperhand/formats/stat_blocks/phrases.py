@@ -19,7 +19,10 @@ from upperhand.formats.stat_blocks.wording import (
 
 Reader = Callable[..., object]
 _PHRASES: list[tuple[str, Reader]] = []
-_BETWEEN = r"(?:[ ,;:]+|(?:and|plus|T|it|also|then|in addition|additionally|but|which|an? (?:[a-z]+ed )?creature)\b(?!'))*"
+_BETWEEN = (
+    r"(?:[ ,;:]+|(?:and|plus|T|it|also|then|in addition|additionally|but|which|an? (?:[a-z]+ed"
+    r" )?creature)\b(?!'))*"
+)
 # A condition that lasts longer than this outlasts the fight.
 _MOST_MINUTES = 10
 _IS = "(?:is|be|are|becomes?|becoming|falls?)(?: also| instead| instantly| magically| knocked)*"
@@ -45,7 +48,9 @@ def _parsed(sentence: str) -> tuple[tuple[tuple[Reader, tuple[str, ...]], ...], 
         after, end = between.end() if between else place, place
         if after == len(sentence):
             break
-        for start in dict.fromkeys((place + len(sentence[place:]) - len(sentence[place:].lstrip(" ,;:")), after)):
+        for start in dict.fromkeys(
+            (place + len(sentence[place:]) - len(sentence[place:].lstrip(" ,;:")), after)
+        ):
             for written, reader in _PHRASES:
                 match = pattern(written).match(sentence, start)
                 if match and match.end() > end and not _splits_a_word(sentence, match.end()):
@@ -64,6 +69,8 @@ def _splits_a_word(sentence: str, place: int) -> bool:
 def read(effect: Effect, sentences: tuple[str, ...]) -> bool:
     """Whether all was read. Reading stops at the first sentence that is not, since the rest may hang on it."""
     for sentence in sentences:
+        if idle.is_ruled_out(sentence) and effect.is_begun:
+            continue
         phrases, is_whole = _parsed(sentence)
         try:
             if is_whole:
@@ -71,7 +78,7 @@ def read(effect: Effect, sentences: tuple[str, ...]) -> bool:
                     reader(effect, *groups)
             elif not effect.is_begun and not idle.bears(sentence):
                 whom.aim(effect.move, sentence)
-            elif not idle.is_ruled_out(sentence):
+            else:
                 _salvage(effect, sentence, phrases)
                 raise UnreadError
         except UnreadError:
@@ -82,7 +89,9 @@ def read(effect: Effect, sentences: tuple[str, ...]) -> bool:
 
 def _salvage(effect: Effect, sentence: str, phrases: tuple[tuple[Reader, tuple[str, ...]], ...]) -> None:
     """The damage that a sentence opens with stands, whatever is joined on to it."""
-    if pattern(r"(?:hit: |failure: |[^\[]*SAVE(?:, taking| or take) )?HURTS(?:,| and| or| on a failed)").match(sentence):
+    if pattern(
+        r"(?:hit: |failure: |[^\[]*SAVE(?:, taking| or take) )?HURTS(?:,| and| or| on a failed)"
+    ).match(sentence):
         for reader, groups in phrases:
             if reader not in (_damage, _save, _subject_saves, _taking, _failure, _nothing):
                 break
@@ -91,10 +100,17 @@ def _salvage(effect: Effect, sentence: str, phrases: tuple[tuple[Reader, tuple[s
 
 # Saves, and what they lead to.
 
-_MUST = r"(?:(?:must|then) )*(?:makes?|succeed on)(?: on)? an? (SAVE)(?: against (?:this magic|disease|poison|being magically petrified))?(?: or\b)?"
+_MUST = (
+    r"(?:(?:must|then) )*(?:makes?|succeed on)(?: on)? an? (SAVE)(?: against (?:this magic|disease|poison"
+    r"|being magically petrified))?(?: or\b)?"
+)
 
 
-@phrase(_MUST, r"(?:if ANY, )?(?:@ can )?force (?:T|it) to make an? (SAVE)(?: if @ isn't incapacitated(?: and can see T)?)?")
+@phrase(
+    _MUST,
+    r"(?:if ANY, )?(?:@ can )?force (?:T|it) to make an? (SAVE)(?: if @ isn't incapacitated(?: and can see"
+    r" T)?)?",
+)
 def _save(effect: Effect, save: str) -> None:
     effect.ask(save_in(save))
 
@@ -182,7 +198,8 @@ def _taking(effect: Effect, damage: str) -> None:
 @phrase(
     r"(?:or )?half (?:as much|that|the)(?: damage)? on a (?:successful (?:one|save)|success)",
     r"success: half damage(?: only)?",
-    r"(?:on a success(?:ful save)?|if the save is successful), WHO takes (?:only )?half (?:as much|the)(?: [a-z]+)? damage"
+    r"(?:on a success(?:ful save)?|if the save is successful), WHO takes (?:only )?half (?:as much|the)(?:"
+    r" [a-z]+)? damage"
     r"(?:(?:,| and|, and) (?:isn't|is not) (?:knocked |pushed |flung )?[a-z]+(?: or knocked prone)?)?",
 )
 def _half(effect: Effect) -> None:
@@ -190,7 +207,8 @@ def _half(effect: Effect) -> None:
 
 
 @phrase(
-    r"(?:success:|on a successful save,|if ANY(?:successful|succeeds|successfully saves)ANY,|T that (?:succeeds on the save|successfully saves))"
+    r"(?:success:|on a successful save,|if ANY(?:successful|succeeds|successfully saves)ANY,|T that "
+    r"(?:succeeds on the save|successfully saves))"
     r"(?: WHO)? is immune to ANY (?:hours?|day)()"
 )
 def _inures(effect: Effect, _: str) -> None:
@@ -225,11 +243,15 @@ def _damage(effect: Effect, damage: str) -> None:
     effect.now.damage += damage_in(damage)
 
 
-@phrase(r"(?:each creature|each enemy|one creature)([^$\[]{0,150}?) takes (HURTS)(?: unless @ is incapacitated)?")
+@phrase(
+    r"(?:each creature|each enemy|one creature)([^$\[]{0,150}?) takes (HURTS)(?: unless @ is incapacitated)?"
+)
 def _sure_damage(effect: Effect, who: str, damage: str) -> None:
     if effect.is_begun:
         raise UnreadError
-    whom.aim(effect.move, f"each creature{who}" if " within " in who or " in " in who else f"one creature{who}")
+    whom.aim(
+        effect.move, f"each creature{who}" if " within " in who or " in " in who else f"one creature{who}"
+    )
     effect.is_begun = True
     effect.now.damage += damage_in(damage)
 
@@ -294,7 +316,8 @@ def _slain(effect: Effect) -> None:
 
 
 @phrase(
-    r"(?:have )?(?:its|T's) hp maximum (?:is reduced|reduced|decreases) by an amount equal to the (?:([a-z]+) )?damage"
+    r"(?:have )?(?:its|T's) hp maximum (?:is reduced|reduced|decreases) by an amount equal to the "
+    r"(?:([a-z]+) )?damage"
     r"(?: taken| dealt)?"
 )
 def _drains(effect: Effect, kind: str) -> None:
@@ -306,7 +329,10 @@ def _drains(effect: Effect, kind: str) -> None:
         effect.open({})
         effect.now.damage = parts
         if effect.rolls:
-            effect.add_if(" + ".join(each.split("+")[0].split()[0] + f" {kind}" for each in parts), {"with": ["critical"]})
+            effect.add_if(
+                " + ".join(each.split("+")[0].split()[0] + f" {kind}" for each in parts),
+                {"with": ["critical"]},
+            )
     effect.now.do["drain"] = True
 
 
@@ -318,7 +344,11 @@ def _feeds(effect: Effect) -> None:
 # Conditions.
 
 
-@phrase(rf"{_IS} (CONDITIONS)(?: by (?:@|it|webbing)| instead of the restrained condition|, instead of the restrained condition)?", r"(?:knocked )?(CONDITIONS)(?: by @)?")
+@phrase(
+    rf"{_IS} (CONDITIONS)(?: by (?:@|it|webbing)| instead of the restrained condition|, instead of the"
+    r" restrained condition)?",
+    r"(?:knocked )?(CONDITIONS)(?: by @)?",
+)
 def _conditions(effect: Effect, names: str) -> None:
     if not effect.is_begun:
         raise UnreadError
@@ -329,12 +359,20 @@ def _conditions(effect: Effect, names: str) -> None:
             effect.hold.names.append(name)
 
 
-@phrase(r"(?:by it )?\(escape dc (\d+)\)", rf"(?:WHO (?:can |must )?(?:try to escape by )?)?(?:can )?{_TRY}ANY {_CHECK}[^$\[]*$", rf"can try to escape by taking an action to make a {_CHECK}")
+@phrase(
+    r"(?:by it )?\(escape dc (\d+)\)",
+    rf"(?:WHO (?:can |must )?(?:try to escape by )?)?(?:can )?{_TRY}ANY {_CHECK}[^$\[]*$",
+    rf"can try to escape by taking an action to make a {_CHECK}",
+)
 def _escape(effect: Effect, dc: str) -> None:
     effect.hold.fields.setdefault("escape", int(dc))
 
 
-@phrase(rf"(?:any creature|a creature within 5 feet of @|the wound closes after 1 minute, after a spell restores hp to T, or after T or a creature within 5 feet of it) ANY{_TRY}ANY {_CHECK}[^$\[]*$", rf"a creature within 5 feet of @ can pull ANY {_CHECK}[^$\[]*$")
+@phrase(
+    r"(?:any creature|a creature within 5 feet of @|the wound closes after 1 minute, after a spell"
+    rf" restores hp to T, or after T or a creature within 5 feet of it) ANY{_TRY}ANY {_CHECK}[^$\[]*$",
+    rf"a creature within 5 feet of @ can pull ANY {_CHECK}[^$\[]*$",
+)
 def _freed(effect: Effect, dc: str) -> None:
     _escape(effect, dc)
 
@@ -389,7 +427,11 @@ def _by_trait(_: Effect) -> None:
     """The trait gives its own row."""
 
 
-@phrase(r"(?:(?:these effects last|this effect lasts|otherwise, the effect lasts) )?(?:for )?(?:(\d+)|\[(\d+)d(\d+)\]|one) (round|minute|hour|day)s?\b(?: or until @ (?:dies|is destroyed)[^$\[]*$)?", r"after (1)()() (minute), it succeeds automatically")
+@phrase(
+    r"(?:(?:these effects last|this effect lasts|otherwise, the effect lasts) )?(?:for )?(?:(\d+)"
+    r"|\[(\d+)d(\d+)\]|one) (round|minute|hour|day)s?\b(?: or until @ (?:dies|is destroyed)[^$\[]*$)?",
+    r"after (1)()() (minute), it succeeds automatically",
+)
 def _for(effect: Effect, number: str, count: str, size: str, unit: str) -> None:
     length = int(count) * (int(size) + 1) // 2 if count else int(number or 1)
     if unit == "round" or (unit == "minute" and length <= _MOST_MINUTES):
@@ -414,24 +456,41 @@ def _repeats(effect: Effect) -> None:
 
 @phrase(r"with disadvantage if @ is within line of sight")
 def _repeats_badly(effect: Effect) -> None:
-    effect.hold.rows.append(row("save", {"worst_of": 2}, {"kind": effect.hold.names[:1], "with": ["own turn"]}))
+    effect.hold.rows.append(
+        row("save", {"worst_of": 2}, {"kind": effect.hold.names[:1], "with": ["own turn"]})
+    )
 
 
 @phrase(
     r"each time @ or ANY do anything harmful to T, it can repeat the save",
     r"whenever T takes damage, (?:T|it) can repeat the save",
-    r"it doesn't avoid opportunity attacks.* whenever it takes damage from a source other than @, T (?:can )?repeats? the save",
+    r"it doesn't avoid opportunity attacks.* whenever it takes damage from a source other than @, T (?:can"
+    r" )?repeats? the save",
 )
 def _repeats_when_hurt(effect: Effect) -> None:
     effect.hold.ends_on.append(("hurt", effect.repeat()))
 
 
 @phrase(
-    r"(?:or )?(?:until|ends early if|wakes up if|this effect ends for (?:T|a creature) if) (?:T|it) takes (?:any )?damage"
+    r"(?:or )?(?:until|ends early if|wakes up if|this effect ends for (?:T|a creature) if) (?:T|it) takes "
+    r"(?:any )?damage"
     r"(?:,? or (?:if |until )?(?:someone|another creature|a creature|it ends its turn with @)[^$\[]*$)?"
 )
 def _until_hurt(effect: Effect) -> None:
     effect.hold.ends_on.append(("hurt", {}))
+
+
+@phrase(
+    r"the [a-z]+ lasts (?:as long as @ maintains concentration|until @'s concentration on it ends)[^$\[]*$"
+)
+def _needs_focus(effect: Effect) -> None:
+    effect.move["concentration"] = True
+
+
+@phrase(r"(creatures within \d+ feet of @)ANY, (?=can't regain hp)")
+def _all_within(effect: Effect, who: str) -> None:
+    whom.aim(effect.move, who)
+    effect.is_begun = True
 
 
 @phrase(r"until the song ends")
@@ -441,7 +500,8 @@ def _while_kept_up(effect: Effect) -> None:
 
 @phrase(
     r"(?:takes?|loses?) (HURTS)(?: hp)? at the (EDGE) of TURNS(?: due to an? WORDS wound)?",
-    r"at the (?=EDGE of TURNS, (?:WHO|each target grappled by it) takes (HURTS))(EDGE) of TURNS, (?:WHO|each target grappled by it) takes HURTS",
+    r"at the (?=EDGE of TURNS, (?:WHO|each target grappled by it) takes (HURTS))(EDGE) of TURNS, (?:WHO"
+    r"|each target grappled by it) takes HURTS",
 )
 def _ongoing(effect: Effect, damage: str, edge: str) -> None:
     on = "turn_end" if edge == "end" else "turn_start"
@@ -485,22 +545,31 @@ _WORSE = {"worst_of": 2}
 _gives(r"can't regain hp(?! except| unless)", _barred("healing"))
 _gives(r"can't (?:take|use) reactions", _barred("reactions"))
 _gives(r"can't take a bonus action or reaction", _barred("reactions", "bonus"))
+_gives(r"is transported to a harmless demiplane", _barred("targeting"))
 _gives(r"can't cast spells(?: with a verbal component)?", _barred("spells"))
 _gives(r"can't make more than one attack on its turn", _barred("multiattack"))
-_gives(r"can (?:take|use) either an action or a bonus action on its turn, (?:but )?not both", _barred("bonus"))
+_gives(
+    r"can (?:take|use) either an action or a bonus action on its turn, (?:but )?not both", _barred("bonus")
+)
 _gives(r"has total cover against attacks and other effects outside (?:of )?@", _barred("targeting"))
 _gives(r"(?:has|have) disadvantage on (?:all )?attack rolls(?: and ability checks)?", row("roll", _WORSE))
 _gives(r"(?:has|have) disadvantage on ability checks and attack rolls", row("roll", _WORSE))
 _gives(r"has advantage on attack rolls", row("roll", {"best_of": 2}))
 _gives(
-    r"(?:has|have) disadvantage on strength-based (?:d20 tests|\[1d20\] tests|attack rolls, strength checks, and strength saves)",
+    r"(?:has|have) disadvantage on strength-based (?:d20 tests|\[1d20\] tests|attack rolls, strength"
+    r" checks, and strength saves)",
     row("roll", _WORSE, {"with": ["melee", "weapon"]}),
     row("save", _WORSE, {"kind": ["STR"]}),
 )
-_gives(r"has disadvantage on saves to maintain concentration", row("save", _WORSE, {"kind": ["concentration"]}))
+_gives(
+    r"has disadvantage on saves to maintain concentration", row("save", _WORSE, {"kind": ["concentration"]})
+)
 
 
-@phrase(r"(?:has|have|makes) (dis)?(?:advantage on )?(?:strength checks and )?(SCORES) saves(?: and all ability checks| with advantage)?")
+@phrase(
+    r"(?:has|have|makes) (dis)?(?:advantage on )?(?:strength checks and )?(SCORES) saves(?: and all"
+    r" ability checks| with advantage)?"
+)
 def _on_saves(effect: Effect, worse: str, scores: str) -> None:
     kinds = [each[:3].upper() for each in pattern(SCORE).findall(scores)]
     effect.hold.rows.append(row("save", _WORSE if worse else {"best_of": 2}, {"kind": kinds}))
@@ -532,7 +601,10 @@ def _weaker(effect: Effect, dice: str) -> None:
     effect.hold.rows.append(row("deal", {"add": f"-{dice_in(dice)}"}))
 
 
-@phrase(r"rolls (DICE) whenever it makes an ability check or attack roll and subtracts the number rolled from the \[1d20\] test")
+@phrase(
+    r"rolls (DICE) whenever it makes an ability check or attack roll and subtracts the number rolled from"
+    r" the \[1d20\] test"
+)
 def _clumsier(effect: Effect, dice: str) -> None:
     effect.hold.rows.append(row("roll", {"add": f"-{dice_in(dice)}"}))
 
@@ -543,7 +615,8 @@ def _armor(effect: Effect, points: str) -> None:
 
 
 @phrase(
-    r"(?:if T is wearing nonmagical metal armor, its armor is partly corroded and|nonmagical armor worn by T(?: is partly dissolved and)?)"
+    r"(?:if T is wearing nonmagical metal armor, its armor is partly corroded and|nonmagical armor worn by"
+    r" T(?: is partly dissolved and)?)"
     r" takes a (?:permanent and cumulative )?-1 penalty to the ac it offers",
     r"the object takes a -1 penalty to the ac it offers \(armor\) or to its attack rolls \(weapon\)",
     r"if the object touched is either metal armor or a metal shield ANY -1 penalty to the ac it offers",
@@ -558,7 +631,10 @@ def _spares_the_gear(effect: Effect, save: str) -> None:
     effect.ask(save_in(save))
 
 
-@phrase(r"(?:T|it) rolls (?:a )?\[1d8\] to determine what it does during (?:its|the current) turn.*", r"rolls (?:a )?\[1d8\] to determine what it does during (?:its|the current) turn.*")
+@phrase(
+    r"(?:T|it) rolls (?:a )?\[1d8\] to determine what it does during (?:its|the current) turn.*",
+    r"rolls (?:a )?\[1d8\] to determine what it does during (?:its|the current) turn.*",
+)
 def _confused(effect: Effect) -> None:
     effect.hold.rows.append(_barred("multiattack", "spells"))
     effect.hold.fields.setdefault("ends", "own_turn_start")
@@ -596,7 +672,10 @@ def _lets_go(effect: Effect) -> None:
     effect.now.do |= {"end": ["grappled"], "to": "other"}
 
 
-@phrase(r"if @ takes (\d+) damage or more on a single turn from ANY, @ must succeed on an? (SAVE) at the end of that turn or regurgitate [^$\[]*$")
+@phrase(
+    r"if @ takes (\d+) damage or more on a single turn from ANY, @ must succeed on an? (SAVE) at the end"
+    r" of that turn or regurgitate [^$\[]*$"
+)
 def _retches(effect: Effect, points: str, save: str) -> None:
     score, dc = save_in(save)
     tests = {"points_at_least": int(points), "other_has": ["swallowed"]}
@@ -622,7 +701,10 @@ def _touches(effect: Effect) -> None:
     _helps(effect, "others")
 
 
-@phrase(r"@ (?:creates a ANY around itself or another|targets itself or one|or one) creature ANY(?:of it(?:self)?$|hear it)")
+@phrase(
+    r"@ (?:creates a ANY around itself or another|targets itself or one|or one) creature ANY(?:of it"
+    r"(?:self)?$|hear it)"
+)
 def _anyone(effect: Effect) -> None:
     _helps(effect, "any")
 
@@ -633,7 +715,10 @@ def _heals(effect: Effect, own: str, dice: str) -> None:
     effect.move["heals"] = dice_in(dice)
 
 
-@phrase(r"is freed from any ([a-z, ]+)$", r"the touch removes all diseases and neutralizes all (poison)s afflicting T")
+@phrase(
+    r"is freed from any ([a-z, ]+)$",
+    r"the touch removes all diseases and neutralizes all (poison)s afflicting T",
+)
 def _cures(effect: Effect, what: str) -> None:
     ends = [name for name in ("poisoned", "blinded", "deafened") if name[:4] in what]
     effect.rows += [row("hit", {"end": ends})] * bool(ends)
@@ -656,7 +741,10 @@ def _hastens(effect: Effect, move: str) -> None:
     effect.hold.label, effect.allows = "hastened", move
 
 
-@phrase(r"@ (?:and its light )?(?:magically )?(?:turns|becomes?|is) invisible until (?:it|@'s concentration)\b[^$\[]*$")
+@phrase(
+    r"@ (?:and its light )?(?:magically )?(?:turns|becomes?|is) invisible until (?:it|@'s"
+    r" concentration)\b[^$\[]*$"
+)
 def _vanishes(effect: Effect) -> None:
     _helps(effect, "self")
     effect.move["concentration"], effect.hold.names = True, ["invisible"]
@@ -687,52 +775,81 @@ def _once_a_round(effect: Effect) -> None:
 
 @phrase(
     # Words that only join others, or that say again what a condition is.
-    r"hit:|failure or success:(?= (?:@ can't take|being underwater))|if the attack hits|takes the [a-z]+'s damage",
+    r"hit:|failure or success:(?= (?:@ can't take|being underwater))|if the attack hits|takes the [a-z]+'s"
+    r" damage",
     r"(?:is subjected to|must make) the following (?:effect|save)|if T can see (?:@|it),",
-    r"until (?:this|the) (?:grapple|poison|curse|effect) ends|while (?:[a-z]+ed|it is [a-z]+ed)(?: in this way| by @)?",
-    r"ending the (?:effect|[a-z]+ condition)(?: on itself| early)? (?:on a success(?:ful save)?|with a successful save)",
+    r"until (?:this|the) (?:grapple|poison|curse|effect) ends|while (?:[a-z]+ed|it is [a-z]+ed)(?: in this"
+    r" way| by @)?",
+    r"ending the (?:effect|[a-z]+ condition)(?: on itself| early)? (?:on a success(?:ful save)?|with a"
+    r" successful save)",
     r"(?:on a success|if a creature's save is successful), the effect ends(?: on (?:T|it))?",
     r"(?:magically )?begins to turn to stone|receives an infernal wound(?: if it doesn't have one)?",
     r"(?:is |be )?(?:magically )?cursed(?: if it is a creature| with (?:[a-z]+ lycanthropy|[a-z]+ rot))?",
     r"(?:T dies|a creature dies and turns to dust) if ANY(?:to 0|0 hp by this attack)$",
     r"if (?:the curse reduces )?T's hp maximum (?:drops )?to 0[^$\[]*$",
     r"if @ dies, ANY no longer ANYrestrained[^$\[]*$",
-    r"(?:or )?(?:HURT )?(?:or )?HURT (?:if (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a melee attack)?|in (?:small or medium) form)",
-    r"(?:this effect|the song) ends if @ is incapacitated|@ must take a bonus action ANY singing|it can stop singing at any time",
+    r"(?:or )?(?:HURT )?(?:or )?HURT (?:if (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a"
+    r" melee attack)?|in (?:small or medium) form)",
+    r"(?:this effect|the song) ends if @ is incapacitated|@ must take a bonus action ANY singing|it can"
+    r" stop singing at any time",
     r"can benefit from only one WORDS die at a time|@ is large, doubles ANY\(included in the attacks\)",
     r"@ can't use the same [a-z]+ on another target|@ babbles incoherently ANY$|@ emanates an aura ANY$",
-    r"(?:on an? )?\d(?: to | or |-)\d(?:, T ANY)?$|(?:takes no action|makes a melee attack against a randomly|does nothing)ANY$",
+    r"(?:on an? )?\d(?: to | or |-)\d(?:, T ANY)?$|(?:takes no action|makes a melee attack against a"
+    r" randomly|does nothing)ANY$",
     # What needs a map.
     r"(?:(?:is|be) )?(?:pushed|pulled|flung) (?:up )?(?:to )?(?:\d+ feet|out|into)(?: straight| back)?"
-    r"(?: (?:away from|toward|out of|of) @(?:'s space)?| @'s space| away)?(?: in a random direction| into an unoccupied space of T's choice)?",
+    r"(?: (?:away from|toward|out of|of) @(?:'s space)?| @'s space| away)?(?: in a random direction| into"
+    r" an unoccupied space of T's choice)?",
     r"@ (?:pushes|pulls|moves) T (?:up to )?\d+ feet straight (?:away from|toward) itself",
     r"must succeed on a strength contest against @ or(?= be pulled)",
-    r"(?:its|T's) speed (?:is halved|is 0|(?:decreases|is reduced) by \d+ feet)|can move or take one action on its turn, not both",
-    r"(?:@|it) (?:can then|then|can) (?:fly|move|teleport)s? up to [^$\[]*?(?:speed|can see)|@ teleports up to \d+ feet to an unoccupied space it can see",
-    r"can't teleport|(?:is |at risk of )?suffocating(?: unless it can breathe water)?|(?:can't|unable to) breathe(?: unless it can breathe water)?",
+    r"(?:its|T's) speed (?:is halved|is 0|(?:decreases|is reduced) by \d+ feet)|can move or take one"
+    r" action on its turn, not both",
+    r"(?:@|it) (?:can then|then|can) (?:fly|move|teleport)s? up to [^$\[]*?(?:speed|can see)|@ teleports"
+    r" up to \d+ feet to an unoccupied space it can see",
+    r"can't teleport|(?:is |at risk of )?suffocating(?: unless it can breathe water)?|(?:can't|unable to)"
+    r" breathe(?: unless it can breathe water)?",
     r"(?:if|when) @ moves, T moves with it[^$\[]*$|@ enters T's space|whenever @ enters a creature's space",
-    r"(?:on a successful (?:save|check)|if the save is successful|on a success), T (?:can choose to be|is) pushed ANY$",
-    r"(?:on a success(?:ful check)?, T escapes|that chooses not to be pushed|if (?:there is )?no unoccupied space|moves to an unoccupied space)ANY$",
-    r"if (?:a thrown target strikes|T is thrown at) .*|if T is more than 5 feet (?:away )?from @ANY$|ignores the ANY of other [a-z]+$",
+    r"(?:on a successful (?:save|check)|if the save is successful|on a success), T (?:can choose to be|is)"
+    r" pushed ANY$",
+    r"(?:on a success(?:ful check)?, T escapes|that chooses not to be pushed|if (?:there is )?no"
+    r" unoccupied space|moves to an unoccupied space)ANY$",
+    r"if (?:a thrown target strikes|T is thrown at) .*|if T is more than 5 feet (?:away )?from @ANY$"
+    r"|ignores the ANY of other [a-z]+$",
     r"if @ (?:jumps at least|lacks the room|sees it)ANY$|hit or miss: the [a-z]+ magically returns ANY$",
-    r"(?:unless (?:T is )?surprised|that isn't surprised can avert|if (?:T|it) (?:does so|looks at @)|until the start of its next turn, a creature that averts)ANY$",
+    r"(?:unless (?:T is )?surprised|that isn't surprised can avert|if (?:T|it) (?:does so|looks at @)"
+    r"|until the start of its next turn, a creature that averts)ANY$",
     r"(?:at which point|success:) (?:@|the [a-z]+) disappears|being underwater doesn't ANY$",
-    r"(?:the (?:web|webbing|tentacle) (?:can|has)|the effect ends if the webbing|damaging the [a-z]+ deals no damage)ANY$",
-    r"(?:another creature can use an action to shake|emptying a (?:vial|flask) of holy water|the wound also closes)ANY$",
+    r"(?:the (?:web|webbing|tentacle) (?:can|has)|the effect ends if the webbing|damaging the [a-z]+ deals"
+    r" no damage)ANY$",
+    r"(?:another creature can use an action to shake|emptying a (?:vial|flask) of holy water|the wound"
+    r" also closes)ANY$",
     r"any equipment ANY$|while invisible, it leaves ANY$",
-    r"(?:the )?armor (?:is destroyed|reduced to)ANY$|the penalty can be removed ANY$|if the object (?:isn't|touched is a held)ANY$",
+    r"(?:the )?armor (?:is destroyed|reduced to)ANY$|the penalty can be removed ANY$|if the object "
+    r"(?:isn't|touched is a held)ANY$",
     # What outlasts the fight, or comes after a fall.
-    r"(?:otherwise, )?(?:this|the) (?:reduction|curse|poison|petrification)(?: to T's hp maximum)? lasts until ANY$",
+    r"(?:otherwise, )?(?:this|the) (?:reduction|curse|poison|petrification)(?: to T's hp maximum)? lasts"
+    r" until ANY$",
     r"until (?:freed by|magic such as|the disease is cured(?=$))ANY$",
-    r"(?:if (?:this|the poison|the) damage reduces T to 0 hp|if T is (?:reduced to 0 hp|killed)|reduced to 0 hp by|if T drops to 0 hp)ANY$",
-    r"(?:an?|if an?) (?:non-evil )?humanoid (?:slain|is slain|dies|reduced to 0).* rises .*|@ can have no more than ANY$|its body is then absorbed ANY$",
-    r"(?:every 24 hours that elapse|whenever T finishes a long rest|subsequent failures:|the disease (?:has no effect|is cured on)|when T is outside a body of water).*",
-    r"after 1 minute, (?:T|the diseased creature)'s skin .*|(?:contract a disease|become diseased)|until the disease is cured, .*",
-    r"(?:its|T's) hp maximum (?:decreases by DICE (?:for )?every 24 hours(?: that elapse)?|doesn't return to normal when finishing a long rest)",
-    r"repeats the save every 24 hours that elapse|gains no benefit from finishing ANYrests?|the magical curse takes effect whenever T takes a ANY$",
+    r"(?:if (?:this|the poison|the) damage reduces T to 0 hp|if T is (?:reduced to 0 hp|killed)|reduced to"
+    r" 0 hp by|if T drops to 0 hp)ANY$",
+    r"(?:an?|if an?) (?:non-evil )?humanoid (?:slain|is slain|dies|reduced to 0).* rises .*|@ can have no"
+    r" more than ANY$|its body is then absorbed ANY$",
+    r"(?:every 24 hours that elapse|whenever T finishes a long rest|subsequent failures:|the disease "
+    r"(?:has no effect|is cured on)|when T is outside a body of water).*",
+    r"after 1 minute, (?:T|the diseased creature)'s skin .*|(?:contract a disease|become diseased)|until"
+    r" the disease is cured, .*",
+    r"(?:its|T's) hp maximum (?:decreases by DICE (?:for )?every 24 hours(?: that elapse)?|doesn't return"
+    r" to normal when finishing a long rest)",
+    r"repeats the save every 24 hours that elapse|gains no benefit from finishing ANYrests?|the magical"
+    r" curse takes effect whenever T takes a ANY$",
     r"(?:failure or success: )?@ gains T's memories ANY$|failure or success: if @ dies outside ANY$",
-    r"regards @ as a trusted friend ANY$|although T isn't under @'s control ANY$",
-    r"the explosion ignites ANY$|flammable objects ANY$",
+    r"regards @ as a trusted friend ANY$|although T isn't under @'s control,ANY$",
+    r"flammable objects ANY$|each creature whose space @ enters is targeted once by the following effect",
+    r"at which point it reappears ANY$|success: the poisoned condition ends|failure: T's hp maximum"
+    r" decreases by DICE and doesn't return ANY$",
+    r"ages .* years|the aging effect can be reversed ANY$|moves with the [a-z]+|while in the [a-z]+,",
+    r"if the check succeeds, T is no longer ANY$|whenever the [a-z]+ enters a creature's space or a"
+    r" creature enters the [a-z]+",
 )
 def _nothing(_: Effect) -> None:
     pass

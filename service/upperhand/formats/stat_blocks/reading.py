@@ -18,6 +18,8 @@ from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
 
 # No entry of a real block comes near this.
 _ENTRY_CHARS = 6_000
+# A defence with such a note holds in any fight.
+_ANYWAY = r".*\((?:from stoneskin|with mind blank|except from its [a-z ]+)\).*"
 _CHOICE = r"(?:^|\n|(?<=[.:]) )(?:[-\u2022] ?|\d\. ?)?((?:[A-Z][a-z]+ ){1,2}(?:Breath|Ray|Gas))[.:] "
 
 
@@ -36,7 +38,9 @@ def sheet_of(block: Block) -> Sheet:
     fields = _numbers(draft) | _defences(draft) | draft.fields
     unplayed = list(dict.fromkeys(each[: limits.NAME_CHARS] for each in draft.unplayed))
     if len(unplayed) > limits.TRAITS_PER_SHEET // 2:
-        unplayed[limits.TRAITS_PER_SHEET // 2 :] = [", ".join(unplayed[limits.TRAITS_PER_SHEET // 2 :])[: limits.PROSE_CHARS]]
+        unplayed[limits.TRAITS_PER_SHEET // 2 :] = [
+            ", ".join(unplayed[limits.TRAITS_PER_SHEET // 2 :])[: limits.PROSE_CHARS]
+        ]
     fields |= {
         "abilities": draft.rows,
         "pools": draft.pools,
@@ -71,7 +75,11 @@ def _choices(entry: Entry) -> Iterator[tuple[Label, str]]:
     """An entry that offers one of several breaths is an entry for each."""
     label = label_of(entry.name)
     opening, *rest = re.split(_CHOICE, entry.text) if "of the following" in entry.text else (entry.text,)
-    if not (rest and "recharge" in label.limit and pattern(r"uses one of the following [a-z ]+[.:]?\s*$").search(opening)):
+    if not (
+        rest
+        and "recharge" in label.limit
+        and pattern(r"uses one of the following [a-z ]+[.:]?\s*$").search(opening)
+    ):
         yield label, entry.text
         return
     for name, text in zip(rest[::2], rest[1::2], strict=True):
@@ -88,7 +96,11 @@ def _order(draft: Draft, part: str, label: Label, text: str) -> int:
     if casting.is_casting(label, text):
         return 1 + (part != "trait" and "spellcasting" not in label.name.lower())
     if part in ("action", "bonus") and not _is_multiattack(label):
-        return 0 if moves.is_attack(draft.wording.sentences(text)) else 2 + routines.is_call(draft.wording.sentences(text))
+        return (
+            0
+            if moves.is_attack(draft.wording.sentences(text))
+            else 2 + routines.is_call(draft.wording.sentences(text))
+        )
     return 4 + (part != "trait") + (part == "legendary")
 
 
@@ -96,7 +108,9 @@ def _read(draft: Draft, part: str, label: Label, text: str) -> None:
     if len(text) > _ENTRY_CHARS:
         raise UnreadError
     sentences = draft.wording.sentences(text)
-    more: Fields = {"bonus": {"takes": "bonus"}, "legendary": {"takes": "none", "legendary": label.cost}}.get(part, {})
+    more: Fields = {"bonus": {"takes": "bonus"}, "legendary": {"takes": "none", "legendary": label.cost}}.get(
+        part, {}
+    )
     more = more | label.limit
     if known := traits.known_by_name(label, text):
         draft.rows.append(known)
@@ -148,12 +162,24 @@ def _defences(draft: Draft) -> Fields:
     for field in ("resistances", "immunities", "vulnerabilities"):
         fields[field] = []
         for clause in plain(getattr(block, field)).split(";"):
-            known = rf"{CONDITION}|exhaustion|\b{KIND}\b|non-? ?magic(?:al)?|silver(?:ed)?|adamantine|magic(?:al)?"
-            usual = r"\b(?:and|or|from|attacks?|weapons?|damage|that|aren't|not|made|with|are|of|none|non)\b|\W"
-            if pattern(f"{known}|{usual}").sub("", clause) and not pattern(r".*\(from stoneskin\)").fullmatch(clause):
+            known = (
+                rf"{CONDITION}|exhaustion|\b{KIND}\b|non-? ?magic(?:al)?|silver(?:ed)?|adamantine|magic"
+                r"(?:al)?"
+            )
+            usual = (
+                r"\b(?:and|or|from|attacks?|weapons?|damage|that|aren't|not|made|with|are|of|none|non)\b|\W"
+            )
+            if pattern(f"{known}|{usual}").sub("", clause) and not pattern(_ANYWAY).fullmatch(clause):
                 if clause.strip() == "damage from spells":
                     share = {"resistances": 50, "immunities": 0, "vulnerabilities": 200}[field]
-                    draft.rows.append({"name": "Spell Ward", "on": "take", "if": {"with": ["spell"]}, "do": {"scale": share}})
+                    draft.rows.append(
+                        {
+                            "name": "Spell Ward",
+                            "on": "take",
+                            "if": {"with": ["spell"]},
+                            "do": {"scale": share},
+                        }
+                    )
                 else:
                     draft.unplayed.append(f"{field.title()}: {clause.strip()}")
             elif pattern(rf"\b{KIND}\b").search(clause):

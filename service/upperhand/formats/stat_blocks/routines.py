@@ -1,9 +1,9 @@
 """Reads a Multiattack, and the other entries that call for moves by name."""
 
 import re
-from itertools import permutations
+from itertools import combinations, islice
 
-from upperhand.formats.stat_blocks.draft import Draft, Label
+from upperhand.formats.stat_blocks.draft import Draft, Label, label_of
 from upperhand.formats.stat_blocks.effects import row
 from upperhand.formats.stat_blocks.whom import UnreadError, gate_of
 from upperhand.formats.stat_blocks.wording import NUMBERS, Fields, count_of, pattern
@@ -44,11 +44,13 @@ _A_STEP = r"(\{[^}]*\})"
 _FILLER = r"\b(?:can|also|then|makes?|uses?|casts?|attacks|it|and|but|with|only|instead)\b|[@,:; ]"
 _IDLE = (
     r"if it has an? [^,]* drawn,|if @ is grappling a creature,|while flying,|when [^,]* is available,"
-    r"|it can't make both attacks against the same target|in [a-z]+ form, it can attack like an? [a-z]+(?: or an? [a-z]+)?"
+    r"|it can't make both attacks against the same target|in [a-z]+ form, it can attack like an? [a-z]+(?:"
+    r" or an? [a-z]+)?"
 )
 _OTHERWISE = r"(?:^|,? )or(?= (?:@|it|makes?|uses?|\{))|alternatively,|in [a-z ]+ form,"
 _MOVEMENT = (
-    r"@ (?:can )?(?:magically )?(?:moves?|teleports?|flies)\b[^.]*?(?:speed|attacks|can see)(?:, and|\.| and)(?: before or after teleporting,)?"
+    r"@ (?:can )?(?:magically )?(?:moves?|teleports?|flies)\b[^.]*?(?:speed|attacks|can see)(?:, and|\.|"
+    r" and)(?: before or after teleporting,)?"
     r"|,? and it can fly up to half its fly speed"
 )
 _ONCE = r"\.? ?@ can't take this action again until the start of its next turn"
@@ -57,14 +59,18 @@ _ONCE = r"\.? ?@ can't take this action again until the start of its next turn"
 class _Names:
     """Stands a number in for each name of an action or a spell. 0 is any spell."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, *, has_forms: bool = False) -> None:
+        self.draft, self.has_forms = draft, has_forms
         cast = (each["name"] for each in draft.spells if "takes" not in each and spells.is_move(each["name"]))
         self.meant = [tuple(dict.fromkeys(cast))]
 
     def _find(self, words: list[str]) -> tuple[str, ...] | None:
         text = " ".join(words)
-        if words[0] in _NO_NAME or words[-1] in _NO_NAME or not text.replace(" ", "").replace("-", "").replace("'", "").isalpha():
+        if (
+            words[0] in _NO_NAME
+            or words[-1] in _NO_NAME
+            or not text.replace(" ", "").replace("-", "").replace("'", "").isalpha()
+        ):
             return None
         if text in ("spellcasting", "innate spellcasting"):
             return self.meant[0]
@@ -102,9 +108,11 @@ class _Names:
 
     def alternatives(self, text: str) -> list[Routine]:
         parts = pattern(_OTHERWISE).split(text)
-        if any(pattern(f"{_STEP}|{_FILLER}").sub("", part) for part in parts):
+        read = [part for part in parts if not pattern(f"{_STEP}|{_FILLER}").sub("", part)]
+        # A block of one form may print the routines of the others, whose attacks it lacks.
+        if read != parts and not self.has_forms:
             raise UnreadError
-        return [self.steps(part) for part in parts]
+        return [self.steps(part) for part in read] or [[]]
 
 
 def _replaced(routine: Routine, old: Routine, new: Routine) -> list[Routine]:
@@ -114,32 +122,38 @@ def _replaced(routine: Routine, old: Routine, new: Routine) -> list[Routine]:
         return [[step + new[0] * (index in places) for index, step in enumerate(routine)]]
     if len(old) == len(new) == 1:
         firsts = {routine[index]: index for index in places}.values()
-        return [[step + new[0] * (index == first) for index, step in enumerate(routine)] for first in firsts] or [routine]
+        return [
+            [step + new[0] * (index == first) for index, step in enumerate(routine)] for first in firsts
+        ] or [routine]
     if len(places) < len(old):
         return [routine]
     return [routine, [step for index, step in enumerate(routine) if index not in places[: len(old)]] + new]
 
 
 def _amended(names: _Names, routines: list[Routine], text: str) -> list[Routine]:
-    if found := pattern(rf"SELF can replace {_A_STEP} with (?:one )?{_A_STEP}").fullmatch(text):
+    if found := pattern(rf"SELF can replace (?:the )?{_A_STEP} with (?:one )?{_A_STEP}").fullmatch(text):
         old, new = map(names.steps, found.groups())
-    elif found := pattern(rf"SELF can (?:use|make) (?:the )?{_A_STEP} (?:in place|instead) of {_A_STEP}").fullmatch(text):
+    elif found := pattern(
+        rf"SELF can (?:use|make) (?:the )?{_A_STEP} (?:in place|instead) of {_A_STEP}"
+    ).fullmatch(text):
         new, old = map(names.steps, found.groups())
     elif found := pattern(rf"(.*), each of which it can replace with {_A_STEP}").fullmatch(text):
         return [[step + names.steps(found[2])[0] for step in each] for each in names.alternatives(found[1])]
-    elif found := pattern(rf"(.*),? (?:only|no more than) one of which can be (?:with )?{_A_STEP}").fullmatch(text):
-        (once,) = names.steps(found[2])
+    elif found := pattern(
+        r"(.*),? (?:only|no more than) one of which can be (?:with |an? )?(\{[^}]*\}|[a-z]+)(?: attack)?"
+    ).fullmatch(text):
+        once = [name for step in names.steps(found[2]) for name in step]
         return [
             [*each[:1], *(tuple(name for name in step if name not in once) for step in each[1:])]
             for each in names.alternatives(found[1])
         ]
-    elif found := pattern(r"(.*), each (?:one )?with a weapon").fullmatch(text):
+    elif found := pattern(r"(.*), each (?:one )?with a different weapon").fullmatch(text):
         (steps, *_) = names.alternatives(found[1])
-        # Step by step, a window slides over the weapons, so that two of them can be any two.
-        weapons = steps[0]
-        chosen = {tuple(sorted(each)) for each in permutations(weapons[:5], min(len(steps), 5))}
-        return [[(name,) for name in each] for each in sorted(chosen)]
-    elif found := pattern(rf"if that attack hits, SELF can make {_A_STEP} against the same target").fullmatch(text):
+        weapons = [tuple(ways) for ways in names.draft.ways.values() if steps and set(ways) & set(steps[0])]
+        return [list(each) for each in islice(combinations(weapons, len(steps)), limits.ROUTINES + 1)]
+    elif found := pattern(rf"if that attack hits, SELF can make {_A_STEP} against the same target").fullmatch(
+        text
+    ):
         follows = row("hit", {"use": names.steps(found[1])[0][0]})
         for name in routines[-1][-1]:
             names.draft.add_rows("Multiattack", [follows], names.draft.moves[name])
@@ -155,38 +169,64 @@ def _both_hit(draft: Draft, routine: Routine, who: str, dc: str, then: str) -> N
     tests = gate_of(who) | {"other_has": [marker["name"]]}
     do = {"inflict": {"name": "grappled", "escape": int(dc)}, "use": draft.moves_called(then)[0]["name"]}
     for name in routine[0]:
-        draft.add_rows("Multiattack", [row("hit", {"inflict": marker}), row("hit", do, tests)], draft.moves[name])
+        draft.add_rows(
+            "Multiattack", [row("hit", {"inflict": marker}), row("hit", do, tests)], draft.moves[name]
+        )
+
+
+def _hasten(draft: Draft, routine: Routine, count: str, move: str, haste: str) -> None:
+    """What only makes a routine longer is played as the attacks that it adds."""
+    limits_of = {
+        label.name: label.limit for label in (label_of(each.name) for each in draft.block.bonus_actions)
+    }
+    name = draft.called(haste) or ""
+    if name not in limits_of or count not in NUMBERS or count_of(count) <= len(routine):
+        raise UnreadError
+    more = {"takes": "bonus", "times": count_of(count) - len(routine), **limits_of[name]}
+    draft.add(name, draft.moves_called(move)[0] | more)
 
 
 def read_multiattack(draft: Draft, label: Label, sentences: tuple[str, ...]) -> None:
     """What was read before a sentence that is not stands."""
     if label.limit:
         raise UnreadError
-    names, routines = _Names(draft), list[Routine]()
+    has_forms = "form" in draft.block.name.lower() and any(" form" in each for each in sentences)
+    names, routines = _Names(draft, has_forms=has_forms), list[Routine]()
     for sentence in sentences:
-        if pattern("@ makes as many WORDS attacks as it has heads").fullmatch(sentence) and HEADS in draft.pools:
+        if (
+            pattern("@ makes as many WORDS attacks as it has heads").fullmatch(sentence)
+            and HEADS in draft.pools
+        ):
             draft.fields["multiattack"] = HEADS
             return
         if found := pattern(r"@ makes \[(1d[2-8])\] WORDS attacks").fullmatch(sentence):
             draft.pools[label.name], draft.fields["multiattack"] = {"size": 8}, label.name
-            draft.add_rows(label.name, [row("turn_start", {"gain": {label.name: each}}) for each in (-8, found[1])])
+            draft.add_rows(
+                label.name, [row("turn_start", {"gain": {label.name: each}}) for each in (-8, found[1])]
+            )
             return
-        both = r"if both attacks hit an? (SIZE or smaller) target, T is grappled \(escape dc (\d+)\), and @ uses its (WORDS) on it"
+        both = (
+            r"if both attacks hit an? (SIZE or smaller) target, T is grappled \(escape dc (\d+)\), and @"
+            r" uses its (WORDS) on it"
+        )
         if (found := pattern(both).fullmatch(sentence)) and routines:
             _both_hit(draft, routines[0], *found.groups())
             continue
-        hasted = pattern(r"(.*), or it makes (\w+) (WORDS) attacks if it used (WORDS) this turn").fullmatch(sentence)
+        hasted = pattern(r"(.*), or it makes (\w+) (WORDS) attacks if it used (WORDS) this turn").fullmatch(
+            sentence
+        )
         text = names.rewritten(pattern(_IDLE).sub("", hasted[1] if hasted else sentence))
         routines = _amended(names, routines, text)
         written = [[" or ".join(dict.fromkeys(step)) for step in each if step] for each in routines]
         if len(written) > limits.ROUTINES or any(
-            len(each) > limits.ROUTINE_STEPS or any(len(step) > limits.STEP_CHARS for step in each) for each in written
+            len(each) > limits.ROUTINE_STEPS or any(len(step) > limits.STEP_CHARS for step in each)
+            for each in written
         ):
             raise UnreadError
         routines = [each for each in routines if each]
         draft.fields["multiattack"] = [each for each in dict.fromkeys(map(tuple, written)) if len(each) > 1]
         if hasted:
-            raise UnreadError
+            _hasten(draft, routines[0], *hasted.groups()[1:])
 
 
 def is_call(sentences: tuple[str, ...]) -> bool:
@@ -210,6 +250,9 @@ def read_call(draft: Draft, label: Label, sentences: tuple[str, ...], more: Fiel
             move["legendary"] = more["legendary"]
         elif move.keys().isdisjoint(("uses", "recharge")):
             if times > 1 or "takes" in more:
-                draft.add(f"{name} ({label.name})"[: limits.NAME_CHARS], move | {"legendary": None, "times": times} | more)
+                draft.add(
+                    f"{name} ({label.name})"[: limits.NAME_CHARS],
+                    move | {"legendary": None, "times": times} | more,
+                )
         else:
             raise UnreadError

@@ -34,12 +34,17 @@ def tests_in(text: str) -> tuple[Fields, str]:
         tests["other_left_at_most"] = int(points)
     if take(r"@ moved \d+\+? feet straight toward it immediately before the hit"):
         tests["with"] = ["first turn"]
-    take(r"doesn't (?:already )?have an? WORDS wound")
-    spared = rf"(?:non-|other than |isn't |not )(?:an? )?({_TYPES}|{CONDITION})|\(({_TYPES}) succeed automatically\)"
+    take(r"that isn't being worn or carried|doesn't (?:already )?have an? WORDS wound")
+    spared = (
+        rf"(?:non-|other than |isn't |not )(?:an? )?({_TYPES}|{CONDITION})|\(({_TYPES}) succeed"
+        r" automatically\)"
+    )
     lacks += pattern(f"{_TYPE}|{CONDITION}").findall(str(take(spared)))
     # Tests of one word are alternatives, so a condition and a type cannot both be asked.
     has += take(CONDITION) or pattern(_TYPE).findall(str(take(rf"\b{_TYPES}")))
-    return tests | {word: names for word, names in (("other_has", has), ("other_lacks", lacks)) if names}, text
+    return tests | {
+        word: names for word, names in (("other_has", has), ("other_lacks", lacks)) if names
+    }, text
 
 
 def gate_of(text: str) -> Fields:
@@ -50,7 +55,11 @@ def gate_of(text: str) -> Fields:
 
 
 def joined(tests: Fields, more: Fields) -> Fields:
-    both = {word: [*tests[word], *more[word]] for word in ("other_lacks", "with") if word in tests and word in more}
+    both = {
+        word: [*tests[word], *more[word]]
+        for word in ("other_lacks", "with")
+        if word in tests and word in more
+    }
     return tests | more | both
 
 
@@ -58,10 +67,12 @@ def aim(move: Fields, text: str) -> None:
     """The first area that an entry names holds."""
     is_many = pattern(r"\b(?:each|every|any|all|creatures)\b").search(text)
     within = pattern(r"within (\d+) feet").search(text)
-    shaped = pattern(r"(\d+)-foot(?:[ -]long)?(?:,? \d+-foot[ -]wide)?[ -](cone|line|cube|sphere|radius|emanation)")
+    shaped = pattern(
+        r"(\d+)-foot(?:[ -]long)?(?:,? \d+-foot[ -]wide)?[ -](cone|line|cube|sphere|radius|emanation)"
+    )
     if "area" in move or "targets" in move:
         pass
-    elif found := shaped.search(text) or pattern(r"(?=line\b.*? (\d+) feet long)(line)").search(text):
+    elif found := shaped.search(text) or pattern(r"(?=line\b.*? (\d+)-foot long)(line)").search(text):
         move["area"] = f"{found[1]}-foot {found[2]}"
     elif found := pattern(r"(?:up to|creates|targets|hurls) (COUNT) (?!or more)").search(text):
         move["targets"] = count_of(found[1])
@@ -69,7 +80,9 @@ def aim(move: Fields, text: str) -> None:
         move["targets"] = "all"
     elif is_many and within:
         move["area"] = f"{within[1]}-foot radius"
-    is_close = (within and int(within[1]) <= _MELEE_FEET and not is_many) or pattern(r"\bspace\b").search(text)
+    is_close = (within and int(within[1]) <= _MELEE_FEET and not is_many) or pattern(r"\bspace\b").search(
+        text
+    )
     if is_close and "area" not in move and "to_hit" not in move and "melee" not in move["tags"]:
         move["tags"].append("melee")
     if found := pattern(r"\b(?:each|every|any|all|one|an?|creatures)\b.*").search(text):

@@ -5,7 +5,6 @@ is `[2d6+3 fire]`, and a saving throw is `$con13`.
 """
 
 import re
-from collections import Counter
 from functools import cache, lru_cache
 from typing import Any
 
@@ -24,7 +23,7 @@ _HURT = r"\[[^\]]+\](?: damage)?"
 # What a word in capitals stands for in a pattern. None of them captures.
 _WORDS = {
     "CONDITIONS": f"{CONDITION}(?:(?:,|,? and|,? or) (?:knocked )?{CONDITION})*",
-    "HURTS": f"{_HURT}(?:,? (?:plus|and) {_HURT})*",
+    "HURTS": f"{_HURT}(?:,? (?:plus|and) {_HURT}(?! if| damage if))*",
     "HURT": _HURT,
     "DICE": r"(?:\[[^\] ]+\]|\d+)",
     "SAVE": r"\$[a-z]{3}\d+",
@@ -67,7 +66,10 @@ _TOKENS = (
     (rf"(?:also )?ha(?:s|ve) the ({_WORDS['CONDITIONS']}) conditions?", r"is \1"),
     (r"\b(?:(?:the|that) (?:[a-z]+ed )?(?:target|creature|victim)|an? (?:[a-z]+ed )?target)\b", "T"),
 )  # fmt: skip
-_SUBJECT = r"(?:^|\. )(?:(?:if|when|while) )?the ([a-z-]+(?: [a-z-]+)??)(?:'s| makes| has| can| is| casts| uses)\b"
+_SUBJECT = (
+    r"(?:^|\. )(?:(?:if|when|while) )?the ([a-z-]+(?: [a-z-]+)??)(?:'s| makes| moves| has| can| is| casts|"
+    r" uses)\b"
+)
 _NOT_SELF = r"target|creature|effect|spell|curse|save|damage|attack|area|poison|disease|weapon|grapple|ally"
 
 
@@ -119,21 +121,27 @@ class Wording:
         name = plain(re.split("[,(]", block.name)[0])
         words = name.split()
         entries = (*block.traits, *block.actions, *block.bonus_actions, *block.reactions)
-        subjects = Counter(each for entry in entries for each in pattern(_SUBJECT).findall(plain(entry.text)))
+        whole = " ".join(plain(entry.text) for entry in entries)
         called = {" ".join(words[start:]) for start in range(len(words))}
-        called |= {each for each in subjects if set(each.split()) <= set(words)}
+        if not any(f"the {each}" in whole for each in called):
+            called |= {*words, *(" ".join(words[:end]) for end in range(len(words)))} - {"of", "the"}
         opening = (pattern(_SUBJECT).match(plain(entry.text)) for entry in entries)
         called |= {found[1] for found in opening if found and not re.search(_NOT_SELF, found[1])}
         called |= {"monster"}
-        self._called = sorted(filter(None, called), key=len, reverse=True)
+        said = (
+            f"{word} {each}"
+            for each in sorted(filter(None, called), key=len, reverse=True)
+            for word in ("the", "this")
+        )
         opens = {plain(entry.text).partition(" ")[0].removesuffix("'s") for entry in entries}
-        self._proper = [each for each in (name, *words[:1]) if each != "the" and set(words[:1]) & opens]
+        proper = [each for each in (name, *words[:1]) if each not in ("the", "a") and set(words[:1]) & opens]
+        self._called = [*said, *proper]
 
     def sentences(self, text: str) -> tuple[str, ...]:
         # Only the capital after it shows that the period of `ft.` also ends a sentence.
-        text = plain(pattern(r"\bft\b\.?(?=\s+[A-Z]|\.)").sub("feet.", text))
-        for each in (*(f"{word} {each}" for each in self._called for word in ("the", "this")), *self._proper):
-            text = _as_self(text, each)
+        text = plain(pattern(r"\bft\.(?:\.|(?=\s+[A-Z]))").sub("feet.", text))
+        for each in self._called:
+            text = _as_self(text, each) if each in text else text
         return _worded(text)
 
 

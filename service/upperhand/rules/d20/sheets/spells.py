@@ -219,7 +219,7 @@ class _Writer:
             raise Invalid(
                 f"{name} is a spell of level {fields['level']}; remove this", field=f"{field}.level"
             )
-        is_free = spell.at_will or spell.uses is not None or spell.recharge or not level
+        is_free = spell.at_will or spell.uses is not None or spell.recharge or spell.spend or not level
         takes_slot = not is_free and not (spell.legendary and not highest_slot(self.sheet))
         if takes_slot and level > highest_slot(self.sheet):
             raise Invalid(
@@ -232,7 +232,7 @@ class _Writer:
             self._add_moves(spell, _raised(fields, level), takes_slot)
 
     def _add_rows(self, spell: Spell, rows: list[Fields], slot: int) -> None:
-        cost: Fields = {"slot": slot} if slot else {}
+        cost: Fields = {"slot": slot} if slot else {"spend": spell.spend}
         if spell.uses is not None or spell.recharge:
             self.pools[spell.name] = Pool(size=1) if spell.uses is None else Pool(size=spell.uses, per="day")
             cost = {"spend": spell.name}
@@ -279,6 +279,7 @@ class _Writer:
             "takes": spell.takes or fields.get("takes", "action"),
             "legendary": spell.legendary,
             "recharge": spell.recharge,
+            "spend": spell.spend,
         }
         if spell.uses is not None:
             fields |= {"uses": spell.uses, "per": "day"}
