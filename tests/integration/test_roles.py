@@ -121,10 +121,11 @@ TABLE = {
     "GET /v1/characters/{character_id}/contests": ITEM_READS,
     "POST /v1/reviews": WORKSPACE_READS,
     "POST /v1/checks": WORKSPACE_READS,
-    "GET /v1/abilities": WORKSPACE_READS,
+    "GET /v1/abilities": ANY_KEY,
     "GET /v1/dice/substitutions": WORKSPACE_READS,
     "POST /v1/exchanges/odds": WORKSPACE_READS,
     "POST /v1/sheets/cost": WORKSPACE_READS,
+    "POST /v1/sheets/printout": WORKSPACE_READS,
 }
 ROUTES = {f"{route.method} {route.path}": route for route in all_routes()}
 # These can succeed only once, so the GM and the owner each get a contest of their own.

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.clients.web.building import arrive_at_duel, card, run, saved, unfold
-from tests.clients.web.visitor import drop_file, field, press
+from tests.clients.web.building import arrive_at_duel, card, run, saved, unfold, watch
+from tests.clients.web.visitor import drop_file, field, press, shown_percent
 
 DRAKE = {
     "name": "Fen Drake",
@@ -19,7 +19,8 @@ DRAKE = {
     "unplayed": ["Swallow"],
     "attacks": [
         {"name": "Bite", "to_hit": 5, "damage": "1d10+3 piercing + 1d4 acid"},
-        {"name": "Spray", "recharge": 5, "area": "30-foot cone", "save": "DEX", "dc": 13, "damage": "6d6 acid", "half": True},
+        {"name": "Spray", "recharge": 5, "area": "30-foot cone", "save": "DEX", "dc": 13,
+         "damage": "6d6 acid", "half": True},
     ],
 }  # fmt: skip
 
@@ -55,7 +56,11 @@ def test_a_party_is_picked_by_class_and_fights_a_monster_typed_in_printed_number
 
     result = run(page, client, "Simulate", "simulations")["result"]
     assert result["contestants"][0]["died_rate"] > 0
-    expect(page.get_by_text("Fighter").first).to_be_visible()
+    deaths = page.locator(".panel", has_text="Who dies")
+    expect(deaths).to_contain_text(f"a hero dies in {shown_percent(result['sides'][0]['any_died_rate'])}")
+    expect(page.get_by_role("group", name="Slots and pools spent")).to_contain_text("Slot 1 Wizard")
+    watch(page, "a typical fight")
+    expect(page.locator(".fighter").last).to_contain_text("60 of 60")
 
 
 def test_a_file_that_names_no_ruleset_opens_as_stat_blocks_and_is_saved_as_it_came(page, server):

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.clients.web.visitor import arrive, button, choose, drop_file, finished, go, press, settle
 from tests.support.contests import Table, example
+from tests.support.d20 import creature
 
 UNFOLD_ALL = "document.querySelectorAll('details').forEach((fold) => { fold.open = true })"
 JOBS = ("simulations", "batches", "balances", "weighings", "coachings", "adventures")
@@ -52,7 +53,14 @@ def stock(client, name):
     jobs["coachings"] = {"contest": duel, "seed": 1, "trials": 500}
     jobs["adventures"] = {"adventure": day, "seed": 1, "trials": 500}
     ids = {kind: finished(client, kind, request)["id"] for kind, request in jobs.items()}
+    drake = creature(name, 14, 90, 5, "1d10+3", unplayed=[name], abilities=["Pack Tactics"], pools={name: 2})
+    heroes = [{"class": "cleric", "level": 5, "name": name}, {"class": "rogue", "level": 5}]
+    marsh = {"name": name, "sides": [{"contestants": heroes}, {"contestants": [drake]}]}
+    d20 = Table(client, marsh)
+    d20.play("initiative", rolls={"c1": 20, "c2": 1, "c3": 1})
     return ids | {
+        "marsh": marsh,
+        "d20": d20.id,
         "name": name,
         "setup": setup,
         "day": day,
@@ -114,6 +122,15 @@ def _builder(page, stocked):
         page.evaluate(UNFOLD_ALL)
         button(page, adder).first.click()
     yield "builder-adventure"
+    drop_file(page, "marsh.json", stocked["marsh"])
+    expect(page.locator(".stat-block")).to_have_count(3)
+    page.evaluate(UNFOLD_ALL)
+    button(page, "Add ability").last.click()
+    yield "builder-d20"
+    button(page, "Add heroes by class").first.click()
+    press(page.get_by_role("dialog"), "Bard")
+    yield "party"
+    page.keyboard.press("Escape")
     press(page, "Witch hunt")
     expect(page.get_by_label("Encounter")).to_have_value("Witch hunt")
     choose(page, "What makes it fair?")
@@ -126,6 +143,9 @@ def _builder(page, stocked):
 def _table(page, stocked):
     go(page, f"/play/{stocked['cards']}")
     yield "table-cards"
+    go(page, f"/play/{stocked['d20']}")
+    expect(button(page, "End the turn")).to_be_visible()
+    yield "table-d20"
     go(page, f"/play/{stocked['contest']}")
     expect(page.get_by_role("list", name="Chance of winning")).to_be_visible()
     yield "table"

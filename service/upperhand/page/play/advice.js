@@ -57,14 +57,15 @@ export function adviceButton(contest, contestant) {
  */
 function worthShowing(choices) {
   const plain = choices.filter(
-    (each) => ["attack", "aid"].includes(each.choosing) || each.command.type === "push",
+    (each) => ["attack", "aid", "reaction"].includes(each.choosing) || each.command.type === "push",
   );
   const bestOfEach = (/** @type {(command: any) => unknown[]} */ kindOf) => {
     const kinds = plain.map((each) => JSON.stringify(kindOf(each.command)));
     return plain.filter((_, rank) => kinds.indexOf(kinds[rank]) === rank);
   };
-  const move = (/** @type {any} */ { type, attack, aid, reputation, improvise }) => [
+  const move = (/** @type {any} */ { type, attack, aid, reputation, improvise, use }) => [
     type,
+    use,
     attack,
     aid,
     reputation,
@@ -87,6 +88,7 @@ function worthShowing(choices) {
 function describe(command, cast) {
   if (command.type === "pass") return "Pass";
   if (command.type === "push") return command.points ? `Push by ${command.points}` : "Let it stand";
+  if (command.type === "react" && typeof command.use === "boolean") return command.use ? "Use it" : "Not now";
   const { attack, reputation, skill, improvise, die, damage_dice, effort } = command;
   const way = reputation
     ? `Reputation in ${skill}`
@@ -97,6 +99,7 @@ function describe(command, cast) {
   const ids = command.type === "act" ? (command.target ? [command.target] : (command.targets ?? [])) : [];
   const target = ids.length ? ` ${aid ? "for" : "against"} ${ids.map(cast.name).join(", ")}` : "";
   const details = [
+    command.type === "act" && command.level && `slot of level ${command.level}`,
     die && `die ${die}`,
     damage_dice && `damage as ${damage_dice}`,
     effort && `effort ${effort}`,

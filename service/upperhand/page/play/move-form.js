@@ -194,7 +194,7 @@ function commandOf(contest, awaiting, way, draft) {
 }
 
 /** @param {LiveContest} contest @param {string | null} actor */
-function yieldDialog(contest, actor) {
+export function yieldDialog(contest, actor) {
   formDialog(
     {
       title: `${castOf(contest.state).name(actor)} yields?`,

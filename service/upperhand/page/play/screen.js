@@ -18,7 +18,7 @@ import { seatPanel } from "./seat.js";
 import { toolsPanel } from "./tools.js";
 import { turnPanel } from "./turn.js";
 
-const RESULTS = ["effect", "aid", "yield", "pass"];
+const RESULTS = ["effect", "aid", "ability", "yield", "pass"];
 const MOST_RESULTS = 3;
 
 /** @param {import("../core/address.js").Visit} visit */

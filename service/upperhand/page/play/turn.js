@@ -8,6 +8,7 @@ import { castOf } from "../table/cast.js";
 import { standing } from "../table/exchange.js";
 import { notice, warnings } from "../ui/blocks.js";
 import { Fields } from "../ui/fields.js";
+import { answerForm, d20Duty, turnForm } from "./d20-turn.js";
 import { moveDrafts } from "./drafts.js";
 import { ending } from "./ending.js";
 import { moveForm } from "./move-form.js";
@@ -17,6 +18,7 @@ import { petitionList } from "./petitions.js";
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
 const MOST_NAMED = 4;
+const ASIDES = ["note", "adjust", "join"];
 /** @type {Record<string, import("./moves.js").MoveForm>} */
 const FORMS = {
   initiative: initiativeForm,
@@ -26,6 +28,8 @@ const FORMS = {
   damage: damageForm,
   auto: playOnForm,
 };
+/** @type {typeof FORMS} */
+const D20_FORMS = { ...FORMS, act: turnForm, react: answerForm };
 
 /** @param {LiveContest} contest */
 export function turnPanel(contest) {
@@ -58,7 +62,8 @@ export function turnPanel(contest) {
   function formFor(move, moment) {
     const draft = drafts.get(moment) ?? {};
     drafts.set(moment, draft);
-    const made = FORMS[move.command](contest, move, draft, () => {
+    const forms = contest.state.ruleset === "d20" ? D20_FORMS : FORMS;
+    const made = forms[move.command](contest, move, draft, () => {
       drafts.delete(moment);
       sent++;
     });
@@ -79,7 +84,11 @@ export function turnPanel(contest) {
       title,
       state.outcome ? outcomeText(state.outcome) : headline(state, move ? [move] : moves, Boolean(move)),
     );
-    const left = move?.actions_left && `${count(move.actions_left, "action")} left`;
+    // In d20 the form shows what is left of the turn.
+    const left =
+      move?.actions_left &&
+      (state.ruleset !== "d20" || move.actions_left > 1) &&
+      `${count(move.actions_left, "action")} left`;
     const due = state.turns.length > 0 && `Still to act: ${some(state.turns.map(cast.name))}`;
     fill(order, [left, due].filter(Boolean).join(" · ") || null);
     element.classList.toggle("yours", Boolean(move));
@@ -118,6 +127,13 @@ function isOwn({ command, contestant, rollers }) {
  * @param {LiveContest} contest @param {Api["Awaiting"]} move
  */
 function momentOf({ state, events }, { command, contestant, actions_left, targets }) {
+  // A turn of d20 may hold many moves, and a move many questions.
+  if (state.ruleset === "d20" && command !== "initiative")
+    return String([
+      standing(events).findLast((event) => !ASIDES.includes(event.type))?.seq,
+      command,
+      contestant,
+    ]);
   if (command === "act" || command === "initiative")
     return String([state.round, command, contestant, actions_left]);
   const action = standing(events).findLast((event) => event.type === "action");
@@ -130,7 +146,7 @@ function headline(state, moves, isOwn) {
   const [{ command, attacker, rollers, entered }] = moves;
   if (command === "initiative") {
     const late = state.contestants.filter((each) => rollers?.[each.id] && each.control === "manual");
-    if (isOwn || !entered) return "A new round";
+    if (isOwn || !entered) return state.ruleset === "d20" ? "Roll for initiative" : "A new round";
     return `Waiting for ${some(late.map((each) => cast.name(each.id)))} to roll initiative`;
   }
   if (command === "auto") return "Ready to play on";
@@ -142,9 +158,10 @@ function headline(state, moves, isOwn) {
     push: "push or let it stand",
     damage: "roll damage",
   };
-  if (!isOwn) return `Waiting for ${who} to ${duties[command]}`;
-  if (me()?.role !== "player") return `${who} to ${duties[command]}`;
-  return command === "act" ? `Your turn, ${who}` : `Your move, ${who}: ${duties[command]}`;
+  const duty = d20Duty(moves[0]) ?? duties[command];
+  if (!isOwn) return `Waiting for ${who} to ${duty}`;
+  if (me()?.role !== "player") return `${who} to ${duty}`;
+  return duty === duties.act ? `Your turn, ${who}` : `Your move, ${who}: ${duty}`;
 }
 
 /** @param {string[]} names */

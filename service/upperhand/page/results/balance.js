@@ -21,6 +21,7 @@ const MEASURES = {
   win_rate: "Win rate",
   any_fell_rate: "Chance that someone goes down",
   any_down_rate: "Chance that someone stays down",
+  any_died_rate: "Chance that a hero dies",
   rounds: "Rounds",
 };
 

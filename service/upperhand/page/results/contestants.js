@@ -41,7 +41,11 @@ export function contestantPanels(result, view) {
     const unfolder = Boolean(result.groups?.length) && new Fields(view).check("copies", "Show each copy");
     if (unfolder) unfolder.addEventListener("input", draw);
     const halves = [falling(result, rows, unfolder), remaining(rows)].filter(Boolean);
-    refill(element, halves.length > 0 && h("div.halves", halves), deeds(result, rows, !halves[0] && unfolder));
+    refill(
+      element,
+      halves.length > 0 && h("div.halves", halves),
+      deeds(result, rows, !halves[0] && unfolder),
+    );
   };
   draw();
   return element;

@@ -10,6 +10,7 @@ import { copiesNote, editable } from "../simulate/written.js";
 import { panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { contestantPanels } from "./contestants.js";
+import { d20Panels } from "./d20.js";
 import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
 import { tableTime } from "./table-time.js";
@@ -34,6 +35,7 @@ export function simulationScreen(visit) {
         ),
         lengthPanel(result, source),
       ),
+      d20Panels(result),
       contestantPanels(result, view),
     ];
   };

@@ -1,14 +1,15 @@
 // Abilities, each written as a sentence. Every word, and the control that it takes, comes from the server.
 
 import { fill, h } from "../core/dom.js";
-import { ON_ATTACKS, TURN_EDGES } from "../core/facts.js";
-import { capital, listed } from "../core/format.js";
+import { ON_ATTACKS } from "../core/facts.js";
+import { capital } from "../core/format.js";
 import { iconButton } from "../ui/buttons.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { reveal, standsFor } from "../ui/form.js";
 import { says } from "../ui/live.js";
 import { announceChange, listRows, namedRows } from "../ui/rows.js";
 import { report } from "../ui/toast.js";
+import { sentenceOf } from "./ability-words.js";
 import { conditionFields } from "./condition-form.js";
 import { abilityNames } from "./traits.js";
 import { vocabularyOf } from "./vocabulary.js";
@@ -193,38 +194,6 @@ function control(fields, word, ruleset) {
 function orNumber(field, fields, key) {
   field.addEventListener("input", () => fields.set(key, counted(fields.get(key))));
   return field;
-}
-
-/** "Fireproof: When they take damage, if it is fire, the damage is 0 %." @param {any} row @param {Api["Vocabulary"]} words */
-function sentenceOf(row, { triggers, tests, effects, traits }) {
-  if (row.trait)
-    return [row.trait, traits.find(({ name }) => name === row.trait)?.text ?? []].flat().join(": ");
-  const said = (/** @type {readonly Word[]} */ words, /** @type {any} */ written = {}) =>
-    words.flatMap((word) =>
-      word.name in written ? word.says.replace("{}", () => valueWords(word, written[word.name])) : [],
-    );
-  const costs = [
-    row.spend && `1 ${row.spend}`,
-    row.slot && `a slot of level ${row.slot}`,
-    row.reaction && "their reaction",
-    row.bonus && "their bonus action",
-  ].filter(Boolean);
-  const parts = [
-    triggers.find(({ name }) => name === row.on)?.says ?? row.on,
-    row.if && `if ${listed(said(tests, row.if))}`,
-    ...said(effects, row.do),
-    costs.length > 0 && `for ${listed(costs)}`,
-    row.once && "once in a turn",
-  ];
-  return `${row.name ? `${row.name}: ` : ""}${parts.filter(Boolean).join(", ")}.`;
-}
-
-/** @param {Word} word @param {any} value */
-function valueWords({ takes }, value) {
-  if (takes === "condition")
-    return [value.name ?? "a condition", TURN_EDGES[value.ends] ?? []].flat().join(" ");
-  if (takes === "pools") return listed(Object.entries(value).map(([pool, points]) => `${points} ${pool}`));
-  return [value].flat().join(", ");
 }
 
 /** @param {Fields} sheet */

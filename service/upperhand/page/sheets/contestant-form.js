@@ -67,7 +67,12 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
     // A hero, or a sheet that is already written, is read more often than it is changed.
     const isBlank = ["class", "hp", "hit_dice"].every((key) => contestant.get(key) === undefined);
     const isHero = Boolean(contestant.get("class"));
-    const numbers = h("div.stack", !isHero && classFields(contestant), numbersForm(contestant), storer);
+    const numbers = h(
+      "div.stack",
+      !isHero && classFields(contestant),
+      numbersForm(contestant, block.printout),
+      storer,
+    );
     card.append(
       h(
         "div.stack",
@@ -97,7 +102,7 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
       pricedIn = now;
     });
   }
-  const moves = () => block?.moves() ?? movesOf(sheet);
+  const moves = () => block?.printout()?.moves ?? movesOf(sheet);
   card.append(partFold(contestant, setting.ruleset, { cast, sheet: () => sheet, moves }));
   return card;
 }
@@ -185,21 +190,23 @@ function tacticsFold(contestant, ruleset, { cast = () => [], sheet, moves }) {
   );
 }
 
+/** @type {import("../ui/fields.js").Option[]} */
+const FRONT = [["", "Front rank"]];
+/** A class may stand at the back unless it is told otherwise. @type {typeof FRONT} */
+const D20_FRONT = [
+  ["", "The usual"],
+  ["front", "Front rank"],
+];
+
 /** @param {Fields} contestant @param {Ruleset} ruleset */
 function entranceFold(contestant, ruleset) {
   return fold(
     "Rank and entrance",
     h(
       "div.fields",
-      contestant.select(
-        "rank",
-        "Rank",
-        [
-          ["", "Front rank"],
-          ["back", "Back rank"],
-        ],
-        { say: String },
-      ),
+      contestant.select("rank", "Rank", [...(ruleset === "d20" ? D20_FRONT : FRONT), ["back", "Back rank"]], {
+        say: String,
+      }),
       contestant.number("arrives", "Arrives in round", {
         placeholder: "There at once",
         say: (round) => `Arrives in round ${round}`,

@@ -6,7 +6,7 @@ import { capital } from "../core/format.js";
 import { fold } from "../ui/blocks.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
-import { live, says } from "../ui/live.js";
+import { live, says, withPlaceholder } from "../ui/live.js";
 import { listRows } from "../ui/rows.js";
 import { abilitiesForm, poolsForm } from "./ability-form.js";
 import { d20AidForm, d20AttackForm } from "./d20-move-form.js";
@@ -21,7 +21,7 @@ export function statBlockForm(sheet) {
 
 /** A hero's sheet follows from these two. @param {Fields} sheet */
 export function classFields(sheet) {
-  const level = sheet.number("level", "Level", { placeholder: 1 });
+  const level = sheet.number("level", "Level");
   const choice = sheet.text("class", "Class", {
     placeholder: "None",
     suggest: d20Names("classes"),
@@ -29,19 +29,37 @@ export function classFields(sheet) {
   return h("div.fields", choice, level);
 }
 
-/** All but the class and the level. @param {Fields} sheet */
-export function numbersForm(sheet) {
+/**
+ * All but the class and the level. An empty field shows what the `printout` has in its place.
+ * @param {Fields} sheet @param {() => Api["Printout"] | undefined} [printout]
+ */
+export function numbersForm(sheet, printout = () => undefined) {
+  const usual = (
+    /** @type {HTMLElement} */ field,
+    /** @type {(known: Api["Printout"]) => string | number | undefined} */ value,
+    /** @type {string | number} */ otherwise = "",
+  ) =>
+    withPlaceholder(field, () => {
+      const known = printout();
+      return sheet.get("class") ? known && value(known) : otherwise;
+    });
   const byScore = (/** @type {string} */ key, /** @type {(score: string) => HTMLElement} */ cell) =>
     standsFor(h("div.attributes.six", SCORES.map(cell)), () => sheet.pathOf(key));
   const kinds = { placeholder: "None", suggest: DAMAGE_KINDS };
   return [
     h(
       "div.fields.tight",
-      sheet.number("ac", "Armor class"),
-      sheet.number("hp", "Hit points"),
-      sheet.text("hit_dice", "Hit dice", { placeholder: "None" }),
+      usual(sheet.number("ac", "Armor class"), ({ numbers }) => numbers[0].text),
+      usual(sheet.number("hp", "Hit points"), ({ numbers }) => parseInt(numbers[1].text)),
+      usual(sheet.text("hit_dice", "Hit dice"), () => "By class", "None"),
     ),
-    byScore("scores", (score) => sheet.at("scores").number(score, score, { placeholder: 10 })),
+    byScore("scores", (score) =>
+      usual(
+        sheet.at("scores").number(score, score),
+        ({ scores }) => scores.find(({ name }) => name === score)?.score,
+        10,
+      ),
+    ),
     listRows(sheet, "attacks", {
       title: "Attacks",
       noun: "attack",
@@ -130,27 +148,34 @@ function multiattackField(sheet) {
     if (/^\d+$/.test(text)) return Number(text);
     return text.includes(";") ? parted(text, ";").map((routine) => parted(routine, ",")) : text;
   };
-  const extras = { placeholder: "One attack", hint: "such as 2, or Bite, 2 Claw" };
+  const extras = {
+    placeholder: sheet.get("class") ? "By class" : "One attack",
+    hint: "such as 2, or Bite, 2 Claw",
+  };
   return worded(sheet, "multiattack", "Multiattack", shown, read, extras);
 }
 
 /** @param {Fields} sheet */
 function spellsForm(sheet) {
-  const spells = sheet.get("spells")?.map((/** @type {any} */ each) => (each.length ? { name: each } : each));
-  sheet.set("spells", spells);
+  // A spell that takes a slot is a bare name, and a row needs an object to edit.
+  const boxed = (/** @type {unknown} */ each) => (typeof each === "string" ? { name: each } : each);
+  const bare = (/** @type {Api["Spell"]} */ each) => (Object.keys(each).join() === "name" ? each.name : each);
+  const own = new Fields({ spells: sheet.get("spells")?.map(boxed) }, sheet.path);
   const suggest = d20Names("spells");
-  const spell = (/** @type {Fields} */ own) => {
-    const uses = own.number("uses", "Uses a day", { placeholder: "By slot" });
-    live(uses, () => (uses.hidden = Boolean(own.get("at_will")) && own.get("uses") === undefined));
+  const cells = (/** @type {Fields} */ spell) => {
+    const uses = spell.number("uses", "Uses a day", { placeholder: "By slot" });
+    live(uses, () => (uses.hidden = Boolean(spell.get("at_will")) && spell.get("uses") === undefined));
     return h(
       "div.fields.tight",
-      own.text("name", "Spell", { required: true, suggest }),
+      spell.text("name", "Spell", { required: true, suggest }),
       uses,
-      own.check("at_will", "At will"),
+      spell.check("at_will", "At will"),
     );
   };
+  const rows = listRows(own, "spells", { title: "Spells", noun: "spell", blank: () => ({}), cells });
+  rows.addEventListener("input", () => sheet.set("spells", own.get("spells")?.map(bare)));
   return [
-    listRows(sheet, "spells", { title: "Spells", noun: "spell", blank: () => ({}), cells: spell }),
+    rows,
     slotsField(sheet),
     h(
       "div.fields.tight",

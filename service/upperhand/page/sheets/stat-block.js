@@ -5,6 +5,7 @@ import { fill, h, redraw } from "../core/dom.js";
 import { capital, reason, signed } from "../core/format.js";
 import { coalesced, debounced } from "../core/pacing.js";
 import { pathWords } from "../core/wording.js";
+import { updateLive } from "../ui/live.js";
 import { report } from "../ui/toast.js";
 import { sheetOf, withoutUnnamed } from "./cost.js";
 
@@ -13,18 +14,19 @@ const TYPING_MS = 250;
 const OPEN_LINES = 5;
 
 /**
- * It follows `sheet` whenever `update` is called. `moves` are the names that a plan may use.
+ * It follows `sheet` whenever `update` is called. `printout` is the last that the server gave.
  * @param {() => object} sheet a sheet or a contestant @param {{whole?: boolean}} [options] `whole` starts unfolded
  */
 export function statBlock(sheet, { whole } = {}) {
   const [block, remark] = [h("div"), h("p.muted.remark", { role: "status" })];
-  /** @type {readonly string[]} */
-  let moves = [];
+  /** @type {Api["Printout"] | undefined} */
+  let last;
   const read = coalesced(async () => {
     try {
       /** @type {Api["Printout"]} */
       const printout = await ask("/v1/sheets/printout", withoutUnnamed(sheetOf(sheet())));
-      moves = printout.moves;
+      last = printout;
+      updateLive(block.closest("form") ?? block);
       redraw(block, printout, () => printed(printout, whole));
       fill(remark);
     } catch (error) {
@@ -38,7 +40,7 @@ export function statBlock(sheet, { whole } = {}) {
   return {
     element: h("div.printout", block, remark),
     update: debounced(TYPING_MS, read),
-    moves: () => moves,
+    printout: () => last,
   };
 }
 

@@ -23,6 +23,7 @@ const KEPT_SETUPS = 8;
 
 export const EXAMPLES = new Map([
   ["dragon", "The dragon's lair"],
+  ["drowned-chapel", "The drowned chapel"],
   ["barrow", "The barrow"],
   ["marsh-road", "The marsh road"],
   ["duel", "Duel"],

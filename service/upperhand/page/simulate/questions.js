@@ -9,7 +9,7 @@ import { standsFor } from "../ui/form.js";
 import { live, withPlaceholder } from "../ui/live.js";
 import { valuesBetween } from "./knobs.js";
 import { rowsOf } from "./roster.js";
-import { asRequest, isAdventure, troopsOf } from "./written.js";
+import { asRequest, isAdventure, rulesetOf, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {import("../ui/fields.js").Fields} Fields */
@@ -26,10 +26,11 @@ import { asRequest, isAdventure, troopsOf } from "./written.js";
  * @property {(typed: Record<string, any>, draft: Draft, knobs: Knobs) => object} request
  */
 
-/** @type {Record<string, {aim: string, label: string, usual: number}>} */
+/** @type {Record<string, {aim: string, label: string, usual: number, only?: string}>} */
 const MEASURES = {
   win_rate: { aim: "The chance to win", label: "Should win, %", usual: 70 },
   any_fell_rate: { aim: "Someone going down", label: "Someone down, %", usual: 25 },
+  any_died_rate: { aim: "A hero dying", label: "A hero dies, %", usual: 5, only: "d20" },
   rounds: { aim: "The number of rounds", label: "Should last, rounds", usual: 4 },
 };
 const GROUPS = [1, 2, 3, 4, 5, 6, 7, 8];
@@ -156,7 +157,9 @@ function sideField(asked, { setup }) {
 
 /** Each aim keeps a target of its own. @param {Fields} asked @param {Draft} draft */
 function aimFields(asked, draft) {
-  const aims = Object.entries(MEASURES).map(([key, { aim }]) => /** @type {const} */ ([key, aim]));
+  const aims = Object.entries(MEASURES)
+    .filter(([, { only }]) => !only || only === rulesetOf(draft.setup))
+    .map(([key, { aim }]) => /** @type {const} */ ([key, aim]));
   const row = h("div.fields.tight");
   const draw = () => {
     const measure = asked.get("measure") ?? "win_rate";

@@ -21,7 +21,8 @@ export function board(state, tool) {
       .sort((a, b) => Number(plays(b.id)) - Number(plays(a.id)));
     const present = members.filter((each) => !each.arrives);
     const standing = present.filter((each) => !each.out).length;
-    const tally = state.stakes === "damage" ? `${standing} of ${present.length} standing` : holding(state, side);
+    const tally =
+      state.stakes === "damage" ? `${standing} of ${present.length} standing` : holding(state, side);
     const element = h(
       "section.camp",
       tint(index),
@@ -43,7 +44,9 @@ export function board(state, tool) {
       sides.map((side) => side.element),
     ),
     state.skill && !state.outcome && h("p.muted", `This round is rolled with ${state.skill}.`),
-    (state.stakes === "damage" || state.contestants.some(hasLosses)) && lossLegend(),
+    state.ruleset !== "d20" &&
+      (state.stakes === "damage" || state.contestants.some(hasLosses)) &&
+      lossLegend(),
   ];
 }
 
@@ -79,13 +82,21 @@ function places(state, members) {
 function card(state, who, tool) {
   const due = state.awaiting.find((each) => each.contestant === who.id && DUTIES[each.command]);
   const duty =
-    due && DUTIES[due.command] + (due.actions_left ? `, ${count(due.actions_left, "action")} left` : "");
+    due &&
+    (due.save ? "To save" : DUTIES[due.command]) +
+      (due.actions_left && (state.ruleset !== "d20" || due.actions_left > 1)
+        ? `, ${count(due.actions_left, "action")} left`
+        : "");
   const hurt = (state.vitals ?? []).filter(
     (trait) => who.damage?.[trait] || who.fatigue?.[trait] || who.unhurt?.[trait],
   );
   const sheet =
-    (who.attributes ?? who.tracks)
-      ? [vitalBars(who, [...new Set([...(state.stakes === "damage" ? [state.vital] : []), ...hurt])]), conditionList(who), traitLists(who)]
+    (who.attributes ?? who.tracks ?? who.max_hp)
+      ? [
+          vitalBars(who, [...new Set([...(state.stakes === "damage" ? [state.vital] : []), ...hurt])]),
+          conditionList(who),
+          traitLists(who),
+        ]
       : [h("p.muted", "The game master keeps this sheet hidden."), conditionList(who)];
   return h(
     "li.fighter",
@@ -102,7 +113,7 @@ function card(state, who, tool) {
 
 /** @param {Api["State"]} state @param {Who} who */
 function marks({ stakes }, who) {
-  if (who.out && stakes === "damage") return badge(who.yielded ? "Fled" : "Down", "bad");
+  if (who.out && stakes === "damage") return badge(who.yielded ? "Fled" : who.dead ? "Dead" : "Down", "bad");
   if (who.out) return badge(who.yielded ? "Yielded" : who.chips === 0 ? "Broke" : "Out", "bad");
   return [
     who.chips ? badge(count(who.chips, "chip")) : null,

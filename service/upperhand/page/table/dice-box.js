@@ -8,8 +8,8 @@ import { diceIn } from "./dice.js";
 /** Stands for the dice in a ruleset that draws cards. */
 export const CARD = "card";
 
-/** All but a flat number. @param {string} dice */
-export const isRolled = (dice) => /[a-z]/i.test(dice);
+/** All but a flat number, which may name its kind of damage. @param {string} dice */
+export const isRolled = (dice) => /[a-z]/i.test(dice.replace(/ [a-z]{2,}/g, ""));
 
 /**
  * The box keeps the text as typed, and `tableRoll` reads it. It hides while the dice are a flat number.

@@ -12,16 +12,16 @@ const OUTLINES = {
   20: "M20 1 36.5 10.5v19L20 39 3.5 29.5v-19z",
 };
 const MOST_DRAWN = 8;
-const AS_THE_SERVER_SPELLS = /^(\d{1,3}d\d+\+)*(\d{1,3}d)?\d+$/;
+const AS_THE_SERVER_SPELLS = /^(\d{1,3}d\d+|\d+)(\+\d{1,3}d\d+|[+-]\d+)*$/;
 
-/** The terms of `2d6+1d4+1`. Other spellings give none, and are left to the server. @param {string} text */
+/** The terms of `2d6+1d4+1`, or of `1d8-1 piercing + 2d6 fire`. Other spellings give none, and are left to the server. @param {string} text */
 export function diceIn(text) {
-  const spelt = text.toLowerCase().replaceAll(" ", "");
+  const spelt = text.toLowerCase().replace(/ [a-z]{2,}| /g, "");
   const terms = AS_THE_SERVER_SPELLS.test(spelt)
-    ? spelt.split("+").map((term) => term.split("d").map(Number))
+    ? spelt.split(/\+|(?=-)/).map((term) => term.split("d").map(Number))
     : [];
   const sizes = terms.flatMap(([count, size]) => (size ? Array.from({ length: count }, () => size) : []));
-  return { sizes, added: terms.find((term) => term.length === 1)?.[0] ?? 0 };
+  return { sizes, added: terms.reduce((sum, [number, size]) => (size ? sum : sum + number), 0) };
 }
 
 /** Nothing for a flat roll, or a hidden one. @param {Pick<Api["Roll"], "dice" | "faces" | "card">} roll */

@@ -1,13 +1,14 @@
 // The rolls that are on the table: the latest exchange, aid or initiative.
 
 import { h } from "../core/dom.js";
-import { minus, signed } from "../core/format.js";
+import { capital, minus, signed } from "../core/format.js";
 import { badge } from "../ui/blocks.js";
 import { thrown } from "./dice.js";
 
 /** @typedef {import("./cast.js").Cast} Cast */
 
 const MOST_LISTED = 12;
+const RESULTS = { hit: "Hit", critical: "Critical hit", miss: "Miss", saved: "Saved", failed: "Failed" };
 
 /** The events that no undo or reopening has taken back. @param {Api["Event"][]} events */
 export function standing(events) {
@@ -20,11 +21,17 @@ export function standing(events) {
   return kept;
 }
 
+/** A d20 save that answers no action. @param {Api["Event"]} event */
+const isLoneSave = (event) => event.type === "reaction" && Boolean(event.save === "death" || event.against);
+
 /** @param {Api["Event"][]} all up to the moment that is shown @param {Cast} cast @returns {HTMLElement | null} */
 export function exchangeView(all, cast) {
   const events = standing(all);
-  const start = events.findLastIndex((event) => ["action", "aid", "initiative"].includes(event.type));
+  const start = events.findLastIndex(
+    (event) => ["action", "aid", "initiative"].includes(event.type) || isLoneSave(event),
+  );
   const first = events[start];
+  if (first?.type === "reaction") return saveView(first, cast);
   if (first?.type === "initiative") return initiative(first, cast);
   if (first?.type === "aid") return aidView(first, cast);
   if (first?.type !== "action") return null;
@@ -36,12 +43,12 @@ export function exchangeView(all, cast) {
   const effect = answer.find((event) => event.type === "effect");
   const margin = (effect ?? push ?? reaction)?.margin;
   const damage = effect?.damage_roll && thrown(effect.damage_roll);
+  const aimed = effect?.target ?? first.target;
   const waiting = h(
     "div.throw",
-    cast.tint(first.target),
-    h("strong", cast.name(first.target)),
-    h("span.score", "?"),
-    h("small", "Yet to roll"),
+    cast.tint(aimed),
+    h("strong", cast.name(aimed)),
+    !effect && [h("span.score", "?"), h("small", "Yet to roll")],
   );
   return h(
     "div.exchange",
@@ -49,28 +56,46 @@ export function exchangeView(all, cast) {
     h(
       "div.versus",
       h("span", reaction?.clash ? "clash" : "against"),
-      margin !== undefined &&
-        h("strong", margin > 0 ? `◂ by ${margin}` : margin < 0 ? `by ${-margin} ▸` : "stand-off"),
+      reaction?.result
+        ? h("strong", RESULTS[reaction.result])
+        : typeof margin === "number" &&
+            h("strong", margin > 0 ? `◂ by ${margin}` : margin < 0 ? `by ${-margin} ▸` : "stand-off"),
       damage && [damage, h("span", "damage roll")],
     ),
     reaction ? throwView(reaction, push, cast) : waiting,
-    areaView(first.targets ?? [], since, cast),
+    areaView(first.targets ?? [], Boolean(first.save), since, cast),
   );
 }
 
-/** @param {string[]} targets @param {Api["Event"][]} since @param {Cast} cast */
-function areaView(targets, since, cast) {
+/** @param {string[]} targets @param {boolean} isSave @param {Api["Event"][]} since @param {Cast} cast */
+function areaView(targets, isSave, since, cast) {
   const effects = since.filter((event) => event.type === "effect");
   const mark = (/** @type {string} */ id) => {
     const effect = effects.find((each) => each.target === id);
     if (!effect) return badge(`${cast.name(id)}: to come`);
     const isHit = effect.winner === effect.actor;
-    return badge(`${cast.name(id)}: ${isHit ? "hit" : "missed"}`, isHit ? "bad" : "good");
+    const [bad, good] = isSave ? ["failed", "saved"] : ["hit", "missed"];
+    return badge(`${cast.name(id)}: ${isHit ? bad : good}`, isHit ? "bad" : "good");
   };
   const more = targets.length - MOST_LISTED;
   return (
     targets.length > 1 &&
     h("div.badges.area", targets.slice(0, MOST_LISTED).map(mark), more > 0 && badge(`and ${more} more`))
+  );
+}
+
+/** @param {Api["Reacted"]} save @param {Cast} cast */
+function saveView(save, cast) {
+  return h(
+    "div.exchange",
+    throwView(save, undefined, cast),
+    h("div.versus", h("span", "against"), save.result && h("strong", RESULTS[save.result])),
+    h(
+      "div.throw",
+      h("strong", capital(save.against ?? "death")),
+      h("span.score", save.dc ?? "?"),
+      h("small", "DC"),
+    ),
   );
 }
 
@@ -110,24 +135,42 @@ function throwView(roll, push, cast) {
     "div.throw",
     cast.tint(roll.actor),
     h("strong", cast.name(roll.actor)),
-    h("div.fell", thrown(roll), h("span.score", minus(roll.score + pushed))),
-    h("small", roll.parts ? parts.join(", ") : "Hidden"),
+    typeof roll.score === "number" &&
+      h("div.fell", thrown(roll), h("span.score", minus(roll.score + pushed))),
+    h("small", roll.parts ? parts.join(", ") : unrolled(roll)),
     h(
       "div.badges",
       roll.attack?.name && badge(roll.attack.name),
+      roll.type === "reaction" && roll.save && badge(`${capital(roll.save)} save`),
+      roll.edge && badge(capital(roll.edge), roll.edge === "advantage" ? "good" : "warn"),
+      [...(roll.abilities ?? []), ...(roll.fired ?? []).map((each) => each.ability)].map((name) =>
+        badge(name),
+      ),
       roll.botch && badge("Botch", "bad"),
       roll.source === "table" && badge("Table's roll"),
     ),
   );
 }
 
+/** Why a roll has no parts to show. @param {Api["Acted"] | Api["Reacted"]} roll */
+function unrolled(roll) {
+  if (roll.type === "action" && roll.save) return `DC of a ${roll.save} save`;
+  return typeof roll.score === "number" && "Hidden";
+}
+
 /** @param {string} part */
-const isBase = (part) => part === "die" || part === "level";
+const isBase = (part) => ["die", "level", "ac"].includes(part);
 
 /** @param {string} part @param {Api["Acted"] | Api["Reacted"]} roll */
 function partName(part, { dice, faces, total, skill, attribute }) {
   /** @type {Record<string, string | null | undefined>} */
-  const names = { die: faces?.length || total ? `on\u00a0${dice}` : "flat", skill, level: skill, attribute };
+  const names = {
+    die: faces?.length || total ? `on\u00a0${dice}` : "flat",
+    skill,
+    level: skill,
+    attribute,
+    ac: "armor class",
+  };
   return names[part] ?? part;
 }
 

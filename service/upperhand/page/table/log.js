@@ -28,6 +28,7 @@ export function takenBackIn(events) {
 /** @param {Api["Event"]} event */
 function rollIn(event) {
   if (event.type === "action" || event.type === "reaction") return event;
-  if (event.type === "aid") return event.check;
+  if (event.type === "aid") return event.check ?? event.landed.find((each) => each.roll)?.roll;
+  if (event.type === "ability" || event.type === "turn") return event.landed.find((each) => each.roll)?.roll;
   return event.type === "effect" && event.damage_roll;
 }

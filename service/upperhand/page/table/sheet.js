@@ -6,20 +6,37 @@ import { everydayName, levelName } from "../sheets/traits.js";
 
 /**
  * @typedef {Pick<Api["ContestantState"], "attributes" | "skills" | "qualities" | "powers" | "wounds" | "tracks" |
- *   "damage" | "fatigue" | "power_uses" | "unhurt" | "armor" | "actions" | "move_uses" | "recharging">} Traits
+ *   "damage" | "fatigue" | "power_uses" | "unhurt" | "armor" | "actions" | "move_uses" | "recharging"> &
+ *   Partial<Pick<Api["ContestantState"], "hp" | "max_hp" | "ac" | "legendary_left" | "has_reacted" | "death_saves">> &
+ *   Pick<Api["Sheet"], "pools">} Traits
  */
 
 /** @param {Record<string, number> | null | undefined} points @param {string} trait */
 const pointsOf = (points, trait) => (points && Object.hasOwn(points, trait) ? points[trait] : 0);
 
 /**
- * The traits that put someone out: the `vitals` in `dice`, both wound tracks in `cards`.
+ * The traits that put someone out: the `vitals` in `dice`, both wound tracks in `cards`, hit points in `d20`.
  * @param {Traits} sheet @param {string[]} vitals
  */
 export function vitalBars(sheet, vitals) {
+  if (typeof sheet.hp === "number")
+    return [vitalBar({}, "HP", sheet.hp, sheet.max_hp ?? sheet.hp), deathSaves(sheet)];
   if (!sheet.tracks) return vitals.map((trait) => vitalBar(sheet, trait, pointsOf(sheet.attributes, trait)));
   return Object.entries(sheet.tracks).map(([track, size]) =>
     vitalBar(sheet, track, size - pointsOf(sheet.wounds, track), size),
+  );
+}
+
+/** @param {Traits} sheet */
+function deathSaves({ death_saves: saves }) {
+  if (!saves) return null;
+  if (saves.stable) return h("p.death-saves", "Stable");
+  return h(
+    "p.death-saves",
+    "Death saves: ",
+    h("b.saved", `${saves.successes} saved`),
+    ", ",
+    h("b.failed", `${saves.failures} failed`),
   );
 }
 
@@ -39,9 +56,21 @@ export function traitLists(sheet) {
     Object.entries(sheet.powers ?? {}).map(([name, level]) =>
       h("li.power", `${name} `, h("b", levelName(level)), uses(name)),
     ),
+    typeof sheet.ac === "number" ? h("li", "AC ", h("b", sheet.ac)) : [],
     sheet.armor ? h("li", "Armor ", h("b", sheet.armor)) : [],
     (sheet.actions ?? 1) > 1 ? h("li", h("b", sheet.actions), " actions") : [],
     limitedMoves(sheet),
+    Object.entries(sheet.pools ?? {}).map(([name, pool]) =>
+      h(
+        "li",
+        `${name}${/\d$/.test(name) ? ":" : ""} `,
+        h("b", typeof pool === "number" ? pool : pool.size - (pool.spent ?? 0)),
+      ),
+    ),
+    typeof sheet.legendary_left === "number"
+      ? h("li", "Legendary actions ", h("b", sheet.legendary_left))
+      : [],
+    sheet.has_reacted ? h("li", "Reaction ", h("b", "used")) : [],
   ].flat();
   const attributes = Object.entries(sheet.attributes ?? {});
   return [
@@ -55,6 +84,7 @@ export function traitLists(sheet) {
  * @param {Traits} sheet @param {string} vital
  */
 export function vitalOf(sheet, vital) {
+  if (typeof sheet.hp === "number") return { left: sheet.hp, full: sheet.max_hp ?? sheet.hp };
   if (sheet.tracks)
     return { left: sheet.tracks[vital] - pointsOf(sheet.wounds, vital), full: sheet.tracks[vital] };
   if (!sheet.attributes) return null;

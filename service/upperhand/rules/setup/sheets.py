@@ -9,7 +9,7 @@ from upperhand.rules.abilities.outside_d20 import resolve_pools
 from upperhand.rules.d20.sheets import resolve as stat_blocks
 from upperhand.rules.rulesets import path, refuse_foreign, rules_of
 from upperhand.rules.rulesets.base import AnySheet
-from upperhand.rules.rulesets.fields import D20_SHEET, first_given
+from upperhand.rules.rulesets.fields import D20_SHEET, D20_SIGNS, first_given
 from upperhand.rules.setup.attributes import find_attribute
 from upperhand.rules.setup.sheet_moves import resolve_moves, with_abilities
 from upperhand.schemas.base import Ruleset
@@ -41,9 +41,7 @@ def traits_named(sheet: Sheet) -> Iterator[str]:
 
 def evident_ruleset(sheets: Iterable[Sheet]) -> Ruleset:
     """For sheets that come with no word of their ruleset."""
-    return (
-        "d20" if any(first_given(sheet, ("class_", "ac", "hp", "hit_dice")) for sheet in sheets) else "dice"
-    )
+    return "d20" if any(first_given(sheet, D20_SIGNS) for sheet in sheets) else "dice"
 
 
 def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames | None = None) -> AnySheet:
