@@ -67,7 +67,7 @@ def _splits_a_word(sentence: str, place: int) -> bool:
 
 
 def read(effect: Effect, sentences: tuple[str, ...]) -> bool:
-    """Whether all was read. Reading stops at the first sentence that is not, since the rest may hang on it."""
+    """Whether all was read. It stops at a sentence that is not, since the rest may hang on that."""
     for sentence in sentences:
         if idle.is_ruled_out(sentence) and effect.is_begun:
             continue
@@ -440,7 +440,7 @@ def _for(effect: Effect, number: str, count: str, size: str, unit: str) -> None:
 
 @phrase(rf"(?:this effect lasts )?{_UNTIL}")
 def _until(effect: Effect, edge: str, whose: str, following: str) -> None:
-    is_source = whose == "@'s" and not effect.aids == "self"
+    is_source = whose == "@'s" and effect.aids != "self"
     ends = f"{'source' if is_source else 'own'}_turn_{'end' if edge == 'end' else 'start'}"
     effect.hold.lasts(ends=ends, **({} if following else {"rounds": 0}))
 

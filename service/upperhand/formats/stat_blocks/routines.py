@@ -15,13 +15,18 @@ Routine = list[tuple[str, ...]]
 HEADS = "Heads"
 _LONGEST_NAME = 5
 _NO_NAME = {
-    *NUMBERS, "attack", "attacks", "melee", "ranged", "weapon", "of", "the", "a", "and", "or", "with", "its", "it",
-    "to", "in", "use", "uses", "form", "cast", "spell", "multiattack", "move", "moves", "speed", "teleport", "can",
+    *NUMBERS, "attack", "attacks", "melee", "ranged", "weapon", "of", "the", "a", "and", "or", "with", "its",
+    "it", "to", "in", "use", "uses", "form", "cast", "spell", "multiattack", "move", "moves", "speed", "can",
+    "teleport",
 }  # fmt: skip
 _SOME = r"<([\d|]+)>"
 # Rewritten in turn, until each attack is `{how many:which}`.
 _STEPS = (
-    (r"\(level \d version\)|\([ab]\) |\([a-z ]+ form\)|,? if (?:it can|available|able|possible),?| on itself", " "),
+    (
+        r"\(level \d version\)|\([ab]\) |\([a-z ]+ form\)|,? if (?:it can|available|able|possible),?| on"
+        r" itself",
+        " ",
+    ),
     (r"\b(?:its|either|different|other|separate|weapon(?= attack))\b(?! weapon$)", " "),
     (r" +", " "),
     (r"<\d+> to cast (?=<)", ""),
@@ -31,14 +36,18 @@ _STEPS = (
     (r">,? and <(?=[\d|]+> in any)", "|"),
     (r">, <(?=[\d|]+>(?:, <[\d|]+>)*,? or <|[\d|]+> in any)|> ?,? or (?:with )?<", "|"),
     (r"COUNT (?:melee |ranged )?attacks? ?[:,-] ?(?=COUNT )", ""),
-    (rf"(COUNT) (?:melee |ranged )?(?:attacks?,? )?(?:with|using|to|use of) {_SOME}(?: ?in any combination)?", r"{\1:\2}"),
+    (
+        rf"(COUNT) (?:melee |ranged )?(?:attacks?,? )?(?:with|using|to|use of) {_SOME}(?: ?in any"
+        r" combination)?",
+        r"{\1:\2}",
+    ),
     (rf"(COUNT) (?:melee |ranged )?{_SOME}(?: attacks?)?(?: in any combination)?", r"{\1:\2}"),
     (rf"{_SOME} twice|twice with {_SOME}", r"{two:\1\2}"),
     (rf"{_SOME} (COUNT) times", r"{\2:\1}"),
     (rf"(COUNT) times with {_SOME}", r"{\1:\2}"),
     (rf"once with {_SOME}|{_SOME}(?: once| attacks?)?", r"{one:\1\2}"),
     (r"(COUNT|any) (?:of (?:those|these|the) )?(?:(melee|ranged) )?attacks?", r"{\1:\2}"),
-)  # fmt: skip
+)
 _STEP = r"\{(\w+):([\w|]*)\}"
 _A_STEP = r"(\{[^}]*\})"
 _FILLER = r"\b(?:can|also|then|makes?|uses?|casts?|attacks|it|and|but|with|only|instead)\b|[@,:; ]"

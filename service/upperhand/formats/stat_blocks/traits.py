@@ -46,8 +46,8 @@ _KNOWN = {
     "Undead Fortitude": (
         r"if damage reduces @ to 0 hp, ANY constitution save ANYdc (?:of )?5 ?(?:\+|plus) ?the damage"
         r" taken\)?,?"
-    )
-    r" unless the damage is radiant or from a critical hit\. ANY drops to 1 hp instead",
+        r" unless the damage is radiant or from a critical hit\. ANY drops to 1 hp instead"
+    ),
     "Reckless": (
         r"at the start of its turn, @ can gain advantage on all melee ANY but attack rolls against it have"
         r" advantage ANY"
@@ -61,8 +61,8 @@ _KNOWN = {
     "Assassinate": (
         r"during its first turn, @ has advantage on attack rolls against any creature that hasn't taken a"
         r" turn\."
-    )
-    r" any hit @ scores against a surprised creature is a critical hit",
+        r" any hit @ scores against a surprised creature is a critical hit"
+    ),
 }
 
 
@@ -108,14 +108,26 @@ _rows(
     r"@ can't be frightened while it can see an allied creature ANY",
     row("save", {"result": "success"}, {"kind": ["frightened"], "ally": "near"}),
 )
-_rows(r"@ ignores difficult terrain, and magical effects can't reduce its speed or cause it to be restrained\. it can spend ANY",
-      row("turn_start", {"end": ["grappled", "restrained"]}, {"has": ["grappled", "restrained"]}),
-      row("save", {"result": "success"}, {"with": ["restrained", "magical"]}))  # fmt: skip
-_rows(r"@ automatically succeeds on saves against spells and other magical effects, and the attack rolls of spells automatically miss it",
-      row("save", {"result": "success"}, {"kind": ["magical"]}), row("defend", {"result": "success"}, {"with": ["spell"]}))  # fmt: skip
+_rows(
+    r"@ ignores difficult terrain, and magical effects can't reduce its speed or cause it to be"
+    r" restrained\. it can spend ANY",
+    row("turn_start", {"end": ["grappled", "restrained"]}, {"has": ["grappled", "restrained"]}),
+    row("save", {"result": "success"}, {"with": ["restrained", "magical"]}),
+)
+_rows(
+    r"@ automatically succeeds on saves against spells and other magical effects, and the attack rolls of"
+    r" spells automatically miss it",
+    row("save", {"result": "success"}, {"kind": ["magical"]}),
+    row("defend", {"result": "success"}, {"with": ["spell"]}),
+)
 _LOW_SPELL = {"with": ["spell"], "without": ["high spell"]}
-_rows(r"@ (?:can't be affected or detected by|is immune to) spells of 6th level or lower unless it wishes to be(?: affected)?",
-      row("save", {"result": "success"}, _LOW_SPELL), row("defend", {"result": "success"}, _LOW_SPELL), row("take", {"scale": 0}, _LOW_SPELL))  # fmt: skip
+_rows(
+    r"@ (?:can't be affected or detected by|is immune to) spells of 6th level or lower unless it wishes to"
+    r" be(?: affected)?",
+    row("save", {"result": "success"}, _LOW_SPELL),
+    row("defend", {"result": "success"}, _LOW_SPELL),
+    row("take", {"scale": 0}, _LOW_SPELL),
+)
 _rows(
     r"it can't use this trait if it is incapacitated|@ dies only if it starts its turn with 0 hp and"
     r" doesn't regenerate"
@@ -396,10 +408,15 @@ def _regrows(draft: Draft, label: Label, points: str, kinds: str, healed: str, e
     if HEADS not in draft.pools:
         raise UnreadError
     grows = [
-        row("turn_end", {"gain": {HEADS: 2}} | ({"heal": int(healed)} if count == 1 or each == "for each" else {}),
-            {"lacks": [seared["name"]]}, spend="Stumps", name=f"Regrowth {count}")
+        row(
+            "turn_end",
+            {"gain": {HEADS: 2}} | ({"heal": int(healed)} if count == 1 or each == "for each" else {}),
+            {"lacks": [seared["name"]]},
+            spend="Stumps",
+            name=f"Regrowth {count}",
+        )
         for count in range(1, most + 1)
-    ]  # fmt: skip
+    ]
     return [
         row("hurt", {"gain": {HEADS: -1, "Stumps": 1}}, {"points_at_least": int(points)}, once=True),
         row("hurt", {"inflict": seared, "to": "self"}, {"kind": pattern(KIND).findall(kinds)}),

@@ -1,7 +1,7 @@
 """Brings the wordings of 5.1 and 5.2 to one, which the patterns of this folder are written in.
 
-It is in lower case. The block's own creature is `@`, and whoever it acts on is `T`. Dice are `[2d6+3]`, damage
-is `[2d6+3 fire]`, and a saving throw is `$con13`.
+It is in lower case. The block's own creature is `@`, and whoever it acts on is `T`. Dice are `[2d6+3]`,
+damage is `[2d6+3 fire]`, and a saving throw is `$con13`.
 """
 
 import re
@@ -57,15 +57,24 @@ _SPELLINGS = (
     (r"\barmor class\b", "ac"),
 )
 _TOKENS = (
-    (rf"\b\d{{1,4}} ?\( ?({_ROLL}) ?\)|\(({_ROLL})\)|\b({_ROLL})", lambda found: _dice(found[found.lastindex])),
+    (
+        rf"\b\d{{1,4}} ?\( ?({_ROLL}) ?\)|\(({_ROLL})\)|\b({_ROLL})",
+        lambda found: _dice(found[found.lastindex]),
+    ),
     (rf"\b(\d{{1,4}})(?= (?:{KIND} )?damage(?! or (?:more|less)))", r"[\1]"),
     (rf"\] ({KIND})(?: or {KIND})?(?: damage(?: \([a-z'@ ]+ choice\))?|(?=[.,]|$| plus))", r" \1]"),
-    (rf"dc ?(\d\d?) ({SCORE})(?: or {SCORE})? save(?: \(target's choice\))?", lambda found: f"${found[2][:3]}{found[1]}"),
-    (rf"({SCORE}) save(?:: dc (\d\d?)| \(dc (\d\d?)\))", lambda found: f"${found[1][:3]}{found[2] or found[3]}"),
+    (
+        rf"dc ?(\d\d?) ({SCORE})(?: or {SCORE})? save(?: \(target's choice\))?",
+        lambda found: f"${found[2][:3]}{found[1]}",
+    ),
+    (
+        rf"({SCORE}) save(?:: dc (\d\d?)| \(dc (\d\d?)\))",
+        lambda found: f"${found[1][:3]}{found[2] or found[3]}",
+    ),
     (rf"(?:doesn't|does not) have the ({CONDITION}) condition", r"isn't \1"),
     (rf"(?:also )?ha(?:s|ve) the ({_WORDS['CONDITIONS']}) conditions?", r"is \1"),
     (r"\b(?:(?:the|that) (?:[a-z]+ed )?(?:target|creature|victim)|an? (?:[a-z]+ed )?target)\b", "T"),
-)  # fmt: skip
+)
 _SUBJECT = (
     r"(?:^|\. )(?:(?:if|when|while) )?the ([a-z-]+(?: [a-z-]+)??)(?:'s| makes| moves| has| can| is| casts|"
     r" uses)\b"
