@@ -22,6 +22,7 @@ GM: !uh auto (exchange, round or contest) | undo | end | note TEXT
 GM: !uh adjust Orc, hurt: 3 | adjust Orc, condition: Dazed, stuns, rounds: 1 | adjust Orc, cure: Dazed
 Anyone: !uh initiative | act TARGET | react | push POINTS | pass | yield | board
 Add choices after commas: !uh act Orc, attack: Axe, effort: 2, roll: 3 5 2
+In d20: !uh act attack: Fireball, level: 4, Orc + Ogre | react use: true | damage 3 5
 Several targets, and aids: !uh act aid: Bless, Knight + Archer]]
 
 -- Not saved, because save files are shared: { address, key }.
@@ -124,7 +125,10 @@ local function put(owner, map, name, value)
   owner[map][name] = value
 end
 
-local SWITCHES = set({ "ranged", "revives", "stuns", "reputation", "ask_damage", "secret", "withdraw" })
+local SWITCHES = set({
+  "ranged", "revives", "stuns", "reputation", "ask_damage", "secret", "withdraw",
+  "half", "slot", "concentration", "magical", "silvered",
+})
 
 -- "1d8, targets: 2, ranged" gives { targets = "2", ranged = true } and the unnamed { "1d8" }.
 local function read_choices(text)
@@ -187,7 +191,7 @@ end
 
 -- Figures ------------------------------------------------------------------------------------------------
 
-local TRAITS = { skill = "skills", quality = "qualities" }
+local TRAITS = { skill = "skills", quality = "qualities", save = "saves", pool = "pools" }
 local SHEET_FIELDS = set({
   "armor", "defense", "substitute", "hidden", "actions", "rank", "arrives", "surprised", "reacts", "character",
 })
@@ -252,13 +256,41 @@ function LINES.has(sheet, _, value)
   end
 end
 
+local SCORES = set({ "str", "dex", "con", "int", "wis", "cha" })
+local LISTS = set({
+  "slots", "spells", "resistances", "immunities", "vulnerabilities", "condition_immunities",
+})
+
+-- With a class, or hit points and an armor class, the lines that would be attributes are a d20 stat block's.
+local function as_stat_block(sheet)
+  local lines = sheet.attributes or {}
+  if not (lines.class or lines.hp and lines.ac) then
+    return false
+  end
+  for heading, value in pairs(lines) do
+    local field = field_name(heading)
+    if SCORES[field] then
+      put(sheet, "scores", field, value)
+    else
+      sheet[field] = LISTS[field] and split(value, ",") or field == "multiattack" and tonumber(value) or value
+    end
+  end
+  for _, attack in ipairs(sheet.attacks or {}) do
+    attack.damage, attack.dice = attack.damage or attack.dice, nil
+  end
+  sheet.attributes = nil
+  return true
+end
+
 -- Puts each `Condition` line where its name is used. Returns a name that no such line has.
-local function place_conditions(sheet)
+-- A stat block needs no line for a condition of the SRD.
+local function place_conditions(sheet, is_stat_block)
   local defined, unknown = sheet.defined or {}, nil
   local function place(owner, key)
     if owner[key] then
-      unknown = unknown or not defined[owner[key]:lower()] and owner[key]
-      owner[key] = defined[owner[key]:lower()] or owner[key]
+      local known = defined[owner[key]:lower()] or is_stat_block and { name = owner[key] }
+      unknown = unknown or not known and owner[key]
+      owner[key] = known or owner[key]
     end
   end
   for _, attack in ipairs(sheet.attacks or {}) do
@@ -301,7 +333,7 @@ local function read_figure(figure)
       put(sheet, "attributes", heading:lower(), value)
     end
   end
-  local unknown = place_conditions(sheet)
+  local unknown = place_conditions(sheet, as_stat_block(sheet))
   if unknown then
     return nil, sheet.name .. " needs a line such as 'Condition " .. unknown .. ": modifier: -2, rounds: 1'."
   end
@@ -365,6 +397,12 @@ local function move_prompt(awaiting, kind, move)
   if move.uses then
     table.insert(notes, move.uses .. " left")
   end
+  if move.takes == "bonus" then
+    table.insert(notes, "bonus action")
+  end
+  if move.levels and #move.levels > 1 then
+    table.insert(notes, "level: " .. table.concat(move.levels, " or "))
+  end
   local lead = "  " .. move.name .. (#notes > 0 and " (" .. table.concat(notes, ", ") .. ")" or "")
   local picks = awaiting.command == "act" and ", " .. target_list(targets, most) or ""
   return lead .. ": " .. PREFIX .. " " .. awaiting.command .. " " .. kind .. ": " .. move.name .. picks
@@ -391,10 +429,16 @@ local function prompt(awaiting)
     choices = "true | false"
   elseif verb == "auto" then
     choices = awaiting["until"][1]
-  elseif verb == "act" and targets and #targets == 0 then
-    verb = "pass"
+  elseif awaiting.ability then
+    choices = "use: true | false"
+  elseif verb == "act" and targets and (#targets == 0 or sitting.state.ruleset == "d20" and not awaiting.attack) then
+    verb, choices = "pass", ""
   end
-  local left = awaiting.actions_left and ", " .. awaiting.actions_left .. " to take" or ""
+  local what = awaiting.ability or awaiting.save and awaiting.save .. " save"
+    or awaiting.legendary_left and awaiting.legendary_left .. " legendary left"
+    or verb == "damage" and awaiting.die
+    or (awaiting.actions_left or 0) > 0 and awaiting.actions_left .. " to take"
+  local left = what and ", " .. what or ""
   announce(trim((name and name .. left .. ": " or "") .. PREFIX .. " " .. verb .. " " .. choices), PROMPT)
 end
 
@@ -405,14 +449,18 @@ local function board_line(each, vital)
       table.insert(notes, text)
     end
   end
-  note(each.out and (each.yielded and "fled" or each.chips == 0 and "broke" or "down"))
+  note(each.out and (each.yielded and "fled" or each.chips == 0 and "broke" or each.dead and "dead" or "down"))
+  local saves = each.death_saves
+  note(saves and (saves.stable and "stable"
+    or "death saves: " .. saves.successes .. " made, " .. saves.failures .. " failed"))
+  note(not each.out and each.hp and "hp " .. each.hp .. " of " .. each.max_hp)
   note(not each.out and each.chips and "chips " .. each.chips)
   note(each.arrives and "arrives in round " .. each.arrives)
   note(not each.out and (each.attributes or {})[vital] and vital .. " " .. each.attributes[vital])
   note((each.tracks or {})[vital] and "wounds " .. (each.wounds[vital] or 0) .. " of " .. each.tracks[vital])
   note(each.assists and "assists" or each.rank == "back" and (each.covered and "back rank, covered" or "back rank"))
   for _, condition in ipairs(each.conditions or {}) do
-    note(condition.name .. (condition["until"] and " through round " .. condition["until"] or ""))
+    note(condition.name .. (not each.hp and condition["until"] and " through round " .. condition["until"] or ""))
   end
   for move, round in pairs(each.recharging or {}) do
     note(move .. " ready in round " .. round)

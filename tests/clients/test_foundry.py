@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.clients.tools import NODE_MODULES, ROOT, chromium_path, npm_tool, run, serving_files
+from tests.support.d20 import DRAKE, MAGE
 from tests.support.faults import items_of
 from tests.support.servers import Server, free_port
 
@@ -385,3 +386,29 @@ def test_the_scripts_are_linted_and_formatted():
     folders = ["integrations/foundry", "tests/clients/foundry"]
     assert not npm_tool("eslint", "--config", "tests/clients/foundry/eslint.config.js", *folders)
     npm_tool("prettier", "--check", "--print-width", 110, *folders, "integrations/typescript")
+
+
+def test_a_player_plays_a_whole_d20_fight_from_chat_cards(world, server, client):
+    tokens = [{"id": "mage", "name": "Mage", "sheet": MAGE, "disposition": 1, "owner": "ann"}]
+    tokens += [{"id": f"drake{copy}", "name": "Drake", "sheet": DRAKE, "disposition": -1} for copy in (1, 2)]
+    gm = world(server, tokens, "any", terms='{"seed": 1}')
+    ann, url = join(gm, "ann"), start(gm)
+    expect(ann.locator("tr", has_text="Mage")).to_contain_text("90 of 90")
+    press(ann, "Roll initiative")
+    ann.get_by_label("Move").select_option(label="Blast (3d6 fire)")
+    ann.get_by_label("Slot").select_option(label="Level 2")
+    ann.get_by_label("Drake 1").uncheck()
+    press(ann, "Act")
+    pressed = []
+    while awaiting := client.get(url).json()["awaiting"]:
+        due = awaiting[0]
+        acts = "Act" if "Pass" in pressed else "Pass"
+        pressed.append("React" if "save" in due else "Use" if "ability" in due else acts)
+        press(ann, pressed[-1])
+    assert set(pressed) == {"React", "Use", "Pass", "Act"}
+    events = items_of(client, f"{url}/events")
+    cast = next(event["command"] for event in events if event.get("command", {}).get("attack") == "Blast")
+    assert (cast["level"], cast["targets"]) == (2, ["drake2"])
+    expect(ann.locator(".dice-roll", has_text="4d6")).to_have_count(1)
+    assert story(ann) == [event["text"] for event in events]
+    expect(ann.locator(".error")).to_have_count(0)

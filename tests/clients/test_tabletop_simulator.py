@@ -252,3 +252,42 @@ def test_a_simulation_is_told_to_the_gm_alone(game, client):
     rate = client.get(f"/v1/simulations/{newest}").json()["result"]["sides"][0]["win_rate"]
     assert line == f"Party wins {100 * rate:.1f} %"
     assert story(game) == []
+
+
+MARSH = [
+    {
+        "guid": "d00001",
+        "name": "Mage",
+        "description": "Side: Party\nPlayer: Red\nClass: Wizard\nLevel: 3\nHP: 70",
+    },
+    {
+        "guid": "d00002",
+        "name": "Drake",
+        "description": """Side: Marsh\nHP: 70\nAC: 13\nSTR: 18\nSave DEX: 2\nResistances: acid, cold
+            Multiattack: 2\nAttack Bite: 1d4+1 piercing, to hit: 4
+            Attack Spray: 6d6 acid, save: DEX, dc: 13, half, uses: 1, inflicts: prone""",
+    },
+]
+
+
+def test_a_player_plays_a_whole_d20_fight_from_the_prompts(game, server, client):
+    url, chat = start(game, MARSH, "seed: 1"), game.chat["all"]
+    drake = client.get(f"{url}/events").json()["items"][0]["setup"]["sides"][1]["contestants"][0]
+    assert (drake["scores"]["STR"], drake["saves"], drake["resistances"]) == (
+        18,
+        {"DEX": 2},
+        ["acid", "cold"],
+    )
+    assert game.ask("!uh board", "Red", heard_by="Red", until="Drake") == "Drake (Marsh) hp 70 of 70"
+    game.chat["Red"].clear()
+    instead = ["!uh act attack: Magic Missile, level: 2, ask damage, Drake", "!uh pass"]
+    while game.save():
+        told, usual = len(chat), chat[-1][chat[-1].index("!uh") :].partition(" | ")[0]
+        game.type(instead.pop(0) if instead and "!uh act" in usual else usual, "Red")
+        game.wait(lambda: game.chat["Red"] or not game.save() or "!uh" in "".join(chat[told:]))  # noqa: B023
+        assert not game.chat["Red"]
+    assert story(game) == as_told(server, client, url)
+    assert {"Mage, DEX save: !uh react", "Mage, Shield: !uh react use: true | false"} <= set(chat)
+    sent = [event["command"] for event in items_of(client, f"{url}/events") if "command" in event]
+    assert {"damage", "pass"} <= {each["type"] for each in sent}
+    assert any(each.get("level") == 2 for each in sent)

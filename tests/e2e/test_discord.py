@@ -10,6 +10,7 @@ import pytest
 
 from tests.support import discord_mock
 from tests.support.contests import example
+from tests.support.d20 import marsh
 from tests.support.discord_mock import CHANNEL, TOKEN, controls
 from tests.support.faults import items_of
 from tests.support.servers import environment
@@ -235,3 +236,29 @@ def test_a_wrong_token_is_named(channel, tmp_path):
     argv = [*channel.argv, "--token", "wrong", "--fights", tmp_path / "other.json"]
     done = subprocess.run(argv, cwd=ROOT, env=environment(), capture_output=True, text=True, timeout=120)
     assert (done.returncode, "Discord does not know it" in done.stderr) == (2, True)
+
+
+def test_a_player_plays_a_whole_d20_fight(channel):
+    channel.fight(marsh())
+    channel.claim(ANN, "Mage")
+    assert "hp 90 of 90" in channel.panel()["content"]
+    channel.move(ANN, "Roll initiative")
+    form = channel.ask(ANN, "Choose a move")
+    form = channel.pick(ANN, form, "Move", next(each for each in offered(form, "Move") if "Blast" in each))
+    form = channel.pick(ANN, channel.pick(ANN, form, "Slot", "Slot of level 2"), "Targets", "Drake 2")
+    channel.move(ANN, "Act", form)
+    panels, has_passed = "", False
+    while awaiting := channel.state()["awaiting"]:
+        due, panels = awaiting[0], panels + channel.panel()["content"]
+        if "save" in due:
+            channel.move(ANN, "React")
+            continue
+        label = "Use" if "ability" in due else "Act" if has_passed else "Pass"
+        has_passed |= label == "Pass"
+        channel.move(ANN, label, channel.ask(ANN, "Choose a move"))
+    channel.wait_for_the_end()
+    sent = [event["command"] for event in channel.commands() if event["by"].startswith("player")]
+    assert sent[1].items() >= {"attack": "Blast", "level": 2, "targets": ["c3"]}.items()
+    assert any(each.get("use") for each in sent)
+    assert "Mage makes a DEX save" in panels
+    assert "Mage may use Ward" in panels

@@ -53,7 +53,7 @@ class Click:
         assert self._interaction.message
         address, picks = after_click(self._interaction.message, self._address, values)
         if address.verb == "move":
-            picks.pop("targets", None)
+            picks = {name: picks[name] for name in picks.keys() - {"targets", "level"}}
         state = await self._table.state_for(self._user, address.version)
         controls, commands = forms.move_form(state, address, picks)
         if address.verb in commands:

@@ -10,6 +10,7 @@ from upperhand.schemas.play.state import AidChoice, Awaiting, MoveChoice, State
 Command = dict[str, Any]
 
 PLAIN = "plain"
+_TAKES = {"bonus": "bonus action", "free": "free"}
 GM_TOOLS: dict[str, tuple[str, Command]] = {
     "exchange": ("Play an exchange", {"type": "auto", "until": "exchange"}),
     "round": ("Play a round", {"type": "auto", "until": "round"}),
@@ -37,8 +38,10 @@ def move_form(state: State, address: Address, picks: Picks) -> tuple[Controls, d
     elif due.command == "push":
         points = _effort(controls, due.max_effort or 0, min((due.behind or 0) + 1, due.max_effort or 0))
         buttons = {"push": usual | {"points": points}, "decline": usual | {"points": 0}}
+    elif due.ability:
+        buttons = {"use": usual | {"use": True}, "decline": usual | {"use": False}}
     elif due.command == "react" or (due.command == "act" and (due.targets or due.aids)):
-        buttons = {due.command: usual | _roll(controls, due, names_in(state))}
+        buttons = {due.command: usual | _roll(controls, due, names_in(state), is_d20=state.ruleset == "d20")}
     elif due.command != "act":
         buttons = {due.command: usual}
     buttons |= {other: usual | {"type": other} for other in due.alternatives or ()}
@@ -47,12 +50,15 @@ def move_form(state: State, address: Address, picks: Picks) -> tuple[Controls, d
     return controls, buttons
 
 
-def _roll(controls: Controls, due: Awaiting, names: dict[str, str]) -> Command:
-    move = _move(controls, due)
+def _roll(controls: Controls, due: Awaiting, names: dict[str, str], *, is_d20: bool) -> Command:
+    move = _move(controls, due, is_d20=is_d20)
     is_aid = isinstance(move, AidChoice)
     fields: Command = {"aid" if is_aid else "attack": move.name} if move else {}
+    if move and len(move.levels) > 1:
+        slots = {str(level): f"Slot of level {level}" for level in move.levels}
+        fields["level"] = int(controls.menu("level", "Slot", slots, slots)[0])
     if due.command == "act":
-        fields |= _targets(controls, due, move, names)
+        fields |= _targets(controls, due, move, names, is_d20=is_d20)
     if not is_aid and due.dice and len(due.dice) > 1:
         dice = {die: f"Roll {die}" for die in due.dice}
         fields["die"] = controls.menu("die", "Die", dice, [due.die or "", *dice])[0]
@@ -64,13 +70,14 @@ def _roll(controls: Controls, due: Awaiting, names: dict[str, str]) -> Command:
     return fields
 
 
-def _move(controls: Controls, due: Awaiting) -> MoveChoice | None:
+def _move(controls: Controls, due: Awaiting, *, is_d20: bool) -> MoveChoice | None:
     """Menus hold a move by its place, since a name may be too long for one."""
     moves = {str(index): move for index, move in enumerate([*(due.attacks or ()), *(due.aids or ())])}
     if not moves:
         return None
     reach = due.targets if due.plain_targets is None else due.plain_targets
-    options = {PLAIN: "No named move"} if not due.attack and (reach or due.command == "react") else {}
+    has_plain = not (due.attack or is_d20) and (reach or due.command == "react")
+    options = {PLAIN: "No named move"} if has_plain else {}
     options |= {value: _described(move) for value, move in moves.items()}
     usual = [value for value, move in moves.items() if move.name == due.attack]
     return moves.get(controls.menu("move", "Move", options, [*usual, *options])[0])
@@ -80,20 +87,25 @@ def _described(move: MoveChoice) -> str:
     power = move.power
     uses = min(filter(None, (move.uses, power.uses if power else None)), default=0)
     tax = move.tax + (power.tax if power else 0)
-    notes = [move.dice, uses and f"{uses} left", tax and f"tax {tax}"]
+    notes = [move.dice, uses and f"{uses} left", tax and f"tax {tax}", _TAKES.get(move.takes)]
+    notes.append(move.cost and f"costs {move.cost}")
     said = ", ".join(str(note) for note in notes if note)
     return f"{move.name} ({said})" if said else move.name
 
 
-def _targets(controls: Controls, due: Awaiting, move: MoveChoice | None, names: dict[str, str]) -> Command:
+def _targets(
+    controls: Controls, due: Awaiting, move: MoveChoice | None, names: dict[str, str], *, is_d20: bool
+) -> Command:
+    """In `d20` the table says whom an area catches, and a higher slot may take more targets."""
     own = move.targets if move else due.plain_targets
     reach = (due.targets or ()) if own is None else own
     most = move.max_targets if move else 1
-    if most >= len(reach):
+    if len(reach) <= (1 if is_d20 else most):
         return {"targets": reach}
     places = {id_: str(place) for place, id_ in enumerate(names)}
     options = {places[id_]: names[id_] for id_ in reach}
-    chosen = controls.menu("targets", "Targets", options, options, most=most)
+    room = len(reach) if move and move.spreads else most
+    chosen = controls.menu("targets", "Targets", options, list(options)[:most], most=room)
     return {"targets": [list(names)[int(place)] for place in chosen]}
 
 

@@ -29,6 +29,14 @@ def prompt(due: Awaiting, names: dict[str, str]) -> str:
         "ruling": f"{name} asks to roll {due.skill or 'another skill'}.",
         "auto": "Automatic play has paused.",
     }[due.command]
+    if due.save:
+        sentence = f"{name} makes a {due.save} save" + (f", with {due.edge}." if due.edge else ".")
+    elif due.ability:
+        sentence = f"{name} may use {due.ability}."
+    elif due.legendary_left:
+        sentence = f"{name} may take a legendary action, and has {due.legendary_left} left."
+    elif due.command == "react" and not due.attacker:
+        sentence = f"{name} answers."
     return escape_markdown(sentence)
 
 
@@ -46,10 +54,11 @@ def panel(fight: Fight, state: State) -> tuple[str, Controls, set[int]]:
 
     controls = Controls(Address("", state.id, state.version))
     first = state.awaiting[0].command
-    if first in QUICK:
+    is_quick = first in QUICK and not state.awaiting[0].ability
+    if is_quick:
         controls.button("quick", QUICK[first], is_main=True)
     if any(due.contestant and due.command != "damage" for due in state.awaiting):
-        controls.button("open", "Choose a move", is_main=first not in QUICK)
+        controls.button("open", "Choose a move", is_main=not is_quick)
     controls.button("claims", "Claim a character")
     controls.button("tools", "GM")
     return fitted(lines), controls, awaited
@@ -61,12 +70,18 @@ def _standing(each: ContestantState, vital: str) -> str:
 
 def _notes(each: ContestantState, vital: str) -> Iterator[str]:
     if each.out:
-        yield "fled" if each.yielded else "broke" if each.chips == 0 else "down"
+        yield "fled" if each.yielded else "broke" if each.chips == 0 else "dead" if each.dead else "down"
+        if saves := each.death_saves:
+            yield (
+                "stable" if saves.stable else f"death saves: {saves.successes} made, {saves.failures} failed"
+            )
         return
     if each.arrives:
         yield f"arrives in round {each.arrives}"
     elif each.chips:
         yield count(each.chips, "chip")
+    elif each.hp is not None:
+        yield f"hp {each.hp} of {each.max_hp}"
     elif each.attributes and vital in each.attributes:
         yield f"{vital} {each.attributes[vital]}"
     elif each.tracks and vital in each.tracks:
@@ -76,6 +91,6 @@ def _notes(each: ContestantState, vital: str) -> Iterator[str]:
     elif each.rank == "back":
         yield "back rank, covered" if each.covered else "back rank"
     for held in each.conditions:
-        yield held.name + (f" through round {held.until}" if held.until else "")
+        yield held.name + (f" through round {held.until}" if held.until and each.hp is None else "")
     for move, ready in each.recharging.items():
         yield f"{move} ready in round {ready}"

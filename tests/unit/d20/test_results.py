@@ -4,11 +4,13 @@ import io
 import msgspec
 import pytest
 
+import upperhand
 from tests.support.d20 import creature, fight, tally
 from upperhand.analysis.simulations.results import result_of
 from upperhand.analysis.study.sizes import most_exchanges
 from upperhand.formats.reading.decoding import decode_json
 from upperhand.formats.study_tables import simulation_csv
+from upperhand.rules.d20.sheets.classes import CLASSES
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.warnings import notices_for
 from upperhand.schemas.setup.setups import Setup
@@ -83,3 +85,11 @@ def test_warnings(sheet, code):
     written = {"sides": [{"contestants": [sheet, creature("B", 10, 9, 3, 1)]}, {"contestants": [were]}]}
     setup = decode_json(msgspec.json.encode(written), Setup)
     assert [each.code for each in notices_for(setup, resolve(setup))] == [code] * bool(code)
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_a_hero_by_class_gets_no_warning_and_has_a_usual_attack(name):
+    sides = [{"class": name, "level": 9, "initiative": 50}, creature("Ogre", 11, 59, 6, "2d8+4")]
+    contest = upperhand.start({"sides": [{"contestants": [each]} for each in sides]})
+    assert contest.warnings == []
+    assert contest.send({"type": "initiative"}).state.awaiting[0].attack

@@ -91,7 +91,7 @@ def test_the_coach_puts_the_archer_behind_and_its_answer_plays_as_it_says():
     assert again.sides[0].win_rate == found.after.win_rate > found.before.interval[1]
 
 
-HEROES = [{"class": "fighter", "level": 2}, {"class": "cleric", "level": 2}]
+HEROES = [{"class": "fighter", "level": 2}, {"class": "Cleric 2"}]
 CLASSED = {"sides": [{"name": "Party", "contestants": HEROES}, FIGHT["sides"][1]]}
 
 

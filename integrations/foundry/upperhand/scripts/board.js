@@ -5,7 +5,12 @@ import { element, row } from "./dom.js";
 export function board(state, names) {
   const { contestants, vital, round, stakes, sides } = state;
   const rows = contestants.map((each) => row("td", names[each.id], left(each, vital), notes(each)));
-  const table = element("table", {}, row("th", "Who", stakes === "chips" ? "Chips" : vital, "Notes"), ...rows);
+  const table = element(
+    "table",
+    {},
+    row("th", "Who", stakes === "chips" ? "Chips" : vital, "Notes"),
+    ...rows,
+  );
   return element(
     "details",
     { className: "upperhand-board" },
@@ -20,17 +25,21 @@ function holding({ advantage_name }, { name, advantage, lead, goal }) {
   return lead ? `${held}; ${lead} ahead to ${goal ?? "win"}` : held;
 }
 
-function left({ attributes, tracks, wounds, chips }, vital) {
+function left({ attributes, tracks, wounds, chips, hp, max_hp }, vital) {
+  if (max_hp) return `${hp} of ${max_hp}`;
   if (chips !== undefined) return String(chips);
   return String(attributes?.[vital] ?? (tracks?.[vital] ? tracks[vital] - (wounds?.[vital] ?? 0) : "?"));
 }
 
-function notes({ out, yielded, arrives, rank, covered, chips, assists, conditions = [], recharging = {} }) {
+function notes(each) {
+  const { out, yielded, dead, death_saves: saves, max_hp } = each;
+  const { arrives, rank, covered, chips, assists, conditions = [], recharging = {} } = each;
   return [
-    out && (yielded ? "fled" : chips === 0 ? "broke" : "down"),
+    out && (yielded ? "fled" : chips === 0 ? "broke" : dead ? "dead" : "down"),
+    saves && (saves.stable ? "stable" : `death saves: ${saves.successes} made, ${saves.failures} failed`),
     arrives && `arrives in round ${arrives}`,
     assists ? "assists" : rank === "back" && (covered ? "back rank, covered" : "back rank"),
-    ...conditions.map(({ name, until }) => (until ? `${name} through round ${until}` : name)),
+    ...conditions.map(({ name, until }) => (until && !max_hp ? `${name} through round ${until}` : name)),
     ...Object.entries(recharging).map(([move, round]) => `${move} ready in round ${round}`),
   ]
     .filter(Boolean)

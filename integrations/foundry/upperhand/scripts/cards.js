@@ -21,7 +21,7 @@ export async function moveCard({ contest, version, contestant, command }) {
   if (!awaiting) return element("p", {}, "This move is no longer awaited.");
   const name = (each) => nameFor(game.user, setting("contest"), each.id, each.label ?? each.name);
   const names = Object.fromEntries(state.contestants.map((each) => [each.id, name(each)]));
-  const { form, chosen } = choices(awaiting, names);
+  const { form, chosen } = choices(awaiting, names, state.ruleset);
   const button = ([label, made]) => {
     const send = () => submit(contest, { ...made(), expected_version: version });
     return element("button", { type: "button", onclick: () => showingRefusals(send) }, label);
@@ -38,8 +38,13 @@ export async function moveCard({ contest, version, contestant, command }) {
   );
 }
 
-function prompt({ command, contestant, attacker, behind, skill, argument, actions_left, die }, names) {
+function prompt(awaiting, names) {
+  const { command, contestant, attacker, behind, skill, argument, actions_left, die } = awaiting;
+  const { save, edge, ability, legendary_left } = awaiting;
   const name = names[contestant];
+  if (save) return `${name} makes a ${save} save${edge ? `, with ${edge}` : ""}.`;
+  if (ability) return `${name} may use ${ability}.`;
+  if (legendary_left) return `${name} may take a legendary action, and has ${legendary_left} left.`;
   return {
     initiative: "A new round begins.",
     act: `It is ${name}'s turn.${actions_left ? ` Actions left: ${actions_left}.` : ""}`,
@@ -52,14 +57,15 @@ function prompt({ command, contestant, attacker, behind, skill, argument, action
 }
 
 /** Each button's label, and what makes its command. */
-function moves({ command: type, contestant: actor, until, targets, aids, alternatives = [] }, chosen) {
+function moves(awaiting, chosen) {
+  const { command: type, contestant: actor, until, targets, aids, ability, alternatives = [] } = awaiting;
   const move = (fields) => () => ({ type, actor: actor ?? undefined, ...chosen(), ...fields });
   const instead = (other) => [other[0].toUpperCase() + other.slice(1), () => ({ type: other, actor })];
   const canAct = targets?.length || aids?.length;
   return {
     initiative: { "Roll initiative": move() },
     act: { ...(canAct && { Act: move() }), ...Object.fromEntries(alternatives.map(instead)) },
-    react: { React: move() },
+    react: ability ? { Use: move({ use: true }), Decline: move({ use: false }) } : { React: move() },
     push: { Push: move(), Decline: move({ points: 0, effort_from: undefined }) },
     damage: { "Roll damage": move() },
     ruling: { Grant: move({ granted: true }), Deny: move({ granted: false }) },

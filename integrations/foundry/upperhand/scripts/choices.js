@@ -3,8 +3,8 @@
 import { element, labelled, select } from "./dom.js";
 
 /** A form, and `chosen`, which reads it as the fields of a command. */
-export function choices(awaiting, names) {
-  const moves = movesOf(awaiting);
+export function choices(awaiting, names, ruleset) {
+  const moves = movesOf(awaiting, ruleset);
   const usual = moves.findIndex(({ fields }) => fields.attack === awaiting.attack && !fields.aid);
   const options = moves.map(({ text }, index) => [String(index), text]);
   const picker = select("", options, String(usual));
@@ -26,10 +26,11 @@ export function choices(awaiting, names) {
   return { form, chosen };
 }
 
-/** With no usual attack, there is also the choice that leaves it to the rules. */
-function movesOf({ command, attack, attacks = [], aids = [], targets, plain_targets = targets }) {
+/** With no usual attack, there is also the choice that leaves it to the rules. A stat block has none. */
+function movesOf({ command, attack, attacks = [], aids = [], targets, plain_targets = targets }, ruleset) {
   const named = (kind) => (move) => ({ ...move, text: described(move), fields: { [kind]: move.name } });
-  const hasPlain = !attack && (command === "react" || (command === "act" && plain_targets?.length));
+  const isRolled = command === "react" || (command === "act" && plain_targets?.length);
+  const hasPlain = !attack && isRolled && ruleset !== "d20";
   return [
     ...(hasPlain ? [{ text: "No named move", targets: plain_targets, fields: {} }] : []),
     ...attacks.map(named("attack")),
@@ -37,10 +38,15 @@ function movesOf({ command, attack, attacks = [], aids = [], targets, plain_targ
   ];
 }
 
-function described({ name, dice, uses, tax, inflicts, grants }) {
-  const notes = [dice, (inflicts ?? grants)?.name, uses && `${uses} left`, tax && `tax ${tax}`].filter(
-    Boolean,
-  );
+function described({ name, dice, uses, tax, inflicts, grants, takes, cost }) {
+  const notes = [
+    dice,
+    (inflicts ?? grants)?.name,
+    uses && `${uses} left`,
+    tax && `tax ${tax}`,
+    { bonus: "bonus action", free: "free" }[takes],
+    cost && `costs ${cost}`,
+  ].filter(Boolean);
   return notes.length ? `${name} (${notes.join(", ")})` : name;
 }
 
@@ -51,8 +57,10 @@ function inputs(awaiting, move, names) {
   const number = (name, value) => element("input", { type: "number", name, min: 0, max: most, value });
   const paying = [["", "The usual"], ...payers.map(([name, points]) => [name, `${name} (up to ${points})`])];
   const rolled = dice?.map((each) => [each, each]) ?? [];
+  const slots = move.levels?.map((level) => [String(level), `Level ${level}`]) ?? [];
   return [
-    command === "act" && targetPicker(move.targets ?? awaiting.targets ?? [], move.max_targets ?? 1, names),
+    slots.length > 1 && labelled("Slot", select("level", slots)),
+    command === "act" && targetPicker(move.targets ?? awaiting.targets ?? [], move, names),
     !move.fields.aid && rolled.length > 1 && labelled("Die", select("die", rolled, die)),
     command === "push"
       ? labelled("Points", number("points", Math.min(behind + 1, max_effort)))
@@ -61,12 +69,14 @@ function inputs(awaiting, move, names) {
   ];
 }
 
-function targetPicker(ids, most, names) {
+/** A move that `spreads` takes one more target for each higher slot. */
+function targetPicker(ids, { max_targets: most = 1, spreads = false }, names) {
   if (!ids.length) return null;
   const options = ids.map((id) => [id, names[id]]);
-  if (most === 1) return labelled("Target", select("target", options));
+  if (most === 1 && !spreads) return labelled("Target", select("target", options));
   const box = ([value, name], index) =>
     labelled(name, element("input", { type: "checkbox", name: "targets", value, checked: index < most }));
-  const legend = element("legend", {}, most < ids.length ? `Targets (up to ${most})` : "Targets");
+  const bound = `up to ${most}${spreads ? ", or more with a higher slot" : ""}`;
+  const legend = element("legend", {}, most < ids.length ? `Targets (${bound})` : "Targets");
   return element("fieldset", {}, legend, ...options.map(box));
 }

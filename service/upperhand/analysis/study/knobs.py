@@ -23,6 +23,7 @@ from upperhand.analysis.study.numbers import (
 from upperhand.analysis.study.stat_blocks import BESIDE_A_CLASS, built, with_hit_points, with_mean
 from upperhand.analysis.study.subjects import Resolved, Subject, checked, contests_in, resolved_of
 from upperhand.rules import names
+from upperhand.rules.d20.sheets.heroes import class_and_level
 from upperhand.rules.luck import dice
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import short_name
@@ -82,7 +83,10 @@ def spelt_out(setup: AnySubject, resolved: Resolved) -> AnySubject:
 
     def spell(written: Contestant) -> Contestant:
         sheet = resolve_sheet(written, world, "")
-        return replace(written if written.class_ else sheet, name=sheet.name, character=None)
+        if written.class_:
+            class_, level = class_and_level(written, "")
+            sheet = replace(written, name=sheet.name, class_=class_, level=level)
+        return replace(sheet, character=None)
 
     spelt = turn(setup, ("world",), setup.world and world)
     for cast in casts_of(setup):
@@ -199,6 +203,11 @@ def turn_as_written(written: AnySubject, turned: AnySubject, knob: Knob, value: 
     seat = next((seat for seat in seats_of(turned) if knob.path[: len(seat.path)] == seat.path), None)
     if knob.path[0] == "world":
         return turn(written, ("world",), turned.world)
+    if seat is None and knob.path[-1] == "level":
+        cast = next(each for each in casts_of(turned) if each.path == knob.path[:-1])
+        for index, hero in enumerate(cast.contestants):
+            written = turn(written, (*cast.path, index), hero) if hero.class_ else written
+        return written
     if seat is None or knob.path[len(seat.path)] not in (*Sheet.__struct_fields__, "unhurt"):
         return turn(written, knob.path, value)
     if any(each.path == seat.path and each.sheet.character for each in seats_of(written)):

@@ -18,7 +18,9 @@ from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
 def notices(setup: ResolvedSetup, cast: Sequence[Member], *, all_meet: bool) -> Iterator[Notice]:
     field = plans.Field(setup)
     yield from hurt_characters.entering_hurt(cast)
-    yield from plans.idle_terms(setup, cast, field)
+    # A class brings its own rank, which nobody meant as cover.
+    if any(each.sheet.rank == "back" and not each.sheet.build for each in cast):
+        yield from plans.idle_terms(setup, cast, field)
     for member in cast:
         foes = [
             each for each in cast if each.side != member.side and (all_meet or 0 in (each.side, member.side))

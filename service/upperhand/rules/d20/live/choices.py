@@ -69,11 +69,25 @@ def _levels(actor: Fighter, move: Move) -> tuple[int, ...]:
     )
 
 
-def _usual(fight: Fight) -> Move | None:
-    """The attack that their tactics would make, whatever the lots give."""
-    tactics.choose(fight)
-    move, fight.flees = fight.move, False
-    return move if move and not move.is_aid and not move.is_limited else None
+def _is_free(move: Move) -> bool:
+    """It spends nothing, and drops no spell that is kept up. A cantrip is such a move."""
+    return move.cell < 0 and move.pool < 0 and not (move.takes_slot or move.needs_focus)
+
+
+def _usual(contest: Contest, fight: Fight) -> Move | None:
+    """The attack that their tactics would make if that spends nothing, or else the first plain one that fits.
+
+    Tactics know every sheet, so they are not asked while a foe's is hidden.
+    """
+    actor = fight.actor
+    if not any(contest.fighters[each.seat].hidden and each.status == w.STANDING for each in actor.side.foes):
+        tactics.choose(fight)
+        move, fight.flees = fight.move, False
+        if move and not move.is_aid and _is_free(move):
+            return move
+    own = actor.creature.moves[: len(contest.sheets[actor.seat].attacks)]
+    plain = (each for each in own if _is_free(each) and tactics.is_usable(fight, actor, each))
+    return next((each for each in plain if pickable(fight, each)), None)
 
 
 def _moves(contest: Contest, fight: Fight) -> Awaiting:
@@ -108,7 +122,7 @@ def _moves(contest: Contest, fight: Fight) -> Awaiting:
                     harmless=not move.parts,
                 )
             )
-    usual = _usual(fight)
+    usual = _usual(contest, fight)
     return Awaiting(
         contestant=contest.sheets[actor.seat].id,
         command="act",
@@ -170,9 +184,9 @@ def _named(contest: Contest, fight: Fight, name: str | None, field: str) -> Move
 
 def _unnamed(contest: Contest, fight: Fight, found: list[int]) -> Move:
     """A command that names no move never spends anything."""
-    usual, sheet = _usual(fight), contest.sheets[fight.actor.seat]
+    usual, sheet = _usual(contest, fight), contest.sheets[fight.actor.seat]
     own = fight.actor.creature.moves[: len(sheet.attacks)]
-    for move in filter(None, (usual, *(each for each in own if not each.is_limited))):
+    for move in filter(None, (usual, *(each for each in own if _is_free(each)))):
         reach = pickable(fight, move)
         if tactics.is_usable(fight, fight.actor, move) and reach and set(found) <= set(reach):
             return move

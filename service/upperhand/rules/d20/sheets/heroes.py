@@ -42,7 +42,7 @@ def with_build(sheet: AnySheet, field: str) -> tuple[AnySheet, Kit | None]:
             raise Invalid("a level needs a class; give one, or hp and ac", field=path(field, "class"))
         label, caster_level = sheet.build or f"level {sheet.level}", sheet.caster_level or sheet.level
         return replace(sheet, level=None, hero=True, build=label, caster_level=caster_level), None
-    name, level = _class_and_level(sheet, field)
+    name, level = class_and_level(sheet, field)
     scores = (
         _scores(CLASSES[name], level, 4 * (name == "barbarian" and level == HIGHEST_LEVEL)) | sheet.scores
     )
@@ -63,7 +63,7 @@ def with_build(sheet: AnySheet, field: str) -> tuple[AnySheet, Kit | None]:
     return built, kit
 
 
-def _class_and_level(sheet: Sheet, field: str) -> tuple[str, int]:
+def class_and_level(sheet: Sheet, field: str) -> tuple[str, int]:
     """The class may be written with its level, as in `Wizard 5` or `level 5 wizard`."""
     text = names.fold(sheet.class_ or "")
     levels = {int(each) for each in re.findall("[0-9]+", text)} | {sheet.level} - {None}
