@@ -93,7 +93,7 @@ def command(
         print_json(result) if as_json else _print_check(own, result, ruleset == "d20")
         return
     if ruleset == "d20":
-        raise click.UsageError("a d20 check is against a number; give --dc in place of --against")
+        asked["attack"] = asked.pop("skill")
     target = {"skill": given.pop("against_skill", None), "die": given.pop("against_die", None)}
     actor = {"modifier": given.pop("difficulty", None), **given}
     meeting = convert({**asked, "actor": actor, "target": target}, ExchangeRequest)
@@ -197,6 +197,8 @@ def _print_odds(odds: ExchangeOdds) -> None:
             ("Lose", percent(odds.lose, 2), odds.exact.lose),
         ],
     )
+    if odds.critical:
+        click.echo(f"\nA win is a hit, and {percent(odds.critical, 2)} of the attacks are critical hits.")
     click.echo(
         f"\nThe margin runs from {min(odds.margins)} to {max(odds.margins)}, mean {odds.mean_margin:+.2f}."
     )

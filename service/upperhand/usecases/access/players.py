@@ -8,6 +8,7 @@ from upperhand.rules import names
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, moves, rounds, seats, usable
 from upperhand.rules.rulesets import rules_of
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.admission import trait_names
 from upperhand.rules.setup.attributes import choose_attribute
 from upperhand.schemas import commands as c
@@ -48,6 +49,8 @@ def check_role(caller: Caller, command: c.Command) -> None:
                 )
     if isinstance(command, c.RollCommand) and command.modifier:
         raise Forbidden("only the GM sets one; leave it out", field="modifier", code="gm_only")
+    if isinstance(command, c.Act) and command.edge:
+        raise Forbidden("only the GM grants one; leave it out", field="edge", code="gm_only")
     if not caller.table_rolls and (roll := _table_roll_in(command)):
         raise Forbidden(
             "the GM has not allowed this token the table's own rolls; leave it out, and the server rolls",
@@ -70,13 +73,18 @@ def waiting_for_others(
     caller = still_playing(caller, contest)
     rolling = (still_playing(token, contest) for token in tokens if token.table_rolls and not token.read_only)
     rollers = {id_ for token in rolling for id_ in token.contestants}
-    due = [seat for seat in rounds.yet_to_roll(contest) if seats.is_manual(contest, seat)]
+    due = [seat for seat in _yet_to_roll(contest) if seats.is_manual(contest, seat)]
     if command.only or not rollers.difference(caller.contestants).intersection(seats.ids(contest, due)):
         return command
-    own = tuple(id_ for id_ in seats.ids(contest, rounds.yet_to_roll(contest)) if id_ in caller.contestants)
+    own = tuple(id_ for id_ in seats.ids(contest, _yet_to_roll(contest)) if id_ in caller.contestants)
     if not own and contest.phase == "initiative":
         raise WrongMoment("other players have yet to enter their initiative; wait for them, or ask the GM")
     return replace(command, only=own)
+
+
+def _yet_to_roll(contest: Contest) -> list[int]:
+    """In `d20` that is once in a fight, so after the first round only latecomers do."""
+    return [seat for seat in rounds.yet_to_roll(contest) if seat not in contest.order]
 
 
 def checked(caller: Caller, contest: Contest, command: c.Command) -> c.Command:
@@ -187,6 +195,8 @@ def _only_defends(contest: Contest, move: c.Command) -> bool:
 
 def _usual_payer(contest: Contest, move: c.Act | c.React | c.Push) -> str | None:
     """None where the rules will refuse the move anyway."""
+    if rules_of(contest.setup).has_stat_blocks:
+        return None
     if isinstance(move, c.Push):
         return moves.pusher(contest)[1] if contest.phase == "push" else None
     if isinstance(move, c.React):
