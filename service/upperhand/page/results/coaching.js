@@ -4,7 +4,7 @@ import { bars, rateBar } from "../charts/bars.js";
 import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { adopt, sentWith } from "../simulate/draft.js";
-import { exampleWorlds, fairTerms, isFair, rulesetOf, withEdits, writtenIn } from "../simulate/written.js";
+import { withEdits, writtenIn } from "../simulate/written.js";
 import { notice, panel, stackedPanel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictPanel } from "./fights.js";
@@ -54,7 +54,6 @@ export function coachingScreen(visit) {
         studyButtons(writtenIn(result), { seed: result.confirming_seed, trials }, visit.signal),
         h("small", "with sharp players"),
       ),
-      await fairTermsNotice(coaching.id, points[0]),
       h("div.halves", winRates(side, points), casualties(side, points)),
       h(
         "div.halves",
@@ -67,24 +66,6 @@ export function coachingScreen(visit) {
     ];
   };
   return jobScreen(visit, { jobs: "coachings", noun: "Coaching", draw, actions: () => null });
-}
-
-/** Off the fair terms, sharp play may be little but the free ways to win. @param {string} id @param {Point} asWritten */
-async function fairTermsNotice(id, asWritten) {
-  const setup = writtenIn(asWritten);
-  if (!setup) return null;
-  const fair = fairTerms(await exampleWorlds(), rulesetOf(setup));
-  const inherited = typeof setup.world === "object" && setup.world?.terms;
-  if (rulesetOf(setup) !== "dice" || isFair(fair, { ...inherited, ...setup })) return null;
-  const said = `Now on the fair terms${sentWith(id) ? "" : ", with everyone a typed sheet"}. Ask again.`;
-  const take = () => adopt(id, { ...(sentWith(id) ?? setup), ...fair }, said, "coaching");
-  return notice([
-    h(
-      "p",
-      "This is not on the fair terms, so sharp play may lean on free ways to win, such as a steadier die or effort paid from Beauty.",
-    ),
-    h("div.actions", button("Use the fair terms", take, { icon: "edit" })),
-  ]);
 }
 
 /** @param {Point} point */

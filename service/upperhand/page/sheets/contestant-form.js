@@ -168,6 +168,11 @@ function tacticsFold(contestant, ruleset, { cast = () => [], sheet, moves }) {
         hint: "often the weakest",
         say: (aim) => `Goes for ${aim.toLowerCase()}`,
       }),
+      ruleset !== "d20" &&
+        tactics.select("attacks", "Attacks with", [
+          ["", "What serves best"],
+          ["listed", "The first listed"],
+        ]),
       tactics.number("yield_at", "Yields at", { placeholder: "Never" }),
       contestant.number("modifier", "Standing modifier", { placeholder: 0, signed: true }),
       ruleset === "d20"

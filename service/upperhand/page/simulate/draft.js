@@ -94,7 +94,7 @@ export async function openSetup(setup, said, parts) {
 }
 
 /** Sheets do not translate between rulesets, so each has set-ups of its own. @param {Draft} draft @param {import("./written.js").Ruleset} ruleset */
-export async function setupIn({ earlier }, ruleset) {
+export function setupIn({ earlier }, ruleset) {
   return earlier?.find((setup) => rulesetOf(setup) === ruleset) ?? blankSetup(ruleset);
 }
 
