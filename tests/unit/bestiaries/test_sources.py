@@ -173,6 +173,7 @@ SOURCES = {
     "fantasy statblocks": f"# A note\n\n```statblock\n{FANTASY}```\n",
     "front matter": f"---\n{FANTASY}---\nIt lives in the fens.\n",
     "fight club": CLUB,
+    "revised brew": REVISED.replace("-3 -3", "|--3|--3|").replace("Claw. ", "\\column\n**Claw.** "),
     "foundry as yaml": yaml.safe_dump(json.loads(FOUNDRY)),
     "pdf": BLOCK.replace("piercing", "pier-\ncing")
     .replace("Attack: +5", "Attack:\n+5")

@@ -73,11 +73,13 @@ class Tactics(Request, kw_only=True):
 class Contestant(Sheet, kw_only=True):
     """A sheet, or the id of a stored `character`, and how it takes part.
 
+    With the id of a stored `roster`, it is the row of that `name`, and what else it gives replaces the row's.
     `unhurt` gives the full value of traits that enter lowered. With `reacts: "auto"` tactics defend for them.
     They bring their `chips` to a contest that is played for those.
     """
 
     character: Name | None = None
+    roster: Name | None = None
     id: Name | None = None
     count: Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)] = 1
     control: Control = "manual"

@@ -59,6 +59,9 @@ class Admission:
             )
 
     def _copies(self, contestant: Contestant, field: str) -> list[ResolvedContestant]:
+        if contestant.roster:
+            detail = "a stored roster lives on a server; use one (--url), or write the sheet here"
+            raise Invalid(detail, field=f"{field}.roster")
         if contestant.character and not _has_traits(contestant):
             raise Invalid(
                 "a stored character lives on a server; use one (--url), or write the sheet here",

@@ -5,25 +5,30 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
+from upperhand.analysis.study.grids import side_names
+from upperhand.formats.rosters import contestants_of
 from upperhand.rules import names
 from upperhand.rules.campaign.travel import lowered_in, sheet_in
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import path, rules_of
+from upperhand.rules.setup.terms import with_defaults
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas import limits
 from upperhand.schemas.campaign.character_events import WorldCopy
 from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.rosters import Roster
 from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Setup
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
 from upperhand.store.access import shares
 from upperhand.store.core.connection import AsyncRedis
-from upperhand.store.library import characters, worlds
+from upperhand.store.library import characters, rosters, worlds
 
 STORED_CHARACTERS_PER_REQUEST = 4 * limits.CONTESTANTS
 USUAL_CHARACTER_BYTES = 2_000
+ROSTERS_PER_REQUEST = 8
 
 # Lists of contestants, each under its path in the request.
 Casts = Mapping[str, Sequence[Contestant]]
@@ -44,6 +49,10 @@ async def inline_casts(
 
     Terms that name no world or no ruleset take those of the stored characters.
     """
+    casts, taken = await _with_rows(redis, workspace, casts)
+    for roster in taken:
+        terms = with_defaults(terms, roster.terms)
+        terms = replace(terms, ruleset=terms.ruleset or roster.ruleset)
     stored = await _load(redis, workspace, casts)
     at = path(field, "world")
     if terms.world is not None:
@@ -80,9 +89,33 @@ async def inline_contestants(
     redis: AsyncRedis, workspace: str, contestants: Sequence[Contestant], setup: ResolvedSetup
 ) -> tuple[Contestant, ...]:
     """Reinforcements for a contest that is under way."""
-    casts = {"contestants": contestants}
+    casts, _ = await _with_rows(redis, workspace, {"contestants": contestants})
     stored = await _load(redis, workspace, casts)
     return (await asyncio.to_thread(_fill, casts, stored, setup.world))["contestants"]
+
+
+async def _with_rows(redis: AsyncRedis, workspace: str, casts: Casts) -> tuple[Casts, list[Roster]]:
+    """The casts with each row of a stored roster written out, and those rosters."""
+    loaded: dict[str, tuple[Roster, dict[str, Contestant]]] = {}
+    filled = {place: list(cast) for place, cast in casts.items()}
+    for place, cast in filled.items():
+        for index, contestant in enumerate(cast):
+            if contestant.roster is None:
+                continue
+            field = f"{place}[{index}]"
+            if contestant.roster not in loaded:
+                if len(loaded) == ROSTERS_PER_REQUEST:
+                    raise Invalid(f"a request names at most {len(loaded)} rosters; use fewer", field=field)
+                roster = await rosters.named(redis, workspace, contestant.roster, f"{field}.roster")
+                labels = side_names(roster.characters)
+                loaded[contestant.roster] = roster, dict(zip(labels, contestants_of(roster), strict=True))
+            rows, name = loaded[contestant.roster][1], contestant.name or ""
+            row = rows.get(name) or rows[names.choose(name, rows, "in the roster", f"{field}.name")]
+            unset = asdict(Contestant(name=contestant.name, roster=contestant.roster))
+            cast[index] = replace(
+                row, **{key: each for key, each in asdict(contestant).items() if each != unset[key]}
+            )
+    return filled, [roster for roster, _ in loaded.values()]
 
 
 def _references(casts: Casts) -> Iterator[tuple[str, str, Contestant]]:

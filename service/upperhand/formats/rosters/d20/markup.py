@@ -7,7 +7,7 @@ import unicodedata
 from upperhand.formats.rosters.d20.creatures import LONG_SCORES
 
 _TAG_DEPTH = 4
-_MARKED = re.compile(r"[<>\[*#{}_`|&\\\t\r]|::|  |[^ -~\n]")
+_MARKED = re.compile(r"[<>\[*#{}_`|&\\\t\r]|::|  |--\d|[^ -~\n]")
 _HYPHENS = re.compile(r"-?\u00ad[\u2010\u2011]+|[\u2010-\u2013\u2212]")
 _UNSEEN = re.compile(r"[\u00ad\ufeff\u200b]")
 _BREAK = re.compile(r"</?(?:p|br|div|li|tr|h\d)\b[^<>]{0,200}>", re.IGNORECASE)
@@ -17,6 +17,7 @@ _LINK = re.compile(
 )
 _ROLLER = re.compile(r"`dice: ?([^`|]{0,100})(?:\|[^`]{0,100})?`")
 _MARKS = re.compile(
+    r"\\(?:page|column)(?:break)?\b|(?<![\w-])-(?=-\d)|"
     r"<[^<>]{0,200}>|\{\{\S{0,100}|::|[*#{}`\\]|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"
     r"|^[> ]+(?:\[![\w-]{1,30}\])?",
     re.MULTILINE,

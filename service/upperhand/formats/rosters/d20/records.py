@@ -41,6 +41,7 @@ _SECTION_NAMED = {
     "reaction": "reactions",
     "legendary": "legendary_actions",
     "action": "actions",
+    "lair": "lair",
 }
 _LEADING = re.compile(r"\s*(-?\d{1,6})(?!\d|d\d)")
 
@@ -100,7 +101,8 @@ def creature_in(written: object) -> Creature:
         legendary_actions=tuple(sections["legendary_actions"]),
         legendary_uses=int(uses[1]) if uses else number_at(record, "legendaryactions"),
     )
-    return Creature(block, unplayed=[title for key, title in _NOT_PLAYED.items() if record.get(key)])
+    unplayed = [title for key, title in _NOT_PLAYED.items() if record.get(key)]
+    return Creature(block, unplayed=unplayed + ["Lair Actions"] * bool(sections["lair"]))
 
 
 def _keyed(record: object) -> Record:
@@ -196,7 +198,7 @@ def _listed(value: object) -> str:
 
 
 def _sections(record: Record) -> dict[str, list[Entry]]:
-    sections: dict[str, list[Entry]] = {title: [] for title in _SECTIONS}
+    sections: dict[str, list[Entry]] = {title: [] for title in (*_SECTIONS, "lair")}
     for title, keys in _SECTIONS.items():
         written: Any = next((record[key] for key in keys if isinstance(record.get(key), list | str)), [])
         if isinstance(written, str):
