@@ -128,6 +128,12 @@ def test_the_fallen_wake_before_the_next_fight():
     assert ran.heroes[0].left.p90 == 1
 
 
+@pytest.mark.parametrize(("terms", "lives"), [({}, True), ({"beaten_heroes": "die"}, False)])
+def test_a_beaten_party_is_spared_if_the_day_goes_on(terms, lives):
+    ran = result(day([hero()], killer(44) | {"if_lost": "S1"} | terms, RAT))
+    assert (ran.scenes[0].win_rate, ran.win_rate, ran.any_died_rate) == (0, lives, not lives)
+
+
 def test_a_lowered_maximum_lasts_until_a_long_rest():
     drain = killer(1, abilities=[{"on": "hit", "do": {"damage": 20, "drain": True}}])
     ran = result(day([hero()], drain, {"rest": {"percent": 100}}, {"rest": "long"}, RAT))

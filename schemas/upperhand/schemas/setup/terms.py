@@ -31,6 +31,7 @@ class HouseTerms(Request, kw_only=True):
     reaction_die: DiceText | None = None
     armor_stops: Literal["all", "half"] | None = None
     hit_points: Literal["mean", "rolled"] | None = None
+    beaten_heroes: Literal["die", "live"] | None = None
 
 
 class Terms(HouseTerms, kw_only=True):

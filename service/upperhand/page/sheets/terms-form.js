@@ -121,6 +121,12 @@ const HOUSE = {
     options: { mean: "As printed", rolled: "Rolled from hit dice" },
     only: ["d20"],
   },
+  beaten_heroes: {
+    label: "A beaten side's fallen heroes",
+    usual: ["Usual: die, unless the day goes on"],
+    options: { die: "Die", live: "Are spared" },
+    only: ["d20"],
+  },
 };
 
 const TERMS = { ...RULES, ...HOUSE };

@@ -130,11 +130,15 @@ def _scene(adventure: Adventure, index: int, titles: list[str]) -> ResolvedScene
     with within(partial(field_in_adventure, adventure, index)):
         setup = resolve(written_setup(adventure, index))
     usually: int | Ending = "defeat" if is_last or setup.stakes == "damage" else onward
+    if_lost = _next(scene.if_lost, index, titles, f"{field}.if_lost") or usually
+    if rules_of(setup).has_stat_blocks and if_lost != "defeat":
+        # The day goes on after this loss, so they are taken or left for dead.
+        setup = replace(setup, beaten_heroes=setup.beaten_heroes or "live")
     return ResolvedScene(
         name=titles[index],
         setup=_with_front(setup, scene.front, f"{field}.front") if scene.front else setup,
         if_won=if_won,
-        if_lost=_next(scene.if_lost, index, titles, f"{field}.if_lost") or usually,
+        if_lost=if_lost,
     )
 
 

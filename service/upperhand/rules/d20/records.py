@@ -430,6 +430,7 @@ class Fight:
     entered: Room[int]
     max_rounds: int
     rolls_hit_points: bool
+    spares_beaten: bool
     triggers: int
     has_statuses: bool
     has_ranks: bool

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.rulesets.base import Rules, Spell
-from upperhand.rules.rulesets.fields import refuse_foreign
+from upperhand.rules.rulesets.fields import D20_TERMS, refuse_foreign
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Tactics
 from upperhand.schemas.setup.sheets import Sheet
@@ -34,7 +34,7 @@ class D20Rules(Rules):
         return world
 
     def resolve_terms(self, setup: Setup, terms: ResolvedSetup) -> ResolvedSetup:
-        house = tuple(name for name in HouseTerms.__struct_fields__ if name != "hit_points")
+        house = tuple(name for name in HouseTerms.__struct_fields__ if name not in D20_TERMS)
         refuse_foreign(setup, "d20", "", dice=(*house, "lead", "teamwork"))
         for name, allowed in _SETTLED.items():
             if (given := getattr(setup, name)) and not (

@@ -14,6 +14,7 @@ from upperhand.schemas.setup.stat_blocks import StatBlock
 D20_SHEET = tuple(name for name in StatBlock.__struct_fields__ if name != "name")
 # A sheet with any of these is of d20, though its set-up names no ruleset.
 D20_SIGNS = ("class_", "ac", "hp", "hit_dice")
+D20_TERMS = ("hit_points", "beaten_heroes")
 D20_MOVE = ("takes", "legendary", "area", "level", "slot", "upcast", "concentration", "only_if", "tags")
 D20_ATTACK = ("to_hit", "save", "dc", "half", "times", "magical", "silvered", "grants")
 D20_CONDITION = ("counts_as", "save", "dc", "escape", "concentration", "sustained", "at_once")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import refuse_foreign, rules_of
+from upperhand.rules.rulesets.fields import D20_TERMS
 from upperhand.rules.setup.sheets import TraitNames
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Setup, Side
@@ -52,7 +53,7 @@ def resolve_terms(
     setup = with_defaults(
         replace(written, stakes=stakes) if written.stakes or not usual.stakes else written, usual
     )
-    refuse_foreign(setup, rules.name, "", dice=("die", "damage_cap", "max_improvise"), d20=("hit_points",))
+    refuse_foreign(setup, rules.name, "", dice=("die", "damage_cap", "max_improvise"), d20=D20_TERMS)
     if setup.order == "fixed" and not rules.has_stat_blocks:
         raise Invalid("this order belongs to the d20 ruleset; use initiative", field="order")
     _refuse_idle_races(setup, stakes)

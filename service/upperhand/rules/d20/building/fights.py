@@ -116,6 +116,7 @@ def fight_of(contest: Contest) -> Fight:
         entered=Room(size, [0] * size),
         max_rounds=contest.setup.max_rounds,
         rolls_hit_points=contest.setup.hit_points == "rolled",
+        spares_beaten=contest.setup.beaten_heroes == "live",
         triggers=triggers,
         has_statuses=True,
         has_ranks=any(each.is_back for each in fighters),

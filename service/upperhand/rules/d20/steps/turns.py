@@ -205,8 +205,8 @@ def _end(fight: Fight) -> None:
     """Heroes who lie dying when their side is beaten have nobody to save them."""
     fight.stage, fight.result = w.OVER, w.OUT_OF_ROUNDS if fight.sides_standing > 1 else w.DRAW
     for side in fight.sides:
-        if side.standing == 0:
+        if side.standing == 0 and not fight.spares_beaten:
             for fighter in side.members:
                 wounds.die(fight, fighter)
-        elif fight.sides_standing == 1:
+        elif side.standing and fight.sides_standing == 1:
             fight.result = side.number
