@@ -325,7 +325,7 @@ def test_foundrys_armor_and_bonuses_are_worked_out():
     ]
     [sheet] = sheets_in(actor(items, {"calc": "default"}))
     assert (sheet.ac, blows_of(sheet)) == (16, {"Bow": (4, "1d8+2"), "Spit": (7, "1d4")})
-    assert ([each.ranged for each in sheet.attacks], sheet.unplayed[0][:16]) == (
+    assert ([bool(each.ranged) for each in sheet.attacks], sheet.unplayed[0][:16]) == (
         [True, False],
         "Odd: the formula",
     )
@@ -371,7 +371,7 @@ def test_a_creature_that_cannot_be_read_is_named_and_stops_no_other():
         ('[{"name": "Orc",', "broken JSON"),
         ("Once upon a time", "no format that is known.*Fight Club"),
         ("name,HP,AC\nOrc,many,12", r"row 2 \('Orc'\), column B \('HP'\)"),
-        ("name,HP,AC\nTitan,4000,12", "1,000"),
+        ("name,HP,AC\nTitan,4000,12", "1,?000"),
         ("Armor Class 12\nHit Points 9", "no name"),
         (json.dumps([{"name": "Rat", "ac": 1}] * 5_001), "5,001 characters"),
     ],

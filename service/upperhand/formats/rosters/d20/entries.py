@@ -77,7 +77,7 @@ def entries_in(lines: Iterable[str]) -> tuple[str, tuple[Entry, ...]]:
         elif line:
             parts.append(("\n" if head or not before or _LIST_LINE.match(line) else " ") + line)
         before = line
-    entries = (_in_full(name, "".join(parts).strip()) for name, parts in found[1:])
+    entries = (in_full(name, "".join(parts).strip()) for name, parts in found[1:])
     return "".join(found[0][1]).strip(), tuple(entries)
 
 
@@ -119,10 +119,14 @@ def _belongs(name: str, text: str, parent: str, parts: list[str]) -> bool:
     )
 
 
-def _in_full(name: str, text: str) -> Entry:
+def in_full(name: str, text: str) -> Entry:
     """`+4 to hit, 5ft, 1d6+2 piercing` as a book would have it."""
+    text = text.removeprefix(f"{name}. ")
     brief = text.startswith(("+", "-")) and _BRIEF.match(without_averages(text))
     if not brief:
         return Entry(name, text)
     ranged = "range" in brief[2] or ("reach" not in brief[2] and sounds_ranged(name))
-    return attack_entry(name, int(brief[1]), brief[3], ranged=ranged, rest=brief[4])
+    rest = re.sub(
+        rf"^,? ?(?:\+|plus) ?({DICE}(?: (?!damage)[a-z]+)?)(?: damage)?", r" plus \1 damage", brief[4]
+    )
+    return attack_entry(name, int(brief[1]), brief[3], ranged=ranged, rest=rest)

@@ -8,7 +8,7 @@ from upperhand.formats.rosters.d20.creatures import LONG_SCORES
 
 _TAG_DEPTH = 4
 _MARKED = re.compile(r"[<>\[*#{}_`|&\\\t\r]|::|  |--\d|[^ -~\n]")
-_HYPHENS = re.compile(r"-?\u00ad[\u2010\u2011]+|[\u2010-\u2013\u2212]")
+_HYPHENS = re.compile(r"-?\u00ad[\u2010\u2011]+|[\u2010-\u2013\u2212]|(?<=\d )\u2014(?= \d)")
 _UNSEEN = re.compile(r"[\u00ad\ufeff\u200b]")
 _BREAK = re.compile(r"</?(?:p|br|div|li|tr|h\d)\b[^<>]{0,200}>", re.IGNORECASE)
 _PICTURE = re.compile(r"!\[\[[^\[\]]{0,300}\]\]|!\[[^\[\]]{0,300}\]\([^()]{0,500}\)(?: ?\{[^{}]{0,200}\})?")

@@ -35,7 +35,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.MULTILINE)
 
 
-MAY_HOLD_BLOCKS = re.compile(r"\bAC\b|(?i:armou?r\sclass)")
+MAY_HOLD_BLOCKS = re.compile(r"\bAC\b|(?i:armou?r\s{1,4}class)")
 _AC = r"(?:Armou?r Class|AC)\b[:.]?\s{0,3}(-?\d{1,3})\b(?: ?\[(\d{1,2})\])?"
 _STARTS_WITH_AC = _pattern(rf"(?:- )?{_AC}")
 _ARMOR_CLASS = _pattern(rf"\b{_AC}")
@@ -74,7 +74,7 @@ _OLDER_LINES = [
     for label in ("Full Attack", "Melee", "Attacks?|Atk|Att", "Ranged")
 ]
 _OLDER_COUNT = _pattern(
-    rf"(?:#AT|#Att?|No\. of Attacks):? (\d)[;,\n] ?"
+    rf"(?:\bAtt?|No\. of Attacks):? (\d)[;,\n] ?"
     rf"(?:D|Dmg|Dam|Damage)\b[^\d\n]{{1,9}}(\d+-\d+|{DICE})"
 )
 _OLDER_MORE = _pattern(
@@ -104,9 +104,9 @@ def creatures_in(text: str) -> Iterator[tuple[int, str, Callable[[], Creature]]]
 
 
 def _lines(text: str) -> list[Line]:
-    """An empty line stays only where the text has one, and never two together."""
+    """Never two empty ones together. Some PDFs put a tab, a return and two spaces between words."""
     lines: list[Line] = []
-    for number, written in enumerate(text.splitlines(), 1):
+    for number, written in enumerate(text.replace("\t\r \u00a0", " ").splitlines(), 1):
         written = written.strip()
         if written.strip("> "):
             is_heading = written.lstrip("> ").startswith(("#", "<h1", "<h2", "<h3"))

@@ -19,7 +19,7 @@ from upperhand.formats.rosters.d20.creatures import (
     spell_line,
     with_spell,
 )
-from upperhand.formats.rosters.d20.entries import run_in_entries
+from upperhand.formats.rosters.d20.entries import in_full, run_in_entries
 from upperhand.formats.rosters.d20.markup import plain
 from upperhand.formats.rosters.d20.values import at, list_at, number_at, text_at
 from upperhand.formats.stat_blocks.block import Block, Entry
@@ -237,7 +237,7 @@ def _entry(record: Record) -> Entry:
         name += f" ({usage})"
     if (cost := number_at(record, "legendaryactioncost") or 1) > 1 and "Costs" not in name:
         name += f" (Costs {cost} Actions)"
-    return Entry(name, text)
+    return in_full(name, text)
 
 
 def _usage(record: Record) -> str:

@@ -22,10 +22,11 @@ from upperhand.formats.rosters.d20.creatures import (
 )
 from upperhand.formats.rosters.d20.entries import run_in_entries
 from upperhand.formats.rosters.d20.markup import plain
+from upperhand.formats.rosters.d20.pages import MAY_HOLD_BLOCKS
 from upperhand.formats.rosters.headings import D20_LATER_PROSE, D20_PROSE, D20_TAKING_PART, LATER_ATTACKS
 from upperhand.formats.rosters.rows import CellReader, tentative_readers
 from upperhand.formats.stat_blocks.block import Block, Entry
-from upperhand.rules.d20.sheets.notation import spelled
+from upperhand.rules.d20.sheets.notation import spelled, terms_of, text_of
 from upperhand.rules.notices.attack_names import sounds_ranged, without_count
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.errors import Invalid
@@ -98,7 +99,7 @@ def creature_in(row: CellReader, habits: Habits) -> Creature:
         text = _prose(row.cells[meaning])
         blows = (
             []
-            if "to hit" in text
+            if re.search(r"to hit|Attack Roll|\bDC \d", text)
             else older.blows_in(text, together=meaning != "attacks", ranged=meaning == "ranged")
         )
         groups.insert(0 if meaning == "full attack" else len(groups), blows)
@@ -194,7 +195,7 @@ def _actions(meaning: str, text: str, creature: Creature) -> list[Entry]:
     rest, entries = run_in_entries(text)
     if rest and meaning in ("multiattack", "attacks") and rest.casefold() not in ("no", "false"):
         entries = (Entry("Multiattack", rest), *entries)
-    elif rest and meaning != "multiattack":
+    elif rest and meaning != "multiattack" and not MAY_HOLD_BLOCKS.search(rest):
         creature.unplayed.append(rest[:200])
     return list(entries)
 
@@ -235,11 +236,11 @@ def _damage_in(cell: str, added: int, kind: str) -> str:
     # Some tables print the bonus in both columns.
     more = f"{added:+}" if added and not bare.replace(" ", "").endswith(f"{added:+}") else ""
     try:
-        text = str(
-            spelled((bare if more or " " not in cell.strip() else _tidy(cell)) + more, "damage", kind or None)
-        )
+        first, *others = terms_of(_tidy(cell) if " " in cell.strip() else bare)
     except Invalid:
-        text = str(spelled(bare + more, "damage"))
+        first, *others = terms_of(bare)  # The words are no kinds of damage.
+    text = text_of((first._replace(flat=first.flat + int(more or 0)), *others))
+    text = str(spelled(text, "damage", kind or None))
     return text.replace(" + ", " damage plus ")
 
 
