@@ -126,7 +126,7 @@ local function put(owner, map, name, value)
 end
 
 local SWITCHES = set({
-  "ranged", "revives", "stuns", "reputation", "ask_damage", "secret", "withdraw",
+  "ranged", "revives", "stuns", "reputation", "plain", "ask_damage", "secret", "withdraw",
   "half", "slot", "concentration", "magical", "silvered",
 })
 

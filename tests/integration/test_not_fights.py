@@ -71,6 +71,7 @@ def test_the_coach_keeps_a_ploy_for_the_round_in_which_it_gains_most():
             "attacks": [{"name": "Plea", "skill": "Oratory", "ploy": 1, "uses": 1}],
         }
     ]
+    del setup["sides"][1]["contestants"][1]
     assert "round 2" in str(upperhand.coach(setup, side="Defense", seed=1).rows())
 
 
@@ -82,3 +83,24 @@ def test_a_hidden_sheet_shows_its_chips_and_nothing_else(client):
     table.play("auto", until="contest")
     assert table.state(spectator)["contestants"][2]["chips"] == table.state()["contestants"][2]["chips"]
     assert not re.search("big bluff|ploy", str([table.events(spectator), table.read("/recap", spectator)]))
+
+
+def test_a_roster_with_chips_and_a_ploy_is_played_for_chips(tmp_path):
+    roster = tmp_path / "players.csv"
+    roster.write_text(
+        "name,skills,chips,attacks\n"
+        'Rich,Gambling 1,90,"Big bluff (skill Gambling, ploy 1, uses 1)"\nPoor,Gambling 1,10,\n'
+    )
+    (row,) = upperhand.batch(roster, trials=2000, seed=1).rows()
+    assert row["win_rate"] > 0.8
+    assert row["mean_rounds"] > 1
+
+
+def test_an_assistant_helps_by_default_and_the_partys_chips_make_no_other_scene_a_game():
+    cook, rival = {"skills": {"Cooking": 5}, "chips": 9}, {"skills": {"Cooking": 3}}
+
+    def rate(*party, **terms):
+        day = {"party": {"contestants": party}, "scenes": [{"name": "Cook-off", "foes": [rival]}], **terms}
+        return upperhand.simulate(day, trials=5000, seed=1).win_rate
+
+    assert rate(cook, {}, teamwork="apart") + 0.1 < rate(cook) < rate(cook, {}) - 0.1

@@ -208,6 +208,8 @@ def move_options(rng, choice):
         # With a target named, the usual attack is the one that the plan has for that target.
         is_taxed = any("tax" in attack for attack in attacks.values())
         yield {}, plain | {"effort_from": None} if is_taxed else plain
+    if "plain" in choice:
+        yield {"plain": True}, plain | {"effort_from": None}
     for name, attack in attacks.items():
         yield {"attack": name}, attack
         if "dice" in attack:

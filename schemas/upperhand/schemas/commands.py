@@ -50,6 +50,7 @@ class RollCommand(BaseCommand, kw_only=True):
     effort_from: Name | None = None
     modifier: Bonus = 0
     improvise: Points | None = None
+    plain: bool = False
     damage_dice: DiceText | None = None
     damage_roll: TableRoll | None = None
     ask_damage: bool = False
@@ -62,7 +63,7 @@ class Act(RollCommand, kw_only=True, tag="act"):
     `target`, or `targets` in order, is needed when there is a choice. `damage_roll` and `heal_roll` hold for
     every target that has none of its own in `damage_rolls` or `heal_rolls`. With `ask_damage`, a hit waits
     for a `damage` command. `flavor` is a line for the log. In `d20` a spell takes a slot of `level`, and the
-    GM may give the roll an `edge`.
+    GM may give the roll an `edge`. Outside a fight, `plain` rolls the round's skill in place of a ploy.
     """
 
     target: Name | None = None

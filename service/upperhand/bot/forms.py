@@ -57,6 +57,8 @@ def _roll(controls: Controls, due: Awaiting, names: dict[str, str], *, is_d20: b
     if move and len(move.levels) > 1:
         slots = {str(level): f"Slot of level {level}" for level in move.levels}
         fields["level"] = int(controls.menu("level", "Slot", slots, slots)[0])
+    if due.plain and not move:
+        fields["plain"] = True
     if due.command == "act":
         fields |= _targets(controls, due, move, names, is_d20=is_d20)
     if not is_aid and due.dice and len(due.dice) > 1:
@@ -76,7 +78,7 @@ def _move(controls: Controls, due: Awaiting, *, is_d20: bool) -> MoveChoice | No
     if not moves:
         return None
     reach = due.targets if due.plain_targets is None else due.plain_targets
-    has_plain = not (due.attack or is_d20) and (reach or due.command == "react")
+    has_plain = (due.plain or not (due.attack or is_d20)) and (reach or due.command == "react")
     options = {PLAIN: "No named move"} if has_plain else {}
     options |= {value: _described(move) for value, move in moves.items()}
     usual = [value for value, move in moves.items() if move.name == due.attack]

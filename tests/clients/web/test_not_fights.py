@@ -30,7 +30,7 @@ def test_the_board_shows_the_chase_and_a_player_may_keep_their_ploy(page, server
     for words in ("Ground 25; 55 ahead to escape", "Assisting, for +3", "This round is rolled with Running."):
         expect(page.get_by_text(words)).to_be_visible()
     expect(page.locator(".turn .option").first).to_contain_text("+6 on a win")
-    page.locator(".turn .option", has_text="Running").click()
+    page.locator(".turn .option", has_text="A plain roll").click()
     move(table, page, "Roll to act")
     assert (table.events()[-1]["skill"], table.events()[-1].get("attack")) == ("Running", None)
 

@@ -90,7 +90,7 @@ def test_an_ally_never_lowers_the_odds_and_a_further_foe_never_raises_them():
             "sides": [
                 {"contestants": [any_member(rng, ruleset)]}
                 | sometimes(rng, head_start=(0.3, [2, 10]), lead=(0.2, [3, 15]))
-                for _ in range(2)
+                for _ in range(3 if number % 5 == 0 else 2)
             ],
         } | sometimes(rng, max_rounds=(0.5, [1, 5]))
         before = odds(setup)
@@ -99,7 +99,9 @@ def test_an_ally_never_lowers_the_odds_and_a_further_foe_never_raises_them():
             members = setup["sides"][side]["contestants"]
             members.insert(rng.randint(0, len(members)), any_member(rng, ruleset))
             after = odds(setup)
-            for gain in (after[side] - before[side], before[1 - side] - after[1 - side]):
+            # Among three, a stronger rival may hold back another.
+            foes = [before[1 - side] - after[1 - side]] if len(after) == 2 else []
+            for gain in (after[side] - before[side], *foes):
                 # Four standard errors of the difference, at their widest.
                 assert gain > -4 * math.sqrt(0.5 / TRIALS), (number, side, before, after, setup)
                 gains.append(gain)

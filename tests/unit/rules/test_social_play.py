@@ -104,3 +104,9 @@ def test_what_cannot_count_is_refused():
         resolved(setup)
     with refused("sides[0].contestants[0].attacks[0].damage", "a ploy harms nobody"):
         resolved(two_sides({"attacks": [CITE | {"damage": 2}]}))
+
+
+def test_a_plain_roll_keeps_the_ploy():
+    game = Game(two_sides({"skills": {"Law": 4}, "attacks": [CITE]}, skill="Talk"))
+    assert game.exchange(10, 10, plain=True)["action"]["skill"] == "Talk"
+    assert game["Ann"]["move_uses"] == {"Cite": 1}

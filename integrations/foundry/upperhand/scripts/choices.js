@@ -27,12 +27,15 @@ export function choices(awaiting, names, ruleset) {
 }
 
 /** With no usual attack, there is also the choice that leaves it to the rules. A stat block has none. */
-function movesOf({ command, attack, attacks = [], aids = [], targets, plain_targets = targets }, ruleset) {
+function movesOf(
+  { command, attack, plain, attacks = [], aids = [], targets, plain_targets = targets },
+  ruleset,
+) {
   const named = (kind) => (move) => ({ ...move, text: described(move), fields: { [kind]: move.name } });
   const isRolled = command === "react" || (command === "act" && plain_targets?.length);
-  const hasPlain = !attack && isRolled && ruleset !== "d20";
+  const hasPlain = (plain || !attack) && isRolled && ruleset !== "d20";
   return [
-    ...(hasPlain ? [{ text: "No named move", targets: plain_targets, fields: {} }] : []),
+    ...(hasPlain ? [{ text: "No named move", targets: plain_targets, fields: plain ? { plain } : {} }] : []),
     ...attacks.map(named("attack")),
     ...aids.map(named("aid")),
   ];

@@ -86,7 +86,7 @@ class Awaiting(Record, kw_only=True):
     `improvise_effort_from` is there where an improvised attack has other payers than `effort_from`.
     `power` is there where `skill` is a power with drawbacks. A ruling has a `warning` if the sheet lacks it.
     In `d20` a reaction is a `save`, perhaps with an `edge`, or says whether to use an `ability`. An action
-    with `legendary_left` is a legendary one.
+    with `legendary_left` is a legendary one. Where the usual `attack` is a ploy, a `plain` roll is on offer.
     """
 
     contestant: str | None
@@ -122,6 +122,7 @@ class Awaiting(Record, kw_only=True):
     edge: Edge | None = None
     ability: str | None = None
     legendary_left: int | None = None
+    plain: bool | None = None
 
 
 class SideState(Record):

@@ -119,6 +119,8 @@ def _attacks(due: Awaiting) -> Iterator[tuple[Fields, MoveChoice | None]]:
         yield {}, None
     for attack in sorted(due.attacks or (), key=lambda each: each.name != due.attack):
         yield {"attack": attack.name}, attack
+    if due.plain:
+        yield {"plain": True}, None
     if due.max_improvise is not None:
         yield from (({"improvise": points}, None) for points in reversed(_levels(due.max_improvise)))
     for skill in due.reputation or ():

@@ -53,7 +53,10 @@ def _print(coaching: Coaching, result: CoachingResult) -> None:
         (name, percent(rate.win_rate), " to ".join(map(percent, rate.interval)), percent(rate.any_down_rate))
         for name, rate in rates.items()
     )
-    print_table((coaching.side, "Wins", "95 % interval", "Someone ends down"), rows)
+    is_for_chips = result.contest is not None and result.contest.stakes == "chips"
+    heads = (coaching.side, "Wins", "95 % interval", f"Someone ends {'broke' if is_for_chips else 'down'}")
+    shown = len(heads) - (not any(rate.any_down_rate for rate in rates.values()))
+    print_table(heads[:shown], (row[:shown] for row in rows))
     _print_changes("Sharp players", result.changes)
     for point in result.range or ():
         if point.play == "sharp_foes":

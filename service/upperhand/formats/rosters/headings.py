@@ -16,7 +16,7 @@ from upperhand.schemas.setup.worlds import World
 FIELDS = ("name", "armor", "defense", "attack", "attack skill", "damage", "skills", "qualities", "powers")
 # Everyday words, which other tables use for other things. Such a column counts only if its cells fit.
 TENTATIVE = (
-    *("attacks", "aids", "actions", "rank", "surprised", "arrives"),
+    *("attacks", "aids", "actions", "rank", "surprised", "arrives", "chips"),
     *("conditions", "plan", "tactics", "terms", "extras"),
 )
 ABILITIES = {"STR": "BP", "DEX": "BS", "CON": "BE", "INT": "MS", "WIS": "MP", "CHA": "MI"}

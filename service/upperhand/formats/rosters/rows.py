@@ -32,7 +32,7 @@ def tentative_readers(world: World) -> dict[str, Callable[[str], Any]]:
     return {
         "attacks": partial(notation.moves_in, kind=Attack, world=world),
         "aids": partial(notation.moves_in, kind=Aid, world=world),
-        **{name: partial(_one_field, name) for name in ("actions", "rank", "surprised", "arrives")},
+        **{name: partial(_one_field, name) for name in ("actions", "rank", "surprised", "arrives", "chips")},
         "conditions": notation.conditions_in,
         "plan": notation.plan_in,
         "tactics": partial(notation.fields_in, kind=Tactics),

@@ -41,13 +41,14 @@ export function waysOf(awaiting) {
       note: "Costs fatigue",
       payers: awaiting.improvise_effort_from ?? payers,
     });
-  } else if (!attack && (awaiting.command === "react" || targets.length > 0)) {
+  } else if ((!attack || awaiting.plain) && (awaiting.command === "react" || targets.length > 0)) {
     others.push({
       ...plain,
       kind: "plain",
       key: "plain",
-      label: skill ?? "A plain roll",
-      note: drawbacks(awaiting.power).join(" · "),
+      label: (awaiting.plain ? null : skill) ?? "A plain roll",
+      note: awaiting.plain ? "Keeps the ploy" : drawbacks(awaiting.power).join(" · "),
+      says: awaiting.plain ? { plain: true } : {},
     });
   }
   const own = (attacks ?? []).map((each) => attackWay(each, awaiting));

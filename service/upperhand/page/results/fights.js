@@ -69,15 +69,15 @@ export const trialPath = (source, trial) =>
 
 /** @typedef {{source: string, notable: Api["Notable"] | undefined}} Fights */
 
-/** @param {() => Fights | Promise<Fights>} find @param {boolean} [mayBeUpset] @param {boolean} [ofAdventure] */
-export function fightButtons(find, mayBeUpset = true, ofAdventure = false) {
+/** @param {() => Fights | Promise<Fights>} find @param {boolean} [mayBeUpset] @param {boolean} [ofAdventure] @param {string} [noun] */
+export function fightButtons(find, mayBeUpset = true, ofAdventure = false, noun = "fight") {
   const watch = async (/** @type {keyof Api["Notable"]} */ which) => {
     const { source, notable } = await find();
     const trial = notable?.[which] ?? null;
     if (trial === null) toast("There was no upset: only one side ever won.");
     else go(trialPath(source, trial));
   };
-  const typical = `Watch a typical ${ofAdventure ? "day" : "fight"}`;
+  const typical = `Watch a typical ${ofAdventure ? "day" : noun}`;
   return [
     button(typical, () => watch("typical"), { icon: "play", kind: "primary" }),
     mayBeUpset && button("Watch an upset", () => watch("upset"), { icon: "bolt" }),

@@ -22,9 +22,16 @@ export function simulationScreen(visit) {
     const result = simulation.result ?? simulation.partial;
     if (!result) return null;
     const { verdict, notable } = result;
+    const isFight = !result.contestants.some(
+      (each) => each.advantage_won || typeof each.chips_left === "number",
+    );
+    const noun = isFight ? "fight" : "contest";
     const source = isOver(simulation) ? `simulations/${simulation.id}` : null;
     return [
-      verdictOf(verdict, source && fightButtons(() => ({ source, notable }), notable.upset !== null)),
+      verdictOf(
+        verdict,
+        source && fightButtons(() => ({ source, notable }), notable.upset !== null, false, noun),
+      ),
       h(
         "div.halves",
         panel(

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.adventure.resolve import written_setup
 from upperhand.rules.meaning import doubts, sheets, skills
 from upperhand.rules.meaning.reading import Reading
 from upperhand.rules.meaning.terms import AnyTerms, with_everyday_skills, with_usual_terms
@@ -107,6 +108,9 @@ def _adventure(written: Adventure) -> tuple[Adventure, list[Choice]]:
     for index, scene in enumerate(written.scenes):
         if scene.foes:
             in_force = with_defaults(with_defaults(scene, written), reading.world.terms)
+            sides = written_setup(written, index).sides
+            evident = evident_stakes([each for side in sides for each in side.contestants], sides)
+            in_force = replace(in_force, stakes=in_force.stakes or evident)
             at: Path = ("scenes", index)
             read, own = _contest(reading, scene, in_force, [party, scene.foes], scene.name, at)
             contests += own

@@ -122,6 +122,7 @@ def _with_attacks(
             _attack(contest, seat, each, due, seats.ids(contest, reach[each.name])) for each in offered
         ),
         max_improvise=most_improvised,
+        plain=True if usual and usual.ploy is not None else None,
         improvise_effort_from=None if most == due.effort_from else most,
         damage_dice="sheet" if setup.damage_dice == "sheet" else None,
     )

@@ -14,7 +14,7 @@ from upperhand.schemas.play.position import Contest, Strike
 from upperhand.schemas.setup.sheets import Aid, Attack
 
 DICE_FIELDS = ("reputation", "die", "effort_from", "improvise", "damage_dice", "damage_roll")
-ATTACK_FIELDS = ("attack", "reputation", "improvise", "damage_dice", "damage_roll")
+ATTACK_FIELDS = ("attack", "plain", "reputation", "improvise", "damage_dice", "damage_roll")
 
 
 class Intent(NamedTuple):

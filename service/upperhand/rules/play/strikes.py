@@ -90,6 +90,12 @@ def choose_strike(
 ) -> tuple[Attack | None, Strike | None]:
     """The attack that a command names, or else the usual one against `foe`, and its strike."""
     setup = contest.setup
+    if move.plain:
+        if setup.stakes == "damage" or move.attack or move.reputation or move.improvise is not None:
+            raise Invalid(
+                "this takes the place of a ploy, and goes with no other move; leave it out", field="plain"
+            )
+        return None, _with_damage_dice(contest, None, move)
     if move.improvise is not None:
         _check_improvise(setup, move)
         return None, _with_damage_dice(contest, bare_strike(contest, seat, move.improvise), move)
