@@ -39,8 +39,14 @@ def is_casting(label: Label, text: str) -> bool:
 
 
 def _listed(text: str) -> list[str]:
-    parts = re.split(r"(?:,|;| or | and (?!good|water|disease|drink|evil))(?![^()]*\))", text)
-    return [each for part in parts if (each := re.sub("^(?:or|and) ", "", part.strip(" .-\u2022")))]
+    """Some spells have `and` or `or` in their names."""
+    found: list[str] = []
+    for part in re.split(r"[,;](?![^()]*\))", text):
+        part = re.sub("^(?:or|and) ", "", part.strip(" .-\u2022"))
+        found += (
+            [part] if spells.find(part.partition("(")[0]) else re.split(r" (?:or|and) (?![^()]*\))", part)
+        )
+    return list(filter(None, found))
 
 
 def _add(draft: Draft, written: str, how: Fields) -> None:

@@ -49,7 +49,7 @@ def stem(words: str) -> str:
 
 
 class Draft:
-    """`ways` has, for each printed action, the moves that it became. One that is idle or unplayed has none."""
+    """`ways` has the moves that each printed action became, which are none if it is idle or unplayed."""
 
     def __init__(self, block: Block) -> None:
         self.block, self.wording = block, Wording(block)
@@ -108,7 +108,7 @@ class Draft:
             lambda each: f" {each}".endswith(f" {wanted}"),
             lambda each: wanted in each.split(),
         ):
-            found = [name for name, each in stems.items() if wanted and fits(each)]  # type: ignore[no-untyped-call]
+            found = [name for name, each in stems.items() if wanted and fits(each)]
             if len(found) == 1:
                 return found[0]
         return None

@@ -91,7 +91,7 @@ class Effect:
         # Other ways to make it, each with a word for its name and the fields that differ.
         self.ways: dict[str, Fields] = {}
         self.borrows = self.allows = self.aids = self.inures = ""
-        self.is_failing = self.is_begun = False
+        self.is_failing = self.is_begun = self.is_past = False
 
     @property
     def now(self) -> Outcome:

@@ -7,7 +7,8 @@ from upperhand.formats.stat_blocks.whom import UnreadError
 from upperhand.formats.stat_blocks.wording import Fields, count_of, pattern
 
 _ATTACK = (
-    r"(?:(melee or ranged|melee|ranged) )?(?:(weapon|spell) )?attack(?: roll)?[:.]? ?([+-] ?\d{1,2}|0)\b"
+    r"(?:(melee or ranged|melee|ranged) )?(?:(weapon|spell) )?(?:attack(?: roll)?[:.]? ?|(?=[+-]\d+ to"
+    r" hit))([+-] ?\d{1,2}|0)\b"
     r"(?: to hit)?"
     r"(?: \(([^()]*)\))?([^\[$]*?)(?:\.? hit: ?|[. ]*(?=\[)|$)"
 )

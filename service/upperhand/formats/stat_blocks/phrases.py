@@ -42,7 +42,7 @@ def phrase(*written: str) -> Callable[[Reader], Reader]:
 @lru_cache(maxsize=4096)
 def _parsed(sentence: str) -> tuple[tuple[tuple[Reader, tuple[str, ...]], ...], bool]:
     """The longest phrase at each place, and whether they reach the end."""
-    found, place = [], 0
+    found, place = list[tuple[Reader, tuple[str, ...]]](), 0
     while place < len(sentence):
         between = pattern(_BETWEEN).match(sentence, place)
         after, end = between.end() if between else place, place
@@ -68,8 +68,11 @@ def _splits_a_word(sentence: str, place: int) -> bool:
 
 def read(effect: Effect, sentences: tuple[str, ...]) -> bool:
     """Whether all was read. It stops at a sentence that is not, since the rest may hang on that."""
+    is_read = True
     for sentence in sentences:
-        if idle.is_ruled_out(sentence) and effect.is_begun:
+        if (effect.is_begun and idle.is_ruled_out(sentence)) or (
+            effect.is_past and sentence.startswith("while ")
+        ):
             continue
         phrases, is_whole = _parsed(sentence)
         try:
@@ -77,20 +80,27 @@ def read(effect: Effect, sentences: tuple[str, ...]) -> bool:
                 for reader, groups in phrases:
                     reader(effect, *groups)
             elif not effect.is_begun and not idle.bears(sentence):
-                whom.aim(effect.move, sentence)
+                whom.spread(effect.move, sentence)
+            elif not effect.is_begun and not pattern(r"[\[$]|\b(?:if|when|while|only|unless)\b").search(
+                sentence
+            ):
+                whom.spread(effect.move, sentence)
+                is_read = False
             else:
                 _salvage(effect, sentence, phrases)
                 raise UnreadError
         except UnreadError:
-            effect.forget_doubtful()
-            return False
-    return True
+            is_read = False
+            break
+    if not is_read:
+        effect.forget_doubtful()
+    return is_read
 
 
 def _salvage(effect: Effect, sentence: str, phrases: tuple[tuple[Reader, tuple[str, ...]], ...]) -> None:
     """The damage that a sentence opens with stands, whatever is joined on to it."""
     if pattern(
-        r"(?:hit: |failure: |[^\[]*SAVE(?:, taking| or take) )?HURTS(?:,| and| or| on a failed)"
+        r"(?:hit: |failure: |[^\[]*SAVE(?:,? taking| or take) )?HURTS(?:,| and| or| on a failed)"
     ).match(sentence):
         for reader, groups in phrases:
             if reader not in (_damage, _save, _subject_saves, _taking, _failure, _nothing):
@@ -115,7 +125,7 @@ def _save(effect: Effect, save: str) -> None:
     effect.ask(save_in(save))
 
 
-@phrase(rf"((?:each|any|one|every|all|up to|creatures)\b[^$\[]{{0,200}}?),? {_MUST}")
+@phrase(rf"((?:each|any|one|every|all|up to|creatures|a creature)\b[^$\[]{{0,200}}?),? {_MUST}")
 def _subject_saves(effect: Effect, who: str, save: str) -> None:
     if effect.is_begun:
         raise UnreadError
@@ -196,9 +206,9 @@ def _taking(effect: Effect, damage: str) -> None:
 
 
 @phrase(
-    r"(?:or )?half (?:as much|that|the)(?: damage)? on a (?:successful (?:one|save)|success)",
+    r"(?:or )?half(?: as much| that| the)?(?: damage)? on a (?:successful (?:one|save)|success)",
     r"success: half damage(?: only)?",
-    r"(?:on a success(?:ful save)?|if the save is successful), WHO takes (?:only )?half (?:as much|the)(?:"
+    r"(?:on a success(?:ful save)?|if the save is successful),? WHO takes (?:only )?half (?:as much|the)(?:"
     r" [a-z]+)? damage"
     r"(?:(?:,| and|, and) (?:isn't|is not) (?:knocked |pushed |flung )?[a-z]+(?: or knocked prone)?)?",
 )
@@ -206,18 +216,18 @@ def _half(effect: Effect) -> None:
     effect.saved.do["half"] = True
 
 
-@phrase(
-    r"(?:success:|on a successful save,|if ANY(?:successful|succeeds|successfully saves)ANY,|T that "
-    r"(?:succeeds on the save|successfully saves))"
-    r"(?: WHO)? is immune to ANY (?:hours?|day)()"
-)
-def _inures(effect: Effect, _: str) -> None:
-    effect.inures = "passed"
-
-
 @phrase(r"if ANY is successful,? or (?:if )?the effect ends for it, WHO is immune to ANY hours")
 def _inures_anyway(effect: Effect) -> None:
     effect.inures = "always"
+
+
+@phrase(
+    r"(?:success:|on a successful save,|if ANY(?:successful|succeeds|successfully saves)ANY,|T that "
+    r"(?:succeeds on the save|successfully saves))"
+    r"(?: WHO)? is immune to ANY (?:hours?|day)"
+)
+def _inures(effect: Effect) -> None:
+    effect.inures = "passed"
 
 
 @phrase(r"if (?:T|it) (?:is|has) ([^,$\[]{1,120}),", r"if (SIZE or smaller),")
@@ -394,7 +404,7 @@ def _grapples_instead(effect: Effect, dc: str) -> None:
 
 @phrase(
     r"from (?:one of (COUNT)|both|all)[a-z@' ]*?(?=,|$)",
-    r"@ has (COUNT) WORDS, each of which can grapple (?:only )?one target",
+    r"@ has (COUNT) WORDS, each of which can grapple (?:only )?one (?:target|creature)(?: at a time)?",
     r"@ (?:can't (?!use the same)[a-z ]+ (?:another target|other targets)|can (?:bite|attack) only T)()",
     r"if @ isn't already [a-z]+ing a creature()",
     r"(?:@|an? [a-z]+) can (?:have|smother|grapple) (?:only|up to) (COUNT) ANY at (?:a|one) time",
@@ -446,12 +456,14 @@ def _until(effect: Effect, edge: str, whose: str, following: str) -> None:
 
 
 @phrase(
-    r"(?:can |must )?(?:also )?repeats? (?:the|this|its) save (?:at the end of|on) each of its turns",
+    r"(?:can |must )?(?:also )?repeats? (?:the|this|its) save (?:at the end of|on) (?:each of its turns"
+    r"|its turns?)",
     r"at the end of each of its turns, WHO (?:can )?repeats? the save",
 )
 def _repeats(effect: Effect) -> None:
     tests = effect.repeat()
-    effect.hold.fields |= {"save": tests["passes"], "dc": tests["dc"]}
+    for hold in (effect.hold, effect.saved.hold):
+        hold.fields |= {"save": tests["passes"], "dc": tests["dc"]}
 
 
 @phrase(r"with disadvantage if @ is within line of sight")
@@ -552,7 +564,9 @@ _gives(
     r"can (?:take|use) either an action or a bonus action on its turn, (?:but )?not both", _barred("bonus")
 )
 _gives(r"has total cover against attacks and other effects outside (?:of )?@", _barred("targeting"))
-_gives(r"(?:has|have) disadvantage on (?:all )?attack rolls(?: and ability checks)?", row("roll", _WORSE))
+_gives(
+    r"(?:has|have|suffer) disadvantage on (?:all )?attack rolls(?: and ability checks)?", row("roll", _WORSE)
+)
 _gives(r"(?:has|have) disadvantage on ability checks and attack rolls", row("roll", _WORSE))
 _gives(r"has advantage on attack rolls", row("roll", {"best_of": 2}))
 _gives(
@@ -627,7 +641,7 @@ def _corrodes(effect: Effect) -> None:
 
 @phrase(r"if the object is being worn or carried by a creature, T can make a (SAVE) to avoid @'s touch")
 def _spares_the_gear(effect: Effect, save: str) -> None:
-    effect.move["tags"].append("melee")
+    effect.move["tags"] = ["melee"]
     effect.ask(save_in(save))
 
 
@@ -683,7 +697,7 @@ def _retches(effect: Effect, points: str, save: str) -> None:
     out = {"end": ["swallowed"], "inflict": PRONE, "to": "other"}
     effect.own += [
         row("hurt", sick, tests | {"fails": score, "dc": dc}, name="Regurgitate", once=True),
-        row("hurt", out, tests | {"last_save": "failed"}, name="Regurgitate"),
+        row("hurt", out, tests | {"last_save": "failed"}, name="Regurgitated", once=True),
     ]
 
 
@@ -774,82 +788,13 @@ def _once_a_round(effect: Effect) -> None:
 
 
 @phrase(
-    # Words that only join others, or that say again what a condition is.
-    r"hit:|failure or success:(?= (?:@ can't take|being underwater))|if the attack hits|takes the [a-z]+'s"
-    r" damage",
-    r"(?:is subjected to|must make) the following (?:effect|save)|if T can see (?:@|it),",
-    r"until (?:this|the) (?:grapple|poison|curse|effect) ends|while (?:[a-z]+ed|it is [a-z]+ed)(?: in this"
-    r" way| by @)?",
-    r"ending the (?:effect|[a-z]+ condition)(?: on itself| early)? (?:on a success(?:ful save)?|with a"
-    r" successful save)",
-    r"(?:on a success|if a creature's save is successful), the effect ends(?: on (?:T|it))?",
-    r"(?:magically )?begins to turn to stone|receives an infernal wound(?: if it doesn't have one)?",
-    r"(?:is |be )?(?:magically )?cursed(?: if it is a creature| with (?:[a-z]+ lycanthropy|[a-z]+ rot))?",
-    r"(?:T dies|a creature dies and turns to dust) if ANY(?:to 0|0 hp by this attack)$",
-    r"if (?:the curse reduces )?T's hp maximum (?:drops )?to 0[^$\[]*$",
-    r"if @ dies, ANY no longer ANYrestrained[^$\[]*$",
-    r"(?:or )?(?:HURT )?(?:or )?HURT (?:if (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a"
-    r" melee attack)?|in (?:small or medium) form)",
-    r"(?:this effect|the song) ends if @ is incapacitated|@ must take a bonus action ANY singing|it can"
-    r" stop singing at any time",
-    r"can benefit from only one WORDS die at a time|@ is large, doubles ANY\(included in the attacks\)",
-    r"@ can't use the same [a-z]+ on another target|@ babbles incoherently ANY$|@ emanates an aura ANY$",
-    r"(?:on an? )?\d(?: to | or |-)\d(?:, T ANY)?$|(?:takes no action|makes a melee attack against a"
-    r" randomly|does nothing)ANY$",
-    # What needs a map.
-    r"(?:(?:is|be) )?(?:pushed|pulled|flung) (?:up )?(?:to )?(?:\d+ feet|out|into)(?: straight| back)?"
-    r"(?: (?:away from|toward|out of|of) @(?:'s space)?| @'s space| away)?(?: in a random direction| into"
-    r" an unoccupied space of T's choice)?",
-    r"@ (?:pushes|pulls|moves) T (?:up to )?\d+ feet straight (?:away from|toward) itself",
-    r"must succeed on a strength contest against @ or(?= be pulled)",
-    r"(?:its|T's) speed (?:is halved|is 0|(?:decreases|is reduced) by \d+ feet)|can move or take one"
-    r" action on its turn, not both",
-    r"(?:@|it) (?:can then|then|can) (?:fly|move|teleport)s? up to [^$\[]*?(?:speed|can see)|@ teleports"
-    r" up to \d+ feet to an unoccupied space it can see",
-    r"can't teleport|(?:is |at risk of )?suffocating(?: unless it can breathe water)?|(?:can't|unable to)"
-    r" breathe(?: unless it can breathe water)?",
-    r"(?:if|when) @ moves, T moves with it[^$\[]*$|@ enters T's space|whenever @ enters a creature's space",
-    r"(?:on a successful (?:save|check)|if the save is successful|on a success), T (?:can choose to be|is)"
-    r" pushed ANY$",
-    r"(?:on a success(?:ful check)?, T escapes|that chooses not to be pushed|if (?:there is )?no"
-    r" unoccupied space|moves to an unoccupied space)ANY$",
-    r"if (?:a thrown target strikes|T is thrown at) .*|if T is more than 5 feet (?:away )?from @ANY$"
-    r"|ignores the ANY of other [a-z]+$",
-    r"if @ (?:jumps at least|lacks the room|sees it)ANY$|hit or miss: the [a-z]+ magically returns ANY$",
-    r"(?:unless (?:T is )?surprised|that isn't surprised can avert|if (?:T|it) (?:does so|looks at @)"
-    r"|until the start of its next turn, a creature that averts)ANY$",
-    r"(?:at which point|success:) (?:@|the [a-z]+) disappears|being underwater doesn't ANY$",
-    r"(?:the (?:web|webbing|tentacle) (?:can|has)|the effect ends if the webbing|damaging the [a-z]+ deals"
-    r" no damage)ANY$",
-    r"(?:another creature can use an action to shake|emptying a (?:vial|flask) of holy water|the wound"
-    r" also closes)ANY$",
-    r"any equipment ANY$|while invisible, it leaves ANY$",
-    r"(?:the )?armor (?:is destroyed|reduced to)ANY$|the penalty can be removed ANY$|if the object "
-    r"(?:isn't|touched is a held)ANY$",
-    # What outlasts the fight, or comes after a fall.
-    r"(?:otherwise, )?(?:this|the) (?:reduction|curse|poison|petrification)(?: to T's hp maximum)? lasts"
-    r" until ANY$",
-    r"until (?:freed by|magic such as|the disease is cured(?=$))ANY$",
     r"(?:if (?:this|the poison|the) damage reduces T to 0 hp|if T is (?:reduced to 0 hp|killed)|reduced to"
     r" 0 hp by|if T drops to 0 hp)ANY$",
-    r"(?:an?|if an?) (?:non-evil )?humanoid (?:slain|is slain|dies|reduced to 0).* rises .*|@ can have no"
-    r" more than ANY$|its body is then absorbed ANY$",
-    r"(?:every 24 hours that elapse|whenever T finishes a long rest|subsequent failures:|the disease "
-    r"(?:has no effect|is cured on)|when T is outside a body of water).*",
-    r"after 1 minute, (?:T|the diseased creature)'s skin .*|(?:contract a disease|become diseased)|until"
-    r" the disease is cured, .*",
-    r"(?:its|T's) hp maximum (?:decreases by DICE (?:for )?every 24 hours(?: that elapse)?|doesn't return"
-    r" to normal when finishing a long rest)",
-    r"repeats the save every 24 hours that elapse|gains no benefit from finishing ANYrests?|the magical"
-    r" curse takes effect whenever T takes a ANY$",
-    r"(?:failure or success: )?@ gains T's memories ANY$|failure or success: if @ dies outside ANY$",
-    r"regards @ as a trusted friend ANY$|although T isn't under @'s control,ANY$",
-    r"flammable objects ANY$|each creature whose space @ enters is targeted once by the following effect",
-    r"at which point it reappears ANY$|success: the poisoned condition ends|failure: T's hp maximum"
-    r" decreases by DICE and doesn't return ANY$",
-    r"ages .* years|the aging effect can be reversed ANY$|moves with the [a-z]+|while in the [a-z]+,",
-    r"if the check succeeds, T is no longer ANY$|whenever the [a-z]+ enters a creature's space or a"
-    r" creature enters the [a-z]+",
 )
+def _after_a_fall(effect: Effect) -> None:
+    effect.is_past = True
+
+
+@phrase(*idle.PHRASES)
 def _nothing(_: Effect) -> None:
     pass

@@ -67,23 +67,26 @@ def _entries(block: Block) -> Iterator[tuple[str, Label, str]]:
         "legendary": block.legendary_actions,
     }
     for part, entries in parts.items():
-        for entry in entries:
-            yield from ((part, label, text) for label, text in _choices(entry))
+        yield from ((part, label, text) for label, text in _choices(entries))
 
 
-def _choices(entry: Entry) -> Iterator[tuple[Label, str]]:
-    """An entry that offers one of several breaths is an entry for each."""
-    label = label_of(entry.name)
-    opening, *rest = re.split(_CHOICE, entry.text) if "of the following" in entry.text else (entry.text,)
-    if not (
-        rest
-        and "recharge" in label.limit
-        and pattern(r"uses one of the following [a-z ]+[.:]?\s*$").search(opening)
-    ):
-        yield label, entry.text
-        return
-    for name, text in zip(rest[::2], rest[1::2], strict=True):
-        yield Label(name, label.limit | {"tags": [SHARED]}, label.cost), text
+def _choices(entries: tuple[Entry, ...]) -> Iterator[tuple[Label, str]]:
+    """A choice of breaths is an entry for each, whether they are printed in it or after it."""
+    shared: Fields = {}
+    for entry in entries:
+        label, text = label_of(entry.name), entry.text
+        opening, *rest = re.split(_CHOICE, text) if "of the following" in text else (text,)
+        if "recharge" in label.limit and pattern(r"uses one of the following [a-z ]+[.:]?\s*$").search(
+            opening
+        ):
+            shared = label.limit | {"tags": [SHARED]}
+            yield from (
+                (Label(name, shared, 1), text) for name, text in zip(rest[::2], rest[1::2], strict=True)
+            )
+        elif label.name.lower().endswith("breath") and shared and not label.limit:
+            yield label._replace(limit=shared), text
+        else:
+            yield label, text
 
 
 def _is_multiattack(label: Label) -> bool:
@@ -108,10 +111,11 @@ def _read(draft: Draft, part: str, label: Label, text: str) -> None:
     if len(text) > _ENTRY_CHARS:
         raise UnreadError
     sentences = draft.wording.sentences(text)
-    more: Fields = {"bonus": {"takes": "bonus"}, "legendary": {"takes": "none", "legendary": label.cost}}.get(
-        part, {}
-    )
-    more = more | label.limit
+    takes: dict[str, Fields] = {
+        "bonus": {"takes": "bonus"},
+        "legendary": {"takes": "none", "legendary": label.cost},
+    }
+    more = takes.get(part, {}) | label.limit
     if known := traits.known_by_name(label, text):
         draft.rows.append(known)
     elif _is_multiattack(label):

@@ -30,6 +30,8 @@ _STEPS = (
     (r"\b(?:its|either|different|other|separate|weapon(?= attack))\b(?! weapon$)", " "),
     (r" +", " "),
     (r"<\d+> to cast (?=<)", ""),
+    (r"^(?=[\d<]|COUNT |an? )", "@ makes "),
+    (r" ?\+ ?(?=[\d<])", " and "),
     (r"casts? (?:a|one) spell", "uses <0>"),
     (r"\b(?:an?|another|a single)(?= (?:melee |ranged )?(?:<|attack|use of))", "one"),
     (r"> attacks? or (?:one )?(?=<)", "> or "),
@@ -50,7 +52,7 @@ _STEPS = (
 )
 _STEP = r"\{(\w+):([\w|]*)\}"
 _A_STEP = r"(\{[^}]*\})"
-_FILLER = r"\b(?:can|also|then|makes?|uses?|casts?|attacks|it|and|but|with|only|instead)\b|[@,:; ]"
+_FILLER = r"\b(?:can|also|then|makes?|uses?|casts?|attacks|it|and|but|with|only|instead|action)\b|[@,:; ]"
 _IDLE = (
     r"if it has an? [^,]* drawn,|if @ is grappling a creature,|while flying,|when [^,]* is available,"
     r"|it can't make both attacks against the same target|in [a-z]+ form, it can attack like an? [a-z]+(?:"
@@ -146,6 +148,10 @@ def _amended(names: _Names, routines: list[Routine], text: str) -> list[Routine]
         rf"SELF can (?:use|make) (?:the )?{_A_STEP} (?:in place|instead) of {_A_STEP}"
     ).fullmatch(text):
         new, old = map(names.steps, found.groups())
+    elif found := pattern(
+        rf"(?:in place|instead) of {_A_STEP},? SELF can (?:use |make )?{_A_STEP}"
+    ).fullmatch(text):
+        old, new = map(names.steps, found.groups())
     elif found := pattern(rf"(.*), each of which it can replace with {_A_STEP}").fullmatch(text):
         return [[step + names.steps(found[2])[0] for step in each] for each in names.alternatives(found[1])]
     elif found := pattern(
@@ -249,7 +255,11 @@ def read_call(draft: Draft, label: Label, sentences: tuple[str, ...], more: Fiel
     names = _Names(draft)
     ways = names.alternatives(names.rewritten(text))
     more = more | {"recharge": 1} if is_once else more
-    if not any(ways) or any(len(set(each)) > 1 for each in ways):
+    if (
+        not any(ways)
+        or not all(step for each in ways for step in each)
+        or any(len(set(each)) > 1 for each in ways)
+    ):
         raise UnreadError
     for name, times in [(name, len(each)) for each in ways for step in each[:1] for name in step]:
         if name not in draft.moves:

@@ -135,7 +135,7 @@ _rows(
 _rows(r"to do so, @ must (?:see|be able to see) the attacker[a-z ]*")
 
 
-@wording(r"if @ fails a save, it can choose to succeed instead")
+@wording(r"(?:if|when) @ fails a save, it can (?:choose to )?succeed instead")
 def _legendary_resistance(draft: Draft, label: Label) -> list[Fields]:
     cost = draft.pool(label if label.limit else label._replace(limit={"uses": 3, "per": "day"}))
     return [row("save", {"result": "success"}, **cost)]
@@ -326,6 +326,16 @@ def _ripostes(draft: Draft, label: Label, move: str) -> list[Fields]:
     return [row("attacked", blow, {"has": [mark["name"]]})]
 
 
+@wording(
+    r"(?:when|if) a creature (?:@ can see )?(?:within \d+ feet )?hits (?:@|it) with a melee (?:weapon"
+    r" )?attack,"
+    r" @ (?:makes|can make) (?:an?|one) (WORDS) attack against (?:it|T|the attacker)"
+)
+def _strikes_back(draft: Draft, label: Label, move: str) -> list[Fields]:
+    do = {"use": draft.moves_called(move)[0]["name"]}
+    return [row("attacked", do, {"with": ["hit", "melee"]}, reaction=True, **draft.pool(label))]
+
+
 @wording(r"trigger: an attack roll hits @\. response: @ uses (WORDS)")
 def _answers(draft: Draft, label: Label, move: str) -> list[Fields]:
     do = {"use": draft.moves_called(move)[0]["name"]}
@@ -475,6 +485,12 @@ def _aura(draft: Draft, label: Label, text: str, is_reaction: bool) -> None:
     spared, mark = moves.inured(effect)
     tests = joined(tests, spared) if effect.inures else tests
     rows = [each for outcome in effect.outcomes for each in effect.rows_of(outcome, "foe_turn")]
+    if rows and effect.first.hold.worse:
+        # It begins in their turn, and the save is repeated in the one after.
+        stage = rows[0]["do"]["inflict"]
+        name = f"struck by {label.name}"
+        later = [row("turn_end", {"inflict": stage}), row("turn_end", {"end": [name]})]
+        rows[0]["do"]["inflict"] = {"name": name, "counts_as": stage["counts_as"], "abilities": later}
     if rows and effect.inures:
         rows.append(
             row(
@@ -510,10 +526,11 @@ def read(draft: Draft, label: Label, sentences: tuple[str, ...], *, is_reaction:
                 break
         else:
             sentence = text[place:].partition(". ")[0]
-            place += len(sentence) + 2
+            start, place = place, place + len(sentence) + 2
             if idle.bears(sentence):
-                # The words that were not read may limit those that were.
-                del draft.rows[had:]
+                # Words that were not read may be a limit on those that were.
+                if pattern(r"\b(?:this trait|doesn't|can't|unless|only|except)\b").search(text[start:]):
+                    del draft.rows[had:]
                 raise UnreadError
 
 

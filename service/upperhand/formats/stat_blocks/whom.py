@@ -63,27 +63,34 @@ def joined(tests: Fields, more: Fields) -> Fields:
     return tests | more | both
 
 
+def spread(move: Fields, text: str) -> None:
+    """The first area or number of targets that an entry names holds."""
+    shaped = r"(\d+)-foot(?:[ -]long)?(?:,? \d+-foot[ -]wide)?[ -](cone|line|cube|sphere|radius|emanation)"
+    if "area" in move or "targets" in move:
+        return
+    if found := pattern(shaped).search(text) or pattern(r"(?=line\b.{0,60}? (\d+)-foot long)(line)").search(
+        text
+    ):
+        move["area"] = f"{found[1]}-foot {found[2]}"
+    elif found := pattern(r"(?:up to|creates|hurls|^) ?(COUNT) (?!or |feet)(?<!one )").search(text):
+        move["targets"] = count_of(found[1])
+
+
 def aim(move: Fields, text: str) -> None:
-    """The first area that an entry names holds."""
+    """`text` names those who are affected."""
+    text = pattern(r"\((?![^()]*succeed automatically)[^()]*\)").sub("", text)
     is_many = pattern(r"\b(?:each|every|any|all|creatures)\b").search(text)
     within = pattern(r"within (\d+) feet").search(text)
-    shaped = pattern(
-        r"(\d+)-foot(?:[ -]long)?(?:,? \d+-foot[ -]wide)?[ -](cone|line|cube|sphere|radius|emanation)"
-    )
-    if "area" in move or "targets" in move:
-        pass
-    elif found := shaped.search(text) or pattern(r"(?=line\b.*? (\d+)-foot long)(line)").search(text):
-        move["area"] = f"{found[1]}-foot {found[2]}"
-    elif found := pattern(r"(?:up to|creates|targets|hurls) (COUNT) (?!or more)").search(text):
-        move["targets"] = count_of(found[1])
-    elif is_many and "grappled" in text:
-        move["targets"] = "all"
-    elif is_many and within:
-        move["area"] = f"{within[1]}-foot radius"
-    is_close = (within and int(within[1]) <= _MELEE_FEET and not is_many) or pattern(r"\bspace\b").search(
-        text
-    )
-    if is_close and "area" not in move and "to_hit" not in move and "melee" not in move["tags"]:
+    spread(move, text)
+    if is_many and move.keys().isdisjoint(("area", "targets")):
+        move |= (
+            {"targets": "all"}
+            if "grappled" in text
+            else {"area": f"{within[1]}-foot radius"}
+            if within
+            else {}
+        )
+    is_close = (within and int(within[1]) <= _MELEE_FEET and not is_many) or "space" in text
+    if is_close and move.keys().isdisjoint(("area", "to_hit")) and "melee" not in move["tags"]:
         move["tags"].append("melee")
-    if found := pattern(r"\b(?:each|every|any|all|one|an?|creatures)\b.*").search(text):
-        move["only_if"] = joined(move["only_if"], tests_in(found[0])[0])
+    move["only_if"] = joined(move["only_if"], tests_in(text)[0])

@@ -55,6 +55,11 @@ _SPELLINGS = (
     (r"\b(?:her|his)\b", "its"),
     (r"\bcannot\b", "can't"),
     (r"\barmor class\b", "ac"),
+    (r"\b(?:in addition|additionally), ", ""),
+    (r"\ba successful (?=dc)", "a "),
+    (r",? forcing (?:it|them) to make", ". it must make"),
+    (r"\b(str|dex|con|int|wis|cha)(?= save)", lambda found: re.findall(f"{found[1]}[a-z]+", SCORE)[0]),
+    (r"\bcreatures save is\b", "creature's save is"),
 )
 _TOKENS = (
     (
@@ -74,6 +79,11 @@ _TOKENS = (
     (rf"(?:doesn't|does not) have the ({CONDITION}) condition", r"isn't \1"),
     (rf"(?:also )?ha(?:s|ve) the ({_WORDS['CONDITIONS']}) conditions?", r"is \1"),
     (r"\b(?:(?:the|that) (?:[a-z]+ed )?(?:target|creature|victim)|an? (?:[a-z]+ed )?target)\b", "T"),
+    (r"\bT creature\b", "T"),
+    (
+        r" takes? (HURTS),? or half (?:as much )?(?:damage )?(?:with|on) an? (SAVE)",
+        r" must make a \2, taking \1 on a failure, or half on a success",
+    ),
 )
 _SUBJECT = (
     r"(?:^|\. )(?:(?:if|when|while) )?the ([a-z-]+(?: [a-z-]+)??)(?:'s| makes| moves| has| can| is| casts|"
@@ -134,6 +144,7 @@ class Wording:
         called = {" ".join(words[start:]) for start in range(len(words))}
         if not any(f"the {each}" in whole for each in called):
             called |= {*words, *(" ".join(words[:end]) for end in range(len(words)))} - {"of", "the"}
+        called |= {each for each in words[:1] if re.search(f"the {re.escape(each)} (?:can|makes) ", whole)}
         opening = (pattern(_SUBJECT).match(plain(entry.text)) for entry in entries)
         called |= {found[1] for found in opening if found and not re.search(_NOT_SELF, found[1])}
         called |= {"monster"}
