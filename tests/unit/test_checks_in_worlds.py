@@ -9,7 +9,7 @@ from upperhand.rules.campaign.checks import check
 from upperhand.schemas.campaign.checks import CheckRequest
 from upperhand.schemas.jobs.exact import ExchangeRequest
 
-COOK = {"attributes": {"MI": 14, "BS": 8}, "skills": {"Cooking": 5}}
+COOK = {"attributes": {"MI": 14, "BS": 8}, "skills": {"Cooking": 5}, "skill_attributes": {"Cooking": "BS"}}
 WITCH = {"powers": {"Fire": "Superior"}}
 SCHOOLS = {"ruleset": "cards", "powers": {"Fire": {"covers": ["Spark"], "uses": 2}}}
 

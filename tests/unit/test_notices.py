@@ -11,14 +11,15 @@ from upperhand.formats.reading.decoding import convert
 from upperhand.rules.notices.review import review
 from upperhand.rules.setup.mends import mended
 from upperhand.rules.setup.resolve import resolve
-from upperhand.rules.setup.warnings import MOST_NOTICES, sheet_notices, warnings_for
+from upperhand.rules.setup.warnings import MOST_NOTICES, warnings_for
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.setups import Contestant, Setup
+from upperhand.schemas.setup.setups import Setup
 
 DAGGER, MAUL = {"name": "Dagger", "dice": "1d4"}, {"name": "Maul", "dice": "2d8"}
 ARMED, CARDS = {"attacks": [MAUL]}, {"ruleset": "cards"}
 POTION = {"name": "Potion", "heals": 4, "uses": 1}
+LISTED = {"tactics": {"attacks": "listed"}}
 ANN = "sides[0].contestants[0]"
 
 
@@ -41,34 +42,14 @@ def with_ally(sheet):
 
 
 MENDED = [
-    (
-        two_sides({"attributes": {"BP": 8}, "attacks": [MAUL | {"name": "Shortbow"}]}),
-        f"{ANN}.attacks[0].ranged",
-        "adds -2",
-    ),
-    (two_sides({"attacks": [MAUL | {"name": "Claw x2"}]}), f"{ANN}.actions", "acts once a round"),
-    (
-        two_sides({"skills": {"Cooking": 8}}, {"skills": {"Cooking": 1}}, stakes="advantage"),
-        "skill",
-        "Cooking of Ann, Bob",
-    ),
-    (two_sides({"qualities": {"Cooking": 6}}, stakes="advantage", **CARDS), "skill", "they roll Fighting"),
-    (two_sides(ARMED | {"skills": {"maul": 6}}), f"{ANN}.attacks[0].skill", "ignores their maul"),
-    (two_sides(ARMED | {"skills": {"Maul": 6}, "defense": "Maul"}), f"{ANN}.attacks[0].skill", "rolls BS"),
-    (two_sides(ARMED | {"skills": {"Hammers": 2}}), f"{ANN}.attacks[0].skill", "Ann's Hammers"),
-    (
-        two_sides({"powers": {"Fire": 5}, "attacks": [{"name": "Firebolt"}]}, **CARDS),
-        f"{ANN}.attacks[0].skill",
-        "their Fire",
-    ),
-    (two_sides(ARMED | {"skills": {"Dodge": 2}}), f"{ANN}.defense", "defend with BS"),
+    (two_sides(ARMED | {"skills": {"Whittling": 2}}), f"{ANN}.attacks[0].skill", "Ann's Whittling"),
     (two_sides({"attacks": [DAGGER]}, {"armor": 4}), f"{ANN}.attacks[0].damage", "at most 4 against 4"),
     (
         two_sides({"attacks": [{"damage": 1}]}, {"armor": 50}, **CARDS),
         f"{ANN}.attacks[0].damage",
         "armor of Bob",
     ),
-    (two_sides({"attacks": [DAGGER, MAUL]}), f"{ANN}.attacks[1]", "never reaches Ann's Maul"),
+    (two_sides({"attacks": [DAGGER, MAUL]} | LISTED), f"{ANN}.attacks[1]", "never reaches Ann's Maul"),
     (planning({"use": "Maul"}, aids=[POTION]), f"{ANN}.aids[0]", "never reaches Ann's Potion"),
     (
         planning({"use": "Maul"}, {"flee": True, "when": {"self_at_most": 9}}),
@@ -105,7 +86,7 @@ UNMENDED = [
         f"{ANN}.attacks[0].damage",
         "never deal damage",
     ),
-    (two_sides({"attacks": [MAUL, DAGGER]}), f"{ANN}.attacks[1]", "never reaches Ann's Dagger"),
+    (two_sides({"attacks": [MAUL, DAGGER]} | LISTED), f"{ANN}.attacks[1]", "never reaches Ann's Dagger"),
     (two_sides({"attacks": [MAUL | {"tax": 10}]}), f"{ANN}.attacks[0].tax", "BE below 1"),
     (two_sides({"attacks": [MAUL | {"uses": 0}]}), f"{ANN}.attacks[0].uses", "0 uses"),
     (
@@ -146,6 +127,9 @@ def test_what_silently_does_nothing_gets_one_warning_that_names_its_field(setup,
     [
         *map(example, ("dragon", "rooftop", "barrow", "duel", "witch-hunt", "swordplay", "combat-cooking")),
         two_sides({"attacks": [DAGGER]}, {"armor": 3}),
+        two_sides({"skills": {"Cooking": 8}}, {"skills": {"Cooking": 1}}),
+        two_sides({"attacks": [DAGGER, MAUL], "skills": {"Maul": 6, "Dodge": 2}}),
+        two_sides({"powers": {"Fire": 5}, "attacks": [{"name": "Firebolt"}]}, **CARDS),
         two_sides({"attacks": [DAGGER]}, {"armor": 9}, armor_stops="half"),
         two_sides({"attacks": [DAGGER | {"inflicts": {"name": "Rent", "armor": -2}}]}, {"armor": 5}),
         two_sides({"attacks": [MAUL | {"recharge": 1}, DAGGER]}),
@@ -157,7 +141,7 @@ def test_what_works_gets_no_warning(setup):
 
 
 def test_the_mend_for_a_dagger_before_a_maul_is_the_order_and_not_the_armor():
-    setup = read(two_sides({"attacks": [DAGGER, MAUL]}, {"armor": 6}))
+    setup = read(two_sides({"attacks": [DAGGER, MAUL]} | LISTED, {"armor": 6}))
     (mend,) = (each.mend for each in review(setup) if each.mend)
     assert [each.name for each in mended(setup, mend.edits).sides[0].contestants[0].attacks] == [
         "Maul",
@@ -169,7 +153,7 @@ def test_a_party_is_judged_over_the_whole_day_and_foes_in_their_scene():
     hero = {"skills": {"Charm": 2, "Lore": 1, "Axe": 1}, "attacks": [MAUL | {"skill": "Axe"}]}
     hero |= {"name": "Ann", "tactics": {"plan": [when(target_is="Troll"), when()]}}
     scenes = [
-        {"name": "Gate", "foes": [{"name": "Orc", "skills": {"Maul": 2}} | ARMED]},
+        {"name": "Gate", "foes": [{"name": "Orc", "skills": {"Whittling": 2}} | ARMED]},
         {"name": "Talk", "stakes": "advantage", "skill": "Charm", "foes": [{"name": "Chief"}]},
         {"name": "Cave", "foes": [{"name": "Troll"} | ARMED]},
     ]
@@ -178,12 +162,6 @@ def test_a_party_is_judged_over_the_whole_day_and_foes_in_their_scene():
     assert (lore.field, "Ann's Lore," in lore.text) == ("party.contestants[0].skills", True)
     assert (maul.field, maul.text[:5]) == ("scenes[0].foes[0].attacks[0].skill", "Gate:")
     assert review(mended(adventure, maul.mend.edits)) == [lore]
-
-
-def test_a_sheet_alone_shows_an_attack_named_as_a_skill():
-    sheet = convert(ARMED | {"name": "Warden", "skills": {"Maul": 6, "Lore": 2}}, Contestant)
-    (notice,) = sheet_notices(sheet, "dice")
-    assert mended(sheet, notice.mend.edits).attacks[0].skill == "Maul"
 
 
 def test_warnings_are_bounded():

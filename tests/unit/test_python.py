@@ -90,8 +90,8 @@ def test_a_struct_is_held_to_the_limits_of_the_api():
 
 
 def test_a_warning_is_given_at_the_callers_line():
-    with pytest.warns(upperhand.SetupWarning, match="Nobody has an attack") as caught:
-        upperhand.start({"sides": [{"contestants": [{}]}] * 2})
+    with pytest.warns(upperhand.SetupWarning, match="on nobody's sheet") as caught:
+        upperhand.start({"sides": [{"contestants": [{}]}] * 2, "skill": "Chess"})
     assert caught[0].filename == __file__
 
 

@@ -127,16 +127,11 @@ def test_two_apostrophes_are_one_skill():
     assert (archer.skills[archer.attacks[0].skill], roster.warnings) == (6, [])
 
 
-def test_an_attack_named_as_a_skill_is_warned_of_once_and_can_be_mended():
+def test_an_attack_named_as_a_skill_is_said_to_roll_it_and_that_can_be_written_in():
     roster = read("attack-named-as-skill")
-    [warning] = roster.warnings
-    assert (roster.mendable, "Warden's attack Sword" in warning, "--mend" in warning) == (True, True, True)
+    assert (roster.warnings, roster.choices) == ([], ["Warden's Sword rolls Sword."])
     mended = read("attack-named-as-skill", mend=True)
     assert ([each.attacks[0].skill for each in mended.characters], mended.warnings) == (["Sword", None], [])
-    many = read_roster(
-        b"name,skills,attack,damage\n" + b"".join(b"Orc %d,Axe +1,Axe,4\n" % n for n in range(30))
-    )
-    assert ["29 more" in each for each in many.warnings] == [True]
 
 
 def test_columns_of_level_words_are_qualities():

@@ -291,9 +291,9 @@ def test_a_skills_name_may_hold_digits_and_hyphens(name):
 
 
 @pytest.mark.parametrize(("meant", "typed"), [("Shield", "Sheild"), ("Sword", "Swrod")])
-def test_a_rolled_skill_that_is_nearly_one_of_the_rows_own_gets_a_warning(meant, typed):
-    roster = read_roster(ROSTER.replace(f",{meant},", f",{typed},").encode())
-    assert roster.warnings == [f"Row 2 rolls '{typed}', which it lacks; did you mean '{meant}'?"]
+def test_a_rolled_skill_that_is_nearly_one_of_the_rows_own_is_refused(meant, typed):
+    [detail] = faults_in(ROSTER.replace(f",{meant},", f",{typed},").encode()).values()
+    assert f"'{typed}' is nearly '{meant}'" in detail
 
 
 @pytest.mark.parametrize("column", ["BE", "armor"])
@@ -303,10 +303,10 @@ def test_a_number_that_may_be_one_or_a_thousand_is_refused(column, cell):
     assert "no separator" in detail
 
 
-def test_a_bow_that_strength_changes_and_a_count_in_a_name_are_warned_of():
+def test_a_bow_that_strength_changes_and_a_count_in_a_name_are_read_as_meant():
     table = b"name,BP,attack,attack skill,damage,skills\n"
     table += b"Pip,8,Shortbow,Bow,1d8,Bow 3\nCat,8,Claw x2,Paw,2,Paw 1\n"
-    bow, claw = read_roster(table).warnings
-    assert "adds -2" in bow
-    assert "(skill Bow, ranged, not manual)" in bow
-    assert "set their actions to 2" in claw
+    assert read_roster(table).choices == [
+        "Pip's Shortbow is ranged and gains nothing from strength.",
+        "Cat's Claw x2 is 2 attacks, so they have 2 actions.",
+    ]

@@ -147,11 +147,9 @@ COOK = {"skills": {"Cooking": 1}, "attributes": {"BS": 12}}
 @pytest.mark.parametrize(
     ("setup", "naming"),
     [
-        (two_sides(COOK, skill="Cooking", stakes="advantage"), "No world places the skill Cooking"),
         (two_sides(ARMED | {"defense": "Sheild"}), "Sheild, named as defense"),
         (two_sides({"attacks": [{"damage": 1, "against": "Wits"}]}), "Wits, named as against"),
         (two_sides(skill="Sord", stakes="advantage", **CARDS), "Sord, named as skill"),
-        (two_sides(), "defaulted to advantage"),
         (two_sides(ARMED | {"tactics": {"die": "5d4"}}), "different dice (5d4, 1d20)"),
     ],
 )

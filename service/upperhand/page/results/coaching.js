@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { adopt, sentWith } from "../simulate/draft.js";
 import { withEdits, writtenIn } from "../simulate/written.js";
-import { notice, panel, stackedPanel, tint } from "../ui/blocks.js";
+import { panel, stackedPanel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictPanel } from "./fights.js";
 import { jobScreen } from "./job.js";

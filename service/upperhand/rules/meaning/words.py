@@ -81,7 +81,7 @@ def words_of(name: str) -> tuple[str, ...]:
     found: list[str] = []
     for word in stems(name):
         head = next((each for each in _HEADS if word.endswith(each)), word)
-        found += [word] if head == word or word in _NO_COMPOUNDS else [word.removesuffix(head), head]
+        found += [word] if head == word or word in _NO_COMPOUNDS else [*stems(word.removesuffix(head)), head]
     return tuple(found)
 
 
