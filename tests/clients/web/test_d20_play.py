@@ -65,13 +65,15 @@ def test_a_spell_takes_the_chosen_slot_and_its_area_may_catch_a_friend(page, ser
     arrive(page, server, f"/play/{table.id}")
     choose(page, "Burning Hands")
     field(page, "Slot").select_option("2")
+    expect(page.get_by_role("checkbox", name="Squire")).not_to_be_checked()
+    page.get_by_role("checkbox", name="Squire").check()
     move(table, page, "Use Burning Hands")
-    assert last(table, "action")["level"] == 2
+    assert (last(table, "action")["level"], last(table, "action")["targets"]) == (2, ["c3", "c2"])
 
     expect(title(page)).to_have_text("Drake to make a DEX save")
     field(page, "The table's roll").fill("19")
     move(table, page, "Roll the save")
-    expect(page.locator(".versus")).to_contain_text("Saved")
+    expect(page.locator(".area")).to_contain_text("Drake: saved")
     expect(sheet_of(page, "Bo")).to_contain_text("Slot 2: 1")
 
 

@@ -58,7 +58,7 @@ def test_a_party_is_picked_by_class_and_fights_a_monster_typed_in_printed_number
     assert result["contestants"][0]["died_rate"] > 0
     deaths = page.locator(".panel", has_text="Who dies")
     expect(deaths).to_contain_text(f"a hero dies in {shown_percent(result['sides'][0]['any_died_rate'])}")
-    expect(page.get_by_role("group", name="Slots and pools spent")).to_contain_text("Slot 1 Wizard")
+    expect(page.locator(".panel", has_text="What they spend")).to_contain_text("WizardSlot 1: ")
     watch(page, "a typical fight")
     expect(page.locator(".fighter").last).to_contain_text("60 of 60")
 

@@ -47,7 +47,10 @@ class MoveChoice(Record, kw_only=True):
 
 
 class AttackChoice(MoveChoice, kw_only=True):
-    """`skill` is the one that it rolls. A `harmless` one only `inflicts`. A `ploy` adds so much to a win."""
+    """`skill` is the one that it rolls. A `harmless` one only `inflicts`. A `ploy` adds so much to a win.
+
+    In `d20` an area may also catch the `bystanders`, who are no targets by themselves.
+    """
 
     skill: str | None = None
     to_hit: int | None = None
@@ -59,6 +62,7 @@ class AttackChoice(MoveChoice, kw_only=True):
     ranged: bool = False
     inflicts: Condition | None = None
     harmless: bool = False
+    bystanders: tuple[str, ...] = ()
     ploy: int | None = None
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from upperhand.analysis.exact.exchange import exchange_odds
 from upperhand.analysis.exact.substitutions import page_of_substitutes, sizes_in
-from upperhand.api.http.routing import Call, route
+from upperhand.api.http.routing import Allow, Call, route
 from upperhand.formats.telling.abilities import vocabulary_of
 from upperhand.rules.campaign.checks import check
 from upperhand.rules.campaign.cost import cost_of
@@ -72,7 +72,7 @@ async def price_sheet(call: Call, body: SheetInWorld) -> Cost:
     return cost_of(world_for(body.ruleset, await _inline(call, body.world), body.character), body.character)
 
 
-@route("GET", "/v1/abilities")
+@route("GET", "/v1/abilities", allow=Allow.ANY_KEY)
 async def list_ability_words(call: Call, query: VocabularyQuery) -> Vocabulary:
     """List the words that abilities may use in a ruleset, and its known traits."""
     return vocabulary_of(world_for(query.ruleset, None))

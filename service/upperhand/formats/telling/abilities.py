@@ -45,8 +45,9 @@ def vocabulary_of(world: World) -> Vocabulary:
 
 
 def tests_in_words(tests: Tests) -> str:
-    said = [_said(TESTS[name], value) for name, _, value in words_in(tests)]
-    return joined(said) if said else ""
+    said = [_said(TESTS[name], value) for name, _, value in words_in(tests) if name != "dc"]
+    # A DC ends the clause of its save, which comes last.
+    return (joined(said) if said else "") + (f" {_said(TESTS['dc'], tests.dc)}" if tests.dc else "")
 
 
 def sentence_of(ability: Ability) -> str:

@@ -51,7 +51,9 @@ export function turnForm(contest, awaiting, draft, done) {
   };
   const choose = (/** @type {Move | undefined} */ chosen) => {
     Object.assign(draft, { move: chosen?.name, level: undefined });
-    draft.picks = chosen ? firstPicks(contest.state, wayOf(chosen, draft), draft.picks ?? []) : [];
+    draft.picks = chosen
+      ? firstPicks(contest.state, wayOf({ ...chosen, bystanders: [] }, draft), draft.picks ?? [])
+      : [];
     draw();
   };
   if (move()) draw();
@@ -114,15 +116,15 @@ function noteOf({ to_hit, save, dc, dice, kind, inflicts, uses, cost, levels = [
 }
 
 /** How far a higher slot spreads a spell is the server's to say. @param {Move} move @param {Draft} draft @returns {import("./ways.js").Way} */
-function wayOf({ name, kind, targets = [], max_targets: most = 1, spreads }, { level }) {
-  const reach = [...(targets ?? [])];
+function wayOf({ name, kind, targets = [], max_targets: most = 1, spreads, bystanders = [] }, { level }) {
+  const reach = [...(targets ?? []), ...bystanders];
   return {
     kind,
     key: name,
     label: name,
     says: { [kind]: name },
     targets: reach,
-    most: spreads && level ? reach.length : most,
+    most: bystanders.length || (spreads && level) ? reach.length : most,
   };
 }
 

@@ -4,7 +4,7 @@ import { bars } from "../charts/bars.js";
 import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { castOf } from "../table/cast.js";
-import { dataTable, panel, stackedPanel } from "../ui/blocks.js";
+import { panel, stackedPanel } from "../ui/blocks.js";
 
 /** @param {Api["SimulationResult"]} result */
 export function d20Panels(result) {
@@ -31,13 +31,12 @@ function deaths(result) {
 /** @param {Api["SimulationResult"]} result */
 function spending(result) {
   const cast = castOf(result);
-  const rows = result.contestants.flatMap(({ id, spent }) =>
-    Object.entries(spent ?? {})
-      .filter(([, points]) => points >= 0.05)
-      .map(([pool, points]) => [[pool, " ", h("small", cast.name(id))], points.toFixed(1)]),
-  );
-  return (
-    rows.length > 0 &&
-    panel("What they spend, on average", dataTable("Slots and pools spent", ["Slot or pool", "Spent"], rows))
-  );
+  const copies = new Set(result.groups?.flatMap((group) => group.copies ?? []));
+  const spenders = [...result.contestants.filter(({ id }) => !copies.has(id)), ...(result.groups ?? [])];
+  const rows = spenders.flatMap(({ id, label, spent }) => {
+    const pools = Object.entries(spent ?? {}).filter(([, points]) => points >= 0.05);
+    const each = pools.map(([pool, points]) => h("li", `${pool}: `, h("b", points.toFixed(1))));
+    return each.length ? h("li", h("strong", label ?? cast.name(id)), h("ul.skills", each)) : [];
+  });
+  return rows.length > 0 && panel("What they spend, on average", h("ul.stack", rows));
 }

@@ -5,7 +5,7 @@ import { fill, h } from "../core/dom.js";
 import { badge, fold } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { standsFor } from "../ui/form.js";
-import { live, updateLive } from "../ui/live.js";
+import { live, updateLive, withPlaceholder } from "../ui/live.js";
 import { listRows, namedRows } from "../ui/rows.js";
 import { conditionFields, conditionWords } from "./condition-form.js";
 import { costMeter, sheetOf } from "./cost.js";
@@ -64,6 +64,7 @@ export function contestantCard(contestant, setting, { open, world, cast, remove,
     get(`/v1${path}`).then(take, () => {});
   } else if (setting.ruleset === "d20") {
     block = statBlock(() => sheet);
+    withPlaceholder(head, () => (contestant.get("class") && block?.printout()?.name) || "Unnamed");
     // A hero, or a sheet that is already written, is read more often than it is changed.
     const isBlank = ["class", "hp", "hit_dice"].every((key) => contestant.get(key) === undefined);
     const isHero = Boolean(contestant.get("class"));

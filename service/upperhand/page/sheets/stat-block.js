@@ -10,8 +10,8 @@ import { report } from "../ui/toast.js";
 import { sheetOf, withoutUnnamed } from "./cost.js";
 
 const TYPING_MS = 250;
-/** A block with more traits and moves than this folds them to their names. */
-const OPEN_LINES = 5;
+/** A block whose traits and moves take more letters than this folds them to their names. */
+const OPEN_LETTERS = 400;
 
 /**
  * It follows `sheet` whenever `update` is called. `printout` is the last that the server gave.
@@ -55,13 +55,14 @@ function printed({ kind, numbers, scores, defences, sections, unplayed }, whole)
     lines.map(({ name, text }) => h("p", h("b", `${name}.`), " ", text)),
   ]);
   const names = sections.flatMap(({ lines }) => lines.map(({ name }) => name.replace(/ \(.*/, "")));
+  const letters = sections.flatMap(({ lines }) => lines).reduce((sum, { text }) => sum + text.length, 0);
   return h(
     "div.stat-block",
     kind && h("p.kind", kind),
     h("dl.numbers", numbers.map(fact)),
     h("dl.scores", scores.map(score)),
     defences.length > 0 && h("dl.defences", defences.map(fact)),
-    names.length > OPEN_LINES
+    letters > OPEN_LETTERS
       ? h(
           "details.fold",
           { open: whole },

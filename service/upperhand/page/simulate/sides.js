@@ -41,7 +41,7 @@ export function sideEditor(side, troops, tool) {
   const made = h(
     "section.side",
     h("div.side-head", name, side.check("surprised", "All surprised"), tool),
-    tool && fold("Head start and goal", raceFields(side)),
+    tool && troops.ruleset !== "d20" && fold("Head start and goal", raceFields(side)),
     troops.editor(side.get("contestants"), () => side.pathOf("contestants")),
   );
   return standsFor(made, side.path);

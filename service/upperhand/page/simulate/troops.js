@@ -88,7 +88,7 @@ export function troopEditors(written, setting) {
 
   /** @param {Contestant[]} list @param {Contestant} contestant */
   const add = (list, contestant) => void adders.get(list)?.(contestant);
-  return { editor, add };
+  return { ruleset: setting.ruleset, editor, add };
 }
 
 /**

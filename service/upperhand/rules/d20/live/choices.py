@@ -63,6 +63,16 @@ def pickable(fight: Fight, move: Move) -> list[int]:
     ]
 
 
+def _bystanders(fight: Fight, move: Move, reach: list[int]) -> list[int]:
+    """The tabletop has the map, so an area catches whoever is named, a friend too."""
+    others = fight.fighters if move.is_area and not move.is_aid else ()
+    return [
+        each.seat
+        for each in others
+        if each is not fight.actor and each.status == w.STANDING and each.seat not in reach
+    ]
+
+
 def _levels(actor: Fighter, move: Move) -> tuple[int, ...]:
     return tuple(
         level for level in range(move.level, w.SPELL_LEVELS + 1) if move.takes_slot and actor.left[level - 1]
@@ -120,6 +130,7 @@ def _moves(contest: Contest, fight: Fight) -> Awaiting:
                     ranged=move.is_ranged,
                     inflicts=given,
                     harmless=not move.parts,
+                    bystanders=seats.ids(contest, _bystanders(fight, move, reach)),
                 )
             )
     usual = _usual(contest, fight)
@@ -196,13 +207,12 @@ def _unnamed(contest: Contest, fight: Fight, found: list[int]) -> Move:
 
 
 def _targets(contest: Contest, fight: Fight, move: Move, boost: int, found: list[int], act: Act) -> list[int]:
-    """The tabletop has the map, so an area catches whoever is named, a friend too."""
     actor, reach, field = fight.actor, pickable(fight, move), "targets" if act.targets else "target"
     most = max(aiming.most_targets(move, boost), aiming.rays(move, boost))
+    allowed = {*reach, *_bystanders(fight, move, reach)}
     for seat in found:
         target = fight.fighters[seat]
-        is_caught = move.is_area and not move.is_aid and target is not actor and target.status == w.STANDING
-        if seat not in reach and not is_caught:
+        if seat not in allowed:
             is_screened = not move.is_ranged and (is_covered(fight, actor) or is_covered(fight, target))
             why = ", as the front rank is between them" * (is_screened and not move.is_aid)
             mend = (
