@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from upperhand.formats.dice.printed import DICE, without_averages
 from upperhand.formats.rosters.d20.creatures import attack_entry
 from upperhand.formats.stat_blocks.block import Entry
-from upperhand.rules.notices.attack_names import sounds_ranged
+from upperhand.rules.notices.attack_names import sounds_ranged, without_count
 
 _WORD = r"[^\W\d_][\w'/&-]{0,30},?"
 _REMARKS = r"(?: ?\([^()]{0,120}\)){0,2}"
@@ -122,6 +122,9 @@ def _belongs(name: str, text: str, parent: str, parts: list[str]) -> bool:
 def in_full(name: str, text: str) -> Entry:
     """`+4 to hit, 5ft, 1d6+2 piercing` as a book would have it."""
     text = text.removeprefix(f"{name}. ")
+    if name == "Multiattack" and re.fullmatch(r"[\w ]{1,40}(?:[+&/][\w ]{1,40}){1,7}\.?", text):
+        parts = (without_count(part.strip()) for part in re.split("[+&/]", text.rstrip(".")))
+        return Entry(name, f"It makes {' and '.join(f'{count} {each} attacks' for each, count in parts)}.")
     brief = text.startswith(("+", "-")) and _BRIEF.match(without_averages(text))
     if not brief:
         return Entry(name, text)

@@ -20,7 +20,7 @@ from upperhand.formats.rosters.d20.creatures import (
     size_and_type,
     with_spell,
 )
-from upperhand.formats.rosters.d20.entries import run_in_entries
+from upperhand.formats.rosters.d20.entries import in_full, run_in_entries
 from upperhand.formats.rosters.d20.markup import plain
 from upperhand.formats.rosters.d20.pages import MAY_HOLD_BLOCKS
 from upperhand.formats.rosters.headings import D20_LATER_PROSE, D20_PROSE, D20_TAKING_PART, LATER_ATTACKS
@@ -151,7 +151,7 @@ def _extras_in(cell: str) -> dict[str, object]:
 
 def _numbers(row: CellReader, habits: Habits, notes: list[str]) -> dict[str, Any]:
     def text(meaning: str) -> str:
-        return undefused(_tidy(row.cells.get(meaning, "")))
+        return undefused(plain(_tidy(row.cells.get(meaning, ""))))
 
     scores = {}
     for score in SCORES:
@@ -194,7 +194,7 @@ def _actions(meaning: str, text: str, creature: Creature) -> list[Entry]:
         return []
     rest, entries = run_in_entries(text)
     if rest and meaning in ("multiattack", "attacks") and rest.casefold() not in ("no", "false"):
-        entries = (Entry("Multiattack", rest), *entries)
+        entries = (in_full("Multiattack", rest), *entries)
     elif rest and meaning != "multiattack" and not MAY_HOLD_BLOCKS.search(rest):
         creature.unplayed.append(rest[:200])
     return list(entries)
@@ -267,6 +267,8 @@ def _armor_class_in(cell: str) -> int:
 
 
 def _leading(text: str, wanted: str) -> int:
+    if (number := number_in(text)) is not None and number == int(number) and not re.search(r"[.,]000", text):
+        return int(number)
     found = _LEADING.match(text)
     if found is None or re.match(r"\d+,\d{3}", text):
         raise Invalid(f"{quoted(text)} is not {wanted}")
