@@ -339,7 +339,7 @@ def test_a_hero_of_foundry_keeps_their_attacks_spells_and_class():
         (name, "spell", {"level": 3, "method": "spell", "prepared": ready})
         for name, ready in (("Fireball", 1), ("Lightning Bolt", 0))
     ]
-    wizard = ("Wizard", "class", {"levels": 5, "spellcasting": {"ability": "int"}})
+    wizard = ("Wizard", "class", {"levels": 5, "spellcasting": {"ability": "int", "progression": "full"}})
     [caster] = sheets_in(actor([axe, wizard, *spells], kind="character"))
     assert (caster.build, [*blows_of(caster)], caster.pools["Slot 3"].size) == (
         "level 5 wizard",

@@ -69,6 +69,8 @@ def creature_in(record: object) -> Creature:
 def _sections(actor: Totals, creature: Creature) -> dict[str, list[Entry]]:
     sections: dict[str, list[Entry]] = {title: [] for title in ("traits", *_SECTIONS.values())}
     titles = {text_at(item, "_id"): text_at(item, "name") for item in actor.items}
+    for source in ("_stats.compendiumSource", "flags.core.sourceId"):
+        titles |= {text_at(each, source).rpartition(".")[2]: text_at(each, "name") for each in actor.items}
     build = _as_hero(actor, creature) if actor.is_hero else None
     # Weapons in hand first, then as the sheet lists them.
     for record in sorted(
@@ -85,7 +87,7 @@ def _sections(actor: Totals, creature: Creature) -> dict[str, list[Entry]]:
                 is_built = (
                     build
                     and text_at(item.system, "type.value") == "class"
-                    and item.name not in _foreign(actor, record)
+                    and not _is_foreign(actor, record, build)
                 )
                 is_read = is_built or item.name in (*_EXTRA_ATTACKS, "Spellcasting")
                 creature.unplayed += [item.name] * bool(
@@ -112,14 +114,20 @@ def _sections(actor: Totals, creature: Creature) -> dict[str, list[Entry]]:
     return sections
 
 
-def _foreign(actor: Totals, record: object) -> list[str]:
-    """The name of a feature that comes from a second class, or from a subclass that is not the SRD's."""
-    needs = text_at(system_of(record), "requirements").casefold()
+def _is_foreign(actor: Totals, feature: object, build: str) -> bool:
+    """Whether it comes from a second class, or from another subclass than the build's."""
+    built = CLASSES[build].subclass.split()[-1]
     others = [
         *actor.classes[1:],
-        *(each for each in actor.of_type("subclass") if "SRD" not in str(at(system_of(each), "source"))),
+        *(each for each in actor.of_type("subclass") if built not in text_at(each, "name")),
     ]
-    return [text_at(record, "name") for each in others if text_at(each, "name").casefold() in needs]
+    needs, origin = (
+        text_at(system_of(feature), "requirements"),
+        text_at(feature, "flags.dnd5e.advancementOrigin"),
+    )
+    return any(
+        text_at(each, "name") in needs or origin.startswith(f"{text_at(each, '_id')}.") for each in others
+    )
 
 
 def _as_hero(actor: Totals, creature: Creature) -> str | None:
@@ -127,7 +135,11 @@ def _as_hero(actor: Totals, creature: Creature) -> str | None:
     main = next(iter(actor.classes), None)
     creature.given["hero"] = True
     if identifier_of(main) in CLASSES and 1 <= actor.levels_in(main) <= 20:
-        creature.given |= {"class": identifier_of(main), "level": actor.levels_in(main), "slots": []}
+        creature.given |= {"class": identifier_of(main), "level": actor.levels_in(main)}
+        # The actor says only how many slots are left, so they are the build's if it has any.
+        progression = text_at(system_of(main), "spellcasting.progression")
+        if progression in ("full", "pact") or (progression not in ("", "none") and actor.levels_in(main) > 1):
+            creature.given["slots"] = []
         creature.unplayed += [
             f"{text_at(each, 'name')} {actor.levels_in(each)}" for each in actor.classes[1:]
         ]

@@ -17,6 +17,7 @@ DESCRIPTION_CHARS = 20_000
 _OLD_ATTACKS = ("mwak", "rwak", "msak", "rsak")
 _COMMAND = re.compile(r"\[\[(/\w+|lookup) ?([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?")
 _LINK = re.compile(r"(?:@|&(?:amp;)?)(\w+)\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
+_SLIPS = re.compile(r"([a-z]:)(?=[A-Z])|(to hit) to hit|(Roll: [+-]\d+) to hit")
 _SCORE_NAMED = {each[:3].lower(): each for each in LONG_SCORES}
 _SHAPES = {"radius": "Emanation"}
 
@@ -41,12 +42,20 @@ class Item:
 
     def description(self) -> str:
         text = text_at(self.system, "description.value")[:DESCRIPTION_CHARS]
-        return plain(_LINK.sub(_link, _COMMAND.sub(self._command, text)))
+        text = plain(_LINK.sub(self._link, _COMMAND.sub(self._command, text)))
+        return _SLIPS.sub(lambda found: f"{found[1]} " if found[1] else found[2] or found[3], text)
+
+    def _link(self, found: re.Match[str]) -> str:
+        if found[1].lower() == "reference":
+            return found[3] or re.sub(r" \w+=.*|^\w+=", "", found[2])
+        return found[3] or self._titles.get(found[2].rpartition(".")[2], "") * (found[1] == "UUID")
 
     def _with_save(self, save: object, text: str) -> str:
         damage = self._damage(save)
-        is_worded = re.search(r"(?i)on a fail|failure:|or take|if it fails|takes? \d", text)
-        if "DC " in text and (is_worded or not damage):
+        is_worded = re.search(r"(?i)on a fail|failure:|or take|if it fails|takes? (?:an extra )?\d", text)
+        if "DC " in text and (
+            is_worded or not damage or self.activation not in ("action", "bonus", "legendary")
+        ):
             return text
         if not damage:
             return f"{text} {self._dc(save, 'save')} saving throw."
@@ -71,8 +80,9 @@ class Item:
         if label or verb == "/item":
             return label or self._titles.get(options.lstrip("."), re.sub(r" \w+=.*", "", options))
         if verb == "/attack":
-            return self._roll() if self.attack else options
-        if verb in ("/damage", "/heal"):
+            roll = self._roll() if self.attack else options
+            return roll if "extended" in options else roll.rpartition(": ")[2].partition(",")[0]
+        if verb in ("/damage", "/heal", "/healing"):
             words = re.sub(
                 r"\b(?:average|extended|activity|format|attackMode)\b(?:=\S+)?|type=|formula=", "", options
             ).strip()
@@ -196,10 +206,6 @@ class Item:
             if most == 1 and "sr" in (*periods, at(uses, "per"))
             else f" ({most}/Day)"
         )
-
-
-def _link(found: re.Match[str]) -> str:
-    return found[3] or (re.sub(r" \w+=.*|^\w+=", "", found[2]) if found[1].lower() == "reference" else "")
 
 
 def _part(part: object) -> tuple[str, str]:
