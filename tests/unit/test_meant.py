@@ -72,6 +72,7 @@ def test_overruling_every_choice_gives_the_set_up_as_it_stands(name):
         ("Shortbow", ["Archery", "Melee"], "Archery"),
         ("Rapier", ["Fencing", "Cooking"], "Fencing"),
         ("Battleaxe", ["Axes"], "Axes"),
+        ("Quarterstaff", ["Staves"], "Staves"),
         ("Knife", ["Knives"], "Knives"),
         ("Claws (2)", ["Claw"], "Claw"),
         ("Fireball", ["Fire magic"], "Fire magic"),
@@ -159,6 +160,8 @@ def test_a_contest_is_of_what_the_sides_share():
         (meeting({"skills": {"Cookign": 6}}, {"skills": {"Cooking": 1}}, skill="Cooking"), "skills.Cookign"),
         (meeting({"skills": {"Cooking": 6}}, {"skills": {"Singing": 1}}), "skill"),
         (meeting({"skills": {"Zorbing": 6}, "attributes": {"MS": 16}}, {}), "skill"),
+        (meeting(hero("Longswrod", skills={"Sword": 6}), FOE), "attacks[0].name"),
+        (meeting(hero("Mace", skills={"Dogde": 6}), FOE), "defense"),
         (meeting(hero("Javelin x3"), FOE), "attacks[0].name"),
     ],
 )

@@ -19,6 +19,8 @@ from upperhand.schemas.setup.setups import Contestant, PlanLine
 from upperhand.schemas.setup.sheets import Attack, Sheet
 from upperhand.schemas.setup.worlds import World
 
+_USUAL_DEFENCES = words.Lookalikes(("Dodge", "Parry", "Shield", "Evasion", "Defense"))
+
 
 def sheet_as_meant(sheet: AnySheet, world: World, field: str = "") -> AnySheet:
     """For a sheet that is in no contest yet. `world` is resolved."""
@@ -82,7 +84,7 @@ def _with_skill(reading: Reading, sheet: Sheet, attack: Attack, at: Path, usual:
         return attack
     skill = skill_for(reading, sheet, attack, at)
     if not (skill and words.is_named_after(attack.name, skill)):
-        if slip := words.Lookalikes(reading.skills(sheet)).slip_for(attack.name):
+        if slip := words.Lookalikes(reading.skills(sheet)).slip_within(attack.name):
             raise Invalid(
                 f"{attack.name!r} is nearly the skill {slip!r}; correct the one that is misspelt, or name "
                 "the attack's skill",
@@ -161,6 +163,12 @@ def _leading_with(sheet: AnySheet, attacks: Sequence[Attack]) -> AnySheet:
 def _with_defense(reading: Reading, sheet: AnySheet, at: Path, usual: str) -> AnySheet:
     skills = reading.skills(sheet)
     best = max(filter(words.is_defence, skills), key=skills.__getitem__, default=None)
+    for name in skills if best is None and not sheet.defense else ():
+        if slip := _USUAL_DEFENCES.slip_for(name):
+            raise Invalid(
+                f"{name!r} is nearly {slip!r}; correct it, or name their defense",
+                field=field_at((*at, "defense")),
+            )
     if sheet.defense or best is None or names.find(best, [usual]):
         return sheet
     if (trained := reading.bonus(sheet, usual)) is not None and trained > skills[best]:

@@ -54,6 +54,8 @@ _DEFENCES = _words("dodge parry shield block defense defence defend evade evasio
 _ANY_BLOW = _words("attack strike hit blow weapon swing")
 _FILLERS = _words("skill fighting combat weapon use mastery proficiency training magic and of the")
 _SHOT, _THROWS, _NO_HANDS = _words(f"{_BOWS} {_GUNS} {_BOLTS}"), _words(_THROWN), _words(_HANDLESS)
+_ELEMENTS = _words("fire flame frost ice acid poison thunder shock magic arcane")
+_HURLED = _words("jet shard orb spray splash ball spit storm wave burst")
 _BY_HAND = _words(f"{_HELD} {_BODY} {_NATURAL} touch")
 _ARMS = _SHOT | _THROWS | _BY_HAND | frozenset().union(*(skills | attacks for skills, attacks in _FAMILIES))
 # These may end a longer word, as in Longsword, Shotgun and Firebolt.
@@ -97,6 +99,8 @@ def reach_of(attack: str) -> Reach:
     words = words_of(attack)
     if _THROWS.intersection(words) and not _SHOT.intersection(words):
         return "thrown"
+    if _ELEMENTS.intersection(words) and _HURLED.intersection(words):
+        return "shot"
     last = next((word for word in reversed(words) if word in _SHOT or word in _BY_HAND), None)
     return "shot" if last in _SHOT else "handless" if _NO_HANDS.intersection(words) and not last else "melee"
 
@@ -176,6 +180,11 @@ class Lookalikes:
         """One letter is missing, added, changed or moved. Riding is no slip for Hiding."""
         near = (self._by_gap.get(each) for each in _with_a_gap(name))
         return next((each for each in near if each and _is_slip(name, each)), None)
+
+    def slip_within(self, name: str) -> str | None:
+        """Also for the end of the name: Sword for Longswrod, and Swrod for Longsword."""
+        ends = (name[at:] for at in range(1, len(name) - _SHORTEST_SLIP))
+        return self.slip_for(name) or next(filter(None, map(self.slip_for, ends)), None)
 
     @cached_property
     def _by_stems(self) -> dict[tuple[str, ...], str]:

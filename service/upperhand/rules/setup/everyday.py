@@ -18,14 +18,14 @@ _SKILLS = {
         driving piloting flying sailing boating cycling bike skating skiing surfing racing running sprinting
         chase chasing pursuit fleeing escape escapology sewing weaving knitting tailoring carving whittling
         carpentry woodworking pottery crafting craft tinkering darts billiards bowling golf tennis football
-        soccer basketball baseball catching fishing calligraphy""",
+        soccer basketball baseball catching fishing smuggling sports calligraphy""",
     "BE": """endurance stamina fortitude toughness constitution drinking carousing eating marathon hiking
-        marching diving""",
+        marching diving fasting""",
     "BI": "seduction seduce flirting allure beauty looks appearance fashion style modelling modeling glamour",
     "MP": """wisdom lore knowledge history religion theology law legal arcana occult occultism nature
         geography heraldry trivia memory recall folklore philosophy literature academics scholarship
         languages linguistics survival bushcraft foraging herbalism farming gardening streetwise insight
-        intuition empathy prayer faith divination""",
+        intuition empathy prayer faith divination astrology scholar motive""",
     "MS": """intelligence wits perception notice noticing spot spotting search searching listen listening
         awareness alertness observation vigilance investigation investigate deduction research tracking
         hunting navigation logic reasoning riddles puzzles chess checkers poker gambling cards gaming
@@ -33,7 +33,8 @@ _SKILLS = {
         surgery doctor aid alchemy chemistry physics biology science mathematics maths math astronomy
         engineering mechanics repair electronics hacking computers programming coding cryptography forgery
         appraisal appraise accounting economics finance writing painting drawing sculpting art architecture
-        magic sorcery wizardry spellcraft spellcasting witchcraft necromancy""",
+        magic sorcery wizardry spellcraft spellcasting witchcraft necromancy cunning detective eavesdropping
+        psychology orienteering""",
     "ME": """temper will willpower resolve composure concentration discipline meditation courage bravery
         nerve patience sanity staring""",
     "MI": """charisma persuasion persuade convince diplomacy negotiation negotiate bargaining barter haggling
@@ -42,7 +43,7 @@ _SKILLS = {
         charm flattery etiquette leadership command oratory oration rhetoric debate argument arguing
         advocacy speech speaking talk preaching politics bribery begging gossip performance perform acting
         disguise singing song music lute poetry storytelling comedy rapping teaching socialize presence
-        handling taming""",
+        handling taming violin piano harp flute guitar fiddle mimicry banter courtship inspire jesting""",
 }
 _ENDING = re.compile(r"(?:s?manship|play|fighting|ing|ery|ers?|e?s|e)$")
 _WORD = re.compile(r"[^\W_]+")
@@ -51,7 +52,14 @@ _WORD = re.compile(r"[^\W_]+")
 @lru_cache(maxsize=4096)
 def stems(name: str) -> tuple[str, ...]:
     """Its words without their endings, so that Cook, Cooking and Cookery are equal."""
-    return tuple(map(_stem, _WORD.findall(names.loose(name).replace("'s", "").replace("knives", "knife"))))
+    return tuple(
+        map(
+            _stem,
+            _WORD.findall(
+                names.loose(name).replace("'s", "").replace("knives", "knife").replace("staves", "staff")
+            ),
+        )
+    )
 
 
 def _stem(word: str) -> str:
