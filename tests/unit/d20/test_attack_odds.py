@@ -2,9 +2,11 @@ from fractions import Fraction
 
 import msgspec
 import pytest
+from click.testing import CliRunner
 
 from tests.support.d20 import creature
 from upperhand.analysis.exact.exchange import exchange_odds
+from upperhand.cli.commands.check import command
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.exact import ExchangeRequest
 
@@ -58,3 +60,12 @@ def test_what_cannot_be_counted_is_refused(asked, field):
     with pytest.raises(Invalid) as refusal:
         odds(**asked)
     assert refusal.value.field == field
+
+
+def test_the_shell_takes_the_attacks_name(tmp_path):
+    for name, sheet in (("a", ACTOR), ("b", TARGET)):
+        (tmp_path / f"{name}.json").write_bytes(msgspec.json.encode(sheet))
+    words = ["Bow", "--sheet", str(tmp_path / "a.json"), "--against", str(tmp_path / "b.json")]
+    said = CliRunner().invoke(command, words).output
+    assert "1/2" in said
+    assert "5.00 % of the attacks are critical hits" in said

@@ -121,3 +121,22 @@ def test_a_level_that_is_found_is_written_as_a_level():
 def test_a_level_is_not_swept_beside_a_number_that_it_sets():
     with pytest.raises(Invalid, match="sweep one of them"):
         upperhand.batch(contest=CLASSED, sweep={"Fighter.saves.DEX": [1, 2], "Party.level": [1, 2]})
+
+
+def day(**mage):
+    blast = {"name": "Blast", "level": 1, "slot": True, "damage": 30, "tags": "unerring"}
+    hero = creature("Mage", 10, 40, 9, 4, hero=True, initiative=30, slots=[2], attacks=[blast], **mage)
+    rats = {"name": "Cellar", "foes": [creature("Rat", 5, 30, -20, 1, count=2)]}
+    lair = {"name": "Lair", "foes": [creature("Ogre", 15, 30, 9, 20)]}
+    return {"party": {"contestants": [hero]}, "scenes": [rats, {"name": "Nap", "rest": "short"}, lair]}
+
+
+def test_the_coach_keeps_a_slot_for_the_last_fight():
+    found = upperhand.coach(day(tactics={"thrift": 0}), **RUN)
+    assert found.before.win_rate < 0.2 < 0.95 < found.after.win_rate
+
+
+def test_thrift_and_a_foes_hit_points_are_knobs_of_a_day():
+    spent, kept = upperhand.batch(contest=day(), sweep={"Mage.thrift": [0, 50]}, **RUN).matchups
+    assert spent.sides[0].any_died_rate > 0.8 > 0.05 > kept.sides[0].any_died_rate
+    assert upperhand.balance(day(tactics={"thrift": 0}), "Lair.Ogre.hp", 0.99, **RUN).value <= 8

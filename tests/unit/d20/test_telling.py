@@ -5,12 +5,14 @@ from collections import Counter
 
 import msgspec
 import pytest
+from click.testing import CliRunner
 
 import upperhand
 from tests.support import generate_d20
-from tests.support.d20 import creature
+from tests.support.d20 import creature, marsh
 from tests.support.generate_d20 import any_d20_fight, any_d20_game
 from tests.support.logs import log_of, verified
+from upperhand.cli.commands.replay import command as replay_command
 from upperhand.formats.redaction import redact_event, redact_state
 from upperhand.formats.telling.posts import posts_of
 from upperhand.formats.telling.recaps import recap_of
@@ -120,3 +122,13 @@ def test_an_unknown_latecomer_changes_nothing_that_is_awaited(seed, monkeypatch)
             assert known.turns == whole.turns
             told = unknown.told_without(redact_event(event, {"lurker"}))
             assert b"lurker" not in msgspec.json.encode([known, told]).lower()
+
+
+def test_a_replay_closes_with_hit_points_and_slots(tmp_path):
+    contest = upperhand.start(marsh())
+    contest.send({"type": "initiative"})
+    contest.send({"type": "act", "attack": "Blast", "level": 2})
+    (tmp_path / "log.json").write_bytes(contest.export())
+    said = CliRunner().invoke(replay_command, [str(tmp_path / "log.json")]).output
+    assert "90 of 90" in said
+    assert "Slot 1: 4, Slot 2: 1" in said

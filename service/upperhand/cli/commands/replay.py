@@ -133,18 +133,13 @@ def _answer() -> str:
 
 def _print_sheets(state: State) -> None:
     click.echo()
+    is_d20 = state.ruleset == "d20"
     rows = [
-        (
-            each.id,
-            each.label or each.name,
-            each.side,
-            _condition(each),
-            _losses(each.damage),
-            _losses(each.fatigue),
-        )
+        (each.id, each.label or each.name, each.side, _condition(each), *_health(each, is_d20))
         for each in state.contestants
     ]
-    print_table(("Id", "Name", "Side", "State", "Damage", "Fatigue"), rows, text_columns=6)
+    header = ("Id", "Name", "Side", "State", *(("Hit points", "Left") if is_d20 else ("Damage", "Fatigue")))
+    print_table(header, rows, text_columns=6)
     if state.stakes != "damage":
         click.echo()
         print_table(
@@ -154,9 +149,16 @@ def _print_sheets(state: State) -> None:
 
 def _condition(contestant: ContestantState) -> str:
     if contestant.out:
-        return "yielded" if contestant.yielded else "out"
+        return "yielded" if contestant.yielded else "dead" if contestant.dead else "out"
     presence = f"due in round {contestant.arrives}" if contestant.arrives else "standing"
     return ", ".join([presence, *(condition.name for condition in contestant.conditions)])
+
+
+def _health(contestant: ContestantState, is_d20: bool) -> tuple[str, str]:
+    if not is_d20 or contestant.hp is None:
+        return _losses(contestant.damage), _losses(contestant.fatigue)
+    pools = ", ".join(f"{pool}: {points}" for pool, points in contestant.pools.items())
+    return f"{contestant.hp} of {contestant.max_hp}", pools or "-"
 
 
 def _losses(by_trait: dict[str, int] | None) -> str:

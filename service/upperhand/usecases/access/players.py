@@ -8,7 +8,6 @@ from upperhand.rules import names
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, moves, rounds, seats, usable
 from upperhand.rules.rulesets import rules_of
-from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.admission import trait_names
 from upperhand.rules.setup.attributes import choose_attribute
 from upperhand.schemas import commands as c
@@ -195,8 +194,6 @@ def _only_defends(contest: Contest, move: c.Command) -> bool:
 
 def _usual_payer(contest: Contest, move: c.Act | c.React | c.Push) -> str | None:
     """None where the rules will refuse the move anyway."""
-    if rules_of(contest.setup).has_stat_blocks:
-        return None
     if isinstance(move, c.Push):
         return moves.pusher(contest)[1] if contest.phase == "push" else None
     if isinstance(move, c.React):
@@ -225,6 +222,8 @@ def _check_own(caller: Caller, contest: Contest, who: str | None, field: str) ->
 
 def _tables_skill(contest: Contest, move: c.Act | c.React) -> str | None:
     """None where the player may choose (a reputation), or where the rules will refuse the move anyway."""
+    if rules_of(contest.setup).has_stat_blocks:
+        return None
     if isinstance(move, c.React):
         is_due = contest.phase == "reaction"
         return moves.intend_reaction(contest, replace(move, skill=None))[0].skill if is_due else None
