@@ -7,7 +7,6 @@ import random
 import openpyxl
 
 from tests.support.contests import EXAMPLES
-from upperhand.formats.rosters import read_roster
 
 ROSTER = (EXAMPLES / "roster.csv").read_text()
 ROWS = list(csv.reader(io.StringIO(ROSTER)))

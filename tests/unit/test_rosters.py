@@ -243,7 +243,7 @@ def test_a_file_with_too_much_to_parse_is_refused_before_it_is_parsed():
         read_roster(with_worksheet_grown(b"<c/>" * 300_000))
     with pytest.raises(TooLarge, match="lines"):
         read_roster(b"name\n" + b"a\n" * 2_000_000)
-    with pytest.raises(Unreadable, match="20,000 rows"):
+    with pytest.raises(TooLarge, match="20,000 rows"):
         read_roster(b"name\n" + b"a\n" * 30_000)
 
 

@@ -160,7 +160,7 @@ TOOLS = {
 FANTASY = yaml.safe_dump(
     {"name": "Fen Stalker", "ac": 14, "hp": 30, "stats": [*SCORES.values()], "actions": DESCRIBED}
 )
-CLUB = "<compendium><monster><name>Fen Stalker</name><ac>14 (hide)</ac><hp>30 (4d10+8)</hp>{}{}</monster></compendium>".format(
+CLUB = "<monster><name>Fen Stalker</name><ac>14 (hide)</ac><hp>30 (4d10+8)</hp>{}{}</monster>".format(
     "".join(f"<{name}>{score}</{name}>" for name, score in SCORES.items()),
     "".join(f"<action><name>{name}</name><text>{text}</text></action>" for name, text in ACTIONS),
 )
@@ -224,12 +224,16 @@ def block_in(text):
 
 def test_a_page_keeps_lists_and_choices_with_their_entry_wherever_it_breaks_its_lines():
     block = block_in(
-        "Hag\nMedium fey, evil\nArmor Class 12 (15 with mage armor)\nHit Points 40\nSaving Throws Con +4,\nWis +3\n"
+        "Hag\nMedium fey, evil\nArmor Class 12 (15 with mage armor)\nHit Points 40\n"
+        "Saving Throws Con +4,\nWis +3\n"
         "Damage Resistances cold; slashing from\nnonmagical attacks\nChallenge 1/2 (100 XP)\n"
         "Innate Spellcasting. Her spellcasting ability is\nCharisma (spell save DC 12). She knows these:\n"
-        "At will: light,\nmage hand\n1/day each: sleep\nAura of Rot. Foes lose 5\nHit Points. They reek.\nActions\n"
-        "Breaths (Recharge 5-6). She uses one of the following breaths.\nCold Breath. It chills.\nHot Breath. It burns.\n"
-        "Legendary Actions\nShe can take 2 legendary actions.\nCantrip. She casts a cantrip.\n## Hags in the wild\nLore. None."
+        "At will: light,\nmage hand\n1/day each: sleep\n"
+        "Aura of Rot. Foes lose 5\nHit Points. They reek.\nActions\n"
+        "Breaths (Recharge 5-6). She uses one of the following breaths.\n"
+        "Cold Breath. It chills.\nHot Breath. It burns.\n"
+        "Legendary Actions\nShe can take 2 legendary actions.\nCantrip. She casts a cantrip.\n"
+        "## Hags in the wild\nLore. None."
     )
     assert (block.ac, block.saves, block.challenge, block.legendary_uses) == (
         15,

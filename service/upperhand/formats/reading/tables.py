@@ -16,6 +16,7 @@ from upperhand.schemas.errors import TooLarge, Unreadable
 TEXT_LINES = 2_000_000
 TABLE_ROWS = 20_000
 TABLE_CELLS = 4_000_000
+TOO_MANY_ROWS = f"a table has at most {TABLE_ROWS:,} rows, blank ones too; split it"
 DELIMITERS = ",;\t|"
 UNCALCULATED = "=(a formula that was never calculated)"
 
@@ -127,7 +128,7 @@ def _split(text: str, delimiter: str) -> Table:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         for number, cells in enumerate(reader, 1):
             if number > TABLE_ROWS:
-                return Table(rows, fault=f"a table has at most {TABLE_ROWS:,} rows, blank ones too; split it")
+                return Table(rows, fault=TOO_MANY_ROWS)
             if any(cell.strip() for cell in cells):
                 rows.append(Row(number, cells))
     except csv.Error as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from upperhand.formats.reading.coercion import number_in, quoted
-from upperhand.formats.reading.tables import Row, Table
+from upperhand.formats.reading.tables import TOO_MANY_ROWS, Row, Table
 from upperhand.formats.rosters.cells import is_blank, tidy
 from upperhand.formats.rosters.headings import FIELDS as FIELDS
 from upperhand.formats.rosters.headings import GIVEN, TENTATIVE, column_letters, is_attribute, key_of
@@ -82,7 +82,7 @@ def find_header(tables: Iterable[Table], headings: Headings, sheet: str | None) 
         raise _no_header(tables)
     best = max(headers, key=_merit)
     if best.table.fault:
-        raise Unreadable(best.table.fault)
+        raise (TooLarge if best.table.fault == TOO_MANY_ROWS else Unreadable)(best.table.fault)
     if any(cell.strip() for row in best.table.rows for cell in row.cells[ROSTER_COLUMNS:]):
         raise TooLarge(f"a roster has at most {ROSTER_COLUMNS} columns; remove those that are not used")
     _check_columns(best, headings)

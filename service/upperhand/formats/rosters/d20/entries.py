@@ -53,7 +53,8 @@ _TERM = re.compile(
 )
 _TITLE = r"[A-Z][\w'-]{0,30}(?: [A-Z][\w'-]{0,30}){0,3}"
 _RUN_IN = re.compile(
-    rf"(?<=[.;)]) (?={_TITLE}(?: \((?:Recharge|\d/|Costs)[^()]{{0,60}}\)[.:]|{_REMARKS}[.:] (?:Melee|Ranged|[+-]\d))"
+    rf"(?<=[.;)]) (?={_TITLE}(?: \((?:Recharge|\d/|Costs)[^()]{{0,60}}\)[.:]"
+    rf"|{_REMARKS}[.:] (?:Melee|Ranged|[+-]\d))"
     r"|Multiattack[.:])"
 )
 _BRIEF = re.compile(

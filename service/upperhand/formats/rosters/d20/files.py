@@ -21,7 +21,8 @@ from upperhand.schemas.errors import Invalid, Refusal, Unreadable
 YAML_BYTES = 4 * 2**20
 FORMATS = (
     "a roster is a table in CSV or xlsx, stat blocks as text or Markdown, Fantasy Statblocks, "
-    "Fight Club's XML, or the JSON or YAML of 5e-bits, Open5e, Improved Initiative, 5etools or Foundry's actors"
+    "Fight Club's XML, or the JSON or YAML of 5e-bits, Open5e, Improved Initiative, 5etools "
+    "or Foundry's actors"
 )
 
 _LISTS = ("results", "monster", "monsters", "creatures", "Creatures", "actors", "characters")

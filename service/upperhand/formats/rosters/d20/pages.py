@@ -79,7 +79,8 @@ _OLDER_COUNT = _pattern(
 )
 _OLDER_MORE = _pattern(
     r"(?:^|[;,] )((?:Special (?:Attacks|Qualities|Abilities)|Defensive Abilities|Spell-Like Abilities|Aura|"
-    r"(?:\w+ ){0,2}Spells|SP|SA|DR|SR|Immune|Immunities|Resist|Resistances|Weaknesses|regeneration|fast healing)"
+    r"(?:\w+ ){0,2}Spells|SP|SA|DR|SR|Immune|Immunities|Resist|Resistances|Weaknesses|"
+    r"regeneration|fast healing)"
     r"\b[^;\n]{0,80})|^([^\n.]{1,40} \((?:Ex|Su|Sp)\))|^([A-Z][\w' ]{1,30}?)[.:(\[].*\bDC \d"
 )
 
