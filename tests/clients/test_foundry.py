@@ -412,3 +412,20 @@ def test_a_player_plays_a_whole_d20_fight_from_chat_cards(world, server, client)
     expect(ann.locator(".dice-roll", has_text="4d6")).to_have_count(1)
     assert story(ann) == [event["text"] for event in events]
     expect(ann.locator(".error")).to_have_count(0)
+
+
+def test_the_board_of_a_team_has_its_advantage_and_its_assistants(world, server):
+    tokens = [
+        {
+            "id": name,
+            "name": name,
+            "sheet": {"skills": {"Cooking": bonus}},
+            "disposition": side,
+            "owner": "ann",
+        }
+        for name, bonus, side in (("Boy", 0, 1), ("Cook", 3, 1), ("Chef", 4, -1))
+    ]
+    gm = world(server, tokens, "any", terms=json.dumps({"order": "simultaneous", "lead": 30}))
+    ann, _ = join(gm, "ann"), start(gm)
+    expect(ann.locator(".upperhand-board").first).to_contain_text("0 advantage; 30 ahead to win")
+    expect(ann.locator("tr", has_text="Boy").first).to_contain_text("assists")

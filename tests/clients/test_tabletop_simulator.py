@@ -291,3 +291,13 @@ def test_a_player_plays_a_whole_d20_fight_from_the_prompts(game, server, client)
     sent = [event["command"] for event in items_of(client, f"{url}/events") if "command" in event]
     assert {"damage", "pass"} <= {each["type"] for each in sent}
     assert any(each.get("level") == 2 for each in sent)
+
+
+def test_the_board_of_a_team_has_its_advantage_and_its_assistants(game):
+    cooks = [
+        {"guid": f"d0000{n}", "name": name, "description": f"Side: {side}\nPlayer: Red\nSkill Cooking: {n}"}
+        for n, (name, side) in enumerate([("Boy", "Inn"), ("Cook", "Inn"), ("Chef", "Palace")])
+    ]
+    game.ask("!uh start order: simultaneous, lead: 30", selected=cooks, until="Chef: !uh act")
+    game.ask("!uh board", "Blue", heard_by="Blue", until="Chef (Palace)")
+    assert {"Inn: 0 advantage; 30 ahead to win", "Boy (Inn) BE 10; assists"} <= set(game.chat["Blue"])
