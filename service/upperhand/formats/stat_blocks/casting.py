@@ -9,7 +9,9 @@ from upperhand.rules.d20.sheets import spells
 from upperhand.schemas import limits
 
 _HEADING = (
-    r"(?:cantrips?(?: \([a-z ]+\))?|(at[ -]will)|(\d{1,2}) ?/ ?(?:day|rest|long rest|short rest)(?: each)?"
+    r"(?:(?<=[\n:])spells|(?<=: )spells|cantrips?(?: \([a-z ]+\))?|(at[ -]will)|(\d{1,2}) ?/ ?(?:day|rest"
+    r"|long rest|short"
+    r" rest)(?: each)?"
     r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)[ -]level ?\((?:(\d)(?: \d\w\w-level)? slots?"
     r"|(at will))\)) ?:"
 )
@@ -73,6 +75,8 @@ def read(draft: Draft, label: Label, printed: str, more: Fields) -> None:
     """`more` has the part of the turn that the entry takes, and its limit."""
     text = plain(printed)
     _numbers(draft, text)
+    if found := pattern(r"\bslots: ([\d, ]+)").search(text):
+        draft.fields["slots"] = [int(each) for each in re.findall(r"\d{1,2}", found[1])[:9]]
     headings = list(pattern(_HEADING).finditer(text))
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         at_will, uses, level, slots, free = heading.groups()
@@ -80,15 +84,15 @@ def read(draft: Draft, label: Label, printed: str, more: Fields) -> None:
         if slots and 1 <= int(level) <= 9:
             draft.fields.setdefault("slots", [0] * 9)[int(level) - 1] = int(slots)
         listed = text[heading.end() : following.start() if following else None].strip()
-        for each in _listed(re.split(r"\.\s|(?<!,)\n", listed)[0]):
-            _add(draft, each, how | ({"is_cantrip": True} if heading[0].startswith("cantrip") else {}))
+        for each in _listed(re.split(r"\.\s|(?<!,)\n|slots: ", listed)[0]):
+            _add(draft, each, how)
     opening = text[: headings[0].start()] if headings else text
     found = pattern(_CASTS).search(opening.replace("\n", " "))
     if found:
         _read_cast(draft, label, found[1], more | ({"recharge": 1} if "this action again" in text else {}))
     elif "legendary" in more and (any_spell := pattern("casts a (cantrip|spell)").search(text)):
         for spell in draft.spells:
-            if any_spell[1] == "spell" or "is_cantrip" in spell:
+            if any_spell[1] == "spell" or spells.grimoire().played.get(spell["name"], {}).get("level") == 0:
                 spell.setdefault("legendary", more["legendary"])
     elif not headings:
         raise UnreadError

@@ -20,11 +20,15 @@ _MOST_MOVES = limits.ATTACKS_PER_SHEET // 2
 
 
 class Label(NamedTuple):
-    """`limit` has the fields of a move that say how often it can be used."""
+    """`limit` has the fields of a move that say how often it can be used.
+
+    What `is_optional`, such as a variant or a lair's actions, is the GM's to add.
+    """
 
     name: str
     limit: Fields
     cost: int
+    is_optional: bool = False
 
 
 def label_of(printed: str) -> Label:
@@ -38,7 +42,8 @@ def label_of(printed: str) -> Label:
         limit = {"uses": 1, "per": "rest" if "short" in text else "day"}
     cost = pattern(r"([1-8]) (?:legendary )?actions").search(text)
     name = " ".join(printed.partition("(")[0].split()).strip(".:") or printed.strip() or "Unnamed"
-    return Label(name[:_NAME_CHARS], limit, int(cost[1]) if cost else 1)
+    is_optional = bool(pattern(r"\bvariant\b|\bcoven only|\blair actions?\b|'s lair\b").search(text))
+    return Label(name[:_NAME_CHARS], limit, int(cost[1]) if cost else 1, is_optional)
 
 
 def stem(words: str) -> str:

@@ -8,7 +8,7 @@ from upperhand.formats.stat_blocks.wording import CONDITION, pattern
 _BEARS = (
     rf"[\[$]|\bdc\b|{CONDITION}|\b(?:damage|hp|saves?|attacks?|attacking|(?:dis)?advantage|ac|spells?|casts?"
     r"|summons?|conjures?|animates?|splits?|reactions?|initiative|exhaustion|resistan\w+|immun\w+|vulnerab\w+"
-    r"|critical|obscured|magical darkness|cover|die|dies|kills?|control\w*|heals?|extra(?! movement)"
+    r"|critical|obscured|magical darkness|cover|die|dies|kills?|control\w*|heals?|extra(?! mo)"
     r"|additional action"
     r"|rolls?|penalty|bonus to|cursed?|swallow\w*|possess(?:es|ed)|duplicates?|grappl\w+|banish\w*)\b"
 )
@@ -19,8 +19,8 @@ _ENTRIES = (
     r"@ (?:magically )?transforms into a whirlwind of sand, moves",
     r"ANY(?:enters?|shift|teleports?)ANY (?:ethereal|material) plane|while on the ethereal plane",
     r"@ covers itself ANY with a magical illusion",
-    r"(?:while|if|when) (?:@ is |it is )?(?:underwater|in (?:direct )?(?:sunlight|bright light))",
-    r"ANY(?:if|while) it is underwater|SAVE, ANY while it is underwater",
+    r"(?:while|if|when) (?:@ is |it is )?in (?:direct )?(?:sunlight|bright light)",
+    r"(?!SAVE)ANY(?:if|while) it is underwater",
     r"@ has (?:the following flaws|these weaknesses)",
     r"@ takes HURT (?:if|when) it (?:starts|ends) its turn in (?:running water|sunlight)",
     r"ANY(?:HURT )?for every \d+ feet @ moves in water",
@@ -67,6 +67,7 @@ _SENTENCES = (
     r"(?:if T is a |the [a-z]+ (?:also )?ignites (?:any )?)?flammable objects? ANY",
     r"[^$]*\((?:already )?included in the attacks?\)",
     r"@ spits [a-z]+ in ANY, provided that it has no creature grappled",
+    r"the [a-z]+ ends if @ loses sight of it",
     r"@ can move the [a-z]+ up to \d+ feet as an action, and creatures restrained by the [a-z]+ move with it",
     r"@ can magically (?:control|command) ANY, using a [a-z]+ telepathy",
     r"ANY(?:area|it) is lightly obscured|@ conjures an? WORDS (?:to bind a creature|at a point it can see"
@@ -81,6 +82,7 @@ _SENTENCES = (
     r"(?:in \d+ minutes?, )?@ can eat through ANY",
     r"if @ takes cold damage, (?:it partially freezes; )?its speed ANY",
     r"@ touches a nonmagical metal object ANY isn't being worn or carried",
+    r"if @ isn't destroyed within 24 hours, roll DICE",
     r"@ is related to ANY damage types ANY",
     r"@ has [a-z-]+ WORDS spikes",
 )
@@ -100,7 +102,7 @@ PHRASES = (
     r"(?:T dies|a creature dies and turns to dust) if ANY(?:to 0|0 hp by this attack)$",
     r"if (?:the curse reduces )?T's hp maximum (?:drops )?to 0[^$\[]*$",
     r"if @ dies, ANY no longer ANYrestrained[^$\[]*$",
-    r"(?:or )?(?:HURT )?(?:or )?HURT (?:if (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a"
+    r"(?:or )?HURT (?:if (?:used|wielded) (?:with|in) (?:two|both) hands(?: to make a"
     r" melee attack)?|in (?:small or medium) form)",
     r"(?:this effect|the song) ends if @ is incapacitated|@ must take a bonus action ANY singing|it can"
     r" stop singing at any time",

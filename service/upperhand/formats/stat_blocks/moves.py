@@ -135,6 +135,14 @@ def add(draft: Draft, effect: Effect, more: Fields) -> list[str]:
 
 def read(draft: Draft, label: Label, sentences: tuple[str, ...], more: Fields) -> None:
     effect, is_whole = effect_of(label.name, sentences)
-    draft.ways[label.name] = [*draft.ways.get(label.name, ()), *add(draft, effect, more)]
-    if not is_whole or not effect.is_begun:
+    added = add(draft, effect, more)
+    draft.ways[label.name] = [*draft.ways.get(label.name, ()), *added]
+    if not added and (effect.rolls or any("[" in each for each in sentences)):
+        raise UnreadError
+    is_many = any(pattern(r"\beach (?:creature|enemy)\b(?!.*space)").match(each) for each in sentences[:2])
+    if (
+        not is_whole
+        or not effect.is_begun
+        or (is_many and effect.move.keys().isdisjoint(("area", "targets")))
+    ):
         raise UnreadError

@@ -310,7 +310,7 @@ def _at_range(effect: Effect, damage: str) -> None:
         effect.ways["ranged"]["swap"] = (effect.first.damage[-1], damage_in(damage)[0])
 
 
-@phrase(r"or (HURT) with shillelagh")
+@phrase(r"or (HURT) with shillelagh(?: or if wielded with two hands)?")
 def _shillelagh(effect: Effect, damage: str) -> None:
     effect.first.damage[:1], effect.move["magical"] = damage_in(damage), True
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from upperhand.formats.reading import decoding
 from upperhand.formats.stat_blocks import casting, idle, moves, routines, traits
 from upperhand.formats.stat_blocks.block import Block, Entry
 from upperhand.formats.stat_blocks.draft import Draft, Label, label_of, move_of
@@ -44,13 +45,14 @@ def sheet_of(block: Block) -> Sheet:
     fields |= {
         "abilities": draft.rows,
         "pools": draft.pools,
-        "spells": [{word: each[word] for word in each if word != "is_cantrip"} for each in draft.spells],
+        "spells": draft.spells,
         "unplayed": unplayed,
     }
     try:
         sheet = msgspec.convert(fields, Sheet)
-    except msgspec.ValidationError as error:
-        raise Invalid(f"{block.name} has a number that no sheet can have: {error}") from None
+    except msgspec.ValidationError:
+        # This is slower, and names the limit.
+        sheet = decoding.convert(fields, Sheet)
     return msgspec.structs.replace(
         sheet,
         attacks=tuple(each for each in written if isinstance(each, Attack)),
@@ -108,7 +110,7 @@ def _order(draft: Draft, part: str, label: Label, text: str) -> int:
 
 
 def _read(draft: Draft, part: str, label: Label, text: str) -> None:
-    if len(text) > _ENTRY_CHARS:
+    if len(text) > _ENTRY_CHARS or label.is_optional:
         raise UnreadError
     sentences = draft.wording.sentences(text)
     takes: dict[str, Fields] = {
@@ -116,7 +118,7 @@ def _read(draft: Draft, part: str, label: Label, text: str) -> None:
         "legendary": {"takes": "none", "legendary": label.cost},
     }
     more = takes.get(part, {}) | label.limit
-    if known := traits.known_by_name(label, text):
+    if known := traits.known_by_name(label, sentences):
         draft.rows.append(known)
     elif _is_multiattack(label):
         routines.read_multiattack(draft, label, sentences)
@@ -167,7 +169,8 @@ def _defences(draft: Draft) -> Fields:
         fields[field] = []
         for clause in plain(getattr(block, field)).split(";"):
             known = (
-                rf"{CONDITION}|exhaustion|\b{KIND}\b|non-? ?magic(?:al)?|silver(?:ed)?|adamantine|magic"
+                rf"{CONDITION}|exhaustion|\b{KIND}\b|non-? ?magic(?:al)?|(?:non)?silver(?:ed)?|adamantine"
+                r"|magic"
                 r"(?:al)?"
             )
             usual = (

@@ -1,5 +1,6 @@
 """Reads traits and reactions into rows, a sentence at a time."""
 
+import re
 from collections.abc import Callable
 
 from upperhand.formats.stat_blocks import idle, moves, phrases
@@ -56,13 +57,22 @@ _KNOWN = {
     "Grappler": r"@ has advantage on attack rolls against any creature grappled by it",
     "Ambusher": (
         r"(?:in the first round of (?:a )?combat, )?@ has advantage on attack rolls against any creature "
-        r"(?:it has|that is) surprised"
+        r"(?:it|it has|that is) surprised"
     ),
     "Assassinate": (
         r"during its first turn, @ has advantage on attack rolls against any creature that hasn't taken a"
         r" turn\."
         r" any hit @ scores against a surprised creature is a critical hit"
     ),
+}
+# What any telling of these traits has in it.
+_TOLD = {
+    "Pack Tactics": (r"\badvantage", "attack", "all(?:y|ies)|friend|companion"),
+    "Blood Frenzy": (r"\badvantage", "attack", "hp|hurt|wounded|injured"),
+    "Magic Resistance": (r"\badvantage", "save", "spell|magic"),
+    "Evasion": ("dexterity", "half", "no damage|none"),
+    "Undead Fortitude": ("constitution", r"\b5\b", r"\b1 hp"),
+    "Reckless": (r"\badvantage", "against (?:it|@)"),
 }
 
 
@@ -135,7 +145,7 @@ _rows(
 _rows(r"to do so, @ must (?:see|be able to see) the attacker[a-z ]*")
 
 
-@wording(r"(?:if|when) @ fails a save, it can (?:choose to )?succeed instead")
+@wording(r"(?:if|when) @ fails a save, (?:it|@) (?:can|may) (?:choose to |instead )?succeed(?: instead)?")
 def _legendary_resistance(draft: Draft, label: Label) -> list[Fields]:
     cost = draft.pool(label if label.limit else label._replace(limit={"uses": 3, "per": "day"}))
     return [row("save", {"result": "success"}, **cost)]
@@ -534,6 +544,12 @@ def read(draft: Draft, label: Label, sentences: tuple[str, ...], *, is_reaction:
                 raise UnreadError
 
 
-def known_by_name(label: Label, text: str) -> str | None:
-    """A known trait that is printed by its name alone."""
-    return None if text.strip() else names.find(label.name, known_traits())
+def known_by_name(label: Label, sentences: tuple[str, ...]) -> str | None:
+    """A known trait that is printed by its name alone, or is told in a few words of its author's own."""
+    text = " ".join(sentences)
+    name = names.find(label.name, known_traits())
+    if name is None or not text:
+        return name
+    signs = _TOLD.get(name)
+    is_told = signs and len(sentences) <= 2 and all(re.search(sign, text) for sign in signs)
+    return name if is_told and not re.search(r"[\[$]", text) and not is_worded(sentences) else None

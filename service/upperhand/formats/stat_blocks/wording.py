@@ -45,6 +45,12 @@ _SIGNS = str.maketrans(
 )
 _ROLL = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[+-] ?\d{1,3}(?:d\d{1,3})?\b){0,3}"
 _SPELLINGS = (
+    # Slips that a scan of a page leaves.
+    (r"\bl(?=\d|d\d| minute| hour)", "1"),
+    (r"\(s(?=d\d)", "(5"),
+    (r"\b(\d) (\d)-foot", r"\1\2-foot"),
+    (r"(?<=\d)(?: -|- )(?=foot)", "-"),
+    (r"(?<=[a-z]{3}) (?=[b-hj-z](?:[.,]|$))|(?<=\bnon) (?=magical)|(?<=with were) ", ""),
     (r"\bft\b\.?", "feet"),
     (r"(?<=\d)[ -](?:foot|feet)(?=[ -](?:cone|line|cube|radius|sphere|long|wide|emanation))", "-foot"),
     (r"saving throw", "save"),
@@ -80,6 +86,7 @@ _TOKENS = (
     (rf"(?:also )?ha(?:s|ve) the ({_WORDS['CONDITIONS']}) conditions?", r"is \1"),
     (r"\b(?:(?:the|that) (?:[a-z]+ed )?(?:target|creature|victim)|an? (?:[a-z]+ed )?target)\b", "T"),
     (r"\bT creature\b", "T"),
+    (r"^(at the start of (?:its turn|each of its turns)), (@ regains DICE hp)", r"\2 \1"),
     (
         r" takes? (HURTS),? or half (?:as much )?(?:damage )?(?:with|on) an? (SAVE)",
         r" must make a \2, taking \1 on a failure, or half on a success",

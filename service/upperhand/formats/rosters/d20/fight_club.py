@@ -1,7 +1,7 @@
 """The monsters of a Fight Club compendium, as records. Its items, spells and classes are passed over."""
 
 import io
-from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.etree.ElementTree import Element, ParseError, SubElement, iterparse
 
 from upperhand.formats.rosters.headers import check_count
 from upperhand.schemas.errors import Unreadable
@@ -25,7 +25,17 @@ def records_in(text: str) -> list[object]:
     return records
 
 
+def _list_spells(monster: Element) -> None:
+    """The app may keep a caster's spells and slots apart from the trait that brings them in."""
+    for trait in monster.findall("trait"):
+        has_no_list = "".join(trait.itertext()).strip().endswith(":")
+        if trait.findtext("name") == "Spellcasting" and has_no_list:
+            for tag in ("spells", "slots"):
+                SubElement(trait, "text").text = f"{tag.title()}: {monster.findtext(tag, '')}"
+
+
 def _record(monster: Element) -> dict[str, object]:
+    _list_spells(monster)
     record: dict[str, object] = {child.tag: child.text for child in monster if child.tag != "spells"}
     record["save"] = [each.text for each in monster.findall("save")]
     for tag in _ENTRIES:

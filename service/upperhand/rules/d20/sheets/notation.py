@@ -134,7 +134,7 @@ def _defences(text: str, field: str) -> Iterator[str]:
             (
                 f"{name} "
                 for name, signs in (
-                    ("nonsilvered", ("nonsilvered", "silvered", "silver")),
+                    ("nonsilvered", ("nonsilvered", "nonsilver", "silvered", "silver")),
                     ("nonadamantine", ("nonadamantine", "adamantine")),
                     ("nonmagical", ("nonmagical", "nonmagic")),
                     ("magical", ("magical", "magic")),
