@@ -1,10 +1,14 @@
+import random
+
 import msgspec
 import pytest
 
-from tests.support.d20 import creature, fight
+from tests.support.d20 import creature, fight, tally
 from upperhand.formats.telling.abilities import vocabulary_of
 from upperhand.rules.d20.sheets.classes import CLASSES
+from upperhand.rules.d20.sheets.spells import grimoire
 from upperhand.rules.setup.resolve import resolve
+from upperhand.rules.trial import trial_steps
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Setup
 
@@ -118,3 +122,19 @@ def test_the_vocabulary_lists_classes_and_spells():
     words = vocabulary_of(fight(RAT, RAT).world)
     assert [each.name for each in words.classes] == list(CLASSES)
     assert {each.name: each.level for each in words.spells}["Fireball"] == 3
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_trial_of_heroes_and_any_spells_replays_as_it_was_counted(seed):
+    lot = random.Random(seed)
+    party = [{"class": name, "level": seed + 1} for name in lot.sample(list(CLASSES), 4)]
+    known = list(grimoire().played)[seed::20]
+    coven = [
+        creature("Witch", 13, 20 + 10 * seed, spells=[{"name": name, "uses": 1} for name in known[first::3]],
+                 spell_dc=16, type="humanoid")
+        for first in range(3)
+    ]  # fmt: skip
+    setup = fight(party, coven)
+    *_, (_, end) = trial_steps(setup, 1, 0)
+    counted = tally(setup, 1).details.contestants
+    assert [each.left for each in counted] == [{each.traits["hp"]: 1} for each in end.fighters]

@@ -5,6 +5,8 @@ import pytest
 from tests.support.d20 import creature, fight, tally
 from upperhand.rules.d20.sheets import spells
 from upperhand.rules.d20.sheets.classes import CLASSES
+from upperhand.rules.trial import trial_steps
+from upperhand.schemas.play.events import Aided
 
 TRIALS = 200
 FIRST = {"initiative": 50}
@@ -104,3 +106,11 @@ def test_the_last_foe_is_not_banished_and_one_who_is_left_is_let_back():
 def test_no_hero_stands_idle(name, level):
     setup = fight(hero(name, level), SCARECROW | {"hp": 1000, "count": 2}, max_rounds=6)
     assert sum(each.uses for each in tally(setup, TRIALS).details.contestants[0].moves) >= 6 * TRIALS
+
+
+def test_a_blessing_goes_to_those_who_make_attack_rolls():
+    cleric = hero("cleric", 1, spells=["Bless"])
+    wizard = {"class": "wizard", "level": 5}
+    setup = fight([cleric, wizard, FIGHTER | {"count": 3}], SCARECROW, max_rounds=1)
+    aided = next(each for events, _ in trial_steps(setup, 1, 0) for each in events if isinstance(each, Aided))
+    assert (aided.aid, sorted(aided.targets)) == ("Bless", ["c3", "c4", "c5"])

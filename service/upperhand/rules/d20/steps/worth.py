@@ -89,7 +89,13 @@ def _getting_through(move: Move, target: Fighter) -> int:
 
 
 def _for_holder(status: Status, holder: Fighter) -> int:
-    return (status.points + status.sway * holder.creature.threat // 100) * status.lasts_tenths // 10
+    """What sways attacks means less to someone whose best move has no attack roll."""
+    creature = holder.creature
+    threat = creature.threat
+    if status.triggers & (w.ON_ROLL | w.ON_DEAL) and status.bars & w.NO_ACTIONS == 0:
+        is_caster = not creature.routines and len(creature.actions) > 0 and not creature.actions[0].rolls
+        threat //= 1 + 2 * is_caster
+    return (status.points + status.sway * threat // 100) * status.lasts_tenths // 10
 
 
 def boon(fight: Fight, status: Status, holder: Fighter) -> int:
