@@ -93,8 +93,10 @@ def _for_holder(status: Status, holder: Fighter) -> int:
     creature = holder.creature
     threat = creature.threat
     if status.triggers & (w.ON_ROLL | w.ON_DEAL) and status.bars & w.NO_ACTIONS == 0:
-        is_caster = not creature.routines and len(creature.actions) > 0 and not creature.actions[0].rolls
-        threat //= 1 + 2 * is_caster
+        is_caster = (
+            len(creature.routines) == 0 and len(creature.actions) > 0 and not creature.actions[0].rolls
+        )
+        threat = threat // 3 if is_caster else threat
     return (status.points + status.sway * threat // 100) * status.lasts_tenths // 10
 
 
