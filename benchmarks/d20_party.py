@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from upperhand.formats.rosters.reading import contestants_of, read_roster
 from upperhand.kernel.d20 import running
+from upperhand.rules.d20.sheets.notation import challenge_of
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.setup.setups import Contestant, Setup, Side
 
@@ -43,8 +44,9 @@ class Fared(NamedTuple):
 
 def encounters(monsters: tuple[Contestant, ...], least: float, below: float) -> Iterator[Contestant]:
     for monster in monsters:
+        points = POINTS.get(challenge_of(monster.challenge or "0", "challenge"), 0)
         for count, factor in GROUPS.items():
-            if least <= POINTS.get(monster.challenge or "", 0) * count * factor / len(PARTY) < below:
+            if least <= points * count * factor / len(PARTY) < below:
                 yield replace(monster, count=count)
 
 

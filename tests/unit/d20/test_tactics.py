@@ -114,3 +114,9 @@ def test_a_blessing_goes_to_those_who_make_attack_rolls():
     setup = fight([cleric, wizard, FIGHTER | {"count": 3}], SCARECROW, max_rounds=1)
     aided = next(each for events, _ in trial_steps(setup, 1, 0) for each in events if isinstance(each, Aided))
     assert (aided.aid, sorted(aided.targets)) == ("Bless", ["c3", "c4", "c5"])
+
+
+def test_an_aura_is_not_raised_in_the_back_rank():
+    foes = SCARECROW | {"count": 4}
+    assert uses([hero("cleric"), FIGHTER], foes, max_rounds=2)["Spirit Guardians"] == 1
+    assert "Spirit Guardians" not in uses([hero("cleric", rank="back"), FIGHTER], foes, max_rounds=2)

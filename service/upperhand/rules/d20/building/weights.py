@@ -15,7 +15,7 @@ _BARS = {
 _EDGES = {w.ON_ROLL: 35, w.ON_DEFEND: 25, w.ON_SAVE: 8}
 _USUAL_THREAT = 1_200
 _USUAL_CHANCE = 60
-_MOST_ROUNDS_TENTHS, _SAVED_OFF_TENTHS, _LEFT_ALONE_TENTHS = 30, 17, 20
+_MOST_ROUNDS_TENTHS, _SAVED_OFF_TENTHS, _LEFT_ALONE_TENTHS = 30, 17, 13
 _SLAYING = 100_000
 # What a hero asks of a slot for each of its levels, or of a limited use, before spending it.
 _HEROES_PRICE, _MONSTERS_PRICE = 250, 20

@@ -4,7 +4,7 @@ from upperhand.rules.abilities.rows import RANGED
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Move, Status
 from upperhand.rules.d20.steps import rows
-from upperhand.rules.d20.steps.field import is_able, is_crowded
+from upperhand.rules.d20.steps.field import is_able, is_covered, is_crowded
 
 # An aura is weighed as if it reached at most so many foes.
 AURA_REACH = 4
@@ -106,7 +106,8 @@ def boon(fight: Fight, status: Status, holder: Fighter) -> int:
         return 0
     worth = _for_holder(status, holder) * min(fight.tenths_left, status.lasts_tenths) // status.lasts_tenths
     if status.triggers & w.ON_FOE_TURN:
-        worth = worth * min(fight.foes_standing, AURA_REACH) // AURA_REACH
+        reached = 0 if is_covered(fight, holder) else min(fight.foes_standing, AURA_REACH)
+        worth = worth * reached // AURA_REACH
     # A blow may break the concentration.
     return min(worth * (3 - (status.needs_focus and fight.is_pressed)) // 3, fight.foes_left // 2)
 
