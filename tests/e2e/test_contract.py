@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import content_type_conformance, response_schema_conformance, status_code_conformance
 
 from tests.support.contests import Table, bearer
-from tests.support.generate import any_game, any_setup
+from tests.support.generate import any_game, any_setup, as_read
 from tests.support.servers import Server
 from tests.support.stock import Stock
 from upperhand.api.http.discovery import all_routes
@@ -82,7 +82,7 @@ def test_every_documented_example_fits_its_schema(fuzzed, name):
 def test_whole_games_fit_the_schema_for_the_gm_and_with_sheets_hidden(fuzzed, seed):
     _, client, schema = fuzzed
     rng = random.Random(seed)
-    setup = any_setup(rng) | {"seed": seed}
+    setup = as_read(any_setup(rng)) | {"seed": seed}
     setup["sides"][0]["contestants"][0]["hidden"] = True
     table, path = Table(client, setup), "/v1/contests/{contest_id}"
     for command in any_game(rng, setup)[0]:

@@ -153,7 +153,7 @@ def test_players_claim_the_party_and_fight_the_dragon(channel):
 
 
 def test_a_half_made_move_and_the_story_outlive_the_bots_death(channel, server):
-    channel.fight(against({"name": "Rat", "count": 40, "control": "auto"}))
+    channel.fight(against({"name": "Rat", "count": 40, "control": "auto"}, die_choice="free"))
     channel.claim(ANN, "Knight")
     form = channel.ask(ANN, "Choose a move")
     assert "Rat 40" not in offered(form, "Targets")

@@ -149,6 +149,7 @@ def test_stored_characters_go_adventuring_and_stay_stored_in_a_balances_answer(c
 
 def test_an_adventure_is_balanced_against_sharp_players_on_workers(client):
     hero = {"name": "Hero", "attacks": [{"name": "Dagger", "damage": 2}, {"name": "Maul", "damage": 7}]}
+    hero["tactics"] = {"attacks": "listed"}
     terms = {"die": "1d20", "effort": "off", "max_improvise": 0}
     day = terms | {
         "party": {"contestants": [hero]},
@@ -160,7 +161,7 @@ def test_an_adventure_is_balanced_against_sharp_players_on_workers(client):
     result = finish(client, path)["result"]
     assert result["confirmed"]["win_rate"] > result["sharp"]["as_written"]["win_rate"] + 0.2
     coached, written = (each["adventure"]["party"]["contestants"][0] for each in (result["sharp"], result))
-    assert ("plan" in coached["tactics"], "tactics" in written) == (True, False)
+    assert ("plan" in coached["tactics"], "plan" in written["tactics"]) == (True, False)
 
 
 def test_workers_stop_an_adventure_at_its_precision_with_the_result_of_so_many_trials(client):

@@ -108,7 +108,11 @@ def test_a_check_on_bp_says_what_needs_no_check(client):
 
 
 def test_a_skill_that_nothing_names_is_tried_with_a_warning(client):
-    assert "Wihp is neither" in check(client, TAMER, "Wihp")["warnings"][0]
+    assert "Zorbing is neither" in check(client, {}, "Zorbing")["warnings"][0]
+    for unclear in ("Wihp", "Zorbing"):
+        assert client.post(CHECKS, json={"character": TAMER, "skill": unclear}).json()["field"] == "skill"
+    assert check(client, TAMER, "Zorbing", attribute="wisdom")["attribute"] == "MP"
+    assert check(client, TAMER, "Persuasion")["attribute"] == "MI"
     assert "warnings" not in check(client, TAMER, "Whip")
 
 

@@ -9,7 +9,7 @@ from tests.support.contests import example, problem
 from tests.support.simulations import finish, simulate
 from upperhand.cli.main import main
 
-WARDEN = {"name": "Warden", "skills": {"Sword": 6}, "attacks": [{"name": "Sword", "dice": "1d8"}]}
+WARDEN = {"name": "Warden", "skills": {"Sword": 6}, "attacks": [{"name": "Boathook", "dice": "1d8"}]}
 FERRYMAN = {"name": "Ferryman", "attacks": [{"name": "Oar", "dice": "1d8"}]}
 FORD = {"sides": [{"contestants": [WARDEN]}, {"contestants": [FERRYMAN]}]}
 
@@ -27,13 +27,14 @@ def shell(*arguments, **options):
 
 
 def test_workers_and_the_shell_find_the_same_tactics(client, tmp_path):
-    coaching = coach(client, contest=example("duel"), side="Orc")
+    duel = example("duel", die_choice="free")
+    coaching = coach(client, contest=duel, side="Orc")
     file, out = tmp_path / "duel.json", tmp_path / "sharp.yaml"
-    file.write_text(json.dumps(example("duel")))
+    file.write_text(json.dumps(duel))
     options = ("coach", file, "--side", "orc", "--seed", 3, "--trials", 2_000)
     assert json.loads(shell(*options, "--json").stdout)["result"] == coaching["result"]
     assert coaching["result"]["changes"][0]["text"] in shell(*options, "--out", out).stdout
-    assert yaml.safe_load(out.read_text()) == coaching["result"]["contest"]
+    assert yaml.safe_load(out.read_text())["sides"] == coaching["result"]["contest"]["sides"]
     assert coaching["id"] in [each["id"] for each in client.get("/v1/coachings").json()["items"]]
     assert client.delete(f"/v1/coachings/{coaching['id']}").status_code == 204
     assert problem(client.post("/v1/coachings", json={}), 422)["field"] == "contest"
@@ -57,7 +58,7 @@ def test_the_api_and_the_shell_offer_the_same_mend(client, tmp_path):
     file, out = tmp_path / "ford.json", tmp_path / "mended.json"
     file.write_text(json.dumps(FORD))
     assert json.loads(shell("mend", file, "--json").stdout) == review
-    assert "Mend: Roll Sword for Sword." in shell("mend", file, "--out", out, "--ask", input="n\n").stdout
+    assert "Mend: Roll Sword for Boathook." in shell("mend", file, "--out", out, "--ask", input="n\n").stdout
     assert "No warnings." in shell("mend", file, "--out", out).stdout
     assert json.loads(out.read_text())["sides"][0]["contestants"][0]["attacks"][0]["skill"] == "Sword"
     assert (

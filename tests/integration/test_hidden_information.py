@@ -219,7 +219,9 @@ def test_the_secret_is_shown_to_nobody_before_the_end(client):
 
 @pytest.mark.parametrize("ruleset", ["dice", "cards"])
 def test_a_right_guess_at_a_hidden_trait_is_answered_like_a_wrong_one(client, ruleset):
-    table = Table(client, hunt(ruleset, order="opposed"))
+    table = Table(
+        client, hunt(ruleset, order="opposed") | ({"reputation": "free"} if ruleset == "dice" else {})
+    )
     player = bearer(table.token("player", contestants=["Hero"]))
     guess = {"actor": "Hero", "skill": "SECRET ART"}
     for command in ({"type": "petition", "argument": "Why not?"}, {"type": "act", "reputation": True}):

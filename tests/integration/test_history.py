@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.contests import Table, bearer, example, problem
-from tests.support.generate import any_game, any_setup
+from tests.support.generate import any_game, any_setup, as_read
 from tests.support.logs import first_of, rehashed, verified
 from tests.support.simulations import finish, simulate, stalemate
 from upperhand.store.live.contests import CONTESTS
@@ -56,7 +56,7 @@ def trial(client, request):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_past_is_what_was_served_and_survives_export_and_the_loss_of_snapshots(server, client, seed):
     rng = random.Random(seed)
-    setup = any_setup(rng) | {"seed": seed}
+    setup = as_read(any_setup(rng)) | {"seed": seed}
     table = Table(client, setup)
     served = {table.first["version"]: table.first["state"]}
     for command in any_game(rng, setup, most_commands=40)[0]:

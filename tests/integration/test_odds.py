@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.contests import Table, bearer, example, problem
-from tests.support.generate import any_game, any_setup, awaited_command
+from tests.support.generate import any_game, any_setup, as_read, awaited_command
 from tests.support.generate_fights import any_whole_fight
 from tests.support.rules import Game
 from tests.support.simulations import simulate, stalemate
@@ -138,7 +138,7 @@ def test_advice_ranks_targets_attacks_dice_and_effort_and_agrees_with_the_event_
     axe, feather = {"name": "Axe", "damage": 6}, {"name": "Feather", "damage": 0}
     orcs = {"name": "Orc", "count": 2, "attributes": {"BE": 6}, "attacks": [axe]}
     sides = [{"contestants": [{"name": "Hero", "attacks": [axe, feather]}]}, {"contestants": [orcs]}]
-    table = Table(client, {"order": "simultaneous", "sides": sides})
+    table = Table(client, {"order": "simultaneous", "die_choice": "free", "sides": sides})
     advice = table.read("/advice", contestant="hero")
     choices = advice["choices"]
     assert [each["win_rate"] for each in choices] == sorted(
@@ -160,7 +160,7 @@ def test_advice_ranks_targets_attacks_dice_and_effort_and_agrees_with_the_event_
 @pytest.mark.parametrize("seed", range(8))
 def test_every_piece_of_advice_is_a_legal_command(client, seed):
     rng = random.Random(seed)
-    setup = any_setup(rng) | {"seed": seed}
+    setup = as_read(any_setup(rng)) | {"seed": seed}
     table = Table(client, setup)
     for command in any_game(rng, setup, most_commands=5)[0]:
         state = table.play(**command)["state"]

@@ -20,7 +20,7 @@ TINKER = {"Sword": 6, "Will": 4, "Speed": 3, "Strength": 7}
 READ = [
     ("apostrophe", None, "skills", {"Archer": {BOW: 6}}, ""),
     ("apostrophe", None, "skill", {"Archer": BOW}, ""),
-    ("attack-named-as-skill", None, "skill", {"Warden": None, "Ferryman": None}, "ignores their Sword"),
+    ("attack-named-as-skill", None, "skill", {"Warden": None, "Ferryman": None}, ""),
     ("fudge-words", None, "qualities", {"Tinker": TINKER}, ""),
     ("level-columns", None, "qualities", {"Tinker": {"Strength": 5, "Will": 3, "Sword": 5}}, ""),
     ("margin-note", None, "attributes", {"Warden": {"BP": 12}, "Odo": {"BP": 9}}, "column D is not used"),

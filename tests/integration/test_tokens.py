@@ -70,9 +70,10 @@ def test_a_player_rolls_another_skill_only_once_the_gm_has_ruled(table):
     assert table.play("act", albert, actor="Albert", skill="Knife")["events"][0]["skill"] == "Knife"
 
 
-def test_a_reputation_needs_no_ruling_but_opens_no_other_defence(client):
+def test_a_free_reputation_needs_no_ruling_but_opens_no_other_defence(client):
     cook = {"name": "Cook", "skills": {"Cooking": 5}}
-    table = Table(client, {"order": "opposed", "sides": [{"contestants": [cook]}, {"contestants": [{}]}]})
+    sides = [{"contestants": [cook]}, {"contestants": [{}]}]
+    table = Table(client, {"order": "opposed", "reputation": "free", "skill": "BS", "sides": sides})
     token = table.token("player", "Cook")
     table.play("act", actor="c2")
     problem(table.send("react", token, actor="Cook", skill="Cooking", reputation=True), 403)

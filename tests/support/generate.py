@@ -6,6 +6,7 @@ from upperhand.rules.decide import decide, start
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck import dice
 from upperhand.rules.luck.chance import Chance, secret_for_seed
+from upperhand.rules.meaning.setups import as_meant
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.view import state_of
 from upperhand.schemas.commands import Command
@@ -152,6 +153,14 @@ def any_setup(rng):
         except Refusal:
             continue
         return setup
+
+
+def as_read(setup):
+    """As a server reads it, with a skill named if it has none, since that of a random one may be unclear."""
+    named = {"skill": resolved(setup).skills[0]} | {
+        key: value for key, value in setup.items() if value is not None
+    }
+    return msgspec.json.decode(msgspec.json.encode(as_meant(msgspec.convert(named, Setup))[0]))
 
 
 def resolved(setup):

@@ -190,7 +190,7 @@ def test_the_rates_are_those_of_plain_simulations_on_the_confirming_seed_and_onl
         result.after.win_rate,
     ]
     assert result.before.interval[1] < 0.45 < 0.9 < result.after.interval[0]
-    assert result.text.endswith("set die_choice to ruling, and effort_from to ruling.")
+    assert result.text.endswith("set die to 1d20, and effort_from to endurance.")
     assert without_tactics(result.contest) == without_tactics(setup)
     assert result.contest.sides[1] == setup.sides[1]
     assert mended(setup, result.edits) == result.contest

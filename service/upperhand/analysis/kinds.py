@@ -55,7 +55,7 @@ class Kind(Generic[Asked, Plan, View]):
     def plan(self, request: Asked) -> Plan:
         """A plan keeps its subject as it was meant, and so is played the same by every release."""
         read, choices = request_as_meant(request)
-        plan = self.planner(read, secrets.randbits(32))
+        plan = self.planner(read, secrets.randbits(32)).as_sent(request)
         return replace(plan, choices=[*choices, *plan.choices])
 
     def csv(self, job: View) -> str:

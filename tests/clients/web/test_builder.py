@@ -43,7 +43,7 @@ def test_a_whole_fight_is_built_without_json_and_played(page, server, client):
     page.keyboard.type("Breath")
     unfold(foe, "More about this attack")
     type_in(foe, {"Targets": "All", "Recharge": "2", "Inflicts": "Burning", "Hurts a round": "1"})
-    field(foe, "Ranged").check()
+    field(foe, "Ranged").select_option("Yes")
     unfold(foe, "Aids and extra actions")
     field(foe, "Actions a round").fill("2")
     field(page, "All surprised").last.check()
@@ -247,15 +247,24 @@ def test_warnings_name_no_field_of_the_api(page, server):
     assert not PATH_OR_ROUTE.search(" ".join(page.locator(".review p").all_text_contents()))
 
 
-def test_a_new_set_up_starts_on_the_fair_terms_and_says_so(page, server, client):
+def test_a_new_set_up_starts_on_the_usual_terms_and_may_take_the_fair_ones(page, server, client):
     worlds = client.get("/v1/examples/worlds").json()["items"]
     fair = next(world["terms"] for world in worlds if world["name"] == "Fair play")
     start_from(arrive(page, server), "Blank", "")
-    expect(page.get_by_text("On the fair terms, which")).to_be_visible()
-    assert fair.items() <= saved(page).items()
-    press(page, "Drop the fair terms")
-    expect(button(page, "Use the fair terms")).to_be_visible()
+    expect(page.get_by_text("On the usual terms.")).to_be_visible()
     assert not fair.keys() & saved(page).keys()
+    press(page, "Use the fair terms")
+    expect(button(page, "Drop the fair terms")).to_be_visible()
+    assert fair.items() <= saved(page).items()
+
+
+def test_the_form_shows_a_choice_and_overrules_it(page, server):
+    hero = {"name": "Ann", "skills": {"Sword": 6}, "attacks": [{"name": "Longsword", "damage": 5}]}
+    drop_file(arrive(page, server), "ann.json", {"sides": [{"contestants": [hero]}, {"contestants": [{}]}]})
+    expect(page.locator(".review")).to_contain_text("Ann's Longsword rolls Sword.")
+    press(page, "Roll BS")
+    expect(page.locator(".review")).to_contain_text("Nothing rolls Ann's Sword")
+    assert saved(page)["sides"][0]["contestants"][0]["attacks"][0]["skill"] == "BS"
 
 
 def test_every_price_and_cap_has_a_field(page, server):

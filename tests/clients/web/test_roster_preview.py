@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.clients.web.building import arrive_at_duel, card, run, saved, start_from
+from tests.clients.web.building import arrive_at_duel, run, saved, start_from
 from tests.clients.web.visitor import arrive, button, choose, drop_file, field, press, submit_dialog
 from tests.support.contests import EXAMPLES
 
@@ -64,16 +64,11 @@ def test_a_gm_says_which_column_is_which_and_saves_the_roster_as_read(page, serv
     expect(field(page, "Girth is")).to_have_value("BE")
 
 
-def test_an_attack_named_as_a_skill_is_mended_in_one_click(page, server):
+def test_an_attack_named_as_a_skill_is_said_to_roll_it(page, server):
     drop_file(
         arrive_at_duel(page, server), "npcs.csv", "Name,skills,attack,damage\nWarden,Sword +6,Sword,1d8\n"
     )
-    expect(page.locator(".builder .notice").first).to_contain_text("Warden")
-    expect(page.locator(".builder")).not_to_contain_text("--mend")
-    press(page, "Let attacks roll the skill of their name")
-    expect(button(page, "Let attacks roll the skill of their name")).to_have_count(0)
-    press(page, "Add Warden to Orc")
-    expect(field(card(page, 2), "Skill").last).to_have_value("Sword")
+    expect(page.locator(".builder")).to_contain_text("Warden's Sword rolls Sword.")
 
 
 def test_a_roster_is_not_ranked_under_the_terms_of_the_open_set_up(page, server, client):
@@ -85,7 +80,7 @@ def test_a_roster_is_not_ranked_under_the_terms_of_the_open_set_up(page, server,
 
 def test_a_round_robin_names_the_world_and_the_terms_that_it_is_played_under(page, server):
     field(arrive(page, server), "World").select_option("A copy of Fair play")
-    expect(page.get_by_text("On the fair terms, which")).to_be_visible()
+    expect(page.get_by_text("On the stricter terms of Fair play")).to_be_visible()
     press(page, "A roster")
     expect(page.locator(".question")).to_contain_text("Armor stops: Half at most, in Fair play")
 

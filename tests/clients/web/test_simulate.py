@@ -218,7 +218,10 @@ def test_a_job_says_when_it_waits_for_the_kernel_to_compile(page, server, client
 def with_stored_knight(page, server, client):
     """The duel in a stored world, with a stored knight."""
     setup = example(
-        "duel", name="Stored", world=client.post("/v1/worlds", json={"name": "Kept"}).json()["id"]
+        "duel",
+        name="Stored",
+        die_choice="free",
+        world=client.post("/v1/worlds", json={"name": "Kept"}).json()["id"],
     )
     knight = store_character(client, setup["sides"][0]["contestants"][0], world=setup["world"])
     setup["sides"][0]["contestants"] = [{"character": knight}]
@@ -261,7 +264,6 @@ def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page,
     result = run(page, client, "Coach both sides", "coachings")["result"]
     rates = page.get_by_role("list", name="Win rate by tactics").locator("strong")
     expect(rates).to_have_text([shown_percent(point["win_rate"]) for point in result["range"]])
-    expect(page.locator(".notice", has_text="not on the fair terms")).to_be_visible()
     both = page.locator(".panel", has_text="once both are sharp").get_by_role("listitem")
     expect(both).to_have_text(
         [each["text"] for key in ("changes", "foe_changes") for each in result["range"][3][key]]

@@ -40,7 +40,7 @@ class Notice(Record, kw_only=True):
     mend: Mend | None
 
 
-class Choice(Record, kw_only=True):
+class Interpretation(Record, kw_only=True):
     """What was taken to be meant at `field`, and the edits that `overrule` it."""
 
     field: str
@@ -59,4 +59,4 @@ class Review(Record, kw_only=True):
     """Paths start inside the contest or adventure, as it was sent. After one mend, ask again."""
 
     notices: list[Notice]
-    choices: list[Choice] = []
+    choices: list[Interpretation] = []

@@ -15,7 +15,7 @@ _PLACES = {
     "first": " before other attacks",
     "last": " only after other moves",
 }
-_TERMS_AGAINST = {"die": "die_choice to ruling", "effort_from": "effort_from to ruling"}
+_TERMS_AGAINST = {"die": "die to 1d20", "effort_from": "effort_from to endurance"}
 
 
 def sentence_of(pupil: Pupil, habit: Habit) -> str:

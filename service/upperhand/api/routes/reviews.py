@@ -9,7 +9,7 @@ from upperhand.api.http.routing import Call, route
 from upperhand.rules.meaning.setups import as_meant
 from upperhand.rules.notices.review import review
 from upperhand.rules.rulesets.fields import within
-from upperhand.schemas.setup.reviews import Choice, Review, ReviewRequest
+from upperhand.schemas.setup.reviews import Interpretation, Review, ReviewRequest
 from upperhand.usecases.campaign.pending_wounds import uncarried_notices
 from upperhand.usecases.jobs.requests import written_out
 
@@ -29,7 +29,7 @@ async def review_setup(call: Call, body: ReviewRequest) -> Review:
     return Review(notices=[*await uncarried_notices(call, subject), *notices], choices=choices)
 
 
-def _edits_world(choice: Choice) -> bool:
+def _edits_world(choice: Interpretation) -> bool:
     """A stored world is not the set-up's to change."""
     return bool(choice.overrule and choice.overrule.edits[0].path[0] == "world")
 

@@ -13,7 +13,7 @@ from upperhand.rules.setup.attributes import LONG_NAMES, controlling_attribute
 from upperhand.rules.setup.everyday import natural_attribute
 from upperhand.rules.setup.mends import field_at
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.setup.reviews import Choice, Edit, Mend, Path
+from upperhand.schemas.setup.reviews import Edit, Interpretation, Mend, Path
 from upperhand.schemas.setup.setups import Contestant
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
@@ -95,7 +95,7 @@ def place_skill(
         text = f"{skill} is rolled with {attribute}{known_as}."
         edit = Edit(("world", "skills", skill, "attribute"), reading.plain_skill)
         overrule = Mend(f"Roll it with {reading.plain_skill}", (edit,))
-        reading.choices.append(Choice(field=field_at(at), text=text, overrule=overrule))
+        reading.choices.append(Interpretation(field=field_at(at), text=text, overrule=overrule))
     elif could_be and not words.is_known(skill):
         raise Invalid(
             f"{skill} is no everyday skill, and it matters whether it is rolled with "

@@ -9,7 +9,7 @@ from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.attributes import all_attributes, endurances, find_attribute
 from upperhand.rules.setup.mends import field_at
-from upperhand.schemas.setup.reviews import Choice, Edit, Mend, Path
+from upperhand.schemas.setup.reviews import Edit, Interpretation, Mend, Path
 from upperhand.schemas.setup.sheets import Power, Sheet
 from upperhand.schemas.setup.worlds import World
 
@@ -22,17 +22,17 @@ class Reading:
     def __init__(self, world: World) -> None:
         self.world, self.is_dice = world, rules_of(world).has_attributes
         self.plain_skill = world.roles.get("BS", cards.DEFAULT_SKILL)
-        self.choices: list[Choice] = []
+        self.choices: list[Interpretation] = []
 
     def choose(self, at: Path, text: str, instead: str | None = None, **edits: Any) -> None:
         """`edits` overrule the choice, by fields beside the one at `at`. `instead` says what they do."""
         made = tuple(Edit((*at[:-1], name), value) for name, value in edits.items())
         overrule = Mend(instead, made) if instead else None
-        self.choices.append(Choice(field=field_at(at), text=text, overrule=overrule))
+        self.choices.append(Interpretation(field=field_at(at), text=text, overrule=overrule))
 
-    def shown(self) -> list[Choice]:
+    def shown(self) -> list[Interpretation]:
         """No two of them say the same."""
-        found: dict[str, Choice] = {}
+        found: dict[str, Interpretation] = {}
         for choice in self.choices:
             found.setdefault(choice.text, choice)
         return list(found.values())[:MOST_CHOICES]

@@ -21,7 +21,7 @@ from upperhand.rules.setup.sheets import evident_ruleset
 from upperhand.rules.setup.terms import evident_stakes, with_defaults
 from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.setup.adventures import Adventure
-from upperhand.schemas.setup.reviews import Choice, Path
+from upperhand.schemas.setup.reviews import Interpretation, Path
 from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Setup
 from upperhand.schemas.setup.terms import Stakes, Terms
 from upperhand.schemas.setup.worlds import World
@@ -35,7 +35,7 @@ Casts = Mapping[Path, Cast]
 Round = tuple[Stakes, str | None]
 
 
-def as_meant(written: Subject) -> tuple[Subject, list[Choice]]:
+def as_meant(written: Subject) -> tuple[Subject, list[Interpretation]]:
     """Reading the result again changes nothing."""
     meant: Any
     if isinstance(written, Adventure):
@@ -51,7 +51,7 @@ def as_meant(written: Subject) -> tuple[Subject, list[Choice]]:
 
 def casts_as_meant(
     terms: Setup, casts: Casts, sides: skills.Sides | None = None
-) -> tuple[Setup, Casts, list[Choice]]:
+) -> tuple[Setup, Casts, list[Interpretation]]:
     """Each cast is a side, unless `sides` groups them. The contestants of `terms` are not read."""
     everyone = [sheet for cast in casts.values() for sheet in cast]
     terms, reading = _begin(terms, everyone)
@@ -66,7 +66,7 @@ def casts_as_meant(
 
 def joiners_as_meant(
     setup: ResolvedSetup, present: Sequence[Contestant], joining: Cast
-) -> tuple[Cast, list[Choice]]:
+) -> tuple[Cast, list[Interpretation]]:
     if rules_of(setup).has_stat_blocks:
         return joining, []
     reading, contests = Reading(setup.world), [(setup.stakes, skill) for skill in setup.skills]
@@ -80,7 +80,7 @@ def fighter_as_meant(reading: Reading, sheet: Contestant) -> Contestant:
     return _read(reading, sheet, (), Lookalikes(()), [("damage", None)])
 
 
-def texts_of(choices: Sequence[Choice]) -> list[str]:
+def texts_of(choices: Sequence[Interpretation]) -> list[str]:
     return [each.text for each in choices]
 
 
@@ -97,7 +97,7 @@ def _begin(written: Subject, everyone: Sequence[Contestant]) -> tuple[Subject, R
     return replace(written, world=world), Reading(resolve_world(world, rules.name))
 
 
-def _adventure(written: Adventure) -> tuple[Adventure, list[Choice]]:
+def _adventure(written: Adventure) -> tuple[Adventure, list[Interpretation]]:
     party = written.party.contestants
     everyone = [*party, *(foe for scene in written.scenes for foe in scene.foes)]
     written, reading = _begin(written, everyone)
