@@ -74,6 +74,8 @@ def test_a_spell_takes_the_chosen_slot_and_its_area_may_catch_a_friend(page, ser
     field(page, "The table's roll").fill("19")
     move(table, page, "Roll the save")
     expect(page.locator(".area")).to_contain_text("Drake: saved")
+    expect(title(page)).to_have_text("Squire to make a DEX save")
+    move(table, page, "Roll the save")
     expect(sheet_of(page, "Bo")).to_contain_text("Slot 2: 1")
 
 

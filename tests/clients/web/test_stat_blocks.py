@@ -50,9 +50,10 @@ def test_a_party_is_picked_by_class_and_fights_a_monster_typed_in_printed_number
     expect(block).to_contain_text("Claw. Melee, +6 to hit. 2d6+4 slashing damage.")
     expect(block.locator(".scores")).to_contain_text("STR18 +4")
     unfold(page, "Rules of the contest")
-    expect(page.locator(".terms .roomy label")).to_have_text(
-        ["Most rounds", "Monsters' hit points", "Seed at the table"]
-    )
+    expect(field(page, "Monsters' hit points")).to_be_visible()
+    expect(
+        field(page, "Stakes").or_(field(page, "Extra effort")).or_(field(page, "Head start"))
+    ).to_have_count(0)
 
     result = run(page, client, "Simulate", "simulations")["result"]
     assert result["contestants"][0]["died_rate"] > 0

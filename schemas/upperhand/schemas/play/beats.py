@@ -29,7 +29,7 @@ class Turn(Record, kw_only=True):
     offered: int = 0
 
 
-class Choice(Record, kw_only=True):
+class ChosenMove(Record, kw_only=True):
     """The move of a beat, with the `level` of its slot and whatever the table has rolled for it."""
 
     move: str | None = None

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Edge, LoggedCommand, Scope, TableRoll
-from upperhand.schemas.play.beats import Choice, Inputs, Question, Turn
+from upperhand.schemas.play.beats import ChosenMove, Inputs, Question, Turn
 from upperhand.schemas.play.position import (
     Counterblow,
     HeldCondition,
@@ -98,7 +98,7 @@ class Beat(Inputs, kw_only=True):
     """
 
     lots: tuple[int, ...] = ()
-    opens: Choice | None = None
+    opens: ChosenMove | None = None
     turn: Turn | None = None
     changes: dict[str, Changes] = {}
     paused: bool = False

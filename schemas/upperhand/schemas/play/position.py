@@ -4,7 +4,7 @@ from typing import Literal
 
 from upperhand.schemas.base import Record
 from upperhand.schemas.commands import Scope, TableRoll
-from upperhand.schemas.play.beats import Choice, Inputs, Question, Turn
+from upperhand.schemas.play.beats import ChosenMove, Inputs, Question, Turn
 from upperhand.schemas.setup.abilities import Names, Score
 from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
 from upperhand.schemas.setup.sheets import Abilities, Condition, TurnEdge
@@ -220,7 +220,7 @@ class Team(Record, kw_only=True):
 class OpenBeat(Inputs, kw_only=True):
     """A beat of `d20` that has `told` so many events, and the contestants as they stood `before` it."""
 
-    choice: Choice
+    choice: ChosenMove
     before: tuple[ContestantPosition, ...]
     told: int = 0
     question: Question | None = None

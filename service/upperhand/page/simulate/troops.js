@@ -76,7 +76,7 @@ export function troopEditors(written, setting) {
       setting.ruleset === "d20" &&
       button("Monster", () => pickFromRoster((sheet) => addAndFocus({ ...newcomer, ...sheet })), {
         icon: "book",
-        name: "Add from a roster",
+        name: "Add a monster from a roster",
       });
     adders.set(list, add);
     fill(

@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from upperhand.rules.folding.changes import changed, hurt, put_out, restored, with_conditions
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.beats import Choice
+from upperhand.schemas.play.beats import ChosenMove
 from upperhand.schemas.play.position import Contest, OpenBeat, Phase
 
 _PHASES: dict[str, Phase] = {"initiative": "initiative", "over": "closing"}
 
 
 def folded(contest: Contest, event: e.Event, beat: e.Beat) -> Contest:
-    opened = contest.beat or OpenBeat(choice=beat.opens or Choice(), before=contest.fighters)
+    opened = contest.beat or OpenBeat(choice=beat.opens or ChosenMove(), before=contest.fighters)
     contest = with_landings(contest, event)
     if beat.turn is None:
         question = event.question if isinstance(event, e.Asked) else None

@@ -31,7 +31,7 @@ from upperhand.rules.d20.steps import statuses
 from upperhand.rules.d20.steps.field import is_able, set_status
 from upperhand.rules.play.cast import Cast, cast_of
 from upperhand.schemas import limits
-from upperhand.schemas.play.beats import Choice, Turn
+from upperhand.schemas.play.beats import ChosenMove, Turn
 from upperhand.schemas.play.position import Contest, ContestantPosition, HeldCondition
 from upperhand.schemas.setup.setups import PlanLine
 from upperhand.schemas.setup.sheets import Condition
@@ -246,7 +246,7 @@ def move_named(fighter: Fighter, name: str) -> Move:
     return next(move for move in fighter.creature.moves if move.name == name)
 
 
-def make_choice(fight: Fight, contest: Contest, choice: Choice) -> None:
+def make_choice(fight: Fight, contest: Contest, choice: ChosenMove) -> None:
     fight.is_chosen, fight.level = True, choice.level
     fight.move = move_named(fight.actor, choice.move) if choice.move else None
     fight.targets[:] = [fight.fighters[contest.seats[id_]] for id_ in choice.targets]

@@ -13,7 +13,7 @@ from upperhand.rules.d20.steps.field import is_covered, may_pick
 from upperhand.rules.play import seats, targets
 from upperhand.schemas.commands import Act
 from upperhand.schemas.errors import Invalid, WrongMoment
-from upperhand.schemas.play.beats import Choice, Question
+from upperhand.schemas.play.beats import ChosenMove, Question
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.play.state import AidChoice, AttackChoice, Awaiting
 
@@ -150,7 +150,7 @@ def _moves(contest: Contest, fight: Fight) -> Awaiting:
     )
 
 
-def choice_of(contest: Contest, fight: Fight, act: Act) -> Choice:
+def choice_of(contest: Contest, fight: Fight, act: Act) -> ChosenMove:
     actor, found, field = fight.actor, targets.named(contest, act), "aid" if act.aid else "attack"
     if act.attack and act.aid:
         raise Invalid("an action is an attack or an aid; give only one of them", field="aid")
@@ -163,7 +163,7 @@ def choice_of(contest: Contest, fight: Fight, act: Act) -> Choice:
     if act.roll is not None and not move.rolls:
         raise Invalid(f"{move.name} makes no attack roll; leave this out", field="roll")
     picked = _targets(contest, fight, move, max(0, level - move.level) * move.takes_slot, found, act)
-    return Choice(
+    return ChosenMove(
         move=move.name,
         targets=seats.ids(contest, picked),
         level=level,

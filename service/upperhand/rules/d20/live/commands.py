@@ -12,7 +12,7 @@ from upperhand.rules.rulesets.fields import first_given
 from upperhand.schemas import commands as c
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.beats import Choice
+from upperhand.schemas.play.beats import ChosenMove
 from upperhand.schemas.play.position import Contest
 
 Playing = c.RollInitiative | c.Act | c.Pass | c.React | c.RollDamage
@@ -63,7 +63,9 @@ def fight_after(contest: Contest, move: c.Act | c.React | c.Push | c.Pass | None
             fight.result = w.OUT_OF_ROUNDS
     elif isinstance(move, c.Act | c.Pass):
         make_choice(
-            fight, contest, choices.choice_of(contest, fight, move) if isinstance(move, c.Act) else Choice()
+            fight,
+            contest,
+            choices.choice_of(contest, fight, move) if isinstance(move, c.Act) else ChosenMove(),
         )
     elif isinstance(move, c.React) and move.use is not None:
         fight.script = Room(len(fight.script) + 1, [luck.YES if move.use else luck.NO, *fight.script])
@@ -86,7 +88,7 @@ def carry_out(step: OpenStep, command: Playing) -> None:
         if not command.only:
             loop.play_beat(step, fight, table)
     elif isinstance(command, c.Pass):
-        loop.play_beat(step, fight, table, Choice(passes=True))
+        loop.play_beat(step, fight, table, ChosenMove(passes=True))
     else:
         loop.play_beat(
             step,

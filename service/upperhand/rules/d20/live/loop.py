@@ -13,7 +13,7 @@ from upperhand.rules.folding.beats import with_landings
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.commands import Until
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.beats import Choice, Question
+from upperhand.schemas.play.beats import ChosenMove, Question
 from upperhand.schemas.play.position import Contest, Outcome
 
 
@@ -66,7 +66,7 @@ def _needs_person(step: OpenStep, fight: Fight, table: Table) -> bool:
     return not step.plays_for(fight.actor.seat) and awaits_move(fight)
 
 
-def play_beat(step: OpenStep, fight: Fight, table: Table, choice: Choice | None = None) -> bool:
+def play_beat(step: OpenStep, fight: Fight, table: Table, choice: ChosenMove | None = None) -> bool:
     """Play the open beat on, or a new one. Returns whether it was a move."""
     contest, is_turn = step.contest, turns.needs_choice(fight)
     fight.table, actor = table, fight.actor
@@ -81,9 +81,11 @@ def play_beat(step: OpenStep, fight: Fight, table: Table, choice: Choice | None 
         lots = tuple(table.log.inputs)
         table.begin()
         ids = tuple(contest.sheets[each.seat].id for each in fight.targets)
-        choice = Choice(move=fight.move.name, targets=ids, level=fight.level) if fight.move else Choice()
+        choice = (
+            ChosenMove(move=fight.move.name, targets=ids, level=fight.level) if fight.move else ChosenMove()
+        )
     else:
-        choice, fight.move = Choice(), None
+        choice, fight.move = ChosenMove(), None
     table.take(choice)
     log, question = table.log, None
     log.table_initiative = (
@@ -105,7 +107,7 @@ def _emit(
     step: OpenStep,
     fight: Fight,
     table: Table,
-    choice: Choice,
+    choice: ChosenMove,
     lots: tuple[int, ...],
     question: Question | None,
     actor: str,

@@ -11,7 +11,7 @@ from upperhand.rules.names import number_or_name
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.commands import React, RollDamage, TableRoll, Total
 from upperhand.schemas.errors import Invalid
-from upperhand.schemas.play.beats import Choice, Question
+from upperhand.schemas.play.beats import ChosenMove, Question
 
 
 class Unanswered(Exception):
@@ -32,9 +32,9 @@ class Table:
     def begin(self) -> None:
         self.log = Logbook(self._step.contest, self._fight)
         self._shown: deque[int] = deque()
-        self.take(Choice())
+        self.take(ChosenMove())
 
-    def take(self, choice: Choice) -> None:
+    def take(self, choice: ChosenMove) -> None:
         """The rolls that came with the beat's move. Each serves once."""
         self._roll, self._damage, self._asks = choice.roll, choice.damage_roll, choice.ask_damage
         self._is_natural_20 = False
