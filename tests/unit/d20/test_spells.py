@@ -4,7 +4,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from tests.support.d20 import creature, fight
+from tests.support.d20 import creature, fight, tally
+from upperhand.formats.stat_blocks.block import Block, Entry
+from upperhand.formats.stat_blocks.reading import sheet_of
 from upperhand.rules.d20.sheets import spells
 from upperhand.rules.d20.sheets.resolve import resolve_sheet
 from upperhand.schemas.errors import Invalid
@@ -92,3 +94,25 @@ def test_the_manual_gives_every_ruling():
     said = {name: ruling for listed, ruling in rows[1:] for name in listed.split(", ")}
     assert said == {name: each["ruling"] for name, each in book.played.items() if "ruling" in each}
     assert all(f"- {len(each)} " in manual for each in (book.played, book.idle, book.unplayed))
+
+
+def test_a_spell_written_as_a_move_takes_a_slot_unless_it_says_otherwise():
+    zap = {"name": "Zap", "level": 1, "to_hit": 5, "damage": "2d8"}
+    ways = [zap, zap | {"name": "Free", "slot": False}, zap | {"name": "Daily", "uses": 1}]
+    sheet = resolved({"name": "Shatter", "at_will": True}, attacks=ways, slots=[2])
+    assert [bool(each.slot) for each in sheet.attacks] == [True, False, False, False]
+    assert resolve_sheet(msgspec.json.decode(msgspec.json.encode(sheet), type=Sheet), "") == sheet
+    assert not resolved(attacks=[zap]).attacks[0].slot
+
+
+def test_a_foe_meets_a_gaze_once_and_then_averts_their_eyes():
+    text = (
+        "If a creature starts its turn within 30 feet of the toad and the two of them can see each other, "
+        "the toad can force the creature to make a DC 40 Constitution saving throw if the toad isn't "
+        "incapacitated. On a failed save, the creature takes 5 psychic damage. "
+        "A creature that isn't surprised can avert its eyes to avoid the saving throw at the start of its turn."
+    )
+    toad = sheet_of(Block(name="Toad", hp=500, ac=10, traits=(Entry(name="Stare", text=text),)))
+    setup = fight(creature("Knight", 10, 50, 0, 1), msgspec.to_builtins(toad), max_rounds=4)
+    assert tally(setup, 20).details.contestants[0].left == {45: 20}
+    assert toad.abilities[-1].do.best_of == 2

@@ -132,7 +132,7 @@ class Move(Request, kw_only=True):
     legendary: LegendaryActions | None = None
     area: Name | None = None
     level: SpellLevel | None = None
-    slot: bool = False
+    slot: bool | None = None
     upcast: Annotated[str, Meta(min_length=1, max_length=limits.DICE_CHARS)] | None = None
     concentration: bool = False
     only_if: Tests | None = None

@@ -509,9 +509,14 @@ def _aura(draft: Draft, label: Label, text: str, is_reaction: bool) -> None:
                 {} if effect.inures == "always" and not is_reaction else {"last_save": "passed"},
             )
         )
+    is_avoidable = any(label.name in each.name and "avert" in each.text for each in draft.block.traits)
+    tests = {"other_has": ["yet to act"]} | tests if is_avoidable else tests
     rows = [each | {"if": joined(each["if"], tests)} for each in rows]
     if rows and is_reaction:
         rows[0]["reaction"] = True
+    if rows and is_avoidable:
+        # A foe meets the gaze once, and then fights with averted eyes.
+        rows.append(row("defend", {"best_of": 2}, {"other_lacks": ["yet to act"]}))
     draft.add_rows(label.name, rows)
 
 

@@ -113,7 +113,7 @@ class _Draft:
             pool=-1 if written.spend is None else book.pool(written.spend),
             cost=1 if written.cost is None else written.cost,
             level=-1 if written.level is None else written.level,
-            takes_slot=written.slot,
+            takes_slot=bool(written.slot),
             spreads=written.upcast == ONE_MORE_TARGET,
             needs_focus=written.concentration,
             targets=limits.CONTESTANTS if written.targets == "all" else written.targets,

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.d20.sheets import notation
-from upperhand.rules.d20.sheets.moves import ONE_MORE_TARGET
+from upperhand.rules.d20.sheets.moves import ONE_MORE_TARGET, AnyMove
 from upperhand.rules.d20.sheets.usual import modifier_of
 from upperhand.rules.d20.words import SLOTS
 from upperhand.rules.names import path
@@ -134,8 +134,8 @@ def with_spells(sheet: AnySheet, field: str) -> AnySheet:
         writer.add(Spell(name=each) if isinstance(each, str) else each, path(field, f"spells[{index}]"))
     written = replace(
         sheet,
-        attacks=(*sheet.attacks, *(each for each in writer.moves.values() if isinstance(each, Attack))),
-        aids=(*sheet.aids, *(each for each in writer.moves.values() if isinstance(each, Aid))),
+        attacks=(*(_with_slot(each, sheet) for each in sheet.attacks), *(each for each in writer.moves.values() if isinstance(each, Attack))),
+        aids=(*(_with_slot(each, sheet) for each in sheet.aids), *(each for each in writer.moves.values() if isinstance(each, Aid))),
         abilities=(*sheet.abilities, *writer.rows),
         pools=writer.pools | sheet.pools,
         unplayed=tuple(dict.fromkeys((*sheet.unplayed, *writer.unplayed))),
@@ -157,6 +157,12 @@ def with_spells(sheet: AnySheet, field: str) -> AnySheet:
                 field=path(field, "spells"),
             )
     return written
+
+
+def _with_slot(move: AnyMove, sheet: Sheet) -> AnyMove:
+    """A spell that is written as a move, and names no other cost, takes a slot if the sheet has any."""
+    has_cost = move.uses is not None or move.recharge or move.spend or move.slot is not None
+    return replace(move, slot=True) if move.level and not has_cost and highest_slot(sheet) else move
 
 
 def _needs_slots(sheet: Sheet) -> bool:
@@ -274,7 +280,7 @@ class _Writer:
         )
         fields |= {
             "name": next(way for way in ways if way not in self.moves),
-            "slot": takes_slot,
+            "slot": takes_slot if fields["level"] else None,
             "upcast": upcast if takes_slot else None,
             "takes": spell.takes or fields.get("takes", "action"),
             "legendary": spell.legendary,
