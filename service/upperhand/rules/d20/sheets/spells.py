@@ -134,8 +134,14 @@ def with_spells(sheet: AnySheet, field: str) -> AnySheet:
         writer.add(Spell(name=each) if isinstance(each, str) else each, path(field, f"spells[{index}]"))
     written = replace(
         sheet,
-        attacks=(*(_with_slot(each, sheet) for each in sheet.attacks), *(each for each in writer.moves.values() if isinstance(each, Attack))),
-        aids=(*(_with_slot(each, sheet) for each in sheet.aids), *(each for each in writer.moves.values() if isinstance(each, Aid))),
+        attacks=(
+            *(_with_slot(each, sheet) for each in sheet.attacks),
+            *(each for each in writer.moves.values() if isinstance(each, Attack)),
+        ),
+        aids=(
+            *(_with_slot(each, sheet) for each in sheet.aids),
+            *(each for each in writer.moves.values() if isinstance(each, Aid)),
+        ),
         abilities=(*sheet.abilities, *writer.rows),
         pools=writer.pools | sheet.pools,
         unplayed=tuple(dict.fromkeys((*sheet.unplayed, *writer.unplayed))),
