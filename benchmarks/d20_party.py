@@ -84,7 +84,7 @@ def main(bestiary: Path, trials: int, worst: int) -> None:
             if played:
                 wins, deaths, lost, rounds = (mean(each[place] for each in played) for place in range(4))
                 named = ", ".join(
-                    f"{each.foes} ({100 * each.wins:.0f} %)" for each in played[:worst] if each.wins < 1
+                    f"{each.foes} ({100 * each.wins:.0f} %)" for each in played[:worst] if each.wins < 0.995
                 )
                 shares = f"{100 * wins:.1f} % | {100 * deaths:.1f} % | {100 * lost:.0f} %"
                 click.echo(f"| {level} | {budget} | {len(played)} | {shares} | {rounds:.1f} | {named} |")

@@ -66,7 +66,6 @@ def test_the_most_exchanges_count_routines_rays_and_legendary_actions():
             None,
         ),
         (creature("A", 10, 9, 3, 1, aids=[{"name": "Mend", "heals": "1d4"}]), "endless_healing"),
-        (creature("A", 10, 9, slots=[2], attacks=[SURE | {"level": 1}]), "no_effect"),
         (creature("A", 10, 9, 3, 1, rank="back"), "no_effect"),
         (
             creature(

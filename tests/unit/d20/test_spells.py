@@ -110,7 +110,8 @@ def test_a_foe_meets_a_gaze_once_and_then_averts_their_eyes():
         "If a creature starts its turn within 30 feet of the toad and the two of them can see each other, "
         "the toad can force the creature to make a DC 40 Constitution saving throw if the toad isn't "
         "incapacitated. On a failed save, the creature takes 5 psychic damage. "
-        "A creature that isn't surprised can avert its eyes to avoid the saving throw at the start of its turn."
+        "A creature that isn't surprised can avert its eyes to avoid the saving throw at the start "
+        "of its turn."
     )
     toad = sheet_of(Block(name="Toad", hp=500, ac=10, traits=(Entry(name="Stare", text=text),)))
     setup = fight(creature("Knight", 10, 50, 0, 1), msgspec.to_builtins(toad), max_rounds=4)

@@ -6,7 +6,6 @@ from upperhand.rules.abilities.rows import listed
 from upperhand.rules.d20.sheets import notation
 from upperhand.rules.d20.sheets.moves import every_row
 from upperhand.rules.d20.sheets.resolve import choices_of
-from upperhand.rules.d20.words import SLOTS
 from upperhand.rules.notices import hurt_characters, plans
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.notices.moves import USUAL_HEALING_USES
@@ -74,9 +73,6 @@ def _written_moves(member: Member) -> Iterator[Notice]:
         for at, move in member.moves()
         if move.name in [each.name for each in getattr(member.written, str(at[0]))[int(at[1]) :][:1]]
     ]
-    has_idle_slots = not set(SLOTS).isdisjoint(sheet.pools) and not any(
-        each.slot for _, each in member.moves()
-    )
     for at, move in written:
         is_limited = move.uses is not None or move.slot or move.spend or move.recharge
         if move.uses == 0:
@@ -88,10 +84,6 @@ def _written_moves(member: Member) -> Iterator[Notice]:
                 "Put it in the multiattack, or remove its takes."
             )
             yield member.notice("never_usable", (*at, "takes"), text)
-        elif move.level and has_idle_slots and not is_limited:
-            text = f"{name} casts {move.name} at will, and never spends a slot on it. Set its slot to true."
-            mend = member.mend(f"Have {move.name} take a slot", (*at, "slot"), True)
-            yield member.notice("no_effect", (*at, "slot"), text, mend)
         elif isinstance(move, Aid) and move.heals and move.takes != "none" and not is_limited:
             text = f"{name}'s {move.name} heals without end, which makes stalemates. Give it uses or a slot."
             mend = member.mend(
