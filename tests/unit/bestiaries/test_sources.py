@@ -254,6 +254,8 @@ def test_the_usage_and_the_spells_of_a_record_are_worded():
         block_in(json.dumps(BITS | {"actions": [{"name": "Spit", "usage": usage}]})).actions[0].name
         == "Spit (Recharge 5-6)"
     )
+    lone = {"name": "Spells", "spellcasting": {"spells": [{"usage": {"type": "per day", "times": 1}}]}}
+    assert block_in(json.dumps(BITS | {"special_abilities": [lone]})).traits[0].name == "Spells (1/Day)"
     casting = {
         "headerEntries": ["DC."],
         "daily": {"2e": ["{@spell sleep|X}"]},

@@ -242,6 +242,10 @@ def _entry(record: Record) -> Entry:
 
 def _usage(record: Record) -> str:
     usage = _first(record, "usage", "usagelimits", "recharge")
+    spells = list_at(record, "spellcasting.spells")
+    # 5e-bits keeps the uses of a lone spell with the spell, and not in the text.
+    if len(spells) == 1 and number_at(spells[0], "usage.times"):
+        usage = usage or at(spells[0], "usage")
     if isinstance(usage, str):
         face = re.fullmatch(r"D([2-6])", usage)
         usage = (
