@@ -147,7 +147,7 @@ def test_selected_tokens_become_sheets(world, server, client):
 
 
 def test_a_player_plays_a_whole_contest_from_chat_cards(world, server, client):
-    gm = world(server)
+    gm = world(server, terms='{"die_choice": "free"}')
     ann, url = join(gm, "ann"), start(gm)
     while awaiting := client.get(url).json()["awaiting"]:
         move = {"initiative": "Roll initiative", "act": "Act", "react": "React"}[awaiting[0]["command"]]
