@@ -107,7 +107,11 @@ function diceTraits(sheet, world) {
         blank: () => "BS",
         cells: (row, name) => [
           name,
-          row.text("value", "Rolled with", { bare: true, required: true, suggest: Object.keys(ATTRIBUTE_NAMES) }),
+          row.text("value", "Rolled with", {
+            bare: true,
+            required: true,
+            suggest: Object.keys(ATTRIBUTE_NAMES),
+          }),
         ],
       }),
     ),

@@ -3,7 +3,14 @@
 import { ask, getFile, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, listed } from "../core/format.js";
-import { PASTED, pasteDialog, previewOf, readRoster, ROSTER_FILES, rosterDialog } from "../sheets/roster-preview.js";
+import {
+  PASTED,
+  pasteDialog,
+  previewOf,
+  readRoster,
+  ROSTER_FILES,
+  rosterDialog,
+} from "../sheets/roster-preview.js";
 import { termsInWords } from "../sheets/terms-form.js";
 import { button } from "../ui/buttons.js";
 import { dropZone } from "../ui/files.js";
