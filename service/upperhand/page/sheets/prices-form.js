@@ -19,6 +19,8 @@ const PRICES = {
     ["damage", "Damage"],
     ["heals", "Healing"],
     ["action", "Extra action"],
+    ["pool", "Pool"],
+    ["ability", "Abilities, times their worth"],
   ],
   "For what a move can do": [
     ["die", "Each further damage die", "dice"],
