@@ -30,7 +30,8 @@ def value_for(rng, word, attacks, depth):
         case "flag":
             return True
         case "choice":
-            return rng.choice(word.choices)
+            chosen = rng.choice(word.choices)
+            return int(chosen) if chosen.isdigit() else chosen
         case "percent":
             return rng.choice([0, 50, 50, 200] if word.name in EFFECTS else PERCENTS[2:])
         case "number":

@@ -65,6 +65,7 @@ class Unknown:
             turns=tuple(moved[seat] for seat in contest.turns),
             acting=None if contest.acting is None else moved[contest.acting],
             exchange=contest.exchange and _reseated(contest.exchange, moved),
+            suspended=contest.suspended and _reseated(contest.suspended, moved),
             order=tuple(moved[seat] for seat in contest.order),
             turn=contest.turn and _among_known(contest.turn, contest.sheets, ids),
             beat=contest.beat

@@ -152,6 +152,16 @@ def promise_of(score: int, is_useless: bool, more: int) -> int:
     return -NO_CAP if is_useless else 100 * score + more
 
 
+def kept_of(first: int, second: int, edge: int, draws_cards: bool) -> int:
+    """The better of two rolls with an `edge` of 1, and the worse with -1. A lower card is better."""
+    return max(first, second) if (edge > 0) != draws_cards else min(first, second)
+
+
+def edge_promise(edge: int, draws_cards: bool) -> int:
+    """About what a second card or d20 adds, in hundredths of a point."""
+    return edge * (140 if draws_cards else 333)
+
+
 def chips_moved(points: int, winners: int, losers: int) -> int:
     """Nobody wins or loses more than the poorer of the two holds."""
     return min(points, min(winners, losers))

@@ -8,7 +8,18 @@ from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.d20.live import commands as d20
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
-from upperhand.rules.play import aids, effects, game_master, loop, moves, rolls, rounds, seats, teams
+from upperhand.rules.play import (
+    aids,
+    counters,
+    effects,
+    game_master,
+    loop,
+    moves,
+    rolls,
+    rounds,
+    seats,
+    teams,
+)
 from upperhand.rules.play.awaiting import describe_wait, is_between_moves
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
@@ -126,6 +137,8 @@ def _check_moment(contest: Contest, command: c.Command) -> None:
 def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> None:
     contest = step.contest
     match command:
+        case c.Pass() if contest.counters:
+            counters.decline(step, command.actor)
         case c.Act() if command.aid is not None:
             aids.give(step, aids.intend_aid(contest, command), command.roll)
         case c.Act():

@@ -1,17 +1,21 @@
 """The kernel and the event engine agree on fights with abilities, and every word plays a part in one."""
 
 import msgspec
+import pytest
 
 from tests.support.agreement import SEED, assert_agreement, forced, played_on
 from tests.support.checked_kernel import run_checked
 from tests.support.generate import any_game, resolved, states_after
 from tests.support.generate_abilities import EFFECTS, TESTS, TRIGGERS, able_other_command, any_able_fight
 from tests.support.generate_fights import any_whole_fight, whole_command
+from tests.support.rules import two_sides
 from tests.unit.kernel.test_whole_fights import cases
 from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.questions.odds import odds_of
 from upperhand.kernel import engine
 from upperhand.kernel.packing.contest import pack, pack_setup
 from upperhand.rules.abilities.checking import words_in
+from upperhand.rules.decide import opening
 from upperhand.rules.play.abilities import Firing
 from upperhand.rules.view import state_of
 from upperhand.schemas.commands import Act, Command, Push, React
@@ -65,6 +69,46 @@ def test_they_agree_from_any_event_and_after_a_forced_move():
                 rest, end = played_on(after, trial)
                 assert_agreement(pack(contest, move), trial, contest, first + rest, end, (number, move))
     assert amid_counters > 0
+
+
+@pytest.mark.parametrize("ruleset", ["dice", "cards"])
+def test_they_agree_from_every_event_of_an_area_attack_that_is_interrupted(ruleset):
+    sweep = {"name": "Sweep", "damage": 2, "targets": 3}
+    sweeper = {"attacks": [sweep], "actions": 2, "abilities": [{"on": "defend", "do": {"worst_of": 2}}]}
+    if ruleset == "cards":
+        sweeper |= {"powers": {"Storm": {"level": 4, "backfire": 1}}, "attacks": [sweep | {"skill": "Storm"}]}
+    rows = [{"on": "attacked", "do": {"use": "Jab"}}, "Pack Tactics"]
+    fencers = {"count": 3, "attacks": [{"name": "Jab", "damage": 2}], "abilities": rows}
+    setup = resolved(two_sides(sweeper, fencers, ruleset=ruleset, max_rounds=2))
+    suspended = 0
+    for trial in range(4):
+        fresh = pack_setup(setup)
+        events, end = played_on(fresh.contest, trial)
+        assert_agreement(fresh, trial, fresh.contest, events, end, trial)
+        for contest in states_after([opening(setup, ""), *events]):
+            if contest.suspended:
+                suspended += 1
+                assert_agreement(pack(contest), trial, contest, *played_on(contest, trial), trial)
+    assert suspended > 10
+
+
+def win_rate(setup, trials=1500):
+    packed = pack_setup(resolved(setup))
+    return odds_of(packed.contest, engine.run(packed, SEED, 0, trials), SEED).sides[0].win_rate
+
+
+@pytest.mark.parametrize("do", [{"add": 8}, {"best_of": 2}])
+def test_an_ally_does_not_displace_a_leader_whose_strength_is_in_abilities(do):
+    gifted = {"name": "Gifted", "abilities": [{"on": on, "do": do} for on in ("roll", "defend")]}
+    setup = two_sides(gifted, {"skills": {"Cooking": 6}}, stakes="advantage", skill="Cooking", max_rounds=3)
+    setup["teamwork"] = "together"
+    alone = win_rate(setup)
+    setup["sides"][0]["contestants"].insert(0, {"name": "Ally", "skills": {"Cooking": 1}})
+    packed = pack_setup(resolved(setup))
+    events, end = played_on(packed.contest, 0)
+    assert_agreement(packed, 0, packed.contest, events, end, do)
+    assert {each.teams[0].leader for each in events if getattr(each, "teams", ())} == {"c2"}
+    assert win_rate(setup) > alone
 
 
 def test_the_checked_build_stays_in_bounds_and_a_trial_leaves_nothing_behind():

@@ -18,6 +18,7 @@ from upperhand.formats.telling.sentences import as_logged
 from upperhand.rules.campaign.cost import cost_of
 from upperhand.rules.campaign.setting import world_for
 from upperhand.rules.view import state_of
+from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.jobs.exact import ExchangeRequest
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.setup.setups import Setup
@@ -117,6 +118,7 @@ def test_a_counter_blow_waits_for_the_defence_takes_no_action_and_earns_none():
     fencer = BRAND | {"abilities": [RIPOSTE], "actions": 2}
     game = Game(two_sides(fencer, fencer))
     game.exchange(5, 15)
+    game.send("act", "Bob", roll=10)
     assert told(game)[-1].startswith("Bob, in a counter-blow, attacks Ann with Brand")
     game.send("react", "Ann", roll=1, modifier=-5)
     assert left(game, "Ann") == 31
@@ -124,7 +126,67 @@ def test_a_counter_blow_waits_for_the_defence_takes_no_action_and_earns_none():
     # The reaction comes back only when Bob's turn starts.
     assert "counters" not in game.exchange(5, 15)["effect"]
     game.exchange(5, 15, "Bob", "Ann")
+    game.send("act", "Ann", roll=10)
     assert "counters" not in game.send("react", "Bob", roll=20, modifier=5)[1]
+
+
+def amid_a_sweep(**fencer):
+    """Ann's sweep has missed the first of two fencers."""
+    sweep = TOUGH | {"attacks": [{"name": "Sweep", "damage": 3, "targets": 2}]}
+    game = Game(two_sides(sweep, BRAND | {"abilities": [RIPOSTE], "count": 2} | fencer))
+    game.send("initiative", rolls={"c1": 20, "c2": 10, "c3": 1})
+    game.send("act", "c1", targets=["c2", "c3"], roll=5)
+    game.send("react", "c2", roll=15)
+    return game
+
+
+def awaited(game):
+    return [(each["contestant"], each["command"]) for each in game.state["awaiting"]]
+
+
+def test_a_counter_blow_interrupts_an_area_attack_and_its_maker_rolls_it():
+    game = amid_a_sweep()
+    (due,) = game.state["awaiting"]
+    assert (due["contestant"], due["attack"], due["targets"], due["attacker"]) == (
+        "c2",
+        "Brand",
+        ["c1"],
+        "c1",
+    )
+    with refused("actor", "to strike back", WrongMoment):
+        game.send("act", "c3")
+    with refused("improvise", "Brand on Ann"):
+        game.send("act", "c2", improvise=1)
+    with refused("actor", "open exchange", WrongMoment):
+        game.send("yield", "c3")
+    (blow,) = game.send("act", "c2", roll=19)
+    assert (blow["source"], blow["counter"]["by"]) == ("table", "c2")
+    game.send("react", "c1", roll=2)
+    assert (left(game, "Ann"), awaited(game)) == (31, [("c3", "react")])
+    game.send("react", "c3", roll=1)
+    assert (left(game, "c3"), game.state["turns"]) == (37, ["c2", "c3"])
+
+
+def test_a_counter_blow_may_be_declined_at_no_cost_to_the_turn():
+    game = amid_a_sweep()
+    game.send("pass", "c2")
+    assert (awaited(game), game.state["turns"]) == ([("c3", "react")], ["c2", "c3"])
+
+
+def test_the_server_rolls_the_counter_blow_of_one_whose_reactions_are_automatic():
+    game = Game(two_sides(BRAND, BRAND | {"abilities": [RIPOSTE], "reacts": "auto", "modifier": 30}))
+    game.open_round()
+    game.send("act", "Ann", roll=1)
+    assert (game.log[-1]["counter"]["by"], awaited(game)) == ("c2", [("c1", "react")])
+
+
+@pytest.mark.parametrize(("word", "keep"), [("best_of", max), ("worst_of", min)])
+def test_the_exact_odds_count_two_rolls(word, keep):
+    faces = range(1, 21)
+    counted = sum(keep(a, b) > c for a in faces for b in faces for c in faces) / 20**3
+    actor = {"character": {"abilities": [{"on": "roll", "do": {word: 2}}]}}
+    odds = exchange_odds(msgspec.convert({"actor": actor, "target": {"character": {}}}, ExchangeRequest))
+    assert odds.win == pytest.approx(counted)
 
 
 def test_a_counter_blow_lapses_if_its_target_is_out():
@@ -187,7 +249,8 @@ def test_a_hidden_sheet_keeps_its_abilities_and_pools_to_itself():
 @pytest.mark.parametrize(
     ("sheet", "field", "naming"),
     [
-        ({"abilities": [{"on": "roll", "do": {"best_of": 2}}]}, "abilities[0].do.best_of", "d20"),
+        ({"abilities": [{"on": "deal", "do": {"dice": 2}}]}, "abilities[0].do.dice", "d20"),
+        ({"abilities": ["Ambusher"]}, "abilities[0].if", "d20"),
         ({"abilities": [{"on": "hit", "do": {"damage": "1d6"}}]}, "abilities[0].do.damage", "whole number"),
         ({"abilities": [RESISTS | {"slot": 1}]}, "abilities[0].slot", "pool"),
         ({"abilities": [RESISTS | {"spend": "Ki"}]}, "abilities[0].spend", "not a pool"),
@@ -242,7 +305,8 @@ def test_the_vocabulary_of_dice_has_only_what_it_plays():
     vocabulary = vocabulary_of(world_for("dice", None))
     traits = {each.name: each.text for each in vocabulary.traits}
     assert traits["Graze"] == "When they miss, if it is melee, the damage is 25 %."
-    assert "Pack Tactics" not in traits
+    assert "Pack Tactics" in traits
+    assert traits.keys().isdisjoint({"Reckless", "Ambusher", "Evasion"})
     assert next(word.on for word in vocabulary.effects if word.name == "use") == ("attacked", "hurt")
 
 

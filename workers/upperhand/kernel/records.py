@@ -363,6 +363,16 @@ class Interval(Record):
     # The action under way is that of `turn`, who had used so many.
     turn: Address
     actions_used: int
+    # Their area attack, if a counter-blow has suspended it, with all that it needs to go on. It has
+    # `answered` so many of the targets that it lists.
+    suspended: Address
+    suspended_score: int
+    suspended_botch: Flag
+    suspended_strength: int
+    suspended_backfire: int
+    suspended_targets: Address
+    suspended_picks: int
+    answered: int
     # Counts the starts and ends of turns, if they are followed.
     edges: int
     follows_turns: Flag

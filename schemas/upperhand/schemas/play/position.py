@@ -231,7 +231,8 @@ class Position(Record, kw_only=True):
 
     `turns` is the round's queue, and `acting` whoever is in the middle of their turn. `entered` holds the
     initiative given so far, by id: the table's roll, or null for the server's. `turning` is there once
-    something depends on when turns start and end. `counters` are made when the open action is over.
+    something depends on when turns start and end. `counters` are made next, and then the exchange that
+    they have `suspended` opens.
     In `d20` the `order` is rolled once, and `turn` and `beat` say where play stands in it.
     """
 
@@ -250,6 +251,7 @@ class Position(Record, kw_only=True):
     entered: dict[str, TableRoll | None] = {}
     turning: Turning | None = None
     counters: tuple[Counterblow, ...] = ()
+    suspended: Exchange | None = None
     order: tuple[int, ...] = ()
     turn: Turn | None = None
     beat: OpenBeat | None = None

@@ -1,6 +1,7 @@
 """The exact odds of one exchange, and what each point of effort buys."""
 
 from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from upperhand.analysis.exact.attacks import attack_odds
 from upperhand.rules import names
 from upperhand.rules.abilities import firing, rows
 from upperhand.rules.abilities.survey import labelled, pools_of
-from upperhand.rules.arithmetic import card_score, dice_score, margin_of
+from upperhand.rules.arithmetic import card_score, dice_score, kept_of, margin_of
 from upperhand.rules.campaign.aptitude import (
     aptitude_for,
     die_for,
@@ -117,19 +118,19 @@ def _both_scores(request: ExchangeRequest) -> tuple[_Scores, _Scores]:
         named = skill_of_check(world, own, roller.skill or usual, request.reputation, at)
         skill = rolled_as(world, sheets[field], spell(named, at))
         other = sheets["target" if field == "actor" else "actor"]
-        added = _from_abilities(world, sheets[field], other, "roll" if field == "actor" else "defend")
+        moment = _from_abilities(world, sheets[field], other, "roll" if field == "actor" else "defend")
         if rules_of(world).has_qualities:
             cards.check_modifier(roller.modifier, f"{field}.modifier")
-        roller = replace(roller, modifier=roller.modifier + added)
+        roller, edge = replace(roller, modifier=roller.modifier + moment.added), firing.edge_of(moment.swayed)
         if rules_of(world).has_qualities:
-            scores.append(_card_scores(world, sheets[field], skill, roller, skill in powers, field))
+            scores.append(_card_scores(world, sheets[field], skill, roller, skill in powers, edge))
         else:
             by_reputation = request.reputation and field == "actor"
-            scores.append(_dice_scores(world, sheets[field], skill, roller, by_reputation, field))
+            scores.append(_dice_scores(world, sheets[field], skill, roller, by_reputation, edge, field))
     return scores[0], scores[1]
 
 
-def _from_abilities(world: World, sheet: Sheet, other: Sheet, trigger: Trigger) -> int:
+def _from_abilities(world: World, sheet: Sheet, other: Sheet, trigger: Trigger) -> firing.Moment:
     """What they add in a melee between these two alone, with no conditions, in which nothing is spent yet."""
     kinds, marks, vital = rows.Bits("kinds", rows.FACTS), rows.Bits("conditions"), terms_of(world).harms
     moment = firing.Moment(kinds=rows.MELEE)
@@ -149,11 +150,28 @@ def _from_abilities(world: World, sheet: Sheet, other: Sheet, trigger: Trigger) 
             and firing.fire(firing.Row(**rows.row_fields(row, kinds, marks)), moment)
         ):
             pools.subtract(costs)
-    return moment.added
+    return moment
+
+
+def _kept(ways: Mapping[int, int], edge: int, *, draws_cards: bool) -> Counter[int]:
+    """The ways to each number, as the better or the worse of two if there is an `edge`."""
+    if not edge:
+        return Counter(ways)
+    kept: Counter[int] = Counter()
+    for first, count in ways.items():
+        for second, other_count in ways.items():
+            kept[kept_of(first, second, edge, draws_cards)] += count * other_count
+    return kept
 
 
 def _dice_scores(
-    world: World, sheet: Sheet, skill: str, roller: ExchangeContestant, by_reputation: bool, field: str
+    world: World,
+    sheet: Sheet,
+    skill: str,
+    roller: ExchangeContestant,
+    by_reputation: bool,
+    edge: int,
+    field: str,
 ) -> _Scores:
     aptitude = (
         reputation_in(world, sheet, skill, f"{field}.skill")
@@ -166,13 +184,14 @@ def _dice_scores(
     die = die_for(world, roller.die, f"{field}.die", reacts=field == "target")
     added = (aptitude.bonus, aptitude.value, effort, roller.modifier, roller.hindrance)
     ways = {
-        (dice_score(total, *added), aptitude.useless): count for total, count in ways_to_roll(die).items()
+        (dice_score(total, *added), aptitude.useless): count
+        for total, count in _kept(ways_to_roll(die), edge, draws_cards=False).items()
     }
     return _Scores(ways, effort, payer.most)
 
 
 def _card_scores(
-    world: World, sheet: Sheet, skill: str, roller: ExchangeContestant, is_power: bool, field: str
+    world: World, sheet: Sheet, skill: str, roller: ExchangeContestant, is_power: bool, edge: int
 ) -> _Scores:
     unusable = (is_power and skill not in sheet.powers) or power_obstacle(world, sheet, skill)
     level = 0 if unusable else level_in(sheet, skill)
@@ -182,6 +201,7 @@ def _card_scores(
         roller.hindrance,
         rules_of(world).wound_penalty(sheet, starting_traits(world, sheet)),
     )
+    ways = _kept(Counter(cards.deck_of(world)), edge, draws_cards=True)
     return _Scores(
-        Counter((card_score(*added, card), card == cards.FACE_CARD) for card in cards.deck_of(world))
+        {(card_score(*added, card), card == cards.FACE_CARD): count for card, count in ways.items()}
     )

@@ -20,7 +20,7 @@ from upperhand.schemas.commands import Act, Pass, Push, React
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.jobs.odds import Advice, Choice, Choosing
 from upperhand.schemas.jobs.tally import Tally
-from upperhand.schemas.play.events import Passed
+from upperhand.schemas.play.events import Passed, Turned
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.play.state import Awaiting
 
@@ -133,6 +133,9 @@ def _start(contest: Contest, move: Move) -> StartingPoint:
     if not isinstance(move, Pass) or rules_of(contest.setup).has_stat_blocks:
         return StartingPoint(contest, move)
     seq = contest.version + 1
+    if contest.counters:
+        lapsed = Turned(seq=seq, round=contest.round, step=seq, landed=(), out=(), lapsed=move.actor)
+        return StartingPoint(evolve(contest, lapsed))
     passed = Passed(seq=seq, round=contest.round, step=seq, actor=move.actor or "")
     return StartingPoint(evolve(contest, passed))
 

@@ -11,6 +11,8 @@ _PART_NAMES = {
     "taken": "the target's abilities",
 }
 
+_KEPT = {"advantage": "the better of two", "disadvantage": "the worse of two"}
+
 
 def brief_roll(event: e.Rolled) -> str:
     """Such as `Sword, 10 on 1d20, effort 2`."""
@@ -18,6 +20,7 @@ def brief_roll(event: e.Rolled) -> str:
     details = [
         event.skill,
         thrown(event, parts.get("die")),
+        event.edge and _KEPT[event.edge],
         parts.get("effort") and f"effort {parts['effort']}",
         parts.get("hindrance") and f"hindered by {-parts['hindrance']}",
     ]
@@ -36,7 +39,8 @@ def whole_roll(event: e.Rolled) -> str:
         die = thrown(event, parts.pop("die", None))
         named = (((event.attribute or name) if name == "attribute" else name, n) for name, n in parts.items())
         terms = [die, *_terms(named)]
-    return f"{event.skill}: {', '.join(terms)}"
+    kept = f", {_KEPT[event.edge]}" if event.edge else ""
+    return f"{event.skill}{kept}: {', '.join(terms)}"
 
 
 def blow(event: e.Effect) -> str:

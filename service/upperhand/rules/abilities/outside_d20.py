@@ -15,6 +15,8 @@ from upperhand.schemas.setup.sheets import Abilities, Ability, Pool, Sheet
 
 Holder = Literal["sheet", "attack", "aid", "condition"]
 _EFFECTS = outside_d20(EFFECTS, are_effects=True)
+# Known traits test these, which only `d20` says of a moment or a contestant.
+_D20_FACTS = frozenset(("own turn", "surprised"))
 
 
 def resolve_rows(
@@ -36,6 +38,8 @@ def _check_words(row: Ability, field: str) -> None:
         raise Invalid(
             f"{name} belongs to the d20 ruleset; spend from a pool instead", field=f"{field}.{name}"
         )
+    if tested := _D20_FACTS.intersection((*row.if_.with_, *row.if_.other_has)):
+        raise Invalid(f"only the d20 ruleset tests {min(tested)}; remove this", field=f"{field}.if")
     for name, _, value in words_in(row.do):
         word, at = _EFFECTS[name], f"{field}.do.{name}"
         if row.on not in word.on:

@@ -70,9 +70,9 @@ TESTS = _words(
 EFFECTS = _words(
     Word(name="add", says="add {}", takes="amount", on=(*ROLLS, *BLOWS), price=1),
     Word(name="best_of", says="have the better of {} rolls", takes="choice", choices=("2",), on=ROLLS,
-         d20_only=True),
+         price=3),
     Word(name="worst_of", says="have the worse of {} rolls", takes="choice", choices=("2",), on=ROLLS,
-         d20_only=True),
+         price=3),
     Word(name="scale", says="the damage is {} %", takes="percent", on=(*BLOWS, "miss", "save"), price=0.08),
     Word(name="dice", says="roll the dice {} times", takes="number", on=("deal",), d20_only=True),
     Word(name="result", says="it is a {}", takes="choice", choices=("success", "failure", "critical"),

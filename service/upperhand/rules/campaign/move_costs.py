@@ -86,6 +86,8 @@ def _worth(prices: PriceList, row: Ability, sign: int) -> float:
         ("add", helps * do.add if isinstance(do.add, int) else 0),
         ("scale", helps * scale),
         ("use", bool(do.use)),
+        ("best_of", sign * bool(do.best_of)),
+        ("worst_of", -sign * bool(do.worst_of)),
     ]
     given = 0.0
     for effect, value in effects_of(row):

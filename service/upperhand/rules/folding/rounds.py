@@ -59,6 +59,7 @@ def ended(contest: Contest, event: e.ContestEnded) -> Contest:
         acting=None,
         entered={},
         counters=(),
+        suspended=None,
     )
 
 

@@ -92,14 +92,21 @@ def settled(contest: Contest, event: e.Effect) -> Contest:
             answered=over.answered + 1,
             waiting=over.waiting[1:],
         )
-    return replace(
+    contest = replace(
         landed(contest, event),
-        phase="reaction" if following else "action",
-        exchange=following,
+        suspended=following or contest.suspended,
         counters=contest.counters + event.counters,
         deferred=contest.deferred + event.deferred,
         paused=event.paused,
     )
+    return _resumed(contest)
+
+
+def _resumed(contest: Contest) -> Contest:
+    """What was suspended opens once no counter-blow is left."""
+    if contest.counters or not contest.suspended:
+        return replace(contest, phase="action", exchange=None)
+    return replace(contest, phase="reaction", exchange=contest.suspended, suspended=None)
 
 
 def aided(contest: Contest, event: e.Aided) -> Contest:
@@ -115,7 +122,7 @@ def aided(contest: Contest, event: e.Aided) -> Contest:
 
 def turned(contest: Contest, event: e.Turned) -> Contest:
     if event.lapsed:
-        return replace(contest, counters=contest.counters[1:])
+        return _resumed(replace(contest, counters=contest.counters[1:]))
     assert contest.turning
     was = contest.turning
     started, ended = (tuple(contest.seats[id_] for id_ in ids) for ids in (event.started, event.ended))

@@ -11,7 +11,9 @@ from typing import Literal
 
 from upperhand.rules.arithmetic import pick
 
-Purpose = Literal["initiative", "lot", "action", "reaction", "target", "damage"]
+Purpose = Literal[
+    "initiative", "lot", "action", "reaction", "target", "damage", "action_again", "reaction_again"
+]
 
 # A trial's generator is Wang Yi's wyrand, which can jump to any place in its stream.
 STRIDE = 0xA0761D6478BD642F
@@ -26,6 +28,10 @@ COUNTER_ACTIONS = 8
 D20_PLACES_PER_SCENE = 2**48 + 1
 # Which half of which word decides what. Further handfuls of damage follow the first.
 HALVES: dict[Purpose, int] = {"initiative": 0, "lot": 1, "action": 2, "reaction": 3, "target": 4, "damage": 5}
+# The second of two rolls lies where the first would, in a scene that no adventure has.
+SECONDS: dict[Purpose, Purpose] = {"action": "action_again", "reaction": "reaction_again"}
+PLACES_TO_SECOND = 128 * PLACES_PER_SCENE
+HALVES |= {again: HALVES[first] + 2 * PLACES_TO_SECOND for first, again in SECONDS.items()}
 
 _WORD = 2**64 - 1
 _BLOCK_BYTES = 64

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from upperhand.rules.luck import cards, dice
-from upperhand.rules.luck.chance import COUNTER_ACTIONS, Chance, Purpose
+from upperhand.rules.luck.chance import COUNTER_ACTIONS, SECONDS, Chance, Purpose
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas import limits
 from upperhand.schemas.commands import Auto
@@ -34,9 +34,10 @@ class LoggedChance(Chance):
         self._deck = cards.deck_of(contest.setup.world)
         # The action under way: whose it is, how many they had used, and whether it has several targets.
         exchange = contest.exchange
-        self._turn, self._action = (exchange.action.seat, exchange.actions_used) if exchange else (-1, 0)
-        self._is_area = bool(exchange and exchange.action.strike and exchange.action.strike.area)
-        # Who makes it, if it is a counter-blow.
+        under_way = contest.suspended or exchange
+        self._turn, self._action = (under_way.action.seat, under_way.actions_used) if under_way else (-1, 0)
+        self._is_area = bool(under_way and under_way.action.strike and under_way.action.strike.area)
+        # Who makes the counter-blow that interrupts it.
         self._counterer: int | None = None
         if exchange and exchange.counter:
             self._counters(exchange.counter)
@@ -102,11 +103,11 @@ class LoggedChance(Chance):
                 self._shows(
                     event, event.round, event.actor, "reaction", self._seat(event.actor) * self._is_area
                 )
-            case e.Effect() if event.damage_roll and (
-                roller := event.actor if event.grazed else event.winner
-            ):
-                target = self._seat(event.target) * self._is_area
-                self._shows(event.damage_roll, event.round, roller, "damage", target)
+            case e.Effect():
+                if event.damage_roll and (roller := event.actor if event.grazed else event.winner):
+                    target = self._seat(event.target) * self._is_area
+                    self._shows(event.damage_roll, event.round, roller, "damage", target)
+                self._counterer = None
             case e.Joined():
                 for sheet in event.contestants:
                     self._seats.setdefault(sheet.id, len(self._seats))
@@ -124,7 +125,7 @@ class LoggedChance(Chance):
         self._lots.setdefault((round_, seat), _FIRST_LOT - _LOT_STEP * len(self._lots))
 
     def _counters(self, counter: Counterblow) -> None:
-        self._turn, self._action = self._seat(counter.turn), COUNTER_ACTIONS + counter.actions_used
+        self._turn, self._action = self._seat(counter.turn), counter.actions_used
         self._counterer = self._seat(counter.by)
 
     def _begins(self, event: e.Acted | e.Aided, targets: Sequence[str]) -> None:
@@ -135,11 +136,15 @@ class LoggedChance(Chance):
     def _shows(
         self, roll: e.Roll | e.Rolled, round_: int, roller: str, purpose: Purpose, target: int = 0
     ) -> None:
-        target = target if self._counterer is None else self._counterer
-        for index, fraction in enumerate(_fractions_of(roll, self._deck)):
-            self._fractions[round_, self._turn, self._seat(roller), purpose, index, self._action, target] = (
-                fraction
-            )
+        action = self._action
+        if self._counterer is not None:
+            action, target = action + COUNTER_ACTIONS, self._counterer
+        # The log has the kept one of two rolls, which does for both.
+        for each in {purpose, SECONDS.get(purpose, purpose)}:
+            for index, fraction in enumerate(_fractions_of(roll, self._deck)):
+                self._fractions[round_, self._turn, self._seat(roller), each, index, action, target] = (
+                    fraction
+                )
 
 
 def _fractions_of(roll: e.Roll | e.Rolled, deck: tuple[int, ...]) -> Sequence[int]:

@@ -79,10 +79,10 @@ class Firing:
 
     def sum_up(self, trigger: Trigger, occasion: Occasion) -> Moment | None:
         """What the rows that change a roll or a blow come to, if any fire."""
-        found = list(self._rows(trigger, occasion, are_sums=True))
+        found = list(_rows(self.contest, trigger, occasion, are_sums=True))
         if not found:
             return None
-        made, moment = self._on_integers([row for _, row in found], occasion)
+        made, moment = _on_integers(self.contest, [row for _, row in found], occasion)
         fired = [
             self._fires(occasion.seat, *each, row, moment) for each, row in zip(found, made, strict=True)
         ]
@@ -97,11 +97,11 @@ class Firing:
 
     def land_rows(self, trigger: Trigger, occasion: Occasion) -> None:
         """The rows that they have now. Each sees what those before it have done."""
-        for label, ability in list(self._rows(trigger, occasion, are_sums=False)):
+        for label, ability in list(_rows(self.contest, trigger, occasion, are_sums=False)):
             if not self.contest.fighters[occasion.seat].stands:
                 return
             counter = self._counter(ability, occasion)
-            (row,), moment = self._on_integers([ability], occasion)
+            (row,), moment = _on_integers(self.contest, [ability], occasion)
             if (counter or not ability.do.use) and self._fires(occasion.seat, label, ability, row, moment):
                 self.counters += counter
                 self._take_effect(label, ability, occasion)
@@ -115,38 +115,6 @@ class Firing:
     def _note(self, more: Landed) -> None:
         _add(self.landed, more)
         self.contest = changes.landed(self.contest, more)
-
-    def _rows(self, trigger: Trigger, occasion: Occasion, *, are_sums: bool) -> Iterator[tuple[str, Ability]]:
-        """The sheet's, the attack's, and then those of conditions in the order of their names."""
-        sheet, fighter, attack = (
-            self.contest.sheets[occasion.seat],
-            self.contest.fighters[occasion.seat],
-            occasion.attack,
-        )
-        held = sorted(
-            (each for each in fighter.conditions if each.abilities), key=lambda c: names.loose(c.name)
-        )
-        lists = [(sheet.abilities, None), *((each.abilities, each.name) for each in (attack, *held) if each)]
-        for abilities, holder in lists if fighter.stands else ():
-            for label, row in labelled(abilities, holder):
-                if row.on == trigger and (trigger != "miss" or are_sums == (row.do.scale is not None)):
-                    yield label, row
-
-    def _on_integers(self, abilities: list[Ability], occasion: Occasion) -> tuple[list[Row], Moment]:
-        contest, seat = self.contest, occasion.seat
-        other = seat if occasion.other is None else occasion.other
-        kinds, marks = rows.Bits("kinds", rows.FACTS), rows.Bits("conditions")
-        made = [Row(**rows.row_fields(each, kinds, marks)) for each in abilities]
-        moment = Moment(kinds=kinds.of(occasion.kinds), amount=occasion.amount)
-        if any(each != seat and contest.fighters[each].stands for each in seats.allies(contest, seat)):
-            moment.kinds |= rows.ALLY_NEAR
-        moment.marks, moment.other_marks = (
-            marks.of(tuple(each.name for each in contest.fighters[whose].conditions))
-            for whose in (seat, other)
-        )
-        moment.own_left, moment.own_unhurt = left_and_unhurt(contest, seat)
-        moment.other_left, moment.other_unhurt = left_and_unhurt(contest, other)
-        return made, moment
 
     def _fires(self, seat: int, label: str, ability: Ability, row: Row, moment: Moment) -> bool:
         """If its holder can pay for it, and its tests hold, they pay."""
@@ -204,6 +172,53 @@ class Firing:
                     held = conditions.given(self.contest, value, seat, to, waits=self._wait)
                     impact = replace(impact, kind="grant" if to == seat else "inflict", condition=held)
             self.deliver([impact])
+
+
+def foresee(contest: Contest, trigger: Trigger, occasion: Occasion) -> Moment:
+    """As `Firing.sum_up`, but nothing is paid, and only an empty pool holds a row back."""
+    pools = contest.fighters[occasion.seat].pools
+    found = [
+        row
+        for _, row in _rows(contest, trigger, occasion, are_sums=True)
+        if not row.spend or pools.get(names.find(row.spend, pools) or "")
+    ]
+    made, moment = _on_integers(contest, found, occasion)
+    for row in made:
+        firing.fire(row, moment)
+    return moment
+
+
+def _rows(
+    contest: Contest, trigger: Trigger, occasion: Occasion, *, are_sums: bool
+) -> Iterator[tuple[str, Ability]]:
+    """The sheet's, the attack's, and then those of conditions in the order of their names."""
+    sheet, fighter, attack = (
+        contest.sheets[occasion.seat],
+        contest.fighters[occasion.seat],
+        occasion.attack,
+    )
+    held = sorted((each for each in fighter.conditions if each.abilities), key=lambda c: names.loose(c.name))
+    lists = [(sheet.abilities, None), *((each.abilities, each.name) for each in (attack, *held) if each)]
+    for abilities, holder in lists if fighter.stands else ():
+        for label, row in labelled(abilities, holder):
+            if row.on == trigger and (trigger != "miss" or are_sums == (row.do.scale is not None)):
+                yield label, row
+
+
+def _on_integers(contest: Contest, abilities: list[Ability], occasion: Occasion) -> tuple[list[Row], Moment]:
+    seat = occasion.seat
+    other = seat if occasion.other is None else occasion.other
+    kinds, marks = rows.Bits("kinds", rows.FACTS), rows.Bits("conditions")
+    made = [Row(**rows.row_fields(each, kinds, marks)) for each in abilities]
+    moment = Moment(kinds=kinds.of(occasion.kinds), amount=occasion.amount)
+    if any(each != seat and contest.fighters[each].stands for each in seats.allies(contest, seat)):
+        moment.kinds |= rows.ALLY_NEAR
+    moment.marks, moment.other_marks = (
+        marks.of(tuple(each.name for each in contest.fighters[whose].conditions)) for whose in (seat, other)
+    )
+    moment.own_left, moment.own_unhurt = left_and_unhurt(contest, seat)
+    moment.other_left, moment.other_unhurt = left_and_unhurt(contest, other)
+    return made, moment
 
 
 def _nothing() -> Landed:

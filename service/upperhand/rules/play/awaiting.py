@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from upperhand.rules.d20.live.choices import awaited
 from upperhand.rules.evolve import open_exchange
-from upperhand.rules.play import choices, effects, moves, rounds, seats, turns
+from upperhand.rules.play import choices, counters, effects, moves, rounds, seats, turns
 from upperhand.rules.play.untrained import untrained
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.position import Contest
@@ -39,6 +39,8 @@ def is_between_moves(contest: Contest) -> bool:
         return awaited(contest) is None
     if contest.phase == "effect":
         return not effects.damage_due(contest)
+    if counters.is_due(contest):
+        return not counters.awaited(contest)
     return rounds.is_due_to_close(contest) or turns.is_due(contest)
 
 
@@ -67,6 +69,8 @@ def _moves(contest: Contest) -> list[Awaiting]:
                 contestant=None, command="initiative", rollers=rollers, entered=tuple(contest.entered) or None
             )
         ]
+    if counter := counters.awaited(contest):
+        return [choices.counter_blow(contest, counter)]
     if contest.phase == "action":
         return [choices.action(contest, seat) for seat in moves.players_to_act(contest)] or [_AUTO]
     if contest.phase == "effect" and (win := effects.damage_due(contest)):

@@ -5,11 +5,12 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
 from upperhand.rules.play import aids, effort, moves, powers, seats, strikes, usable
 from upperhand.rules.play.effects import Win
-from upperhand.schemas.play.position import Contest
+from upperhand.schemas.play.position import Contest, Counterblow
 from upperhand.schemas.play.state import AidChoice, AttackChoice, Awaiting, PowerDraw
 from upperhand.schemas.setup.sheets import Aid, Attack, Move
 
@@ -34,6 +35,20 @@ def action(contest: Contest, seat: int) -> Awaiting:
         reputation=famed if famed and plain and contest.setup.reputation != "off" else None,
         aids=tuple(aid for aid in offered if aid.targets) or None,
     )
+
+
+def counter_blow(contest: Contest, counter: Counterblow) -> Awaiting:
+    seat = contest.seats[counter.by]
+    attack = attack_named(contest.sheets[seat], counter.attack)
+    due = replace(
+        _roll(contest, moves.attack_intent(contest, seat, attack), "act"),
+        alternatives=("pass",),
+        targets=(counter.to,),
+        plain_targets=(),
+        attacker=counter.to,
+    )
+    reach = {counter.attack: [contest.seats[counter.to]]}
+    return replace(_with_attacks(contest, seat, due, attack, reach, False), plain=None)
 
 
 def reaction(contest: Contest, seat: int) -> Awaiting:

@@ -189,8 +189,8 @@ def _check_names(
 
 
 def refuse_mid_exchange(contest: Contest, seat: int) -> None:
-    exchange = contest.exchange
-    if exchange and seat in (exchange.action.seat, exchange.target, *exchange.waiting):
+    exchanges = filter(None, (contest.exchange, contest.suspended))
+    if any(seat in (each.action.seat, each.target, *each.waiting) for each in exchanges):
         raise WrongMoment(
             f"{seats.label(contest, seat)} is in an open exchange; finish that first", field="actor"
         )

@@ -1,7 +1,7 @@
 """The main loop: what comes next in a contest, until a person is needed. The kernel has the same steps."""
 
 from upperhand.rules.evolve import open_exchange
-from upperhand.rules.play import effects, moves, rounds, seats, tactics, turns
+from upperhand.rules.play import counters, effects, moves, rounds, seats, tactics, turns
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.commands import Until
 from upperhand.schemas.play.events import Aided, Effect, Passed, RoundEnded
@@ -32,6 +32,10 @@ def _play_one(step: OpenStep) -> bool:
         effects.settle(step)
     elif contest.phase in ("reaction", "push"):
         return _answer(step)
+    elif counters.is_due(contest):
+        if counters.awaited(contest) and not step.plays_for_all:
+            return False
+        counters.play(step)
     elif turns.is_due(contest):
         turns.play_due(step)
     elif rounds.is_due_to_close(contest):

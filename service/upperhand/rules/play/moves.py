@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from upperhand.rules import names
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.luck import dice
 from upperhand.rules.play import effort, plans, powers, seats, strikes, targets, usable
@@ -43,7 +46,10 @@ class Intent(NamedTuple):
 
 def intend_action(contest: Contest, act: Act) -> tuple[Intent, int]:
     """The actor's intent to attack, and the first target's seat."""
-    seat = whose_turn(contest, act.actor)
+    if contest.counters:
+        seat, act = _as_counter_blow(contest, act)
+    else:
+        seat = whose_turn(contest, act.actor)
     named = targets.named_foes(contest, seat, act)
     refuse_foreign(act, contest.setup.ruleset, "", dice=(*DICE_FIELDS, "damage_rolls"))
     refuse_given(act, ("heal_roll", "heal_rolls"), "only an aid heals; name one, or leave this out")
@@ -52,6 +58,20 @@ def intend_action(contest: Contest, act: Act) -> tuple[Intent, int]:
     strike = strikes.with_table_rolls(contest, strike, act, picked)
     intent = _intent(contest, seat, act, usable.attack_skill(contest, seat, attack), strike)
     return intent._replace(targets=picked), picked[0]
+
+
+def _as_counter_blow(contest: Contest, act: Act) -> tuple[int, Act]:
+    """Its maker's seat, and the command with the attack and the target that the ability has chosen."""
+    counter = contest.counters[0]
+    seat, target = contest.seats[counter.by], contest.seats[counter.to]
+    must_be(contest, seat, act.actor, "strike back")
+    why = f"this counter-blow is {counter.attack} on {seats.label(contest, target)}; leave this out"
+    refuse_given(act, ("plain", "reputation", "improvise"), why)
+    if act.attack and not names.find(act.attack, [counter.attack]):
+        raise Invalid(why, field="attack")
+    if targets.named(contest, act) not in ([], [target]):
+        raise Invalid(why, field="targets" if act.targets else "target")
+    return seat, replace(act, attack=counter.attack, target=counter.to, targets=())
 
 
 def intend_reaction(contest: Contest, react: React) -> tuple[Intent, bool]:
@@ -138,6 +158,9 @@ def players_to_act(contest: Contest) -> list[int]:
 
 def whose_turn(contest: Contest, actor: str | None) -> int:
     seat = seats.standing_seat(contest, actor, "actor")
+    if contest.counters:
+        by = seats.label(contest, contest.seats[contest.counters[0].by])
+        raise WrongMoment(f"the counter-blow of {by} comes first; wait for it", field="actor")
     if seat not in free_to_act(contest):
         raise WrongMoment(
             f"it is not the turn of {seats.label(contest, seat)}; "

@@ -3,13 +3,16 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from upperhand.rules.abilities.firing import edge_of
 from upperhand.rules.abilities.survey import attack_named
 from upperhand.rules.arithmetic import (
     attribute_modifier,
     card_adjustment,
     card_score,
     dice_score,
+    kept_of,
     margin_of,
     pick,
     ready_again_in_round,
@@ -17,7 +20,7 @@ from upperhand.rules.arithmetic import (
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.folding.changes import spent
 from upperhand.rules.luck import cards, dice
-from upperhand.rules.luck.chance import COUNTER_ACTIONS, Purpose
+from upperhand.rules.luck.chance import COUNTER_ACTIONS, SECONDS, Purpose
 from upperhand.rules.play import abilities, conditions, powers, seats, usable
 from upperhand.rules.play.moves import Intent, pusher
 from upperhand.rules.play.step import OpenStep
@@ -47,10 +50,8 @@ class Thrown(Struct, gc=False):
     card: int | Literal["face"] | None = None
 
 
-def act(
-    step: OpenStep, intent: Intent, target: int, shown: TableRoll | None, counter: Counterblow | None = None
-) -> None:
-    """Roll the action once, for `target` or for all the targets of an area attack."""
+def act(step: OpenStep, intent: Intent, target: int, shown: TableRoll | None) -> None:
+    """Roll the action, or the counter-blow that is due, once: for `target` or all those of an area attack."""
     contest, seat = step.contest, intent.seat
     event = Acted(
         **step.stamp(),
@@ -60,8 +61,8 @@ def act(
         target=contest.sheets[target].id,
     )
     added = _from_abilities(step, event, intent, target, attacks=True)
-    if counter:
-        event.counter = counter
+    if contest.counters:
+        event.counter = counter = contest.counters[0]
         _roll(step, event, intent, _in_counter(contest, counter, seat, "action"), shown, added)
     else:
         event.actions_used, event.actions_left = using_an_action(contest, seat)
@@ -87,7 +88,7 @@ def react(step: OpenStep, intent: Intent, clash: bool, shown: TableRoll | None) 
 
 
 def _from_abilities(step: OpenStep, event: Rolled, intent: Intent, other: int, *, attacks: bool) -> int:
-    """Notes what the move spends and what fires, and returns what that adds to the roll."""
+    """Notes what the move spends, what fires and any edge, and returns what that adds to the roll."""
     contest, seat, strike = step.contest, intent.seat, intent.strike
     if strike and contest.sheets[seat].pools:
         event.spent = usable.spending(attack_named(contest.sheets[seat], strike.name))
@@ -100,6 +101,8 @@ def _from_abilities(step: OpenStep, event: Rolled, intent: Intent, other: int, *
         incoming = abilities.attacking(contest, other, open_exchange(contest).action.strike, seat)
         moment = firing.sum_up("defend", incoming.for_other())
     event.fired = firing.landed.fired
+    if moment and (edge := edge_of(moment.swayed)):
+        event.edge = "advantage" if edge > 0 else "disadvantage"
     return moment.added if moment else 0
 
 
@@ -213,6 +216,13 @@ def _roll(
     """Fills in the event. The score is by the formula that the kernel compiles, and `parts` add up to it."""
     contest, fighter = step.contest, step.contest.fighters[intent.seat]
     thrown = fall(step, address, intent.die, shown, "roll")
+    # The table gives the roll that it kept.
+    if event.edge and shown is None:
+        again = fall(step, replace(address, purpose=SECONDS[address.purpose]), intent.die, None, "roll")
+        kept = kept_of(
+            thrown.number, again.number, 1 if event.edge == "advantage" else -1, intent.die is None
+        )
+        thrown = thrown if kept == thrown.number else again
     number, hindrance = thrown.number, fighter.hindrance
     from_conditions = conditions.modifier_of(fighter) if fighter.conditions else 0
     modifier = intent.modifier + from_conditions + added

@@ -9,13 +9,26 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from upperhand.rules.abilities.firing import edge_of
 from upperhand.rules.abilities.survey import attack_named
-from upperhand.rules.arithmetic import card_score, dice_score, promise_of
+from upperhand.rules.arithmetic import card_score, dice_score, edge_promise, promise_of
 from upperhand.rules.luck import dice
-from upperhand.rules.play import conditions, moves, plans, ploys, rolls, seats, strikes, tactics, usable
+from upperhand.rules.play import (
+    abilities,
+    conditions,
+    moves,
+    plans,
+    ploys,
+    rolls,
+    seats,
+    strikes,
+    tactics,
+    usable,
+)
 from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.moves import Intent
 from upperhand.schemas.play.position import Contest, Team
+from upperhand.schemas.setup.abilities import Trigger
 from upperhand.schemas.setup.sheets import Aid
 
 
@@ -75,7 +88,8 @@ def _as_actor(contest: Contest, seat: int) -> int | None:
     if chosen is None or chosen.line.flees or isinstance(move := chosen.line.move, Aid):
         return None
     skill = usable.attack_skill(contest, seat, move)
-    return _promise(contest, moves.plain_intent(contest, seat, skill, strikes.strike_by(contest, seat, move)))
+    intent = moves.plain_intent(contest, seat, skill, strikes.strike_by(contest, seat, move))
+    return _promise(contest, intent, "roll")
 
 
 def _as_leader(contest: Contest, seat: int) -> int:
@@ -83,12 +97,20 @@ def _as_leader(contest: Contest, seat: int) -> int:
         moves.plain_intent(contest, seat, usable.default_skill(contest, seat), None),
         contest.setup.reaction_die,
     )
-    return _promise(contest, intent._replace(die=dice.parse(bound)) if bound else intent)
+    return _promise(contest, intent._replace(die=dice.parse(bound)) if bound else intent, "defend")
 
 
-def _promise(contest: Contest, intent: Intent) -> int:
+def _promise(contest: Contest, intent: Intent, trigger: Trigger) -> int:
+    """Abilities count as they would fire now, against the first foe."""
     fighter, more = contest.fighters[intent.seat], steady_promise(contest, intent)
     modifier = intent.modifier + conditions.modifier_of(fighter)
+    if abilities.has_any(contest, intent.seat):
+        foe = next(iter(seats.foes(contest, intent.seat)), intent.seat)
+        moment = abilities.foresee(
+            contest, trigger, abilities.attacking(contest, intent.seat, intent.strike, foe)
+        )
+        modifier += moment.added
+        more += edge_promise(edge_of(moment.swayed), intent.die is None)
     if intent.die is None or intent.attribute is None:
         level, wounded = rolls.level_rolled(contest, intent), rolls.penalty(contest, intent.seat)
         return promise_of(card_score(level, modifier, 0, wounded, 0), False, more)

@@ -1,4 +1,4 @@
-"""What comes between actions: counter-blows that are due, and turns that start and end.
+"""Turns start and end between actions.
 
 Everyone who has arrived has one start and one end in each round, so that a condition can end on the turn of
 someone who is surprised, has lost the initiative or is out.
@@ -7,9 +7,9 @@ someone who is surprised, has lost the initiative or is out.
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from upperhand.rules.abilities.survey import AnyCondition, Survey, attack_named
+from upperhand.rules.abilities.survey import AnyCondition, Survey
 from upperhand.rules.evolve import evolve
-from upperhand.rules.play import abilities, moves, rolls, rounds, seats, tactics
+from upperhand.rules.play import abilities, moves, rounds, seats
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.play.events import Turned
 from upperhand.schemas.play.position import Contest, Impact, Turning
@@ -26,22 +26,23 @@ def following(
         return None
     if contest.phase == "initiative":
         return Turning()
-    acting = [contest.exchange.action.seat] if contest.exchange else moves.free_to_act(contest)
+    exchange = contest.exchange
+    if counter := (exchange and exchange.counter) or next(iter(contest.counters), None):
+        acting: tuple[int, ...] = (contest.seats[counter.turn],)
+    else:
+        acting = (exchange.action.seat,) if exchange else moves.free_to_act(contest)
     begun = acting if rounds.has_initiative(contest.setup) else {*acting, *contest.turns}
     over = (seat for seat in _present(contest) if seat not in contest.turns and seat not in begun)
     return Turning(open=tuple(sorted(begun)), ended=tuple(over))
 
 
 def is_due(contest: Contest) -> bool:
-    if not (contest.turning or contest.counters) or contest.phase != "action" or seats.is_decided(contest):
+    if not contest.turning or contest.phase != "action" or seats.is_decided(contest):
         return False
-    return bool(contest.counters or _next_edge(contest))
+    return bool(_next_edge(contest))
 
 
 def play_due(step: OpenStep) -> None:
-    if step.contest.counters:
-        _counter(step)
-        return
     # One event holds all up to the first at which an ability fires.
     event, contest = Turned(**step.stamp(), landed=(), out=()), step.contest
     while not event.fired and (due := _next_edge(contest)):
@@ -60,17 +61,6 @@ def play_due(step: OpenStep) -> None:
         firing.add_to(event)
         contest = firing.contest
     step.emit(event)
-
-
-def _counter(step: OpenStep) -> None:
-    contest, counter = step.contest, step.contest.counters[0]
-    seat, target = contest.seats[counter.by], contest.seats[counter.to]
-    if not abilities.can_counter(contest, seat, counter.attack, target):
-        step.emit(Turned(**step.stamp(), landed=(), out=(), lapsed=counter.by))
-        return
-    intent = moves.attack_intent(contest, seat, attack_named(contest.sheets[seat], counter.attack))
-    intent = tactics.with_effort(contest, intent) if step.plays_for(seat) else intent
-    rolls.act(step, intent, target, None, counter)
 
 
 def _present(contest: Contest) -> list[int]:

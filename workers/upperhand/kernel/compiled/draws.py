@@ -9,6 +9,7 @@ from upperhand.rules.luck import chance
 # Each word holds two purposes: the first in its high half, the next in its low half.
 ORDER_WORD = chance.HALVES["initiative"] // 2
 ROLLS_WORD = chance.HALVES["action"] // 2
+SECOND_ROLLS_WORD = chance.HALVES["action_again"] // 2
 TARGET_WORD = chance.HALVES["target"] // 2
 FIRST_HANDFUL = chance.HALVES["damage"]
 USUAL_FACES = 20

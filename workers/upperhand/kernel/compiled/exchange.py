@@ -1,7 +1,7 @@
 """One action: an attack, with an exchange for each of its targets, or an aid."""
 
 from upperhand.kernel.compiled.abilities import after_attack
-from upperhand.kernel.compiled.draws import ROLLS_WORD, advance, high, low, shown_by, word
+from upperhand.kernel.compiled.draws import ROLLS_WORD, SECOND_ROLLS_WORD, advance, high, low, shown_by, word
 from upperhand.kernel.compiled.effects import backfire, pay, take_effect
 from upperhand.kernel.compiled.field import put_out, staged
 from upperhand.kernel.compiled.rolls import (
@@ -43,13 +43,18 @@ from upperhand.rules.luck.chance import COUNTER_ACTIONS, PLACES_PER_ACTION, PLAC
 
 def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
     """Each step is taken from the script if that knows it, which is only so when a trial starts."""
-    stream, counter = wrapping_sum(round_stream, actor.stream), 0
+    stream, counter, resumed = wrapping_sum(round_stream, actor.stream), 0, 0
     used = actor.more_actions + 1 - actor.actions_left
+    interval = Interval.at(field.interval)
     if field.has_abilities:
-        interval = Interval.at(field.interval)
-        interval.turn, interval.actions_used, counter = address_of(actor), used, interval.countering
+        counter = interval.countering
+        resumed = 0 if counter else interval.suspended
+        if not (counter or resumed):
+            interval.turn, interval.actions_used = address_of(actor), used
     if counter:
         stream = _counter_stream(Counter.at(counter), round_stream)
+    elif resumed:
+        stream = advance(stream, interval.actions_used * PLACES_PER_ACTION)
     else:
         stream = advance(stream, used * PLACES_PER_ACTION) if field.has_tactics else stream
         actor.actions_left -= 1
@@ -57,7 +62,10 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
         if field.has_abilities and actor.status != STANDING:
             actor.actions_left = 0
     targets = field.picked
-    if counter and not field.known:
+    if resumed:
+        action, targets = Move.at(resumed), interval.suspended_targets
+        target = Fighter.at(Cell.at(targets, interval.answered).value)
+    elif counter and not field.known:
         action, target = (
             Move.at(as_rolled(actor, staged(field, Counter.at(counter).move))),
             Fighter.at(Counter.at(counter).to),
@@ -77,10 +85,17 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
         _give_aid(field, actor, action, targets, stream)
         return
 
-    action.actions += 1
-    acted, action_botch = roll_action(field, actor, target, action, high(word(stream, ROLLS_WORD)))
-    # A blow has the strength that its maker had before tiring.
-    strength, answered = strength_of(action), 0
+    if resumed:
+        acted, action_botch = interval.suspended_score, interval.suspended_botch != 0
+        strength, answered = interval.suspended_strength, interval.answered
+        actor.backfire, field.picks = interval.suspended_backfire, interval.suspended_picks
+        interval.suspended = 0
+        action.further += 1
+    else:
+        action.actions += 1
+        acted, action_botch = roll_action(field, actor, target, action, stream)
+        # A blow has the strength that its maker had before tiring.
+        strength, answered = strength_of(action), 0
     while True:
         answered += 1
         is_last = not action.is_area or answered == field.picks
@@ -94,6 +109,13 @@ def take_action(field: Field, actor: Fighter, round_stream: int) -> None:
         field.known = 0
         settle(field, actor, target, action, reaction, margin, is_clash, is_last, strength, own_stream)
         if is_last:
+            return
+        if field.has_abilities and interval.next_counter < interval.counters_end:
+            interval.suspended, interval.answered = address_of(action), answered
+            interval.suspended_score, interval.suspended_botch = acted, int(action_botch)
+            interval.suspended_targets, interval.suspended_picks = targets, field.picks
+            interval.suspended_strength, interval.suspended_backfire = strength, actor.backfire
+            actor.backfire = 0
             return
         action.further += 1
         target = Fighter.at(Cell.at(targets, answered).value)
@@ -118,12 +140,11 @@ def _give_up(field: Field, actor: Fighter, move: Move) -> None:
         put_out(field, actor)
 
 
-def roll_action(
-    field: Field, actor: Fighter, target: Fighter, action: Move, fraction: int
-) -> tuple[int, bool]:
+def roll_action(field: Field, actor: Fighter, target: Fighter, action: Move, stream: int) -> tuple[int, bool]:
     """The score, and whether it is a botch."""
     if field.known < ACTION_ROLLED:
-        return roll(field, actor, action, fraction, target, action)
+        first, second = high(word(stream, ROLLS_WORD)), high(word(stream, SECOND_ROLLS_WORD))
+        return roll(field, actor, action, first, second, target, action)
     script = Script.at(field.script)
     return script.action_score, script.action_botch != 0
 
@@ -148,7 +169,8 @@ def react(
         target.actions_left -= 1
         Move.at(answer).clashes += 1
     attack = Move.at(answer) if is_clash else action
-    score, is_botch = roll(field, target, Move.at(answer), low(word(stream, ROLLS_WORD)), actor, attack)
+    first, second = low(word(stream, ROLLS_WORD)), low(word(stream, SECOND_ROLLS_WORD))
+    score, is_botch = roll(field, target, Move.at(answer), first, second, actor, attack)
     return answer, is_clash, score, is_botch
 
 

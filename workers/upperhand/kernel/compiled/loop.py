@@ -90,6 +90,8 @@ def play_on(field: Field, key: int) -> int:
 def _actor_at(field: Field, turn: int) -> int:
     if field.has_abilities and Interval.at(field.interval).countering:
         return Counter.at(Interval.at(field.interval).countering).by
+    if field.has_abilities and Interval.at(field.interval).suspended:
+        return Interval.at(field.interval).turn
     return Cell.at(turn).value
 
 

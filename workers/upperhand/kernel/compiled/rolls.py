@@ -1,27 +1,32 @@
 """What a move scores, and what it costs."""
 
 from upperhand.kernel.compiled.draws import shown_by
-from upperhand.kernel.compiled.sums import added_to_roll
+from upperhand.kernel.compiled.field import foe_at
+from upperhand.kernel.compiled.sums import for_roll, foresee, sum_up_roll
 from upperhand.kernel.compiler.machine import keep_rolled
 from upperhand.kernel.layout import Cell
-from upperhand.kernel.records import Field, Fighter, Move, Side
+from upperhand.kernel.records import ROLL, Field, Fighter, Move, Side
 from upperhand.rules import arithmetic as rule
+from upperhand.rules.abilities.rows import MELEE
 from upperhand.rules.luck.cards import FACE_CARD
 
 
 def roll(
-    field: Field, fighter: Fighter, move: Move, fraction: int, other: Fighter, attack: Move
+    field: Field, fighter: Fighter, move: Move, fraction: int, second: int, other: Fighter, attack: Move
 ) -> tuple[int, bool]:
     """The score, and whether it is a botch. Effort, tax and backfire are noted on the fighter.
 
-    `attack` is the move itself, or the one of the `other` that it defends against.
+    `attack` is the move itself, or the `other`'s that it defends against. An edge rolls `second` too.
     """
     shown, hindrance = shown_by(field, move, fraction), fighter.hindrance
     modifier = move.modifier + fighter.added_modifier
     fighter.hindrance = fighter.has_next_skill = 0
     use_up(field, fighter, move)
-    if field.has_abilities:
-        modifier += added_to_roll(field, fighter, other, move, attack)
+    if field.has_abilities and sum_up_roll(field, fighter, other, move, attack):
+        added, edge = for_roll(field)
+        modifier += added
+        if edge:
+            shown = rule.kept_of(shown, shown_by(field, move, second), edge, field.draws_cards != 0)
     assistance = (
         rule.assistance(Side.at(fighter.side).standing, field.draws_cards != 0) if field.has_teams else 0
     )
@@ -39,21 +44,23 @@ def roll(
     return score + assistance, attribute == 0
 
 
-def promise(field: Field, fighter: Fighter, move: Move) -> int:
-    """Ranks the members of a team for a roll."""
-    modifier = move.modifier + fighter.added_modifier
+def promise(field: Field, fighter: Fighter, move: Move, trigger: int) -> int:
+    """Ranks the members of a team for a roll. Abilities count as they would fire now, on the first foe."""
+    modifier, more = move.modifier + fighter.added_modifier, move.promise
+    if field.has_abilities:
+        side = Side.at(fighter.side)
+        foe = Fighter.at(foe_at(field, side, 0)) if field.standing > side.standing else fighter
+        foresee(field, trigger, fighter, foe, move.rows, move.facts if trigger == ROLL else MELEE)
+        added, edge = for_roll(field)
+        modifier, more = modifier + added, more + rule.edge_promise(edge, field.draws_cards != 0)
     if field.draws_cards:
         level = 0 if move.power_uses and not can_draw(move, field.round) else move.level
-        return rule.promise_of(
-            rule.card_score(level, modifier, 0, wound_penalty(fighter), 0), False, move.promise
-        )
+        return rule.promise_of(rule.card_score(level, modifier, 0, wound_penalty(fighter), 0), False, more)
     skill, attribute = 0, rule.AVERAGE_ATTRIBUTE
     if move.attribute:
         skill, attribute = Cell.at(move.skill).value, Cell.at(move.attribute).value
     effort = _affordable(move, move.effort_before) if move.effort_before else 0
-    return rule.promise_of(
-        rule.dice_score(0, skill, attribute, effort, modifier, 0), attribute == 0, move.promise
-    )
+    return rule.promise_of(rule.dice_score(0, skill, attribute, effort, modifier, 0), attribute == 0, more)
 
 
 def strength_of(move: Move) -> int:

@@ -33,12 +33,28 @@ def sum_up(
     return may_fire(holder, trigger) and _sum_up(field, trigger, holder, other, own, facts, amount)
 
 
-def added_to_roll(field: Field, roller: Fighter, other: Fighter, move: Move, attack: Move) -> int:
+def sum_up_roll(field: Field, roller: Fighter, other: Fighter, move: Move, attack: Move) -> bool:
     """`attack` is their `move`, or the one that it defends against."""
     trigger = ROLL if address_of(move) == address_of(attack) else DEFEND
-    if sum_up(field, trigger, roller, other, move.rows, attack.facts, 0):
-        return Moment.at(Interval.at(field.interval).moment).added
-    return 0
+    return sum_up(field, trigger, roller, other, move.rows, attack.facts, 0)
+
+
+def for_roll(field: Field) -> tuple[int, int]:
+    """What the rows that have just been summed up add to a roll, and the edge that they give it."""
+    moment = Moment.at(Interval.at(field.interval).moment)
+    return moment.added, firing.edge_of(moment.swayed)
+
+
+@kept_apart
+def foresee(field: Field, trigger: int, holder: Fighter, other: Fighter, own: int, facts: int) -> None:
+    """As `sum_up`, but nothing is paid, and only an empty pool holds a row back."""
+    interval = Interval.at(field.interval)
+    set_moment(field, holder, other, facts, 0)
+    for index in range(gather(field, trigger, holder, own, interval.gathered_within)):
+        keep_rolled()
+        row = Row.at(Cell.at(interval.gathered_within, index).value)
+        if not row.pays or Cell.at(Bearer.at(holder.bearer).pools + row.pays).value:
+            firing.fire(row, Moment.at(interval.moment))
 
 
 def adjusted(field: Field, points: int) -> int:

@@ -4,7 +4,7 @@ from upperhand.kernel.compiled.rolls import promise
 from upperhand.kernel.compiled.tactics import choose_move
 from upperhand.kernel.compiler.builds import kept_apart
 from upperhand.kernel.compiler.machine import keep_rolled
-from upperhand.kernel.records import ATTACK, STANDING, Field, Fighter, Move, Side, Stage
+from upperhand.kernel.records import ATTACK, DEFEND, ROLL, STANDING, Field, Fighter, Move, Side, Stage
 
 _NO_PROMISE = -(1 << 40)
 
@@ -48,12 +48,12 @@ def _form(field: Field, side: Side) -> None:
         member = Fighter.at(address)
         if member.status != STANDING:
             continue
-        answer = promise(field, member, Move.at(member.defenses))
+        answer = promise(field, member, Move.at(member.defenses), DEFEND)
         if answer > best_answer:
             leader, best_answer = address, answer
         if member.actions_left and not member.stuns:
             move = Move.at(choose_move(field, member, 0))
-            action = promise(field, member, move) if move.role == ATTACK else _NO_PROMISE
+            action = promise(field, member, move, ROLL) if move.role == ATTACK else _NO_PROMISE
             if action > best_action:
                 actor, best_action = address, action
     if actor and field.is_opposed:

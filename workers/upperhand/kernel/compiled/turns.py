@@ -23,12 +23,12 @@ from upperhand.kernel.records import (
 
 @kept_apart
 def next_with_abilities(field: Field, first: int, end: int) -> int:
-    """As `next_turn`, but the interval may be `countering`: that is then made before the turn goes on."""
+    """As `next_turn`, but a counter-blow comes first, and then the action that it has suspended."""
     interval = Interval.at(field.interval)
     if field.known:
         return first
     place, interval.countering = first, 0
-    while field.sides_standing > 1:
+    while field.sides_standing > 1 or interval.suspended:
         if interval.next_counter < interval.counters_end:
             counter = Counter.at(interval.next_counter)
             interval.next_counter += Counter.BYTES
@@ -37,6 +37,8 @@ def next_with_abilities(field: Field, first: int, end: int) -> int:
                 return place
             continue
         interval.next_counter = interval.counters_end = interval.counters
+        if interval.suspended:
+            return place
         while place < end and not Fighter.at(Cell.at(place).value).actions_left:
             place += WORD_BYTES
         head = Cell.at(place).value if place < end else 0

@@ -64,21 +64,23 @@ class Rows:
         }
         return book.memory.add(records.Bearer, fields, CHANGING)
 
-    def field_fields(self, counter_move: CounterMove) -> Fields:
+    def field_fields(self, counter_move: CounterMove, suspended: Fields, *, is_forced: bool) -> Fields:
+        """The first counter-blow is under way if it has been rolled, or a move `is_forced`."""
         book, contest, memory = self._book, self._book.contest, self._book.memory
         size, most = len(book.fighters), len(self._survey.rows)
-        open_ = [contest.exchange.counter] if contest.exchange and contest.exchange.counter else []
+        rolled = [contest.exchange.counter] if contest.exchange and contest.exchange.counter else []
+        open_ = rolled or list(contest.counters[:is_forced])
         due: list[Fields] = [
             {
                 "move": move,
                 "actions_used": each.actions_used,
                 **{part: book.fighters[contest.seats[getattr(each, part)]] for part in ("by", "to", "turn")},
             }
-            for each in (*open_, *contest.counters)
+            for each in (*rolled, *contest.counters)
             if (move := counter_move(contest.seats[each.by], each.attack)) or each in open_
         ]
-        # An action earns each fighter one at most.
-        counters = memory.add_rows(records.Counter, [*due, *[{}] * size], CHANGING)
+        # An exchange earns each fighter one at most.
+        counters = memory.add_rows(records.Counter, [*due, *[{}] * 2], CHANGING)
         interval = {
             "counters": counters,
             "countering": counters if open_ else 0,
@@ -94,7 +96,7 @@ class Rows:
         }
         return {
             "has_abilities": 1,
-            "interval": memory.add(records.Interval, interval, CHANGING),
+            "interval": memory.add(records.Interval, interval | suspended, CHANGING),
             "temporary": self._pools[names.loose(TEMPORARY)],
             "vital_path": book.harm(contest.setup.harms, armored=False),
         }

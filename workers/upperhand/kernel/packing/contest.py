@@ -12,7 +12,7 @@ from upperhand.kernel.packing import fighters
 from upperhand.kernel.packing.cells import Book, Totals, traits_at_risk
 from upperhand.kernel.packing.memory import CHANGING, Fields, Image, Memory, Place
 from upperhand.kernel.packing.plans import Planner
-from upperhand.kernel.packing.script import ForcedMove, Script, before_fatigue, script_of
+from upperhand.kernel.packing.script import ForcedMove, Script, before_fatigue, script_of, suspended_fields
 from upperhand.rules.decide import opening
 from upperhand.rules.evolve import evolve
 from upperhand.rules.play import rounds, seats, usable
@@ -76,7 +76,9 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
     places = {seat: first.after(index * records.Fighter.BYTES) for index, seat in enumerate(in_order)}
     # Effort that is chosen by hand may come off any attribute.
     at_risk = (
-        None if move or contest.exchange else traits_at_risk(contest.setup.world, contest.sheets) | carried
+        None
+        if move or contest.exchange or contest.suspended
+        else traits_at_risk(contest.setup.world, contest.sheets) | carried
     )
     book = Book(contest, memory, [places[seat] for seat in range(size)], at_risk)
     lengths = [max(left_and_unhurt(contest, seat)) + 1 for seat in range(size)]
@@ -140,7 +142,9 @@ def _fighters(
     if book.rows:
         for seat, place in enumerate(book.fighters):
             book.memory.fill(place, records.Fighter, {"bearer": book.rows.bearer(seat, planner.counter)})
-        for_abilities = book.rows.field_fields(planner.counter)
+        for_abilities = book.rows.field_fields(
+            planner.counter, suspended_fields(book), is_forced=move is not None
+        )
     script = script_of(book, move)
     for impact in contest.deferred:
         if impact.trait:
@@ -219,7 +223,7 @@ def _lists(book: Book, in_order: list[int]) -> Fields:
 def _turns(book: Book, script: Script | None) -> Fields:
     """The queue of turns, and just before it whoever is in the midst of theirs."""
     contest, memory = book.contest, book.memory
-    is_counter = bool(contest.exchange and contest.exchange.counter)
+    is_counter = bool(contest.counters or (contest.exchange and contest.exchange.counter))
     acting = script.actor if script and not is_counter else contest.acting
     before = memory.add_list([0 if acting is None else book.fighters[acting], *[0] * len(contest.sheets)])
     turns: Fields = {

@@ -45,12 +45,35 @@ def script_of(book: Book, move: ForcedMove | None) -> Script | None:
     exchange = book.contest.exchange
     if isinstance(move, Act):
         seat, targets, action = _forced_aid(book, move) if move.aid else _forced_attack(book, move)
+        if book.contest.counters:
+            book.memory.fill(action, records.Move, {"never_clashes": 1})
         used = book.contest.fighters[seat].actions_used
         return Script(seat, used, targets, records.ACTION_CHOSEN, {"action": action})
     if exchange is None:
         return None
     targets = (exchange.target, *exchange.waiting)
     return Script(exchange.action.seat, exchange.actions_used, targets, *_so_far(book, exchange, move))
+
+
+def suspended_fields(book: Book) -> Fields:
+    """For the interval: the area attack that goes on after the counter-blows, if there is one."""
+    exchange = book.contest.suspended
+    if exchange is None:
+        return {}
+    roll, targets = exchange.action, (exchange.target, *exchange.waiting)
+    move, fields = _as_rolled(book, roll)
+    power = powers.power_on(book.contest.sheets[roll.seat], roll.power)
+    return {
+        "turn": book.fighters[roll.seat],
+        "actions_used": exchange.actions_used,
+        "suspended": move,
+        "suspended_score": roll.score,
+        "suspended_botch": roll.botch,
+        "suspended_strength": fields.get("strength", 0),
+        "suspended_backfire": (power.backfire or 0) * roll.botch if power else 0,
+        "suspended_targets": book.memory.add_list(book.fighters[seat] for seat in targets),
+        "suspended_picks": len(targets),
+    }
 
 
 def _forced_attack(book: Book, act: Act) -> tuple[int, Sequence[int], Place]:
@@ -106,9 +129,13 @@ def _rolled(book: Book, roll: ExchangeRoll, part: str, is_paid: bool) -> Fields:
     book.memory.fill(
         book.fighters[seat], records.Fighter, owed | ({"owes": 0, "owes_tax": 0} if is_paid else {})
     )
+    return {part: _as_rolled(book, roll)[0], f"{part}_score": roll.score, f"{part}_botch": roll.botch}
+
+
+def _as_rolled(book: Book, roll: ExchangeRoll) -> tuple[Place, Fields]:
+    contest, seat, strike = book.contest, roll.seat, roll.strike
     intent = moves.plain_intent(contest, seat, roll.power or contest.setup.skill_in(contest.round), strike)
     fields = roll_fields(book, intent._replace(payer=roll.effort_from or intent.payer), by_tactics=False)
     if strike and strike.strength is not None and "strength_cell" in fields:
         fields.update(strength=AVERAGE_ATTRIBUTE + strike.strength, strength_cell=0)
-    move = book.add_moves(seat, [(strike.name if strike else None, fields)])
-    return {part: move, f"{part}_score": roll.score, f"{part}_botch": roll.botch}
+    return book.add_moves(seat, [(strike.name if strike else None, fields)]), fields
