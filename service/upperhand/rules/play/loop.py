@@ -33,7 +33,7 @@ def _play_one(step: OpenStep) -> bool:
     elif contest.phase in ("reaction", "push"):
         return _answer(step)
     elif counters.is_due(contest):
-        if counters.awaited(contest) and not step.plays_for_all:
+        if (counter := counters.awaited(contest)) and not step.plays_for(contest.seats[counter.by]):
             return False
         counters.play(step)
     elif turns.is_due(contest):
