@@ -224,7 +224,7 @@ def test_word_of_a_silent_server_goes_when_it_answers(page, server):
 
 
 def test_a_warning_offers_its_mend(page, server):
-    field(card(arrive_at_duel(page, server), 0), "Attack").fill("Sword")
+    field(card(arrive_at_duel(page, server), 0), "Attack").fill("Boathook")
     field(card(page, 0), "Skill").last.clear()
     warning = page.locator(".review .notice")
     expect(warning).to_have_count(1)
