@@ -35,6 +35,8 @@ def prompt(due: Awaiting, names: dict[str, str]) -> str:
         sentence = f"{name} may use {due.ability}."
     elif due.legendary_left:
         sentence = f"{name} may take a legendary action, and has {due.legendary_left} left."
+    elif due.command == "act" and due.attacker:
+        sentence = f"{name} may strike back at {names.get(due.attacker)}."
     elif due.command == "react" and not due.attacker:
         sentence = f"{name} answers."
     return escape_markdown(sentence)

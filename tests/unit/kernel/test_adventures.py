@@ -54,6 +54,7 @@ def heroes_of(adventure, party):
         most = {each.name: each.uses for each in (*sheet.attacks, *sheet.aids)}
         most |= {name: power.uses for name, power in powers_of(sheet).items()}
         uses = {name: most[name] - spent for name, spent in (carried.moves | carried.powers).items()}
+        uses |= {name: sheet.pools[name].size - spent for name, spent in carried.pools.items()}
         down = is_down(first.world, carried.traits)
         heroes.append(HeroTally(left={carried.traits[first.harms]: 1}, down=down, uses=uses))
     return heroes

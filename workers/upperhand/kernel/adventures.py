@@ -115,6 +115,7 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
             rows.append(row)
         for name, spent in carried.pools.items():
             hero.pools[name], size = len(rows), pools_of(sheet)[name].size
+            hero.uses[party.pool_label(sheet, name)] = len(rows)
             rows.append(Row((seat, "pool", name), size - spent, size))
         heroes.append(hero)
     return PackedAdventure(adventure, world, first.harms, list(scenes), heroes, rows)

@@ -8,7 +8,17 @@ from msgspec.structs import force_setattr
 from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Points, Prose, Request
 from upperhand.schemas.campaign.checks import Attempt
-from upperhand.schemas.setup.sheets import Actions, Aid, Attack, FewTraits, PowerTerms, Sheet
+from upperhand.schemas.setup.sheets import (
+    Abilities,
+    Actions,
+    Aid,
+    Attack,
+    FewPools,
+    FewTraits,
+    Pool,
+    PowerTerms,
+    Sheet,
+)
 from upperhand.schemas.setup.worlds import World
 
 Count = Annotated[int, Meta(ge=1, le=limits.POINTS)]
@@ -120,8 +130,8 @@ class Amend(BaseCharacterCommand, kw_only=True, tag="amend"):
     """Change what is given, and nothing else. An empty `defense` clears it.
 
     `set_attacks` and `set_aids` add moves or replace those of the same name, and `remove` drops those named.
-    `attacks` and `aids` replace all of those that this world can use. In `d20` a hero reaches a `level`,
-    and `sheet` replaces their whole sheet.
+    `attacks`, `aids`, `abilities` and `pools` replace all of those that this world can use. In `d20` a hero
+    reaches a `level`, and `sheet` replaces their whole sheet.
     """
 
     name: Name | None = None
@@ -130,6 +140,8 @@ class Amend(BaseCharacterCommand, kw_only=True, tag="amend"):
     attacks: Attacks | None = None
     actions: Actions | None = None
     aids: Aids | None = None
+    abilities: Abilities | None = None
+    pools: Annotated[dict[Name, Points | Pool], FewPools] | None = None
     set_attacks: Attacks = ()
     set_aids: Aids = ()
     remove: Annotated[

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from upperhand.schemas.base import Record, Ruleset
 from upperhand.schemas.campaign.checks import CheckResult
-from upperhand.schemas.setup.sheets import Aid, Attack, PowerTerms, Sheet
+from upperhand.schemas.setup.sheets import Abilities, Aid, Attack, Pool, PowerTerms, Sheet
 from upperhand.schemas.setup.worlds import Group, World
 
 
@@ -34,13 +34,16 @@ class Gear(Record, kw_only=True):
     actions: int | None = None
     attacks: tuple[Attack, ...] | None = None
     aids: tuple[Aid, ...] | None = None
+    abilities: Abilities | None = None
+    pools: dict[str, int | Pool] | None = None
     sheet: Sheet | None = None
 
 
 class CharacterPosition(Record, kw_only=True):
     """`unhurt` holds every trait from every world, and `groups` every group of attributes ever met.
 
-    `spent` is today's uses by power, and `moves_spent` by move. An undo restores version `undo_to`.
+    `spent` is today's uses by power, `moves_spent` by move, and `pools_spent` the points gone from each pool.
+    An undo restores version `undo_to`.
     In `d20`, `spent` has pools, uses and hit dice, and a hero's next level is built from what was `written`.
     """
 
@@ -53,6 +56,7 @@ class CharacterPosition(Record, kw_only=True):
     fatigue: dict[str, int] = {}
     spent: dict[str, int] = {}
     moves_spent: dict[str, int] = {}
+    pools_spent: dict[str, int] = {}
     petitions: tuple[GrowthPetition, ...] = ()
     undo_to: int = 0
     dead: bool = False
@@ -70,7 +74,7 @@ class BaseCharacterEvent(Struct, kw_only=True, omit_defaults=True, tag_field="ty
 
 
 class HealthChanged(BaseCharacterEvent, kw_only=True):
-    """Each number is added to the character's own, by trait, power or move. Healing is negative.
+    """Each number is added to the character's own, by trait, power, move or pool. Healing is negative.
 
     In `d20`, `dead` says that they die, or live again.
     """
@@ -79,6 +83,7 @@ class HealthChanged(BaseCharacterEvent, kw_only=True):
     fatigue: dict[str, int] = {}
     spent: dict[str, int] = {}
     moves_spent: dict[str, int] = {}
+    pools_spent: dict[str, int] = {}
     dead: bool | None = None
 
 
@@ -157,7 +162,7 @@ class CharacterGrew(BaseCharacterEvent, kw_only=True, tag="grew"):
 
 
 class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
-    """This replaces what `was`. An empty `defense` is none. `moves_spent` is added to today's uses.
+    """This replaces what `was`. An empty `defense` is none. What is spent is added to the character's.
 
     In `d20` it holds the whole new `sheet`.
     """
@@ -168,10 +173,13 @@ class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
     attacks: tuple[Attack, ...] | None = None
     actions: int | None = None
     aids: tuple[Aid, ...] | None = None
+    abilities: Abilities | None = None
+    pools: dict[str, int | Pool] | None = None
     sheet: Sheet | None = None
     written: Sheet | None = None
     was: Gear | None = None
     moves_spent: dict[str, int] = {}
+    pools_spent: dict[str, int] = {}
 
 
 class CharacterUndone(BaseCharacterEvent, kw_only=True, tag="undo"):

@@ -56,7 +56,7 @@ def drain_of(adventure: ResolvedAdventure, index: int, scene: SceneTally) -> Dra
 
 
 def daily_uses(hero: ResolvedContestant, carried: party.Carried | None = None) -> dict[str, int]:
-    """By move or power: all that a day gives, or those that are left with what is `carried`."""
+    """By move or power: all that a day gives, or those that are left, with pools, of what is `carried`."""
     if carried and carried.standing:
         return carried.standing.left
     moves = {
@@ -69,7 +69,7 @@ def daily_uses(hero: ResolvedContestant, carried: party.Carried | None = None) -
         for name, power in powers_of(hero).items()
         if power.uses is not None
     }
-    return powers | moves
+    return powers | moves | (party.pools_left(hero, carried) if carried else {})
 
 
 def _daily_uses_made(hero: ResolvedContestant, tally: ContestantTally) -> int:

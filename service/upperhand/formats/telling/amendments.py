@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from upperhand.formats.telling.wording import joined
+from upperhand.rules.abilities.survey import labelled, pools_of
 from upperhand.schemas.campaign.character_events import CharacterAmended
-from upperhand.schemas.setup.sheets import Move, Sheet
+from upperhand.schemas.setup.sheets import Abilities, Move, Pool, Sheet
 
 
 def amendment(event: CharacterAmended) -> str:
@@ -30,6 +31,18 @@ def _clauses(event: CharacterAmended) -> Iterator[str]:
             yield f"changes {kind} to {joined([_move(each) for each in moves]) or 'none'}"
         elif moves is not None:
             yield from _move_changes(kind, getattr(event.was, kind) or (), moves)
+    for field in ("abilities", "pools"):
+        if event.was and getattr(event, field) not in (None, getattr(event.was, field)):
+            before, after = (_listed(getattr(each, field)) for each in (event.was, event))
+            yield f"changes {field}" + f" from {before} to {after}" * (before != after)
+
+
+def _listed(given: Abilities | dict[str, int | Pool]) -> str:
+    if isinstance(given, dict):
+        named = [f"{name} {pool.size}" for name, pool in pools_of(Sheet(pools=given)).items()]
+    else:
+        named = list(dict.fromkeys(label for label, _ in labelled(given)))
+    return joined(named) or "none"
 
 
 def _stat_block_changes(before: Sheet, after: Sheet) -> Iterator[str]:

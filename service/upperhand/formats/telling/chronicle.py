@@ -90,6 +90,8 @@ def _changes(event: HealthChanged) -> str:
             )
     for power, uses in (*event.spent.items(), *event.moves_spent.items()):
         clauses.append(f"{_uses(power, abs(uses))} {'spent' if uses > 0 else 'restored'}")
+    for pool, points in event.pools_spent.items():
+        clauses.append(f"{abs(points)} {pool} {'spent' if points > 0 else 'restored'}")
     if event.dead is not None:
         clauses.append("dead" if event.dead else "alive again")
     return ", ".join(clauses)

@@ -1,4 +1,4 @@
-// Changing a stored character's name and gear.
+// Changing a stored character's name, gear and abilities.
 
 import { Problem } from "../core/api.js";
 import { gearForm } from "../sheets/sheet-form.js";
@@ -12,8 +12,8 @@ const USUAL_NAMES = { attacks: "Attack", aids: "Aid" };
  * @param {Api["CharacterState"]} character @returns {import("./character-tools.js").Tool}
  */
 export function amendTool({ name, ruleset, unhurt }) {
-  const { defense, armor, actions, attacks, aids } = unhurt;
-  const before = { name, defense, armor, actions, attacks, aids };
+  const { defense, armor, actions, attacks, aids, abilities, pools } = unhurt;
+  const before = { name, defense, armor, actions, attacks, aids, abilities, pools };
   /** Where each move that is sent stands in the form. @type {Record<string, string>} */
   let places = {};
   return {
@@ -26,6 +26,10 @@ export function amendTool({ name, ruleset, unhurt }) {
       if ((typed.defense ?? "") !== (defense ?? "")) changes.defense = typed.defense ?? "";
       if ((typed.armor ?? 0) !== (armor ?? 0)) changes.armor = typed.armor ?? 0;
       if ((typed.actions ?? 1) !== (actions ?? 1)) changes.actions = typed.actions ?? 1;
+      const differs = (/** @type {object} */ one, /** @type {object} */ other) =>
+        JSON.stringify(one) !== JSON.stringify(other);
+      if (differs(typed.abilities ?? [], abilities ?? [])) changes.abilities = typed.abilities ?? [];
+      if (differs(typed.pools ?? {}, pools ?? {})) changes.pools = typed.pools ?? {};
       places = {};
       const remove = [];
       for (const kind of /** @type {const} */ (["attacks", "aids"])) {

@@ -158,7 +158,8 @@ function headline(state, moves, isOwn) {
     push: "push or let it stand",
     damage: "roll damage",
   };
-  const duty = d20Duty(moves[0]) ?? duties[command];
+  const countering = command === "act" && attacker ? `strike back at ${cast.name(attacker)}` : null;
+  const duty = d20Duty(moves[0]) ?? countering ?? duties[command];
   if (!isOwn) return `Waiting for ${who} to ${duty}`;
   if (me()?.role !== "player") return `${who} to ${duty}`;
   return duty === duties.act ? `Your turn, ${who}` : `Your move, ${who}: ${duty}`;

@@ -144,7 +144,7 @@ function matchupView(batch, matchup, signal) {
     h("p.muted", plainWords(matchup.verdict.text)),
     h(
       "div.actions",
-      fightButtons(find, notable.upset !== null, batch.of_adventure),
+      fightButtons(find, notable.upset !== null, batch.of_adventure, "contest"),
       button("Full result", simulate, { icon: "chart" }),
     ),
   ];

@@ -4,7 +4,7 @@ import { bars, rateBar } from "../charts/bars.js";
 import { h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { adopt, sentWith } from "../simulate/draft.js";
-import { withEdits, writtenIn } from "../simulate/written.js";
+import { troopsOf, withEdits, writtenIn } from "../simulate/written.js";
 import { panel, stackedPanel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictPanel } from "./fights.js";
@@ -54,7 +54,7 @@ export function coachingScreen(visit) {
         studyButtons(writtenIn(result), { seed: result.confirming_seed, trials }, visit.signal),
         h("small", "with sharp players"),
       ),
-      h("div.halves", winRates(side, points), casualties(side, points)),
+      h("div.halves", winRates(side, points), casualties(side, points, writtenIn(result))),
       h(
         "div.halves",
         points.map((point) => changesPanel(coaching.id, point)),
@@ -80,8 +80,9 @@ function winRates(side, points) {
   return stackedPanel(`Win rate of ${side}`, bars("Win rate by tactics", rows));
 }
 
-/** @param {string} side @param {Point[]} points */
-function casualties(side, points) {
+/** @param {string} side @param {Point[]} points @param {import("../simulate/written.js").Written} written */
+function casualties(side, points, written) {
+  const hasChips = troopsOf(written).some((troop) => troop.contestants.some((each) => each.chips));
   const rows = points.map((point) => ({
     label: PLAYS[point.play].label,
     value: point.any_down_rate,
@@ -90,7 +91,7 @@ function casualties(side, points) {
   }));
   return (
     rows.some((row) => row.value) &&
-    stackedPanel(`${side}: someone ends down`, bars("Casualties by tactics", rows))
+    stackedPanel(`${side}: someone ${hasChips ? "goes broke" : "ends down"}`, bars("Losses by tactics", rows))
   );
 }
 

@@ -93,6 +93,18 @@ def after_rest(world: World, sheet: ResolvedContestant, before: Carried, rest: A
     return Carried(traits, dict.fromkeys(before.moves, 0), dict.fromkeys(before.powers, 0), pools)
 
 
+def pool_label(sheet: ResolvedContestant, name: str) -> str:
+    """Among the daily uses, where a move or a power may have the same name."""
+    taken = (*sheet.powers, *(move.name for move in (*sheet.attacks, *sheet.aids) if move.per == "day"))
+    return f"{name} (pool)" if name in taken else name
+
+
+def pools_left(sheet: ResolvedContestant, carried: Carried) -> dict[str, int]:
+    return {
+        pool_label(sheet, name): pools_of(sheet)[name].size - gone for name, gone in carried.pools.items()
+    }
+
+
 def refilled(sheet: ResolvedContestant, rest: SceneRest) -> list[str]:
     return [
         name

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.campaign import healing
+from upperhand.rules.campaign import healing, pools
 from upperhand.rules.campaign.d20.commands import carried_back
 from upperhand.rules.campaign.decide import Decision, record
 from upperhand.rules.campaign.evolve import added, evolve
@@ -77,6 +77,7 @@ def carry_back(character: Character, contest: Contest, seat: int, contest_id: st
         fatigue=added(old_fatigue, in_own_names(mended, fatigue)),
         spent=_uses_spent(character, contest, seat),
         moves_spent=_moves_spent(character, contest, seat),
+        pools_spent=_pools_spent(character, contest, seat),
     )
     return record(character, [event])
 
@@ -104,6 +105,19 @@ def _uses_spent(character: Character, contest: Contest, seat: int) -> dict[str, 
         if drawn > 0 and own in character.unhurt.powers:
             spent[own] = drawn
     return spent
+
+
+def _pools_spent(character: Character, contest: Contest, seat: int) -> dict[str, int]:
+    """A pool may have gained more than it gave."""
+    entered, left, spent = pools.lasting(contest.sheets[seat]), contest.fighters[seat].pools, {}
+    for name, pool in pools.lasting(character.unhurt).items():
+        if own := names.find(name, entered):
+            used, gone = (
+                entered[own].size - entered[own].spent - left[own],
+                character.pools_spent.get(name, 0),
+            )
+            spent[name] = max(-gone, min(used, pool.size - gone))
+    return added(spent, {})
 
 
 def _moves_spent(character: Character, contest: Contest, seat: int) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Changing a stored character's name, defence and gear. What the present world hides or flattens is kept."""
+"""Changing a stored character's name, gear and abilities. What this world hides or flattens is kept."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
@@ -6,11 +6,14 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.abilities.outside_d20 import with_own_names
+from upperhand.rules.abilities.outside_d20 import resolve_pools
+from upperhand.rules.abilities.rows import written_out
+from upperhand.rules.campaign import pools
 from upperhand.rules.campaign.travel import unhurt_in
 from upperhand.rules.rulesets import path
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.admission import check_reputation
+from upperhand.rules.setup.sheet_moves import with_abilities
 from upperhand.rules.setup.sheets import resolve_sheet
 from upperhand.schemas import limits
 from upperhand.schemas.campaign.character_commands import Amend
@@ -28,7 +31,10 @@ _MOST = {"attacks": limits.ATTACKS_PER_SHEET, "aids": limits.AIDS_PER_SHEET}
 
 def amend(character: Character, world: World, command: Amend) -> CharacterAmended:
     if replace(command, expected_version=None, reason=None) == Amend():
-        raise Invalid("nothing would change; give a name, a defense, armor, actions or moves", field="name")
+        raise Invalid(
+            "nothing would change; give a name, a defense, armor, actions, moves, abilities or pools",
+            field="name",
+        )
     stored, seen = character.unhurt, unhurt_in(character, world)
     named = resolve_sheet(replace(seen, name=command.name, defense=command.defense or None), world, "")
     given = Gear(
@@ -38,11 +44,24 @@ def amend(character: Character, world: World, command: Amend) -> CharacterAmende
         actions=command.actions,
     )
     changes: dict[str, Any] = {field: getattr(given, field) for field in _PLAIN_FIELDS}
+    if command.pools is not None:
+        changes["pools"] = resolve_pools(replace(seen, pools=command.pools), "pools")
+        seen = replace(seen, pools=changes["pools"])
     known = [move.name for move in (*stored.attacks, *stored.aids)]
     removed = {
         names.choose(name, known, f"a move of {character.name}", f"remove[{index}]")
         for index, name in enumerate(command.remove)
     }
+    if command.abilities is not None:
+        # Those that use a dormant attack stay, unless the attack is given others.
+        shown = {
+            None,
+            *(each.name for each in seen.attacks),
+            *removed,
+            *(row.do.use for row in written_out(command.abilities)),
+        }
+        dormant = (row for row in written_out(stored.abilities) if row.do.use not in shown)
+        changes["abilities"] = (*command.abilities, *dormant)
     for kind in _MOST:
         moves = _moves(kind, stored, seen, world, command, removed)
         is_given = getattr(command, kind) is not None or moves != getattr(stored, kind)
@@ -50,24 +69,25 @@ def amend(character: Character, world: World, command: Amend) -> CharacterAmende
     changes = {field: value for field, value in changes.items() if value is not None}
     after = replace(stored, **changes)
     _refuse_twins(after, command)
-    with_own_names(after, after.abilities, "abilities")
-    fresh = without_spent_uses(after)
-    changes |= {kind: getattr(fresh, kind) for kind in _MOST if kind in changes}
+    fresh = without_spent_uses(with_abilities(after, world, ""))
+    changes |= {field: getattr(fresh, field) for field in (*_MOST, "abilities", "pools") if field in changes}
     was: dict[str, Any] = {field: getattr(stored, field) for field in changes}
     return CharacterAmended(
         seq=0,
         **changes,
         was=Gear(**was),
         moves_spent=_spent_changes(character.moves_spent, after),
+        pools_spent=pools.changes_to(after, character.pools_spent),
     )
 
 
 def without_spent_uses(sheet: Sheet) -> Sheet:
-    """As it is kept. The character counts today's uses apart from the sheet."""
+    """As it is kept. The character counts today's uses, and what is gone from pools, apart from the sheet."""
 
     def fresh(move: AnyMove) -> AnyMove:
         return replace(move, spent=0) if move.per == "day" else move
 
+    sheet = pools.with_spent(sheet, {})
     return replace(sheet, attacks=tuple(map(fresh, sheet.attacks)), aids=tuple(map(fresh, sheet.aids)))
 
 

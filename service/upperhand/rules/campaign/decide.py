@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from upperhand.rules import names
-from upperhand.rules.abilities.survey import pools_of
-from upperhand.rules.campaign import wounds
+from upperhand.rules.campaign import pools, wounds
 from upperhand.rules.campaign.amending import amend, check_reputations, without_spent_uses
 from upperhand.rules.campaign.cost import cost_of, refuse_violations
 from upperhand.rules.campaign.d20 import commands as d20
@@ -55,12 +54,6 @@ def create(written: Sheet, ruleset: Ruleset | None, home: WorldCopy, field: str 
     refuse_violations(cost, field)
     sheet = resolve_sheet(written, world, field)
     check_reputations(sheet, field)
-    for name, pool in pools_of(sheet).items():
-        if pool.per != "contest" or pool.spent:
-            raise Invalid(
-                "a stored character's pools are full in each contest; give only the size",
-                field=path(field, f"pools.{name}"),
-            )
     powers = powers_of(sheet)
     # A power's kind travels with the character, while the world's drawbacks stay behind.
     fresh = {
@@ -77,6 +70,7 @@ def create(written: Sheet, ruleset: Ruleset | None, home: WorldCopy, field: str 
         damage={track: count for track, count in sheet.wounds.items() if count},
         spent={name: power.spent for name, power in powers.items() if power.spent},
         moves_spent={move.name: move.spent for move in daily_moves(sheet) if move.spent},
+        pools_spent=pools.changes_to(sheet, {}, field),
     )
     return [created], evolve(None, created)
 

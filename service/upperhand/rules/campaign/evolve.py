@@ -34,7 +34,11 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
     if not _goes_with_another(character, event):
         character = replace(character, undo_to=character.version)
     if isinstance(event, events.HealthChanged | events.CharacterAmended):
-        character = replace(character, moves_spent=added(character.moves_spent, event.moves_spent))
+        character = replace(
+            character,
+            moves_spent=added(character.moves_spent, event.moves_spent),
+            pools_spent=added(character.pools_spent, event.pools_spent),
+        )
     if isinstance(event, events.HealthChanged):
         character = replace(
             character,

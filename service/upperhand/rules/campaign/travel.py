@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from upperhand.rules import names
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
+from upperhand.rules.campaign import pools
 from upperhand.rules.campaign.cost import kind_objection
 from upperhand.rules.campaign.d20.standing import sheet_now
 from upperhand.rules.luck import cards, dice
@@ -79,7 +80,9 @@ def dormant_in(character: Character, world: World) -> list[str]:
 def unhurt_in(character: Character, world: World, field: str = "world") -> Sheet:
     """The character's sheet in this world, at full health."""
     return sheet_in(
-        replace(character, damage={}, fatigue={}, spent={}, moves_spent={}, dead=False), world, field
+        replace(character, damage={}, fatigue={}, spent={}, moves_spent={}, pools_spent={}, dead=False),
+        world,
+        field,
     )
 
 
@@ -98,7 +101,7 @@ def sheet_in(character: Character, world: World, field: str = "world") -> Sheet:
     _refuse_clashes(character, world, field)
     unhurt, dormant = character.unhurt, dormant_in(character, world)
     sheet = replace(
-        unhurt,
+        pools.with_spent(unhurt, character.pools_spent),
         defense=None if unhurt.defense in dormant else unhurt.defense,
         attacks=tuple(
             _as_it_stands(attack, character, world)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from upperhand.rules import names
-from upperhand.rules.campaign import healing
+from upperhand.rules.campaign import healing, pools
 from upperhand.rules.campaign.aptitude import cost_of_drawing
 from upperhand.rules.campaign.checks import attempt_check
 from upperhand.rules.campaign.evolve import added
@@ -56,9 +56,9 @@ def heal(character: Character, command: Heal) -> events.CharacterHealed:
     traits = rules_of(character).unhurt_traits(sheet)
     known = dict.fromkeys([*traits, *character.damage])
     points = names.respell(command.points, lambda name, at: _choose(name, known, "a trait", at), "points")
-    daily = [*sheet.powers, *(move.name for move in daily_moves(sheet))]
+    daily = [*sheet.powers, *(move.name for move in daily_moves(sheet)), *pools.lasting(sheet)]
     uses = names.respell(
-        command.uses, lambda name, at: _choose(name, daily, "a power or daily move", at), "uses"
+        command.uses, lambda name, at: _choose(name, daily, "a power or daily move, or a pool", at), "uses"
     )
 
     def restored(spent: Mapping[str, int]) -> dict[str, int]:
@@ -77,6 +77,7 @@ def heal(character: Character, command: Heal) -> events.CharacterHealed:
         fatigue=fatigue,
         spent=restored(character.spent),
         moves_spent=restored(character.moves_spent),
+        pools_spent=restored(character.pools_spent),
     )
 
 
@@ -97,6 +98,11 @@ def rest(character: Character, world: World, command: Rest) -> events.CharacterR
         fatigue=fatigue,
         spent=spent,
         moves_spent=moves_spent,
+        pools_spent={
+            name: -points
+            for name, points in character.pools_spent.items()
+            if days or pools.lasting(character.unhurt)[name].per == "rest"
+        },
     )
 
 

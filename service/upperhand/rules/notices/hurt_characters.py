@@ -44,6 +44,4 @@ def _state(member: Member) -> str | None:
         for name, each in daily.items()
         if each.uses and each.spent
     ][:2]
-    pools = pools_of(sheet).items()
-    states += [f"{each.size - each.spent} of {each.size} in {name}" for name, each in pools if each.spent][:2]
     return f"{member.name} starts with {' and '.join(states)}" if states else None

@@ -19,7 +19,13 @@ from upperhand.schemas.campaign.characters import Character
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.sheets import Sheet
 
-_INSTEAD = {"defense": "ac", "armor": "ac", "actions": "a sheet with a multiattack"}
+_INSTEAD = {
+    "defense": "ac",
+    "armor": "ac",
+    "actions": "a sheet with a multiattack",
+    "abilities": "a sheet",
+    "pools": "a sheet",
+}
 _MOST = {"attacks": limits.ATTACKS_PER_SHEET, "aids": limits.AIDS_PER_SHEET}
 
 
