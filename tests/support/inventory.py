@@ -95,8 +95,13 @@ def without_sentences(answer):
 
 
 def known_then(now, then):
-    """An answer without the fields that have been added since."""
+    """An answer without the fields that have been added since.
+
+    A verdict that is reached anew opens with its grade, so only its figures are compared.
+    """
     if isinstance(now, dict) and isinstance(then, dict):
+        if now.get("grade") and "difficulty" in then and "grade" not in then:
+            now = now | {name: then[name] for name in ("headline", "text") if name in then}
         return {name: known_then(now[name], then[name]) for name in then if name in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(known_then, now, then))

@@ -94,14 +94,16 @@ def test_a_party_that_flees_at_the_first_scratch_is_not_said_to_go_down():
     assert "Counting those who flee" in result.verdict.text
 
 
-def test_the_verdict_leads_with_the_danger_when_that_is_worse():
+def test_a_sure_win_that_costs_someone_is_hard_and_nothing_else():
     party = [
         {"name": "Page", "attributes": {"BE": 1}, "attacks": AXE},
         {"name": "Golem", "armor": 50, "attacks": AXE},
     ]
     verdict = simulate(fight(party, [{"attributes": {"BE": 40}, "attacks": AXE}])).verdict
-    assert (verdict.difficulty, verdict.danger, verdict.headline) == ("trivial", "deadly", "Deadly")
-    assert verdict.text.startswith("Deadly for Party: at least one of them goes down in")
+    assert (verdict.grade, verdict.headline) == ("hard", "Hard")
+    assert (verdict.difficulty, verdict.danger) == ("trivial", "deadly"), "deprecated, and unchanged"
+    assert verdict.text.startswith("Hard for Party: they win")
+    assert not {"deadly", "trivial"} & set(verdict.text.lower().split())
     assert "with the tactics as written" in verdict.text
 
 

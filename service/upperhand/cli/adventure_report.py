@@ -22,6 +22,7 @@ def print_adventure(run: AdventureRun, scene: int | None = None, unfold: bool = 
     result = run.result
     assert result, "only a run that is done is reported"
     click.secho(plain(f"{run.name or 'Adventure'}: {run.trials_done:,} trials, seed {run.seed}"), bold=True)
+    click.echo(f"\n{plain(result.verdict.text)}\n{time_at_table(result.table_time)}\n")
     low, high = result.interval
     click.echo(
         f"Victory in {percent(result.win_rate, 2)} (95 % interval {100 * low:.2f} to {percent(high, 2)})\n"
@@ -35,7 +36,7 @@ def print_adventure(run: AdventureRun, scene: int | None = None, unfold: bool = 
         print_contest(fight, unfold)
     else:
         click.echo(plain(f"No trial played a contest in {result.scenes[scene].name}."))
-    click.echo(f"\n{plain(result.verdict.text)}\n{time_at_table(result.table_time)}")
+    click.echo()
     click.echo(how_to_read(result.notable, run.seed))
     print_choices(run.choices)
     print_warnings(run.warnings)

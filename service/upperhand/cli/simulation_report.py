@@ -28,10 +28,12 @@ def print_simulation(simulation: Simulation, unfold: bool = False) -> None:
     assert result, "only a simulation that is done is reported"
     title = f"{simulation.name or 'Simulation'}: {trials:,} trials, seed {simulation.seed}"
     click.secho(plain(title) + "\n", bold=True)
-    print_contest(result, unfold)
-    click.echo(f"\n{plain(result.verdict.text)}")
+    click.echo(plain(result.verdict.text))
     if result.table_time:
         click.echo(time_at_table(result.table_time))
+    click.echo()
+    print_contest(result, unfold)
+    click.echo()
     click.echo(how_to_read(result.notable, simulation.seed))
     print_choices(simulation.choices)
     print_warnings(simulation.warnings)

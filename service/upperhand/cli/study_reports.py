@@ -10,12 +10,16 @@ from upperhand.schemas.jobs.studies import StudySummary
 from upperhand.schemas.jobs.weighings import Weighing, WeighingResult, Weight
 
 GRID_COLUMNS = 12
+# A longer table is cut to its two ends.
+LONG_ROWS = 30
+END_ROWS = 10
 # What a balance aims at, and the title of its column.
 MEASURE_WORDS: dict[Measure, tuple[str, str]] = {
     "win_rate": ("{side} to win {target}", "Win rate"),
     "any_fell_rate": ("someone of {side} to go down in {target}", "Anyone falls"),
     "any_down_rate": ("someone of {side} to end down in {target}", "Anyone down"),
     "any_died_rate": ("a hero of {side} to die in {target}", "A hero dies"),
+    "peril": ("to be {target} for {side}", "Peril"),
     "rounds": ("to last {target}", "Length"),
 }
 WEIGHT_TITLES = {"point": "One more point", "step": "One step better"}
@@ -25,22 +29,27 @@ OTHER_CHOICE = "Another choice"
 def print_batch(batch: BatchReport, result: BatchResult) -> None:
     most = "up to " if batch.precision else ""
     _print_title(batch, "Batch", f"{batch.matchup_count:,} match-ups of {most}{batch.trials:,} trials")
+    click.echo(f"{plain(result.text)}\n")
+    rows, columns = len(batch.rows.labels), len(batch.columns.labels)
+    is_long = columns > GRID_COLUMNS or (rows > LONG_ROWS and bool(result.ranking))
     if batch.kind == "sweep" and not batch.columns.title:
         _print_sweep(batch)
-    elif len(batch.columns.labels) <= GRID_COLUMNS:
+    elif not is_long:
         _print_grid(batch)
-    else:
-        click.echo(f"The grid has over {GRID_COLUMNS} columns; --out FILE.csv writes every match-up.")
     if result.ranking:
-        click.echo()
+        if not is_long:
+            click.echo()
         _print_ranking(batch, result)
-    click.echo(f"\n{plain(result.text)}")
+    if is_long:
+        click.echo("This is a summary; --out FILE.csv writes every match-up, and --json the whole ranking.")
 
 
 def print_balance(balance: Balance, result: BalanceResult) -> None:
     measure = balance.measure or "win_rate"
     aim, title = MEASURE_WORDS[measure]
-    _print_title(balance, "Balance", aim.format(side=balance.side, target=amount(measure, balance.target)))
+    target = balance.grade or amount(measure, balance.target)
+    _print_title(balance, "Balance", aim.format(side=balance.side, target=target))
+    click.echo(f"{plain(result.text)}\n{plain(result.verdict.text)}\n")
     is_win_rate, scale = measure == "win_rate", 1 if measure == "rounds" else 100
     rows = [
         [
@@ -57,7 +66,6 @@ def print_balance(balance: Balance, result: BalanceResult) -> None:
     click.echo(
         f"Confirmed on {result.confirmed.trials:,} fresh trials each (seed {result.confirmation_seed})."
     )
-    click.echo(f"\n{plain(result.text)}\n{plain(result.verdict.text)}")
     if wider := result.try_values:
         step = max(1, (wider[-1] - wider[0]) // (len(wider) - 1))
         click.echo(f"To go on, add --values={wider[0]}..{wider[-1]}{f'/{step}' if step > 1 else ''}")
@@ -65,6 +73,7 @@ def print_balance(balance: Balance, result: BalanceResult) -> None:
 
 def print_weighing(weighing: Weighing, result: WeighingResult) -> None:
     _print_title(weighing, "Weighing", f"{weighing.trials:,} paired trials of each change")
+    click.echo(f"{plain(result.text)}\n{plain(result.verdict.text)}\n")
     felt = [weight for weight in result.weights if weight.trials_changed]
     for title in (*WEIGHT_TITLES.values(), OTHER_CHOICE):
         if rows := [
@@ -82,7 +91,6 @@ def print_weighing(weighing: Weighing, result: WeighingResult) -> None:
             )
     for contestant, traits in unfelt.items():
         click.echo(plain(f"Changed no trial for {contestant}: {', '.join(traits)}."))
-    click.echo(f"{plain(result.text)}\n{plain(result.verdict.text)}")
 
 
 def _print_title(study: StudySummary, kind: str, what: str) -> None:
@@ -97,15 +105,12 @@ def _print_sweep(batch: BatchReport) -> None:
             percent(each.draws / each.trials),
             percent(each.verdict.any_out_rate),
             f"{each.mean_rounds:.1f}",
-            each.verdict.difficulty,
-            each.verdict.danger or "",
+            each.verdict.headline or each.verdict.difficulty,
         ]
         for each in batch.matchups
     ]
     sides = [side.name for side in batch.matchups[0].sides]
-    print_table(
-        [batch.rows.title, *sides, "Draws", "Anyone out", "Rounds", "Verdict", "Danger"], rows, text_columns=0
-    )
+    print_table([batch.rows.title, *sides, "Draws", "Anyone out", "Rounds", "Verdict"], rows, text_columns=0)
 
 
 def _print_grid(batch: BatchReport) -> None:
@@ -137,6 +142,8 @@ def _print_ranking(batch: BatchReport, result: BatchResult) -> None:
         ]
         for each in result.ranking
     ]
+    if len(rows) > LONG_ROWS:
+        rows[END_ROWS:-END_ROWS] = [["", f"and {len(rows) - 2 * END_ROWS:,} more", "", "", ""]]
     print_table(
         ["Rank", "Name", "Mean win rate", "Party beats" if is_party else "Ahead in", ""], rows, text_columns=2
     )

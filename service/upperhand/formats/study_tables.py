@@ -39,6 +39,7 @@ def batch_csv(batch: Batch, matchups: Sequence[Matchup]) -> str:
             *(("danger",) if has_details else ()),
             *(f"side{side + 1}_{column}" for side in range(sides * has_details) for column in _DOWN_COLUMNS),
             *(f"side{side + 1}_any_died_rate" for side in range(sides * has_heroes)),
+            *(("grade",) if has_details else ()),
         ]
     ]
     for each in matchups:
@@ -52,7 +53,8 @@ def batch_csv(batch: Batch, matchups: Sequence[Matchup]) -> str:
         if has_details:
             row.append(each.verdict.danger)
             row += _rates(*(getattr(side, column) for side in each.sides for column in _DOWN_COLUMNS))
-        rows.append(row + _rates(*(side.any_died_rate for side in each.sides if has_heroes)))
+        row += _rates(*(side.any_died_rate for side in each.sides if has_heroes))
+        rows.append(row + [each.verdict.grade] * has_details)
     return write_csv(rows)
 
 

@@ -31,6 +31,7 @@ from upperhand.inprocess.sources import (
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.jobs.balances import Measure
 from upperhand.schemas.jobs.batches import BatchSetup
+from upperhand.schemas.jobs.simulations import Grade
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.rosters import Conversion, Roster, RosterFile
 from upperhand.schemas.setup.setups import Setup
@@ -131,7 +132,7 @@ def batch(
 def balance(
     setup: Source,
     knob: str,
-    target: float,
+    target: float | Grade,
     *,
     measure: Measure = "win_rate",
     side: str | None = None,
@@ -143,7 +144,7 @@ def balance(
     progress: Show | None = None,
     _runner: Runner | None = None,
 ) -> Balanced:
-    """Find the value of one number that gives a side a wanted win rate, danger or length.
+    """Find the value of one number that gives a side a wanted win rate, grade, danger or length.
 
     upperhand.balance("examples/duel.json", "Orc.BE", 0.7).value
     """

@@ -102,6 +102,7 @@ class Batched(BatchResult, kw_only=True):
                     **flat(each.sides[0]),
                     **{name: getattr(each, name) for name in ("draws", "mean_rounds", "trials", "seed")},
                     "difficulty": each.verdict.difficulty,
+                    "grade": each.verdict.grade,
                 }
                 for each in self.matchups
             ],
@@ -110,7 +111,7 @@ class Batched(BatchResult, kw_only=True):
 
     def _repr_html_(self) -> str:
         ranking = table(self.rows("ranking"), "rank", "name", "win_rate", bar="win_rate")
-        drawn = ranking or table(self.rows(), "row", "column", "win_rate", "difficulty", bar="win_rate")
+        drawn = ranking or table(self.rows(), "row", "column", "win_rate", "grade", bar="win_rate")
         return page(self.text, self.warnings, drawn, choices=self.choices)
 
 

@@ -170,7 +170,7 @@ def test_a_result_groups_copies_and_tells_falling_from_fleeing_and_the_time(page
     page.get_by_role("link", name="Back to the set-up").click()
     result = run(page, client, "Simulate", "simulations")["result"]
     expect(page.locator(".verdict h2")).to_contain_text(result["verdict"]["headline"])
-    expect(page.get_by_text(f"Danger: {result['verdict']['danger']}")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("Danger:")
     assert result["table_time"]["minutes_per_exchange"] == 0.25
     expect(page.get_by_text(f"About {round(result['table_time']['minutes'])} minutes")).to_be_visible()
     falling = page.get_by_role("list", name="Chance of going down")

@@ -6,13 +6,13 @@ from msgspec import Meta
 
 from upperhand.schemas import limits
 from upperhand.schemas.base import Name, Record
-from upperhand.schemas.jobs.simulations import Interval, TrialCount, Verdict
+from upperhand.schemas.jobs.simulations import Grade, Interval, TrialCount, Verdict
 from upperhand.schemas.jobs.studies import KnobName, KnobValues, StudyRequest, StudySummary
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import Setup
 
 Reach = Literal["reached", "between", "out_of_reach"]
-Measure = Literal["win_rate", "any_down_rate", "any_fell_rate", "any_died_rate", "rounds"]
+Measure = Literal["win_rate", "any_down_rate", "any_fell_rate", "any_died_rate", "rounds", "peril"]
 
 
 class BalanceRequest(StudyRequest, kw_only=True):
@@ -20,13 +20,14 @@ class BalanceRequest(StudyRequest, kw_only=True):
 
     It is met if within `tolerance`, which for `rounds` is a share of the target. `values` default to the
     knob's usual range. `trials` is the most that the search gives one value, and what confirms the answer.
+    A grade as the target is met by a fight of that grade, and takes no `measure`.
     With `sharp`, the side plays the tactics that the coach finds for it.
     """
 
     contest: Setup | None = None
     adventure: Adventure | None = None
     knob: KnobName
-    target: Annotated[float, Meta(ge=0, le=limits.ROUNDS * limits.SCENES)]
+    target: Annotated[float, Meta(ge=0, le=limits.ROUNDS * limits.SCENES)] | Grade
     measure: Measure = "win_rate"
     side: Name | None = None
     values: KnobValues | None = None
@@ -88,7 +89,10 @@ class BalanceResult(Record, kw_only=True):
 
 
 class Balance(StudySummary, kw_only=True):
-    """`label` is the knob in words, and `current` its value in the request. `result` is null until `done`."""
+    """`label` is the knob in words, and `current` its value in the request. `result` is null until `done`.
+
+    If a `grade` was asked for, `target` is the peril that stands for it.
+    """
 
     knob: str
     current: int | None
@@ -100,4 +104,5 @@ class Balance(StudySummary, kw_only=True):
     result: BalanceResult | None
     label: str | None = None
     measure: Measure | None = None
+    grade: Grade | None = None
     sharp: bool = False

@@ -22,7 +22,8 @@ Precision = Annotated[float, Meta(ge=0.00001, le=0.5)]
 Interval = Annotated[list[float], Meta(min_length=2, max_length=2)]
 Names = Annotated[str, Meta(min_length=1, max_length=limits.PROSE_CHARS), COMMA_LIST]
 RoundCount = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
-Difficulty = Literal["trivial", "easy", "medium", "hard", "deadly", "hopeless", "stalemate"]
+Grade = Literal["trivial", "easy", "medium", "hard", "deadly", "hopeless"]
+Difficulty = Literal[Grade, "stalemate"]
 Danger = Literal["safe", "slight", "risky", "dangerous", "deadly"]
 MOST_MINUTES = 60
 Minutes = Annotated[
@@ -136,8 +137,9 @@ class Notable(Record, kw_only=True):
 class Verdict(Record, kw_only=True):
     """The result in a game master's words, for the first side. Four trials in five last `usual_rounds`.
 
-    `difficulty` grades the chance to win, and `danger` that of someone falling. `text` opens with `headline`,
-    which words the worse of the two. Only an adventure's verdict names scenes. In `d20`, `unplayed` has by
+    `grade` goes by `peril`, which weighs defeat, death and falls. `text` opens with `headline`, which is the
+    grade, or the odds of a contest that is no fight. `difficulty` and `danger` are deprecated: they go by the
+    wins alone, and the falls alone. Only an adventure's verdict names scenes. In `d20`, `unplayed` has by
     name what the sheets of those who fought leave out.
     """
 
@@ -157,6 +159,8 @@ class Verdict(Record, kw_only=True):
     draining_scene: str | None = None
     any_died_rate: float | None = None
     unplayed: dict[str, list[str]] | None = None
+    grade: Difficulty | None = None
+    peril: float | None = None
 
 
 class TableTime(Record, kw_only=True):

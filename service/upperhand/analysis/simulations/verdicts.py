@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.analysis.counting.tallies import rounds_percentile, wins_by_side
 from upperhand.analysis.simulations.aims import left_for_last
+from upperhand.analysis.simulations.grades import grade_of, peril_of
 from upperhand.rules import names
 from upperhand.rules.setup.warnings import round_limit_warnings
 from upperhand.schemas.jobs.simulations import Danger, Difficulty, Verdict
@@ -15,8 +16,8 @@ from upperhand.schemas.setup.terms import Stakes
 
 AS_WRITTEN = "with the tactics as written"
 
-# The least share of the decided trials that earns each grade, easiest first.
-GRADES: tuple[tuple[float, Difficulty], ...] = (
+# For the deprecated `difficulty`: the least share of the decided trials that earns each word.
+DIFFICULTIES: tuple[tuple[float, Difficulty], ...] = (
     (0.99, "trivial"),
     (0.9, "easy"),
     (0.7, "medium"),
@@ -24,7 +25,7 @@ GRADES: tuple[tuple[float, Difficulty], ...] = (
     (0.05, "deadly"),
     (0.0, "hopeless"),
 )
-# The least share of trials in which nobody falls. The steps are those of `GRADES`, so that the two compare.
+# For the deprecated `danger`: the least share of trials in which nobody falls.
 DANGERS: tuple[tuple[float, Danger], ...] = (
     (0.99, "safe"),
     (0.9, "slight"),
@@ -41,8 +42,6 @@ CONTEST_HEADLINES = (
     (0.25, "An uphill contest"),
     (0.0, "A long shot"),
 )
-
-_SEVERITY = {grade: step for grades in (GRADES, DANGERS) for step, (_, grade) in enumerate(grades)}
 
 
 def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0, tactics: str = AS_WRITTEN) -> Verdict:
@@ -91,20 +90,20 @@ def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, st
     fell, danger = details.any_fell[side], danger_of(details.any_fell[side], trials)
     chances = f"{_chances(judged, tally, side)}, {tactics}."
     casualties = _casualties(judged, fell, details.all_down[side], trials, stakes)
-    # In a contest the difficulty is not worded, so any danger at all is the news.
-    rival = verdict.difficulty if is_fight else "trivial"
+    grade = grade_of(tally, side)
     # Going broke is only how a game for chips is lost.
-    if stakes != "chips" and verdict.difficulty != "stalemate" and _SEVERITY[danger] > _SEVERITY[rival]:
-        headline = "Slightly risky" if danger == "slight" else danger.capitalize()
-        lead = [f"{headline} for {judged.name}: {casualties}.", _sentence(chances)]
-    else:
-        is_graded = is_fight or verdict.difficulty == "stalemate"
-        headline = verdict.difficulty.capitalize() if is_graded else _contest_headline(wins, side)
-        lead = [f"{headline} for {judged.name}: {chances}"]
-        if is_fight or fell:
-            lead.append(f"{casualties}." if fell and _is_alone(judged) else _sentence(f"{casualties}."))
+    is_harmed = stakes != "chips" and 100 * fell > trials
+    if grade == "deadly" and not is_harmed:
+        grade = "hard"
+    is_graded = is_fight or is_harmed or grade == "stalemate"
+    headline = grade.capitalize() if is_graded else _contest_headline(wins, side)
+    lead = [f"{headline} for {judged.name}: {chances}"]
+    if is_fight or fell:
+        lead.append(f"{casualties}." if fell and _is_alone(judged) else _sentence(f"{casualties}."))
     return replace(
         verdict,
+        grade=grade,
+        peril=peril_of(tally, side)[0],
         danger=danger,
         headline=headline,
         any_down_rate=details.any_down[side] / trials,
@@ -117,15 +116,15 @@ def side_verdict(judged: ResolvedSide, tally: Tally, side: int, tactics: str, st
 
 
 def difficulty_of(wins: int, decided: int, trials: int) -> Difficulty:
-    """Grade a side by its share of the `decided` trials: those that somebody won."""
+    """By a side's share of the `decided` trials: those that somebody won."""
     if 2 * decided < trials:
         return "stalemate"
-    return next(grade for least, grade in GRADES if wins / decided >= least)
+    return next(word for least, word in DIFFICULTIES if wins / decided >= least)
 
 
 def danger_of(fell: int, trials: int) -> Danger:
-    """Grade a side by the trials in which someone on it `fell`."""
-    return next(grade for least, grade in DANGERS if (trials - fell) / trials >= least)
+    """By the trials in which someone on a side `fell`."""
+    return next(word for least, word in DANGERS if (trials - fell) / trials >= least)
 
 
 def share(count: float, trials: float = 1) -> str:

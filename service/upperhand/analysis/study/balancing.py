@@ -46,6 +46,7 @@ from upperhand.schemas.jobs.balances import (
     SharpPlay,
     Written,
 )
+from upperhand.schemas.jobs.simulations import Grade
 from upperhand.schemas.jobs.studies import StudySummary
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.setups import Setup
@@ -82,6 +83,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     measure: Measure = "win_rate"
     written: Written | None = None
     sharp: bool = False
+    grade: Grade | None = None
 
     tag = "balance"
     result_type = BalanceResult
@@ -89,6 +91,10 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     @property
     def counted_as(self) -> Any:
         return tally_type(subject_of(self))
+
+    @property
+    def aim(self) -> measures.Aim:
+        return measures.Aim(self.measure, self.target, self.tolerance, self.grade)
 
     @property
     def looks(self) -> list[int]:
@@ -136,6 +142,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             current=self.knob.value,
             side=self.side_name,
             measure=self.measure,
+            grade=self.grade,
             sharp=self.sharp,
             target=self.target,
             tolerance=self.tolerance,
@@ -183,10 +190,10 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return measures.point_of(value, as_tally(count), self.side, self.measure)
 
     def _miss(self, point: CurvePoint) -> float:
-        return abs(point.measured - self.target)
+        return self.aim.miss(point.measured)
 
     def _meets(self, point: CurvePoint) -> bool:
-        return self._miss(point) <= self.tolerance * (self.target if self.measure == "rounds" else 1)
+        return self.aim.is_met_by(point.measured)
 
     def _preference(self, point: CurvePoint) -> tuple[float, int]:
         """Of values that are equally near the target, the one that changes the set-up least."""
@@ -263,13 +270,14 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         self, found: CurvePoint, curve: list[CurvePoint], also: list[int]
     ) -> tuple[Reach, list[int], str]:
         """The outcome, the values to try next, and both in words."""
-        subject, knob, target = subject_of(self), self.knob, measures.amount(self.measure, self.target)
+        subject, knob, target = subject_of(self), self.knob, self.aim.words
         gives = measures.gives(self.measure, self.side_name, found.measured)
         if self._meets(found):
             others = f" So near the target too: {', '.join(map(str, also))}." if also else ""
             setting = knob.at(found.value)
             setting = f"The {setting.removeprefix('the ')}" if setting.startswith("the ") else setting
-            return "reached", [], f"{setting} {gives}, against a target of {target}.{others}"
+            against = f"which is {self.grade}" if self.grade else f"against a target of {target}"
+            return "reached", [], f"{setting} {gives}, {against}.{others}"
         nearest = f"The nearest is {found.value}, which {gives}."
         crossings = [
             (one.value, other.value)
@@ -284,7 +292,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
                 if finer
                 else "Set that, then balance on a finer knob."
             )
-            what = "length" if self.measure == "rounds" else "rate"
+            what = {"rounds": "length", "peril": "peril"}.get(self.measure, "rate")
             jump = f"the {what} jumps past it between {below} and {above}"
             return "between", finer, f"No value of {knob.label} reaches {target}: {jump}. {nearest} {mend}"
         wider = ranges.values_beyond(subject, knob, curve, self.target) if self.details else []
@@ -301,21 +309,12 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
 
 def plan_balance(request: BalanceRequest, spare_seed: int) -> BalancePlan:
     """`request` has its stored world and characters filled in."""
-    if request.measure != "rounds" and request.target > 1:
-        raise Invalid(
-            f"a rate runs from 0 to 1; for {request.target:g} % give {request.target / 100:g}", field="target"
-        )
-    if request.measure == "rounds" and request.target < 1:
-        raise Invalid("nothing is over in less than a round; give 1 or more", field="target")
     written = subject_of(request)
     resolved = checked(written)
     subject = spelt_out(written, resolved)
     knob, side = find_knob(subject, request.knob, "knob", resolved), find_side(resolved, request.side)
-    heroes = (each.hero for each in contests_in(resolved)[0].sides[side].contestants)
-    if request.measure == "any_died_rate" and not any(heroes):
-        raise Invalid(
-            "only the heroes of d20 die, and this side has none; aim at who goes down", field="measure"
-        )
+    judged = contests_in(resolved)[0].sides[side]
+    aim = measures.aim_of(request.target, request.measure, request.tolerance, judged)
     if request.sharp and any(
         seat.side == side and knob.path[: len(seat.path) + 1] == (*seat.path, "tactics")
         for seat in seats_of(subject)
@@ -340,10 +339,8 @@ def plan_balance(request: BalanceRequest, spare_seed: int) -> BalancePlan:
         values=values,
         side=side,
         side_name=sides_in(resolved)[side],
-        measure=request.measure,
         sharp=request.sharp,
-        target=request.target,
-        tolerance=request.tolerance,
+        **aim._asdict(),
         written=Written(**as_fields(written)),
         **as_fields(subject),
     )

@@ -10,23 +10,14 @@ from upperhand.analysis.kinds import BALANCE
 from upperhand.analysis.study.subjects import subject_of
 from upperhand.cli import files, jobs
 from upperhand.cli.study_reports import print_balance
-from upperhand.formats.reading.coercion import number_in
+from upperhand.cli.targets import MEASURES, rate_in, target_in
 from upperhand.formats.reading.subjects import read_subject
-from upperhand.schemas.jobs.balances import Measure
-
-MEASURES: dict[str, Measure] = {
-    "win": "win_rate",
-    "down": "any_fell_rate",
-    "ends-down": "any_down_rate",
-    "dies": "any_died_rate",
-    "rounds": "rounds",
-}
 
 
 @click.command("balance")
 @click.argument("file", type=click.File("rb"))
 @click.option("--knob", required=True, help="The number to find, such as Kobold.count, Orc.BE or Orc.damage.")
-@click.option("--target", required=True, metavar="RATE", help="The wanted rate, 0.7 or 70%; or the rounds.")
+@click.option("--target", required=True, metavar="RATE", help="0.7 or 70%; a grade, like hard; or rounds.")
 @click.option(
     "--measure",
     type=click.Choice(list(MEASURES), case_sensitive=False),
@@ -63,10 +54,10 @@ def command(
         upperhand.balance,
         jobs.where(url, key, data_dir),
         read_subject(files.read_file(file), file.name),
-        target=target if measure == "rounds" else _rate(target, "--target"),
+        target=target if measure == "rounds" else target_in(target),
         measure=MEASURES[measure],
         values=None if values is None else jobs.whole_numbers(values, "--values"),
-        tolerance=None if tolerance is None else _rate(tolerance, "--tolerance"),
+        tolerance=None if tolerance is None else rate_in(tolerance, "--tolerance"),
         **options,
     )
     if save:
@@ -78,11 +69,3 @@ def command(
         csv=lambda: BALANCE.csv(balance),
         tables=lambda: print_balance(balance, result),
     )
-
-
-def _rate(text: str, option: str) -> float:
-    number = number_in(text.strip().removesuffix("%"))
-    rate = number if number is None or "%" not in text else number / 100
-    if rate is None or not 0 <= rate <= 1:
-        raise click.BadParameter(f"{text!r} is not a rate; write it like 0.7 or 70%", param_hint=option)
-    return float(rate)

@@ -11,7 +11,7 @@ import { badge, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { toast } from "../ui/toast.js";
 import { contestantPanels } from "./contestants.js";
-import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
+import { fightButtons, trialPath, verdictOf } from "./fights.js";
 import { heroMeters } from "./heroes.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
 import { lengthPanel } from "./simulation.js";
@@ -70,7 +70,7 @@ function endings(result) {
     }));
   const chart = bars("Endings", [rateBar("Victory", result, tint(0)), ...defeats]);
   chart.classList.toggle("large", defeats.length < 4);
-  return panel("How it ends", chart, gradeBadges(result.verdict));
+  return panel("How it ends", chart);
 }
 
 /** @param {Run} run @param {Api["AdventureResult"]} result @param {Scene} scene @param {{copies?: boolean}} view

@@ -23,6 +23,7 @@ const MEASURES = {
   any_down_rate: "Chance that someone stays down",
   any_died_rate: "Chance that a hero dies",
   rounds: "Rounds",
+  peril: "Peril",
 };
 
 /** @param {import("../core/address.js").Visit} visit */
@@ -117,7 +118,9 @@ function picture(balance, result, signal) {
 const writtenOf = (result) => writtenIn(result.written ?? result);
 
 /** @param {Balance} balance @param {Result} result */
-function widerButton({ id, name, knob, side, target, tolerance, measure, sharp, trials, seed }, result) {
+function widerButton(balance, result) {
+  const { id, name, knob, side, tolerance, measure, sharp, trials, seed } = balance;
+  const target = balance.grade ?? balance.target;
   const values = result.try_values;
   if (!values?.length) return null;
   const search = async () => {
@@ -144,7 +147,7 @@ function curve(balance, result) {
     series: [{ points, look: tint(0) }],
     scale: { top, shown: (y) => shown(y, 0) },
   });
-  const wanted = isRate ? percent(balance.target, 0) : balance.target;
+  const wanted = balance.grade ?? (isRate ? percent(balance.target, 0) : balance.target);
   plot.append(
     h("span.goal", { style: { bottom: `${(100 * balance.target) / top}%` } }, h("span", `Wanted: ${wanted}`)),
     ...points.map(({ x, y }) =>

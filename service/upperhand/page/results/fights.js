@@ -17,11 +17,7 @@ import { isOver, progressWords } from "./job.js";
 const TONES = {
   trivial: "good",
   easy: "good",
-  safe: "good",
-  slight: "good",
   hard: "warn",
-  risky: "warn",
-  dangerous: "warn",
   stalemate: "warn",
   deadly: "bad",
   hopeless: "bad",
@@ -33,22 +29,6 @@ const headlineOf = (verdict) => capital(verdict.headline ?? verdict.difficulty);
 
 /** @param {Api["Verdict"]} verdict */
 export const verdictBadge = (verdict) => badge(headlineOf(verdict), TONES[headlineOf(verdict).toLowerCase()]);
-
-/** Both grades, if the headline is the worse of them. A cook-off is worded as a contest, and has none. @param {Api["Verdict"]} verdict */
-export function gradeBadges(verdict) {
-  const { difficulty, danger } = verdict;
-  const grades =
-    danger && headlineOf(verdict).toLowerCase() in TONES
-      ? [
-          ["To win", difficulty],
-          ["Danger", danger],
-        ]
-      : [];
-  return h(
-    "div.badges",
-    grades.map(([what, grade]) => badge(`${what}: ${grade}`, TONES[grade])),
-  );
-}
 
 /** The answer in words, first on every result. @param {string} title @param {string} text @param {Child[]} actions */
 export function verdictPanel(title, text, ...actions) {

@@ -11,7 +11,7 @@ import { panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { contestantPanels } from "./contestants.js";
 import { d20Panels } from "./d20.js";
-import { fightButtons, gradeBadges, trialPath, verdictOf } from "./fights.js";
+import { fightButtons, trialPath, verdictOf } from "./fights.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
 import { tableTime } from "./table-time.js";
 
@@ -37,7 +37,6 @@ export function simulationScreen(visit) {
         panel(
           "Who wins",
           winRates(result),
-          gradeBadges(verdict),
           h("p.muted.foot", "Each range is the 95 % interval of the true rate."),
         ),
         lengthPanel(result, source),

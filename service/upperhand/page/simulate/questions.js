@@ -33,6 +33,7 @@ const MEASURES = {
   any_died_rate: { aim: "A hero dying", label: "A hero dies, %", usual: 5, only: "d20" },
   rounds: { aim: "The number of rounds", label: "Should last, rounds", usual: 4 },
 };
+const GRADES = ["easy", "medium", "hard", "deadly"];
 const GROUPS = [1, 2, 3, 4, 5, 6, 7, 8];
 
 /** @type {Record<string, Question>} */
@@ -67,12 +68,8 @@ export const QUESTIONS = {
       aimFields(asked, draft),
       asked.check("sharp", "Against sharp players"),
     ],
-    request({ knob, side, sharp, measure = "win_rate", targets }, { setup }, knobs) {
-      const wanted = targets?.[measure] ?? MEASURES[measure].usual;
-      if (measure !== "rounds" && (wanted < 0 || wanted > 100))
-        throw new Problem({ field: "target", detail: "Give a percentage from 0 to 100." });
-      const target = measure === "rounds" ? wanted : wanted / 100;
-      return { ...asRequest(setup), knob: knobs.nameOf(knob), side, measure, target, sharp };
+    request({ knob, side, sharp, ...typed }, { setup }, knobs) {
+      return { ...asRequest(setup), knob: knobs.nameOf(knob), side, ...aimOf(typed), sharp };
     },
   },
   weighing: {
@@ -160,9 +157,11 @@ function aimFields(asked, draft) {
   const aims = Object.entries(MEASURES)
     .filter(([, { only }]) => !only || only === rulesetOf(draft.setup))
     .map(([key, { aim }]) => /** @type {const} */ ([key, aim]));
+  const grades = GRADES.map((grade) => /** @type {const} */ ([grade, `The grade: ${grade}`]));
   const row = h("div.fields.tight");
   const draw = () => {
     const measure = asked.get("measure") ?? "win_rate";
+    if (GRADES.includes(measure)) return void fill(row, sideField(asked, draft));
     const { label, usual } = MEASURES[measure];
     const extras = { placeholder: usual, fraction: true, percent: measure !== "rounds" };
     const target = asked.at("targets").number(measure, label, extras);
@@ -172,10 +171,19 @@ function aimFields(asked, draft) {
       standsFor(target, () => "target"),
     );
   };
-  const aim = asked.select("measure", "Aim at", aims);
+  const aim = asked.select("measure", "Aim at", [...aims, ...grades]);
   aim.addEventListener("input", draw);
   draw();
   return [aim, row];
+}
+
+/** The target that `aimFields` were given. @param {Record<string, any>} typed */
+function aimOf({ measure = "win_rate", targets }) {
+  if (GRADES.includes(measure)) return { target: measure };
+  const wanted = targets?.[measure] ?? MEASURES[measure].usual;
+  if (measure !== "rounds" && (wanted < 0 || wanted > 100))
+    throw new Problem({ field: "target", detail: "Give a percentage from 0 to 100." });
+  return { measure, target: measure === "rounds" ? wanted : wanted / 100 };
 }
 
 /** @param {() => object} terms @param {Api["World"]} [world] whose own terms hold where those are silent */
