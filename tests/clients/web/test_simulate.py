@@ -309,7 +309,7 @@ def test_a_weighing_shows_what_is_more_than_noise_and_opens_a_fight(page, server
     assert "Longsword.damage 5 to 6" in real
     labels = page.get_by_role("list", name="What a point buys").locator(".bar-label")
     expect(labels).to_have_text([label.replace(".", " ") for label in real], ignore_case=True)
-    watch(page, "a typical fight")
+    watch(page, "a typical contest")
 
 
 def test_a_heat_map_of_100_by_100_is_one_canvas_that_keys_and_pointer_explore(page, server, client):

@@ -90,5 +90,10 @@ export function runOf(request, signal) {
 
 /** The buttons that watch a study's fights. @param {import("../simulate/written.js").Written} written @param {{seed: number, trials: number}} dice @param {AbortSignal} signal */
 export function studyButtons(written, dice, signal) {
-  return fightButtons(runOf({ ...asRequest(written), ...dice }, signal), true, isAdventure(written));
+  return fightButtons(
+    runOf({ ...asRequest(written), ...dice }, signal),
+    true,
+    isAdventure(written),
+    "contest",
+  );
 }

@@ -5,6 +5,7 @@ from math import log2
 
 from upperhand.rules import names
 from upperhand.rules.abilities.checking import words_in
+from upperhand.rules.abilities.plain import sums_of
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.abilities.survey import effects_of, labelled, lands_on_other, rounds_of
 from upperhand.rules.abilities.vocabulary import EFFECTS
@@ -145,11 +146,12 @@ def _condition(prices: PriceList, name: str, condition: Condition | None, sign: 
     """`sign` is 1 for a friend and -1 for a foe. What works against the move's user gives nothing back."""
     if condition is None:
         return
+    sums = sums_of([condition])
     each_round = (
-        max(0, sign * condition.modifier) * prices.modifier
-        + max(0, sign * condition.armor) * prices.condition_armor
-        + max(0, sign * (condition.heals - condition.damage)) * prices.ongoing
-        + (condition.stuns and sign < 0) * prices.stun
+        max(0, sign * sums.modifier) * prices.modifier
+        + max(0, sign * sums.armor) * prices.condition_armor
+        + max(0, -sign * sums.drain) * prices.ongoing
+        + (sums.stuns and sign < 0) * prices.stun
         + sum(_worth(prices, row, sign) for row in written_out(condition.abilities)) / FIGHT_ROUNDS
     )
     lasts = rounds_of(condition)

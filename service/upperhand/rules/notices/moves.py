@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from upperhand.rules.abilities.plain import sums_of
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.notices.cast import Member
 from upperhand.rules.play.plans import HEAL_AT_PERCENT
@@ -20,9 +21,7 @@ USUAL_HEALING_USES = 3
 
 def endless_healing(member: Member) -> Iterator[Notice]:
     for at, move in member.moves():
-        heals = isinstance(move, Aid) and (
-            move.heals or (move.grants and move.grants.heals > move.grants.damage)
-        )
+        heals = isinstance(move, Aid) and (move.heals or (move.grants and sums_of([move.grants]).drain < 0))
         if heals and not member.runs_out(move):
             text = (
                 f"{member.name}'s {move.name} heals without end, which makes stalemates. "

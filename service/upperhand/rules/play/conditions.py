@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.plain import sums_of
 from upperhand.rules.arithmetic import turn_round
 from upperhand.schemas.play.position import Contest, ContestantPosition, HeldCondition, Impact, Turning
 from upperhand.schemas.setup.sheets import Condition
@@ -52,27 +53,21 @@ def having(contest: Contest, seats: Iterable[int], name: str) -> list[int]:
 
 
 def modifier_of(fighter: ContestantPosition) -> int:
-    return sum(each.modifier for each in fighter.conditions)
+    return sums_of(fighter.conditions).modifier
 
 
 def armor_of(contest: Contest, seat: int) -> int:
-    return max(
-        0, contest.sheets[seat].armor + sum([each.armor for each in contest.fighters[seat].conditions])
-    )
+    return max(0, contest.sheets[seat].armor + sums_of(contest.fighters[seat].conditions).armor)
 
 
 def is_stunned(fighter: ContestantPosition) -> bool:
-    return bool(fighter.conditions) and any(each.stuns for each in fighter.conditions)
+    return bool(fighter.conditions) and sums_of(fighter.conditions).stuns > 0
 
 
 def ongoing(contest: Contest) -> Iterator[Impact]:
     """The damage or healing of each contestant's conditions in this round, netted."""
     for sheet, fighter in zip(contest.sheets, contest.fighters, strict=True):
-        if (
-            fighter.conditions
-            and fighter.stands
-            and (net := sum(c.damage - c.heals for c in fighter.conditions))
-        ):
+        if fighter.conditions and fighter.stands and (net := sums_of(fighter.conditions).drain):
             yield Impact(
                 kind="ongoing_damage" if net > 0 else "ongoing_healing",
                 by=sheet.id,

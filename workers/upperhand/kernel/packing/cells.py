@@ -13,6 +13,7 @@ from upperhand.kernel.compiled.draws import USUAL_FACES
 from upperhand.kernel.packing.abilities import Rows
 from upperhand.kernel.packing.memory import CHANGING, Fields, Memory, Place
 from upperhand.rules import names
+from upperhand.rules.abilities.plain import sums_of
 from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.arithmetic import NO_CAP
 from upperhand.rules.luck import cards, dice
@@ -111,10 +112,13 @@ class Book:
                 "ends_with_source": (given.ends or "").startswith("source"),
                 "mark": self.rows.marks.of(given.name) if self.rows else 0,
                 "rows": self.rows.shared(given.abilities, given.name) if self.rows else 0,
-                "adds_modifier": given.modifier,
-                "adds_armor": given.armor,
-                "adds_drain": given.damage - given.heals,
-                "adds_stun": given.stuns,
+                **dict(
+                    zip(
+                        ("adds_modifier", "adds_armor", "adds_drain", "adds_stun"),
+                        sums_of([given]),
+                        strict=True,
+                    )
+                ),
             },
         )
 

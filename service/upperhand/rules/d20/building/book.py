@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.plain import rows_of
 from upperhand.rules.abilities.rows import Bits, listed, row_fields, written_out
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.building import weights
@@ -136,7 +137,7 @@ class Book:
 
     def _status(self, condition: Condition) -> Status:
         sources = list({each.name: each for each in _with_standard(condition)}.values())
-        rows = [*_plain_effects(condition), *condition.abilities]
+        rows = [*rows_of(condition, is_d20=True), *_repeated_save(condition), *condition.abilities]
         rules = self.rules(rows, condition.name)
         for each in sources:
             rules += self.rules(each.abilities, each.name)
@@ -186,19 +187,7 @@ def _with_standard(condition: Condition) -> Iterator[Condition]:
             yield from _with_standard(replace(found, name=""))
 
 
-def _plain_effects(condition: Condition) -> Iterator[Ability]:
-    """The fields of a condition, as the rows that they stand for."""
-    if condition.modifier:
-        yield Ability(on="roll", do=Effects(add=condition.modifier))
-        yield Ability(on="save", do=Effects(add=condition.modifier))
-    if condition.armor:
-        yield Ability(on="defend", do=Effects(add=condition.armor))
-    if condition.damage or condition.heals:
-        yield Ability(
-            on="round_end", do=Effects(damage=condition.damage or None, heal=condition.heals or None)
-        )
-    if condition.stuns:
-        yield Ability(on="always", do=Effects(bars=("actions", "reactions")))
+def _repeated_save(condition: Condition) -> Iterator[Ability]:
     if condition.save:
         tests = Tests(passes=condition.save, dc=condition.dc)
         yield Ability(on="turn_end", if_=tests, do=Effects(end=(condition.name,)))
