@@ -24,7 +24,8 @@ IDLE_ENTRY = re.compile(
 )
 IDLE_SENTENCE = re.compile(
     r"\b(days|24 hours|hours later|long rest|10 minutes unless|years)\b|(wisdom|intelligence) \((?!medicine)"
-    r"|included in the attack|two hands|medium form|inside an object|to 0 hit points|\bif the [\w -]+ dies"
+    r"|included in the attack|two hands|medium form|inside an object|to 0 (hit points|hp)|or be"
+    r" pushed[^.]*away( from the [\w ]+)?\W*$|or its speed|\bif the [\w -]+ dies"
     r"|thrown"
     r"|grappling it|is destroyed|be damaged|turns afterward|blindsight|unoccupied space|\bpulls\b|\bdrops"
     r" that"

@@ -1,4 +1,4 @@
-"""Printed wordings become the rows that they say, and what is not read is named. The monsters are invented."""
+"""Printed wordings become rows, and what is not read is named. The monsters are invented."""
 
 import msgspec
 import pytest
@@ -94,6 +94,7 @@ def test_what_befalls_the_fallen_is_not_given_to_the_standing():
     [
         ("makes two attacks: one with its maw and one with its barb.", [["Maw", "Tail Barb"]]),
         ("makes two attacks, using Maw and Dart in any combination.", [["Maw or Dart"] * 2]),
+        ("makes two melee attacks, but can use its maw only once.", [["Maw or Tail Barb", "Tail Barb"]]),
         ("makes two maw attacks or three ranged attacks.", [["Maw"] * 2, ["Dart"] * 3]),
         ("makes two melee attacks, only one of which can be a maw.", [["Maw or Tail Barb", "Tail Barb"]]),
         ("makes two Maw attacks. It can replace one attack with a Dart attack.", [["Maw", "Maw or Dart"]]),
@@ -193,6 +194,8 @@ def test_traits(name, text, expected):
     ("part", "name", "text"),
     [
         ("traits", "Moonstruck", "Under a full moon the borer deals 2d6 more damage."),
+        ("traits", "Glint", "While in bright light, it glints. Onlookers make a DC 9 Wisdom saving throw."),
+        ("traits", "Brawn", "The borer has advantage on " + "Strength and " * 400),
         ("actions", "Call", "The borer summons its brood."),
         ("actions", "Hex", "One creature must succeed on a DC 12 Wisdom saving throw or turn into a newt."),
         ("actions", "Variant: Fumes", FUME),

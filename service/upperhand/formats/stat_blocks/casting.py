@@ -22,10 +22,11 @@ _CASTS = (
     r" requiring|,? using|,? and (?:it|the)|\.|$)"
 )
 _NUMBERS = (
-    ("spell_dc", r"save dc ?(\d\d?)"),
+    ("spell_dc", r"\bdc ?(\d\d?)"),
     ("spell_attack", r"([+-]\d\d?) to hit"),
     ("caster_level", r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[ -]level spell ?caster"),
 )
+_CANTRIP_LEVELS = {1: 1, 2: 5, 3: 11, 4: 17}
 # What an entry may say beside its spells, and the signs of anything more.
 _MORE = r"\d+d\d+|saving throw|damage(?! of which)|advantage"
 
@@ -51,6 +52,10 @@ def _listed(text: str) -> list[str]:
     return list(filter(None, found))
 
 
+def _is_cantrip(name: str) -> bool:
+    return spells.grimoire().played.get(name, {}).get("level") == 0
+
+
 def _add(draft: Draft, written: str, how: Fields) -> None:
     name, _, note = (each.strip() for each in written.partition("("))
     found = spells.find(name)
@@ -59,6 +64,12 @@ def _add(draft: Draft, written: str, how: Fields) -> None:
         return
     if (found, True) in (("Plane Shift", "self only" in note), ("Shapechange", "humanoid form only" in note)):
         return
+    if dice := re.match(r"(\d+)d\d", note):
+        # Only a cantrip's dice tell anything that a sheet can say: the caster's level.
+        if _is_cantrip(found) and int(dice[1]) in _CANTRIP_LEVELS:
+            draft.fields.setdefault("caster_level", _CANTRIP_LEVELS[int(dice[1])])
+        else:
+            draft.unplayed.append(f"{found} ({note}")
     level = pattern(r"level (\d) version|(\d)(?:st|nd|rd|th)[ -]level").search(note)
     draft.spells.append({"name": found, **how, **({"level": int(level[1] or level[2])} if level else {})})
 
@@ -92,11 +103,11 @@ def read(draft: Draft, label: Label, printed: str, more: Fields) -> None:
         _read_cast(draft, label, found[1], more | ({"recharge": 1} if "this action again" in text else {}))
     elif "legendary" in more and (any_spell := pattern("casts a (cantrip|spell)").search(text)):
         for spell in draft.spells:
-            if any_spell[1] == "spell" or spells.grimoire().played.get(spell["name"], {}).get("level") == 0:
+            if any_spell[1] == "spell" or _is_cantrip(spell["name"]):
                 spell.setdefault("legendary", more["legendary"])
     elif not headings:
         raise UnreadError
-    if (found and found[2]) or pattern(_MORE).search(opening):
+    if (found and found[2]) or pattern(_MORE).search(re.sub(r"\([^()]*\)", "", text)):
         raise UnreadError
 
 

@@ -8,7 +8,7 @@ from upperhand.formats.stat_blocks.wording import CONDITION, pattern
 _BEARS = (
     rf"[\[$]|\bdc\b|{CONDITION}|\b(?:damage|hp|saves?|attacks?|attacking|(?:dis)?advantage|ac|spells?|casts?"
     r"|summons?|conjures?|animates?|splits?|reactions?|initiative|exhaustion|resistan\w+|immun\w+|vulnerab\w+"
-    r"|critical|obscured|magical darkness|cover|die|dies|kills?|control\w*|heals?|extra(?! mo)"
+    r"|critical|heavily obscur\w+|magical darkness|cover|die|dies|kills?|control\w*|heals?|extra(?! mo)"
     r"|additional action"
     r"|rolls?|penalty|bonus to|cursed?|swallow\w*|possess(?:es|ed)|duplicates?|grappl\w+|banish\w*)\b"
 )
@@ -52,7 +52,7 @@ _ENTRIES = (
 _SENTENCES = (
     r"ANYopportunity attacks?(?: when it ANY| and drops T)?",
     r"ANY(?:dis)?advantage (?:on|whenever it makes an) (?:(?:SCORES|ability|stealth|perception)(?: \([a-z,"
-    r" ]+\))?(?: and )?)*"
+    r" ]+\))?(?: and )?){0,3}"
     r" ?checks?(?: (?:that|made|against|to|based|relying|using|while|when|involving|related)(?![^$]*"
     r"(?:attack|save))ANY)?",
     r"ANY(?:checks made|check made) ANY(?:have|with) disadvantage",
@@ -70,7 +70,7 @@ _SENTENCES = (
     r"the [a-z]+ ends if @ loses sight of it",
     r"@ can move the [a-z]+ up to \d+ feet as an action, and creatures restrained by the [a-z]+ move with it",
     r"@ can magically (?:control|command) ANY, using a [a-z]+ telepathy",
-    r"ANY(?:area|it) is lightly obscured|@ conjures an? WORDS (?:to bind a creature|at a point it can see"
+    r"@ conjures an? WORDS (?:to bind a creature|at a point it can see"
     r" within \d+ feet)",
     r"@ moves up to its speed without provoking opportunity attacks and can move through ANY",
     r"(?:at the start of each of its turns, )?@ deals HURT to any creature grappling it",
@@ -177,5 +177,8 @@ def is_ruled_out(sentence: str) -> bool:
     return bool(pattern("|".join(_SENTENCES)).fullmatch(sentence))
 
 
-def opens_idly(sentence: str) -> bool:
-    return bool(pattern("|".join(_ENTRIES)).match(sentence))
+def opens_idly(sentences: tuple[str, ...]) -> bool:
+    """A save that comes later may be about something else, unless it is one of these idle ones."""
+    saves = (each for each in sentences[1:] if "$" in each)
+    is_other = any(not pattern(r"speed reduced to 0| or die$|also knows").search(each) for each in saves)
+    return bool(pattern("|".join(_ENTRIES)).match(sentences[0])) and not is_other

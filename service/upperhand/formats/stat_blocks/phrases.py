@@ -210,7 +210,7 @@ def _taking(effect: Effect, damage: str) -> None:
     r"success: half damage(?: only)?",
     r"(?:on a success(?:ful save)?|if the save is successful),? WHO takes (?:only )?half (?:as much|the)(?:"
     r" [a-z]+)? damage"
-    r"(?:(?:,| and|, and) (?:isn't|is not) (?:knocked |pushed |flung )?[a-z]+(?: or knocked prone)?)?",
+    r"(?:(?:,|,? and|,? but) (?:isn't|is not) (?:knocked |pushed |flung )?[a-z]+(?: or knocked prone)?)?",
 )
 def _half(effect: Effect) -> None:
     effect.saved.do["half"] = True

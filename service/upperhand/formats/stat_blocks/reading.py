@@ -124,7 +124,7 @@ def _read(draft: Draft, part: str, label: Label, text: str) -> None:
         routines.read_multiattack(draft, label, sentences)
     elif moves.is_attack(sentences) and part != "reaction":
         moves.read(draft, label, sentences, more)
-    elif sentences and idle.opens_idly(sentences[0]):
+    elif sentences and idle.opens_idly(sentences):
         return
     elif casting.is_casting(label, text):
         casting.read(draft, label, text, more)

@@ -77,6 +77,9 @@ class _Names:
 
     def _find(self, words: list[str]) -> tuple[str, ...] | None:
         text = " ".join(words)
+        whole = [name for name in self.draft.ways if " " in text and name.lower() == text]
+        if whole:
+            return tuple(self.draft.ways[whole[0]])
         if (
             words[0] in _NO_NAME
             or words[-1] in _NO_NAME
@@ -207,7 +210,11 @@ def read_multiattack(draft: Draft, label: Label, sentences: tuple[str, ...]) -> 
         raise UnreadError
     has_forms = "form" in draft.block.name.lower() and any(" form" in each for each in sentences)
     names, routines = _Names(draft, has_forms=has_forms), list[Routine]()
-    for sentence in sentences:
+    for said in sentences:
+        sentence = pattern(r"^(?!(?:it|if|in|or|when|while)\b)[a-z' -]{1,40}? (?=makes )").sub("@ ", said)
+        sentence = pattern(r"but (?:it )?can (?:only )?use (?:its )?(WORDS) (?:only )?once$").sub(
+            r"only one of which can be \1", sentence
+        )
         if (
             pattern("@ makes as many WORDS attacks as it has heads").fullmatch(sentence)
             and HEADS in draft.pools

@@ -29,7 +29,7 @@ _WORDS = {
     "SAVE": r"\$[a-z]{3}\d+",
     "COUNT": rf"(?:{'|'.join(NUMBERS[1:])}|\d\d?)",
     "KINDS": f"{KIND}(?:(?: damage)?(?:,|,? and|,? or) {KIND})*",
-    "SCORES": f"{SCORE}(?:(?:,|,? and|,? or) {SCORE})*",
+    "SCORES": f"{SCORE}(?:(?:,|,? and|,? or) {SCORE}){{0,5}}",
     "SIZE": "(?:tiny|small|medium|large|huge)",
     "EDGE": "(?:start|beginning|end)",
     "TURNS": "(?:each of (?:its|@'s|T's|their) turns|(?:its|@'s|T's) turn)",
