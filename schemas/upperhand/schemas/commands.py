@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
-from upperhand.schemas.base import Bonus, DiceText, Name, Points, Prose, Request
-from upperhand.schemas.setup.setups import Conditions, Contestant, Control
-from upperhand.schemas.setup.sheets import FewTraits
+from upperhand.schemas.base import Bonus, DiceText, Level, Name, Points, Prose, Request
+from upperhand.schemas.setup.setups import Conditions, Contestant, Control, Rank, Round
+from upperhand.schemas.setup.sheets import Aid, Attack, FewTraits, Sheet
 
 
 class Total(Request):
@@ -40,6 +40,8 @@ class RollInitiative(BaseCommand, kw_only=True, tag="initiative"):
 
 
 class RollCommand(BaseCommand, kw_only=True):
+    """With `overrule` the GM may name any target who stands, and give a roll that the dice cannot."""
+
     actor: Name | None = None
     attack: Name | None = None
     skill: Name | None = None
@@ -55,6 +57,7 @@ class RollCommand(BaseCommand, kw_only=True):
     damage_roll: TableRoll | None = None
     ask_damage: bool = False
     flavor: Prose | None = None
+    overrule: bool = False
 
 
 class Act(RollCommand, kw_only=True, tag="act"):
@@ -90,6 +93,7 @@ class RollDamage(BaseCommand, kw_only=True, tag="damage"):
 
     actor: Name | None = None
     roll: TableRoll | None = None
+    overrule: bool = False
 
 
 class Push(BaseCommand, kw_only=True, tag="push"):
@@ -102,6 +106,19 @@ class Push(BaseCommand, kw_only=True, tag="push"):
 
 class Pass(BaseCommand, kw_only=True, tag="pass"):
     """Give up the rest of this turn."""
+
+    actor: Name | None = None
+
+
+class Delay(BaseCommand, kw_only=True, tag="delay"):
+    """Put off this round's turn until that of `after` is over, or else until the last one is."""
+
+    actor: Name | None = None
+    after: Name | None = None
+
+
+class ActNow(BaseCommand, kw_only=True, tag="act_now"):
+    """Give someone the next turn of this round. If they have had theirs, it is one more."""
 
     actor: Name | None = None
 
@@ -143,6 +160,9 @@ class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     """Change a contestant by decree. `hurt` and `heal` give points by trait; the rest replace a value.
 
     `conditions` are given and those named in `cure` end. `withdraw` takes back what petitions won.
+    `initiative` is their score in a `fixed` order. With `new_side`, the `side` is one of their own.
+    Traits and moves replace those of the same name, and `drop` takes moves away. `sheet` changes any other
+    field of the sheet in the same way.
     """
 
     actor: Name | None = None
@@ -156,13 +176,40 @@ class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     conditions: Conditions = ()
     cure: Annotated[tuple[Name, ...], Meta(max_length=limits.CONDITION_NAMES)] = ()
     withdraw: bool = False
+    initiative: Bonus | None = None
+    name: Name | None = None
+    side: Name | None = None
+    new_side: bool = False
+    rank: Rank | None = None
+    arrives: Round | None = None
+    armor: Points | None = None
+    ac: Annotated[int, Meta(ge=0, le=100)] | None = None
+    max_hp: Annotated[int, Meta(ge=1, le=limits.POINTS)] | None = None
+    attributes: Annotated[dict[Name, Points], FewTraits] = {}
+    skills: Annotated[dict[Name, Bonus], FewTraits] = {}
+    qualities: Annotated[dict[Name, Level], FewTraits] = {}
+    attacks: Annotated[tuple[Attack, ...], Meta(max_length=limits.ATTACKS_PER_SHEET)] = ()
+    aids: Annotated[tuple[Aid, ...], Meta(max_length=limits.AIDS_PER_SHEET)] = ()
+    drop: Annotated[tuple[Name, ...], Meta(max_length=limits.ATTACKS_PER_SHEET)] = ()
+    sheet: Sheet | None = None
+    reason: Prose | None = None
+
+
+class Remove(BaseCommand, kw_only=True, tag="remove"):
+    """Take someone out of the contest, who has neither fallen nor fled."""
+
+    actor: Name | None = None
     reason: Prose | None = None
 
 
 class Join(BaseCommand, kw_only=True, tag="join"):
-    """Bring reinforcements to a side. They have their first turn in the next round to start."""
+    """Bring reinforcements to a side. They have their first turn in the next round to start.
+
+    With `new_side` they form a side of their own.
+    """
 
     side: Name
+    new_side: bool = False
     contestants: Annotated[tuple[Contestant, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)]
 
 
@@ -197,6 +244,6 @@ class Fork(BaseCommand, kw_only=True, tag="fork"):
 
 Command = (
     RollInitiative | Act | React | RollDamage | Push | Pass | Yield | Auto | Petition | Ruling
-    | Adjust | Join | Note | Undo | Reopen | End
+    | Adjust | Join | Note | Undo | Reopen | End | Delay | ActNow | Remove
 )  # fmt: skip
 LoggedCommand = Command | Start | Fork

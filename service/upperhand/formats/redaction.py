@@ -20,13 +20,13 @@ Kept = TypeVar("Kept", bound=Struct)
 Value = TypeVar("Value")
 AnyImpact = TypeVar("AnyImpact", bound=Impact)
 
-_EVERY_EVENT = ("seq", "round", "step", "time", "by")
+_EVERY_EVENT = ("seq", "round", "step", "time", "by", "overruled")
 _OF_HIDDEN_ACTOR: dict[type, tuple[str, ...]] = {
     ev.Acted: ("source", "score", "target", "targets", "flavor"),
     ev.Reacted: ("source", "score", "margin", "clash", "may_push", "flavor"),
     ev.Pushed: ("margin",),
     ev.Ruled: ("granted",),
-    ev.Adjusted: ("control", "hidden", "out"),
+    ev.Adjusted: ("control", "hidden", "out", "name", "side", "rank", "arrives", "removed", "teams"),
 }
 _OF_LANDED = ("out", "yielded", "revived", "died")
 _OF_IMPACT = ("kind", "by", "to", "points", "trait", "condition", "cured", "pool", "damage_kind")
@@ -43,6 +43,8 @@ _OF_HIDDEN_STATE = (
     "arrives",
     "chips",
     "assists",
+    "initiative",
+    "removed",
 )
 # That these land at all would show a power, or a condition that nobody saw being given.
 _UNSEEN_KINDS = ("backfire", "ongoing_damage", "ongoing_healing", "gain", "recharge")
@@ -105,7 +107,8 @@ def _redacted(event: Event, hidden: Set[str]) -> Event:
             | ev.Petitioned() | ev.Ruled() | ev.Adjusted() | ev.DamageRolled() | ev.Asked()
         ):  # fmt: skip
             if event.actor not in hidden:
-                return event
+                # A revised sheet has a plan, which may name someone who is unknown.
+                return replace(event, revised=None) if isinstance(event, ev.Adjusted) else event
             return _only(event, *_EVERY_EVENT, "actor", *_OF_HIDDEN_ACTOR.get(type(event), ()))
         case ev.ContestStarted():
             sides = tuple(
@@ -115,6 +118,8 @@ def _redacted(event: Event, hidden: Set[str]) -> Event:
             return _entering(event, hidden, *shown, setup=replace(event.setup, sides=sides))
         case ev.Joined():
             return _entering(event, hidden, "side", contestants=_entrants(event.contestants, hidden))
+        case ev.Reordered():
+            return _only(event, *_EVERY_EVENT, "actor", "how", "initiative", "after", "extra")
         case ev.InitiativeEntered():
             return _only(event, *_EVERY_EVENT, rolls=dict.fromkeys(event.rolls) | _seen(event.rolls, hidden))
         case ev.InitiativeRolled():

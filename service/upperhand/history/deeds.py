@@ -71,7 +71,7 @@ class Deeds:
                 self.of[event.actor].update(
                     damage_taken=sum((event.lost or {}).values()),
                     healing_received=sum((event.healed or {}).values()),
-                    times_down=int(event.out is True),
+                    times_down=int(event.out is True and not event.removed),
                 )
 
     def _landed(self, event: e.Landed) -> None:

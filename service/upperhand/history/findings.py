@@ -75,6 +75,8 @@ def rolls_in(event: e.Event) -> list[e.Roll | e.Rolled]:
 
 
 def _is_intervention(event: e.Event) -> bool:
+    if type(event) is e.Reordered:
+        return event.how != "delayed"
     if type(event) is e.ContestEnded:
         return event.outcome.reason == "ended_by_gm"
-    return type(event) in _INTERVENTIONS
+    return event.overruled or type(event) in _INTERVENTIONS

@@ -19,6 +19,11 @@ def turn_key(score: int, lot: int, seat: int) -> int:
     return (score << 32) | (lot & 0xFFFFFF00) | seat
 
 
+def fixed_key(score: int, round_: int, lot: int, seat: int) -> int:
+    """Whoever rolls in a later round goes after those with the same score. It is never 0."""
+    return turn_key((score << 11) + 2047 - round_, lot, seat)
+
+
 def attribute_modifier(value: int) -> int:
     return value - AVERAGE_ATTRIBUTE
 

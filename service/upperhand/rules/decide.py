@@ -8,6 +8,7 @@ from upperhand.rules.abilities.survey import Survey
 from upperhand.rules.d20.live import commands as d20
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance, commitment_to
+from upperhand.rules.luck.overruling import unbounded
 from upperhand.rules.play import (
     aids,
     counters,
@@ -15,6 +16,7 @@ from upperhand.rules.play import (
     game_master,
     loop,
     moves,
+    reordering,
     rolls,
     rounds,
     seats,
@@ -101,7 +103,7 @@ def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contes
         d20.carry_out(step, command)
         return step.events, step.contest
     (d20.check_decree if is_d20 else _check_moment)(contest, command)
-    _carry_out(step, command, earlier)
+    _carry_out(step, unbounded(command), earlier)
     if not isinstance(command, _MOVES_NOTHING):
         (d20.play_on if is_d20 else loop.play_on)(
             step, command.until if isinstance(command, c.Auto) else "needed"
@@ -169,6 +171,12 @@ def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> N
             game_master.rule(step, command)
         case c.Adjust():
             game_master.adjust(step, command)
+        case c.Remove():
+            game_master.remove(step, command)
+        case c.Delay():
+            reordering.delay(step, command)
+        case c.ActNow():
+            reordering.act_now(step, command)
         case c.Join():
             game_master.join(step, command)
         case c.Note():
@@ -188,6 +196,8 @@ def _initiative_rolls(contest: Contest, command: c.RollInitiative) -> dict[int, 
     for who, roll in command.rolls.items():
         field = f"rolls.{who}"
         seat = seats.standing_seat(contest, who, field)
+        if seat in contest.order:
+            raise WrongMoment(f"{seats.label(contest, seat)} has a place already; use adjust", field=field)
         if seat in shown:
             raise Invalid(f"{seats.label(contest, seat)} is given two rolls; keep one", field=field)
         shown[seat] = (roll, field)

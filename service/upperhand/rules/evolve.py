@@ -17,6 +17,7 @@ __all__ = ["FOLDS", "evolve", "open_exchange", "replay", "tired"]
 FOLDS: dict[type[e.Event], Callable[[Contest, Any], Contest]] = {
     e.InitiativeEntered: rounds.initiative_entered,
     e.InitiativeRolled: rounds.initiative_rolled,
+    e.Reordered: rounds.reordered,
     e.RoundEnded: rounds.round_ended,
     e.ContestEnded: rounds.ended,
     e.Acted: turns.acted,

@@ -29,8 +29,24 @@ _numbered_lately = lru_cache(maxsize=256)(numbered)
 
 
 def labels(sheets: Iterable[ResolvedContestant]) -> tuple[str, ...]:
-    """By seat."""
-    return _numbered_lately(tuple([sheet.name for sheet in sheets]))
+    """By seat. When one copy is renamed, the others keep their numbers."""
+    listed = list(sheets)
+    first = _numbered_lately(tuple([sheet.entered_as or sheet.name for sheet in listed]))
+    if not any(sheet.entered_as for sheet in listed):
+        return first
+    called = (sheet.name if sheet.entered_as else label for sheet, label in zip(listed, first, strict=True))
+    return _numbered_lately(tuple(called))
+
+
+def rolling_as(sheets: Sequence[ResolvedContestant]) -> list[int]:
+    """By seat: the first of the copies with whom they share their initiative, or else their own seat."""
+    firsts: dict[object, int] = {}
+    return [
+        firsts.setdefault((each.entered_as or each.name, each.tactics.die), seat)
+        if each.group_initiative
+        else seat
+        for seat, each in enumerate(sheets)
+    ]
 
 
 def seat_labelled(sheets: Iterable[ResolvedContestant], who: str) -> int | None:

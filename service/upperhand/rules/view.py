@@ -29,6 +29,7 @@ def state_of(contest: Contest, id: str) -> State:
         round=contest.round,
         phase=contest.phase,
         turns=seats.ids(contest, contest.turns),
+        turn_order=seats.ids(contest, [seat for seat in contest.order if not contest.fighters[seat].removed]),
         awaiting=awaiting(contest),
         sides=tuple(_side(contest, side) for side in range(len(setup.sides))),
         contestants=tuple(
@@ -64,7 +65,9 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         out=fighter.out is not None,
         control=fighter.control,
         hidden=fighter.hidden,
-        yielded=fighter.out == "yielded",
+        yielded=fighter.out == "yielded" and not fighter.removed,
+        removed=fighter.removed,
+        initiative=fighter.initiative,
         character=sheet.character,
         damage=fighter.damage,
         fatigue=fighter.fatigue,

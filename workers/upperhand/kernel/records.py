@@ -91,6 +91,10 @@ class Fighter(Record, in_lines=True):
     assists: Flag
     chips: int
     keeps_turn: Flag
+    # In a fixed order, it changes their key in that too, which is 0 until they have rolled.
+    fixed_key: int
+    # From their `stream` to that of the copy whose initiative they share.
+    to_group: int
 
 
 class Stage(Record):
@@ -472,6 +476,7 @@ class Field(Record, in_lines=True):
     # The round's place in the list of skills, which each round works out. A counter-blow has a move for each.
     stage: int
     stage_count: int
+    has_fixed_order: Flag
 
 
 class Run(Record):

@@ -41,6 +41,7 @@ class ChosenMove(Record, kw_only=True):
     damage_roll: TableRoll | None = None
     ask_damage: bool = False
     passes: bool = False
+    overruled: bool = False
 
 
 class Question(Record, kw_only=True):

@@ -16,13 +16,14 @@ from upperhand.schemas.play.position import (
     Impact,
     Outcome,
     Position,
+    Revision,
     Strike,
     Team,
     Throw,
     Turning,
 )
 from upperhand.schemas.setup.abilities import Trigger
-from upperhand.schemas.setup.setups import Control, ResolvedContestant, ResolvedSetup
+from upperhand.schemas.setup.setups import Control, Rank, ResolvedContestant, ResolvedSetup
 
 
 class Roll(Record, kw_only=True):
@@ -107,7 +108,8 @@ class Beat(Inputs, kw_only=True):
 class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=False):
     """`step` is the first `seq` of the command that caused this; that event holds the `command`.
 
-    `text` is made when the event is read, and is not stored or hashed.
+    `text` is made when the event is read, and is not stored or hashed. The GM has `overruled` the rules in
+    the command of such an event.
     """
 
     seq: int
@@ -119,6 +121,7 @@ class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=F
     hash: str | None = None
     text: str | None = None
     beat: Beat | None = None
+    overruled: bool = False
 
 
 class ContestStarted(BaseEvent, kw_only=True, tag="contest_started"):
@@ -152,6 +155,24 @@ class InitiativeRolled(BaseEvent, kw_only=True, tag="initiative"):
     order: tuple[str, ...]
     turns: tuple[str, ...]
     teams: tuple[Team, ...] = ()
+
+
+class Reordered(BaseEvent, kw_only=True, tag="order"):
+    """Someone is `placed` at an `initiative`, has `delayed` until `after` another, or is let act `next`.
+
+    That may be an `extra` turn. The rest is the order as it now stands.
+    """
+
+    actor: str
+    how: Literal["placed", "delayed", "next"]
+    initiative: int | None = None
+    after: str | None = None
+    extra: bool = False
+    order: tuple[str, ...] = ()
+    turns: tuple[str, ...] = ()
+    acting: str | None = None
+    turn: Turn | None = None
+    tracked: dict[str, dict[str, int]] = {}
 
 
 class Rolled(BaseEvent, kw_only=True):
@@ -295,11 +316,13 @@ class RoundEnded(Landed, kw_only=True, tag="round_ended"):
     """Deferred effects land, then those of conditions, and the `expired` conditions run out, by id.
 
     Unless this round was the `last`, the next begins, with these `turns` and those who have `arrived`.
+    In `d20` an `order` that was changed for one round goes back to that of the scores.
     """
 
     last: bool = False
     expired: dict[str, tuple[str, ...]] = {}
     arrived: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
     turns: tuple[str, ...] | None = None
     teams: tuple[Team, ...] = ()
 
@@ -361,6 +384,8 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     """`lost` and `healed` are points really changed, by trait. `out` is set when that changed.
 
     `healed_fatigue` is the part of `healed` that was fatigue. Left out, damage was healed first.
+    `revised` is the outcome of a new `name`, `side` or `rank`, and of the other fields that have `changed`.
+    A side that the contest lacks is added.
     """
 
     actor: str
@@ -377,6 +402,14 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     withdrawn: bool = False
     turning: Turning | None = None
     out: bool | None = None
+    name: str | None = None
+    side: str | None = None
+    rank: Rank | None = None
+    arrives: int | None = None
+    changed: tuple[str, ...] = ()
+    revised: Revision | None = None
+    teams: tuple[Team, ...] = ()
+    removed: bool = False
     reason: str | None = None
 
 
@@ -401,6 +434,7 @@ class Undone(BaseEvent, kw_only=True, tag="undo"):
 
     to: int
     restored: Position | None = None
+    revised: tuple[Revision, ...] = ()
 
 
 class Reopened(BaseEvent, kw_only=True, tag="reopened"):
@@ -408,6 +442,7 @@ class Reopened(BaseEvent, kw_only=True, tag="reopened"):
 
     to: int
     restored: Position | None = None
+    revised: tuple[Revision, ...] = ()
     commitment: str
 
 
@@ -426,5 +461,5 @@ class ContestEnded(BaseEvent, kw_only=True, tag="contest_ended"):
 Event = (
     ContestStarted | InitiativeRolled | Acted | Reacted | Pushed | FatigueSpent | Effect | RoundEnded
     | Passed | Yielded | Petitioned | Ruled | Adjusted | Joined | Noted | Undone | Forked | ContestEnded
-    | Aided | InitiativeEntered | DamageRolled | Reopened | Turned | Triggered | Asked
+    | Aided | InitiativeEntered | DamageRolled | Reopened | Turned | Triggered | Asked | Reordered
 )  # fmt: skip

@@ -60,6 +60,7 @@ class ContestantPosition(Record, kw_only=True):
     `attacks_rolled` counts the uses of aids too. `actions_used` is kept only while their turn is unfinished.
     `next_skill` and `reputations` were won by petition. `first_round` is that of a reinforcement.
     `pools` holds the points that are left in each. `tracked` has what `d20` counts, such as death saves.
+    Elsewhere a `fixed` order keeps their `initiative`. Someone `removed` is out as if they had yielded.
     """
 
     traits: dict[str, int]
@@ -85,10 +86,20 @@ class ContestantPosition(Record, kw_only=True):
     pools: dict[str, int] = {}
     tracked: dict[str, int] = {}
     chips: int | None = None
+    initiative: int | None = None
+    removed: bool = False
 
     @property
     def stands(self) -> bool:
         return not (self.out or self.absent)
+
+
+class Revision(Record, kw_only=True):
+    """A contestant's sheet and side from here on, and how they stand with them."""
+
+    sheet: ResolvedContestant
+    side: int
+    position: ContestantPosition | None = None
 
 
 class Strike(Record, kw_only=True):
@@ -233,7 +244,8 @@ class Position(Record, kw_only=True):
     initiative given so far, by id: the table's roll, or null for the server's. `turning` is there once
     something depends on when turns start and end. `counters` are made next, and then the exchange that
     they have `suspended` opens.
-    In `d20` the `order` is rolled once, and `turn` and `beat` say where play stands in it.
+    A `fixed` `order` is rolled once, and in `d20` `turn` and `beat` say where play stands in it.
+    The GM has given so many `extra_turns`.
     """
 
     round: int
@@ -256,6 +268,7 @@ class Position(Record, kw_only=True):
     turn: Turn | None = None
     beat: OpenBeat | None = None
     teams: tuple[Team, ...] = ()
+    extra_turns: int = 0
 
 
 class Departure(Record, kw_only=True):
@@ -281,7 +294,8 @@ class Contest(Position, kw_only=True):
 
     `withdrawn` holds those who were hidden when an undo took back their joining, with that undo's `seq`.
     `glimpsed` holds the latecomers who have been seen, though an undo took that back or they fell early.
-    `kept_away` holds those who were put out before they arrived.
+    `kept_away` holds those who were put out before they arrived. `former_names` has, by id, the `seq` of each
+    renaming, and what they were called until then.
     """
 
     version: int
@@ -295,6 +309,7 @@ class Contest(Position, kw_only=True):
     once_hidden: tuple[HiddenSpell, ...] = ()
     glimpsed: tuple[str, ...] = ()
     kept_away: tuple[str, ...] = ()
+    former_names: dict[str, tuple[tuple[int, str], ...]] = {}
 
     def is_unannounced(self, seat: int) -> bool:
         """Whether a latecomer's round is still to come, or came without them."""

@@ -200,6 +200,8 @@ class ContestantState(Record, kw_only=True):
     death_saves: DeathSaves | None = None
     has_reacted: bool = False
     legendary_left: int | None = None
+    initiative: int | None = None
+    removed: bool = False
 
 
 class State(Record, kw_only=True):
@@ -207,7 +209,7 @@ class State(Record, kw_only=True):
 
     `vitals` are all the traits that put someone out. The server's rolls up to event `unproved_until`
     were imported without the secret that would prove them. Where the contest has a list of skills, `skill` is
-    this round's.
+    this round's. `turn_order` has all who have a place in a `fixed` order.
     """
 
     id: str
@@ -229,6 +231,7 @@ class State(Record, kw_only=True):
     outcome: Outcome | None
     tags: tuple[str, ...] = ()
     unproved_until: int | None = None
+    turn_order: tuple[str, ...] = ()
     advantage_name: str | None = None
     skill: str | None = None
 

@@ -76,6 +76,7 @@ class Contestant(Sheet, kw_only=True):
     With the id of a stored `roster`, it is the row of that `name`, and what else it gives replaces the row's.
     `unhurt` gives the full value of traits that enter lowered. With `reacts: "auto"` tactics defend for them.
     They bring their `chips` to a contest that is played for those.
+    Copies with `group_initiative` share a roll.
     """
 
     character: Name | None = None
@@ -87,6 +88,7 @@ class Contestant(Sheet, kw_only=True):
     modifier: Bonus = 0
     hidden: bool = False
     tactics: Tactics = Tactics()
+    group_initiative: bool = False
     surprised: bool = False
     arrives: Annotated[int, Meta(ge=2, le=limits.ROUNDS)] | None = None
     rank: Rank | None = None
@@ -122,11 +124,15 @@ class Setup(Terms, kw_only=True):
 
 
 class ResolvedContestant(Contestant, kw_only=True):
-    """One copy of a contestant, with an id, every attribute, and each name in its one spelling."""
+    """One copy of a contestant, with an id, every attribute, and each name in its one spelling.
+
+    Someone whom the GM has renamed `entered_as` another.
+    """
 
     id: Name
     name: Name
     rank: Rank = "front"
+    entered_as: Name | None = None
 
 
 class ResolvedSide(Request, kw_only=True):

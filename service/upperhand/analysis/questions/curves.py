@@ -9,7 +9,7 @@ from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.planning.plans import JobPlan, Stage, StartingPoint
 from upperhand.analysis.questions.odds import Allowance, affordable, count, odds_of, outcome_as_odds
 from upperhand.rules.play import seats
-from upperhand.schemas.jobs.odds import Curve, Odds, OddsPoint, TurningPoint
+from upperhand.schemas.jobs.odds import Curve, Odds, OddsPoint, SideOdds, TurningPoint
 from upperhand.schemas.jobs.tally import Tally
 from upperhand.schemas.play.position import Contest
 
@@ -50,18 +50,27 @@ class CurvePlan(JobPlan[Tally, Curve], kw_only=True):
             outcome_as_odds(state, seed) if state.outcome else odds_of(state, next(counted), seed)
             for state in states
         ]
+        sides = list(dict.fromkeys(side.name for each in odds for side in each.sides))
+        odds = [_of_all(each, sides) for each in odds]
         line = [
             _point(each, state.round, each.at in self.taken_back)
             for each, state in zip(odds, states, strict=True)
         ]
         standing = [index for index, point in enumerate(line) if not point.taken_back]
         return Curve(
-            sides=[side.name for side in odds[0].sides],
+            sides=sides,
             points=line,
             turning_points=turning_points([odds[i] for i in standing], [line[i].round for i in standing]),
             trials=trials,
             seed=seed,
         )
+
+
+def _of_all(odds: Odds, sides: list[str]) -> Odds:
+    """A side that has yet to join cannot win."""
+    there = {side.name: side for side in odds.sides}
+    every = [there.get(name) or SideOdds(name=name, win_rate=0, interval=[0, 0]) for name in sides]
+    return msgspec.structs.replace(odds, sides=every)
 
 
 def turning_points(odds: list[Odds], rounds: list[int]) -> list[TurningPoint]:

@@ -19,7 +19,7 @@ class Cast(dict[str, str]):
 
     def at(self, id_: str, seq: int) -> str:
         departed = self._contest.departed
-        if departed and seq <= departed[-1].seq:
+        if id_ in self._contest.former_names or (departed and seq <= departed[-1].seq):
             holders = self._former.get(id_, [])
             if (index := bisect_left(holders, (seq,))) < len(holders):
                 return holders[index][1]
@@ -27,12 +27,12 @@ class Cast(dict[str, str]):
 
     @cached_property
     def _former(self) -> Mapping[str, list[tuple[int, str]]]:
-        """By id, in order: each undo that took a holder back, and what they were called until then."""
-        former: dict[str, list[tuple[int, str]]] = {}
+        """By id, in order: each renaming, or undo that took a holder back, and their name until then."""
+        former = {id_: list(called) for id_, called in self._contest.former_names.items()}
         seated = [sheet.name for sheet in self._contest.sheets]
         for seq, group in groupby(reversed(self._contest.departed), key=lambda each: each.seq):
             gone = list(group)[::-1]
             seated[gone[0].seat :] = [each.name for each in gone]
             for each, label in zip(gone, numbered(seated)[gone[0].seat :], strict=True):
                 former.setdefault(each.id, []).append((seq, label))
-        return {id_: holders[::-1] for id_, holders in former.items()}
+        return {id_: sorted(holders) for id_, holders in former.items()}

@@ -161,12 +161,13 @@ class _Teller:
             sheet.id for sheet, each in seated if sheet.hero and "is_dead" in each.tracked and not each.hidden
         ]
         broke = [id_ for id_, each in zip(fates, self._contest.fighters, strict=True) if each.chips == 0]
+        removed = {id_ for id_, each in zip(fates, self._contest.fighters, strict=True) if each.removed}
         groups = {
             "died": dead,
             "went broke": broke,
             "fell": [id_ for id_, fate in fates.items() if fate == "down" and id_ not in dead + broke],
             "fled" if self._contest.setup.stakes == "damage" else "gave up": [
-                id_ for id_, fate in fates.items() if fate == "yielded"
+                id_ for id_, fate in fates.items() if fate == "yielded" and id_ not in removed
             ],
             "fell and rose again": [id_ for id_ in self._story.rose_again if not fates[id_]],
         }

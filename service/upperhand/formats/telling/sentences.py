@@ -14,6 +14,7 @@ from upperhand.schemas.play import events as e
 from upperhand.schemas.play.position import Contest, HeldCondition, Impact, Outcome, Strike, Team
 
 SECRET_NOTE = "The GM makes a secret note"
+_OVERRULED = " (Overruled by the GM.)"
 
 _FATIGUE_REASONS = {
     "effort": " for the effort",
@@ -30,7 +31,7 @@ def names_in(contest: Contest) -> dict[str, str]:
 def narrate(events: Iterable[e.Event], names: Mapping[str, str], *, with_sums: bool = False) -> list[e.Event]:
     """Copies of the events, with their `text`. `with_sums` gives every part of a score and of a blow."""
     teller = _Teller(names, with_sums)
-    return [replace(event, text=teller.tell(event)) for event in events]
+    return [replace(event, text=teller.tell(event) + _OVERRULED * event.overruled) for event in events]
 
 
 def as_logged(events: Iterable[e.Event], contest: Contest) -> list[e.Event]:
@@ -102,6 +103,8 @@ class _Teller:
                 )
             case e.InitiativeRolled():
                 return self._initiative(event)
+            case e.Reordered():
+                return self._reordered(event)
             case e.RoundEnded():
                 return self._round_end(event)
             case e.Turned():
@@ -196,13 +199,22 @@ class _Teller:
         # "Goblin 1 6" would run two numbers together.
         link = " with " if any(name[-1:].isdigit() for name, _ in ranked) else " "
         order = joined([f"{name}{link}{score}" for name, score in ranked])
-        clauses = [f"Initiative for round {event.round}: {order}"]
+        clauses = [f"Initiative for round {event.round}: {order or 'as it stands'}"]
         if event.teams:
             clauses += self._teams(event.teams)
         elif event.turns != event.order:
             acting = self._who(event.turns, "acts", "act")
             clauses.append(f"only {acting[0]}" if acting else "nobody acts")
         return _sentence(clauses)
+
+    def _reordered(self, event: e.Reordered) -> str:
+        who = self.name(event.actor)
+        if event.how == "placed":
+            return f"By the GM's word, {who} has an initiative of {event.initiative}."
+        if event.how == "next":
+            return f"By the GM's word, {who} acts next{', in an extra turn' * event.extra}."
+        others = f"{self.name(event.after)} has" if event.after else "the others have"
+        return f"{who} delays until {others} acted."
 
     def _teams(self, teams: Iterable[Team]) -> list[str]:
         others = [each.actor for each in teams if each.actor and each.actor != each.leader]
@@ -393,7 +405,14 @@ def _standing(lead: int) -> str:
 
 
 def _adjustment(event: e.Adjusted) -> str:
+    if event.removed:
+        return "is removed from the contest"
     changes = [
+        event.name and f"is now called {event.name}",
+        event.side and f"goes over to {event.side}",
+        event.rank and f"moves to the {event.rank} rank",
+        event.arrives and ("arrives" + f" in round {event.arrives}" * (event.arrives > event.round)),
+        *(_revised(event, field) for field in event.changed),
         event.lost is not None and f"loses {_points(event.lost)}",
         event.healed is not None and _regained(event.healed),
         event.hindrance is not None and f"is hindered by {event.hindrance}",
@@ -407,6 +426,18 @@ def _adjustment(event: e.Adjusted) -> str:
         event.out is not None and ("is out" if event.out else "is back on their feet"),
     ]
     return joined([change for change in changes if change]) or "is changed"
+
+
+def _revised(event: e.Adjusted, field: str) -> str:
+    if field == "drop":
+        return "loses moves"
+    words = {"ac": "AC", "max_hp": "maximum"}.get(field, field.replace("_", " "))
+    value = getattr(event.command, field, None)
+    if isinstance(value, dict) and value:
+        return f"has {joined([f'{name} {level}' for name, level in value.items()])}"
+    if isinstance(value, tuple) and value:
+        return f"can use {joined([move.name for move in value])}"
+    return f"has {words} {value}" if isinstance(value, int) else f"has a change of {words}"
 
 
 def _regained(healed: Mapping[str, int]) -> str:

@@ -333,6 +333,10 @@ class Fighter:
     has_fallen: bool = False
     is_surprised: bool = False
     has_had_turn: bool = False
+    # Their turn has started, and was put off.
+    is_delaying: bool = False
+    # From their seat to that of the copy whose initiative they share.
+    to_group: int = 0
     has_rolled: bool = False
     initiative: int = 0
     last_turn: int = 0
@@ -408,6 +412,7 @@ class Fight:
     sides_standing: int = 0
     result: int = 0
     is_untidy: bool = False
+    is_reordered: bool = False
     order: Room[Fighter]
     used: Room[int]
     # The choice for the coming beat. With no `move` they end their turn, unless they flee.

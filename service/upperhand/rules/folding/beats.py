@@ -29,7 +29,8 @@ def folded(contest: Contest, event: e.Event, beat: e.Beat) -> Contest:
     if isinstance(event, e.InitiativeRolled):
         contest = replace(contest, order=tuple(contest.seats[id_] for id_ in event.order), entered={})
     elif isinstance(event, e.RoundEnded) and not event.last:
-        contest = replace(contest, round=event.round + 1)
+        order = tuple(contest.seats[id_] for id_ in event.order) or contest.order
+        contest = replace(contest, round=event.round + 1, order=order)
     is_acting, fighters = beat.turn.stage == "acting", contest.fighters
     to_come = contest.order[beat.turn.place + (not is_acting) :]
     return replace(

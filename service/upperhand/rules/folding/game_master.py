@@ -9,11 +9,14 @@ from upperhand.rules.folding.changes import (
     hurt,
     put_out,
     restored,
+    seated,
     side_named,
     with_conditions,
 )
+from upperhand.rules.labels import labels
 from upperhand.schemas.play import events as e
-from upperhand.schemas.play.position import Contest, Departure, HiddenSpell, OpenPetition
+from upperhand.schemas.play.position import Contest, Departure, HiddenSpell, OpenPetition, Revision
+from upperhand.schemas.setup.setups import ResolvedSide
 
 
 def noted(contest: Contest, event: e.Noted) -> Contest:
@@ -39,6 +42,12 @@ def ruled(contest: Contest, event: e.Ruled) -> Contest:
 
 def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
     seat = contest.seats[event.actor]
+    if event.removed:
+        contest = changed(put_out(contest, [event.actor], [event.actor]), seat, removed=True)
+        return replace(contest, petitions=_other_petitions(contest, event.actor))
+    if event.revised:
+        contest = revised(with_side(contest, event.side), event.revised, event.seq)
+        contest = replace(contest, teams=event.teams or contest.teams)
     contest = hurt(contest, seat, event.lost or {})
     fighter = contest.fighters[seat]
     healed = event.healed or {}
@@ -60,12 +69,35 @@ def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
     return put_out(contest, [event.actor] if event.out else [])
 
 
+def revised(contest: Contest, revision: Revision, seq: int) -> Contest:
+    id_, sheets, side_of = revision.sheet.id, list(contest.sheets), list(contest.side_of)
+    seat, former = contest.seats[id_], contest.former_names
+    if sheets[seat].name != revision.sheet.name:
+        former = former | {id_: (*former.get(id_, ()), (seq, labels(sheets)[seat]))}
+    sheets[seat], side_of[seat] = revision.sheet, revision.side
+    contest = replace(contest, sheets=tuple(sheets), side_of=tuple(side_of), former_names=former)
+    return seated(contest, seat, revision.position) if revision.position else contest
+
+
+def with_side(contest: Contest, name: str | None) -> Contest:
+    sides = contest.setup.sides
+    if name is None or any(side.name == name for side in sides):
+        return contest
+    setup = replace(contest.setup, sides=(*sides, ResolvedSide(name=name, contestants=())))
+    return replace(contest, setup=setup, advantage=(*contest.advantage, 0))
+
+
 def joined(contest: Contest, event: e.Joined) -> Contest:
+    contest = with_side(contest, event.side)
     return put_out(entered(contest, side_named(contest, event.side), event.contestants, event), event.out)
 
 
 def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
     assert event.restored is not None
+    for revision in event.revised:
+        contest = revised(contest, revision, event.seq)
+    if contest.setup.sides[(sides := len(event.restored.advantage)) :]:
+        contest = replace(contest, setup=replace(contest.setup, sides=contest.setup.sides[:sides]))
     present = len(event.restored.fighters)
     leaving = zip(contest.sheets[present:], contest.fighters[present:], strict=True)
     staying = list(zip(contest.sheets, contest.fighters, event.restored.fighters, strict=False))

@@ -31,7 +31,27 @@ def initiative_entered(contest: Contest, event: e.InitiativeEntered) -> Contest:
 
 
 def initiative_rolled(contest: Contest, event: e.InitiativeRolled) -> Contest:
+    if contest.setup.order == "fixed":
+        contest = replace(contest, order=tuple(contest.seats[id_] for id_ in event.order))
+        for roll in event.rolls:
+            contest = changed(contest, contest.seats[roll.actor], initiative=roll.score)
     return _with_turns(replace(contest, entered={}, teams=event.teams), event.turns)
+
+
+def reordered(contest: Contest, event: e.Reordered) -> Contest:
+    if event.initiative is not None and not event.tracked:
+        contest = changed(contest, contest.seats[event.actor], initiative=event.initiative)
+    for id_, tracked in event.tracked.items():
+        contest = changed(contest, contest.seats[id_], tracked=tracked)
+    return replace(
+        contest,
+        order=tuple(contest.seats[id_] for id_ in event.order),
+        turns=tuple(contest.seats[id_] for id_ in event.turns),
+        acting=None if event.acting is None else contest.seats[event.acting],
+        turn=event.turn,
+        extra_turns=contest.extra_turns + event.extra,
+        entered={id_: roll for id_, roll in contest.entered.items() if id_ != event.actor},
+    )
 
 
 def round_ended(contest: Contest, event: e.RoundEnded) -> Contest:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from upperhand.rules import names
 from upperhand.rules.arithmetic import MOST_ADJUSTMENT, pick
+from upperhand.rules.luck.overruling import Decreed
 from upperhand.schemas import limits
 from upperhand.schemas.commands import TableRoll, Total
 from upperhand.schemas.errors import Invalid
@@ -48,6 +49,8 @@ def as_shown(card: int) -> int | Literal["face"]:
 
 def table_card(shown: TableRoll, field: str, deck: tuple[int, ...] = DECK) -> int:
     """The card that the table says it drew."""
+    if isinstance(shown, Decreed):
+        return shown.total
     card = shown[0] if isinstance(shown, tuple) and len(shown) == 1 else shown
     if isinstance(card, Total):
         raise Invalid("a card has no total; give its number, or face", field=field)

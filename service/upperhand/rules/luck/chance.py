@@ -67,6 +67,10 @@ class Chance:
             address += f"/{self.scene}/{action}/{target}"
         return self._hashed(address)
 
+    def after_extra_turns(self, count: int) -> "Chance":
+        """An extra turn has the addresses of the one before it, so live play goes on as in a new scene."""
+        return Chance(self.secret, count) if count and type(self) is Chance else self
+
     def _hashed(self, address: str) -> int:
         inner, outer = self._inner.copy(), self._outer.copy()
         inner.update(address.encode())

@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
 from upperhand.rules.arithmetic import pick
+from upperhand.rules.luck.overruling import Decreed
 from upperhand.rules.names import number_or_name
 from upperhand.schemas import limits
 from upperhand.schemas.commands import TableRoll, Total
@@ -164,6 +166,10 @@ def with_faces(dice: Dice, faces: tuple[int, ...]) -> Throw:
 
 def table_throw(dice: Dice, shown: TableRoll, field: str) -> Throw:
     """What the table says its dice showed or came to, if those dice can."""
+    if isinstance(shown, Decreed):
+        with suppress(Invalid):
+            return table_throw(dice, shown.written, field)
+        return Throw(total=shown.total)
     if not isinstance(shown, Total):
         return with_faces(dice, table_faces(dice, shown, field))
     least, most = len(dice.sizes) + dice.flat, sum(dice.sizes) + dice.flat

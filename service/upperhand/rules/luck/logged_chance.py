@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
+from upperhand.rules.labels import rolling_as
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.luck.chance import COUNTER_ACTIONS, SECONDS, Chance, Purpose
 from upperhand.rules.rulesets import rules_of
@@ -29,7 +30,8 @@ class LoggedChance(Chance):
     def __init__(self, contest: Contest, events: Sequence[e.Event]) -> None:
         super().__init__("")
         self.impossible: dict[int, str] = {}
-        self._seats = dict(contest.seats)
+        self._seats, self._sheets = dict(contest.seats), list(contest.sheets)
+        self._first = dict(enumerate(rolling_as(self._sheets)))
         self._manual = {seat for seat, each in enumerate(contest.fighters) if each.control == "manual"}
         self._deck = cards.deck_of(contest.setup.world)
         # The action under way: whose it is, how many they had used, and whether it has several targets.
@@ -49,7 +51,8 @@ class LoggedChance(Chance):
             try:
                 self._learn(event)
             except Invalid as refusal:
-                self.impossible[event.seq] = refusal.detail.partition(";")[0]
+                if not event.overruled:
+                    self.impossible[event.seq] = refusal.detail.partition(";")[0]
 
     def fraction(
         self,
@@ -80,8 +83,10 @@ class LoggedChance(Chance):
                 for actor in event.order:
                     self._comes_next(event.round, self._seat(actor))
                 for roll in event.rolls:
-                    self._turn = self._seat(roll.actor)
-                    self._shows(roll, event.round, roll.actor, "initiative")
+                    self._turn = self._first.get(self._seat(roll.actor), -1)
+                    first = roll.actor if self._turn < 0 else self._sheets[self._turn].id
+                    if roll.source == "server" or first == roll.actor:
+                        self._shows(roll, event.round, first, "initiative")
             case e.Acted() if event.counter:
                 self._counters(event.counter)
                 self._shows(event, event.round, event.actor, "action")
@@ -112,6 +117,8 @@ class LoggedChance(Chance):
                 for sheet in event.contestants:
                     self._seats.setdefault(sheet.id, len(self._seats))
                     self._set_control(sheet.id, sheet.control)
+                self._sheets += event.contestants
+                self._first = dict(enumerate(rolling_as(self._sheets)))
             case e.Adjusted() if event.control:
                 self._set_control(event.actor, event.control)
 
@@ -122,7 +129,7 @@ class LoggedChance(Chance):
         (self._manual.add if control == "manual" else self._manual.discard)(self._seat(id_))
 
     def _comes_next(self, round_: int, seat: int) -> None:
-        self._lots.setdefault((round_, seat), _FIRST_LOT - _LOT_STEP * len(self._lots))
+        self._lots.setdefault((round_, self._first.get(seat, -1)), _FIRST_LOT - _LOT_STEP * len(self._lots))
 
     def _counters(self, counter: Counterblow) -> None:
         self._turn, self._action = self._seat(counter.turn), counter.actions_used

@@ -5,14 +5,14 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from upperhand.rules import names
-from upperhand.rules.labels import seat_labelled
+from upperhand.rules.labels import rolling_as, seat_labelled
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.setups import ResolvedContestant
 
 
 class Cast:
-    """Two are equal if they hold the very same sheets, as a contest's states do until someone joins."""
+    """Two are equal if they hold the very same sheets, as a contest's states do until the cast changes."""
 
     def __init__(self, contest: Contest) -> None:
         self._sheets, self._side_of, self._setup = contest.sheets, contest.side_of, contest.setup
@@ -27,6 +27,10 @@ class Cast:
     def unhurt(self) -> list[int]:
         """The vital, by seat."""
         return [unhurt_value(self._setup.world, sheet, self._setup.harms) for sheet in self._sheets]
+
+    @cached_property
+    def rolling_as(self) -> list[int]:
+        return rolling_as(self._sheets)
 
     @cached_property
     def powers(self) -> frozenset[str]:
@@ -77,7 +81,9 @@ def seats_named(sheets: Sequence[ResolvedContestant], who: str) -> list[int]:
     """Everyone who has that name or id, or the copy that is so labelled."""
     wanted = names.loose(who)
     found = [
-        seat for seat, each in enumerate(sheets) if wanted in (names.loose(each.name), names.loose(each.id))
+        seat
+        for seat, each in enumerate(sheets)
+        if wanted in map(names.loose, (each.name, each.id, each.entered_as or each.id))
     ]
     copy = None if found else seat_labelled(sheets, who)
     return found if copy is None else [copy]

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
 from upperhand.rules import implied, names
 from upperhand.rules.d20.live.decrees import decreed
+from upperhand.rules.folding.game_master import revised, with_side
 from upperhand.rules.luck.chance import commitment_to
-from upperhand.rules.play import conditions, powers, rounds, seats, turns, usable
+from upperhand.rules.play import conditions, powers, reordering, revising, rounds, seats, teams, turns, usable
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import (
@@ -20,6 +22,7 @@ from upperhand.rules.play.traits import (
     value_of,
 )
 from upperhand.rules.rulesets import refuse_foreign, rules_of
+from upperhand.rules.rulesets.fields import first_given
 from upperhand.rules.setup.admission import (
     Admission,
     check_names,
@@ -28,10 +31,10 @@ from upperhand.rules.setup.admission import (
     trait_names,
 )
 from upperhand.rules.setup.sheet_moves import resolve_conditions
-from upperhand.schemas.commands import Adjust, End, Join, Petition, Ruling
+from upperhand.schemas.commands import Adjust, End, Join, Petition, Remove, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
 from upperhand.schemas.play import events
-from upperhand.schemas.play.position import Contest, HeldCondition, Outcome, Position
+from upperhand.schemas.play.position import Contest, HeldCondition, Outcome, Position, Revision
 from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.sheets import Condition
 
@@ -93,11 +96,63 @@ def rule(step: OpenStep, command: Ruling) -> None:
 
 
 def adjust(step: OpenStep, command: Adjust) -> None:
-    contest, world = step.contest, step.contest.setup.world
-    seat = seats.seat_of(contest, command.actor, "actor")
-    fighter = contest.fighters[seat]
-    if not command.withdraw and all(getattr(command, name) in (None, {}, ()) for name in _ADJUSTMENTS):
-        raise Invalid(f"this changes nothing; give one of {', '.join(_ADJUSTMENTS)}", field="hurt")
+    seat = _seat_in_play(step.contest, command.actor)
+    known = (*_ADJUSTMENTS, *revising.FIELDS)
+    if command.withdraw or any(getattr(command, name) not in (None, {}, ()) for name in known):
+        _adjust(step, seat, command)
+    elif command.initiative is None:
+        raise Invalid(f"this changes nothing; give one of {', '.join(known)}, initiative", field="hurt")
+    if command.initiative is not None:
+        reordering.place(step, seat, command.initiative)
+
+
+def remove(step: OpenStep, command: Remove) -> None:
+    seat = _seat_in_play(step.contest, command.actor)
+    refuse_mid_exchange(step.contest, seat)
+    actor = step.contest.sheets[seat].id
+    step.emit(events.Adjusted(**step.stamp(), actor=actor, removed=True, out=True, reason=command.reason))
+
+
+def _seat_in_play(contest: Contest, who: str | None) -> int:
+    seat = seats.seat_of(contest, who, "actor")
+    if contest.fighters[seat].removed:
+        raise WrongMoment(f"{seats.label(contest, seat)} was removed; send undo, or join", field="actor")
+    return seat
+
+
+def _revised(step: OpenStep, seat: int, command: Adjust) -> tuple[Contest, dict[str, Any]]:
+    """The contest with their new sheet and side, and what the event says of those."""
+    contest = step.contest
+    if not first_given(command, revising.FIELDS):
+        return contest, {}
+    if first_given(command, revising.BEARING_ON_PLAY):
+        refuse_mid_exchange(contest, seat)
+        id_ = contest.sheets[seat].id
+        if any(id_ in (each.by, each.to) for each in contest.counters) or (
+            command.side and any(each.by == id_ and each.kind == "advantage" for each in contest.deferred)
+        ):
+            raise WrongMoment(
+                f"a move of {seats.label(contest, seat)} has yet to land; play on", field="actor"
+            )
+    revision = revising.revision(contest, seat, command)
+    side = command.side and revising.side_for(contest, command.side, command.new_side)[1]
+    after = revised(with_side(contest, side), revision, contest.version + 1)
+    _check_names(after, (), (), "sheet")
+    return after, {
+        "revised": revision,
+        "name": command.name and revision.sheet.name,
+        "side": side,
+        "rank": command.rank,
+        "arrives": command.arrives and max(command.arrives, contest.round),
+        "changed": (*revising.changes_in(command), *("drop",) * bool(command.drop)),
+        "teams": teams.formed(after) if side and contest.phase != "initiative" else (),
+    }
+
+
+def _adjust(step: OpenStep, seat: int, command: Adjust) -> None:
+    contest, revisions = _revised(step, seat, command)
+    world, fighter = contest.setup.world, contest.fighters[seat]
+    new_sheets = contest.sheets[seat : seat + 1] if revisions and not rules_of(world).has_stat_blocks else ()
     if command.hurt or command.heal:
         refuse_mid_exchange(contest, seat)
     if command.modifier is not None:
@@ -140,7 +195,8 @@ def adjust(step: OpenStep, command: Adjust) -> None:
             hidden=command.hidden,
             reacts=command.reacts,
             conditions=given,
-            turning=turns.following(contest, (), given),
+            turning=turns.following(contest, new_sheets, given),
+            **revisions,
             cured=tuple(_held(contest, seat, name, index) for index, name in enumerate(command.cure)),
             withdrawn=command.withdraw,
             out=None if fighter.out == "yielded" or is_out == bool(fighter.out) else is_out,
@@ -207,8 +263,8 @@ def _by_trait(contest: Contest, seat: int, points: dict[str, int], field: str) -
 
 def join(step: OpenStep, command: Join) -> None:
     contest, setup = step.contest, step.contest.setup
-    side = setup.sides[seats.side_index(contest, command.side, "side")]
-    admission = Admission(setup, len(setup.sides), contest.sheets)
+    number, side = revising.side_for(contest, command.side, command.new_side)
+    admission = Admission(setup, max(number + 1, len(setup.sides)), contest.sheets)
     entrants = admission.admit(command.contestants, "contestants")
     admission.close()
     _check_names(contest, entrants, (), "contestants")
@@ -224,7 +280,7 @@ def join(step: OpenStep, command: Join) -> None:
             **step.stamp(),
             **entry(setup.world, entrants, first),
             turning=turns.following(contest, entrants, ()),
-            side=side.name,
+            side=side,
             contestants=entrants,
             # Only the usual line of an aid asks for it.
             first_round=first if any(each.aids for each in entrants) else None,
@@ -233,9 +289,7 @@ def join(step: OpenStep, command: Join) -> None:
 
 
 def undo(step: OpenStep, earlier: Contest | None) -> None:
-    step.emit(
-        events.Undone(**step.stamp(), to=step.contest.undo_to, restored=_restored(step.contest, earlier))
-    )
+    step.emit(events.Undone(**step.stamp(), **_restored(step.contest, earlier)))
 
 
 def reopen(step: OpenStep, earlier: Contest | None) -> None:
@@ -243,18 +297,24 @@ def reopen(step: OpenStep, earlier: Contest | None) -> None:
     contest, commitment = step.contest, commitment_to(step.chance.secret)
     if contest.phase != "ended":
         raise WrongMoment("the contest has not ended; send undo to take back a step", field="type")
-    restored = _restored(contest, earlier)
-    step.emit(events.Reopened(**step.stamp(), to=contest.undo_to, restored=restored, commitment=commitment))
+    step.emit(events.Reopened(**step.stamp(), **_restored(contest, earlier), commitment=commitment))
 
 
-def _restored(contest: Contest, earlier: Contest | None) -> Position:
+def _restored(contest: Contest, earlier: Contest | None) -> dict[str, Any]:
     if contest.undo_to == 0:
         raise WrongMoment(
             "there is no step to take back; the start of a contest or a fork stays", field="type"
         )
     if earlier is None or earlier.version != contest.undo_to:
         raise ValueError(f"undo needs the state at version {contest.undo_to}")
-    return Position(**{name: getattr(earlier, name) for name in Position.__struct_fields__})
+    then, now = (zip(each.sheets, each.side_of, strict=True) for each in (earlier, contest))
+    return {
+        "to": contest.undo_to,
+        "restored": Position(**{name: getattr(earlier, name) for name in Position.__struct_fields__}),
+        "revised": tuple(
+            Revision(sheet=was[0], side=was[1]) for was, is_ in zip(then, now, strict=False) if was != is_
+        ),
+    }
 
 
 def ruling_warnings(contest: Contest, event: events.Ruled) -> list[str]:

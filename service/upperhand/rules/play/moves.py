@@ -127,6 +127,7 @@ def may_clash(contest: Contest) -> bool:
     if not (
         contest.setup.order == "opposed"
         and not exchange.counter
+        and contest.side_of[seat] != contest.side_of[actor]
         and can_clash(exchange.action.strike)
         and seats.can_act(contest, seat)
     ):

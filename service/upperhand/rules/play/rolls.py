@@ -144,7 +144,7 @@ def points_of(
     step: OpenStep, thrown: dice.Dice, address: Address, shown: Throw | None
 ) -> tuple[int, Roll | None]:
     """What damage or healing comes to, and the roll, if it takes one."""
-    if not thrown.sizes:
+    if not thrown.sizes and (shown is None or shown.total == thrown.flat):
         return thrown.flat, None
     if shown is None:
         faces = throw(step, thrown, address)

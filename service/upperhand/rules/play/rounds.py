@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from upperhand.rules.arithmetic import turn_key
 from upperhand.rules.folding.changes import landed
 from upperhand.rules.folding.rounds import round_ended
 from upperhand.rules.play import abilities, conditions, rolls, seats, teams
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.landing import AID_KINDS, land_in
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets import rules_of
@@ -27,7 +30,24 @@ def has_initiative(setup: ResolvedSetup) -> bool:
 
 
 def yet_to_roll(contest: Contest) -> list[int]:
-    return [seat for seat in seats.standing(contest) if contest.sheets[seat].id not in contest.entered]
+    return [seat for seat in rollers(contest) if contest.sheets[seat].id not in contest.entered]
+
+
+def rollers(contest: Contest) -> list[int]:
+    """In a fixed order, only those who have no place in it yet."""
+    placed = set(contest.order)
+    return [seat for seat in seats.standing(contest) if seat not in placed]
+
+
+def shared_rolls(contest: Contest, shown: Mapping[int, TableRoll | None]) -> dict[int, TableRoll]:
+    """By seat. The table's roll for one of a group holds for those of it who have none of their own."""
+    first, own = cast_of(contest).rolling_as, {seat: roll for seat, roll in shown.items() if roll is not None}
+    of_group = {first[seat]: own[seat] for seat in sorted(own, reverse=True)}
+    return {seat: of_group[lead] for seat, lead in enumerate(first) if lead in of_group} | own
+
+
+def entered_rolls(contest: Contest) -> dict[int, TableRoll | None]:
+    return {contest.seats[id_]: roll for id_, roll in contest.entered.items()}
 
 
 def enter_initiative(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]) -> None:
@@ -41,11 +61,24 @@ def enter_initiative(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None,
 def open_round(step: OpenStep, shown: Mapping[int, tuple[TableRoll | None, str]]) -> None:
     """Roll initiative. `shown` holds the table's rolls by seat, each with the field that gave it."""
     contest = step.contest
-    if contest.entered:
-        shown = {contest.seats[id_]: (roll, "rolls") for id_, roll in contest.entered.items()} | dict(shown)
-    rolled = {seat: _initiative(step, seat, *shown.get(seat, (None, ""))) for seat in seats.standing(contest)}
+    given: dict[int, TableRoll] = {}
+    if shown or contest.entered:
+        for seat, (roll, field) in shown.items():
+            _initiative(step, seat, roll, field)
+        given = shared_rolls(
+            contest, entered_rolls(contest) | {seat: each[0] for seat, each in shown.items()}
+        )
+    rolled = {seat: _initiative(step, seat, given.get(seat), "rolls") for seat in rollers(contest)}
     ranked = _ranked(step, rolled)
-    turns = [seat for seat in ranked if seats.has_turn_in(contest.round, contest.sheets[seat])]
+    if contest.order:
+        scores = {seat: contest.fighters[seat].initiative or 0 for seat in contest.order}
+        scores |= {seat: rolled[seat].score for seat in ranked}
+        ranked = sorted(scores, key=lambda seat: -scores[seat])
+    turns = [
+        seat
+        for seat in ranked
+        if contest.fighters[seat].stands and seats.has_turn_in(contest.round, contest.sheets[seat])
+    ]
     turns = teams.with_turns(contest, formed := teams.formed(contest), turns)
     if contest.setup.order == "winner":
         turns = [seat for seat in turns if not conditions.is_stunned(contest.fighters[seat])][:1]
@@ -72,14 +105,18 @@ def _ranked(step: OpenStep, rolled: Mapping[int, InitiativeRoll]) -> list[int]:
 
 
 def _place(step: OpenStep, score: int, seat: int) -> int:
-    return turn_key(score, step.chance.fraction(step.contest.round, seat, seat, "lot"), seat)
+    first = cast_of(step.contest).rolling_as[seat]
+    return turn_key(score, step.chance.fraction(step.contest.round, first, first, "lot"), seat)
 
 
 def _initiative(step: OpenStep, seat: int, shown: TableRoll | None, field: str) -> InitiativeRoll:
     contest, rules = step.contest, rules_of(step.contest.setup)
-    sheet, address = contest.sheets[seat], rolls.Address(seat, seat, "initiative")
+    sheet, first = contest.sheets[seat], cast_of(contest).rolling_as[seat]
     parts = rules.initiative_parts(contest.setup.world, sheet, contest.fighters[seat].traits)
-    return rolls.score(step, address, rules.die(sheet.tactics), parts, shown, field)
+    roll = rolls.score(
+        step, rolls.Address(first, first, "initiative"), rules.die(sheet.tactics), parts, shown, field
+    )
+    return roll if first == seat else replace(roll, actor=sheet.id)
 
 
 def next_turn(step: OpenStep) -> int:
@@ -132,9 +169,11 @@ def close_round(step: OpenStep) -> None:
     event.expired = conditions.expiring(after)
     if outcome is None:
         event.last, event.arrived = False, seats.ids(after, arriving := _arriving(after))
-        if not has_initiative(contest.setup):
+        due = sorted([*seats.standing(after), *arriving])
+        if is_placed := set(due).issubset(contest.order):
+            due = sorted(due, key=contest.order.index)
+        if is_placed or not has_initiative(contest.setup):
             event.teams = teams.formed(round_ended(contest, event)) if seats.has_teams(contest) else ()
-            due = sorted([*seats.standing(after), *arriving])
             event.turns = seats.ids(after, teams.with_turns(after, event.teams, due))
     step.emit(event)
 

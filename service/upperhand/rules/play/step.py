@@ -6,7 +6,7 @@ from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance
 from upperhand.schemas import limits
 from upperhand.schemas.commands import LoggedCommand
-from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.events import Event, Reordered
 from upperhand.schemas.play.position import Contest
 
 
@@ -22,7 +22,7 @@ class OpenStep:
 
     def __init__(self, contest: Contest, command: LoggedCommand, chance: Chance) -> None:
         self.contest = contest
-        self.chance = chance
+        self.chance = chance.after_extra_turns(contest.extra_turns)
         self.events: list[Event] = []
         self.plays_for_all = False
         self._command = command
@@ -36,8 +36,12 @@ class OpenStep:
         return {"seq": seq, "round": self.contest.round, "step": seq - len(self.events), "command": command}
 
     def emit(self, event: Event) -> None:
+        if not self.events:
+            event.overruled = getattr(self._command, "overrule", False)
         self.events.append(event)
         self.contest = evolve(self.contest, event)
+        if type(event) is Reordered:
+            self.chance = self.chance.after_extra_turns(self.contest.extra_turns)
 
     @property
     def is_full(self) -> bool:

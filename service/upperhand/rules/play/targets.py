@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from upperhand.rules.play import seats, usable
+from upperhand.rules.play.traits import can_be_revived
 from upperhand.schemas.commands import Act
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.play.position import Contest
@@ -27,7 +28,9 @@ def named_foes(contest: Contest, seat: int, act: Act) -> list[int]:
     found = named(contest, act)
     for target in found:
         stands = contest.fighters[target].stands
-        if not stands or contest.side_of[target] == contest.side_of[seat]:
+        if not stands or (
+            target == seat if act.overrule else contest.side_of[target] == contest.side_of[seat]
+        ):
             why = "is on the same side" if stands else seats.why_not_standing(contest, target)
             raise Invalid(f"{seats.label(contest, target)} {why}; name a standing foe", field=_field(act))
     return found
@@ -38,7 +41,8 @@ def check(
 ) -> tuple[int, ...]:
     """Those `found` in the command; or if it names none, all that the move may pick, where it has room."""
     field, most = _field(act), usable.most_targets(move)
-    pickable = refuse_out_of_reach(contest, seat, move, found, field)
+    beyond = [each for each in found if not (act.overrule and _can_be_reached(contest, move, each))]
+    pickable = refuse_out_of_reach(contest, seat, move, beyond, field) if beyond or not found else []
     if len(found) > most:
         what = move.name if move else "this"
         raise Invalid(f"{what} picks at most {most}, not {len(found)}; name fewer", field=field)
@@ -78,6 +82,11 @@ def refuse_out_of_reach(
         mend = f"use a ranged attack, or {mend}"
     who = seats.label(contest, beyond[0] if pickable else seat)
     raise Invalid(f"{who} is covered by the front rank; {mend}", field=field if pickable else "attack")
+
+
+def _can_be_reached(contest: Contest, move: Attack | Aid | None, target: int) -> bool:
+    revives = isinstance(move, Aid) and move.revives
+    return contest.fighters[target].stands or (revives and can_be_revived(contest, target))
 
 
 def _field(act: Act) -> str:

@@ -59,24 +59,13 @@ def with_abilities(sheet: AnySheet, world: World, field: str) -> AnySheet:
 
 
 def _rows(written: Abilities, holder: Holder, world: World, field: str) -> tuple[Ability, ...]:
-    return resolve_rows(written, holder, field, lambda given, at: _condition(given, world, at))
+    return resolve_rows(written, holder, field, lambda given, at: resolve_condition(given, world, at))
 
 
 def resolve_condition(condition: Condition, world: World, field: str) -> Condition:
-    """One that an ability gives, or that ends on a turn, may be only a mark for others to test."""
+    """It may be a mere marker."""
     if rules_of(world).has_stat_blocks:
         return d20_moves.resolve_condition(condition, field)
-    refuse_foreign(condition, rules_of(world).name, field, d20=D20_CONDITION)
-    sums = condition.modifier or condition.armor or condition.stuns or condition.damage != condition.heals
-    if not (sums or condition.abilities or condition.ends):
-        raise Invalid(
-            f"{condition.name} does nothing; give it a modifier, armor, damage, heals, stuns or abilities",
-            field=field,
-        )
-    return _condition(condition, world, field)
-
-
-def _condition(condition: Condition, world: World, field: str) -> Condition:
     refuse_foreign(condition, rules_of(world).name, field, d20=D20_CONDITION)
     rules_of(world).check_modifier(condition.modifier, f"{field}.modifier")
     if condition.ends and condition.rounds == 0:

@@ -54,8 +54,6 @@ def resolve_terms(
         replace(written, stakes=stakes) if written.stakes or not usual.stakes else written, usual
     )
     refuse_foreign(setup, rules.name, "", dice=("die", "damage_cap", "max_improvise"), d20=D20_TERMS)
-    if setup.order == "fixed" and not rules.has_stat_blocks:
-        raise Invalid("this order belongs to the d20 ruleset; use initiative", field="order")
     _refuse_idle_races(setup, stakes)
     skill = _spelled(setup.skill, TraitNames(world, also=on_sheets))
     is_open_ended = stakes != "advantage" or setup.lead or any(side.lead for side in setup.sides)

@@ -16,9 +16,9 @@ from upperhand.schemas.errors import Forbidden, WrongMoment
 from upperhand.schemas.play.position import Contest
 from upperhand.usecases.access.visibility import known_to, still_playing
 
-_WITH_AN_ACTOR = (c.Act, c.React, c.RollDamage, c.Push, c.Pass, c.Yield, c.Petition, c.Adjust)
+_WITH_AN_ACTOR = (c.Act, c.React, c.RollDamage, c.Push, c.Pass, c.Yield, c.Petition, c.Adjust, c.Delay)
 _TABLE_ROLLS = ("roll", "rolls", "damage_roll", "damage_rolls", "heal_roll", "heal_rolls")
-_NAMING = ("actor", "target", "targets", "only", "rolls", "damage_rolls", "heal_rolls")
+_NAMING = ("actor", "after", "target", "targets", "only", "rolls", "damage_rolls", "heal_rolls")
 _OWN_ADJUSTMENTS = ("actor", "control", "reacts", "expected_version", "idempotency_key")
 _NO_ADJUSTMENT = c.Adjust()
 
@@ -48,6 +48,8 @@ def check_role(caller: Caller, command: c.Command) -> None:
                 )
     if isinstance(command, c.RollCommand) and command.modifier:
         raise Forbidden("only the GM sets one; leave it out", field="modifier", code="gm_only")
+    if isinstance(command, c.RollCommand | c.RollDamage) and command.overrule:
+        raise Forbidden("only the GM overrules; leave it out", field="overrule", code="gm_only")
     if isinstance(command, c.Act) and command.edge:
         raise Forbidden("only the GM grants one; leave it out", field="edge", code="gm_only")
     if not caller.table_rolls and (roll := _table_roll_in(command)):
@@ -72,18 +74,13 @@ def waiting_for_others(
     caller = still_playing(caller, contest)
     rolling = (still_playing(token, contest) for token in tokens if token.table_rolls and not token.read_only)
     rollers = {id_ for token in rolling for id_ in token.contestants}
-    due = [seat for seat in _yet_to_roll(contest) if seats.is_manual(contest, seat)]
+    due = [seat for seat in rounds.yet_to_roll(contest) if seats.is_manual(contest, seat)]
     if command.only or not rollers.difference(caller.contestants).intersection(seats.ids(contest, due)):
         return command
-    own = tuple(id_ for id_ in seats.ids(contest, _yet_to_roll(contest)) if id_ in caller.contestants)
+    own = tuple(id_ for id_ in seats.ids(contest, rounds.yet_to_roll(contest)) if id_ in caller.contestants)
     if not own and contest.phase == "initiative":
         raise WrongMoment("other players have yet to enter their initiative; wait for them, or ask the GM")
     return replace(command, only=own)
-
-
-def _yet_to_roll(contest: Contest) -> list[int]:
-    """In `d20` that is once in a fight, so after the first round only latecomers do."""
-    return [seat for seat in rounds.yet_to_roll(contest) if seat not in contest.order]
 
 
 def checked(caller: Caller, contest: Contest, command: c.Command) -> c.Command:

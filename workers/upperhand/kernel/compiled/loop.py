@@ -168,7 +168,9 @@ def _enter_round(field: Field, address: int, stream: int) -> int:
     if not field.is_mid_round:
         is_surprised = fighter.acts_from and field.round < fighter.acts_from
         fighter.actions_left = 0 if is_surprised else 1 + fighter.more_actions
-    drawn, score = word(wrapping_sum(stream, fighter.stream), ORDER_WORD), 0
+    if fighter.fixed_key:
+        return fighter.fixed_key
+    drawn, score = word(wrapping_sum(wrapping_sum(stream, fighter.stream), fighter.to_group), ORDER_WORD), 0
     if not field.has_free_order:
         shown = shown_by(field, fighter, high(drawn))
         if fighter.entered:
@@ -178,6 +180,9 @@ def _enter_round(field: Field, address: int, stream: int) -> int:
         else:
             attribute = Cell.at(fighter.speed_cell).value if fighter.speed_cell else rule.AVERAGE_ATTRIBUTE
             score = rule.dice_score(shown, 0, attribute, 0, fighter.speed, 0)
+    if field.has_fixed_order:
+        fighter.fixed_key = rule.fixed_key(score, field.round, low(drawn), fighter.seat)
+        return fighter.fixed_key
     return rule.turn_key(score, low(drawn), fighter.seat)
 
 

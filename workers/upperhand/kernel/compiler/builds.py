@@ -33,7 +33,7 @@ _GROUPS = {
     "rare": names(
         "known is_resumed is_over shown is_capped more_handfuls first_attribute strength_cell speed_cell",
         "payer_count has_next_skill entered has_abilities spends ends is_unlimited",
-        "has_teams for_chips stage stage_count",
+        "has_teams for_chips stage stage_count has_fixed_order fixed_key to_group",
     ),
 }
 # The groups that each reach takes in.
@@ -98,6 +98,7 @@ D20_PLAIN = D20Build(
             "triggers has_statuses has_choice has_ranks is_limited is_aid bars focus yield_at deed_count",
             "follow_up_count is_untidy flees given_bonus given_sway aims_by_worth rolls_hit_points",
             "script plan legends temporary is_choosy",
+            "is_reordered is_delaying to_group",
         )
     ),
 )

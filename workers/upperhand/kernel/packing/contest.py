@@ -101,7 +101,7 @@ def pack(contest: Contest, move: ForcedMove | None = None, *, carried: Set[str] 
     memory.fill(field, records.Field, lists | {"sides": sides[0], "sides_end": sides[side_count], "run": run})
     build = build_for(memory.used)
     listed = [Place(lists["fighters"] + offset) for offset in range(0, size * WORD_BYTES, LINE_BYTES)]
-    if seats.has_teams(contest) or contest.setup.stakes == "chips":
+    if seats.has_teams(contest) or contest.setup.stakes == "chips" or contest.setup.order == "fixed":
         listed += (place.after(records.Fighter.INDEXES["is_back"] * WORD_BYTES) for place in book.fighters)
     memory.fill(run, records.Run, _lines(memory, build, [field, *book.fighters], sides[:side_count] + listed))
     return Packed(
@@ -180,6 +180,7 @@ def _terms(contest: Contest) -> Fields:
         "has_teams": seats.has_teams(contest),
         "stage_count": len(setup.skills) if setup.skills[1:] else 0,
         "has_free_order": not rounds.has_initiative(setup),
+        "has_fixed_order": setup.order == "fixed",
         "only_winner_acts": setup.order == "winner",
         "is_simultaneous": setup.order == "simultaneous",
         "is_opposed": setup.order == "opposed",
@@ -258,7 +259,7 @@ def _sides(book: Book, by_fates: Place) -> list[Place]:
     end, members = 0, min(book.fighters)
     for side, advantage in enumerate(contest.advantage):
         end += standing[side]
-        foes = len(contest.sheets) - sizes[side] if len(sizes) == 2 else 0
+        foes = len(contest.sheets) - sizes[side] if len(contest.advantage) == 2 else 0
         rows.append(
             {
                 "number": side + 1,
@@ -297,17 +298,16 @@ def _deferred(book: Book, paths: list[Place]) -> Fields:
 
 def _most_impacts(contest: Contest) -> int:
     """In a round. A power may backfire on the actor, and on each target of an attack."""
-    size, sizes = len(contest.sheets), Counter(contest.side_of)
+    size = len(contest.sheets)
     backfires = any(power.backfire for sheet in contest.sheets for power in powers_of(sheet).values())
     most = 0
-    for sheet, side in zip(contest.sheets, contest.side_of, strict=True):
+    for sheet in contest.sheets:
         attacks = (
-            min(usable.most_targets(each), size - sizes[side]) * (1 + bool(each.inflicts) + backfires)
+            min(usable.most_targets(each), size - 1) * (1 + bool(each.inflicts) + backfires)
             for each in sheet.attacks
         )
         aids = (
-            min(usable.most_targets(each), sizes[side])
-            * sum(map(bool, (each.heals, each.cures, each.grants)))
+            min(usable.most_targets(each), size) * sum(map(bool, (each.heals, each.cures, each.grants)))
             for each in sheet.aids
         )
         most += sheet.actions * (max([1 + backfires, *attacks, *aids]) + backfires)

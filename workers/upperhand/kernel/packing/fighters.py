@@ -5,9 +5,10 @@ from upperhand.kernel.compiled.draws import signed
 from upperhand.kernel.packing.cells import Book
 from upperhand.kernel.packing.memory import CHANGING, Fields, Place
 from upperhand.rules import names
-from upperhand.rules.arithmetic import dice_score
+from upperhand.rules.arithmetic import dice_score, fixed_key
 from upperhand.rules.luck import cards, chance, dice
-from upperhand.rules.play import seats, teams
+from upperhand.rules.play import rounds, seats, teams
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.play.traits import damage_path, left_and_unhurt, vitals
 from upperhand.rules.setup.attributes import controlling_attribute
 from upperhand.rules.setup.qualities import quality_level, track_size
@@ -36,7 +37,13 @@ def fighter_fields(book: Book, seat: int) -> Fields:
         "seat": seat,
         "stream": signed(seat * chance.PLACES_PER_SEAT * chance.STRIDE),
         "yield_at": sheet.tactics.yield_at,
+        "to_group": signed(
+            (cast_of(contest).rolling_as[seat] - seat) * chance.PLACES_PER_SEAT * chance.STRIDE
+        ),
     }
+    if fighter.initiative is not None:
+        behind = len(contest.order) - 1 - contest.order.index(seat)
+        fields["fixed_key"] = fixed_key(fighter.initiative, 0, behind << 8, seat)
     fields.update(_initiative(book, seat))
     return fields | _conditions(book, seat) if book.slots else fields
 
@@ -57,7 +64,8 @@ def _initiative(book: Book, seat: int) -> Fields:
     contest, world = book.contest, book.contest.setup.world
     sheet = contest.sheets[seat]
     die = book.rules.die(sheet.tactics)
-    entered = contest.entered.get(sheet.id) if contest.fighters[seat].stands else None
+    is_given = contest.entered and contest.fighters[seat].stands
+    entered = rounds.shared_rolls(contest, rounds.entered_rolls(contest)).get(seat) if is_given else None
     if die:
         shown = 0 if entered is None else dice.table_throw(die, entered, "rolls").total - die.flat
         steady = book.steady_value(seat, agility := world.roles["BS"])

@@ -10,7 +10,7 @@ from upperhand.kernel.packing.cells import Book
 from upperhand.kernel.packing.memory import Fields, Place
 from upperhand.kernel.packing.moves import aid_fields, limits_of, roll_fields
 from upperhand.rules.arithmetic import AVERAGE_ATTRIBUTE
-from upperhand.rules.play import aids, moves, powers
+from upperhand.rules.play import aids, moves, powers, seats
 from upperhand.schemas.commands import Act, Push, React
 from upperhand.schemas.play.position import Contest, Exchange, ExchangeRoll
 
@@ -94,7 +94,7 @@ def _so_far(book: Book, exchange: Exchange, move: React | Push | None) -> tuple[
     contest, is_paid = book.contest, exchange.answered > 0
     if exchange.reaction is None:
         script = _rolled(book, exchange.action, "action", is_paid)
-        if exchange.counter:
+        if exchange.counter or exchange.target in seats.allies(contest, exchange.action.seat):
             book.memory.fill(script["action"], records.Move, {"never_clashes": 1})
         if not isinstance(move, React):
             return records.ACTION_ROLLED, script

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache, reduce
+from itertools import pairwise
 from operator import or_
 from typing import Any
 
@@ -38,7 +39,7 @@ from upperhand.schemas.setup.sheets import Condition
 
 # The fields of a fighter that a position keeps in `tracked`, while they are other than 0.
 _NUMBERS = ("legendary_spent", "once", "lost_now", "stamp", "successes", "failures", "initiative")
-_FLAGS = ("has_reacted", "is_dead", "has_had_turn")
+_FLAGS = ("has_reacted", "is_dead", "has_had_turn", "is_delaying")
 _SWAYS = {None: 0, "advantage": BEST, "disadvantage": WORST}
 
 
@@ -136,6 +137,7 @@ def fight_of(contest: Contest) -> Fight:
         fighter.has_rolled, fighter.last_turn = True, contest.round - (place > turn.place)
     for fighter, position in zip(fighters, positions, strict=True):
         _take_place(contest, bestiary, fight, fighter, position)
+    fight.is_reordered = any(one.initiative < other.initiative for one, other in pairwise(order))
     fight.is_untidy = any(
         (held.status.needs_focus or held.status.is_sustained)
         and held.source is not each
@@ -168,6 +170,7 @@ def _fighter(
         creature=creature,
         side=sides[contest.side_of[seat]],
         seat=seat,
+        to_group=cast_of(contest).rolling_as[seat] - seat,
         most=(sheet.max_hp or sheet.hp or 0) + tracked.get("maximum", 0),
         marks=creature.marks,
         bars=creature.bars,

@@ -9,7 +9,7 @@ from upperhand.rules.d20.live import loop
 from upperhand.rules.d20.live.logbook import dice_text
 from upperhand.rules.d20.records import Fight, Fighter, Move
 from upperhand.rules.d20.steps import aiming, paying, tactics
-from upperhand.rules.d20.steps.field import is_covered, may_pick
+from upperhand.rules.d20.steps.field import is_covered, is_dying, may_pick
 from upperhand.rules.play import seats, targets
 from upperhand.schemas.commands import Act
 from upperhand.schemas.errors import Invalid, WrongMoment
@@ -154,7 +154,9 @@ def choice_of(contest: Contest, fight: Fight, act: Act) -> ChosenMove:
     actor, found, field = fight.actor, targets.named(contest, act), "aid" if act.aid else "attack"
     if act.attack and act.aid:
         raise Invalid("an action is an attack or an aid; give only one of them", field="aid")
-    move = _named(contest, fight, act.attack or act.aid, field) or _unnamed(contest, fight, found)
+    move = _named(contest, fight, act.attack or act.aid, field) or _unnamed(
+        contest, fight, [] if act.overrule else found
+    )
     level = act.level or next(iter(_levels(actor, move)), 0)
     if act.level and act.level not in _levels(actor, move):
         left = names.listing(map(str, _levels(actor, move)))
@@ -172,6 +174,7 @@ def choice_of(contest: Contest, fight: Fight, act: Act) -> ChosenMove:
         roll=act.roll,
         damage_roll=act.heal_roll if move.is_aid else act.damage_roll,
         ask_damage=act.ask_damage,
+        overruled=act.overrule,
     )
 
 
@@ -210,6 +213,11 @@ def _targets(contest: Contest, fight: Fight, move: Move, boost: int, found: list
     actor, reach, field = fight.actor, pickable(fight, move), "targets" if act.targets else "target"
     most = max(aiming.most_targets(move, boost), aiming.rays(move, boost))
     allowed = {*reach, *_bystanders(fight, move, reach)}
+    if act.overrule:
+        reached = (
+            each for each in fight.fighters if each.status == w.STANDING or (move.revives and is_dying(each))
+        )
+        allowed |= {each.seat for each in reached if move.is_aid or each is not actor}
     for seat in found:
         target = fight.fighters[seat]
         if seat not in allowed:

@@ -6,7 +6,7 @@ from upperhand.rules.d20.live import choices, loop
 from upperhand.rules.d20.live.table import Table, d20_faces
 from upperhand.rules.d20.records import Fight, Room
 from upperhand.rules.d20.steps import luck, turns
-from upperhand.rules.play import seats
+from upperhand.rules.play import revising, rounds, seats
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets.fields import first_given
 from upperhand.schemas import commands as c
@@ -23,7 +23,7 @@ _ANSWERS = {
     c.React: "react",
     c.RollDamage: "damage",
 }
-_EVERY_COMMAND = {"expected_version", "idempotency_key", "actor", "flavor"}
+_EVERY_COMMAND = {"expected_version", "idempotency_key", "actor", "flavor", "overrule"}
 _FIELDS = {
     c.Act: {
         "attack",
@@ -45,9 +45,14 @@ _BARE = {c.Act: c.Act(), c.React: c.React()}
 
 def fight_now(contest: Contest) -> Fight:
     fight = fight_of(contest)
-    for id_, roll in contest.entered.items():
-        fight.entered[contest.seats[id_]] = 0 if roll is None else d20_faces(roll, 0)[0]
+    _show_initiative(contest, fight, {})
     return fight
+
+
+def _show_initiative(contest: Contest, fight: Fight, shown: dict[int, int]) -> None:
+    if contest.entered or shown:
+        for seat, roll in rounds.shared_rolls(contest, {**rounds.entered_rolls(contest), **shown}).items():
+            fight.entered[seat] = d20_faces(roll, 0)[0] * turns.must_roll(fight.fighters[seat])
 
 
 def fight_after(contest: Contest, move: c.Act | c.React | c.Push | c.Pass | None) -> Fight:
@@ -113,9 +118,9 @@ def check_decree(contest: Contest, command: c.Command) -> None:
     if isinstance(command, c.Adjust) and command.hindrance is not None:
         raise Invalid("d20 has no hindrance; give a condition, or a modifier", field="hindrance")
     is_change = isinstance(command, c.Adjust) and first_given(
-        command, ("hurt", "heal", "modifier", "conditions", "cure")
+        command, ("hurt", "heal", "modifier", "conditions", "cure", "initiative", *revising.BEARING_ON_PLAY)
     )
-    if contest.beat and (is_change or isinstance(command, c.Join | c.Yield)):
+    if contest.beat and (is_change or isinstance(command, c.Join | c.Yield | c.Remove | c.Delay | c.ActNow)):
         raise WrongMoment("a move is being played; finish that first, or send undo", field="type")
 
 
@@ -166,7 +171,8 @@ def _enter_initiative(step: OpenStep, fight: Fight, command: c.RollInitiative) -
         if field != "only":
             if seat in shown:
                 raise Invalid(f"{seats.label(contest, seat)} is given two rolls; keep one", field=field)
-            shown[seat] = fight.entered[seat] = d20_faces(command.rolls[who], 0, field)[0]
+            shown[seat] = d20_faces(command.rolls[who], 0, field)[0]
+    _show_initiative(contest, fight, shown)
     if command.only:
         only = [seats.seat_of(contest, who, "only") for who in command.only]
         if beyond := shown.keys() - set(only):

@@ -350,4 +350,5 @@ class Logbook:
         arrived = tuple(self.id_of(each) for each in come if each.status == w.STANDING)
         if self._due:
             self._flush(is_forced=True)
-        self._due = (e.RoundEnded, {"last": fight.stage == w.OVER, "arrived": arrived})
+        order = tuple(self._contest.sheets[each.seat].id for each in fight.order if fight.is_reordered)
+        self._due = (e.RoundEnded, {"last": fight.stage == w.OVER, "arrived": arrived, "order": order})

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 
 from upperhand.rules.d20.live.logbook import Logbook, dice_text, edge_named
 from upperhand.rules.d20.records import Fight, Fighter, Part, Rule
 from upperhand.rules.d20.steps.luck import NO, YES
 from upperhand.rules.luck import dice
+from upperhand.rules.luck.overruling import Decreed, decreed, unbounded
 from upperhand.rules.names import number_or_name
 from upperhand.rules.play.step import OpenStep
 from upperhand.schemas.commands import React, RollDamage, TableRoll, Total
@@ -25,7 +27,7 @@ class Table:
     """One for each step. `answer` is for the question that the open beat stopped at."""
 
     def __init__(self, step: OpenStep, fight: Fight, answer: React | RollDamage | None = None) -> None:
-        self._step, self._fight, self._answer = step, fight, answer
+        self._step, self._fight, self._answer = step, fight, answer and unbounded(answer)
         self._taken = 0
         self.begin()
 
@@ -38,6 +40,10 @@ class Table:
         """The rolls that came with the beat's move. Each serves once."""
         self._roll, self._damage, self._asks = choice.roll, choice.damage_roll, choice.ask_damage
         self._is_natural_20 = False
+        if choice.overruled:
+            self._roll, self._damage = (
+                each if each is None else decreed(each) for each in (self._roll, self._damage)
+            )
 
     def face(self, place: int, size: int) -> int:
         if self._fight.script:
@@ -86,6 +92,8 @@ class Table:
     def expect_damage(self, actor: Fighter, target: Fighter, parts: Sequence[Part], times: int) -> None:
         """A roll that came with the move is asked for again if the hit turns out to roll other dice."""
         move, sizes = self._fight.move, _sizes(parts, times)
+        if not sizes and isinstance(self._damage, Decreed):
+            raise Invalid("this damage has no dice to overrule; hurt with adjust", field="damage_roll")
         if self._fight.is_follow_up or move is None or not sizes:
             return
         given, self._damage = self._damage, None
@@ -115,6 +123,10 @@ class Table:
 
     def _show_dice(self, roll: TableRoll, parts: Sequence[Part], times: int, field: str) -> None:
         sizes, flat = _sizes(parts, times), sum(part.flat for part in parts)
+        if isinstance(roll, Decreed):
+            with suppress(Invalid):
+                self._show_dice(roll.written, parts, times, field)
+                return
         if not isinstance(roll, Total):
             self._show(dice.table_faces(dice.Dice(sizes, 0), roll, field))
             return
@@ -123,13 +135,15 @@ class Table:
             raise Invalid(
                 f"a total does not say how much of {text} is of each kind; list the faces", field=field
             )
-        if not len(sizes) <= roll.total - flat <= sum(sizes):
+        if not (len(sizes) <= roll.total - flat <= sum(sizes) or (sizes and isinstance(roll, Decreed))):
             bounds = f"{len(sizes) + flat} to {sum(sizes) + flat}"
             raise Invalid(f"{text} cannot come to {roll.total}; give {bounds}", field=field)
         faces, over = [], roll.total - flat - len(sizes)
         for size in sizes:
             faces.append(1 + min(over, size - 1))
             over -= faces[-1] - 1
+        if over:
+            faces[-1] += over
         self._show(faces, is_total=True)
 
 
@@ -145,6 +159,8 @@ def _fits(roll: TableRoll, sizes: tuple[int, ...], is_foreseen: bool) -> bool:
 
 def d20_faces(roll: TableRoll, edge: int, field: str = "roll") -> tuple[int, ...]:
     """With advantage or disadvantage the table gives both dice, or the one that counts."""
+    if isinstance(roll, Decreed):
+        return (max(1, roll.total),) * (1 + bool(edge))
     shown = (
         roll.total if isinstance(roll, Total) else roll if isinstance(roll, tuple) else number_or_name(roll)
     )

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from upperhand.rules.abilities.rows import written_out
+from upperhand.rules.d20.steps.turns import LOT_BITS
 from upperhand.rules.d20.steps.wounds import DEATH_SAVES
 from upperhand.rules.d20.words import HP
 from upperhand.schemas.play.position import Contest
@@ -24,6 +25,7 @@ def with_stat_block(shared: ContestantState, contest: Contest, seat: int) -> Con
         max_hp=max(fighter.traits[HP], (sheet.max_hp or sheet.hp or 0) + tracked.get("maximum", 0)),
         ac=(sheet.ac or 0) + fighter.modifier + sum(added) + sum(each.armor for each in fighter.conditions),
         armor=0,
+        initiative=tracked["initiative"] >> LOT_BITS if seat in contest.order else None,
         dead=is_dead,
         death_saves=DeathSaves(successes, tracked.get("failures", 0), successes >= DEATH_SAVES)
         if is_down and sheet.hero and not is_dead

@@ -110,20 +110,32 @@ def _next_turn(fight: Fight) -> None:
         if fighter.status == w.STANDING or (is_dying(fighter) and fighter.successes < wounds.DEATH_SAVES):
             _start_turn(fight, fighter)
             return
+        _has_delayed(fight, fighter)
         if fight.has_statuses:
             statuses.run_out(fight, fighter, True)
             statuses.run_out(fight, fighter, False)
     _close_round(fight)
 
 
+def _has_delayed(fight: Fight, fighter: Fighter) -> bool:
+    if not fighter.is_delaying:
+        return False
+    fighter.is_delaying = False
+    if fight.table:
+        fight.table.log.touched.add(fighter)
+    return True
+
+
 def _start_turn(fight: Fight, holder: Fighter) -> None:
     fight.stage, fight.holder, fight.actor, fight.beat = w.ACTING, holder, holder, 0
     fight.actions, fight.has_bonus, fight.spells, fight.freed = 1, True, 0, 0
-    fight.in_routine = fight.has_attacked = holder.has_reacted = False
-    holder.legendary_spent = 0
+    fight.in_routine = fight.has_attacked = False
     _go_to_beat(fight)
     if fight.table:
         fight.table.log.turn_started(holder)
+    if _has_delayed(fight, holder):
+        return
+    holder.has_reacted, holder.legendary_spent = False, 0
     if fight.has_statuses:
         statuses.run_out(fight, holder, True)
     for move in holder.creature.recharging:
@@ -159,22 +171,28 @@ def _roll_initiative(fight: Fight) -> None:
     order = fight.order
     for fighter in fight.fighters:
         if must_roll(fighter):
-            luck.go_to(fight, luck.ROUND_START, fighter.seat, luck.PLAYING)
+            luck.go_to(fight, luck.ROUND_START, fighter.seat + fighter.to_group, luck.PLAYING)
             natural, bonus = fight.entered[fighter.seat] or luck.d20(fight, 0), fighter.creature.initiative
             fighter.initiative = (natural + bonus) << LOT_BITS | luck.face(fight, LAST_LOT) - 1
-            fight.entered[fighter.seat], fighter.has_rolled, place = 0, True, len(order)
+            fight.entered[fighter.seat], fighter.has_rolled = 0, True
             if fight.table:
                 fight.table.log.rolled_initiative(fighter, natural, bonus)
             if fight.rolls_hit_points and fighter.creature.hit_dice and fighter.hp == fighter.most:
+                fight.draw -= fighter.to_group * luck.DRAWS_PER_BEAT
                 rolled = luck.total_of(fight, fighter.creature.hit_dice)
                 fighter.hp = fighter.most = max(1, rolled)
             order.append(fighter)
-            while place and order[place - 1].initiative < fighter.initiative:
-                order[place], place = order[place - 1], place - 1
-            order[place] = fighter
+            _move_up(fight, len(order) - 1)
     for fighter in order:
         fighter.initiative |= LAST_LOT
     fight.stage, fight.place = w.NEXT, -1
+
+
+def _move_up(fight: Fight, first: int) -> None:
+    order, fighter, place = fight.order, fight.order[first], first
+    while place and order[place - 1].initiative < fighter.initiative:
+        order[place], place = order[place - 1], place - 1
+    order[place] = fighter
 
 
 def _close_round(fight: Fight) -> None:
@@ -192,6 +210,9 @@ def _close_round(fight: Fight) -> None:
         _end(fight)
     else:
         fight.round, fight.stage, fight.place = fight.round + 1, w.NEXT, -1
+        if fight.is_reordered:
+            for place in range(len(fight.order)):
+                _move_up(fight, place)
         for fighter in fight.fighters:
             if fighter.status == w.ABSENT and fighter.arrives == fight.round and fighter.side.standing:
                 set_status(fight, fighter, w.STANDING)
