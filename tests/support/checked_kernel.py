@@ -136,7 +136,7 @@ def rebound(function, stand_ins, copies):
 def run_checked(packed, seed, first, count=1):
     """The tally that `engine.run` gives with details, and the trace of every exchange."""
     words = packed.image.load()
-    address = engine.ask(packed, words, seed, first, count, {}).ctypes.data
+    address = engine.ask(packed, words, seed, first, count, {})
     stand_ins, trace, copies = CheckedMemory(packed, words).operations(), [], {}
     settle = rebound(exchange.settle, stand_ins, copies)
 
@@ -146,4 +146,4 @@ def run_checked(packed, seed, first, count=1):
 
     copies[exchange.settle] = traced
     rebound(loop.play_trials, stand_ins, copies)(address)
-    return tally_of(packed, words, details=True), trace
+    return tally_of(packed, words, count, details=True), trace

@@ -21,7 +21,16 @@ def test_every_trial_is_played_once_however_chunks_stop_or_are_lost(seed):
         else:
             reached = min(chunk.start + rng.randint(1, 40), size if chunk.end is None else chunk.end)
             played += range(chunk.start, reached)
-            ledger = settle(ledger, chunk, size=size, reached=reached, seconds=0, window=rng.randint(1, 6))
+            ledger = settle(
+                ledger,
+                chunk,
+                size=size,
+                reached=reached,
+                trials=reached - chunk.start,
+                seconds=0,
+                window=rng.randint(1, 6),
+                grain=rng.choice([1, 7]),
+            )
         assert ledger.chunk(chunk.number) is None
         assert len(ledger.chunks) <= 6
         assert ledger.progress.trials_done == ledger.progress.stage_done == len(played)
@@ -31,7 +40,7 @@ def test_every_trial_is_played_once_however_chunks_stop_or_are_lost(seed):
 
 
 def test_what_is_left_of_a_chunk_is_cut_evenly_to_fill_the_window():
-    ledger = settle(Ledger(), Chunk(0), size=100, reached=10, seconds=0, window=3)
+    ledger = settle(Ledger(), Chunk(0), size=100, reached=10, trials=10, seconds=0, window=3)
     assert ledger.since(Ledger()) == [Chunk(1, 10, 40), Chunk(2, 40, 70), Chunk(3, 70, 100)]
 
 

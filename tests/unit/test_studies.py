@@ -71,7 +71,7 @@ def test_a_round_robin_ranks_by_mean_win_rate():
     ]
     ogre = [side.win_rate for each in matchups for side in each.sides if side.name == "Ogre"]
     assert result.ranking[0].win_rate == pytest.approx(sum(ogre) / 3)
-    assert all(sum(side.wins for side in each.sides) + each.draws == 10_000 for each in matchups)
+    assert all(sum(side.wins for side in each.sides) + each.draws == each.trials for each in matchups)
 
 
 def test_a_party_is_told_how_many_of_each_row_it_beats():

@@ -22,6 +22,7 @@ from upperhand.store.work.compiling import noting_compiling
 from upperhand.store.work.job_records import TRIALS_PLAYED_KEY, Job, count_field, unpack_plan
 
 CACHED_PLANS = 8
+COUNTS_PER_READ = 2_000
 CAUSE_CHARS = 500
 
 log = logging.getLogger(__name__)
@@ -68,15 +69,20 @@ def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) ->
     if chunk.end is None:
         played = play(stage, 0, stage.size, OPENING_SECONDS, patience=share.slice_seconds)
     else:
-        played = play(stage, chunk.start, chunk.end, share.slice_seconds, patience=share.slice_seconds)
+        resumed, seconds = stage.resumes(chunk.start), share.slice_seconds
+        stored = None if resumed is None else redis.hget(job.key("counts"), count_field(index, resumed))
+        earlier = stored and records.unpack(stored, _cursors[redis, job].plan.counted_as)
+        played = play(stage, chunk.start, chunk.end, seconds, patience=seconds, earlier=earlier)
 
     def settled(now: Ledger, _: Chunk) -> Changed:
-        writes, grown = _counting(redis, job, index, stage, played)
+        writes, grown = _counting(redis, job, index, played)
         after = settle(
             now,
             chunk,
             size=stage.size,
+            grain=stage.grain(share.window),
             reached=played.reached,
+            trials=played.trials,
             seconds=played.seconds,
             window=share.window,
             grown=grown,
@@ -86,21 +92,17 @@ def _work(redis: SyncRedis, job: Job, chunk: Chunk, index: int, share: Share) ->
     change_chunk(redis, job, chunk.number, share, settled)
 
 
-def _counting(
-    redis: SyncRedis, job: Job, index: int, stage: Stage[Any], played: Played
-) -> tuple[list[RedisCommand], int]:
+def _counting(redis: SyncRedis, job: Job, index: int, played: Played) -> tuple[list[RedisCommand], int]:
     """The writes that add a chunk's counts, and their growth. Only a cell played in part has one yet."""
     grown = 0
     packed: list[Argument] = []
     for cell, count in played.counts.items():
         field = count_field(index, cell)
-        earlier = redis.hget(job.key("counts"), field) if count.trials < stage.trials else None
+        earlier = redis.hget(job.key("counts"), field) if cell in played.shared else None
         total: AnyCount = merge(records.unpack(earlier, type(count)), count) if earlier else count
         packed += (field, data := records.pack(total))
         grown += len(data) - len(earlier or "")
-    writes: list[RedisCommand] = [
-        ("INCRBY", TRIALS_PLAYED_KEY, sum(count.trials for count in played.counts.values()))
-    ]
+    writes: list[RedisCommand] = [("INCRBY", TRIALS_PLAYED_KEY, played.trials)]
     if packed:
         writes.append(("HSET", job.key("counts"), *packed))
     if played.awaits_kernel:
@@ -114,12 +116,15 @@ def _stage(redis: SyncRedis, job: Job, index: int) -> Stage[Any] | Conclusion:
     cursor = _cursors.pop((redis, job), None)
     if cursor is None or cursor.index > index:
         cursor = Cursor(unpack_plan(_present(redis.get(job.key("plan")))))
-    kind = cursor.plan.counted_as
+    kind, needed_of = cursor.plan.counted_as, cursor.plan.needed_of
 
     def counts_of(stage: int, cells: int) -> list[Any]:
         fields = [count_field(stage, cell) for cell in range(cells)]
-        stored = redis.hmget(job.key("counts"), fields) if fields else []
-        return [records.unpack(_present(data), kind) for data in stored]
+        return [
+            needed_of(records.unpack(_present(data), kind))
+            for first in range(0, cells, COUNTS_PER_READ)
+            for data in redis.hmget(job.key("counts"), fields[first : first + COUNTS_PER_READ])
+        ]
 
     stage = cursor.go_to(index, counts_of)
     if isinstance(stage, Stage):

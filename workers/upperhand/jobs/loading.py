@@ -9,6 +9,7 @@ from upperhand.kernel.compiler.builds import EVERY_BUILD, AnyBuild
 # One at a time, as numba would have it anyway.
 _loader = ThreadPoolExecutor(1, "loader")
 _loads: dict[AnyBuild, Future[object]] = {}
+_ready: set[AnyBuild] = set()
 
 
 def prepare_builds() -> None:
@@ -20,7 +21,9 @@ def prepare_builds() -> None:
 
 def are_loaded(builds: Iterable[AnyBuild], *, within_seconds: float | None) -> bool:
     """If they are not, loading goes on. One that has failed raises its error, and is tried anew next time."""
-    wanted = list(dict.fromkeys(builds))
+    wanted = [build for build in dict.fromkeys(builds) if build not in _ready]
+    if not wanted:
+        return True
     for build in wanted:
         if build not in _loads:
             _loads[build] = _loader.submit(engine.load, build)
@@ -28,4 +31,5 @@ def are_loaded(builds: Iterable[AnyBuild], *, within_seconds: float | None) -> b
     for build in wanted:
         if _loads[build] not in pending and _loads[build].exception():
             _loads.pop(build).result()
+    _ready.update(build for build in wanted if _loads[build] not in pending)
     return not pending

@@ -148,6 +148,36 @@ def _daily_uses(seat: int, sheet: ResolvedContestant) -> Iterator[tuple[str, Row
             yield f"{name} (power)" if name in daily else name, row
 
 
+def goes_alike(one: PackedAdventure, other: PackedAdventure) -> bool:
+    """Whether all is the same between their fights: what the party carries, its rests and the way on."""
+
+    def between_fights(packed: PackedAdventure) -> object:
+        scenes = packed.adventure.scenes
+        # What a rest gives a `d20` hero depends on much of their sheet.
+        is_d20 = rules_of(packed.world).has_stat_blocks
+        heroes = [
+            hero
+            if is_d20
+            else [
+                (*hero[1:], hero.sheet.arrives),
+                *(
+                    (
+                        list(party.recoveries(packed.world, hero.sheet, rest, hero.traits)),
+                        list(party.refilled(hero.sheet, rest)),
+                    )
+                    for scene in scenes
+                    if isinstance(rest := scene.rest, SceneRest)
+                ),
+            ]
+            for hero in packed.heroes
+        ]
+        fights = (each for each in packed.scenes if isinstance(each, Packed))
+        cells = [each.cells.get(row.cell) for each in fights for row in packed.rows]
+        return packed.world, packed.rows, cells, heroes, [replace(each, setup=None) for each in scenes]
+
+    return between_fights(one) == between_fights(other)
+
+
 def run(packed: PackedAdventure, seed: int, first: int, count: int) -> AdventureTally:
     """The tally of `count` trials, from trial `first` on."""
     day = _Day(packed, seed, first, count)
@@ -305,7 +335,8 @@ class _Day:
             words = d20.play(packed, self.seed, self.first, len(trials), scene=number, **asked)
             count = partial(d20.tally_of, packed, words, details=True)
         else:
-            count = partial(tally_of, packed, self._play(packed, number, len(trials), asked), details=True)
+            words = self._play(packed, number, len(trials), asked)
+            count = partial(tally_of, packed, words, len(trials), details=True)
         self.rounds[trials] += rounds
         of_party = reduce(np.bitwise_or, fates.T[: len(self.packed.heroes)])
         self.any_fell[trials] |= having(of_party, records.DOWN, records.REVIVED)

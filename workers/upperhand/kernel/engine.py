@@ -20,9 +20,10 @@ from upperhand.kernel.compiler.builds import AnyBuild, D20Build, build_for
 from upperhand.kernel.compiler.collecting import seldom_collecting
 from upperhand.kernel.compiler.compiling import cache_dir, compiled
 from upperhand.kernel.compiler.waiting import awaiting
+from upperhand.kernel.layout import WORD_BYTES
 from upperhand.kernel.packing.contest import Packed
-from upperhand.kernel.packing.memory import Fields, Words
-from upperhand.kernel.reading import OUT, having, read, tally_of
+from upperhand.kernel.packing.memory import Fields, Words, address_of
+from upperhand.kernel.reading import OUT, having, tally_of
 from upperhand.rules.luck.chance import seed_key
 from upperhand.schemas.errors import Unavailable
 from upperhand.schemas.jobs.tally import Tally
@@ -75,7 +76,7 @@ def run(packed: Packed, seed: int, first: int, count: int, *, details: bool = Fa
     """The tally of `count` trials, from trial `first` on."""
     words = packed.image.load()
     play(packed, words, seed, first, count, {})
-    return tally_of(packed, words, details=details)
+    return tally_of(packed, words, count, details=details)
 
 
 def run_each(packed: Packed, seed: int, first: int, count: int) -> TrialOutcomes:
@@ -89,15 +90,14 @@ def run_each(packed: Packed, seed: int, first: int, count: int) -> TrialOutcomes
 
 def play(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> None:
     """Play these trials on a private copy of the records. `more` has other fields of the run."""
-    asked = ask(packed, words, seed, first, count, more)
-    load(packed.build)(asked.ctypes.data)
-    if asked["overflowed"][0]:
+    load(packed.build)(ask(packed, words, seed, first, count, more))
+    if words[packed.image.index_of(packed.run) + records.Run.INDEXES["overflowed"]]:
         raise RuntimeError("a round had more effects than the kernel was given room for")
 
 
-def ask(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> NDArray[Any]:
-    """The record of the run, filled in."""
-    asked = read(packed, words, packed.run, records.Run, 1)
+def ask(packed: Packed, words: Words, seed: int, first: int, count: int, more: Fields) -> int:
+    """Fills in the record of the run, and returns its address."""
+    run, index_of = packed.image.index_of(packed.run), records.Run.INDEXES
     for name, value in {"seed_key": signed(seed_key(seed)), "first": first, "count": count, **more}.items():
-        asked[name] = value
-    return asked
+        words[run + index_of[name]] = value
+    return address_of(words) + WORD_BYTES * run

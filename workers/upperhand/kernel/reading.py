@@ -1,20 +1,24 @@
 """Reads a tally out of the records that a run has played on."""
 
+from operator import add
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from upperhand.kernel import records
-from upperhand.kernel.layout import WORD_BYTES, Record
 from upperhand.kernel.packing.contest import Packed
 from upperhand.kernel.packing.memory import Place, Words
 from upperhand.kernel.records import ABSENT, DOWN, FLED, REVIVED, STANDING, YIELDING
 from upperhand.schemas.jobs.tally import ContestantTally, Details, Ending, MoveTally, Tally
+from upperhand.schemas.setup.setups import ResolvedContestant
 
 OUT = [YIELDING, FLED, DOWN]
 _FIRST_COUNT = records.Move.INDEXES[records.MOVE_COUNTS[0]]
-_COUNTS = np.dtype([(name, np.int64) for name in records.MOVE_COUNTS])
+_MoveCounts: Any = msgspec.defstruct("MoveCounts", records.MOVE_COUNTS)
+_UNUSED = [0] * len(records.MOVE_COUNTS)
+_FIGHTER = records.FighterTally.INDEXES
 
 
 def having(fates: NDArray[Any], *bits: int) -> NDArray[np.bool_]:
@@ -38,101 +42,108 @@ def of_sides(by_fates: Words) -> dict[str, list[int]]:
     return dict(zip(_OF_SIDES, (_FATES_OF_SIDES @ by_fates.T).tolist(), strict=True))
 
 
-def read(packed: Packed, words: Words, first: Place, layout: type[Record], count: int) -> NDArray[Any]:
-    return np.frombuffer(words, layout.DTYPE, count, WORD_BYTES * packed.image.index_of(first))
-
-
 def histogram(counts: NDArray[Any]) -> dict[int, int]:
-    (seen,) = np.nonzero(counts)
+    (seen,) = counts.nonzero()
     return dict(zip(seen.tolist(), counts[seen].tolist(), strict=True))
 
 
-def tally_of(packed: Packed, words: Words, *, details: bool) -> Tally:
-    setup, seats = packed.contest.setup, len(packed.contest.sheets)
-    (run,) = read(packed, words, packed.run, records.Run, 1)
-    fighters = read(packed, words, packed.fighter_tallies, records.FighterTally, seats)
-    by_status = _table(packed, words, packed.by_status, seats, records.STATUSES)
-    by_fates = _table(packed, words, packed.by_fates, len(setup.sides), records.FATES)
-    sides = of_sides(by_fates)
-    per_result = setup.max_rounds + 1
-    endings = read(packed, words, packed.endings, records.Ending, (len(setup.sides) + 1) * per_result)
-    (seen,) = np.nonzero(endings["count"])
-    by_seat = _move_counts(packed, words, [seat for _, seat, _ in packed.moves], seats)
+def wins_of(packed: Packed, words: Words) -> list[int]:
+    """By side."""
+    wins: list[int] = _endings(packed, words)[0].reshape(-1, _per_result(packed)).sum(axis=1).tolist()
+    return wins[1:]
+
+
+def tally_of(packed: Packed, words: Words, trials: int, *, details: bool) -> Tally:
+    """Of all the `trials` that have been played on these records."""
+    seats, per_result = len(packed.contest.sheets), _per_result(packed)
+    fighters = _table(packed, words, packed.fighter_tallies, seats, len(_FIGHTER)).tolist()
+    by_status = _table(packed, words, packed.by_status, seats, records.STATUSES).tolist()
+    sides = of_sides(_table(packed, words, packed.by_fates, len(packed.contest.setup.sides), records.FATES))
+    counts, firsts = _endings(packed, words)
+    (seen,) = counts.nonzero()
+    moves = _move_counts(packed, words)
+    by_seat = [_MoveCounts(*map(sum, zip(_UNUSED, *each.values(), strict=True))) for each in moves]
     return Tally(
-        trials=int(run["count"]),
-        exchanges=int(by_seat["actions"].sum() + by_seat["further"].sum()),
-        round_limit=int(run["limited"]),
+        trials=trials,
+        exchanges=sum(each.actions + each.further for each in by_seat),
+        round_limit=int(words[packed.image.index_of(packed.run) + records.Run.INDEXES["limited"]]),
         endings=[
-            Ending(index // per_result - 1, index % per_result, *ending)
-            for index, ending in zip(seen.tolist(), endings[seen].tolist(), strict=True)
+            Ending(index // per_result - 1, index % per_result, count, first)
+            for index, count, first in zip(
+                seen.tolist(), counts[seen].tolist(), firsts[seen].tolist(), strict=True
+            )
         ],
         any_out=sides.pop("any_out"),
         all_out=sides.pop("all_out"),
-        out=by_status[:, OUT].sum(axis=1).tolist(),
-        dealt=by_seat["dealt"].tolist(),
-        taken=fighters["taken"].tolist(),
-        fatigue=fighters["fatigue"].tolist(),
-        details=Details(contestants=_contestants(packed, words, fighters, by_status, by_seat), **sides)
+        out=[each[YIELDING] + each[FLED] + each[DOWN] for each in by_status],
+        dealt=[each.dealt for each in by_seat],
+        taken=[each[_FIGHTER["taken"]] for each in fighters],
+        fatigue=[each[_FIGHTER["fatigue"]] for each in fighters],
+        details=Details(
+            contestants=[
+                ContestantTally(
+                    down=ended[DOWN],
+                    fled=ended[YIELDING] + ended[FLED],
+                    absent=ended[ABSENT],
+                    fell=ended[DOWN] + fighters[seat][_FIGHTER["revived"]],
+                    left=histogram(_list(packed, words, *packed.by_left[seat])),
+                    foes_downed=by_seat[seat].downed,
+                    advantage=by_seat[seat].advantage_won,
+                    moves=_moves(packed.contest.sheets[seat], moves[seat]),
+                )
+                for seat, ended in enumerate(by_status)
+            ],
+            **sides,
+        )
         if details
         else None,
     )
 
 
-def _table(packed: Packed, words: Words, first: Place, rows: int, columns: int) -> Words:
+def _per_result(packed: Packed) -> int:
+    return packed.contest.setup.max_rounds + 1
+
+
+def _endings(packed: Packed, words: Words) -> tuple[Words, Words]:
+    """The counts and the first trials, by result and then by round."""
+    size = (len(packed.contest.setup.sides) + 1) * _per_result(packed)
+    both = _list(packed, words, packed.endings, 2 * size)
+    return both[::2], both[1::2]
+
+
+def _list(packed: Packed, words: Words, first: Place, length: int) -> Words:
     start = packed.image.index_of(first)
-    return words[start : start + rows * columns].reshape(rows, columns)
+    return words[start : start + length]
 
 
-def _move_counts(packed: Packed, words: Words, groups: list[int], group_count: int) -> NDArray[Any]:
-    """The counts of `packed.moves`, each added to its group."""
-    starts = np.array([packed.image.index_of(place) for place, _, _ in packed.moves]) + _FIRST_COUNT
-    sums = np.zeros((group_count, len(records.MOVE_COUNTS)), np.int64)
-    np.add.at(sums, groups, words[starts[:, None] + np.arange(len(records.MOVE_COUNTS))])
-    return sums.view(_COUNTS)[:, 0]
+def _table(packed: Packed, words: Words, first: Place, rows: int, columns: int) -> Words:
+    return _list(packed, words, first, rows * columns).reshape(rows, columns)
 
 
-def _contestants(
-    packed: Packed, words: Words, fighters: NDArray[Any], by_status: Words, by_seat: NDArray[Any]
-) -> list[ContestantTally]:
-    moves, revived = _moves(packed, words), fighters["revived"].tolist()
-    downed, advantage = by_seat["downed"].tolist(), by_seat["advantage_won"].tolist()
-    return [
-        ContestantTally(
-            down=ended[DOWN],
-            fled=ended[YIELDING] + ended[FLED],
-            absent=ended[ABSENT],
-            fell=ended[DOWN] + revived[seat],
-            left=histogram(_table(packed, words, place, 1, length)[0]),
-            foes_downed=downed[seat],
-            advantage=advantage[seat],
-            moves=moves[seat],
-        )
-        for seat, (ended, (place, length)) in enumerate(zip(by_status.tolist(), packed.by_left, strict=True))
-    ]
+def _move_counts(packed: Packed, words: Words) -> list[dict[str | None, list[int]]]:
+    """By seat and by the move's name."""
+    by_seat: list[dict[str | None, list[int]]] = [{} for _ in packed.contest.sheets]
+    for place, seat, name in packed.moves:
+        start = packed.image.index_of(place) + _FIRST_COUNT
+        counts, earlier = words[start : start + len(_UNUSED)].tolist(), by_seat[seat].get(name)
+        by_seat[seat][name] = list(map(add, counts, earlier)) if earlier else counts
+    return by_seat
 
 
-def _moves(packed: Packed, words: Words) -> list[list[MoveTally]]:
-    sheets = packed.contest.sheets
-    names = [
-        (seat, name)
-        for seat, sheet in enumerate(sheets)
-        for name in (*(move.name for move in (*sheet.attacks, *sheet.aids)), None)
-    ]
-    rows = {key: row for row, key in enumerate(names)}
-    counts = _move_counts(packed, words, [rows[seat, name] for _, seat, name in packed.moves], len(rows))
-    moves: list[list[MoveTally]] = [[] for _ in sheets]
-    for (seat, name), values in zip(names, counts.tolist(), strict=True):
-        count = dict(zip(records.MOVE_COUNTS, values, strict=True))
-        uses = count["actions"] + count["clashes"] + count["aids"]
-        moves[seat].append(
+def _moves(sheet: ResolvedContestant, counts: dict[str | None, list[int]]) -> list[MoveTally]:
+    moves, aids = [], [aid.name for aid in sheet.aids]
+    for name in (*[attack.name for attack in sheet.attacks], *aids, None):
+        count = _MoveCounts(*counts.get(name, _UNUSED))
+        uses = count.actions + count.clashes + count.aids
+        moves.append(
             MoveTally(
                 name=name,
-                is_aid=any(aid.name == name for aid in sheets[seat].aids),
+                is_aid=name in aids,
                 uses=uses,
-                attempts=uses + count["further"],
-                hits=count["hits"],
-                damage=count["dealt"],
-                healing=count["healed"],
+                attempts=uses + count.further,
+                hits=count.hits,
+                damage=count.dealt,
+                healing=count.healed,
             )
         )
     return moves

@@ -23,10 +23,11 @@ from upperhand.schemas.setup.rosters import Lineup
 from upperhand.schemas.setup.setups import ResolvedSetup, Setup, Side
 
 BATCH_TRIALS = 10_000
-BATCH_MATCHUPS = 20_000
-# Over all match-ups. Each sheet is checked again whenever its match-up is played or listed.
+BATCH_PRECISION = 0.01
+BATCH_MATCHUPS = 60_000
 SWEPT_KNOBS = 2
-BATCH_SHEETS = 100_000
+# Over all match-ups. Each sheet is checked again whenever its match-up is played or listed.
+BATCH_SHEETS = 150_000
 
 BatchKind = Literal["round_robin", "party", "sweep"]
 Headcount = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS - 1)]
@@ -47,8 +48,8 @@ class BatchRequest(StudyRequest, kw_only=True):
     """A `roster` alone is a round robin. A `party` meets each of its rows, in each of `counts` (default 1).
 
     `contest` holds the terms of those match-ups, or the whole set-up for a `sweep`, which may vary an
-    `adventure` in its place. `trials` is for each match-up and defaults to 10,000; with a `precision` it is
-    the most to run, and defaults to enough.
+    `adventure` in its place. `trials` is for each match-up; with a `precision` it is the most to run, and
+    defaults to enough. With neither, the precision is 0.01.
     """
 
     roster: Lineup | None = None

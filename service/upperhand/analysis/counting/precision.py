@@ -34,11 +34,11 @@ def until_precise(
 
 def is_precise(tally: Tally | AdventureTally, precision: float) -> bool:
     """Whether both ends of every side's interval are within `precision` of its win rate."""
-    return all(
-        abs(end - wins / tally.trials) <= precision
-        for wins in wins_by_side(as_tally(tally))
-        for end in wilson(wins, tally.trials)
-    )
+    return are_precise(wins_by_side(as_tally(tally)), tally.trials, precision)
+
+
+def are_precise(wins: list[int], trials: int, precision: float) -> bool:
+    return all(abs(end - each / trials) <= precision for each in wins for end in wilson(each, trials))
 
 
 def enough_trials(precision: float) -> int:

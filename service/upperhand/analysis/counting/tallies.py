@@ -12,6 +12,7 @@ from upperhand.schemas.jobs.common import Found, Paired
 from upperhand.schemas.jobs.tally import AdventureTally, Details, Ending, Tally
 
 DRAW = -1
+_NONE: list[int] = []
 
 Part = TypeVar("Part")
 
@@ -58,6 +59,16 @@ def brief(count: Tally | AdventureTally) -> Tally | AdventureTally:
         for scene in count.scenes
     ]
     return replace(count, scenes=scenes, heroes=[])
+
+
+def gist(count: Tally | AdventureTally) -> Tally:
+    """Only who won how often, and how often the round limit was reached."""
+    tally, none = (
+        as_tally(count),
+        dict[str, Any].fromkeys(("all_out", "out", "dealt", "taken", "fatigue"), _NONE),
+    )
+    endings = [Ending(side, 0, wins, 0) for side, wins in enumerate(wins_by_side(tally))]
+    return replace(tally, **none, endings=endings, details=None)
 
 
 def wins_by_side(tally: Tally) -> list[int]:

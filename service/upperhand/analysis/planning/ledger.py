@@ -47,17 +47,27 @@ class Ledger(Record, kw_only=True):
 
 
 def settle(
-    ledger: Ledger, chunk: Chunk, *, size: int, reached: int, seconds: float, window: int, grown: int = 0
+    ledger: Ledger,
+    chunk: Chunk,
+    *,
+    size: int,
+    reached: int,
+    trials: int,
+    seconds: float,
+    window: int,
+    grain: int = 1,
+    grown: int = 0,
 ) -> Ledger:
     """A chunk of a stage of `size` trials was played up to `reached`, and the counts have `grown` by bytes.
 
-    What is left of it is cut evenly, into as many chunks as bring the job's open ones up to `window`.
+    That took fewer `trials` than it passed if cells ended early. What is left of it is cut evenly, at
+    multiples of `grain`, into as many chunks as bring the job's open ones up to `window`.
     """
     before, played = ledger.progress, reached - chunk.start
     progress = replace(
         before,
         status="running",
-        trials_done=before.trials_done + played,
+        trials_done=before.trials_done + trials,
         stage=stage_of(ledger, chunk),
         stage_trials=size,
         stage_done=played if chunk.end is None else before.stage_done + played,
@@ -67,7 +77,8 @@ def settle(
     fresh: tuple[Chunk, ...] = ()
     if left:
         pieces = min(left, max(1, window - len(others)))
-        bounds = [reached + left * piece // pieces for piece in range(pieces + 1)]
+        cuts = {(reached + left * piece // pieces) // grain * grain for piece in range(1, pieces)}
+        bounds = [reached, *sorted(cut for cut in cuts if cut > reached), reached + left]
         fresh = tuple(Chunk(ledger.issued + piece, *span) for piece, span in enumerate(pairwise(bounds)))
     elif not others:
         fresh = (Chunk(ledger.issued),)

@@ -71,16 +71,31 @@ AnyCell = Cell | Pair | Search
 
 @dataclass(frozen=True, slots=True)
 class Stage(Generic[Count]):
-    """Trials `first` to `first + trials - 1` of each cell. `cell(index)` is called when it is played."""
+    """Trials `first` to `first + trials - 1` of each cell. `cell(index)` is called when it is played.
+
+    With a `precision`, a cell is looked at after every thousand trials, and ends once it is that precise.
+    """
 
     cells: int
     trials: int
     cell: Callable[[int], AnyCell]
     first: int = 0
+    precision: float | None = None
 
     @property
     def size(self) -> int:
         return self.cells * self.trials
+
+    def grain(self, chunks: int) -> int:
+        """So many chunks begin at multiples of this.
+
+        A cell that is shared is packed twice, and one that may end early must be played in order.
+        """
+        return self.trials if self.precision or self.cells >= 2 * chunks else 1
+
+    def resumes(self, start: int) -> int | None:
+        """The cell whose count so far a chunk needs, to know when that is precise."""
+        return start // self.trials if self.precision and start % self.trials else None
 
 
 class JobPlan(Record, Generic[Count, Result], kw_only=True):
@@ -102,6 +117,10 @@ class JobPlan(Record, Generic[Count, Result], kw_only=True):
     def counted_as(self) -> Any:
         """The type of its stored counts, for a plan whose inputs decide that."""
         return self.count_type
+
+    def needed_of(self, count: Count) -> Count:
+        """The part of a count that `stages` reads. A worker holds that of every cell at once."""
+        return count
 
     def stages(self) -> Generator[Stage[Count], list[Count], Result]:
         """Yield each stage, receive its counts by cell, and return the result.

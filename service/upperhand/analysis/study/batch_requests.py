@@ -28,6 +28,7 @@ from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.batches import (
     BATCH_MATCHUPS,
+    BATCH_PRECISION,
     BATCH_SHEETS,
     BATCH_TRIALS,
     Axis,
@@ -60,8 +61,8 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
     else:
         request, choices = _lineups_as_meant(request)
         grid, largest, found = _roster_grid(request)
-    precision = request.precision
-    trials = request.trials or (min(enough_trials(precision), limits.TRIALS) if precision else BATCH_TRIALS)
+    asked = request.precision
+    trials = request.trials or (min(enough_trials(asked), limits.TRIALS) if asked else BATCH_TRIALS)
     check_subject_work(grid.size, trials, largest)
     sample = [size_of(resolved_of(grid.setup(at)), trials).full for at in spaced(0, grid.size - 1, SAMPLE)]
     return BatchPlan(
@@ -71,7 +72,8 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
         grid=grid,
         seed=seed_of(request, spare_seed),
         trials=trials,
-        precision=precision,
+        precision=asked or (None if request.trials else BATCH_PRECISION),
+        first_stage=BATCH_TRIALS,
         warnings=[*warnings, *(each for each in found if not any(each in told for told in warnings))],
         details=True,
         choices=choices,

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from upperhand.analysis.adventures.results import adventure_result
 from upperhand.analysis.counting.precision import FIRST_LOOK_TRIALS, is_precise
-from upperhand.analysis.counting.tallies import as_tally, mean_rounds, merge
+from upperhand.analysis.counting.tallies import as_tally, gist, mean_rounds, merge
 from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.simulations.results import notable_trials, result_of, side_results
 from upperhand.analysis.study.grids import Grid, common_part
@@ -33,11 +33,13 @@ from upperhand.schemas.setup.setups import ResolvedSetup
 class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):
     """With a `precision`, each stage plays on only the match-ups that are not yet precise.
 
+    The first has at most `first_stage` trials, and within it a match-up ends as soon as it is precise.
     The result is the ranking alone. Match-ups are made from the kept tallies a page at a time.
     """
 
     grid: Grid
     precision: float | None = None
+    first_stage: int = FIRST_LOOK_TRIALS
 
     tag = "batch"
     result_type = BatchResult
@@ -45,7 +47,7 @@ class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):
 
     @property
     def looks(self) -> list[int]:
-        return prefixes(FIRST_LOOK_TRIALS if self.precision else self.trials, self.trials, growth=2)
+        return prefixes(self.first_stage if self.precision else self.trials, self.trials, growth=2)
 
     @property
     def most_stages(self) -> int:
@@ -58,6 +60,9 @@ class BatchPlan(StudyPlan[SubjectTally, BatchResult], kw_only=True):
     @property
     def counted_as(self) -> Any:
         return tally_type(common_part(self.grid))
+
+    def needed_of(self, count: SubjectTally) -> SubjectTally:
+        return gist(count)
 
     def stages(self) -> Generator[Stage[SubjectTally], list[SubjectTally], BatchResult]:
         return Totals(self).stages()
@@ -158,5 +163,8 @@ class Totals:
         return replace(result, warning=" ".join(filter(None, (result.warning, imprecise))))
 
     def _stage(self, first: int, end: int) -> Stage[SubjectTally]:
-        indexes = self.open
-        return Stage(len(indexes), end - first, lambda cell: self._plan.cell(indexes[cell]), first)
+        indexes, precision = (
+            self.open,
+            self._plan.precision if first == 0 and end > FIRST_LOOK_TRIALS else None,
+        )
+        return Stage(len(indexes), end - first, lambda cell: self._plan.cell(indexes[cell]), first, precision)

@@ -33,6 +33,8 @@ class Bits:
         self.tested(tuple(first))
 
     def tested(self, written: Names) -> int:
+        if not written:
+            return 0
         for name in listed(written):
             self._bits.setdefault(names.loose(name), 1 << len(self._bits))
         if len(self._bits) > limits.TESTED_NAMES:
@@ -44,7 +46,10 @@ class Bits:
 
     def of(self, written: Names) -> int:
         """A name that no row tests needs no bit, so ask only once every row is made."""
-        return sum({self._bits.get(names.loose(name), 0) for name in listed(written)})
+        bits = 0
+        for name in listed(written):
+            bits |= self._bits.get(names.loose(name), 0)
+        return bits
 
 
 def row_fields(ability: Ability, kinds: Bits, marks: Bits) -> dict[str, int]:

@@ -1,6 +1,8 @@
 """Turns the contestants of a set-up, or reinforcements, into entrants."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -8,11 +10,12 @@ from upperhand.rules import names
 from upperhand.rules.abilities.survey import AnyCondition, Survey
 from upperhand.rules.d20.building.book import definition_of
 from upperhand.rules.d20.building.creatures import bestiary_of
+from upperhand.rules.memo import Memo, hash_of
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup import parts
 from upperhand.rules.setup.qualities import powers_of, refuse_powers_as_qualities
-from upperhand.rules.setup.sheets import TraitNames, resolve_sheet, traits_named
+from upperhand.rules.setup.sheets import TraitNames, resolve_sheet, traits_named, twins_on
 from upperhand.schemas import limits
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Aim, Contestant, ResolvedContestant, ResolvedSetup, Tactics
@@ -24,13 +27,24 @@ TRAITS_AIMED_AT = 64
 USUAL_CHIPS = 20
 
 
+class _Read(NamedTuple):
+    """A resolved sheet that has no id yet, and what it asked about the spelling of its traits."""
+
+    sheet: ResolvedContestant
+    twins: list[str]
+    spellings: dict[str, str]
+
+
+_read = Memo[_Read](most_bytes=2 * 2**20)
+
+
 class Admission:
     """Admits contestants one after another, keeping ids unique and spellings the same across sheets."""
 
     def __init__(
         self, setup: ResolvedSetup, side_count: int, present: Sequence[ResolvedContestant] = ()
     ) -> None:
-        self._setup = setup
+        self._setup, self._terms = setup, hash_of(replace(setup, sides=()))
         self._aim: Aim = "weakest" if side_count == 2 and setup.stakes == "damage" else "random"
         self._spell = trait_names(setup, present)
         self._ids = {names.fold(entrant.id) for entrant in present}
@@ -73,14 +87,21 @@ class Admission:
             raise Invalid(
                 f"a contest holds at most {limits.CONTESTANTS} contestants; use fewer", field=f"{field}.count"
             )
-        fields = asdict(self._resolve(contestant, field))
-        name = fields.pop("name")
-        del fields["id"], fields["count"]
-        fields["rank"] = fields["rank"] or "front"
+        read = _read.of((self._terms, self._aim, contestant), partial(self._read, contestant, field))
+        # Earlier sheets decide how its traits are spelled.
+        if not self._spell.would_give(read.twins, read.spellings):
+            read = self._read(contestant, field)
         ids = [self._claim_id(contestant.id, f"{field}.id") for _ in range(contestant.count)]
-        copies = [ResolvedContestant(**fields, id=id_, name=name or id_) for id_ in ids]
+        copies = [replace(read.sheet, id=id_, name=read.sheet.name or id_) for id_ in ids]
         self._sheets.append((copies[0], field))
         return copies
+
+    def _read(self, contestant: Contestant, field: str) -> _Read:
+        self._spell.given.clear()
+        fields = asdict(self._resolve(contestant, field))
+        del fields["count"]
+        fields |= {"id": "", "name": fields["name"] or "", "rank": fields["rank"] or "front"}
+        return _Read(ResolvedContestant(**fields), twins_on(contestant), dict(self._spell.given))
 
     def _claim_id(self, wanted: str | None, field: str) -> str:
         if wanted and names.fold(wanted) in self._ids:

@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from upperhand.rules import names
+from upperhand.rules.abilities.rows import listed
+from upperhand.rules.memo import Memo
 from upperhand.rules.play.traits import starts_out
 from upperhand.rules.setup.admission import Admission
 from upperhand.rules.setup.sheets import evident_ruleset
@@ -11,6 +13,8 @@ from upperhand.rules.setup.worlds import resolve_world
 from upperhand.schemas.base import RULES_VERSIONS
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import ResolvedSetup, ResolvedSide, Setup, Side
+
+_resolved_terms = Memo[ResolvedSetup](most_bytes=2**18)
 
 
 def resolve(setup: Setup, *, as_stored: bool = False) -> ResolvedSetup:
@@ -82,8 +86,18 @@ def _terms(setup: Setup) -> ResolvedSetup:
             field="rules_version",
         )
     sheets = [contestant for side in setup.sides for contestant in side.contestants]
-    world = resolve_world(
-        setup.world, setup.ruleset or (setup.world and setup.world.ruleset) or evident_ruleset(sheets)
+    ruleset = setup.ruleset or (setup.world and setup.world.ruleset) or evident_ruleset(sheets)
+    evident, written = evident_stakes(sheets, setup.sides), setup.world
+    usual = written.terms.skill if written and written.terms else None
+    skills = set(map(names.loose, listed(setup.skill or usual or ())))
+    on_sheets = [
+        name.strip()
+        for each in sheets
+        for name in (*each.skills, *each.qualities, *each.powers)
+        if names.loose(name) in skills
+    ]
+    races = [(side.lead, side.head_start) for side in setup.sides]
+    return _resolved_terms.of(
+        (replace(setup, sides=()), races, ruleset, evident, on_sheets),
+        lambda: resolve_terms(setup, resolve_world(written, ruleset), evident=evident, on_sheets=on_sheets),
     )
-    on_sheets = (name.strip() for each in sheets for name in (*each.skills, *each.qualities, *each.powers))
-    return resolve_terms(setup, world, evident=evident_stakes(sheets, setup.sides), on_sheets=on_sheets)

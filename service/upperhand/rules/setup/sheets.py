@@ -1,6 +1,6 @@
 """Checks a character sheet against its world and spells it out. `world` is always a resolved one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -22,6 +22,8 @@ class TraitNames:
 
     def __init__(self, world: World, sheets: Iterable[Sheet] = (), also: Iterable[str] = ()) -> None:
         self._world = world
+        # The spellings that have been asked for, in order.
+        self.given: dict[str, str] = {}
         built_in = rules_of(world).built_in_traits
         named = (name for sheet in sheets for name in traits_named(sheet))
         self._spell = names.Spellings(dict.fromkeys([*built_in, *world.skills, *world.powers, *also, *named]))
@@ -30,13 +32,25 @@ class TraitNames:
         self._spell.keep(known)
 
     def __call__(self, name: str, field: str) -> str:
-        return find_attribute(self._world, name) or self._spell(name, field)
+        if attribute := find_attribute(self._world, name):
+            return attribute
+        spelling = self.given[name] = self._spell(name, field)
+        return spelling
+
+    def would_give(self, twins: Iterable[str], given: Mapping[str, str]) -> bool:
+        """Meet a sheet's names again, and say whether they are spelled as they were the other time."""
+        self.keep(twins)
+        return all(self._spell(name, "") == spelling for name, spelling in given.items())
 
 
 def traits_named(sheet: Sheet) -> Iterator[str]:
     yield from (*sheet.skills, *sheet.qualities, *sheet.powers, *sheet.skill_attributes)
     used = (name for attack in sheet.attacks for name in (attack.skill, attack.against, attack.harms))
     yield from (name for name in (sheet.defense, *used, *(aid.skill for aid in sheet.aids)) if name)
+
+
+def twins_on(sheet: Sheet) -> list[str]:
+    return names.twins((*sheet.skills, *sheet.qualities, *sheet.powers))
 
 
 def evident_ruleset(sheets: Iterable[Sheet]) -> Ruleset:
@@ -58,7 +72,7 @@ def resolve_sheet(sheet: AnySheet, world: World, field: str, spell: TraitNames |
         cards=("qualities", "powers", "wounds"),
         d20=D20_SHEET,
     )
-    spell.keep(names.twins((*sheet.skills, *sheet.qualities, *sheet.powers)))
+    spell.keep(twins_on(sheet))
     sheet = rules.resolve_traits(sheet, world, field, spell)
     attacks, aids = resolve_moves(sheet, world, field, spell)
     sheet = replace(

@@ -36,7 +36,7 @@ from upperhand.rules.luck.chance import PLACES_PER_ROUND
 
 
 def play_trials(address: int) -> None:
-    """Play and count the trials of the run at `address`."""
+    """Play and count the trials of the run at `address`. It can then play more, and count on."""
     run = Run.at(address)
     field = Field.at(run.field)
     if field.sides_end - field.sides == 2 * Side.BYTES:
@@ -54,6 +54,7 @@ def play_trials(address: int) -> None:
         count_trial(run, field, index, trial, field.result if field.is_over else play_on(field, key))
         if run.carried:
             carry_out(run, index)
+    _copy_lines(run, True)
 
 
 def _copy_lines(run: Run, is_back: bool) -> None:

@@ -11,7 +11,7 @@ from upperhand.kernel.compiler.builds import D20_EVERYTHING, D20_PLAIN, D20Build
 from upperhand.kernel.d20.trials import Bearer, Count, Run, SideCount
 from upperhand.kernel.layout import WORD_BYTES
 from upperhand.kernel.packing.graph import FIRST_ITEM, Graph, fields_of, lay_out
-from upperhand.kernel.packing.memory import Words
+from upperhand.kernel.packing.memory import Image, Words
 from upperhand.kernel.reading import OUT, having, histogram, of_sides
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.between import cells_of
@@ -33,6 +33,10 @@ class Packed(NamedTuple):
     build: D20Build
     run: Run
     graph: Graph
+
+    @property
+    def image(self) -> Image:
+        return self.graph.image
 
 
 # For each of an adventure's party: the row of their hit points, and those of their stores.

@@ -1,6 +1,7 @@
 """Lays records out in memory, so that they can point at each other."""
 
 from collections.abc import Iterable
+from ctypes import addressof, c_char
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +50,23 @@ class Image(NamedTuple):
     def load(self) -> Words:
         """A private copy, which starts a line, and whose addresses are real."""
         room = np.zeros(self.starts[-1] + LINE_WORDS, np.int64)
-        words = room[-room.ctypes.data % LINE_BYTES // WORD_BYTES :]
+        spare = -(address := address_of(room)) % LINE_BYTES
+        words = room[spare // WORD_BYTES :]
         words[: len(self.words)] = self.words
-        words[self.links] += words.ctypes.data
+        words[self.links] += address + spare
         return words
+
+    def is_like(self, other: "Image") -> bool:
+        return (
+            self.starts == other.starts
+            and np.array_equal(self.words, other.words)
+            and np.array_equal(self.links, other.links)
+        )
+
+
+def address_of(words: Words) -> int:
+    """As `words.ctypes.data`, in a quarter of the time."""
+    return addressof(c_char.from_buffer(words))  # type: ignore[arg-type]
 
 
 class Memory:
