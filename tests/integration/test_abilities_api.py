@@ -1,5 +1,6 @@
 """Abilities over HTTP: the vocabulary, a stored contest, and a stored character."""
 
+import upperhand
 from tests.support.characters import answer
 from tests.support.contests import problem
 
@@ -35,6 +36,35 @@ def test_a_stored_character_keeps_the_attack_that_an_ability_uses(client):
     assert "Foil" in refusal["detail"]
 
 
-def test_a_stored_character_cannot_have_a_pool_that_would_not_be_carried(client):
-    daily = FENCER | {"pools": {"Poise": {"size": 2, "per": "day"}}}
-    assert problem(client.post("/v1/characters", json={"character": daily}), 422)["field"].endswith("Poise")
+def test_a_stored_character_keeps_a_daily_pool_spent_until_they_rest(client):
+    daily = FENCER | {"pools": {"Poise": {"size": 2, "per": "day", "spent": 1}}}
+    path = f"/v1/characters/{client.post('/v1/characters', json={'character': daily}).json()['id']}"
+    assert answer(client.get(path))["sheet"]["pools"] == daily["pools"]
+    answer(client.post(f"{path}/commands", json={"type": "rest"}))
+    assert answer(client.get(path))["sheet"]["pools"] == {"Poise": {"size": 2, "per": "day"}}
+
+
+def test_a_counter_blow_amid_an_area_attack_is_advised_on_rolled_by_a_player_and_verified(client):
+    sweeper = {"attacks": [{"name": "Sweep", "dice": "1d4", "targets": 2}], "control": "auto"}
+    fencers = FENCER | {"count": 2, "surprised": True, "abilities": [*FENCER["abilities"], "Pack Tactics"]}
+    sides = [{"contestants": [sweeper]}, {"contestants": [fencers]}]
+    path = f"/v1/contests/{client.post('/v1/contests', json={'seed': 1, 'sides': sides}).json()['id']}"
+
+    def send(kind, **fields):
+        step = client.post(f"{path}/commands", json={"type": kind, **fields})
+        assert step.status_code < 300, step.text
+        return step.json()
+
+    first = send("initiative")["state"]["awaiting"][0]["contestant"]
+    (due,) = send("react", actor=first)["state"]["awaiting"]
+    assert (due["contestant"], due["command"], due["attacker"]) == (first, "act", "c1")
+    advice = answer(client.get(f"{path}/advice", params={"trials": 200}))
+    assert {each["command"]["type"] for each in advice["choices"]} == {"act", "pass"}
+    step = send("act", actor=first)
+    assert step["events"][0]["edge"] == "advantage"
+    (due,) = step["state"]["awaiting"]
+    assert (due["command"], due["contestant"] != first) == ("react", True)
+    send("react", actor=due["contestant"])
+    send("pass", actor=due["contestant"])
+    # Without its secret, the log is decided again from the rolls that it shows.
+    assert upperhand.verify(client.get(f"{path}/export").content).events > 10

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean, pvariance
 
+from upperhand.rules.abilities.plain import sums_of
 from upperhand.rules.d20.sheets.notation import terms_of
 from upperhand.rules.luck import cards, dice
 from upperhand.rules.names import loose
@@ -82,7 +83,7 @@ class Deeds:
                 self._thrown(landing.by, landing.roll)
             if landing.condition or landing.cured:
                 given = [landing.condition] if landing.condition else []
-                is_meant = all((each.damage > each.heals) == (landing.kind == "inflict") for each in given)
+                is_meant = all((sums_of([each]).drain > 0) == (landing.kind == "inflict") for each in given)
                 self._change_conditions(to, given, [landing.cured or ""], landing.by if is_meant else None)
             elif lost or landing.healed:
                 self.of[to].update(damage_taken=lost, healing_received=landing.healed or 0)
@@ -119,7 +120,7 @@ class Deeds:
         held = self._conditions[holder]
         for name in ended:
             held.pop(loose(name), None)
-        held |= {loose(each.name): (by, each.damage - each.heals) for each in given}
+        held |= {loose(each.name): (by, sums_of([each]).drain) for each in given}
 
     def _thrown(self, actor: str, roll: e.Roll | None) -> None:
         """Damage or healing in `d20`. One roll serves all the targets of a move, and counts once."""

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.clients.web.building import arrive_at_duel, card, saved, unfold
-from tests.clients.web.visitor import field, id_in, press
+from tests.clients.web.visitor import arrive, field, id_in, press, submit_dialog
 
 
 def add_ability(within):
@@ -58,6 +58,33 @@ def test_a_game_master_writes_each_kind_of_ability_and_takes_it_to_the_table(pag
     press(page, "Play it at the table")
     id_in(page, "play")
     expect(page.locator(".fighter").last).to_contain_text("Heat 3")
+
+
+def test_a_stored_characters_pools_are_amended_in_the_page(page, server, client):
+    created = client.post("/v1/characters", json={"character": {"name": "Monk", "abilities": ["Graze"]}})
+    path = f"/characters/{created.json()['id']}"
+    arrive(page, server, path)
+    press(page, "Amend")
+    dialog = page.get_by_role("dialog")
+    unfold(dialog, "Abilities and pools")
+    press(dialog, "Add pool")
+    field(dialog, "Pool").fill("Ki")
+    submit_dialog(page, "Amend")
+    sheet = client.get(f"/v1{path}").json()["sheet"]
+    assert (sheet["pools"], len(sheet["abilities"])) == ({"Ki": {"size": 3}}, 1)
+
+
+def test_a_counter_blow_is_rolled_at_the_table(page, server, client):
+    foil = {"attributes": {"BE": 40}, "attacks": [{"name": "Foil", "damage": 1}]}
+    bob = foil | {"name": "Bob", "surprised": True, "abilities": [{"on": "attacked", "do": {"use": "Foil"}}]}
+    sides = [{"contestants": [foil | {"name": "Ann", "control": "auto"}]}, {"contestants": [bob]}]
+    id_ = client.post("/v1/contests", json={"sides": sides}).json()["id"]
+    for command in ({"type": "initiative"}, {"type": "react", "actor": "Bob"}):
+        client.post(f"/v1/contests/{id_}/commands", json=command).raise_for_status()
+    arrive(page, server, f"/play/{id_}")
+    expect(page.get_by_text("Bob to strike back at Ann").first).to_be_visible()
+    press(page, "Roll to act")
+    expect(page.get_by_text("Bob, in a counter-blow").first).to_be_visible()
 
 
 def test_a_word_that_the_page_has_never_heard_of_gets_its_control(page, server, client):

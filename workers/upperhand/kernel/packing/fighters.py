@@ -5,6 +5,7 @@ from upperhand.kernel.compiled.draws import signed
 from upperhand.kernel.packing.cells import Book
 from upperhand.kernel.packing.memory import CHANGING, Fields, Place
 from upperhand.rules import names
+from upperhand.rules.abilities.plain import sums_of
 from upperhand.rules.arithmetic import dice_score, fixed_key
 from upperhand.rules.luck import cards, chance, dice
 from upperhand.rules.play import rounds, seats, teams
@@ -94,10 +95,7 @@ def _conditions(book: Book, seat: int) -> Fields:
     return {
         "slots": book.memory.add_rows(records.Slot, slots, CHANGING),
         "held": len(held),
-        "added_modifier": sum(each.modifier for each in fighter.conditions),
-        "added_armor": sum(each.armor for each in fighter.conditions),
-        "drain": sum(each.damage - each.heals for each in fighter.conditions),
-        "stuns": sum(each.stuns for each in fighter.conditions),
+        **dict(zip(("added_modifier", "added_armor", "drain", "stuns"), sums_of(held.values()), strict=True)),
     }
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from upperhand.rules.abilities.plain import rows_of
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.d20.steps.turns import LOT_BITS
 from upperhand.rules.d20.steps.wounds import DEATH_SAVES
@@ -16,14 +17,22 @@ def with_stat_block(shared: ContestantState, contest: Contest, seat: int) -> Con
     sheet, fighter = contest.sheets[seat], contest.fighters[seat]
     tracked, is_down = fighter.tracked, fighter.out == "down"
     is_dead = is_down and ((sheet.dead and not fighter.damage) or "is_dead" in tracked)
-    rows = [row for each in fighter.conditions for row in written_out(each.abilities) if row.on == "defend"]
-    added = [row.do.add for row in rows if row.if_ == Tests() and isinstance(row.do.add, int)]
+    rows = [
+        row
+        for each in fighter.conditions
+        for row in (*rows_of(each, is_d20=True), *written_out(each.abilities))
+    ]
+    added = [
+        row.do.add
+        for row in rows
+        if row.on == "defend" and row.if_ == Tests() and isinstance(row.do.add, int)
+    ]
     successes = tracked.get("successes", 0)
     return replace(
         shared,
         hp=fighter.traits[HP],
         max_hp=max(fighter.traits[HP], (sheet.max_hp or sheet.hp or 0) + tracked.get("maximum", 0)),
-        ac=(sheet.ac or 0) + fighter.modifier + sum(added) + sum(each.armor for each in fighter.conditions),
+        ac=(sheet.ac or 0) + fighter.modifier + sum(added),
         armor=0,
         initiative=tracked["initiative"] >> LOT_BITS if seat in contest.order else None,
         dead=is_dead,
