@@ -1,6 +1,6 @@
 """The two kinds of struct, and the bounded values that they share."""
 
-from typing import Annotated, Generic, Literal, TypeVar, dataclass_transform
+from typing import Annotated, Any, Generic, Literal, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
@@ -19,6 +19,8 @@ Bonus = Annotated[int, Meta(ge=-limits.POINTS, le=limits.POINTS)]
 Seed = Annotated[int, Meta(ge=0, le=2**32 - 1)]
 Level = Annotated[int, Meta(ge=1, le=limits.POINTS)] | Name
 DiceText = Annotated[str, Meta(min_length=1, max_length=limits.DICE_CHARS)] | Points
+# A tabletop's own data, which the rules never read.
+Metadata = dict[str, Any]
 
 Item = TypeVar("Item")
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
-from upperhand.schemas.base import Bonus, DiceText, Level, Name, Points, Prose, Request
-from upperhand.schemas.setup.setups import Conditions, Contestant, Control, Rank, Round
+from upperhand.schemas.base import Bonus, DiceText, Level, Metadata, Name, Points, Prose, Request
+from upperhand.schemas.setup.setups import Conditions, Contestant, Control, Rank, Round, TurnSeconds
 from upperhand.schemas.setup.sheets import Aid, Attack, FewTraits, Sheet
 
 
@@ -135,6 +135,10 @@ class Auto(BaseCommand, kw_only=True, tag="auto"):
     until: Until = "exchange"
 
 
+class Timeout(BaseCommand, kw_only=True, tag="timeout"):
+    """Let tactics move for whoever is awaited. The server sends this when the clock runs out."""
+
+
 class Petition(BaseCommand, kw_only=True, tag="petition"):
     """Ask to roll `skill` in place of the default skill, or with `scope: next_roll` of whichever is next.
 
@@ -160,6 +164,7 @@ class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     """Change a contestant by decree. `hurt` and `heal` give points by trait; the rest replace a value.
 
     `conditions` are given and those named in `cure` end. `withdraw` takes back what petitions won.
+    With no `actor` it changes the contest: its `meta`, its `turn_seconds` (0 for no clock), or the `clock`.
     `initiative` is their score in a `fixed` order. With `new_side`, the `side` is one of their own.
     Traits and moves replace those of the same name, and `drop` takes moves away. `sheet` changes any other
     field of the sheet in the same way.
@@ -176,6 +181,10 @@ class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     conditions: Conditions = ()
     cure: Annotated[tuple[Name, ...], Meta(max_length=limits.CONDITION_NAMES)] = ()
     withdraw: bool = False
+    unseen: bool | None = None
+    meta: Metadata | None = None
+    turn_seconds: TurnSeconds | None = None
+    clock: Literal["paused", "running"] | None = None
     initiative: Bonus | None = None
     name: Name | None = None
     side: Name | None = None
@@ -243,7 +252,7 @@ class Fork(BaseCommand, kw_only=True, tag="fork"):
 
 
 Command = (
-    RollInitiative | Act | React | RollDamage | Push | Pass | Yield | Auto | Petition | Ruling
+    RollInitiative | Act | React | RollDamage | Push | Pass | Yield | Timeout | Auto | Petition | Ruling
     | Adjust | Join | Note | Undo | Reopen | End | Delay | ActNow | Remove
 )  # fmt: skip
 LoggedCommand = Command | Start | Fork

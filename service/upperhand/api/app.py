@@ -19,6 +19,7 @@ from upperhand.store.access.rate import RateLimit
 from upperhand.store.core.connection import connect_async
 from upperhand.store.core.quota import keep_counting
 from upperhand.store.live.heads import Heads
+from upperhand.usecases.contests.timekeeping import keep_time
 
 
 def create_app(settings: Settings | None = None) -> Litestar:
@@ -30,7 +31,7 @@ def create_app(settings: Settings | None = None) -> Litestar:
     app = Litestar(
         route_handlers=[route.handler() for route in all_routes()],
         state=State({"services": services}),
-        lifespan=[sharing_threads, _closing_redis, _counting_storage, *lifespans],
+        lifespan=[sharing_threads, _closing_redis, _doing_chores, *lifespans],
         exception_handlers={Exception: answer_error},
         cors_config=CORSConfig(
             allow_origins=list(settings.cors_origins),
@@ -52,10 +53,15 @@ async def _closing_redis(app: Litestar) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _counting_storage(app: Litestar) -> AsyncIterator[None]:
-    counting = asyncio.create_task(keep_counting(services_of(app).redis))
+async def _doing_chores(app: Litestar) -> AsyncIterator[None]:
+    services = services_of(app)
+    chores = [
+        asyncio.create_task(keep_counting(services.redis)),
+        asyncio.create_task(keep_time(services.redis, services.contests)),
+    ]
     try:
         yield
     finally:
-        while counting.cancel():
-            await asyncio.wait([counting], timeout=CANCEL_AGAIN_SECONDS)
+        for chore in chores:
+            while chore.cancel():
+                await asyncio.wait([chore], timeout=CANCEL_AGAIN_SECONDS)

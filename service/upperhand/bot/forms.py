@@ -123,7 +123,9 @@ def claimable(fight: Fight, state: State, user: int) -> dict[str, str]:
     return {
         str(place): each.id
         for place, each in enumerate(state.contestants)
-        if each.control == "manual" and not each.hidden and fight.claims.get(each.id, user) == user
+        if each.control == "manual"
+        and not (each.hidden or each.unseen)
+        and fight.claims.get(each.id, user) == user
     }
 
 

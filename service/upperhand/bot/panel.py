@@ -55,7 +55,8 @@ def panel(fight: Fight, state: State) -> tuple[str, Controls, set[int]]:
     lines += (escape_markdown(_standing(each, state.vital)) for each in state.contestants)
 
     controls = Controls(Address("", state.id, state.version))
-    first = state.awaiting[0].command
+    # Nobody is awaited while the move is an unseen contestant's.
+    first = state.awaiting[0].command if state.awaiting else ""
     is_quick = first in QUICK and not state.awaiting[0].ability
     if is_quick:
         controls.button("quick", QUICK[first], is_main=True)

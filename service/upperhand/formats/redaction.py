@@ -20,13 +20,24 @@ Kept = TypeVar("Kept", bound=Struct)
 Value = TypeVar("Value")
 AnyImpact = TypeVar("AnyImpact", bound=Impact)
 
-_EVERY_EVENT = ("seq", "round", "step", "time", "by", "overruled")
+_EVERY_EVENT = ("revealed", "seq", "round", "step", "time", "by", "overruled")
 _OF_HIDDEN_ACTOR: dict[type, tuple[str, ...]] = {
     ev.Acted: ("source", "score", "target", "targets", "flavor"),
     ev.Reacted: ("source", "score", "margin", "clash", "may_push", "flavor"),
     ev.Pushed: ("margin",),
     ev.Ruled: ("granted",),
-    ev.Adjusted: ("control", "hidden", "out", "name", "side", "rank", "arrives", "removed", "teams"),
+    ev.Adjusted: (
+        "control",
+        "hidden",
+        "unseen",
+        "out",
+        "name",
+        "side",
+        "rank",
+        "arrives",
+        "removed",
+        "teams",
+    ),
 }
 _OF_LANDED = ("out", "yielded", "revived", "died")
 _OF_IMPACT = ("kind", "by", "to", "points", "trait", "condition", "cured", "pool", "damage_kind")
@@ -156,7 +167,7 @@ def _redacted(event: Event, hidden: Set[str]) -> Event:
             return _only(event, *_EVERY_EVENT, "command", "to")
         case ev.Reopened():
             return _only(event, *_EVERY_EVENT, "command", "to", "commitment")
-        case ev.Noted() | ev.Forked() | ev.ContestEnded():
+        case ev.Noted() | ev.ContestAdjusted() | ev.TimedOut() | ev.Forked() | ev.ContestEnded():
             return event
         case _:
             assert_never(event)

@@ -17,9 +17,9 @@ _BEYOND_THE_BMP = re.compile(b"[\xf0-\xf4]")
 def hash_of(previous_hash: str, event: Event) -> str:
     """SHA-256 of the previous hash, then the event less its `hash` and `text` in RFC 8785 form."""
     canonical = _SORTED.encode(replace(event, hash=None, text=None))
-    # Sorted JSON is far faster. It differs only in floats, which a world's prices alone hold, and in the
-    # order of keys beyond the BMP, which the RFC sorts by UTF-16.
-    has_floats = type(event) is ContestStarted and event.setup.world.prices
+    # Sorted JSON is far faster. It differs only in floats, which prices and `meta` alone hold, and in
+    # the order of keys beyond the BMP, which the RFC sorts by UTF-16.
+    has_floats = b'"meta":{' in canonical or (type(event) is ContestStarted and event.setup.world.prices)
     if has_floats or (not canonical.isascii() and _BEYOND_THE_BMP.search(canonical)):
         canonical = rfc8785.dumps(msgspec.json.decode(canonical))
     return hashlib.sha256(previous_hash.encode() + canonical).hexdigest()

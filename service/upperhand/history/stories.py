@@ -16,23 +16,19 @@ class Storyteller:
     """Give `follow` the events that stand, in order. `contest` is the state after them all."""
 
     def __init__(self, contest: Contest) -> None:
-        self._contest = contest = Unknown(contest).left_out_of(contest)
+        self._unknown = Unknown(contest)
+        self._contest = contest = self._unknown.left_out_of(contest)
         self._hidden = {id_ for id_, seat in contest.seats.items() if contest.fighters[seat].hidden}
         self._turning = Turning(contest, self._hidden)
         self._notes: deque[str] = deque(maxlen=RECAP_NOTES)
 
     def follow(self, events: Iterable[Event]) -> None:
         seen = [
-            redact_event(event, self._hidden) if self._hidden else event
+            self._unknown.told_without(redact_event(event, self._hidden) if self._hidden else event)
             for event in events
-            if self._is_known(event)
         ]
         self._turning.follow(seen)
         self._notes += (event.note for event in seen if isinstance(event, Noted) and not event.secret)
-
-    def _is_known(self, event: Event) -> bool:
-        actor = getattr(event, "actor", None)
-        return actor is None or actor in self._contest.seats
 
     def story(self, history_id: str, name: str | None = None) -> Story:
         turning = self._turning

@@ -23,8 +23,10 @@ from upperhand.rules.play import (
     teams,
 )
 from upperhand.rules.play.awaiting import describe_wait, is_between_moves
+from upperhand.rules.play.contest_adjustments import adjust_contest, is_of_contest
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
+from upperhand.rules.play.timeouts import time_out
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.schemas import commands as c
 from upperhand.schemas.errors import Invalid, WrongMoment
@@ -99,6 +101,12 @@ def decide(contest: Contest, command: c.Command, chance: Chance, earlier: Contes
         _refuse_if_ended(contest)
     is_d20 = rules_of(contest.setup).has_stat_blocks
     step = OpenStep(contest, replace(command, expected_version=None, idempotency_key=None), chance)
+    if isinstance(command, c.Timeout):
+        time_out(step, d20.play_on if is_d20 else loop.play_on)
+        return step.events, step.contest
+    if isinstance(command, c.Adjust) and is_of_contest(command):
+        adjust_contest(step, command)
+        return step.events, step.contest
     if is_d20 and isinstance(command, d20.Playing):
         d20.carry_out(step, command)
         return step.events, step.contest
@@ -163,7 +171,7 @@ def _carry_out(step: OpenStep, command: c.Command, earlier: Contest | None) -> N
             seat = seats.standing_seat(contest, command.actor, "actor")
             game_master.refuse_mid_exchange(contest, seat)
             step.emit(Yielded(**step.stamp(), actor=contest.sheets[seat].id))
-        case c.Auto():
+        case c.Auto() | c.Timeout():
             pass
         case c.Petition():
             game_master.petition(step, command)

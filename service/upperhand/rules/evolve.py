@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from upperhand.rules.folding import beats, game_master, rounds, turns
-from upperhand.rules.folding.changes import tired
+from upperhand.rules.folding.changes import changed, tired
 from upperhand.rules.folding.turns import open_exchange
 from upperhand.schemas.play import events as e
 from upperhand.schemas.play.position import Contest
@@ -34,6 +34,8 @@ FOLDS: dict[type[e.Event], Callable[[Contest, Any], Contest]] = {
     e.Petitioned: game_master.petitioned,
     e.Ruled: game_master.ruled,
     e.Adjusted: game_master.adjusted,
+    e.ContestAdjusted: game_master.contest_adjusted,
+    e.TimedOut: game_master.noted,
     e.Joined: game_master.joined,
     e.Undone: game_master.undone,
     e.Reopened: game_master.reopened,
@@ -58,6 +60,8 @@ def evolve(contest: Contest | None, event: e.Event) -> Contest:
         raise ValueError(f"event {event.seq}: contest_started comes first, and only there")
     # A note after the end is nothing to take back.
     undo_to = contest.version if event.step == event.seq and contest.phase != "ended" else contest.undo_to
-    paused = contest.paused and isinstance(event, e.Noted | e.Petitioned | e.Ruled)
+    paused = contest.paused and isinstance(event, e.Noted | e.Petitioned | e.Ruled | e.ContestAdjusted)
     contest = replace(contest, version=event.seq, undo_to=undo_to, paused=paused)
+    for id_ in event.revealed:
+        contest = changed(contest, contest.seats[id_], unseen=False)
     return beats.folded(contest, event, event.beat) if event.beat else FOLDS[type(event)](contest, event)

@@ -10,10 +10,11 @@ from upperhand.rules.play.awaiting import awaiting
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of, track_size
 from upperhand.schemas.play.position import Contest
-from upperhand.schemas.play.state import ContestantState, SideState, State
+from upperhand.schemas.play.state import Awaiting, ContestantState, SideState, State, TurnClock
 
 
-def state_of(contest: Contest, id: str) -> State:
+def state_of(contest: Contest, id: str, due: tuple[Awaiting, ...] | None = None) -> State:
+    """`due` is what is awaited, where `contest` is only the part that someone knows."""
     setup, covered = contest.setup, seats.covered(contest)
     return State(
         id=id,
@@ -30,7 +31,7 @@ def state_of(contest: Contest, id: str) -> State:
         phase=contest.phase,
         turns=seats.ids(contest, contest.turns),
         turn_order=seats.ids(contest, [seat for seat in contest.order if not contest.fighters[seat].removed]),
-        awaiting=awaiting(contest),
+        awaiting=awaiting(contest) if due is None else due,
         sides=tuple(_side(contest, side) for side in range(len(setup.sides))),
         contestants=tuple(
             _contestant(contest, seat, label, seat in covered)
@@ -38,6 +39,10 @@ def state_of(contest: Contest, id: str) -> State:
         ),
         outcome=contest.outcome,
         advantage_name=setup.advantage_name,
+        clock=TurnClock(seconds=contest.seconds_to_move, paused=contest.clock_paused)
+        if contest.seconds_to_move
+        else None,
+        meta=setup.meta if contest.meta is None else contest.meta,
         skill=None if isinstance(setup.skill, str) else setup.skill_in(contest.round),
     )
 
@@ -65,6 +70,8 @@ def _contestant(contest: Contest, seat: int, label: str, is_covered: bool) -> Co
         out=fighter.out is not None,
         control=fighter.control,
         hidden=fighter.hidden,
+        unseen=fighter.unseen,
+        meta=sheet.meta if fighter.meta is None else fighter.meta,
         yielded=fighter.out == "yielded" and not fighter.removed,
         removed=fighter.removed,
         initiative=fighter.initiative,

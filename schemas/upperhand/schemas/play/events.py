@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from upperhand.schemas.base import Record
+from upperhand.schemas.base import Metadata, Record
 from upperhand.schemas.commands import Edge, LoggedCommand, Scope, TableRoll
 from upperhand.schemas.play.beats import ChosenMove, Inputs, Question, Turn
 from upperhand.schemas.play.position import (
@@ -109,7 +109,7 @@ class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=F
     """`step` is the first `seq` of the command that caused this; that event holds the `command`.
 
     `text` is made when the event is read, and is not stored or hashed. The GM has `overruled` the rules in
-    the command of such an event.
+    the command of such an event. Those `revealed` were unseen until it.
     """
 
     seq: int
@@ -121,6 +121,7 @@ class BaseEvent(Struct, kw_only=True, omit_defaults=True, tag_field="type", gc=F
     hash: str | None = None
     text: str | None = None
     beat: Beat | None = None
+    revealed: tuple[str, ...] = ()
     overruled: bool = False
 
 
@@ -372,9 +373,12 @@ class Petitioned(BaseEvent, kw_only=True, tag="petition"):
 
 
 class Ruled(BaseEvent, kw_only=True, tag="ruling"):
+    """With `checks`, the next roll may be the check of an aid."""
+
     actor: str
     skill: str | None = None
     granted: bool
+    checks: bool = False
     scope: Scope = "contest"
     reputation: bool = False
     reason: str | None = None
@@ -400,6 +404,8 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     conditions: tuple[HeldCondition, ...] = ()
     cured: tuple[str, ...] = ()
     withdrawn: bool = False
+    unseen: bool | None = None
+    meta: Metadata | None = None
     turning: Turning | None = None
     out: bool | None = None
     name: str | None = None
@@ -411,6 +417,19 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     teams: tuple[Team, ...] = ()
     removed: bool = False
     reason: str | None = None
+
+
+class ContestAdjusted(BaseEvent, kw_only=True, tag="contest_adjusted"):
+    meta: Metadata | None = None
+    turn_seconds: int | None = None
+    clock: Literal["paused", "running"] | None = None
+    reason: str | None = None
+
+
+class TimedOut(BaseEvent, kw_only=True, tag="timeout"):
+    """Tactics are about to move for those who are `late`."""
+
+    late: tuple[str, ...]
 
 
 class Joined(BaseEvent, kw_only=True, tag="join"):
@@ -461,5 +480,6 @@ class ContestEnded(BaseEvent, kw_only=True, tag="contest_ended"):
 Event = (
     ContestStarted | InitiativeRolled | Acted | Reacted | Pushed | FatigueSpent | Effect | RoundEnded
     | Passed | Yielded | Petitioned | Ruled | Adjusted | Joined | Noted | Undone | Forked | ContestEnded
+    | ContestAdjusted | TimedOut
     | Aided | InitiativeEntered | DamageRolled | Reopened | Turned | Triggered | Asked | Reordered
 )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from upperhand.schemas.base import Record
+from upperhand.schemas.base import Metadata, Record
 from upperhand.schemas.commands import Scope, TableRoll
 from upperhand.schemas.play.beats import ChosenMove, Inputs, Question, Turn
 from upperhand.schemas.setup.abilities import Names, Score
@@ -60,6 +60,7 @@ class ContestantPosition(Record, kw_only=True):
     `attacks_rolled` counts the uses of aids too. `actions_used` is kept only while their turn is unfinished.
     `next_skill` and `reputations` were won by petition. `first_round` is that of a reinforcement.
     `pools` holds the points that are left in each. `tracked` has what `d20` counts, such as death saves.
+    `meta` is there once it replaces the sheet's. With `next_checks`, an aid's check takes `next_skill` too.
     Elsewhere a `fixed` order keeps their `initiative`. Someone `removed` is out as if they had yielded.
     """
 
@@ -88,6 +89,14 @@ class ContestantPosition(Record, kw_only=True):
     chips: int | None = None
     initiative: int | None = None
     removed: bool = False
+    unseen: bool = False
+    meta: Metadata | None = None
+    next_checks: bool = False
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether players may not read their sheet."""
+        return self.hidden or self.unseen
 
     @property
     def stands(self) -> bool:
@@ -245,6 +254,7 @@ class Position(Record, kw_only=True):
     something depends on when turns start and end. `counters` are made next, and then the exchange that
     they have `suspended` opens.
     A `fixed` `order` is rolled once, and in `d20` `turn` and `beat` say where play stands in it.
+    `meta` and `turn_seconds` are there once they replace the set-up's.
     The GM has given so many `extra_turns`.
     """
 
@@ -268,6 +278,9 @@ class Position(Record, kw_only=True):
     turn: Turn | None = None
     beat: OpenBeat | None = None
     teams: tuple[Team, ...] = ()
+    meta: Metadata | None = None
+    turn_seconds: int | None = None
+    clock_paused: bool = False
     extra_turns: int = 0
 
 
@@ -311,6 +324,11 @@ class Contest(Position, kw_only=True):
     kept_away: tuple[str, ...] = ()
     former_names: dict[str, tuple[tuple[int, str], ...]] = {}
 
+    @property
+    def seconds_to_move(self) -> int:
+        """0 where there is no clock."""
+        return self.setup.turn_seconds if self.turn_seconds is None else self.turn_seconds
+
     def is_unannounced(self, seat: int) -> bool:
         """Whether a latecomer's round is still to come, or came without them."""
         sheet = self.sheets[seat]
@@ -319,6 +337,8 @@ class Contest(Position, kw_only=True):
     def is_unknown(self, seat: int) -> bool:
         """Whether the players are not to know that this contestant is in the contest at all."""
         sheet, fighter = self.sheets[seat], self.fighters[seat]
+        if fighter.unseen:
+            return True
         if not fighter.hidden or sheet.id in self.glimpsed:
             return False
         # Going out ends an absence.

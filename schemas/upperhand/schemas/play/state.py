@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from upperhand.schemas.base import Record, Ruleset
+from upperhand.schemas.base import Metadata, Record, Ruleset
 from upperhand.schemas.commands import Edge, Scope, Until
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.position import HeldCondition, Outcome, Phase
@@ -199,9 +199,20 @@ class ContestantState(Record, kw_only=True):
     dead: bool = False
     death_saves: DeathSaves | None = None
     has_reacted: bool = False
+    unseen: bool = False
+    meta: Metadata = {}
     legendary_left: int | None = None
     initiative: int | None = None
     removed: bool = False
+
+
+class TurnClock(Record, kw_only=True):
+    """A running clock `runs_out` at that time, and a `paused` one has `seconds_left`."""
+
+    seconds: int
+    paused: bool = False
+    runs_out: str | None = None
+    seconds_left: float | None = None
 
 
 class State(Record, kw_only=True):
@@ -233,6 +244,8 @@ class State(Record, kw_only=True):
     unproved_until: int | None = None
     turn_order: tuple[str, ...] = ()
     advantage_name: str | None = None
+    clock: TurnClock | None = None
+    meta: Metadata = {}
     skill: str | None = None
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
-from upperhand.schemas.base import Bonus, DiceText, Name, Points, Request, Ruleset, Seed
+from upperhand.schemas.base import Bonus, DiceText, Metadata, Name, Points, Request, Ruleset, Seed
 from upperhand.schemas.setup.abilities import Percent
 from upperhand.schemas.setup.sheets import Condition, FewTraits, Sheet
 from upperhand.schemas.setup.terms import Effort, HouseTerms, Lead, Order, Skills, Stakes, Teamwork, Terms
@@ -16,6 +16,7 @@ Aim = Literal["weakest", "strongest", "random"]
 Rank = Literal["front", "back"]
 Round = Annotated[int, Meta(ge=1, le=limits.ROUNDS)]
 Heads = Annotated[int, Meta(ge=1, le=limits.CONTESTANTS)]
+TurnSeconds = Annotated[int, Meta(ge=0, le=limits.TURN_SECONDS)]
 HeadStart = Annotated[int, Meta(ge=0, le=limits.POINTS * limits.ROUNDS)]
 Conditions = Annotated[tuple[Condition, ...], Meta(max_length=limits.CONDITIONS_AT_ONCE)]
 
@@ -75,7 +76,8 @@ class Contestant(Sheet, kw_only=True):
 
     With the id of a stored `roster`, it is the row of that `name`, and what else it gives replaces the row's.
     `unhurt` gives the full value of traits that enter lowered. With `reacts: "auto"` tactics defend for them.
-    They bring their `chips` to a contest that is played for those.
+    They bring their `chips` to a contest that is played for those. Players do not know that an `unseen`
+    one is there. `meta` is a tabletop's own.
     Copies with `group_initiative` share a roll.
     """
 
@@ -96,6 +98,8 @@ class Contestant(Sheet, kw_only=True):
     unhurt: Annotated[dict[Name, Bonus], FewTraits] = {}
     reacts: Control = "manual"
     chips: Annotated[int, Meta(ge=1, le=limits.CHIPS)] | None = None
+    unseen: bool = False
+    meta: Metadata = {}
 
 
 class Side(Request, kw_only=True):
@@ -113,7 +117,10 @@ class Side(Request, kw_only=True):
 
 
 class Setup(Terms, kw_only=True):
-    """Only `sides` is required. `world` is inline, or the id of a stored one."""
+    """Only `sides` is required. `world` is inline, or the id of a stored one.
+
+    After `turn_seconds`, tactics move for whoever is awaited. `meta` is a tabletop's own.
+    """
 
     name: Name | None = None
     ruleset: Ruleset | None = None
@@ -121,6 +128,8 @@ class Setup(Terms, kw_only=True):
     rules_version: Annotated[int, Meta(ge=1, le=2**31)] = 1
     world: World | Name | None = None
     sides: Annotated[tuple[Side, ...], Meta(max_length=limits.CONTESTANTS)]
+    turn_seconds: TurnSeconds = 0
+    meta: Metadata = {}
 
 
 class ResolvedContestant(Contestant, kw_only=True):
@@ -164,6 +173,8 @@ class ResolvedSetup(HouseTerms, kw_only=True):
     rules_version: int = 1
     world: World
     sides: tuple[ResolvedSide, ...]
+    turn_seconds: int = 0
+    meta: Metadata = {}
 
     @property
     def skills(self) -> tuple[str, ...]:

@@ -75,6 +75,10 @@ class _Teller:
 
     def tell(self, event: e.Event) -> str:
         self._seq = event.seq
+        sighting = self._who(event.revealed, "comes into view. ", "come into view. ")
+        return "".join([*sighting, self._tell(event)])
+
+    def _tell(self, event: e.Event) -> str:
         if event.beat and (clauses := d20.clauses(event, self.names)):
             return _sentence(clauses, getattr(event, "flavor", None))
         match event:
@@ -139,6 +143,10 @@ class _Teller:
                 self._newcomers |= zip(ids, labels(event.contestants), strict=True)
                 joining = self._who(ids, f"joins {event.side}", f"join {event.side}")
                 return _sentence([*joining, *self._entering(event)])
+            case e.ContestAdjusted():
+                return _sentence([f"The GM {_contest_adjustment(event)}"], event.reason)
+            case e.TimedOut():
+                return f"Time is up{f' for {self.names(event.late)}' * bool(event.late)}, so tactics move."
             case e.Noted():
                 lead = SECRET_NOTE if event.secret else "The GM notes"
                 return _sentence([lead], event.note)
@@ -423,6 +431,8 @@ def _adjustment(event: e.Adjusted) -> str:
         event.control and ("plays by tactics" if event.control == "auto" else "is played by hand"),
         event.reacts and ("defends by tactics" if event.reacts == "auto" else "defends by hand"),
         event.hidden is not None and ("is hidden" if event.hidden else "is revealed"),
+        event.unseen is not None and ("is unseen" if event.unseen else "comes into view"),
+        event.meta is not None and "has new tabletop data",
         event.out is not None and ("is out" if event.out else "is back on their feet"),
     ]
     return joined([change for change in changes if change]) or "is changed"
@@ -438,6 +448,21 @@ def _revised(event: e.Adjusted, field: str) -> str:
     if isinstance(value, tuple) and value:
         return f"can use {joined([move.name for move in value])}"
     return f"has {words} {value}" if isinstance(value, int) else f"has a change of {words}"
+
+
+def _contest_adjustment(event: e.ContestAdjusted) -> str:
+    changes = [
+        event.turn_seconds == 0 and "takes the clock away",
+        event.turn_seconds and f"allows {_duration(event.turn_seconds)} for a move",
+        event.clock and ("pauses the clock" if event.clock == "paused" else "starts the clock"),
+        event.meta is not None and "changes the tabletop's data",
+    ]
+    return joined([change for change in changes if change])
+
+
+def _duration(seconds: int) -> str:
+    units = {"day": 24 * 3600, "hour": 3600, "minute": 60, "second": 1}
+    return next(count(seconds // size, unit) for unit, size in units.items() if seconds % size == 0)
 
 
 def _regained(healed: Mapping[str, int]) -> str:

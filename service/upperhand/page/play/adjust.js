@@ -85,6 +85,7 @@ export function adjustDialog(contest, who) {
     live(playsOut, () => (playsOut.hidden = typed.control !== "auto" || !isLastByHand(contest.state, who))),
     fields.check("defends", "Defends without waiting"),
     fields.check("hidden", "Hide this sheet from players"),
+    fields.check("unseen", "Unseen: players do not know that they are there"),
     fields.text("reason", "Reason"),
   );
 }
@@ -107,12 +108,13 @@ function lasting({ round }, { arrives }, condition) {
 }
 
 /** @param {Partial<Api["ContestantState"]>} who @returns {Record<string, unknown>} */
-function settingsOf({ hindrance, modifier, control, hidden, reacts }) {
+function settingsOf({ hindrance, modifier, control, hidden, unseen, reacts }) {
   return {
     hindrance: hindrance ?? 0,
     modifier: modifier ?? 0,
     control,
     hidden: hidden ?? false,
+    unseen: unseen ?? false,
     reacts: reacts ?? "manual",
   };
 }

@@ -84,7 +84,7 @@ export class LiveContest {
   }
 
   /**
-   * Hiding or showing a sheet changes how the past reads, so then the log is read again.
+   * Hiding or showing a sheet or a contestant changes how the past reads, so then the log is read again.
    * @param {Api["State"]} state
    */
   async #readEvents(state) {
@@ -102,5 +102,4 @@ export class LiveContest {
 }
 
 /** @param {Api["State"]} state */
-const hiddenIn = ({ contestants }) =>
-  String(contestants.filter((each) => each.hidden).map((each) => each.id));
+const hiddenIn = ({ contestants }) => String(contestants.map((each) => [each.id, each.hidden]));

@@ -11,6 +11,7 @@ import { button } from "../ui/buttons.js";
 import { formDialog, openDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { report } from "../ui/toast.js";
+import { clockDialog } from "./clock.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
@@ -35,6 +36,7 @@ export function toolsPanel(contest) {
         "div.tool-grid",
         note(),
         button("Reinforce", () => joinDialog(contest), { icon: "person" }),
+        button("Clock", () => clockDialog(contest)),
         undo,
         button("End it", () => endDialog(contest), { icon: "flag" }),
       ),
@@ -158,6 +160,6 @@ function joinDialog(contest) {
     { title: "Bring reinforcements", action: "Join the contest", submit: () => contest.send(command) },
     fields.choice("side", "Side", sideOptions(contest)),
     body,
-    h("p.muted", "Players see at once who joins, unless the sheet is hidden and arrives in a later round."),
+    h("p.muted", "Players see at once who joins, unless they are unseen, or hidden and yet to arrive."),
   );
 }

@@ -8,17 +8,19 @@ import { castOf } from "../table/cast.js";
 import { standing } from "../table/exchange.js";
 import { notice, warnings } from "../ui/blocks.js";
 import { Fields } from "../ui/fields.js";
+import { clockLine } from "./clock.js";
 import { answerForm, d20Duty, turnForm } from "./d20-turn.js";
 import { moveDrafts } from "./drafts.js";
 import { ending } from "./ending.js";
 import { moveForm } from "./move-form.js";
 import { damageForm, initiativeForm, playOnForm, pushForm } from "./moves.js";
 import { petitionList } from "./petitions.js";
+import { atTheTable } from "./refusals.js";
 
 /** @typedef {import("./feed.js").LiveContest} LiveContest */
 
 const MOST_NAMED = 4;
-const ASIDES = ["note", "adjust", "join"];
+const ASIDES = ["note", "adjust", "contest_adjusted", "join"];
 /** @type {Record<string, import("./moves.js").MoveForm>} */
 const FORMS = {
   initiative: initiativeForm,
@@ -36,9 +38,19 @@ export function turnPanel(contest) {
   const title = h("h2", { "aria-live": "polite" });
   const [order, movers, body, warned] = [h("p.muted"), h("div"), h("div.stack"), h("div.stack")];
   const petitions = petitionList(contest);
+  const clock = clockLine(contest);
   const head = h("div.panel-head", title, order);
   const missed = h("div", { role: "status" });
-  const element = h("section.panel.turn", head, missed, movers, body, petitions.elements, warned);
+  const element = h(
+    "section.panel.turn",
+    head,
+    clock.element,
+    missed,
+    movers,
+    body,
+    petitions.elements,
+    warned,
+  );
   const chosen = { contestant: "" };
   const drafts = moveDrafts(contest);
   /** @type {(() => void) | undefined} */
@@ -109,7 +121,12 @@ export function turnPanel(contest) {
     );
     updateForm?.();
     petitions.update();
-    redraw(warned, contest.warnings, () => warnings(contest.warnings));
+    clock.update();
+    // An open petition shows its own warning.
+    const fresh = contest.warnings.filter(
+      (text) => !state.awaiting.some((each) => each.warning?.includes(text)),
+    );
+    redraw(warned, fresh, () => warnings(fresh.map((text) => atTheTable(text, state))));
   }
   movers.addEventListener("change", () => update(true));
   return { element, update };
@@ -143,6 +160,7 @@ function momentOf({ state, events }, { command, contestant, actions_left, target
 /** @param {Api["State"]} state @param {Api["Awaiting"][]} moves @param {boolean} isOwn */
 function headline(state, moves, isOwn) {
   const cast = castOf(state);
+  if (moves.length === 0) return "Waiting for the game master";
   const [{ command, attacker, rollers, entered }] = moves;
   if (command === "initiative") {
     const late = state.contestants.filter((each) => rollers?.[each.id] && each.control === "manual");

@@ -120,6 +120,7 @@ function marks({ stakes }, who) {
     who.arrives ? badge(`Round ${who.arrives}`) : who.surprised && badge("Surprised", "warn"),
     who.control === "auto" ? badge("Auto") : who.reacts === "auto" && badge("Auto defense"),
     who.hidden && badge("Hidden"),
+    who.unseen && badge("Unseen"),
     who.wound_penalty ? badge(`Wounds −${who.wound_penalty}`, "warn") : null,
     who.hindrance ? badge(`Hindered −${who.hindrance}`, "warn") : null,
     who.modifier ? badge(`Modifier ${signed(who.modifier)}`) : null,

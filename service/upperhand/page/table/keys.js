@@ -54,7 +54,7 @@ export function keyRing(state) {
 export function linkWarnings(state) {
   const hidden = new Set(state.contestants.filter((each) => each.hidden).map((each) => each.name));
   const late = new Set(
-    state.contestants.filter((each) => each.arrives && !each.hidden).map((each) => each.name),
+    state.contestants.filter((each) => each.arrives && !each.hidden && !each.unseen).map((each) => each.name),
   );
   return [
     LOOPBACK.test(location.hostname) &&

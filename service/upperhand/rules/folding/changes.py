@@ -24,6 +24,7 @@ def entered(
             traits=event.traits.get(sheet.id) or implied.traits(contest.setup.world, sheet),
             control=sheet.control,
             hidden=sheet.hidden,
+            unseen=sheet.unseen,
             modifier=sheet.modifier,
             substitute=sheet.substitute,
             reacts=sheet.reacts,

@@ -19,7 +19,7 @@ from upperhand.schemas.play.position import Contest, Departure, HiddenSpell, Ope
 from upperhand.schemas.setup.setups import ResolvedSide
 
 
-def noted(contest: Contest, event: e.Noted) -> Contest:
+def noted(contest: Contest, event: e.Noted | e.TimedOut) -> Contest:
     return contest
 
 
@@ -58,7 +58,8 @@ def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
     if event.withdrawn:
         contest = changed(contest, seat, substitute=None, next_skill=None, reputations=())
     set_now = {
-        name: getattr(event, name) for name in ("hindrance", "modifier", "control", "hidden", "reacts")
+        name: getattr(event, name)
+        for name in ("hindrance", "modifier", "control", "hidden", "unseen", "meta", "reacts")
     }
     contest = changed(
         contest,
@@ -85,6 +86,16 @@ def with_side(contest: Contest, name: str | None) -> Contest:
         return contest
     setup = replace(contest.setup, sides=(*sides, ResolvedSide(name=name, contestants=())))
     return replace(contest, setup=setup, advantage=(*contest.advantage, 0))
+
+
+def contest_adjusted(contest: Contest, event: e.ContestAdjusted) -> Contest:
+    stays_paused = contest.clock_paused and event.turn_seconds != 0
+    return replace(
+        contest,
+        meta=contest.meta if event.meta is None else event.meta,
+        turn_seconds=contest.turn_seconds if event.turn_seconds is None else event.turn_seconds,
+        clock_paused=event.clock == "paused" if event.clock else stays_paused,
+    )
 
 
 def joined(contest: Contest, event: e.Joined) -> Contest:
@@ -118,7 +129,8 @@ def undone(contest: Contest, event: e.Undone | e.Reopened) -> Contest:
         ),
         side_of=contest.side_of[:present],
         seats={id_: seat for id_, seat in contest.seats.items() if seat < present},
-        withdrawn=contest.withdrawn | {sheet.id: event.seq for sheet, fighter in leaving if fighter.hidden},
+        withdrawn=contest.withdrawn
+        | {sheet.id: event.seq for sheet, fighter in leaving if fighter.is_secret},
         once_hidden=(
             *contest.once_hidden,
             *(HiddenSpell(id=each, to=event.to, seq=event.seq) for each in unhidden),
@@ -133,6 +145,8 @@ def reopened(contest: Contest, event: e.Reopened) -> Contest:
 
 def forked(contest: Contest, event: e.Forked) -> Contest:
     setup = replace(contest.setup, seed=None)
+    # Nobody is at a fork's table yet, and its clock would play it out.
+    contest = replace(contest, clock_paused=bool(contest.seconds_to_move))
     return replace(contest, setup=setup, commitment=event.commitment, undo_to=0)
 
 
@@ -146,9 +160,9 @@ def _granted(contest: Contest, event: e.Ruled) -> Contest:
     if event.reputation:
         known = dict.fromkeys((*contest.fighters[seat].reputations, event.skill))
         return changed(contest, seat, reputations=tuple(known))
-    return changed(
-        contest, seat, **{"next_skill" if event.scope == "next_roll" else "substitute": event.skill}
-    )
+    if event.scope == "next_roll":
+        return changed(contest, seat, next_skill=event.skill, next_checks=event.checks)
+    return changed(contest, seat, substitute=event.skill)
 
 
 def _other_petitions(contest: Contest, actor: str) -> tuple[OpenPetition, ...]:

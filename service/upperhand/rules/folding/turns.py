@@ -111,6 +111,8 @@ def _resumed(contest: Contest) -> Contest:
 
 def aided(contest: Contest, event: e.Aided) -> Contest:
     seat = contest.seats[event.actor]
+    if event.check and contest.fighters[seat].next_checks:
+        contest = changed(contest, seat, next_skill=None, next_checks=False)
     if event.aid:
         contest = _move_used(contest, seat, event.aid, event.move_ready_in_round)
     if event.power:
@@ -145,7 +147,7 @@ def yielded(contest: Contest, event: e.Yielded) -> Contest:
 def _rolled(contest: Contest, event: e.Rolled) -> tuple[Contest, ExchangeRoll]:
     seat, strike = contest.seats[event.actor], event.attack
     if contest.fighters[seat].hindrance or contest.fighters[seat].next_skill:
-        contest = changed(contest, seat, hindrance=0, next_skill=None)
+        contest = changed(contest, seat, hindrance=0, next_skill=None, next_checks=False)
     if event.spent or event.fired:
         contest = paid(spent(contest, seat, event.spent), event.fired)
     roll = ExchangeRoll(

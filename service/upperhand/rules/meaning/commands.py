@@ -3,12 +3,24 @@
 from msgspec.structs import replace
 
 from upperhand.rules.meaning.setups import joiners_as_meant, texts_of
-from upperhand.schemas.commands import Command, Join
+from upperhand.rules.play import seats, usable
+from upperhand.schemas.commands import Act, Command, Join
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.play.position import Contest
 
 
+def with_granted_reputation(contest: Contest, command: Command) -> Command:
+    """A reputation that names no skill is the one that the GM granted."""
+    if not (isinstance(command, Act) and command.reputation) or command.skill or command.attack:
+        return command
+    seat = seats.seat_of(contest, command.actor, "actor")
+    fighter, famed = contest.fighters[seat], usable.reputations(contest, seat)
+    is_granted = famed and famed[0] in (fighter.next_skill, *fighter.reputations)
+    return replace(command, skill=famed[0]) if is_granted else command
+
+
 def command_as_meant(contest: Contest, command: Command) -> tuple[Command, list[str]]:
+    command = with_granted_reputation(contest, command)
     if not isinstance(command, Join):
         return command, []
     there = {sheet.character for sheet in contest.sheets}

@@ -1,17 +1,17 @@
 """What a step of a live contest did that is legal but probably not meant."""
 
 from upperhand.rules.notices.d20 import is_converted, rolled_armor_class
-from upperhand.rules.play.game_master import ruling_warnings
-from upperhand.rules.play.untrained import untrained
+from upperhand.rules.play.untrained import idle_grant, untrained
 from upperhand.schemas.commands import Act, React
-from upperhand.schemas.play.events import Acted, Event, Joined, Reacted, Ruled
+from upperhand.schemas.play.events import Acted, Event, Joined, Petitioned, Reacted, Ruled
 from upperhand.schemas.play.position import Contest
 
 
 def step_warnings(contest: Contest, first: Event) -> list[str]:
     """`contest` is as the step left it, and `first` the event of its command."""
-    if isinstance(first, Ruled):
-        return ruling_warnings(contest, first)
+    if isinstance(first, Petitioned) or (isinstance(first, Ruled) and first.granted):
+        idle = idle_grant(contest, first)
+        return [idle] if idle else []
     if isinstance(first, Acted | Reacted) and isinstance(first.command, Act | React) and first.command.skill:
         lack = untrained(contest, contest.seats[first.actor], first.command.skill)
         return [lack] if lack else []

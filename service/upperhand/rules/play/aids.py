@@ -37,7 +37,16 @@ class AidIntent(NamedTuple):
 
 def plain_aid(contest: Contest, seat: int, aid: Aid, picked: Sequence[int]) -> AidIntent:
     """The aid when its user chooses nothing else."""
-    taxed, skill = usable.taxed_attribute(contest, seat, aid), usable.aid_skill(contest, seat, aid)
+    skill = usable.aid_skill(contest, seat, aid)
+    if skill and contest.fighters[seat].next_checks:
+        skill = moves.due_skill(contest, seat, skill)
+    return checked_with(contest, seat, aid, picked, skill)
+
+
+def checked_with(
+    contest: Contest, seat: int, aid: Aid, picked: Sequence[int], skill: str | None
+) -> AidIntent:
+    taxed = usable.taxed_attribute(contest, seat, aid)
     tax = {taxed: aid.tax or 0} if taxed else {}
     check = (
         moves.plain_intent(contest, seat, skill, None)._replace(modifier=aid.difficulty) if skill else None

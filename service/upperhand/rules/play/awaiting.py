@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from upperhand.rules.d20.live.choices import awaited
 from upperhand.rules.evolve import open_exchange
 from upperhand.rules.play import choices, counters, effects, moves, rounds, seats, turns
-from upperhand.rules.play.untrained import untrained
+from upperhand.rules.play.untrained import doubt_about
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.play.state import Awaiting
@@ -23,7 +23,7 @@ def awaiting(contest: Contest) -> tuple[Awaiting, ...]:
             argument=each.argument,
             scope="next_roll" if each.scope == "next_roll" else None,
             as_reputation=each.reputation or None,
-            warning=untrained(contest, contest.seats[each.actor], each.skill),
+            warning=doubt_about(contest, each),
         )
         for each in contest.petitions
     )

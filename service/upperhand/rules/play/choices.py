@@ -25,9 +25,7 @@ def action(contest: Contest, seat: int) -> Awaiting:
         targets=seats.ids(contest, max(plain, *reach.values(), key=len) if reach else plain),
         actions_left=seats.actions_left(contest, seat) if sheet.actions > 1 else None,
     )
-    famed = (
-        contest.fighters[seat].reputations if contest.setup.reputation == "ruling" else tuple(sheet.skills)
-    )
+    famed = usable.reputations(contest, seat)
     offered = (_aid(contest, seat, aid) for aid in sheet.aids if not usable.obstacle(contest, seat, aid))
     return replace(
         _with_attacks(contest, seat, due, usual, reach, bool(plain)),

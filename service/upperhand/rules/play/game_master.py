@@ -28,8 +28,10 @@ from upperhand.rules.setup.admission import (
     check_names,
     check_reputation,
     refuse_if_reputation_is_off,
+    refuse_unseen_in_teams,
     trait_names,
 )
+from upperhand.rules.setup.metadata import checked_meta
 from upperhand.rules.setup.sheet_moves import resolve_conditions
 from upperhand.schemas.commands import Adjust, End, Join, Petition, Remove, Ruling
 from upperhand.schemas.errors import Invalid, WrongMoment
@@ -38,7 +40,19 @@ from upperhand.schemas.play.position import Contest, HeldCondition, Outcome, Pos
 from upperhand.schemas.setup.setups import ResolvedContestant
 from upperhand.schemas.setup.sheets import Condition
 
-_ADJUSTMENTS = ("hurt", "heal", "hindrance", "modifier", "control", "hidden", "reacts", "conditions", "cure")
+_ADJUSTMENTS = (
+    "hurt",
+    "heal",
+    "hindrance",
+    "modifier",
+    "control",
+    "hidden",
+    "unseen",
+    "meta",
+    "reacts",
+    "conditions",
+    "cure",
+)
 
 
 def petition(step: OpenStep, command: Petition) -> None:
@@ -88,6 +102,7 @@ def rule(step: OpenStep, command: Ruling) -> None:
             actor=actor,
             skill=skill,
             granted=command.granted,
+            checks=command.granted and petitions[0].scope == "next_roll",
             scope=petitions[0].scope,
             reputation=petitions[0].reputation,
             reason=command.reason,
@@ -98,7 +113,8 @@ def rule(step: OpenStep, command: Ruling) -> None:
 def adjust(step: OpenStep, command: Adjust) -> None:
     seat = _seat_in_play(step.contest, command.actor)
     known = (*_ADJUSTMENTS, *revising.FIELDS)
-    if command.withdraw or any(getattr(command, name) not in (None, {}, ()) for name in known):
+    is_given = command.withdraw or command.meta is not None
+    if is_given or any(getattr(command, name) not in (None, {}, ()) for name in known):
         _adjust(step, seat, command)
     elif command.initiative is None:
         raise Invalid(f"this changes nothing; give one of {', '.join(known)}, initiative", field="hurt")
@@ -155,6 +171,9 @@ def _adjust(step: OpenStep, seat: int, command: Adjust) -> None:
     new_sheets = contest.sheets[seat : seat + 1] if revisions and not rules_of(world).has_stat_blocks else ()
     if command.hurt or command.heal:
         refuse_mid_exchange(contest, seat)
+    if command.unseen:
+        refuse_unseen_in_teams(contest.setup, "unseen")
+        refuse_mid_exchange(contest, seat)
     if command.modifier is not None:
         rules_of(world).check_modifier(command.modifier, "modifier")
 
@@ -193,6 +212,8 @@ def _adjust(step: OpenStep, seat: int, command: Adjust) -> None:
             modifier=command.modifier,
             control=command.control,
             hidden=command.hidden,
+            unseen=command.unseen,
+            meta=command.meta and checked_meta(command.meta, "meta"),
             reacts=command.reacts,
             conditions=given,
             turning=turns.following(contest, new_sheets, given),
@@ -315,22 +336,6 @@ def _restored(contest: Contest, earlier: Contest | None) -> dict[str, Any]:
             Revision(sheet=was[0], side=was[1]) for was, is_ in zip(then, now, strict=False) if was != is_
         ),
     }
-
-
-def ruling_warnings(contest: Contest, event: events.Ruled) -> list[str]:
-    """A skill in place of the default one changes nothing for someone whose rolls all have their own."""
-    sheet = contest.sheets[contest.seats[event.actor]]
-    is_standing = event.granted and event.scope == "contest" and not event.reputation
-    has_own = sheet.attacks and all(each.skill for each in sheet.attacks)
-    if not (is_standing and has_own and contest.setup.stakes == "damage"):
-        return []
-    reach = (
-        "no roll but an improvised attack" if sheet.defense else "no attack on the sheet, only the defence"
-    )
-    return [
-        f"{event.skill} replaces the default skill, and {sheet.name} has skills of their own, "
-        f"so it changes {reach}. To have it rolled, petition with scope next_roll."
-    ]
 
 
 def end(step: OpenStep, command: End) -> None:

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from upperhand.rules.evolve import evolve
 from upperhand.rules.luck.chance import Chance
+from upperhand.rules.play.sightings import revealed_by
 from upperhand.schemas import limits
 from upperhand.schemas.commands import LoggedCommand
 from upperhand.schemas.play.events import Event, Reordered
@@ -25,6 +26,8 @@ class OpenStep:
         self.chance = chance.after_extra_turns(contest.extra_turns)
         self.events: list[Event] = []
         self.plays_for_all = False
+        # Those whose time has run out. Tactics decide the next event for them.
+        self.late: frozenset[int] = frozenset()
         self._command = command
         # Where the order is free: for the round under way, each seat's place by lot.
         self.places: dict[int, dict[int, int]] = {}
@@ -38,6 +41,7 @@ class OpenStep:
     def emit(self, event: Event) -> None:
         if not self.events:
             event.overruled = getattr(self._command, "overrule", False)
+        event.revealed, self.late = revealed_by(self.contest, event), frozenset()
         self.events.append(event)
         self.contest = evolve(self.contest, event)
         if type(event) is Reordered:
@@ -49,4 +53,4 @@ class OpenStep:
 
     def plays_for(self, seat: int) -> bool:
         """Whether this contestant's tactics decide for them now."""
-        return self.plays_for_all or self.contest.fighters[seat].control == "auto"
+        return self.plays_for_all or seat in self.late or self.contest.fighters[seat].control == "auto"

@@ -23,6 +23,14 @@ def default_skill(contest: Contest, seat: int) -> str:
     )
 
 
+def reputations(contest: Contest, seat: int) -> tuple[str, ...]:
+    """The skills that they may lean on. What the GM has granted comes first, the latest before the rest."""
+    fighter = contest.fighters[seat]
+    known = fighter.reputations if contest.setup.reputation == "ruling" else contest.sheets[seat].skills
+    granted = (fighter.next_skill, *reversed(fighter.reputations), fighter.substitute)
+    return tuple(each for each in dict.fromkeys((*granted, *known)) if each and each in known)
+
+
 def attack_skill(contest: Contest, seat: int, attack: Attack | None) -> str:
     if attack and attack.skill and (contest.setup.stakes == "damage" or attack.ploy is not None):
         return rolled_as(contest, seat, attack.skill)

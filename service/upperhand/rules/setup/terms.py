@@ -9,6 +9,7 @@ from upperhand.rules import names
 from upperhand.rules.luck import cards
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.rulesets.fields import D20_TERMS
+from upperhand.rules.setup.metadata import checked_meta
 from upperhand.rules.setup.sheets import TraitNames
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.setups import Contestant, ResolvedSetup, Setup, Side
@@ -76,6 +77,8 @@ def resolve_terms(
         rules_version=setup.rules_version,
         world=world,
         sides=(),
+        turn_seconds=setup.turn_seconds,
+        meta=checked_meta(setup.meta, "meta"),
     )
     return rules.resolve_terms(setup, terms)
 

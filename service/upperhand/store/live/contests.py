@@ -1,7 +1,7 @@
 """Live contests in Redis. The stream of events is the truth; an event's stream id is `SEQ-0`.
 
 Beside it lie `head` (the last event's hash, which an append checks), `secret`, `outcome`, `tokens`, its
-`filing`, the ids of its stored `characters`, `snapshots`, which may be dropped, and the
+`filing`, the ids of its stored `characters`, `snapshots`, which may be dropped, its `clock`, and the
 bytes that its tokens have `forked` today.
 """
 
@@ -27,11 +27,23 @@ from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.core.quota import Room, StorageFull
 from upperhand.store.core.streams import PAGE_BYTES, read_sealed
 from upperhand.store.live import request_keys
+from upperhand.store.live.clocks import Clock, scheduling
 from upperhand.store.live.filing import retagging, shares_key
 
 CONTESTS = Catalogue(
     "contest",
-    parts=("events", "head", "secret", "outcome", "tokens", "filing", "characters", "snapshots", "forked"),
+    parts=(
+        "events",
+        "head",
+        "secret",
+        "outcome",
+        "tokens",
+        "filing",
+        "characters",
+        "snapshots",
+        "forked",
+        "clock",
+    ),
 )
 
 EVENTS_PER_READ = 1_000
@@ -132,6 +144,7 @@ async def create(
     once: Once | None = None,
     answer: bytes = b"",
     filing: Filing | None = None,
+    clock: Clock | None = None,
 ) -> None:
     """Store a contest with the whole log `sealed`, of any length, whose fold is `contest`: all or nothing."""
     first, last = decode_events((sealed[0], sealed[-1]))
@@ -150,6 +163,8 @@ async def create(
         ("SET", CONTESTS.key(workspace, entry.id, "secret"), records.pack(kept)),
         *CONTESTS.listing(workspace, entry),
     ]
+    if clock:
+        writes += clock_writes(workspace, entry.id, clock)
     if filing:
         writes.append(("SET", CONTESTS.key(workspace, entry.id, "filing"), records.pack(filing)))
         writes += retagging(workspace, entry.id, (), filing.tags)
@@ -207,6 +222,14 @@ def step_writes(
     if after.version // spacing > (before.version if before else 0) // spacing:
         writes.append(_snapshot(workspace, contest_id, after))
     return writes
+
+
+def clock_writes(workspace: str, contest_id: str, clock: Clock | None) -> list[RedisCommand]:
+    key = CONTESTS.key(workspace, contest_id, "clock")
+    return [
+        ("SET", key, records.pack(clock)) if clock else ("DEL", key),
+        scheduling(workspace, contest_id, clock),
+    ]
 
 
 def _appends(stream: str, first_seq: int, sealed: Sequence[bytes]) -> list[RedisCommand]:
@@ -296,6 +319,7 @@ async def delete(redis: AsyncRedis, workspace: str, contest_id: str) -> None:
         filing = records.unpack(filed, Filing) if filed else Filing()
         writes: list[RedisCommand] = [
             *CONTESTS.removal(workspace, contest_id),
+            scheduling(workspace, contest_id, None),
             *[("ZREM", contests_of(workspace, character), contest_id) for character in cast],
             *retagging(workspace, contest_id, filing.tags, ()),
             *recounting(workspace, contest_id, cast),

@@ -19,6 +19,7 @@ from upperhand.store.core.commit import Expectation, Once, commit
 from upperhand.store.core.connection import AsyncRedis
 from upperhand.store.core.quota import Room
 from upperhand.store.live import contests, request_keys
+from upperhand.store.live.clocks import Clock
 from upperhand.store.live.contests import CONTESTS, Secret
 from upperhand.store.live.origins import stored_filing
 
@@ -35,6 +36,7 @@ class Head(NamedTuple):
     hash: str
     secret: Secret
     filed: bytes = b""
+    clock: Clock | None = None
 
     @property
     def filing(self) -> Filing:
@@ -108,6 +110,8 @@ class Heads:
         expect += also_expect
         if after.secret != before.secret:
             writes.append(("SET", CONTESTS.key(workspace, contest_id, "secret"), records.pack(after.secret)))
+        if after.clock != before.clock:
+            writes += contests.clock_writes(workspace, contest_id, after.clock)
         if before.filed:  # The answer holds the contest's name.
             expect.append((("GET", CONTESTS.key(workspace, contest_id, "filing")), before.filed))
         is_ended_now = after.contest.outcome and not before.contest.outcome
@@ -126,10 +130,12 @@ class Heads:
             self._redis, workspace, contest_id, known=seen.contest if seen else None
         )
         last_hash = await self._hash_at(workspace, contest_id, contest.version)
-        secret = await self._redis.get(CONTESTS.key(workspace, contest_id, "secret"))
+        keys = [CONTESTS.key(workspace, contest_id, part) for part in ("secret", "clock")]
+        secret, wound = await self._batcher.execute_command("MGET", *keys)
         if last_hash is None or secret is None:
             raise CONTESTS.not_found(contest_id)
-        return Head(workspace, contest_id, contest, last_hash, records.unpack(secret, Secret))
+        clock = records.unpack(wound, Clock) if wound else None
+        return Head(workspace, contest_id, contest, last_hash, records.unpack(secret, Secret), clock=clock)
 
     async def _hash_at(self, workspace: str, contest_id: str, seq: int) -> str | None:
         events = await contests.read_events(self._redis, workspace, contest_id, seq - 1, 1)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from upperhand.rules import names
 from upperhand.rules.luck import dice
+from upperhand.rules.meaning.commands import with_granted_reputation
 from upperhand.rules.play import aids, moves, rounds, seats, usable
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.admission import trait_names
@@ -14,6 +15,7 @@ from upperhand.schemas import commands as c
 from upperhand.schemas.access import Caller
 from upperhand.schemas.errors import Forbidden, WrongMoment
 from upperhand.schemas.play.position import Contest
+from upperhand.usecases.access import blind_moves
 from upperhand.usecases.access.visibility import known_to, still_playing
 
 _WITH_AN_ACTOR = (c.Act, c.React, c.RollDamage, c.Push, c.Pass, c.Yield, c.Petition, c.Adjust, c.Delay)
@@ -95,9 +97,11 @@ def checked(caller: Caller, contest: Contest, command: c.Command) -> c.Command:
         )
     command = _with_actor(caller, command)
     if known is not contest:
+        blind_moves.refuse_while_the_gm_moves(caller, contest, command)
         command = _by_id(known, command)
+    command = with_granted_reputation(known, command)
     _check_move(caller, known, command)
-    return command
+    return command if known is contest else blind_moves.aimed(caller, contest, command)
 
 
 def _by_id(known: Contest, command: c.Command) -> c.Command:

@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from upperhand.formats import redaction
 from upperhand.formats.telling.sentences import as_logged
 from upperhand.formats.unknown import Unknown
+from upperhand.rules.play.awaiting import awaiting
 from upperhand.rules.view import state_of
 from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign.recaps import Filing
-from upperhand.schemas.play.events import Event
+from upperhand.schemas.play.events import Event, Petitioned
 from upperhand.schemas.play.position import Contest
-from upperhand.schemas.play.state import State, Step
+from upperhand.schemas.play.state import Awaiting, State, Step
+from upperhand.store.live.clocks import shown
 from upperhand.store.live.heads import Head
 
 
@@ -32,7 +34,18 @@ def known_to(caller: Caller, now: Contest, past: Contest | None = None) -> Conte
     """The contest now, or in the `past`, without those whom `caller` does not know of."""
     if caller.is_gm:
         return past or now
-    return Unknown(now, still_playing(caller, now).contestants).left_out_of(past or now)
+    return unknown_to(caller, now).left_out_of(past or now)
+
+
+def unknown_to(caller: Caller, now: Contest) -> Unknown:
+    return Unknown(now, still_playing(caller, now).contestants)
+
+
+def awaited_by(caller: Caller, now: Contest, past: Contest | None = None) -> tuple[Awaiting, ...]:
+    due = awaiting(past or now)
+    if caller.is_gm or not (unknown := unknown_to(caller, now)):
+        return due
+    return unknown.awaited_without(due, past or now)
 
 
 class _Hidden:
@@ -42,7 +55,7 @@ class _Hidden:
         self._now, self._own = now, still_playing(caller, now).contestants
         self._freed_at = {each.id: each.seq for each in now.departed}
         seated = zip(now.sheets, now.fighters, strict=True)
-        self.at_present = {sheet.id for sheet, fighter in seated if fighter.hidden}.difference(self._own)
+        self.at_present = {sheet.id for sheet, fighter in seated if fighter.is_secret}.difference(self._own)
 
     def at(self, seq: int) -> set[str]:
         """An id that an undo freed after `seq` was another's then. What an undo took back stays hidden."""
@@ -59,7 +72,7 @@ def _redacted(caller: Caller, head: Head, events: Sequence[Event]) -> Sequence[E
     hidden = _Hidden(caller, now)
     hides_sheets = bool(hidden.at_present or now.withdrawn)
     if hides_sheets or now.once_hidden:
-        unknown = Unknown(now, still_playing(caller, now).contestants)
+        unknown = unknown_to(caller, now)
         events = [
             unknown.told_without(redaction.redact_event(event, then))
             if (then := hidden.at(event.seq)) or hides_sheets
@@ -96,7 +109,10 @@ def view_of(caller: Caller, now: Contest) -> tuple[str, ...] | None:
 
 def state_for(caller: Caller, head: Head, past: Contest | None = None) -> State:
     """The state now, or in the `past`, as `caller` may see it."""
-    state = filed_as(state_of(known_to(caller, head.contest, past), head.id), head.filing, caller)
+    state = state_of(known_to(caller, head.contest, past), head.id, awaited_by(caller, head.contest, past))
+    state = filed_as(state, head.filing, caller)
+    if state.clock and state.version == head.contest.version:
+        state = replace(state, clock=shown(state.clock, head.clock))
     hidden = None if caller.is_gm else _Hidden(caller, head.contest).at(state.version)
     return redaction.redact_state(state, hidden) if hidden else state
 
@@ -118,12 +134,16 @@ def step_for(
     warnings: Sequence[str] = (),
     choices: Sequence[str] = (),
 ) -> Step:
-    """The answer to the command whose `events` led to `head`. Warnings speak of sheets, and are the GM's."""
+    """The answer to the command whose `events` led to `head`.
+
+    Warnings speak of sheets, and are the GM's. That of a petition speaks only of the petitioner's own.
+    """
+    is_petition = bool(events) and isinstance(events[0], Petitioned)
     return Step(
         id=head.id,
         version=head.contest.version,
         events=events_for(caller, head, events),
         state=state_for(caller, head),
-        warnings=list(warnings) if caller.is_gm else [],
+        warnings=list(warnings) if caller.is_gm or is_petition else [],
         choices=list(choices) if caller.is_gm else [],
     )

@@ -197,9 +197,11 @@ def _step(caller: Caller, head: Head, sealed: list[bytes], warnings: list[str]) 
 
 def _hidden_later(then: Contest, now: Contest) -> list[str]:
     hidden = {sheet.id for sheet, fighter in zip(now.sheets, now.fighters, strict=True) if fighter.hidden}
+    unseen = {sheet.id for sheet, fighter in zip(now.sheets, now.fighters, strict=True) if fighter.unseen}
     return [
-        f"{seats.label(then, seat)} was hidden only after this event, and so is not hidden here. "
-        "Send an `adjust` with `hidden` before you give out tokens."
+        f"{seats.label(then, seat)} was {how} only after this event, and so is not {how} here. "
+        f"Send an `adjust` with `{how}` before you give out tokens."
         for seat, fighter in enumerate(then.fighters)
-        if then.sheets[seat].id in hidden and not fighter.hidden
+        for how, later in (("hidden", hidden), ("unseen", unseen))
+        if then.sheets[seat].id in later and not getattr(fighter, how)
     ]

@@ -21,7 +21,7 @@ from upperhand.rules.setup.warnings import warnings_for
 from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign.recaps import Filing, NewContest
-from upperhand.schemas.commands import Auto, Command, End, Join, Reopen, RollInitiative, Undo
+from upperhand.schemas.commands import Auto, Command, End, Join, Reopen, RollInitiative, Timeout, Undo
 from upperhand.schemas.errors import Refusal, WrongMoment
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.history import Undoable
@@ -39,12 +39,13 @@ from upperhand.store.live.contests import Secret
 from upperhand.store.live.filing import tidy_tags
 from upperhand.store.live.heads import Head
 from upperhand.telemetry.metrics import APPEND_SECONDS
-from upperhand.usecases.access import players
+from upperhand.usecases.access import blind_moves, players
 from upperhand.usecases.access.visibility import state_for, step_for
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.campaign import careers
 from upperhand.usecases.contests.histories import take_memory
 from upperhand.usecases.contests.receipts import receipt_for
+from upperhand.usecases.contests.winding import wound
 from upperhand.usecases.context import CallContext, attempts, author
 
 CONTESTANTS_ON_THE_LOOP = 16
@@ -78,6 +79,7 @@ async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
         once=call.once,
         answer=played.receipt(call),
         filing=filing,
+        clock=head.clock,
     )
     call.contests.keep(head)
     await careers.catch_up(call, entry.id, careers.stored_in(head.contest))
@@ -208,7 +210,7 @@ def _is_crowded(contest: Contest) -> bool:
 def _is_brief(contest: Contest, command: Command) -> bool:
     """Whether the step is sure to be a few events. Automatic play may run to thousands."""
     return (
-        not isinstance(command, Auto | Join)
+        not isinstance(command, Auto | Timeout | Join)
         and getattr(command, "control", None) != "auto"
         and not _is_crowded(contest)
         and all(fighter.control == "manual" for fighter in contest.fighters)
@@ -216,8 +218,10 @@ def _is_brief(contest: Contest, command: Command) -> bool:
 
 
 def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | None) -> _Played:
-    command, choices = command_as_meant(head.contest, players.checked(caller, head.contest, command))
-    events, contest = decide(head.contest, command, Chance(head.secret.text), earlier)
+    command = players.checked(caller, head.contest, command)
+    with blind_moves.discreet_refusals(caller, head.contest):
+        command, choices = command_as_meant(head.contest, command)
+        events, contest = decide(head.contest, command, Chance(head.secret.text), earlier)
     most = settings.EVENTS_PER_CONTEST.value_or(limits.EVENTS_PER_CONTEST)
     if contest.version >= most and not isinstance(command, End):
         raise WrongMoment(
@@ -239,7 +243,8 @@ def _sealed(
     choices: Sequence[str],
 ) -> _Played:
     sealed = seal(events, before.hash, names.now(), author(caller))
-    after = before._replace(contest=contest, hash=events[-1].hash or "")
+    clock = wound(before, events, contest, time.time())
+    after = before._replace(contest=contest, hash=events[-1].hash or "", clock=clock)
     return _Played(
         after, sealed, encoded(step_for(caller, after, events, warnings, choices)), warnings, choices
     )

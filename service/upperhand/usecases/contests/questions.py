@@ -84,9 +84,17 @@ def _effect_of(event: Event, later: Sequence[Event]) -> str | None:
     return after.text if is_decisive and after and after.step == event.step else None
 
 
+def _holds_a_secret(known: Contest) -> bool:
+    """Also where nobody could play on from what is known, since the move or the side is an unseen one's."""
+    is_mid_move = known.phase in ("reaction", "push", "effect") and not (known.exchange or known.beat)
+    is_unplayable = is_mid_move or (known.order and not known.turn)
+    has_empty_side = len(set(known.side_of)) < len(known.setup.sides)
+    return bool(is_unplayable or has_empty_side) or any(fighter.hidden for fighter in known.fighters)
+
+
 def _refuse_while_hidden(call: CallContext, states: Iterable[Contest]) -> None:
     """Odds would give a hidden sheet away, a little at a time."""
-    if not call.caller.is_gm and any(fighter.hidden for state in states for fighter in state.fighters):
+    if not call.caller.is_gm and any(map(_holds_a_secret, states)):
         raise Forbidden(
             "a contestant's sheet is hidden, now or at that moment, so only the GM gets odds; ask them",
             code="hidden_sheet",

@@ -7,6 +7,7 @@ import msgspec
 
 from upperhand.schemas.base import Record
 from upperhand.store.live import contests
+from upperhand.store.live.clocks import Clock
 from upperhand.store.live.contests import Secret
 from upperhand.store.live.heads import Head
 from upperhand.usecases.access.visibility import step_for
@@ -28,12 +29,15 @@ class _Reference(Record):
     filed: bytes
     warnings: Sequence[str]
     choices: Sequence[str] = ()
+    clock: Clock | None = None
 
 
 def receipt_for(head: Head, events: int, warnings: Sequence[str], choices: Sequence[str] = ()) -> bytes:
     """For the step of the last so many `events`, which led to `head`."""
     version, secret = head.contest.version, msgspec.structs.replace(head.secret, text="")
-    reference = _Reference(head.id, version - events, version, secret, head.filed, warnings, choices)
+    reference = _Reference(
+        head.id, version - events, version, secret, head.filed, warnings, choices, head.clock
+    )
     return _MARK + msgspec.json.encode(reference)
 
 
@@ -45,7 +49,7 @@ async def first_answer(call: CallContext, receipt: bytes) -> bytes:
     contest = await contests.load(call.redis, call.workspace, step.contest, step.version)
     pieces = contests.read_span(call.redis, call.workspace, step.contest, step.after, step.version)
     sealed = [event async for piece in pieces for event in piece]
-    head = Head(call.workspace, step.contest, contest, "", step.secret, step.filed)
+    head = Head(call.workspace, step.contest, contest, "", step.secret, step.filed, step.clock)
     return await asyncio.to_thread(
         lambda: encoded(
             step_for(call.caller, head, contests.decode_events(sealed), step.warnings, step.choices)

@@ -90,7 +90,9 @@ def _usual(contest: Contest, fight: Fight) -> Move | None:
     Tactics know every sheet, so they are not asked while a foe's is hidden.
     """
     actor = fight.actor
-    if not any(contest.fighters[each.seat].hidden and each.status == w.STANDING for each in actor.side.foes):
+    if not any(
+        contest.fighters[each.seat].is_secret and each.status == w.STANDING for each in actor.side.foes
+    ):
         tactics.choose(fight)
         move, fight.flees = fight.move, False
         if move and not move.is_aid and _is_free(move):

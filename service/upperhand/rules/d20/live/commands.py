@@ -118,7 +118,8 @@ def check_decree(contest: Contest, command: c.Command) -> None:
     if isinstance(command, c.Adjust) and command.hindrance is not None:
         raise Invalid("d20 has no hindrance; give a condition, or a modifier", field="hindrance")
     is_change = isinstance(command, c.Adjust) and first_given(
-        command, ("hurt", "heal", "modifier", "conditions", "cure", "initiative", *revising.BEARING_ON_PLAY)
+        command,
+        ("hurt", "heal", "modifier", "conditions", "cure", "unseen", "initiative", *revising.BEARING_ON_PLAY),
     )
     if contest.beat and (is_change or isinstance(command, c.Join | c.Yield | c.Remove | c.Delay | c.ActNow)):
         raise WrongMoment("a move is being played; finish that first, or send undo", field="type")
