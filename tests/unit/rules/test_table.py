@@ -6,7 +6,7 @@ from tests.support.fights import SWORD, awaited, fight, hit, in_order, left
 from tests.support.generate import resolved
 from tests.support.rules import Game, refused
 from upperhand.rules.luck.chance import Chance, commitment_to
-from upperhand.rules.play.game_master import ruling_warnings
+from upperhand.rules.notices.steps import step_warnings
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.errors import WrongMoment
 from upperhand.schemas.play.events import Ruled
@@ -69,8 +69,8 @@ def test_a_standing_petition_warns_where_every_attack_has_its_own_skill():
     granted = {
         who: Ruled(seq=9, round=1, step=9, actor=who, skill="Shield", granted=True) for who in ("c1", "c2")
     }
-    assert "next_roll" in ruling_warnings(game.contest, granted["c1"])[0]
-    assert ruling_warnings(game.contest, granted["c2"]) == []
+    assert "next_roll" in step_warnings(game.contest, granted["c1"])[0]
+    assert step_warnings(game.contest, granted["c2"]) == []
 
 
 def test_reopening_takes_back_the_last_step_past_a_note_and_under_a_new_secret():
