@@ -35,7 +35,7 @@ def test_a_player_plays_as_if_the_unseen_were_not_there(table):
         assert refused.value.status == 409
         assert "urker" not in refused.value.detail
     assert b"urker" not in msgspec.json.encode((seat.refresh(), seat.events()))
-    contest.send({"type": "act", "actor": "lurker"})
+    contest.send({"type": "act", "actor": "lurker", "target": "hero"})
     assert seat.refresh().awaiting[0].attacker == "lurker"
     assert seat.state.contestants[1].meta == {"token": "lurker"}
     contest.send({"type": "adjust", "actor": "lurker", "hidden": True})
