@@ -14,6 +14,7 @@ from upperhand.rules.memo import Memo, hash_of
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import refuse_foreign, rules_of
 from upperhand.rules.setup import parts
+from upperhand.rules.setup.metadata import checked_meta
 from upperhand.rules.setup.qualities import powers_of, refuse_powers_as_qualities
 from upperhand.rules.setup.sheets import TraitNames, resolve_sheet, traits_named, twins_on
 from upperhand.schemas import limits
@@ -118,6 +119,9 @@ class Admission:
         refuse_foreign(contestant, setup.ruleset, field, dice=("unhurt",))
         if contestant.substitute and rules_of(setup).has_stat_blocks:
             raise Invalid("a d20 sheet rolls no skills; remove this", field=f"{field}.substitute")
+        checked_meta(contestant.meta, f"{field}.meta")
+        if contestant.unseen:
+            refuse_unseen_in_teams(setup, f"{field}.unseen")
         sheet = resolve_sheet(contestant, setup.world, field, self._spell)
         rules_of(setup).check_modifier(sheet.modifier, f"{field}.modifier")
         substitute = sheet.substitute and self._spell(sheet.substitute, f"{field}.substitute")
@@ -197,6 +201,14 @@ def refuse_if_reputation_is_off(terms: HouseTerms, field: str) -> None:
     if terms.reputation == "off":
         raise Invalid(
             "the terms allow no reputation; remove this, or set reputation to ruling or free", field=field
+        )
+
+
+def refuse_unseen_in_teams(setup: ResolvedSetup, field: str) -> None:
+    if setup.teamwork == "together":
+        raise Invalid(
+            "every member counts in a team's rolls, so none can be unseen; use hidden, or another teamwork",
+            field=field,
         )
 
 

@@ -103,7 +103,11 @@ class Planner:
             fields["needs_power"] = powers.power_on(contest.sheets[seat], skill) is not None
         if isinstance(move, Aid):
             fields.update(is_conditional=1, is_selective=1)
-            return aid_fields(book, aids.plain_aid(contest, seat, move, ())) | fields
+            usual = aid_fields(book, aids.checked_with(contest, seat, move, (), skill)) | fields
+            if skill and contest.fighters[seat].next_checks:
+                granted = aid_fields(book, aids.plain_aid(contest, seat, move, ())) | fields
+                usual["instead"] = book.add_moves(seat, [(move.name, granted)])
+            return usual
         assert skill
         intent = moves.plain_intent(contest, seat, skill, strikes.strike_by(contest, seat, move))
         fields |= self._reach(seat, move, fields)
