@@ -20,7 +20,7 @@ def table(server):
             yield contest, player.contest(contest.id)
 
 
-def test_a_player_plays_as_if_the_unseen_were_not_there(table):
+def test_a_player_plays_as_if_the_unseen_were_not_there(table, server):
     contest, seat = table
     assert seat.state.turns == ("hero", "guard")
     assert seat.state.awaiting[0].targets == ("guard",)
@@ -35,6 +35,9 @@ def test_a_player_plays_as_if_the_unseen_were_not_there(table):
         assert refused.value.status == 409
         assert "urker" not in refused.value.detail
     assert b"urker" not in msgspec.json.encode((seat.refresh(), seat.events()))
+    with server.client(contest.token("spectator")) as spectator:
+        for read in ("/recap", "/transcript", "/posts", "?at=1"):
+            assert "urker" not in spectator.get(contest.path + read).raise_for_status().text
     contest.send({"type": "act", "actor": "lurker", "target": "hero"})
     assert seat.refresh().awaiting[0].attacker == "lurker"
     assert seat.state.contestants[1].meta == {"token": "lurker"}

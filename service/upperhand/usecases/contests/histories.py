@@ -43,6 +43,10 @@ class History(Protocol):
     def latest(self) -> Contest: ...
 
     @property
+    def whole(self) -> Contest:
+        """`latest` with those too whom the caller does not know of."""
+
+    @property
     def filing(self) -> Filing: ...
 
     async def sealed(self, after: int, limit: int) -> list[bytes]:
@@ -115,6 +119,10 @@ class _LiveHistory:
         return known_to(self.call.caller, self.head.contest)
 
     @property
+    def whole(self) -> Contest:
+        return self.head.contest
+
+    @property
     def filing(self) -> Filing:
         return self.head.filing
 
@@ -141,6 +149,10 @@ class _TrialHistory:
     id: str
     replay: TrialReplay
     latest: Contest
+
+    @property
+    def whole(self) -> Contest:
+        return self.latest
 
     @property
     def filing(self) -> Filing:

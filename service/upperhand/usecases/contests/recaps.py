@@ -67,7 +67,7 @@ async def _tagged(call: CallContext, past: History, fight: str) -> _Tagged:
 
 
 async def _story(past: History) -> Story:
-    teller = Storyteller(past.latest)
+    teller = Storyteller(past.whole)
     async for events in standing_events(past):
         await asyncio.to_thread(teller.follow, events)
     return teller.story(past.id, past.filing.name)
