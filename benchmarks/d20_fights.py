@@ -119,6 +119,8 @@ def run(report: Report) -> None:
     dragon = Timed(example("dragon"), exchanges)
     for name, (level, foes, target) in RICH.items():
         rich = TimedFight(rich_fight(level, foes), exchanges)
-        report.figure(f"four heroes of level {level} against {name}", rich.trials / rich.seconds(), "trials/s")
+        report.figure(
+            f"four heroes of level {level} against {name}", rich.trials / rich.seconds(), "trials/s"
+        )
         share = median(in_turns(dragon.per_exchange, rich.per_exchange, turns))
         report.figure("  exchanges a second, of dragon.json's", 100 * share, "%", at_least=target)

@@ -1,10 +1,14 @@
 """Automatic play does as a competent table would."""
 
+import random
+
 import pytest
 
 from tests.support.d20 import creature, fight, tally
+from tests.support.generate_d20 import resolved_d20_fight
 from upperhand.rules.d20.sheets import spells
 from upperhand.rules.d20.sheets.classes import CLASSES
+from upperhand.rules.d20.steps import tactics
 from upperhand.rules.trial import trial_steps
 from upperhand.schemas.play.events import Aided
 
@@ -50,6 +54,13 @@ def test_no_fire_is_thrown_at_those_whom_it_cannot_harm():
 
 def test_a_slot_is_spent_rather_than_a_turn_lost():
     assert uses(hero("wizard", spells=["Magic Missile"]), RAT) == {"Magic Missile": 1, "Slot 1": 1}
+
+
+def test_with_nothing_worth_its_slot_the_cheapest_is_spent():
+    wizard = hero("wizard", spells=["Fireball", "Magic Missile"])
+    assert uses(wizard, RAT) == {"Magic Missile": 1, "Slot 1": 1}
+    harmless = BRUTE | {"hp": 2, "attacks": []}
+    assert uses(hero("wizard", spells=["Hold Person"]), harmless, max_rounds=1)["Hold Person"] == 1
 
 
 def test_the_fallen_are_healed_first_and_the_unhurt_never():
@@ -120,3 +131,19 @@ def test_an_aura_is_not_raised_in_the_back_rank():
     foes = SCARECROW | {"count": 4}
     assert uses([hero("cleric"), FIGHTER], foes, max_rounds=2)["Spirit Guardians"] == 1
     assert "Spirit Guardians" not in uses([hero("cleric", rank="back"), FIGHTER], foes, max_rounds=2)
+
+
+def test_no_move_is_worth_more_than_the_bound_that_would_pass_it_over(monkeypatch):
+    most, checked = tactics._most, []
+
+    def compared(*weighed):
+        checked.append(tactics._value(*weighed))
+        assert checked[-1] <= max(0, most(*weighed)), weighed[2].name
+        return most(*weighed)
+
+    monkeypatch.setattr(tactics, "_most", compared)
+    foes = BRUTE | {"count": 4, "hp": 120, "multiattack": 3}
+    setups = [fight([hero(name, 11), FIGHTER], foes, max_rounds=5) for name in CLASSES]
+    for setup in setups + [resolved_d20_fight(random.Random(seed)) for seed in range(60)]:
+        list(trial_steps(setup, 1, 0))
+    assert sum(value > 0 for value in checked) > 500

@@ -75,7 +75,7 @@ def holds(row: Row, moment: Moment) -> bool:
         | (row.other_no_mark & others)
     ):
         return False
-    if _lacks(row.any_kind, kinds) | _lacks(row.any_mark, marks) | _lacks(row.other_any_mark, others):
+    if lacks(row.any_kind, kinds) | lacks(row.any_mark, marks) | lacks(row.other_any_mark, others):
         return False
     return row.tests_numbers == 0 or (
         (moment.natural >= row.natural_from)
@@ -87,7 +87,7 @@ def holds(row: Row, moment: Moment) -> bool:
     )
 
 
-def _lacks(wanted: int, had: int) -> bool:
+def lacks(wanted: int, had: int) -> bool:
     return (wanted != 0) & (wanted & had == 0)
 
 

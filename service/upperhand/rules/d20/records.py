@@ -193,12 +193,13 @@ class Move:
     is_planned: bool = False
     aims_by_worth: bool = False
     is_choosy: bool = True
+    answers: int = 0
     mean: int = 0
     extra: int = 0
     most: int = 0
     own_worth: int = 0
-    sway: int = 0
     price: int = 0
+    boost_price: int = 0
 
 
 @record
@@ -251,6 +252,10 @@ class Creature:
     extras: list[Move]
     legends: list[Move]
     has_choice: bool
+    has_plain_routine: bool = False
+    top_slot: int = 0
+    # The kinds of damage that it takes otherwise than as they are rolled.
+    minded: int = 0
     threat: int
 
 
@@ -350,6 +355,9 @@ class Fighter:
     yield_at: int
     thrift: int
     plan: list[Line]
+    alone: "list[Fighter]"
+    # For each move and slot above its own, 1 more than its ceiling against any foe, once that is known.
+    ceilings: Spare[int]
     # The counts of each move, and then the points taken and the foes downed.
     counts: Spare[int]
     taken_at: int
@@ -439,7 +447,6 @@ class Fight:
     triggers: int
     has_statuses: bool
     has_ranks: bool
-    top_threat: int
 
     # Room to work in.
     no_move: Move
@@ -461,6 +468,13 @@ class Fight:
     tied: list[Fighter]
     foes_left: int = 0
     foes_standing: int = 0
+    foes_marks: int = 0
+    top_left: int = 0
+    top_slot: int = 0
+    needs: int = 0
+    needy: int = 0
+    urgency: int = 0
+    rescue: int = 0
     is_pressed: bool = False
     tenths_left: int = 0
     best: int = 0

@@ -41,6 +41,7 @@ BARS: tuple[Bar, ...] = get_args(Bar)
 NO_ACTIONS, NO_REACTIONS, NO_HEALING, NO_SPELLS, NO_TARGETING, NO_SOURCE, NO_ROUTINE, NO_BONUS, ESCAPABLE = (
     1 << bit for bit in range(len(BARS) + 1)
 )
+KEPT_APART = NO_TARGETING | NO_SOURCE
 
 # A row that tests the die is asked once that is rolled, and one with a cost only if it could still matter.
 TRIGGERS = (
@@ -72,6 +73,8 @@ REACHES = ("any", "self", "others")
 ANYONE, SELF, OTHERS = range(len(REACHES))
 AIMS = ("weakest", "strongest", "random")
 WEAKEST, STRONGEST, RANDOM, BY_WORTH = range(len(AIMS) + 1)
+# Fight.needs: the state of the actor's side. A move is weighed only if it answers one of them.
+ALWAYS, HURT, AFFLICTED = 1, 2, 4
 # Fight.spells: what has been cast in this turn.
 LEVELED_SPELL, BONUS_SPELL = 1, 2
 # Fight.result, where it is not the winning side's number.

@@ -183,8 +183,21 @@ class _Specialise(FunctionPass):  # type: ignore[misc]
                 if isinstance(written, ir.Expr) and isinstance(line.value, ir.Const):
                     found = code._definitions[line.target.name]
                     found[:] = (line.value if each is written else each for each in found)
+            block.body = [each for line in block.body for each in _with_quick_division(code, block, line)]
         state.typingctx.refresh()
         return True
+
+
+def _with_quick_division(code: Any, block: Any, line: Any) -> list[Any]:
+    value = line.value if isinstance(line, ir.Assign) else None
+    if not (isinstance(value, ir.Expr) and value.op == "binop" and value.fn is operator.floordiv):
+        return [line]
+    divisor = ir_utils.guard(ir_utils.get_definition, code, value.rhs)
+    if not (isinstance(divisor, ir.Const) and divisor.value > 0):
+        return [line]
+    function = block.scope.redefine("$floor_of", line.loc)
+    line.value = ir.Expr.call(function, (value.lhs, value.rhs), (), line.loc)
+    return [ir.Assign(ir.Global("floor_of", machine.floor_of, line.loc), function, line.loc), line]
 
 
 def _is_surely_0(code: Any, value: Any) -> bool:

@@ -63,6 +63,19 @@ def _extreme(comparison: str) -> Any:
 lesser, greater = _extreme("<"), _extreme(">")
 
 
+def _floor_of(typing_context: Any, number: Any, divisor: Any) -> Any:
+    """`//` by a number above 0. numba's own takes three branches, for signs and for 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sign = builder.ashr(arguments[0], _WORD(63))
+        return builder.xor(builder.udiv(builder.xor(arguments[0], sign), arguments[1]), sign)
+
+    return types.int64(types.int64, types.int64), generate
+
+
+floor_of = intrinsic(_floor_of)
+
+
 def _address_of(typing_context: Any, record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ptrtoint(arguments[0], _WORD)

@@ -10,7 +10,7 @@ from upperhand.rules.abilities.rows import MELEE, RANGED, listed, written_out
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.building import weights
 from upperhand.rules.d20.building.book import Book, bars_of, kinds_of, triggers_of
-from upperhand.rules.d20.records import Creature, Move, Routine, Status, Step
+from upperhand.rules.d20.records import Creature, Move, Routine, Step
 from upperhand.rules.d20.sheets.moves import ONE_MORE_TARGET
 from upperhand.rules.d20.sheets.notation import GRADES
 from upperhand.rules.d20.sheets.resolve import choices_of
@@ -48,15 +48,17 @@ def bestiary_of(sheets: Sequence[ResolvedContestant], held: Iterable[Condition] 
     ever_immune = 0
     for creature in made.values():
         ever_immune |= creature.immune[0] | creature.immune[-1]
-    holders: list[Creature | Status] = [*made.values(), *book.statuses.values()]
-    is_anyone_kept_apart = any(each.bars & (w.NO_TARGETING | w.NO_SOURCE) for each in holders)
     for creature in made.values():
         for move in creature.moves:
             is_particular = move.aims_by_worth or move.only_if or move.targets > 1 or move.spreads
-            move.is_choosy = bool(
-                is_anyone_kept_apart or is_particular or not move.damage_kinds & ~ever_immune
-            )
+            move.is_choosy = bool(is_particular or not move.damage_kinds & ~ever_immune)
         creature.has_choice = not _is_plain(creature, ever_immune)
+        is_fixed = len(creature.routines) == 1 and creature.routine_pool < 0
+        creature.has_plain_routine = is_fixed and not any(
+            len(step.moves) > 1 or move.is_choosy or move.is_limited or move.is_planned
+            for step in creature.routines[0].steps
+            for move in step.moves
+        )
     return Bestiary(book, [made[draft] for draft in drafts])
 
 

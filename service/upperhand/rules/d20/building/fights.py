@@ -121,7 +121,6 @@ def fight_of(contest: Contest) -> Fight:
         triggers=triggers,
         has_statuses=True,
         has_ranks=any(each.is_back for each in fighters),
-        top_threat=max(each.threat for each in creatures),
         no_move=NO_MOVE,
         moment=Happening(),
         parts=Scratch(limits.PARTS_PER_BLOW),
@@ -187,6 +186,8 @@ def _fighter(
         yield_at=sheet.tactics.yield_at,
         thrift=sheet.tactics.thrift or 0,
         plan=[],
+        alone=[],
+        ceilings=Spare(int, (len(creature.moves) + 1) * w.SPELL_LEVELS),
         counts=Spare(int, taken_at + 2),
         taken_at=taken_at,
     )
@@ -195,6 +196,7 @@ def _fighter(
     for name in tracked.keys() & _FLAGS:
         setattr(fighter, name, True)
     fighter.side.members.append(fighter)
+    fighter.alone.append(fighter)
     return fighter
 
 

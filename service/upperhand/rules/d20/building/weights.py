@@ -1,5 +1,8 @@
 """Rough worths of conditions, moves and creatures, worked out once from their rows for automatic play."""
 
+from functools import reduce
+from operator import or_
+
 from upperhand.rules.abilities import firing
 from upperhand.rules.abilities.rows import ALLY_NEAR, HIT
 from upperhand.rules.d20 import words as w
@@ -73,6 +76,8 @@ def _for_anyone(status: Status, threat: int = _USUAL_THREAT) -> int:
 
 
 def weigh_creature(creature: Creature) -> None:
+    creature.top_slot = max((cell + 1 for cell in range(w.SPELL_LEVELS) if creature.sizes[cell]), default=0)
+    creature.minded = reduce(or_, creature.resists + creature.immune, creature.weak)
     for move in creature.moves:
         _weigh_move(move, creature)
     plain = [move for move in creature.moves if not move.is_aid and move.takes == w.ACTION]
@@ -106,19 +111,19 @@ def _weigh_move(move: Move, creature: Creature) -> None:
         )
     is_spent = move.takes_slot or move.pool >= 0 or (move.cell >= 0 and not move.recharge)
     if is_spent:
-        move.price = (_HEROES_PRICE if creature.is_hero else _MONSTERS_PRICE) * max(1, move.level)
+        price = _HEROES_PRICE if creature.is_hero else _MONSTERS_PRICE
+        move.price, move.boost_price = price * max(1, move.level), 3 * price // 2
     move.aims_by_worth = move.is_aid or not move.parts or (move.takes_slot and move.targets == 1)
-    higher = (
-        max((level for level in range(w.SPELL_LEVELS) if creature.sizes[level]), default=0) + 1 - move.level
-    )
-    boost = max(0, higher) * move.takes_slot
+    boost = max(0, creature.top_slot - move.level) * move.takes_slot
     rays = move.times + boost * move.spreads
     move.most = (move.mean + move.extra + boost * (move.upcast.mean if move.upcast else 0)) * rays
     if move.status:
         move.most += abs(move.status.points) * move.status.lasts_tenths // 10
-        move.sway = abs(move.status.sway) * move.status.lasts_tenths // 10 * rays
     if move.is_aid and (move.parts or move.rules):
         move.most = _SLAYING
+    gives = move.status or move.needs_focus or any(rule.actions or rule.gains for rule in move.rules)
+    move.answers = w.HURT * bool(move.parts) | w.AFFLICTED * any(rule.ends for rule in move.rules)
+    move.answers |= w.ALWAYS * bool(gives or not move.is_aid)
 
 
 def _rider(rule: Rule, move: Move) -> int:

@@ -13,7 +13,9 @@ _ASLEEP = 1 << 20
 
 
 def reachable(actor: Fighter, move: Move) -> list[Fighter]:
-    return actor.side.members if move.is_aid else actor.side.foes
+    if move.is_aid:
+        return actor.alone if move.reach == w.SELF else actor.side.members
+    return actor.side.foes
 
 
 def rays(move: Move, boost: int) -> int:
@@ -34,9 +36,11 @@ def key_of(aim: int, move: Move, target: Fighter) -> int:
 
 def aim_well(fight: Fight, actor: Fighter, move: Move, boost: int) -> None:
     """Pick `fight.targets` among those whom the move would affect."""
-    if not move.is_choosy:
-        _aim_at_one(fight, actor, move)
-        return
+    if move.is_choosy or not _aims_at_one(fight, actor, move):
+        _aim_with_care(fight, actor, move, boost)
+
+
+def _aim_with_care(fight: Fight, actor: Fighter, move: Move, boost: int) -> None:
     _clear(fight)
     for target in reachable(actor, move):
         if may_pick(fight, actor, move, target):
@@ -49,18 +53,25 @@ def aim_well(fight: Fight, actor: Fighter, move: Move, boost: int) -> None:
     _pick(fight, most_targets(move, boost))
 
 
-def _aim_at_one(fight: Fight, actor: Fighter, move: Move) -> None:
-    """Most moves ask only who stands within reach. This has no branch for the processor to guess wrongly."""
+def _aims_at_one(fight: Fight, actor: Fighter, move: Move) -> bool:
+    """Most moves ask only who stands within reach, unless a condition keeps some apart.
+
+    The loop has no branch for the processor to guess wrongly.
+    """
+    bars = actor.bars
     tied, count, best, sign = fight.tied, 0, -_PASSING, (actor.aim == w.STRONGEST) - (actor.aim == w.WEAKEST)
     for foe in actor.side.foes:
         is_out = (foe.status != w.STANDING) | (is_covered(fight, foe) & (not move.is_ranged))
         key = sign * foe.hp - 2 * _PASSING * is_out - _ASLEEP * worth.would_wake(foe)
         count *= key <= best
         best, tied[count] = max(best, key), foe
-        count += key == best
+        count, bars = count + (key == best), bars | foe.bars
+    if bars & w.KEPT_APART:
+        return False
     fight.targets.clear()
     if count and (move.is_ranged or not is_covered(fight, actor)):
         fight.targets.append(tied[luck.lot(fight, count)])
+    return True
 
 
 def aim_by_line(fight: Fight, actor: Fighter, move: Move, line: Line) -> None:

@@ -11,11 +11,11 @@ def is_covered(fight: Fight, fighter: Fighter) -> bool:
 
 
 def is_able(fighter: Fighter) -> bool:
-    return fighter.status == w.STANDING and fighter.bars & w.NO_ACTIONS == 0
+    return (fighter.status == w.STANDING) & (fighter.bars & w.NO_ACTIONS == 0)
 
 
 def is_dying(fighter: Fighter) -> bool:
-    return fighter.status == w.DOWN and fighter.creature.is_hero and not fighter.is_dead
+    return (fighter.status == w.DOWN) & fighter.creature.is_hero & (not fighter.is_dead)
 
 
 def has_turn(fight: Fight, fighter: Fighter) -> bool:
@@ -52,12 +52,12 @@ def describe(fight: Fight, owner: Fighter, other: Fighter, kinds: int) -> None:
                 break
     if has_turn(fight, owner):
         kinds |= w.OWN_TURN | w.FIRST_TURN * (not owner.has_had_turn) | w.AFTER_ATTACKING * fight.has_attacked
-    moment.kinds, moment.marks, moment.other_marks = kinds, _marks(owner), _marks(other)
+    moment.kinds, moment.marks, moment.other_marks = kinds, marks_of(owner), marks_of(other)
     moment.own_left, moment.own_unhurt = owner.hp, owner.most
     moment.other_left, moment.other_unhurt = other.hp, other.most
 
 
-def _marks(fighter: Fighter) -> int:
+def marks_of(fighter: Fighter) -> int:
     moods = w.SURPRISED * fighter.is_surprised | w.YET_TO_ACT * (not fighter.has_had_turn)
     moods |= w.BLOODIED * (2 * fighter.hp <= fighter.most)
     return fighter.marks | moods | w.CONCENTRATING * (fighter.focus > 0)
@@ -73,7 +73,7 @@ def may_pick(fight: Fight, actor: Fighter, move: Move, target: Fighter) -> bool:
             return False
     elif not move.is_ranged and (is_covered(fight, actor) or is_covered(fight, target)):
         return False
-    if (actor.bars | target.bars) & (w.NO_TARGETING | w.NO_SOURCE) and _is_kept_from(actor, move, target):
+    if (actor.bars | target.bars) & w.KEPT_APART and _is_kept_from(actor, move, target):
         return False
     return move.only_if is None or _suits(fight, actor, move, target)
 

@@ -85,6 +85,10 @@ def is_spare(owner: Fighter, cell: int) -> bool:
     return 2 * left <= most
 
 
+def has_spare_slot(owner: Fighter, level: int) -> bool:
+    return owner.left[level - 1] > 0 and is_spare(owner, level - 1)
+
+
 def fits_turn(fight: Fight, actor: Fighter, move: Move) -> bool:
     """With a spell as the bonus action, the turn's other spells are cantrips."""
     if fight.stage == w.LEGENDARY:

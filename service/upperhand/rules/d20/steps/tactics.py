@@ -1,15 +1,18 @@
 """Automatic play: the first line of a plan that applies, or else the move that is likely to serve best."""
 
+from upperhand.rules.abilities.firing import lacks
 from upperhand.rules.arithmetic import has_at_most
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Line, Move, Routine, Step
 from upperhand.rules.d20.steps import aiming, luck, paying, worth
-from upperhand.rules.d20.steps.field import is_able, may_pick
+from upperhand.rules.d20.steps.field import is_able, marks_of, may_pick
 
 # No turn needs so many moves, and abilities that give more actions must end somewhere.
 MOST_BEATS = 64
 # Heroes ask so many times as much of a slot when the foes have half a round left.
 _SPARING, _NEARLY_WON_TENTHS = 3, 5
+# A blow that is not worth its price counts for this, less its level, so that the cheapest is taken.
+_LAST_RESORT = w.SPELL_LEVELS + 1
 
 
 def may_act(fight: Fight, actor: Fighter) -> bool:
@@ -32,14 +35,20 @@ def choose(fight: Fight) -> None:
     luck.go_to(fight, fight.holder.seat, fight.beat, luck.CHOOSING)
     if actor.plan and _follows_plan(fight, actor):
         return
-    if creature.has_choice or actor.bars & w.ESCAPABLE:
+    weighs = creature.has_choice | actor.bars & w.ESCAPABLE
+    if has_more and (not weighs or _has_only_routine(fight, actor)):
+        fight.move = _next_step(fight, actor)
+        _aim(fight, actor)
+    if weighs and fight.move is None and (has_more or _may_use_any(fight, actor, creature.extras)):
         worth.survey(fight, actor)
         _choose_best(fight, actor)
-    elif has_more:
-        _choose_only(fight, actor)
+        _aim(fight, actor)
+
+
+def _aim(fight: Fight, actor: Fighter) -> None:
     move = fight.move
     if move is not None:
-        if move.escapes or _lets_go(actor, move):
+        if move.is_aid and (move.escapes or _lets_go(actor, move)):
             fight.targets.clear()
             fight.targets.append(actor)
         else:
@@ -52,16 +61,36 @@ def _lets_go(actor: Fighter, move: Move) -> bool:
     return move.needs_focus and actor.focus > 0 and move.is_aid and move.takes == w.FREE
 
 
-def _choose_only(fight: Fight, actor: Fighter) -> None:
+def _next_step(fight: Fight, actor: Fighter) -> Move | None:
     """One plain attack, or one routine of them, needs no weighing."""
-    creature = actor.creature
+    creature, move = actor.creature, fight.move
     if creature.routines:
         steps, used, index = creature.routines[0].steps, fight.used[0] if fight.in_routine else 0, 0
         while (used >> index) & 1:
             index += 1
-        fight.move = steps[index].moves[0]
+        move = steps[index].moves[0]
     elif creature.actions:
-        fight.move = creature.actions[0]
+        move = creature.actions[0]
+    return move
+
+
+def _has_only_routine(fight: Fight, actor: Fighter) -> bool:
+    """Whether a routine of plain attacks is begun, or is all that they can do just now."""
+    creature = actor.creature
+    if fight.stage != w.ACTING or not creature.has_plain_routine:
+        return False
+    return fight.in_routine or not (
+        actor.bars & w.ESCAPABLE != 0
+        or _may_use_any(fight, actor, creature.actions)
+        or _may_use_any(fight, actor, creature.extras)
+    )
+
+
+def _may_use_any(fight: Fight, actor: Fighter, moves: list[Move]) -> bool:
+    for move in moves:  # noqa: SIM110 (the kernel compiles no generator)
+        if is_usable(fight, actor, move):
+            return True
+    return False
 
 
 def _choose_best(fight: Fight, actor: Fighter) -> None:
@@ -79,8 +108,8 @@ def _choose_best(fight: Fight, actor: Fighter) -> None:
     if fight.actions == 0 or (extra is not None and extra.level < 0):
         return
     fight.move, fight.best = None, 0
-    _weigh_routines(fight, actor, False)
     _weigh_each(fight, actor, creature.actions)
+    _weigh_routines(fight, actor, False)
     if actor.bars & w.ESCAPABLE and worth.of_escape(actor) > fight.best:
         fight.move = creature.escape
     action = fight.move
@@ -92,25 +121,66 @@ def _choose_best(fight: Fight, actor: Fighter) -> None:
 
 def _weigh_each(fight: Fight, actor: Fighter, moves: list[Move]) -> None:
     for move in moves:
-        reached = move.targets if move.is_aid else min(move.targets, fight.foes_standing)
-        most = (move.most + move.sway * fight.top_threat // 100) * reached + move.own_worth - move.price
-        if (most > fight.best or fight.best == 0) and is_usable(fight, actor, move):
-            _weigh(fight, actor, move)
+        if _could_serve(fight, actor, move):
+            _weigh(fight, actor, move, False)
 
 
-def _weigh(fight: Fight, actor: Fighter, move: Move) -> None:
+def _could_serve(fight: Fight, actor: Fighter, move: Move) -> bool:
+    """What rules a move out at a glance."""
+    if (
+        (move.answers & fight.needs == 0)
+        | (move.takes_slot & (move.level > fight.top_slot))
+        | move.is_planned
+    ):
+        return False
+    if move.needs_focus & (actor.focus > 0):
+        # A spell that is kept up is dropped only when it shuts the last foes away.
+        return _lets_go(actor, move) and fight.foes_standing == 0
+    tests = move.only_if
+    return tests is None or not (
+        lacks(tests.any_mark, marks_of(actor))
+        or (tests.all_kinds & w.AFTER_ATTACKING != 0 and not fight.has_attacked)
+        or (not move.is_aid and lacks(tests.other_any_mark, fight.foes_marks))
+    )
+
+
+def _weigh(fight: Fight, actor: Fighter, move: Move, is_step: bool) -> None:
     """At the lowest slot that is spare, and at the highest if a higher one does more."""
-    if not move.takes_slot:
-        _offer(fight, move, 0, _value(fight, actor, move, 0))
-        return
-    lowest = highest = 0
-    for level in range(move.level, w.SPELL_LEVELS + 1):
-        if actor.left[level - 1] > 0 and paying.is_spare(actor, level - 1):
-            lowest, highest = lowest or level, level
-    if lowest:
-        _offer(fight, move, lowest, _value(fight, actor, move, lowest - move.level))
-    if highest > lowest and (move.spreads or move.upcast is not None):
-        _offer(fight, move, highest, _value(fight, actor, move, highest - move.level))
+    level = last = boost = 0
+    if move.takes_slot:
+        level = move.level
+        while level < fight.top_slot and not paying.has_spare_slot(actor, level):
+            level += 1
+        last, boost = fight.top_slot if move.spreads or move.upcast is not None else level, level - move.level
+    while True:
+        price = _price(fight, actor, move, boost)
+        is_blow = move.takes == w.ACTION and not move.is_aid
+        least = (_LAST_RESORT - level) * is_blow
+        if max(_most(fight, actor, move, boost) - price, least) > fight.best:
+            if not (paying.can_pay(actor, move) if is_step else is_usable(fight, actor, move)):
+                return
+            value = _value(fight, actor, move, boost)
+            # Whatever it costs, a blow is better than an idle turn.
+            _offer(fight, move, level, max(value - price, least * (value > 0)))
+        if level >= last:
+            return
+        level, boost = last, last - move.level
+
+
+def _price(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
+    is_sparing = (fight.tenths_left < _NEARLY_WON_TENTHS) & actor.creature.is_hero & (not move.revives)
+    return (move.price + boost * move.boost_price) * (_SPARING if is_sparing else 1)
+
+
+def _most(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
+    """No less than its `_value`, and far quicker to tell."""
+    if _lets_go(actor, move):
+        return actor.creature.threat
+    among = max(1, fight.foes_standing)
+    if move.is_aid:
+        among = fight.needy if move.answers & fight.needs == w.HURT else len(actor.side.members)
+    reached = min(aiming.most_targets(move, boost), among) * aiming.rays(move, boost)
+    return worth.ceiling(fight, actor, move, boost) * reached + move.own_worth
 
 
 def _offer(fight: Fight, move: Move, level: int, value: int) -> None:
@@ -119,42 +189,32 @@ def _offer(fight: Fight, move: Move, level: int, value: int) -> None:
 
 
 def _value(fight: Fight, actor: Fighter, move: Move, boost: int) -> int:
-    """Its worth on those it would pick, less its price."""
-    if move.is_planned:
-        return 0
-    if move.needs_focus and actor.focus:
-        # A spell that is kept up is dropped only when it shuts the last foes away.
-        return actor.creature.threat * (_lets_go(actor, move) and fight.foes_standing == 0)
+    """Its worth on those it would pick."""
+    if _lets_go(actor, move):
+        return actor.creature.threat
     if move.price and not (paying.is_spare(actor, move.cell) and paying.is_spare(actor, move.pool)):
         return 0
-    total = count = best = aimed = aimed_key = seen = 0
+    most, own = aiming.most_targets(move, boost), move.own_status
+    is_aimed = most == 1 and not move.aims_by_worth and actor.aim != w.RANDOM
+    total = count = best = aimed_key = seen = 0
     for target in aiming.reachable(actor, move):
-        if may_pick(fight, actor, move, target):
-            each, key = (
-                worth.worth_of(fight, actor, move, target, boost),
-                aiming.key_of(actor.aim, move, target),
-            )
-            seen += 1
-            if each > 0:
-                if count == 0 or key > aimed_key:
-                    aimed, aimed_key = each, key
+        key = aiming.key_of(actor.aim, move, target) if is_aimed else 0
+        if (count == 0 or key > aimed_key or not is_aimed) and may_pick(fight, actor, move, target):
+            each, seen = worth.worth_of(fight, actor, move, target, boost), 1
+            if each > 0 and is_aimed:
+                total, count, aimed_key = each, 1, key
+            elif each > 0:
                 total, count, best = total + each, count + 1, max(best, each)
-    most, own, value = aiming.most_targets(move, boost), move.own_status, 0
-    if count <= most:
-        value = total
-    elif move.aims_by_worth:
-        value = best + (total - best) * (most - 1) // (count - 1)
-    else:
-        value = aimed if most == 1 and actor.aim != w.RANDOM else total * most // count
+    value = total
+    if count > most:
+        value = (
+            best + (total - best) * (most - 1) // (count - 1) if move.aims_by_worth else total * most // count
+        )
     if move.times > 1:
         value = min(value * aiming.rays(move, boost), fight.foes_left)
     if own is not None and seen and not worth.is_held(actor, own):
         value += min(move.own_worth, fight.foes_left // 3)
-    price = move.price + 3 * boost * move.price // (2 * max(1, move.level))
-    if fight.tenths_left < _NEARLY_WON_TENTHS and actor.creature.is_hero and not move.revives:
-        price *= _SPARING
-    # Whatever it costs, a blow is better than an idle turn.
-    return max(value - price, int(value > 0 and move.takes == w.ACTION and move.mean > 0 and not move.is_aid))
+    return value
 
 
 def _weigh_routines(fight: Fight, actor: Fighter, is_begun: bool) -> None:
@@ -187,8 +247,8 @@ def _weigh_routine(fight: Fight, actor: Fighter, routine: Routine, used: int, is
 def _weigh_step(fight: Fight, actor: Fighter, step: Step) -> None:
     fight.move, fight.best = None, 0
     for move in step.moves:
-        if paying.can_pay(actor, move) and not (move.level > 0 and fight.spells & w.BONUS_SPELL != 0):
-            _weigh(fight, actor, move)
+        if _could_serve(fight, actor, move) and not (move.level > 0 and fight.spells & w.BONUS_SPELL != 0):
+            _weigh(fight, actor, move, True)
 
 
 def _follows_plan(fight: Fight, actor: Fighter) -> bool:
