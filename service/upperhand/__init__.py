@@ -5,8 +5,8 @@
     result = upperhand.simulate("examples/duel.json", trials=10_000, seed=7)
     print(result.sides[0].wins)
 
-`simulate`, `batch`, `balance`, `weigh`, `coach`, `read_roster`, `start` and `verify` need no server.
-`Client` and `AsyncClient` talk to one. Each name is imported when it is first used.
+`simulate`, `batch`, `balance`, `weigh`, `coach`, `propose`, `read_roster`, `start` and `verify` need no
+server. `Client` and `AsyncClient` talk to one. Each name is imported when it is first used.
 """
 
 import importlib
@@ -20,8 +20,16 @@ if TYPE_CHECKING:
     from upperhand.client import AsyncClient, Client, JobFailed, ServerError, Unreachable
     from upperhand.inprocess.contests import LocalContest, start, verify
     from upperhand.inprocess.errors import SetupWarning
-    from upperhand.inprocess.functions import balance, batch, coach, simulate, weigh
-    from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
+    from upperhand.inprocess.functions import balance, batch, coach, propose, simulate, weigh
+    from upperhand.inprocess.results import (
+        Balanced,
+        Batched,
+        Coached,
+        Proposed,
+        Simulated,
+        SimulatedAdventure,
+        Weighed,
+    )
     from upperhand.inprocess.rosters import ReadRoster, read_roster
     from upperhand.schemas.errors import (
         Forbidden,
@@ -42,19 +50,20 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Adventure", "Aid", "AsyncClient", "Attack", "Balanced", "Batched", "Client", "Coached", "Condition",
-    "Contestant", "Forbidden", "Invalid", "JobFailed", "LocalContest", "NotFound", "ReadRoster", "Refusal",
-    "ServerError", "Setup", "SetupWarning", "Sheet", "Side", "Simulated", "SimulatedAdventure", "Tactics",
-    "TooLarge", "TooOften", "Unauthorized", "Unavailable", "Unreachable", "Unreadable", "Weighed", "World",
-    "WrongMoment", "balance", "batch", "coach", "read_roster", "simulate", "start", "verify", "weigh",
+    "Contestant", "Forbidden", "Invalid", "JobFailed", "LocalContest", "NotFound", "Proposed", "ReadRoster",
+    "Refusal", "ServerError", "Setup", "SetupWarning", "Sheet", "Side", "Simulated", "SimulatedAdventure",
+    "Tactics", "TooLarge", "TooOften", "Unauthorized", "Unavailable", "Unreachable", "Unreadable", "Weighed",
+    "World", "WrongMoment", "balance", "batch", "coach", "propose", "read_roster", "simulate", "start",
+    "verify", "weigh",
 ]  # fmt: skip
 
 _HOMES = {
     "client": "AsyncClient Client JobFailed ServerError Unreachable",
     "inprocess.contests": "LocalContest start verify",
     "inprocess.errors": "SetupWarning",
-    "inprocess.results": "Balanced Batched Coached Simulated SimulatedAdventure Weighed",
+    "inprocess.results": "Balanced Batched Coached Proposed Simulated SimulatedAdventure Weighed",
     "inprocess.rosters": "ReadRoster read_roster",
-    "inprocess.functions": "balance batch coach simulate weigh",
+    "inprocess.functions": "balance batch coach propose simulate weigh",
     "schemas.setup.adventures": "Adventure",
     "schemas.errors": "Forbidden Invalid NotFound Refusal TooLarge TooOften "
     "Unauthorized Unavailable Unreadable WrongMoment",

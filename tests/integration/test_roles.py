@@ -42,6 +42,7 @@ JOBS = {
     "weighing": "weighings",
     "adventure": "adventures",
     "coaching": "coachings",
+    "proposal": "proposals",
 }
 STORED = {"contest": "contests", "world": "worlds", "character": "characters", **JOBS}
 
@@ -171,7 +172,7 @@ def sound_request(name, stock):
         stock.table.play("end")
     if name == "POST /v1/contests/import":
         return {"json": stock.table.read("/export")}
-    if name.startswith("POST /v1/rosters") and route.accepts:
+    if name.startswith("POST /v1/rosters") and route.hints.get("body") is bytes:
         return {"content": (EXAMPLES / "roster.csv").read_bytes()}
     if route.method == "PATCH":
         return {"json": {"name": "Renamed"}}

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from upperhand.analysis.adventures.run import AdventurePlan, plan_adventure
 from upperhand.analysis.coaching.coaching import CoachingPlan, plan_coaching
 from upperhand.analysis.planning.kept import KeptPlan, Summary
+from upperhand.analysis.proposing.plan import ProposalPlan
+from upperhand.analysis.proposing.requests import plan_proposal
 from upperhand.analysis.simulations.simulation import SimulationPlan, plan_simulation
 from upperhand.analysis.study.balancing import BalancePlan, plan_balance
 from upperhand.analysis.study.batch_requests import plan_batch
@@ -22,6 +24,7 @@ from upperhand.schemas.jobs.adventure_runs import AdventureRequest, AdventureRun
 from upperhand.schemas.jobs.balances import Balance, BalanceRequest
 from upperhand.schemas.jobs.batches import Batch, BatchRequest
 from upperhand.schemas.jobs.coachings import Coaching, CoachingRequest
+from upperhand.schemas.jobs.proposals import Proposal, ProposalRequest
 from upperhand.schemas.jobs.simulations import Simulation, SimulationRequest
 from upperhand.schemas.jobs.weighings import Weighing, WeighingRequest
 
@@ -98,5 +101,13 @@ WEIGHING = Kind(
     lambda job: study_tables.weighing_csv(job.result),
 )
 COACHING = Kind("coachings", CoachingRequest, plan_coaching, CoachingPlan, Coaching)
+PROPOSAL = Kind(
+    "proposals",
+    ProposalRequest,
+    plan_proposal,
+    ProposalPlan,
+    Proposal,
+    lambda job: study_tables.proposal_csv(job.result),
+)
 # Its table is of its match-ups, which are no part of its result.
 BATCH = Kind("batches", BatchRequest, plan_batch, BatchPlan, Batch)

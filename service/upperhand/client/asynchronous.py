@@ -20,6 +20,7 @@ from upperhand.schemas.jobs.balances import Balance
 from upperhand.schemas.jobs.batches import Batch, BatchRequest
 from upperhand.schemas.jobs.coachings import Coaching
 from upperhand.schemas.jobs.odds import Odds
+from upperhand.schemas.jobs.proposals import Proposal, ProposalRequest
 from upperhand.schemas.jobs.simulations import Simulation
 from upperhand.schemas.jobs.weighings import Weighing
 from upperhand.schemas.play.events import Event
@@ -93,6 +94,11 @@ class AsyncClient:
         return await self.submit(
             "/v1/batches", Batch, **wire.merged(wire.document(request, BatchRequest), fields)
         )
+
+    async def propose(self, /, request: Source | None = None, **fields: Any) -> "AsyncJob[Proposal]":
+        """Find encounters for a `party` in a `roster`, such as `{"stored": kept.id}`."""
+        whole = {} if request is None else wire.document(request, ProposalRequest)
+        return await self.submit("/v1/proposals", Proposal, **wire.merged(whole, fields))
 
     async def keep_roster(self, /, file: str | PathLike[str] | bytes, name: str, **query: Any) -> KeptRoster:
         """Store a roster whole. A contestant then names a row as `{"roster": kept.id, "name": "Ogre"}`."""

@@ -127,6 +127,7 @@ class Client:
     simulate = _blocking(AsyncClient.simulate)
     balance = _blocking(AsyncClient.balance)
     weigh = _blocking(AsyncClient.weigh)
+    propose = _blocking(AsyncClient.propose)
     coach = _blocking(AsyncClient.coach)
     adventure = _blocking(AsyncClient.adventure)
     batch = _blocking(AsyncClient.batch)

@@ -8,6 +8,7 @@ from upperhand.formats.reading.tables import write_csv
 from upperhand.schemas.jobs.adventure_runs import AdventureResult
 from upperhand.schemas.jobs.balances import BalanceResult, Measure
 from upperhand.schemas.jobs.batches import Batch, Matchup
+from upperhand.schemas.jobs.proposals import ProposalResult
 from upperhand.schemas.jobs.simulations import Left, SimulationResult
 from upperhand.schemas.jobs.weighings import WeighingResult
 
@@ -55,6 +56,20 @@ def batch_csv(batch: Batch, matchups: Sequence[Matchup]) -> str:
             row += _rates(*(getattr(side, column) for side in each.sides for column in _DOWN_COLUMNS))
         row += _rates(*(side.any_died_rate for side in each.sides if has_heroes))
         rows.append(row + [each.verdict.grade] * has_details)
+    return write_csv(rows)
+
+
+def proposal_csv(result: ProposalResult) -> str:
+    rates = ("win_rate", "low", "high", "any_fell_rate", "any_died_rate", "minutes")
+    rows: list[Sequence[object]] = [["name", "shape", "grade", "reached", *rates, "text"]]
+    for each in result.encounters:
+        verdict = each.verdict
+        figures = _rates(
+            each.win_rate, *each.interval, verdict.any_fell_rate, verdict.any_died_rate, each.minutes
+        )
+        rows.append(
+            [each.name, each.shape, verdict.grade, "yes" if each.reached else "no", *figures, each.text]
+        )
     return write_csv(rows)
 
 

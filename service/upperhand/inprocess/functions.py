@@ -14,7 +14,15 @@ from upperhand.analysis import kinds
 from upperhand.analysis.kinds import Kind
 from upperhand.formats.rosters import contestants_of, roster_file
 from upperhand.inprocess import running
-from upperhand.inprocess.results import Balanced, Batched, Coached, Simulated, SimulatedAdventure, Weighed
+from upperhand.inprocess.results import (
+    Balanced,
+    Batched,
+    Coached,
+    Proposed,
+    Simulated,
+    SimulatedAdventure,
+    Weighed,
+)
 from upperhand.inprocess.running import Runner, Show
 from upperhand.inprocess.sources import (
     Fields,
@@ -31,6 +39,7 @@ from upperhand.inprocess.sources import (
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.jobs.balances import Measure
 from upperhand.schemas.jobs.batches import BatchSetup
+from upperhand.schemas.jobs.proposals import Chance
 from upperhand.schemas.jobs.simulations import Grade
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.rosters import Conversion, Roster, RosterFile
@@ -112,19 +121,9 @@ def batch(
     upperhand.batch("examples/roster.csv").ranking[0].name
     upperhand.batch(contest="examples/skirmish.json", sweep={"Kobold.count": range(1, 7)})
     """
-    subject = BatchSetup() if contest is None else subject_of(contest, BatchSetup)
-    if isinstance(party, str | os.PathLike) and (written := party_in(table_bytes(party), os.fspath(party))):
-        party, subject = written[0], written[1] if contest is None else subject
-    fields: dict[str, object] = {"counts": counts, "trials": trials, "seed": seed, "precision": precision}
+    subject, fields = _lineups(roster, party, contest, convert)
+    fields |= {"counts": counts, "trials": trials, "seed": seed, "precision": precision}
     fields["sweep"] = [{"knob": knob, "values": values} for knob, values in (sweep or {}).items()]
-    for field, lineup in (("roster", roster), ("party", party)):
-        if isinstance(lineup, Roster):
-            fields[field] = contestants_of(lineup)
-            subject = subject if isinstance(subject, Adventure) else with_defaults(subject, lineup.terms)
-        elif isinstance(lineup, str | os.PathLike | bytes | Frame):
-            fields[field] = roster_file(table_bytes(lineup), convert=convert)
-        else:
-            fields[field] = lineup
     done = _run(kinds.BATCH, subject, fields, progress, _runner)
     return Batched(**_result_of(done), kind=done.kind, axes=(done.rows, done.columns), matchups=done.matchups)
 
@@ -153,6 +152,44 @@ def balance(
     fields |= {"tolerance": tolerance, "sharp": sharp, "trials": trials, "seed": seed}
     done = _run(kinds.BALANCE, subject, fields, progress, _runner)
     return Balanced(**_result_of(done))
+
+
+def propose(
+    roster: Lineup | None = None,
+    *,
+    party: Lineup,
+    target: float | Grade = "hard",
+    measure: Chance = "win_rate",
+    count: int | None = None,
+    types: Sequence[str] = (),
+    challenge: str | None = None,
+    names: Sequence[str] = (),
+    require: str | None = None,
+    unplayed: bool = False,
+    max_foes: int | None = None,
+    max_minutes: float | None = None,
+    minutes_per_exchange: float | None = None,
+    fights: int | None = None,
+    rests: int | None = None,
+    contest: Source | None = None,
+    convert: Conversion | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    progress: Show | None = None,
+    _runner: Runner | None = None,
+) -> Proposed:
+    """Search a `roster`, or the starter one, for encounters that give the `party` a wanted grade or rate.
+
+    Both are given as to `batch`. With several `fights`, each encounter is a whole day.
+
+    upperhand.propose(party="examples/drowned-chapel.json", target="hard").encounters[0].contest
+    """
+    subject, fields = _lineups(roster, party, contest, convert)
+    fields |= {"target": target, "measure": measure, "count": count, "types": types, "names": names}
+    fields |= {"challenge": challenge, "require": require, "unplayed": unplayed, "max_foes": max_foes}
+    fields |= {"max_minutes": max_minutes, "minutes_per_exchange": minutes_per_exchange}
+    fields |= {"fights": fights, "rests": rests, "trials": trials, "seed": seed}
+    return Proposed(**_result_of(_run(kinds.PROPOSAL, subject, fields, progress, _runner)))
 
 
 def weigh(
@@ -194,6 +231,25 @@ def coach(
     fields = {"side": side, "range": range, "trials": trials, "seed": seed}
     done = _run(kinds.COACHING, subject, fields, progress, _runner)
     return Coached(**_result_of(done))
+
+
+def _lineups(
+    roster: Lineup | None, party: Lineup | None, contest: Source | None, convert: Conversion | None
+) -> tuple[Setup | Adventure, dict[str, object]]:
+    """The terms that they meet under, and the two as fields of a request."""
+    subject = BatchSetup() if contest is None else subject_of(contest, BatchSetup)
+    if isinstance(party, str | os.PathLike) and (written := party_in(table_bytes(party), os.fspath(party))):
+        party, subject = written[0], written[1] if contest is None else subject
+    fields: dict[str, object] = {}
+    for field, lineup in (("roster", roster), ("party", party)):
+        if isinstance(lineup, Roster):
+            fields[field] = contestants_of(lineup)
+            subject = subject if isinstance(subject, Adventure) else with_defaults(subject, lineup.terms)
+        elif isinstance(lineup, str | os.PathLike | bytes | Frame):
+            fields[field] = roster_file(table_bytes(lineup), convert=convert)
+        else:
+            fields[field] = lineup
+    return subject, fields
 
 
 def _run(

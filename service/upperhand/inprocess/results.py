@@ -8,6 +8,7 @@ from upperhand.schemas.jobs.adventure_runs import AdventureResult
 from upperhand.schemas.jobs.balances import BalanceResult
 from upperhand.schemas.jobs.batches import Axis, BatchKind, BatchResult, Matchup
 from upperhand.schemas.jobs.coachings import CoachingResult, Rate
+from upperhand.schemas.jobs.proposals import ProposalResult
 from upperhand.schemas.jobs.simulations import SimulationResult
 from upperhand.schemas.jobs.weighings import WeighingResult
 
@@ -131,6 +132,26 @@ class Balanced(BalanceResult, kw_only=True):
 
     def _repr_html_(self) -> str:
         drawn = table(self.rows(), "value", "win_rate", "low", "high", "trials", "chosen", bar="win_rate")
+        return page(self.text, self.warnings, drawn, choices=self.choices)
+
+
+class Proposed(ProposalResult, kw_only=True):
+    seed: int
+    warnings: list[str]
+    choices: list[str] = []
+
+    def rows(self) -> list[Row]:
+        return [
+            {
+                name: getattr(each, name)
+                for name in ("name", "shape", "reached", "win_rate", "minutes", "text")
+            }
+            | {name: getattr(each.verdict, name) for name in ("grade", "any_fell_rate", "any_died_rate")}
+            for each in self.encounters
+        ]
+
+    def _repr_html_(self) -> str:
+        drawn = table(self.rows(), "name", "grade", "win_rate", "any_fell_rate", "text", bar="win_rate")
         return page(self.text, self.warnings, drawn, choices=self.choices)
 
 

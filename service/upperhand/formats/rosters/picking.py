@@ -1,5 +1,6 @@
 """Finding characters in a roster: by name, challenge, type and size."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from upperhand.formats.rosters.reading import contestants_of
@@ -8,9 +9,14 @@ from upperhand.rules.d20.sheets.notation import challenge_of
 from upperhand.schemas.base import Page
 from upperhand.schemas.setup.rosters import Roster, RosterFilter, RosterSearch
 from upperhand.schemas.setup.setups import Contestant
+from upperhand.schemas.setup.sheets import Sheet
 
 
 def matching(roster: Roster, wanted: RosterFilter) -> list[int]:
+    return passing(roster.characters, wanted)
+
+
+def passing(sheets: Sequence[Sheet], wanted: RosterFilter) -> list[int]:
     """The places of those who pass every filter that is given."""
     has_name, has_type = matcher(wanted.q), matcher(wanted.type)
     low, dots, high = (part.strip() for part in wanted.challenge.partition(".."))
@@ -23,7 +29,7 @@ def matching(roster: Roster, wanted: RosterFilter) -> list[int]:
 
     return [
         place
-        for place, sheet in enumerate(roster.characters)
+        for place, sheet in enumerate(sheets)
         if has_name(sheet.name or "")
         and has_type(sheet.type or "")
         and wanted.size in (None, sheet.size)

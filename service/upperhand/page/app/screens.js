@@ -16,6 +16,7 @@ import { balanceScreen } from "../results/balance.js";
 import { batchScreen } from "../results/batch.js";
 import { coachingScreen } from "../results/coaching.js";
 import { dayScreen } from "../results/day.js";
+import { proposalScreen } from "../results/proposal.js";
 import { simulationScreen } from "../results/simulation.js";
 import { weighingScreen } from "../results/weighing.js";
 import { builderScreen } from "../simulate/screen.js";
@@ -29,6 +30,7 @@ const SCREENS = [
   [/^\/batches\/([\w-]+)$/, "Simulate", batchScreen],
   [/^\/balances\/([\w-]+)$/, "Simulate", balanceScreen],
   [/^\/weighings\/([\w-]+)$/, "Simulate", weighingScreen],
+  [/^\/proposals\/([\w-]+)$/, "Simulate", proposalScreen],
   [/^\/coachings\/([\w-]+)$/, "Simulate", coachingScreen],
   [/^\/adventures\/([\w-]+)$/, "Simulate", adventureScreen],
   [/^\/adventures\/([\w-]+)\/trials\/(\d+)$/, "Simulate", dayScreen],

@@ -56,6 +56,7 @@ export const SHELVES = {
   balances: jobShelf("balance", "Ask “What makes it fair?” of any set-up."),
   weighings: jobShelf("weighing", "Ask “What does a point buy?” of any set-up."),
   coachings: jobShelf("coaching", "Ask “How much do tactics matter?” of any set-up."),
+  proposals: jobShelf("proposal", "Ask “What should they meet?” of any party."),
   characters: {
     noun: "character",
     icon: "person",

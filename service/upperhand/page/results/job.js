@@ -12,7 +12,7 @@ import { saveFile } from "../ui/files.js";
 import { report } from "../ui/toast.js";
 import { steadily } from "./steady.js";
 
-/** @typedef {Api["Simulation"] | Api["Batch"] | Api["Balance"] | Api["Weighing"] | Api["Coaching"] | Api["AdventureRun"]} Job */
+/** @typedef {Api["Simulation"] | Api["Batch"] | Api["Balance"] | Api["Weighing"] | Api["Coaching"] | Api["Proposal"] | Api["AdventureRun"]} Job */
 /** @typedef {import("../core/dom.js").Child} Child */
 
 const LOOK_EVERY_SECONDS = 0.4;

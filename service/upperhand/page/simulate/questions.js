@@ -8,6 +8,7 @@ import { plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live, withPlaceholder } from "../ui/live.js";
 import { valuesBetween } from "./knobs.js";
+import { sourceField, wishesOf, wishFields } from "./proposing.js";
 import { rowsOf } from "./roster.js";
 import { asRequest, isAdventure, rulesetOf, troopsOf } from "./written.js";
 
@@ -46,6 +47,22 @@ export const QUESTIONS = {
     trials: "100,000",
     fields: () => null,
     request: (_, { setup }) => ({ ...asRequest(setup), minutes_per_exchange: storedPace() }),
+  },
+  proposal: {
+    label: "What should they meet?",
+    note: "Five encounters for the first side",
+    action: "Propose encounters",
+    jobs: "proposals",
+    trials: "5,000 each",
+    fields(asked, draft) {
+      asked.root.measure ??= "hard";
+      return [sourceField(asked, draft), aimFields(asked, draft, false), wishFields(asked, draft)];
+    },
+    request: (typed, draft) => ({
+      ...wishesOf(typed, draft),
+      ...aimOf(typed),
+      minutes_per_exchange: storedPace(),
+    }),
   },
   coaching: {
     label: "How much do tactics matter?",
@@ -152,22 +169,24 @@ function sideField(asked, { setup }) {
   });
 }
 
-/** Each aim keeps a target of its own. @param {Fields} asked @param {Draft} draft */
-function aimFields(asked, draft) {
+/** Each aim keeps a target of its own. A proposal is for the first side, and has no aim of rounds. @param {Fields} asked @param {Draft} draft */
+function aimFields(asked, draft, isBalance = true) {
+  const side = () => isBalance && sideField(asked, draft);
   const aims = Object.entries(MEASURES)
     .filter(([, { only }]) => !only || only === rulesetOf(draft.setup))
+    .filter(([key]) => isBalance || key !== "rounds")
     .map(([key, { aim }]) => /** @type {const} */ ([key, aim]));
   const grades = GRADES.map((grade) => /** @type {const} */ ([grade, `The grade: ${grade}`]));
   const row = h("div.fields.tight");
   const draw = () => {
     const measure = asked.get("measure") ?? "win_rate";
-    if (GRADES.includes(measure)) return void fill(row, sideField(asked, draft));
+    if (GRADES.includes(measure)) return void fill(row, side());
     const { label, usual } = MEASURES[measure];
     const extras = { placeholder: usual, fraction: true, percent: measure !== "rounds" };
     const target = asked.at("targets").number(measure, label, extras);
     fill(
       row,
-      sideField(asked, draft),
+      side(),
       standsFor(target, () => "target"),
     );
   };

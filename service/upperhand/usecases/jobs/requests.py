@@ -4,11 +4,13 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from upperhand.analysis.proposing.requests import as_batch
 from upperhand.analysis.study.subjects import Subject, field_name, subject_of
 from upperhand.formats.rosters import contestants_of
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.batches import BatchRequest, BatchSetup
+from upperhand.schemas.jobs.proposals import ProposalRequest
 from upperhand.schemas.setup.rosters import RosterFile
 from upperhand.schemas.setup.setups import Setup
 from upperhand.store.library import rosters
@@ -25,6 +27,9 @@ async def written_out(call: CallContext, subject: Subject) -> Subject:
 
 async def filled_in(call: CallContext, request: Any) -> tuple[Any, list[str]]:
     """The request of any kind of job, and reminders of the wounds that its characters' sheets lack."""
+    if isinstance(request, ProposalRequest):
+        batch, reminders = await filled_in(call, as_batch(request))
+        return replace(request, roster=batch.roster, party=batch.party, contest=batch.contest), reminders
     if isinstance(request, BatchRequest):
         request = await _filled_batch(call, request)
         subject, party = request.adventure or request.contest, request.party

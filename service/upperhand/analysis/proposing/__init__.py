@@ -1,0 +1,1 @@
+"""Proposing encounters: who goes together, the groups that they make, and the search among those."""
