@@ -60,7 +60,9 @@ def what_harms(setup: ResolvedSetup, tally: Tally) -> str:
     for (name, move_name), times in landed.most_common():
         attack = _attack(sheets[name], move_name)
         if 4 * times >= tally.trials and attack and (condition := _condition(attack)):
-            sentences.append(f"{name}'s {move_name} can leave them {condition}.")
+            is_named = bool(harm.total()) and harm.most_common(1)[0][0] == (name, move_name)
+            source = "That" if is_named else f"{name}'s {move_name}"
+            sentences.append(f"{source} can leave them {condition}.")
             break
     if proof := [name for name, sheet in sheets.items() if _shrugs_off_weapons(sheet)]:
         sentences.append(f"Plain weapons do little to {names.listing(proof)}.")
