@@ -65,6 +65,7 @@ def tracker_command(rng, state):
             {"type": "act", "actor": actor, "target": who, "overrule": True, "damage_roll": total},
             {"type": "react", "actor": actor, "overrule": True, "roll": total},
             {"type": "undo"},
+            rng.choice([{"type": "timeout"}, {"type": "adjust", "meta": {"map": 1}}]),
         ]
     )
 

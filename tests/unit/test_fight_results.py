@@ -220,14 +220,9 @@ def test_every_listed_knob_is_found_by_its_name_and_plays_at_its_value(name, kin
         assert each.value is None or can_be_played(subject, knob, each.value)
 
 
-def test_a_value_that_cannot_be_played_is_refused_in_plain_words_even_between_good_ones():
-    with pytest.raises(Invalid) as refusal:
-        batch(contest=DRAGON, sweep=[{"knob": "Priest.Blessed.modifier", "values": [-1, 0, 1]}])
-    assert refusal.value.field == "sweep[0].values"
-    assert (
-        "Priest's Bless Blessed modifier at 0 cannot be played: Blessed does nothing" in refusal.value.detail
-    )
-    assert "sides[" not in refusal.value.detail
+def test_a_condition_can_be_swept_through_a_mere_marker():
+    subject = spelt("dragon", Setup)
+    assert can_be_played(subject, find_knob(subject, "Priest.Blessed.modifier", "knob"), 0)
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ class Unknown:
         self._names = {loose(name) for each in gone for name in (each.id, each.name)}
         if self._ever:
             called = [
-                {loose(sheet.id), loose(sheet.name), loose(label)}
+                {loose(sheet.id), loose(sheet.name), loose(sheet.entered_as or sheet.name), loose(label)}
                 for sheet, label in zip(now.sheets, labels(now.sheets), strict=True)
             ]
             self._names.update(*(called[now.seats[id_]] for id_ in self._ids))

@@ -18,6 +18,7 @@ from tests.support.generate import any_game, any_setup, resolved, states_after
 from tests.support.generate_abilities import able_other_command, any_able_fight
 from tests.support.generate_d20 import d20_games
 from tests.support.generate_fights import any_whole_fight, any_whole_game, whole_command
+from tests.support.generate_tracker import any_tracked_game
 from tests.support.logs import log_of, verified
 from tests.support.rules import two_sides
 from upperhand.formats.telling.sentences import names_in, narrate
@@ -164,6 +165,7 @@ def test_every_kind_of_event_has_a_one_line_sentence():
         *whole_games(40),
         *able_games(15),
         *d20_games(12),
+        *(any_tracked_game(random.Random(n), n, is_d20=n % 2) for n in range(6)),
         damage_rolled_at_the_table(),
     ):
         first, *_, last = states_after(events)

@@ -154,7 +154,6 @@ def test_in_simultaneous_order_aids_land_before_the_rounds_damage():
         ({"aids": [MEND | {"name": "sword"}], "attacks": [SWORD]}, "aids[0].name", "its own name"),
         ({"attacks": [SWORD | {"per": "day"}]}, "attacks[0].per", "give uses"),
         ({"attacks": [SWORD | {"uses": 1, "spent": 2}]}, "attacks[0].spent", "at most"),
-        ({"attacks": [{"inflicts": {"name": "Marked"}}]}, "attacks[0].inflicts", "does nothing"),
         ({"conditions": [{"name": "X", "armor": 1, "rounds": 0}]}, "conditions[0].rounds", "1 or more"),
         ({"unhurt": {"BE": 9}}, "unhurt.BE", "at least"),
         ({"attacks": [SWORD], "tactics": {"plan": [{"use": "Swrod"}]}}, "tactics.plan[0].use", "'Sword'"),

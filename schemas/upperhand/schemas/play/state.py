@@ -127,6 +127,7 @@ class Awaiting(Record, kw_only=True):
     ability: str | None = None
     legendary_left: int | None = None
     plain: bool | None = None
+    may_delay: bool = False
 
 
 class SideState(Record):

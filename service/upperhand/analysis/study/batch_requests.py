@@ -104,7 +104,7 @@ def _sweep(request: BatchRequest) -> tuple[Grid, Resolved, list[str]]:
     grid = SweepGrid(rows=axes[0], columns=columns, knobs=knobs, values=values, **as_fields(setup))
     check_ends(setup, knobs[0], values[0], "sweep[0].values")
     if len(knobs) > 1:
-        for value in values[0] if knobs[0].has_gaps else (values[0][0], values[0][-1]):
+        for value in (values[0][0], values[0][-1]):
             check_ends(turn(setup, knobs[0].path, value), knobs[1], values[1], "sweep[1].values")
     return grid, checked(grid.setup(grid.size - 1)), warnings_of(written, resolved)
 

@@ -228,25 +228,18 @@ def check_together(setup: Subject, knobs: Sequence[Knob], field: str) -> None:
 
 def check_ends(setup: Subject, knob: Knob, values: Sequence[int], field: str) -> None:
     """Refuse values that cannot all be played."""
-    for stretch in _stretches(knob, sorted(values)):
-        for value in sorted({stretch[0], stretch[-1]}):
-            check_value(setup, knob, value, field)
+    for value in sorted({min(values), max(values)}) if values else ():
+        check_value(setup, knob, value, field)
 
 
 def playable_among(setup: Subject, knob: Knob, values: Sequence[int]) -> list[int]:
     """`values` rise. Trying one means resolving the whole set-up, so few are tried."""
     fits = cache(partial(can_be_played, setup, knob))
-    return [value for stretch in _stretches(knob, values) for value in _playable(stretch, knob.value, fits)]
-
-
-def _stretches(knob: Knob, values: Sequence[int]) -> list[Sequence[int]]:
-    """In each, whatever lies between two playable values is playable."""
-    zero, one = bisect_left(values, 0), bisect_left(values, 1)
-    parts = [values[:zero], values[zero:one], values[one:]] if knob.has_gaps else [values]
-    return [part for part in parts if part]
+    return list(_playable(values, knob.value, fits)) if values else []
 
 
 def _playable(values: Sequence[int], current: int | None, fits: Callable[[int], bool]) -> Sequence[int]:
+    """Whatever lies between two playable values is playable."""
     if fits(values[0]) and fits(values[-1]):
         return values
     likeliest = sorted(range(len(values)), key=lambda at: abs(values[at] - (current or 0)))

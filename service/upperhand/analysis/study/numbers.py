@@ -79,7 +79,7 @@ class Knob(Struct, frozen=True):
     """`value` is the number as it stands, if it is set. A trait is what points are spent on.
 
     `owner` and `what` word it for a game master, and may be missing from a stored one. A weighing adds
-    `step` to a number that is no trait. With `has_gaps`, 0 may be unplayable between two that are.
+    `step` to a number that is no trait.
     One that `is_scaled` is searched from near 0 to some times its value, however large that is.
     """
 
@@ -91,7 +91,6 @@ class Knob(Struct, frozen=True):
     what: str | None = None
     owner: str | None = None
     step: int = 0
-    has_gaps: bool = False
     is_scaled: bool = False
 
     @property
@@ -287,8 +286,7 @@ def _condition_knobs(condition: Condition, path: Path, setup: ResolvedSetup, rou
     modifiers = ADJUSTMENT if rules_of(setup).draws_cards else SHIFT
     for name, span in (("modifier", modifiers), ("armor", SHIFT), ("damage", POINTS), ("heals", POINTS)):
         value = getattr(condition, name)
-        # A condition that does nothing is refused.
-        knobs.append(Knob(name, (name,), value, span, step=(value > 0) - (value < 0), has_gaps=True))
+        knobs.append(Knob(name, (name,), value, span, step=(value > 0) - (value < 0)))
     for name, what, dc in (("dc", "repeated DC", condition.dc), ("escape", "escape DC", condition.escape)):
         knobs += [Knob(name, (name,), dc, DC, what=what, step=1)] if dc else []
     knobs += _ability_knobs(condition.abilities, setup)

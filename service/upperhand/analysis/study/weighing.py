@@ -4,14 +4,13 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from msgspec import Struct, convert
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from upperhand.analysis.counting.intervals import paired_interval, wilson
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.planning.plans import Cell, Pair, Stage, StartingPoint
 from upperhand.analysis.study.knobs import (
     WrittenContestant,
-    can_be_played,
     contests_of,
     find_seat,
     seat_knobs,
@@ -169,7 +168,7 @@ def plan_weighing(request: WeighingRequest, spare_seed: int) -> WeighingPlan:
     changes: list[Change] = []
     for seat in seats_of(setup):
         if seat.path in paths if named else seat.side == side:
-            changes += _points(setup, seat, resolved)
+            changes += _points(seat, resolved)
             dice_contests = [each for each in contests_of(seat, resolved) if rules_of(each).rolls_dice]
             changes += dict.fromkeys(
                 change for each in dice_contests for change in _choices(seat, each, request.all_dice)
@@ -191,15 +190,13 @@ def plan_weighing(request: WeighingRequest, spare_seed: int) -> WeighingPlan:
     )
 
 
-def _points(subject: Subject, seat: WrittenContestant, resolved: Resolved) -> Iterator[Change]:
+def _points(seat: WrittenContestant, resolved: Resolved) -> Iterator[Change]:
     """One more in each trait, and one step for the better in each other number of a whole fight's moves."""
     for knob in seat_knobs(seat, resolved):
         if knob.value is None or not (knob.is_trait or knob.step):
             continue
         value, path = knob.value + (knob.step or 1), seat.path + knob.path
-        if knob.span.least <= value <= knob.span.most and (
-            not knob.has_gaps or can_be_played(subject, replace(knob, path=path), value)
-        ):
+        if knob.span.least <= value <= knob.span.most:
             yield Change(seat.label, "point" if knob.is_trait else "step", knob.name, path, knob.value, value)
 
 

@@ -14,7 +14,7 @@ from upperhand.schemas.play import events as e
 from upperhand.schemas.play.position import Contest, HeldCondition, Impact, Outcome, Strike, Team
 
 SECRET_NOTE = "The GM makes a secret note"
-_OVERRULED = " (Overruled by the GM.)"
+_OVERRULED = " The GM has overruled the rules."
 
 _FATIGUE_REASONS = {
     "effort": " for the effort",

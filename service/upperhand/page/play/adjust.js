@@ -6,11 +6,13 @@ import { count } from "../core/format.js";
 import { conditionFields } from "../sheets/condition-form.js";
 import { grantsOf } from "../table/board.js";
 import { notice } from "../ui/blocks.js";
-import { formDialog } from "../ui/dialog.js";
+import { button } from "../ui/buttons.js";
+import { closeDialogs, formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
 import { live } from "../ui/live.js";
 import { listRows } from "../ui/rows.js";
+import { revisionFields } from "./revising.js";
 import { isLastByHand, PLAYS_OUT } from "./seat.js";
 
 /** Only what the dialog changed is sent. @param {import("./feed.js").LiveContest} contest @param {Api["ContestantState"]} who */
@@ -23,6 +25,10 @@ export function adjustDialog(contest, who) {
     trait: contest.state.vital,
   };
   const fields = new Fields(typed);
+  /** @type {Record<string, unknown>} */
+  const revision = {};
+  const decree = (/** @type {"act_now" | "remove"} */ type) =>
+    contest.move({ type, actor: who.id }, closeDialogs);
   const { ruleset } = contest.state;
   const held = (who.conditions ?? []).map((each) => each.name);
   const grants = grantsOf(who);
@@ -37,6 +43,7 @@ export function adjustDialog(contest, who) {
     if (conditions) changes.push(["conditions", conditions]);
     if (cure.length) changes.push(["cure", cure]);
     if (withdraw) changes.push(["withdraw", true]);
+    changes.push(...Object.entries(revision));
     if (!changes.length)
       throw new Problem({ field: "points", detail: "Give some points, or change something below." });
     return contest.send({ type: "adjust", actor: who.id, reason, ...Object.fromEntries(changes) });
@@ -86,7 +93,13 @@ export function adjustDialog(contest, who) {
     fields.check("defends", "Defends without waiting"),
     fields.check("hidden", "Hide this sheet from players"),
     fields.check("unseen", "Unseen: players do not know that they are there"),
+    revisionFields(contest.state, who, new Fields(revision)),
     fields.text("reason", "Reason"),
+    h(
+      "div.actions",
+      !who.out && !who.arrives && button("Let them act now", () => decree("act_now")),
+      button("Remove from the contest", () => decree("remove"), { kind: "quiet" }),
+    ),
   );
 }
 

@@ -11,6 +11,7 @@ import { Fields } from "../ui/fields.js";
 import { form, standsFor } from "../ui/form.js";
 import { adviceButton } from "./advice.js";
 import { yieldDialog } from "./move-form.js";
+import { delayButton, overruleField, reachOf } from "./overruling.js";
 import { firstPicks, picked, targetField } from "./targets.js";
 
 /** @typedef {Partial<Api["AttackChoice"]> & Api["AidChoice"] & {kind: "attack" | "aid"}} Move */
@@ -28,6 +29,10 @@ export function turnForm(contest, awaiting, draft, done) {
   ];
   const fields = new Fields(draft);
   const move = () => moves.find(({ name }) => name === draft.move);
+  const widened = (/** @type {Move} */ chosen) => ({
+    ...chosen,
+    targets: reachOf(contest.state, chosen.targets ?? [], draft, actor),
+  });
   const [targets, details] = [h("div.targets"), h("div.stack")];
   const go = submitButton("", { icon: "die" });
   const verb = go.appendChild(h("span"));
@@ -35,7 +40,7 @@ export function turnForm(contest, awaiting, draft, done) {
   let updateTargets;
 
   const drawTargets = (/** @type {Move} */ chosen) => {
-    const field = targetField(contest, wayOf(chosen, draft), /** @type {any} */ (draft));
+    const field = targetField(contest, wayOf(widened(chosen), draft), /** @type {any} */ (draft));
     updateTargets = field.update;
     fill(targets, field);
   };
@@ -62,7 +67,7 @@ export function turnForm(contest, awaiting, draft, done) {
   const submit = () => {
     const chosen = move();
     if (!chosen) throw new Problem({ field: "attack", detail: "Choose a move." });
-    return contest.move(commandOf(awaiting, chosen, draft), done);
+    return contest.move(commandOf(awaiting, widened(chosen), draft), done);
   };
   const end = typeof legendary === "number" ? "Take none" : "End the turn";
   const element = form(
@@ -74,6 +79,7 @@ export function turnForm(contest, awaiting, draft, done) {
       "div.actions.moves",
       moves.length > 0 && go,
       button(end, () => contest.move({ type: "pass", actor }, done)),
+      delayButton(contest, awaiting, done),
       button("Flee", () => yieldDialog(contest, actor), { kind: "quiet" }),
       isGm() && adviceButton(contest, actor),
     ),
@@ -117,7 +123,7 @@ function noteOf({ to_hit, save, dc, dice, kind, inflicts, uses, cost, levels = [
 
 /** How far a higher slot spreads a spell is the server's to say. @param {Move} move @param {Draft} draft @returns {import("./ways.js").Way} */
 function wayOf({ name, kind, targets = [], max_targets: most = 1, spreads, bystanders = [] }, { level }) {
-  const reach = [...(targets ?? []), ...bystanders];
+  const reach = [...new Set([...(targets ?? []), ...bystanders])];
   return {
     kind,
     key: name,
@@ -128,8 +134,8 @@ function wayOf({ name, kind, targets = [], max_targets: most = 1, spreads, bysta
   };
 }
 
-/** @param {Api["Awaiting"]} awaiting @param {Move} move @param {Fields} fields @param {() => void} onLevel */
-function detailsOf({ die }, move, fields, onLevel) {
+/** @param {Api["Awaiting"]} awaiting @param {Move} move @param {Fields} fields @param {() => void} onReach */
+function detailsOf({ die }, move, fields, onReach) {
   const [lowest, ...higher] = move.levels ?? [];
   const slot =
     higher.length > 0 &&
@@ -137,7 +143,7 @@ function detailsOf({ die }, move, fields, onLevel) {
       ["", `Level ${lowest}`],
       ...higher.map((level) => /** @type {const} */ ([`${level}`, `Level ${level}`])),
     ]);
-  if (slot) slot.addEventListener("change", onLevel);
+  if (slot) slot.addEventListener("change", onReach);
   const own = mayGiveRolls() && isRolled(move.dice ?? "");
   const table = [
     rolls(move) && mayGiveRolls() && diceBox(fields, "roll", "The table's roll", () => die ?? ""),
@@ -159,6 +165,7 @@ function detailsOf({ die }, move, fields, onLevel) {
     fold(
       "More choices",
       rulings && h("div.fields", rulings),
+      overruleField(fields, onReach),
       fields.text("flavor", "In your words", { hint: "for the log" }),
     ),
   ];
@@ -175,6 +182,7 @@ function commandOf({ contestant: actor, die }, move, draft) {
     ...picked(way, draft.picks),
     level,
     flavor: draft.flavor,
+    overrule: draft.overrule,
   };
   if (move.kind === "aid")
     return {
@@ -203,13 +211,14 @@ export function answerForm(contest, { contestant: actor, save, edge, ability, di
     };
   }
   const element = form(
-    () => answer({ roll: tableRoll(draft.roll, die ?? "", "roll") }),
+    () => answer({ roll: tableRoll(draft.roll, die ?? "", "roll"), overrule: draft.overrule }),
     edge && h("p", `With ${edge}: roll two dice.`),
     mayGiveRolls() &&
       h(
         "div.choices",
         diceBox(new Fields(draft), "roll", "The table's roll", () => die ?? ""),
       ),
+    overruleField(new Fields(draft)),
     h("div.actions.moves", submitButton("Roll the save", { icon: "die" })),
   );
   return { element };

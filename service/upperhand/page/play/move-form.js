@@ -12,6 +12,7 @@ import { Fields, plainOptions } from "../ui/fields.js";
 import { form, standsFor } from "../ui/form.js";
 import { payerField } from "./moves.js";
 import { adviceButton } from "./advice.js";
+import { delayButton, overruleField, reachOf } from "./overruling.js";
 import { petitionDialog } from "./petitions.js";
 import { firstPicks, picked, targetField } from "./targets.js";
 import { plainNote, USUAL, usualWay, waysOf } from "./ways.js";
@@ -26,7 +27,10 @@ export function moveForm(contest, awaiting, draft, done) {
   const isAction = awaiting.command === "act";
   const ways = waysOf(awaiting);
   const fields = new Fields(draft);
-  const way = () => ways.find((each) => each.key === draft.attack);
+  const way = () => {
+    const found = ways.find((each) => each.key === draft.attack);
+    return found && { ...found, targets: reachOf(contest.state, found.targets, draft, actor) };
+  };
   const [targets, details] = [h("div.targets"), h("div.stack")];
   const go = submitButton("", { icon: "die" });
   const verb = go.appendChild(h("span"));
@@ -34,12 +38,19 @@ export function moveForm(contest, awaiting, draft, done) {
   let followers = [];
   const update = () => followers.forEach((each) => each && each.update());
 
-  const draw = () => {
+  const aim = () => {
     const chosen = way();
     const field = chosen && isAction && targetField(contest, chosen, /** @type {any} */ (draft));
-    const { parts, boxes } = chosen ? detailsOf(contest, awaiting, chosen, fields) : { parts: [], boxes: [] };
-    followers = [field ?? false, ...boxes];
+    followers[0] = field ?? false;
     fill(targets, field);
+  };
+  const draw = () => {
+    const chosen = way();
+    const { parts, boxes } = chosen
+      ? detailsOf(contest, awaiting, chosen, fields, aim)
+      : { parts: [], boxes: [] };
+    followers = [false, ...boxes];
+    aim();
     refill(details, parts);
     const roll = contest.state.ruleset === "cards" ? "Draw" : "Roll";
     const deed = isAction ? "act" : awaiting.clash && chosen?.label !== USUAL ? "strike back" : "react";
@@ -78,6 +89,7 @@ export function moveForm(contest, awaiting, draft, done) {
       "div.actions.moves",
       ways.length > 0 && go,
       alternatives?.includes("pass") && button("Pass", () => contest.move({ type: "pass", actor }, done)),
+      delayButton(contest, awaiting, done),
       alternatives?.includes("yield") &&
         button("Yield", () => yieldDialog(contest, actor), { kind: "quiet" }),
       isGm()
@@ -118,8 +130,8 @@ function diceOf({ state }, awaiting, way, draft) {
   };
 }
 
-/** @param {LiveContest} contest @param {Api["Awaiting"]} awaiting @param {Way} way @param {Fields} fields */
-function detailsOf(contest, awaiting, way, fields) {
+/** @param {LiveContest} contest @param {Api["Awaiting"]} awaiting @param {Way} way @param {Fields} fields @param {() => void} onOverrule */
+function detailsOf(contest, awaiting, way, fields, onOverrule) {
   const [needs, cast] = [needsOf(contest, awaiting, way), castOf(contest.state)];
   const dice = () => diceOf(contest, awaiting, way, fields.root);
   const rollLabel = dice().roll === CARD ? "The table's card" : "The table's roll";
@@ -155,7 +167,7 @@ function detailsOf(contest, awaiting, way, fields) {
     needs.skill && fields.text("skill", "Another skill", { placeholder: "The usual" }),
   ];
   const flavor = fields.text("flavor", "In your words", { hint: "for the log" });
-  const more = fold("More choices", h("div.fields", rare), flavor);
+  const more = fold("More choices", h("div.fields", rare), overruleField(fields, onOverrule), flavor);
   return { parts: [h("div.choices", usual), more], boxes: [roll, damage, ...boxes] };
 }
 
@@ -175,6 +187,7 @@ function commandOf(contest, awaiting, way, draft) {
   ])) {
     if (needs[key]) command[key] = draft[key];
   }
+  command.overrule = draft.overrule;
   if (needs.effort) command.effort_from = draft.effort_from;
   if (way.kind === "reputation") command.skill = draft.fame ?? awaiting.reputation?.[0];
   if (needs.roll) command.roll = tableRoll(draft.roll, dice.roll, "roll");

@@ -9,6 +9,7 @@ import { button, submitButton } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { adviceButton } from "./advice.js";
+import { overruleField } from "./overruling.js";
 
 /** What has been typed for a move. It outlives the form, which is drawn again when the choices change. */
 /** @typedef {Record<string, any>} Draft */
@@ -81,13 +82,18 @@ export function pushForm(contest, awaiting, draft, done) {
 export function damageForm(contest, { contestant: actor, attack, targets, die }, draft, done) {
   const dice = die ?? "";
   const element = form(
-    () => contest.move({ type: "damage", actor, roll: tableRoll(draft.roll, dice, "roll") }, done),
+    () =>
+      contest.move(
+        { type: "damage", actor, roll: tableRoll(draft.roll, dice, "roll"), overrule: draft.overrule },
+        done,
+      ),
     h("p", `${attack ?? "The blow"} hits ${castOf(contest.state).name(targets?.[0])}. Roll ${dice}.`),
     mayGiveRolls() &&
       h(
         "div.choices",
         diceBox(new Fields(draft), "roll", "The table's damage", () => dice),
       ),
+    overruleField(new Fields(draft)),
     h("div.actions.moves", submitButton("Deal the damage", { icon: "die" })),
   );
   return { element };

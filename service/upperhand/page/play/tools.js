@@ -134,6 +134,7 @@ function joinDialog(contest) {
   const command = { type: "join", side: sides[sides.length - 1].name, contestants: [typed] };
   const fields = new Fields(command);
   const sheet = fields.at("contestants").at(0);
+  const own = {};
   const body = h("div.stack");
   /** The side stays as it was chosen, and so does a typed sheet. @param {Api["Contestant"]} newcomer */
   const bring = (newcomer) => {
@@ -157,8 +158,13 @@ function joinDialog(contest) {
   };
   bring(typed);
   formDialog(
-    { title: "Bring reinforcements", action: "Join the contest", submit: () => contest.send(command) },
+    {
+      title: "Bring reinforcements",
+      action: "Join the contest",
+      submit: () => contest.send({ ...command, ...own, new_side: "side" in own }),
+    },
     fields.choice("side", "Side", sideOptions(contest)),
+    new Fields(own).text("side", "Or a new side"),
     body,
     h("p.muted", "Players see at once who joins, unless they are unseen, or hidden and yet to arrive."),
   );

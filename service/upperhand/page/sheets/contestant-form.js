@@ -220,6 +220,7 @@ function entranceFold(contestant, ruleset) {
       }),
       ruleset !== "d20" && contestant.number("chips", "Chips", { placeholder: "20, if played for" }),
       contestant.check("surprised", "Surprised"),
+      contestant.check("group_initiative", "Copies share their initiative"),
     ),
     listRows(contestant, "conditions", {
       title: "Enters with",

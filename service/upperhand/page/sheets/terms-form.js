@@ -33,6 +33,7 @@ const RULES = {
     usual: ["The ruleset's usual"],
     options: {
       initiative: "By initiative",
+      fixed: "Initiative, rolled once",
       winner: "Initiative's winner alone",
       simultaneous: "Simultaneous",
       opposed: "Opposed",

@@ -17,7 +17,7 @@ const DUTIES = { act: "To act", react: "To react", push: "May push", damage: "To
 export function board(state, tool) {
   const sides = state.sides.map((side, index) => {
     const members = state.contestants
-      .filter((each) => each.side === side.name)
+      .filter((each) => each.side === side.name && !each.removed)
       .sort((a, b) => Number(plays(b.id)) - Number(plays(a.id)));
     const present = members.filter((each) => !each.arrives);
     const standing = present.filter((each) => !each.out).length;
@@ -116,6 +116,7 @@ function marks({ stakes }, who) {
   if (who.out && stakes === "damage") return badge(who.yielded ? "Fled" : who.dead ? "Dead" : "Down", "bad");
   if (who.out) return badge(who.yielded ? "Yielded" : who.chips === 0 ? "Broke" : "Out", "bad");
   return [
+    typeof who.initiative === "number" && badge(`Initiative ${who.initiative}`),
     who.chips ? badge(count(who.chips, "chip")) : null,
     who.arrives ? badge(`Round ${who.arrives}`) : who.surprised && badge("Surprised", "warn"),
     who.control === "auto" ? badge("Auto") : who.reacts === "auto" && badge("Auto defense"),

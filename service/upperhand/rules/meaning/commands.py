@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from upperhand.rules.meaning.setups import joiners_as_meant, texts_of
-from upperhand.rules.play import seats, usable
-from upperhand.schemas.commands import Act, Command, Join
+from upperhand.rules.play import revising, seats, usable
+from upperhand.rules.rulesets.fields import within
+from upperhand.schemas.commands import Act, Adjust, Command, Join
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.play.position import Contest
 
@@ -21,6 +22,8 @@ def with_granted_reputation(contest: Contest, command: Command) -> Command:
 
 def command_as_meant(contest: Contest, command: Command) -> tuple[Command, list[str]]:
     command = with_granted_reputation(contest, command)
+    if isinstance(command, Adjust) and command.attacks:
+        return _with_attacks_as_meant(contest, command)
     if not isinstance(command, Join):
         return command, []
     there = {sheet.character for sheet in contest.sheets}
@@ -33,3 +36,13 @@ def command_as_meant(contest: Contest, command: Command) -> tuple[Command, list[
         there.add(each.character)
     joining, choices = joiners_as_meant(contest.setup, contest.sheets, command.contestants)
     return replace(command, contestants=joining), texts_of(choices)
+
+
+def _with_attacks_as_meant(contest: Contest, command: Adjust) -> tuple[Command, list[str]]:
+    """They are read as on a newcomer who has the same skills, and no other move."""
+    seat = seats.seat_of(contest, command.actor, "actor")
+    whole = revising.merged(contest, seat, revising.changes_in(command), command.drop)
+    alone = replace(whole, attacks=command.attacks, aids=(), tactics=replace(whole.tactics, plan=()))
+    with within(lambda field: field.removeprefix("contestants[0].")):
+        (meant,), choices = joiners_as_meant(contest.setup, contest.sheets, (alone,))
+    return replace(command, attacks=meant.attacks), texts_of([c for c in choices if "attacks" in c.field])

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from upperhand.rules.d20.live.choices import awaited
 from upperhand.rules.evolve import open_exchange
-from upperhand.rules.play import choices, counters, effects, moves, rounds, seats, turns
+from upperhand.rules.play import choices, counters, effects, moves, reordering, rounds, seats, turns
 from upperhand.rules.play.untrained import doubt_about
 from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.position import Contest
@@ -28,6 +28,12 @@ def awaiting(contest: Contest) -> tuple[Awaiting, ...]:
         for each in contest.petitions
     )
     due = _moves(contest)
+    if (
+        due
+        and (first := due[0]).alternatives
+        and reordering.may_delay(contest, contest.seats[first.contestant or ""])
+    ):
+        due = [replace(first, may_delay=True)]
     if contest.paused and due != [_AUTO]:
         due = [replace(_AUTO, until=("exchange", "round", "contest"))]
     return (*due, *rulings)

@@ -26,6 +26,18 @@ def place(step: OpenStep, seat: int, score: int) -> None:
     _emit(step, event, queue, _with_place(contest, contest.order, seat, score))
 
 
+def may_delay(contest: Contest, seat: int) -> bool:
+    is_due = contest.phase == "action" and not contest.counters and rounds.has_initiative(contest.setup)
+    return is_due and any(not contest.fighters[each].unseen for each in _after(contest, seat))
+
+
+def _after(contest: Contest, seat: int) -> list[int]:
+    """Those who stand, and whose turn in this round is later than one that is yet to come."""
+    queue = _to_come(contest)
+    later = queue[queue.index(seat) + 1 :] if seat in queue else ()
+    return [each for each in later if contest.fighters[each].stands]
+
+
 def delay(step: OpenStep, command: Delay) -> None:
     contest, queue = step.contest, list(_to_come(step.contest))
     seat = seats.standing_seat(contest, command.actor, "actor")
@@ -35,8 +47,7 @@ def delay(step: OpenStep, command: Delay) -> None:
     if seat not in queue:
         why = "has no turn left to put off in this round"
         raise WrongMoment(f"{seats.label(contest, seat)} {why}; wait for the next", field="actor")
-    later = [each for each in queue[queue.index(seat) + 1 :] if contest.fighters[each].stands]
-    if not later:
+    if not (later := _after(contest, seat)):
         raise WrongMoment(f"nobody comes after {seats.label(contest, seat)}; act, or pass", field="actor")
     after = later[-1] if command.after is None else seats.seat_of(contest, command.after, "after")
     if after not in later:

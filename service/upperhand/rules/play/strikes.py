@@ -104,6 +104,12 @@ def choose_strike(
         attack = _named_attack(contest, seat, move.attack)
     else:
         attack = None if move.reputation else usual_attack(contest, seat, foe)
+        if move.overrule and not (attack or move.reputation) and setup.stakes == "damage":
+            # No plan aims at a target who is against the rules.
+            ready = (
+                each for each in contest.sheets[seat].attacks if not usable.obstacle(contest, seat, each)
+            )
+            attack = usual_attack(contest, seat) or next(ready, None)
     if not move.reputation:
         return attack, _with_damage_dice(contest, strike_by(contest, seat, attack), move)
     refuse_if_reputation_is_off(setup, "reputation")

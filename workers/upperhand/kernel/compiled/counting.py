@@ -35,7 +35,8 @@ def count_trial(run: Run, field: Field, index: int, trial: int, result: int) -> 
 
 def _count_side(run: Run, side: Side, index: int, is_listed: bool) -> None:
     address, end, fates = side.members, side.members_end, 0
-    while True:
+    # A side is empty once its last member has gone over to another.
+    while address < end:
         keep_rolled()
         fighter = Fighter.at(address)
         tally, status = FighterTally.at(fighter.tally), fighter.status
@@ -48,6 +49,4 @@ def _count_side(run: Run, side: Side, index: int, is_listed: bool) -> None:
         if is_listed:
             Byte.at(run.fates, index * run.seats + fighter.seat).value = fate
         address += Fighter.BYTES
-        if address == end:
-            break
     Cell.at(side.by_fates, fates).value += 1
