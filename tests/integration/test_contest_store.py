@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+import weakref
 
 import msgspec
 import pytest
@@ -12,6 +13,7 @@ from tests.support.contests import example
 from upperhand.history.chain import seal
 from upperhand.rules.decide import decide, start
 from upperhand.rules.luck.chance import Chance
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.access import Caller
 from upperhand.schemas.catalogue import Listing
@@ -90,6 +92,19 @@ def test_only_the_most_recently_used_heads_are_kept(run):
     kept = run(work)
     assert kept == sorted(kept)
     assert 1 < sum(kept) < 10
+
+
+def test_what_the_rules_work_out_for_a_contest_lasts_while_its_head_is_kept(run):
+    async def work(redis, workspace):
+        entries, heads, casts = [new_entry(None) for _ in range(40)], Heads(redis), []
+        for entry in entries:
+            await contests.create(redis, workspace, entry, *log_of(1), "secret")
+            casts.append(weakref.ref(cast_of((await heads.head(workspace, entry.id)).contest)))
+        kept = sum(each() is not None for each in casts)
+        del heads
+        return kept, casts[0]()
+
+    assert run(work) == (40, None)
 
 
 def test_a_search_finds_a_name_beyond_its_first_batch(run):

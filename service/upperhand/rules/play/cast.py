@@ -1,8 +1,10 @@
 """What play asks about everyone's sheets, worked out once and not again for each action."""
 
+from collections import deque
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from upperhand.rules import names
 from upperhand.rules.labels import rolling_as, seat_labelled
@@ -12,16 +14,10 @@ from upperhand.schemas.setup.setups import ResolvedContestant
 
 
 class Cast:
-    """Two are equal if they hold the very same sheets, as a contest's states do until the cast changes."""
+    """A contest's states share one until its sheets change. It is worked out anew once nobody holds it."""
 
     def __init__(self, contest: Contest) -> None:
         self._sheets, self._side_of, self._setup = contest.sheets, contest.side_of, contest.setup
-
-    def __hash__(self) -> int:
-        return id(self._sheets)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cast) and other._sheets is self._sheets and other._setup is self._setup
 
     @cached_property
     def unhurt(self) -> list[int]:
@@ -59,6 +55,11 @@ class Cast:
         return {}
 
     @cached_property
+    def bestiaries(self) -> list[Any]:
+        """Where `d20` keeps the records of the sheets."""
+        return []
+
+    @cached_property
     def _named(self) -> dict[str, frozenset[int]]:
         return {}
 
@@ -68,12 +69,16 @@ class Cast:
         return self._named[who]
 
 
+# A cast holds the two objects whose ids are its key.
+_HELD: WeakValueDictionary[tuple[int, int], Cast] = WeakValueDictionary()
+_NEWEST: deque[Cast] = deque(maxlen=16)
+
+
 def cast_of(contest: Contest) -> Cast:
-    return _first_like(Cast(contest))
-
-
-@lru_cache(maxsize=16)
-def _first_like(cast: Cast) -> Cast:
+    key = id(contest.sheets), id(contest.setup)
+    if (cast := _HELD.get(key)) is None:
+        cast = _HELD[key] = Cast(contest)
+        _NEWEST.append(cast)
     return cast
 
 

@@ -4,6 +4,7 @@ import re
 import secrets
 import time
 from datetime import UTC, datetime
+from functools import lru_cache
 
 PREFIX = "upperhand"
 DEFAULT_WORKSPACE = "default"
@@ -34,4 +35,10 @@ def is_id(text: str) -> bool:
 
 def now() -> str:
     """The time as RFC 3339 in UTC, to the millisecond."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    time_ns = time.time_ns()
+    return f"{_second(time_ns // 10**9)}.{time_ns // 10**6 % 1000:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _second(since_epoch: int) -> str:
+    return datetime.fromtimestamp(since_epoch, UTC).strftime("%Y-%m-%dT%H:%M:%S")

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
+from upperhand.rules.play.cast import Cast, cast_of
 from upperhand.schemas.campaign.recaps import Filing
 from upperhand.schemas.play.position import Contest
 from upperhand.store.core import records
@@ -49,12 +50,20 @@ class Head(NamedTuple):
         return origin is not None and origin.kind == "share" and origin.at == self.contest.version
 
 
+class _Kept(NamedTuple):
+    """The cast is held so that the rules need not work it out again for each command."""
+
+    head: Head
+    size: int
+    cast: Cast
+
+
 class Heads:
     def __init__(self, redis: AsyncRedis, kept_json_bytes: int = KEPT_JSON_BYTES) -> None:
         self._redis = redis
         self._batcher = Batcher(redis)
         self._room_bytes = kept_json_bytes
-        self._kept: OrderedDict[tuple[str, str], tuple[Head, int]] = OrderedDict()
+        self._kept: OrderedDict[tuple[str, str], _Kept] = OrderedDict()
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, workspace: str, contest_id: str) -> asyncio.Lock:
@@ -65,12 +74,12 @@ class Heads:
 
     def last_seen(self, workspace: str, contest_id: str) -> Head | None:
         kept = self._kept.get((workspace, contest_id))
-        return kept[0] if kept else None
+        return kept.head if kept else None
 
     def weight(self, head: Head) -> int:
         """The bytes of its set-up and sheets as JSON. Its state and its largest event go by that."""
         kept = self._kept.get((head.workspace, head.id))
-        return kept[1] if kept else _weigh(head.contest)
+        return kept.size if kept else _weigh(head.contest)
 
     async def head(self, workspace: str, contest_id: str) -> Head:
         """The contest as Redis has it now."""
@@ -145,16 +154,16 @@ class Heads:
         place = (head.workspace, head.id)
         old = self._forget(place)
         contest = head.contest
-        size = old[1] if old and old[0].contest.sheets is contest.sheets else _weigh(contest)
-        self._kept[place] = head, size
+        size = old.size if old and old.head.contest.sheets is contest.sheets else _weigh(contest)
+        self._kept[place] = _Kept(head, size, cast_of(contest))
         self._room_bytes -= size
         while self._room_bytes < 0 and len(self._kept) > 1:
             self._forget(next(iter(self._kept)))
 
-    def _forget(self, place: tuple[str, str]) -> tuple[Head, int] | None:
+    def _forget(self, place: tuple[str, str]) -> _Kept | None:
         old = self._kept.pop(place, None)
         if old:
-            self._room_bytes += old[1]
+            self._room_bytes += old.size
         return old
 
 

@@ -1,7 +1,7 @@
 """Makes the records of a fight as it stands, and reads back what has changed in them."""
 
 from collections.abc import Iterable
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import pairwise
 from operator import or_
 from typing import Any
@@ -30,7 +30,7 @@ from upperhand.rules.d20.records import (
 )
 from upperhand.rules.d20.steps import statuses
 from upperhand.rules.d20.steps.field import is_able, set_status
-from upperhand.rules.play.cast import Cast, cast_of
+from upperhand.rules.play.cast import cast_of
 from upperhand.schemas import limits
 from upperhand.schemas.play.beats import ChosenMove, Turn
 from upperhand.schemas.play.position import Contest, ContestantPosition, HeldCondition
@@ -52,12 +52,6 @@ def held_as(condition: Condition, until: int | None, source: str | None) -> Held
     return HeldCondition(**shared, until=until if is_timed else None, source=source)
 
 
-@lru_cache(maxsize=16)
-def _bestiaries(cast: Cast) -> list[tuple[list[HeldCondition], Bestiary]]:
-    """Room for the contest's bestiary, with the conditions beyond its sheets' that it was made for."""
-    return []
-
-
 def _status_for(bestiary: Bestiary, held: HeldCondition) -> Status | None:
     wanted = replace(held, until=None, source=None)
     found = (each for each in bestiary.book.statuses.values() if each.definition.name == held.name)
@@ -66,7 +60,8 @@ def _status_for(bestiary: Bestiary, held: HeldCondition) -> Status | None:
 
 def bestiary_for(contest: Contest, fighters: Iterable[ContestantPosition]) -> Bestiary:
     """It depends on the sheets and on what is held now, and on nothing that came before."""
-    made = _bestiaries(cast_of(contest))
+    # Each comes with the conditions beyond the sheets' that it was made for.
+    made: list[tuple[list[HeldCondition], Bestiary]] = cast_of(contest).bestiaries
     if not made:
         made.append(([], bestiary_of(contest.sheets)))
     held = (replace(each, until=None, source=None) for fighter in fighters for each in fighter.conditions)

@@ -20,8 +20,8 @@ from upperhand.schemas.play.state import AidChoice, AttackChoice, Awaiting
 _TAKES: tuple[Literal["action", "bonus", "free"], ...] = ("action", "bonus", "free", "action")
 
 
-def awaited(contest: Contest, fight: Fight | None = None) -> Awaiting | None:
-    """None if the rules can go on by themselves."""
+def awaited(contest: Contest, fight: Fight | None = None, *, with_moves: bool = True) -> Awaiting | None:
+    """None if the rules can go on by themselves. Listing an actor's moves is most of the work."""
     if contest.beat:
         question = contest.beat.question
         return _asked(contest, question) if question else None
@@ -33,7 +33,8 @@ def awaited(contest: Contest, fight: Fight | None = None) -> Awaiting | None:
             contestant=None, command="initiative", rollers=rollers, entered=tuple(contest.entered) or None
         )
     if seats.is_manual(contest, fight.actor.seat) and loop.awaits_move(fight):
-        return _moves(contest, fight)
+        actor = contest.sheets[fight.actor.seat].id
+        return _moves(contest, fight) if with_moves else Awaiting(contestant=actor, command="act")
     return None
 
 

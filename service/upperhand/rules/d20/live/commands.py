@@ -126,7 +126,7 @@ def check_decree(contest: Contest, command: c.Command) -> None:
 
 
 def _check(contest: Contest, fight: Fight, command: Playing) -> None:
-    due, name = choices.awaited(contest, fight), command.__struct_config__.tag
+    due, name = choices.awaited(contest, fight, with_moves=False), command.__struct_config__.tag
     if due is None or contest.paused or due.command != _ANSWERS[type(command)]:
         who = f" from {seats.label(contest, contest.seats[due.contestant])}" if due and due.contestant else ""
         wanted = due.command + who if due and not contest.paused else "auto"
