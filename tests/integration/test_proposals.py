@@ -47,5 +47,5 @@ def test_the_shell_and_the_client_propose_alike(server, tmp_path):
     with upperhand.Client(server.url, server.key) as client:
         lineups = {"roster": {"csv": roster.read_text()}, "party": {"csv": party.read_text()}}
         (only,) = client.propose(**lineups, target=0.8, count=1, seed=1).wait().result.encounters
-    assert f"1. {only.name}" in said
+    assert f"1. {only.name}" in said.splitlines()
     assert json.loads((tmp_path / "friday-1.json").read_text())["name"] == only.name

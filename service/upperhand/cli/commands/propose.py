@@ -105,7 +105,7 @@ def _print(proposal: Proposal, result: ProposalResult) -> None:
     click.echo(plain(result.text))
     for number, each in enumerate(result.encounters, 1):
         verdict = each.verdict
-        click.secho(plain(f"\n{number}. {each.name}{'' if each.reached else ' (off target)'}"), bold=True)
+        click.secho(f"\n{number}. {plain(each.name)}{'' if each.reached else ' (off target)'}", bold=True)
         odds = f"{verdict.headline}: they win {share(each.win_rate)}"
         odds += f", someone falls in {share(verdict.any_fell_rate or 0)}"
         if verdict.any_died_rate is not None:
