@@ -33,10 +33,22 @@ def test_a_rename_shows_everywhere_and_leaves_the_log_as_it_was(client, tag):
     row = answer(client.patch(table.url, json={"name": f" {tag} again "}))
     assert (row["name"], row["tags"]) == (f"{tag} again", [tag])
     assert listed(client, q=f"again {tag}") == [row] == [table.read("/summary")]
-    assert table.read("/export") == before
+    export = table.read("/export")
+    assert export == before | {"name": row["name"]}
+    assert answer(client.post("/v1/contests/import", json=export), 201)["state"]["name"] == row["name"]
+    assert table.read("/recap")["name"] == row["name"]
     assert table.state(table.token("spectator"))["name"] == row["name"]
     assert table.play("note", text="On we go")["state"]["name"] == row["name"]
     assert client.get(f"{table.url}/transcript").text.startswith(row["name"])
+
+
+def test_adding_and_removing_tags_leaves_the_others_alone(client, tag):
+    table = Table(client, example("duel", tags=[tag, "Old", "Kept"]))
+    row = answer(client.patch(table.url, json={"add_tags": ["New", "kept"], "remove_tags": ["old", "Gone"]}))
+    assert row["tags"] == [tag, "Kept", "New"]
+    for added, field in ((["a/b"], "add_tags[0]"), ([f"t{each}" for each in range(18)], "add_tags")):
+        assert answer(client.patch(table.url, json={"add_tags": added}), 422)["field"] == field
+    assert table.read("/summary") == row
 
 
 def test_tags_are_one_in_any_case_and_are_counted_until_the_last_is_gone(client, tag):

@@ -14,7 +14,7 @@ from upperhand.formats.reading.coercion import quoted
 from upperhand.formats.reading.decoding import parse_json, refuse_repeated_fields
 from upperhand.history.chain import hash_of
 from upperhand.schemas import limits
-from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSIONS, Request
+from upperhand.schemas.base import FORMAT_VERSION, RULES_VERSIONS, Name, Request
 from upperhand.schemas.errors import Invalid, Unreadable
 from upperhand.schemas.play.events import ContestStarted, Event
 
@@ -51,6 +51,7 @@ class LogFile(Request, kw_only=True):
     format_version: int
     rules_version: int
     id: Annotated[str, Meta(max_length=limits.NAME_CHARS)] | None = None
+    name: Name | None = None
     idempotency_key: str | int | None = None
     events: list[Raw]
 
@@ -68,10 +69,10 @@ class _AllHashed(Struct):
     events: list[_Hashed]
 
 
-def opening(source_id: str, rules_version: int = 1) -> bytes:
+def opening(source_id: str, rules_version: int = 1, name: str | None = None) -> bytes:
     """An export is this, its events with `SEPARATOR` between them, and `CLOSING`: one event a line."""
     header = {"format_version": FORMAT_VERSION, "rules_version": rules_version, "id": source_id}
-    return msgspec.json.encode(header)[:-1] + b',"events":[\n'
+    return msgspec.json.encode(header | {"name": name} if name else header)[:-1] + b',"events":[\n'
 
 
 def open_log(data: bytes) -> LogFile:

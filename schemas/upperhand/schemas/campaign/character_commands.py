@@ -132,6 +132,9 @@ class Amend(BaseCharacterCommand, kw_only=True, tag="amend"):
     `set_attacks` and `set_aids` add moves or replace those of the same name, and `remove` drops those named.
     `attacks`, `aids`, `abilities` and `pools` replace all of those that this world can use. In `d20` a hero
     reaches a `level`, and `sheet` replaces their whole sheet.
+
+    A move or a pool under a new name keeps what was spent of it, if it is otherwise the same, or has the old
+    one's place and limit. A move that this world cannot use may be listed as it is stored, to give its place.
     """
 
     name: Name | None = None

@@ -178,6 +178,7 @@ class CharacterAmended(BaseCharacterEvent, kw_only=True, tag="amended"):
     sheet: Sheet | None = None
     written: Sheet | None = None
     was: Gear | None = None
+    spent: dict[str, int] = {}
     moves_spent: dict[str, int] = {}
     pools_spent: dict[str, int] = {}
 

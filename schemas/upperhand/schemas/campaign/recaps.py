@@ -43,10 +43,15 @@ class SceneRequest(SceneChoice, kw_only=True):
 
 
 class ContestChange(Request, kw_only=True):
-    """What is given replaces what was there. The log stays as it is."""
+    """`name` and `tags` replace what was there, and the log stays as it is.
+
+    `add_tags` and `remove_tags` leave the other tags alone, whoever gave them.
+    """
 
     name: Name | None = None
     tags: Tags | None = None
+    add_tags: Tags = ()
+    remove_tags: Tags = ()
 
 
 class Origin(Record, kw_only=True):

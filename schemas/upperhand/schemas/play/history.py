@@ -43,11 +43,15 @@ class Undoable(Record, kw_only=True, omit_defaults=False):
 
 
 class Export(Record, kw_only=True):
-    """One self-contained log. `id` says where it was taken from; all else about it is in the events."""
+    """One self-contained log. `id` says where it was taken from, and `name` what it was renamed to.
+
+    No hash covers those two. All else about it is in the events.
+    """
 
     format_version: int
     rules_version: int
     id: str | None = None
+    name: str | None = None
     events: list[Event]
 
 

@@ -26,7 +26,7 @@ def export(past: History, query: ExportQuery) -> Stream:
         return [msgspec.json.encode(event) for event in past.shown(decode_events(sealed))]
 
     async def pieces() -> AsyncIterator[bytes]:
-        lead = exports.opening(past.id, past.latest.setup.rules_version)
+        lead = exports.opening(past.id, past.latest.setup.rules_version, past.filing.name)
         async for page in pages(past, past.latest.version):
             events = await asyncio.to_thread(with_text, page) if query.text else page
             yield lead + exports.SEPARATOR.join(events)

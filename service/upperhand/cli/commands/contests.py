@@ -88,9 +88,9 @@ def change(
     path = f"/v1/contests/{segment(contest_id)}"
     with Server(url or USUAL_URL, key, data_dir) as server:
         had = server.get(f"{path}/summary", ContestSummary).tags
-        gone = {names.choose(tag, had, "a tag of this contest", "--untag") for tag in removed}
-        tags = (*(tag for tag in had if tag not in gone), *added) if added or removed else None
-        answer = server.request("PATCH", path, msgspec.json.encode(ContestChange(name=name, tags=tags)))
+        gone = tuple(names.choose(tag, had, "a tag of this contest", "--untag") for tag in removed)
+        wanted = ContestChange(name=name, add_tags=added, remove_tags=gone)
+        answer = server.request("PATCH", path, msgspec.json.encode(wanted))
     _print([msgspec.json.decode(answer.content, type=ContestSummary)], as_json)
 
 

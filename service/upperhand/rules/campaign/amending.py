@@ -1,5 +1,6 @@
 """Changing a stored character's name, gear and abilities. What this world hides or flattens is kept."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from upperhand.rules import names
 from upperhand.rules.abilities.outside_d20 import resolve_pools
 from upperhand.rules.abilities.rows import written_out
 from upperhand.rules.campaign import pools
+from upperhand.rules.campaign.renaming import renamed_moves, renamed_pools, respelled
 from upperhand.rules.campaign.travel import unhurt_in
 from upperhand.rules.rulesets import path
 from upperhand.rules.rulesets.fields import within
@@ -76,8 +78,8 @@ def amend(character: Character, world: World, command: Amend) -> CharacterAmende
         seq=0,
         **changes,
         was=Gear(**was),
-        moves_spent=_spent_changes(character.moves_spent, after),
-        pools_spent=pools.changes_to(after, character.pools_spent),
+        moves_spent=_spent_changes(character.moves_spent, after, renamed_moves(stored, after)),
+        pools_spent=pools.changes_to(after, character.pools_spent, renamed=renamed_pools(stored, after)),
     )
 
 
@@ -106,14 +108,25 @@ def _moves(
         raise Invalid(f"{kind} replaces them all; give one of the two", field=f"set_{kind}")
     field = kind if whole is not None else f"set_{kind}"
     _refuse_repeats(some, field)
-    written: dict[str, Any] = {"attacks": (), "aids": (), kind: some if whole is None else whole}
-    with within(lambda inner: field + inner.removeprefix(kind)):
+    given: Sequence[Move] = some if whole is None else whole
+    # One that this world hides or flattens may be given as it is stored, to say where it stands.
+    foreign = [move for move in getattr(stored, kind) if move not in getattr(seen, kind)]
+    places = [index for index, move in enumerate(given) if move not in foreign]
+    written: dict[str, Any] = {"attacks": (), "aids": (), kind: tuple(given[index] for index in places)}
+
+    def as_given(inner: str) -> str:
+        return field + re.sub(r"^\[(\d+)", lambda at: f"[{places[int(at[1])]}", inner.removeprefix(kind))
+
+    with within(as_given):
         resolved = resolve_sheet(replace(seen, abilities=(), **written), world, "")
         check_reputations(resolved, "")
+    by_place = dict(zip(places, getattr(resolved, kind), strict=True))
+    listed = [by_place.get(index, move) for index, move in enumerate(given)]
+    _refuse_repeats(listed, field)
     old: dict[str, Move] = {names.fold(move.name): move for move in getattr(stored, kind)}
     here: dict[str, Move] = {names.fold(move.name): move for move in getattr(seen, kind)}
     new: dict[str, Move] = {}
-    for move in getattr(resolved, kind):
+    for move in listed:
         key = names.fold(move.name)
         # One that comes back as this world shows it was not meant to change.
         is_as_shown = key in here and replace(move, spent=here[key].spent) == here[key]
@@ -149,10 +162,11 @@ def _refuse_twins(sheet: Sheet, command: Amend) -> None:
             raise Invalid(f"{aid.name} would be both an attack and an aid; rename one", field=field)
 
 
-def _spent_changes(before: Mapping[str, int], sheet: Sheet) -> dict[str, int]:
+def _spent_changes(before: Mapping[str, int], sheet: Sheet, renamed: Mapping[str, str]) -> dict[str, int]:
     """Today's uses stay spent, as far as the move still has them, unless it says how many are."""
+    spent = respelled(before, renamed)
     after = {
-        move.name: move.spent or min(before.get(names.find(move.name, before) or "", 0), move.uses or 0)
+        move.name: move.spent or min(spent.get(names.find(move.name, spent) or "", 0), move.uses or 0)
         for move in (*sheet.attacks, *sheet.aids)
         if move.per == "day"
     }

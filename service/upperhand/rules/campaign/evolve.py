@@ -36,6 +36,7 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
     if isinstance(event, events.HealthChanged | events.CharacterAmended):
         character = replace(
             character,
+            spent=added(character.spent, event.spent),
             moves_spent=added(character.moves_spent, event.moves_spent),
             pools_spent=added(character.pools_spent, event.pools_spent),
         )
@@ -44,7 +45,6 @@ def evolve(character: Character | None, event: CharacterEvent) -> Character:
             character,
             damage=added(character.damage, event.damage),
             fatigue=added(character.fatigue, event.fatigue),
-            spent=added(character.spent, event.spent),
             dead=character.dead if event.dead is None else event.dead,
         )
     if isinstance(event, events.WorldEntered | events.ContestCarriedBack):

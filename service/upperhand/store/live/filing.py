@@ -12,7 +12,7 @@ from upperhand.store.core import names
 from upperhand.store.core.commit import RedisCommand
 
 
-def tidy_tags(written: Iterable[str]) -> tuple[str, ...]:
+def tidy_tags(written: Iterable[str], field: str = "tags") -> tuple[str, ...]:
     """Without spare spaces, and each once whatever its case."""
     tags: dict[str, str] = {}
     for index, each in enumerate(written):
@@ -21,7 +21,7 @@ def tidy_tags(written: Iterable[str]) -> tuple[str, ...]:
         if not tag.strip(".") or not tag.isprintable() or set(tag) & set("/\\,"):
             raise Invalid(
                 f"{each!r} cannot be a tag; write a word or a few, with no slash or comma",
-                field=f"tags[{index}]",
+                field=f"{field}[{index}]",
             )
         tags.setdefault(fold(tag), tag)
     return tuple(tags.values())

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from upperhand.rules.names import tidy
-from upperhand.schemas.campaign.recaps import ContestChange, Filing
+from upperhand.rules.names import fold, tidy
+from upperhand.schemas.campaign.recaps import TAGS_PER_CONTEST, ContestChange, Filing
 from upperhand.schemas.contests import ContestSummary
 from upperhand.schemas.errors import Invalid
 from upperhand.store.core import records
@@ -24,17 +24,16 @@ async def summary(call: CallContext, contest_id: str) -> ContestSummary:
 
 
 async def change(call: CallContext, contest_id: str, wanted: ContestChange) -> ContestSummary:
-    if wanted.name is None and wanted.tags is None:
+    if wanted == ContestChange():
         raise Invalid("nothing would change; give a name or tags", field="name")
     name = None if wanted.name is None else tidy(wanted.name, "name")
-    tags = None if wanted.tags is None else tidy_tags(wanted.tags)
     redis, workspace = call.redis, call.workspace
     key = CONTESTS.key(workspace, contest_id, "filing")
     for _ in attempts("contest"):
         filed = await stored_filing(redis, workspace, contest_id)
         entry = await CONTESTS.entry(redis, workspace, contest_id)
         old = records.unpack(filed, Filing)
-        new = replace(old, name=name or old.name, tags=old.tags if tags is None else tags)
+        new = replace(old, name=name or old.name, tags=_retagged(old.tags, wanted))
         cast = await contests.characters_in(redis, workspace, contest_id)
         writes: list[RedisCommand] = [
             ("SET", key, records.pack(new)),
@@ -46,6 +45,15 @@ async def change(call: CallContext, contest_id: str, wanted: ContestChange) -> C
             break
     await careers.catch_up(call, contest_id, cast)
     return await summary(call, contest_id)
+
+
+def _retagged(had: tuple[str, ...], wanted: ContestChange) -> tuple[str, ...]:
+    gone = set(map(fold, tidy_tags(wanted.remove_tags, "remove_tags")))
+    kept = [tag for tag in (had if wanted.tags is None else tidy_tags(wanted.tags)) if fold(tag) not in gone]
+    tags = tidy_tags((*kept, *tidy_tags(wanted.add_tags, "add_tags")))
+    if len(tags) > TAGS_PER_CONTEST:
+        raise Invalid(f"a contest has at most {TAGS_PER_CONTEST} tags; take one off", field="add_tags")
+    return tags
 
 
 async def delete(call: CallContext, contest_id: str) -> None:

@@ -15,6 +15,7 @@ from upperhand.history.exports import LogFile, open_log
 from upperhand.history.findings import server_rolls_in
 from upperhand.rules.decide import fork
 from upperhand.rules.luck.chance import Chance
+from upperhand.rules.names import tidy
 from upperhand.rules.play import seats
 from upperhand.schemas import limits
 from upperhand.schemas.access import Caller
@@ -123,7 +124,7 @@ async def import_export(
     is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)
     origin = Origin(id=source, kind="import", at=contest.version, path=path_of(source) if is_here else None)
     warnings = [UNPROVED] if checking.unproved else []
-    filed = Filing(origin=origin, unproved=checking.unproved)
+    filed = Filing(name=log.name and tidy(log.name, "name"), origin=origin, unproved=checking.unproved)
     return await _carry_on(call, checking.sealed, contest, filed, warnings)
 
 
