@@ -33,6 +33,7 @@ from upperhand.schemas.setup.setups import Contestant, Setup, Side
 PROBE_TRIALS = 30
 CONFIRMATIONS = 3
 BREATHER = SceneRest(percent=50)
+ADVENTURE_FIELDS = frozenset(Adventure.__struct_fields__)
 
 
 class ProposalPlan(StudyPlan[Any, ProposalResult], kw_only=True):
@@ -155,7 +156,7 @@ class ProposalPlan(StudyPlan[Any, ProposalResult], kw_only=True):
             if number in rests_after and number < len(casts):
                 rest = Scene(name=f"Rest {rests_after.index(number) + 1}", rest=BREATHER)
                 scenes.append(replace(rest, rest="short") if self.contest.ruleset == "d20" else rest)
-        terms = {name: value for name, value in asdict(self.contest).items() if name not in ("seed", "sides")}
+        terms = {name: value for name, value in asdict(self.contest).items() if name in ADVENTURE_FIELDS}
         return replace(
             Adventure(**terms, party=party, scenes=tuple(scenes)), name=wording.title_of(casts[-1])
         )
