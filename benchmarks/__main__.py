@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks.harness import Report, hardware
+from benchmarks.released import LAST_RELEASE
 
 TOPICS = sorted(
     path.stem
@@ -18,10 +19,13 @@ TOPICS = sorted(
 @click.command()
 @click.argument("topics", nargs=-1, type=click.Choice(TOPICS))
 @click.option("--quick", is_flag=True, help="Do little work, to see that the benchmarks run.")
-def main(topics: tuple[str, ...], quick: bool) -> None:
+@click.option(
+    "--against", default=LAST_RELEASE, metavar="COMMIT", help="Compare with this, and not the last release."
+)
+def main(topics: tuple[str, ...], quick: bool, against: str) -> None:
     """Measure Upperhand against its targets. Use a quiet machine."""
     click.echo(hardware())
-    report = Report(quick=quick)
+    report = Report(quick=quick, against=against)
     for topic in topics or TOPICS:
         click.echo(f"\n{topic}")
         importlib.import_module(f"benchmarks.{topic}").run(report)

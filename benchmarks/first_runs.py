@@ -1,6 +1,5 @@
-"""Part of the kernel's topic: what compiling costs, with nothing cached."""
+"""What compiling costs, with nothing cached."""
 
-import compileall
 import json
 import os
 import subprocess
@@ -13,15 +12,16 @@ from functools import partial
 from statistics import median
 
 from benchmarks.harness import EXAMPLES, Report, best_seconds, serving
-from benchmarks.released import released_path, released_sources
+from benchmarks.released import OURS, Tree, checked_out
 from tests.support.contests import example
 from tests.support.simulations import finish, simulate, submit
 
 TURNS = 3
+D20_EXAMPLE = "drowned-chapel"
 
 # What a worker imports, and then every build and the largest fight.
 _WORKER = """
-import json, resource, time
+import json, resource, sys, time
 import upperhand.jobs.worker
 from upperhand.jobs.warmup import warm_up
 warm_up(may_compile=False)
@@ -29,25 +29,30 @@ import upperhand.jobs.chunks
 from tests.support.contests import example
 from tests.support.simulations import resolved
 from upperhand.jobs.loading import are_loaded
-from upperhand.kernel import builds, engine, packing
+from upperhand.jobs.play import play
+from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
+from upperhand.kernel.compiler import builds
 
 upperhand.jobs.worker.tagged_plans()
 seconds = []
-for build in builds.BUILDS:
+for build in builds.EVERY_BUILD:
     began = time.process_time()
     are_loaded([build], within_seconds=None)
     seconds.append(time.process_time() - began)
-lair = example("dragon")
-for each in (each for side in lair["sides"] for each in side["contestants"]):
-    each["count"] = 32 * each.get("count", 1)
-engine.run(packing.pack_setup(resolved(lair)), 1, 0, 100, details=True)
+for crowd in map(example, sys.argv[1:]):
+    everyone = [each for side in crowd["sides"] for each in side["contestants"]]
+    times = 256 // sum(each.get("count", 1) for each in everyone)
+    for each in everyone:
+        each["count"] = times * each.get("count", 1)
+    play(Stage(1, 100, lambda _: Cell(StartingPoint(resolved(crowd)), 1, True)), 0, 100, 60)
 print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss]))
 """
 
 
-def measure(report: Report) -> None:
+def run(report: Report) -> None:
     _in_the_shell(report)
-    _on_a_server(report)
+    if not report.quick:
+        _on_a_server(report)
     _every_build(report)
 
 
@@ -58,22 +63,25 @@ def _empty_cache() -> Iterator[dict[str, str]]:
 
 
 def _in_the_shell(report: Report) -> None:
-    def seconds(name: str, prelude: str = "") -> float:
-        script = f"{prelude}\nfrom upperhand.cli.main import main; main()"
-        command = [sys.executable, "-c", script, "simulate", str(EXAMPLES / f"{name}.json"), "--json"]
+    def seconds(tree: Tree, name: str) -> float:
+        command = [tree.program, "simulate", str(EXAMPLES / f"{name}.json"), "--json"]
         with _empty_cache() as cache:
-            return best_seconds(partial(subprocess.check_output, command, env=os.environ | cache), repeats=1)
+            simulate = partial(
+                subprocess.run, command, env=os.environ | cache, check=True, capture_output=True
+            )
+            return best_seconds(simulate, repeats=1)
 
-    with released_sources() as folders:
-        for folder in folders:
-            compileall.compile_dir(folder, quiet=1)
-        turns = [(seconds("duel", released_path(folders)), seconds("duel")) for _ in range(TURNS)]
-    released, duel = map(median, zip(*turns, strict=True))
-    report.figure("the first duel in the shell, with no kernel cached", duel, "s")
-    report.figure("  in 0.1.0", released, "s")
-    report.figure("  the first duel, against 0.1.0", duel / released, "times", at_most=0.5)
-    for name in ("dragon", "rooftop"):
-        report.figure(f"the first {name} in the shell", seconds(name), "s")
+    with checked_out(report.against) as theirs:
+        turns = [
+            (seconds(theirs, "dragon"), seconds(OURS, D20_EXAMPLE))
+            for _ in range(1 if report.quick else TURNS)
+        ]
+    dragon, d20 = map(median, zip(*turns, strict=True))
+    report.figure("the first d20 simulation in the shell, with no kernel cached", d20, "s")
+    report.figure(f"  the first dragon in {report.against}", dragon, "s")
+    report.figure("  the first d20 simulation, against that dragon", d20 / dragon, "times", at_most=1.5)
+    for name in () if report.quick else ("duel", "dragon", "rooftop"):
+        report.figure(f"the first {name} in the shell", seconds(OURS, name), "s")
 
 
 def _on_a_server(report: Report) -> None:
@@ -89,11 +97,12 @@ def _on_a_server(report: Report) -> None:
 
 
 def _every_build(report: Report) -> None:
+    command = [sys.executable, "-c", _WORKER, "dragon", D20_EXAMPLE]
     with _empty_cache() as cache:
-        output = subprocess.check_output([sys.executable, "-c", _WORKER], env=os.environ | cache)
+        output = subprocess.check_output(command, env=os.environ | ({} if report.quick else cache))
     seconds, peak = json.loads(output)
     report.figure("compiling the largest build", max(seconds), "s")
     report.figure(f"compiling all {len(seconds)}", sum(seconds), "s")
     # macOS counts bytes, and Linux KiB.
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
-    report.figure("a worker's peak memory, with all and 256 contestants", megabytes, "MB", at_most=400)
+    report.figure("a worker's peak memory, with all and crowds of dice and d20", megabytes, "MB", at_most=400)

@@ -1,4 +1,4 @@
-"""From a fresh clone to a served page, by `make run` with every cache empty: this commit and 0.1.0."""
+"""From a fresh clone to a served page, by `make run` with every cache empty: this commit and another."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.harness import Report
-from benchmarks.released import COMMIT, REPOSITORY
+from benchmarks.released import REPOSITORY
 from tests.support.servers import NO_TLS, environment, free_port, wait_until
 from upperhand.cli.launcher.redis_binary import NAMES
 
@@ -24,10 +24,10 @@ def run(report: Report) -> None:
     report.figure("A fresh clone to a served page", wall, "s")
     report.figure("the same, in processor time", processor, "s")
     if not report.quick:
-        old_wall, old_processor = _first_run(COMMIT)
-        report.figure("the same in 0.1.0", old_wall, "s")
-        report.figure("the same in 0.1.0, in processor time", old_processor, "s")
-        report.figure("A fresh clone to a served page, against 0.1.0", wall / old_wall, "times", at_most=0.5)
+        old_wall, old_processor = _first_run(report.against)
+        report.figure(f"the same in {report.against}", old_wall, "s")
+        report.figure(f"the same in {report.against}, in processor time", old_processor, "s")
+        report.figure(f"A fresh clone to a served page, against {report.against}", wall / old_wall, "times")
 
 
 def _first_run(commit: str) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 
+from benchmarks.released import LAST_RELEASE
 from tests.support.servers import Server
 from upperhand.cli.launcher.redis_binary import redis_binary
 
@@ -21,9 +22,13 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 @dataclass
 class Report:
-    """Prints each figure as it comes. With `quick`, benchmarks shrink their work to a smoke test."""
+    """Prints each figure as it comes. With `quick`, benchmarks shrink their work to a smoke test.
+
+    `against` is the commit to compare with.
+    """
 
     quick: bool = False
+    against: str = LAST_RELEASE
     met: list[str] = field(default_factory=list)
     missed: list[str] = field(default_factory=list)
 

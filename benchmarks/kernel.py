@@ -13,9 +13,9 @@ import d20
 import icepool
 import msgspec
 
-from benchmarks import baseline, first_runs
+from benchmarks import baseline
 from benchmarks.harness import EXAMPLES, Report, best_seconds
-from benchmarks.released import released_kernel
+from benchmarks.released import OURS, answering, checked_out
 from upperhand.kernel import adventures, engine
 from upperhand.kernel.packing.contest import pack_setup
 from upperhand.rules.adventure.resolve import resolve_adventure
@@ -29,6 +29,19 @@ RUNS = 7
 DUEL_WIN_RATE = 0.38771652
 # Enough for a 95 % interval of 0.1 point either way at that rate.
 TRIALS_FOR_A_TENTH = round(DUEL_WIN_RATE * (1 - DUEL_WIN_RATE) * (1.96 / 0.001) ** 2)
+
+_TIMER = """
+import json, sys, time, warnings
+import upperhand
+
+warnings.simplefilter("ignore")
+for line in sys.stdin:
+    setup, trials = json.loads(line)
+    upperhand.simulate(setup, trials=1)
+    began = time.process_time()
+    upperhand.simulate(setup, trials=trials, seed=1)
+    print(time.process_time() - began, flush=True)
+"""
 
 
 class Timed:
@@ -58,11 +71,15 @@ def run(report: Report) -> None:
         rates[name] = each.trials / seconds
         report.figure(f"{name}: kernel", rates[name], "trials/s")
         report.figure(f"{name}: kernel", each.exchanges / seconds, "exchanges/s")
-    with released_kernel() as released:
-        for name in (*TARGETS, *OTHERS):
-            each = timed[name]
-            times = median(in_turns(partial(released, each.setup, each.trials), each.seconds, turns))
-            report.figure(f"{name}: against 0.1.0", times, "times", at_least=1.3 if name in TARGETS else 1)
+    with (
+        checked_out(report.against) as tree,
+        answering(tree, _TIMER) as theirs,
+        answering(OURS, _TIMER) as ours,
+    ):
+        for name, each in timed.items():
+            before, now = (partial(timer, each.setup, each.trials) for timer in (theirs, ours))
+            times = median(in_turns(before, now, turns))
+            report.figure(f"{name}: simulated in the library, against {report.against}", times, "times")
     against_baseline(report, exchanges)
 
     share = median(in_turns(timed["skirmish"].per_exchange, timed["dragon"].per_exchange, turns))
@@ -70,8 +87,6 @@ def run(report: Report) -> None:
     sizes(report, exchanges, turns)
     adventure(report, exchanges, turns)
     other_ways(report, exchanges, rates["duel"])
-    if not report.quick:
-        first_runs.measure(report)
 
 
 def in_turns(one: Callable[[], float], other: Callable[[], float], turns: int) -> list[float]:

@@ -19,7 +19,7 @@ from litestar import Litestar, post
 from redis.asyncio import Redis
 
 from benchmarks.harness import EXAMPLES, Report, serving
-from benchmarks.released import released_path, released_sources
+from benchmarks.released import checked_out
 from tests.support.contests import lasting_duel
 from tests.support.servers import Server, environment, free_port, running, wait_until
 from upperhand.store.core.batching import Batcher
@@ -36,11 +36,6 @@ local version = redis.call('XLEN', KEYS[1])
 redis.call('XADD', KEYS[1], (version + 1) .. '-0', 'event', ARGV[1])
 return version + 1
 """)
-RELEASED_API = """
-import runpy, socket
-sys.argv[1:] = [str(socket.create_server(("127.0.0.1", {port})).detach())]
-runpy.run_module("upperhand.cli.launcher.api_process", run_name="__main__")
-"""
 
 
 class BareCommand(msgspec.Struct):
@@ -70,6 +65,7 @@ def batching_app() -> Litestar:
 class Rival(NamedTuple):
     port: int
     process: psutil.Process
+    key: str
 
 
 @contextmanager
@@ -90,7 +86,7 @@ def _rival(server: Server, port: int, argv: list[object]) -> Iterator[Rival]:
 
     with running([sys.executable, *argv], server.home / f"rival-{port}.log", env) as process:
         wait_until(answers, what="a rival")
-        yield Rival(port, psutil.Process(process.pid))
+        yield Rival(port, psutil.Process(process.pid), server.key)
 
 
 def bare_server(server: Server, factory: str) -> AbstractContextManager[Rival]:
@@ -100,13 +96,9 @@ def bare_server(server: Server, factory: str) -> AbstractContextManager[Rival]:
 
 
 @contextmanager
-def released_server(server: Server) -> Iterator[Rival]:
-    port = free_port()
-    with (
-        released_sources() as folders,
-        _rival(server, port, ["-c", released_path(folders) + RELEASED_API.format(port=port)]) as rival,
-    ):
-        yield rival
+def released_server(commit: str) -> Iterator[Rival]:
+    with checked_out(commit) as tree, serving(workers=0, program=tree.program) as server:
+        yield Rival(server.port, server.processes("api")[0], server.key)
 
 
 def long_duel() -> dict[str, object]:
@@ -166,18 +158,18 @@ def throughput(report: Report, server: Server, client: httpx.Client) -> None:
         rivals = {
             PLAIN: stack.enter_context(bare_server(server, "plain_app")),
             BATCHING: stack.enter_context(bare_server(server, "batching_app")),
-            "0.1.0": stack.enter_context(released_server(server)),
-            OURS: Rival(server.port, server.processes("api")[0]),
+            report.against: stack.enter_context(released_server(report.against)),
+            OURS: Rival(server.port, server.processes("api")[0], server.key),
         }
         for _ in range(turns):
-            for name, (port, process) in rivals.items():
-                with server.client(base_url=f"http://127.0.0.1:{port}") as own:
+            for name, (port, process, key) in rivals.items():
+                with server.client(key, base_url=f"http://127.0.0.1:{port}") as own:
                     is_bare = name in (PLAIN, BATCHING)
                     urls = [
                         f"/v1/contests/{n}" if is_bare else create(own, long_duel()) for n in range(CLIENTS)
                     ]
                 began = sum(process.cpu_times()[:2])
-                seconds[name] += seconds_to_send(port, server.key, urls, script)
+                seconds[name] += seconds_to_send(port, key, urls, script)
                 cpu_seconds[name] += sum(process.cpu_times()[:2]) - began
     commands = turns * CLIENTS * len(script)
     report.note(f"Initiative, act and react in {CLIENTS} duels at once; a bare handler makes one Lua append")
@@ -185,9 +177,13 @@ def throughput(report: Report, server: Server, client: httpx.Client) -> None:
         report.figure(name.capitalize(), commands / seconds[name], "a second")
         report.figure("  its processor time for each", 1e6 * cpu_seconds[name] / commands, "\N{MICRO SIGN}s")
     for bare in (BATCHING, PLAIN):
-        report.figure(f"0.1.0, of {bare}", 100 * seconds[bare] / seconds["0.1.0"], "%")
         report.figure(f"This release, of {bare}", 100 * seconds[bare] / seconds[OURS], "%", at_least=50)
-    report.figure("This release against 0.1.0", seconds["0.1.0"] / seconds[OURS], "times")
+    report.figure(
+        f"This release against {report.against}",
+        seconds[report.against] / seconds[OURS],
+        "times",
+        at_least=1.2,
+    )
 
 
 def cost_by_length(report: Report, server: Server, client: httpx.Client) -> None:

@@ -1,4 +1,4 @@
-"""Long logs, beside 0.1.0: events a second, the pages of the longest trial, and undoing in a crowd."""
+"""Long logs: events a second beside another commit, the longest trial's pages, and undoing in a crowd."""
 
 import tempfile
 import time
@@ -10,45 +10,29 @@ from statistics import median
 import httpx
 
 from benchmarks.harness import Report, serving
-from benchmarks.released import answering, released_path, released_program, released_sources
+from benchmarks.released import OURS, Tree, answering, checked_out
 from tests.support.contests import Table, example
 from tests.support.logs import crowd_of_experts
 from tests.support.servers import Server
 from tests.support.simulations import finish, simulate, stalemate
 
 PAIRS = 284
-# 0.1.0 takes minutes and gigabytes over all of them.
-RELEASED_PAIRS = PAIRS // 4
-
-# By 0.1.0's names, which both releases have.
 _TIMER = """
 import json, sys, time
-from upperhand.formats.audit import audit
-from upperhand.formats.exports import chained_events, open_log
-from upperhand.formats.findings import findings
-from upperhand.formats.trial_log import TrialReplay
+import upperhand
 
 for line in sys.stdin:
-    work, path = json.loads(line)
-    with open(path, "rb") as file:
-        export = file.read()
-    replay = TrialReplay(next(chained_events(open_log(export))).setup, 1, 0)
     began = time.thread_time()
-    if work == "verify":
-        events = findings(audit(open_log(export))).events
-    else:
-        while not replay.finished:
-            replay.advance()
-        events = replay.final.version
+    events = upperhand.verify(*json.loads(line)).events
     print(events / (time.thread_time() - began), flush=True)
 """
 
 
 def run(report: Report) -> None:
-    with released_program() as program, serving(workers=0, program=program) as old, serving() as new:
-        _events_a_second(report, old, new)
+    with checked_out(report.against) as tree, serving(program=tree.program) as old, serving() as new:
+        _events_a_second(report, tree, old, new)
         _longest_trial(report, new)
-        _undoing(report, old, new)
+        _undoing(report, new)
 
 
 def _api_seconds(server: Server, work: Callable[[], object]) -> float:
@@ -72,10 +56,9 @@ def _long_fights(rounds: int) -> dict[str, dict]:
     return {"a stalemate of 4": stalemate(2, rounds), "a long skirmish of 12": skirmish}
 
 
-def _events_a_second(report: Report, old: Server, new: Server) -> None:
+def _events_a_second(report: Report, tree: Tree, old: Server, new: Server) -> None:
     with ExitStack() as stack:
-        folders = stack.enter_context(released_sources())
-        timers = [stack.enter_context(answering(path + _TIMER)) for path in (released_path(folders), "")]
+        timers = [stack.enter_context(answering(each, _TIMER)) for each in (tree, OURS)]
         clients = [stack.enter_context(server.client()) for server in (old, new)]
         file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "export.json")
         for name, setup in _long_fights(150 if report.quick else 750).items():
@@ -88,15 +71,23 @@ def _events_a_second(report: Report, old: Server, new: Server) -> None:
                     [
                         state["version"] / _importing(server, client, file)
                         if work == "import"
-                        else timer(work, str(file))
+                        else _replaying(server, client, setup, seed)
+                        if work == "replay"
+                        else timer(str(file))
                         for server, client, timer in zip((old, new), clients, timers, strict=True)
                     ]
-                    for _ in range(1 if report.quick else 5)
+                    for seed in range(1 if report.quick else 5)
                 ]
                 before, now = map(median, zip(*turns, strict=True))
                 report.figure(f"{work.title()}, {name}", now, "events/s")
-                report.figure("the same in 0.1.0", before, "events/s")
-                report.figure(f"{work.title()}, {name}, against 0.1.0", now / before, "times", at_least=2)
+                report.figure(f"{work.title()}, {name}, against {report.against}", now / before, "times")
+
+
+def _replaying(server: Server, client: httpx.Client, setup: dict, seed: int) -> float:
+    """Events a second, up to the final state of a trial."""
+    path, pages = f"/v1/simulations/{simulate(client, setup, trials=1, seed=seed)['id']}/trials/0", []
+    seconds = _api_seconds(server, lambda: pages.append(client.get(path).raise_for_status().json()))
+    return pages[0]["state"]["version"] / seconds
 
 
 def _importing(server: Server, client: httpx.Client, file: Path) -> float:
@@ -135,17 +126,13 @@ def _longest_trial(report: Report, server: Server) -> None:
         report.figure("Second page of the trial", page(trial, state=False, after=2_000), "s", at_most=2)
         report.figure("Its page after event 20,000, next", page(trial, state=False, after=20_000), "s")
         report.figure("A page with the final state, next", page(trial), "s")
-    with released_program() as program, serving(program=program) as old, old.client(timeout=600) as client:
-        trial = f"/v1/simulations/{simulate(client, setup, trials=1, seed=1)['id']}/trials/0"
-        report.figure("First page of the longest trial in 0.1.0", page(trial), "s")
 
 
-def _undoing(report: Report, old: Server, new: Server) -> None:
-    few, many = (5, 20) if report.quick else (RELEASED_PAIRS, PAIRS)
-    before, short, long = _undone(old, few), _undone(new, few), _undone(new, many)
+def _undoing(report: Report, new: Server) -> None:
+    few, many = (5, 20) if report.quick else (PAIRS // 4, PAIRS)
+    short, long = _undone(new, few), _undone(new, many)
     report.note("Pairs of note and undo, among 256 with 100 skills each: the API's processor time.")
     for name, seconds in long.items():
-        report.note(f"{name}: {before[name]:.2f} s for {few} pairs in 0.1.0, and now {short[name]:.2f} s")
         report.figure(f"{name}, {many} pairs", seconds, "s")
     growth = sum(long.values()) / sum(short.values())
     # The square would be 16 times.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -82,18 +83,21 @@ def run(function: Callable[..., Result], runner: Runner, *given: Any, **options:
     return done[0], result
 
 
-def where(url: str | None, key: str | None, data_dir: Path) -> Runner:
-    """On the server at `url`, or else here."""
+def where(url: str | None, key: str | None, data_dir: Path, most_matchups: float = inf) -> Runner:
+    """On the server at `url`, or else here. A roster's batch of over `most_matchups` comes without them."""
 
     def play(kind: Kind[Any, Any, Any], request: object) -> Any:
         if not url:
             with progress_bar(kind.name.capitalize()) as show:
-                return running.run(kind, request, show)
+                return running.run(kind, request, show, most_matchups=most_matchups)
         with Server(url, key, data_dir) as server:
             queued = server.post(kind.path, request, kind.view_type)
             click.echo(f"Queued as {kind.path}/{queued.id}", err=True)
             if kind is BATCH:
-                return _with_matchups(server, follow(server, BATCH, queued.id, partial="false"))
+                batch = follow(server, BATCH, queued.id, partial="false")
+                if batch.kind != "sweep" and batch.matchup_count > most_matchups:
+                    return BatchReport(**asdict(batch), matchups=[])
+                return _with_matchups(server, batch)
             return follow(server, kind, queued.id)
 
     return play

@@ -1,6 +1,7 @@
 """A request played here, on every core, into the job that a server would answer with."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Any
 
 from msgspec.structs import asdict
@@ -23,11 +24,13 @@ Runner = Callable[[Kind[Any, Any, Any], Any], Any]
 LOCAL_ID = "local"
 
 
-def run(kind: Kind[Any, Any, Any], request: object, show: Show | None) -> Any:
-    """A batch comes with its match-ups, which a server gives a page at a time."""
+def run(kind: Kind[Any, Any, Any], request: object, show: Show | None, *, most_matchups: float = inf) -> Any:
+    """A batch comes with its match-ups, which a server gives a page at a time, unless it has too many."""
     plan = kind.plan(request)
     if not isinstance(plan, BatchPlan):
         return _play(plan, show)
+    if plan.grid.kind != "sweep" and plan.grid.size > most_matchups:
+        return BatchReport(**asdict(_play(plan, show)), matchups=[])
     totals = Totals(plan)
     return BatchReport(**asdict(_play(plan, show, totals.add)), matchups=plan.matchups(totals.tallies))
 

@@ -1,4 +1,4 @@
-"""The three shapes of a batch. Each is a grid of match-ups, any of which is built when it is asked for."""
+"""The shapes of a batch. Each is a grid of match-ups, any of which is built when it is asked for."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -70,6 +70,25 @@ class RoundRobin(BaseGrid, kw_only=True, tag=True):
         return replace(self.contest, sides=tuple(sides))
 
 
+class SampledRoundRobin(RoundRobin, kw_only=True, tag=True):
+    """For a roster too long for all to meet. The rows stand in a ring, in an `order` drawn by lot.
+
+    Each meets the `reach` rows on either side of it.
+    """
+
+    order: tuple[int, ...]
+    reach: int
+
+    @property
+    def size(self) -> int:
+        return len(self.order) * self.reach
+
+    def place(self, index: int) -> tuple[int, int]:
+        at, step = divmod(index, self.reach)
+        one, other = self.order[at], self.order[(at + 1 + step) % len(self.order)]
+        return min(one, other), max(one, other)
+
+
 class PartyGrid(BaseGrid, kw_only=True, tag=True):
     kind = "party"
 
@@ -102,7 +121,7 @@ class SweepGrid(BaseGrid, kw_only=True, tag=True):
         return setup
 
 
-Grid = RoundRobin | PartyGrid | SweepGrid
+Grid = RoundRobin | SampledRoundRobin | PartyGrid | SweepGrid
 
 
 def common_part(grid: Grid) -> Subject:

@@ -1,6 +1,7 @@
 """`upperhand batch`: a round robin, a party against each row of a roster, or a sweep."""
 
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
@@ -11,7 +12,7 @@ from upperhand.analysis.kinds import BATCH
 from upperhand.cli import files, jobs
 from upperhand.cli.roster_options import Reading, roster_options
 from upperhand.cli.stored_rosters import opened, stored_option
-from upperhand.cli.study_reports import print_batch
+from upperhand.cli.study_reports import GRID_COLUMNS, LONG_ROWS, print_batch
 from upperhand.cli.terminal import print_json
 from upperhand.formats.reading.files import read_document
 from upperhand.formats.reading.subjects import read_either
@@ -36,10 +37,12 @@ from upperhand.schemas.setup.rosters import RosterFile
 )
 @click.option("--contest", type=click.File("rb"), help="A set-up with no sides: the terms of every match-up.")
 @click.option("--sheet", help="The worksheet of ROSTER to read.")
+@click.option("--trials", metavar="N", help="For each match-up; with --precision, the most.")
 @click.option(
-    "--trials", metavar="N", help="For each match-up; with --precision, the most.  [default: 10000]"
+    "--precision",
+    metavar="P",
+    help="Stop each match-up once its rates are known to within P.  [default: 0.01, without --trials]",
 )
-@click.option("--precision", metavar="P", help="Stop each match-up once its rates are known to within P.")
 @click.option(
     "--matchup",
     type=click.IntRange(0),
@@ -95,7 +98,9 @@ def command(
         options["party"], options["contest"] = party_in(data, party.name) or (reading.party(data), None)
     if contest:
         options["contest"] = read_document(files.read_file(contest), contest.name, BatchSetup)
-    runner = jobs.where(url, key, data_dir) if matchup is None else partial(_print_matchup, matchup)
+    # A summary needs no match-ups, which take as long to put in words as to play.
+    most = inf if as_json or out else LONG_ROWS * GRID_COLUMNS
+    runner = jobs.where(url, key, data_dir, most) if matchup is None else partial(_print_matchup, matchup)
     report, result = jobs.run(upperhand.batch, runner, **options)
     jobs.deliver(
         report,

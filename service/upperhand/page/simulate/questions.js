@@ -103,7 +103,7 @@ export const QUESTIONS = {
     note: "A heat map of one or two",
     action: "Run the sweep",
     jobs: "batches",
-    trials: "10,000 each",
+    trials: "enough for ±1 point",
     needs: "knobs",
     fields(asked, _, knobs) {
       asked.root.sweep ??= [{}, {}];
@@ -132,7 +132,7 @@ export const QUESTIONS = {
     note: "The roster, all against all",
     action: "Run the round robin",
     jobs: "batches",
-    trials: "10,000 each",
+    trials: "enough for ±1 point",
     needs: "roster",
     fields(asked, draft, _, world) {
       const own = asked.check("ownTerms", "Under this set-up's rules");
@@ -146,7 +146,7 @@ export const QUESTIONS = {
     note: "The first side against each row",
     action: "Run the gauntlet",
     jobs: "batches",
-    trials: "10,000 each",
+    trials: "enough for ±1 point",
     needs: "roster",
     fields: (asked, draft, _, world) => [
       asked.list("counts", "In groups of", { placeholder: GROUPS.join(", ") }),

@@ -1,6 +1,6 @@
 """Turns an ability into the integers that `firing` works on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from upperhand.rules import names
 from upperhand.rules.abilities import firing
@@ -31,6 +31,9 @@ class Bits:
         self._what = what
         self._bits: dict[str, int] = {}
         self.tested(tuple(first))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._bits)
 
     def tested(self, written: Names) -> int:
         if not written:

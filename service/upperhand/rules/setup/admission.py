@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from upperhand.rules import names
 from upperhand.rules.abilities.survey import AnyCondition, Survey
 from upperhand.rules.d20.building.book import definition_of
-from upperhand.rules.d20.building.creatures import bestiary_of
+from upperhand.rules.d20.building.room import check_room
 from upperhand.rules.memo import Memo, hash_of
 from upperhand.rules.play.powers import with_world_drawbacks
 from upperhand.rules.rulesets import refuse_foreign, rules_of
@@ -176,7 +176,7 @@ def check_names(
 ) -> None:
     """Refuse more conditions, pools or tested names than a contest has room for."""
     if rules_of(setup).has_stat_blocks:
-        bestiary_of(
+        check_room(
             sheets,
             [
                 *(definition_of(each) for each in held),
