@@ -178,7 +178,7 @@ def awaited_command(rng, state):
         return command | sometimes(rng, rolls=(0.3, [{who: table_roll(rng, die)}]))
     command["actor"] = choice["contestant"]
     if kind == "ruling":
-        return command | {"granted": rng.random() < 0.7}
+        return command | {"granted": rng.random() < 0.7, "checks": True}
     if kind == "damage":
         return command | sometimes(rng, roll=(0.7, [table_roll(rng, choice["die"])]))
     if kind == "push":

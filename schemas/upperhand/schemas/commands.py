@@ -153,9 +153,13 @@ class Petition(BaseCommand, kw_only=True, tag="petition"):
 
 
 class Ruling(BaseCommand, kw_only=True, tag="ruling"):
-    """Grant or deny a petition. `actor` is the petitioner, needed when there are several."""
+    """Grant or deny a petition. `actor` is the petitioner, needed when there are several.
+
+    Unless `checks` is false, a next roll that is granted may be the check of an aid.
+    """
 
     granted: bool
+    checks: bool | None = None
     actor: Name | None = None
     reason: Prose | None = None
 

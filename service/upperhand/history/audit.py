@@ -96,9 +96,6 @@ class _Auditor:
         if implied.heals_damage_first(first, decided[0]):
             decided[0] = replace(decided[0], healed_fatigue=None)
             after = replay(decided, before)
-        if implied.spares_checks(first, decided[0]):
-            decided[0] = replace(decided[0], checks=False)
-            after = replay(decided, before)
         for event, due in zip(logged, decided, strict=False):
             due.time, due.by, due.hash = event.time, event.by, event.hash
             if secret is None or event != due:

@@ -6,7 +6,7 @@ anything else than is implied here. Nothing here may call the rules.
 
 from collections.abc import Mapping
 
-from upperhand.schemas.play.events import Adjusted, Event, Ruled
+from upperhand.schemas.play.events import Adjusted, Event
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.schemas.setup.worlds import World
 
@@ -31,11 +31,6 @@ def heals_damage_first(logged: Event, due: Event) -> bool:
     """Whether a log leaves out the fatigue that the rules heal. That changes no roll, so the log is sound."""
     is_unsaid = isinstance(logged, Adjusted) and logged.healed_fatigue is None
     return is_unsaid and isinstance(due, Adjusted) and due.healed_fatigue is not None
-
-
-def spares_checks(logged: Event, due: Event) -> bool:
-    """Whether a log grants a next roll that no aid's check takes, as the first releases did."""
-    return isinstance(logged, Ruled) and isinstance(due, Ruled) and due.checks and not logged.checks
 
 
 def healed_fatigue(

@@ -41,7 +41,6 @@ def test_a_log_whose_grant_spared_the_check_still_verifies():
     log, _ = start(resolve(msgspec.convert(SETUP, Setup)), chance)
     for command in (c.Petition(actor="c1", skill="Lore", scope="next_roll"), c.Ruling(granted=True)):
         log += decide(replay(log), command, chance)[0]
-    log[-1].checks = False
     log += decide(replay(log), c.Act(actor="c1", aid="Bandage"), chance)[0]
     assert (log[-1].check.skill, replay(log).fighters[0].next_skill) == ("Medicine", "Lore")
     seal(log, "", "2026-01-01T00:00:00.000Z", "owner")

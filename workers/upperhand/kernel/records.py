@@ -221,6 +221,7 @@ class Move(Effect):
     reach: int
     revives: Flag
     has_check: Flag
+    takes_next_skill: Flag
     # The cell of the pool that pays its `cost`.
     spends: Address
     cost: int

@@ -102,7 +102,7 @@ def rule(step: OpenStep, command: Ruling) -> None:
             actor=actor,
             skill=skill,
             granted=command.granted,
-            checks=command.granted and petitions[0].scope == "next_roll",
+            checks=bool(command.checks) and command.granted and petitions[0].scope == "next_roll",
             scope=petitions[0].scope,
             reputation=petitions[0].reputation,
             reason=command.reason,

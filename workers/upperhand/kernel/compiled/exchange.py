@@ -229,7 +229,8 @@ def _give_aid(field: Field, actor: Fighter, aid: Move, targets: int, stream: int
 
 
 def _check(field: Field, actor: Fighter, aid: Move, fraction: int) -> bool:
-    actor.has_next_skill = 0
+    if aid.takes_next_skill:
+        actor.has_next_skill = 0
     shown = shown_by(field, aid, fraction)
     if field.draws_cards:
         level = level_drawn(field, actor, aid, shown)

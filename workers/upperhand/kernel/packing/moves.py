@@ -42,6 +42,7 @@ def aid_fields(book: Book, intent: aids.AidIntent) -> Fields:
         fields.update(tax=tax, taxed=book.trait(seat, taxed))
     if check:
         fields.update(_rolling(book, check), has_check=1)
+        fields["takes_next_skill"] = book.contest.fighters[seat].next_checks
         if check.die:
             fields.update(_unsteady(book, check, check.effort - check.die.flat))
     return fields
