@@ -26,7 +26,7 @@ from upperhand.history.chain import hash_of, seal
 from upperhand.rules.decide import decide, fork, start
 from upperhand.rules.evolve import FOLDS
 from upperhand.rules.luck.chance import Chance
-from upperhand.schemas.commands import Act, Adjust, React, Reopen, RollDamage
+from upperhand.schemas.commands import Act, Adjust, React, Reopen, RollDamage, Timeout
 from upperhand.schemas.play.events import Adjusted, Asked, ContestStarted, Event, Triggered
 
 
@@ -152,7 +152,7 @@ def damage_rolled_at_the_table():
     chance, ann = Chance("secret"), {"attacks": [{"damage": 3, "dice": "1d6"}]}
     events, contest = start(resolved(two_sides(ann, order="simultaneous")), chance)
     hit = Act(actor="Ann", roll=20, ask_damage=True), React(actor="Bob", roll=1)
-    for command in (*hit, RollDamage(actor="Ann", roll=4)):
+    for command in (*hit, RollDamage(actor="Ann", roll=4), Adjust(meta={}), Timeout()):
         new, contest = decide(contest, command, chance)
         events += new
     return events

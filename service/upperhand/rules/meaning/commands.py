@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from upperhand.rules.meaning.setups import joiners_as_meant, texts_of
 from upperhand.rules.play import revising, seats, usable
 from upperhand.rules.rulesets.fields import within
-from upperhand.schemas.commands import Act, Adjust, Command, Join
+from upperhand.schemas.commands import Act, Adjust, Command, Join, Ruling
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.play.position import Contest
 
@@ -21,6 +21,9 @@ def with_granted_reputation(contest: Contest, command: Command) -> Command:
 
 
 def command_as_meant(contest: Contest, command: Command) -> tuple[Command, list[str]]:
+    if isinstance(command, Ruling) and command.granted and command.checks is None:
+        is_for_one_roll = any(each.scope == "next_roll" for each in contest.petitions)
+        return replace(command, checks=is_for_one_roll or None), []
     command = with_granted_reputation(contest, command)
     if isinstance(command, Adjust) and command.attacks:
         return _with_attacks_as_meant(contest, command)
