@@ -150,18 +150,44 @@ end
 
 -- Requests -----------------------------------------------------------------------------------------------
 
+-- The JSON with `new` for each `old` that begins a field's value. The same marks within a text stay.
+local function replace_values(text, old, new)
+  local parts = pieces(text, '":' .. old)
+  for index = 1, #parts - 1 do
+    local part = parts[index]
+    parts[index] = part .. '":' .. (part:sub(#part) == "\\" and old or new)
+  end
+  return table.concat(parts)
+end
+
 -- `JSON.decode` would hold up the table for seconds. `json.parse` is quick, but knows no negative numbers,
 -- of which the script reads none, and its null counts as true. It also refuses an escaped control character.
 local function decode(text)
-  local parsed, answer = pcall(json.parse, replace(replace(text, '":-', '":'), '":null', '":false'))
+  local parsed, answer = pcall(json.parse, replace_values(replace_values(text, "-", ""), "null", "false"))
   return parsed and answer or JSON.decode(text)
+end
+
+-- A table keeps a key that was set to nil, and `json.serialize` writes it as null. A copy has no such key.
+local function copy_of(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copy = {}
+  for key, item in pairs(value) do
+    copy[key] = copy_of(item)
+  end
+  return copy
+end
+
+local function encode(value)
+  return json.serialize(copy_of(value))
 end
 
 -- Calls `done(answer)` if there is a `done`, or `failed(reason, passing)`: a passing failure may go away.
 local function request(path, body, key, done, failed)
   local headers = { Authorization = "Bearer " .. key, ["Content-Type"] = "application/json" }
   local address = server.address
-  local method, data = body and "POST" or "GET", body and json.serialize(body) or ""
+  local method, data = body and "POST" or "GET", body and encode(body) or ""
   WebRequest.custom(address .. "/v1/" .. path, method, true, data, headers, function(reply)
     local status = reply.response_code or 0
     if status == 0 or (reply.text or ""):sub(1, 1) ~= "{" then
@@ -194,6 +220,7 @@ end
 local TRAITS = { skill = "skills", quality = "qualities", save = "saves", pool = "pools" }
 local SHEET_FIELDS = set({
   "armor", "defense", "substitute", "hidden", "actions", "rank", "arrives", "surprised", "reacts", "character",
+  "chips",
 })
 
 -- Each reads one kind of line into the sheet, and returns the unnamed choice that it has no use for.
@@ -421,6 +448,10 @@ local function prompt(awaiting)
   end
   for _, aid in ipairs(awaiting.aids or {}) do
     announce(move_prompt(awaiting, "aid", aid), PROMPT)
+  end
+  if awaiting.plain then
+    local picks = target_list(awaiting.plain_targets or awaiting.targets, 1)
+    announce("  Keep " .. awaiting.attack .. ": " .. PREFIX .. " act plain, " .. picks, PROMPT)
   end
   local choices = verb == "act" and target_list(targets, most) or ""
   if verb == "push" then
@@ -727,7 +758,7 @@ function onChat(message, sender)
 end
 
 function onSave()
-  return contest and json.serialize(contest) or ""
+  return contest and encode(contest) or ""
 end
 
 function onLoad(saved)

@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 
@@ -63,7 +64,7 @@ def game(server):
 
 
 def start(game, figures=FIGURES, terms=""):
-    game.ask(f"!uh start {terms}", selected=figures, until="!uh initiative")
+    game.ask(f"!uh start {terms}", selected=figures, until="!uh ")
     return f"/v1/contests/{json.loads(game.save())['id']}"
 
 
@@ -88,16 +89,53 @@ def test_figures_become_sheets(game, client):
     assert (kobold["control"], kobold["hidden"], kobold["attacks"][0]["damage"]) == ("auto", True, 2)
 
 
-def test_a_player_plays_a_whole_contest_from_the_prompts(game, server, client):
-    url, chat = start(game), game.chat["all"]
+def play_out(game, choose=lambda offered: offered[-1]):
+    """Red answers each prompt with one of the commands that it offers, and is never refused."""
+    chat, told = game.chat["all"], 0
     while game.save():
+        offered = [line[line.index("!uh") :].partition(" | ")[0] for line in chat[told:] if "!uh" in line]
         told = len(chat)
-        game.type(chat[-1][chat[-1].index("!uh") :].partition(" | ")[0], "Red")
+        game.type(choose(offered), "Red")
         game.wait(lambda: game.chat["Red"] or not game.save() or "!uh" in "".join(chat[told:]))  # noqa: B023
         assert not game.chat["Red"]
+
+
+def by_players(client, url):
+    events = items_of(client, f"{url}/events")
+    return [event["command"] for event in events if event["by"].startswith("player") and "command" in event]
+
+
+def test_a_player_plays_a_whole_contest_from_the_prompts(game, server, client):
+    url = start(game)
+    play_out(game)
     assert client.get(url).json()["status"] == "ended"
     assert story(game) == as_told(server, client, url)
-    assert not any(server.key in line for line in chat)
+    assert not any(server.key in line for line in game.chat["all"])
+
+
+def test_a_player_plays_a_whole_cards_contest(game, server, client):
+    hero = KNIGHT | {"description": "Player: Red\nQuality Fighting: Good"}
+    url = start(game, [hero, KOBOLDS[0] | {"notes": "Quality Fighting: Poor"}], "seed: 1")
+    play_out(game)
+    assert client.get(url).json().items() >= {"ruleset": "cards", "status": "ended"}.items()
+    assert story(game) == as_told(server, client, url)
+
+
+def test_a_player_plays_for_chips_and_keeps_a_ploy_until_it_is_wanted(game, server, client):
+    actor = "Player: Red\nChips: 30\nSkill Gambling: 2\nSkill Bluff: 5\nAttack Big: skill: Bluff, ploy: 5, uses: 1"
+    sailor = {"guid": "b00001", "name": "Sailor", "description": "Chips: 40\nSkill Gambling: 1"}
+    url = start(game, [KNIGHT | {"description": actor}, sailor], "skill: Gambling, max rounds: 6, seed: 1")
+    assert game.ask("!uh board", heard_by=HOST, until="Sailor").startswith("Sailor (Sailor) chips 40")
+    play_out(game, lambda offered: offered[-1 if "plain" in str(by_players(client, url)) else 0])
+    acts = [each for each in by_players(client, url) if each["type"] == "act"]
+    assert [each.get("plain", False) for each in acts[:2]] == [True, False]
+    assert [event.get("attack") for event in items_of(client, f"{url}/events")].count("Big") >= 1
+    assert story(game) == as_told(server, client, url)
+
+
+def test_text_that_looks_like_json_is_printed_as_it_is(game):
+    start(game)
+    assert 'say "a":null and "b":-1' in game.ask('!uh note They say "a":null and "b":-1', until="They say")
 
 
 @pytest.fixture
@@ -116,19 +154,11 @@ def test_figures_can_say_all_that_the_dragons_file_does(lair, client):
 
 
 def test_the_dragon_is_fought_from_the_prompts_and_nothing_is_decoded_slowly(lair, game, server, client):
-    chat, told, turn = game.chat["all"], 0, 0
+    turns = itertools.count(1)
     assert "in round 3" in game.ask("!uh board", "Blue", heard_by="Blue", until="Goblin 2 (Lair)")
     assert "Archer (Party) BE 16; back rank, covered" in game.chat["Blue"]
-    while game.save():
-        offered = [line[line.index("!uh") :] for line in chat[told:] if "!uh" in line]
-        told, turn = len(chat), turn + 1
-        game.type(offered[turn % len(offered)].partition(" | ")[0], "Red")
-        game.wait(lambda: game.chat["Red"] or not game.save() or "!uh" in "".join(chat[told:]))  # noqa: B023
-        assert not game.chat["Red"]
-    events = items_of(client, f"{lair}/events")
-    by_hand = [
-        event["command"] for event in events if event["by"].startswith("player") and "command" in event
-    ]
+    play_out(game, lambda offered: offered[next(turns) % len(offered)])
+    events, by_hand = items_of(client, f"{lair}/events"), by_players(client, lair)
     assert any("aid" in command for command in by_hand)
     assert any("targets" in command for command in by_hand)
     assert any(event.get("arrived") for event in events)
@@ -171,9 +201,12 @@ def test_a_name_is_stored_printed_and_picked_as_it_is(game, client, name):
 @pytest.mark.parametrize(
     ("code", "result"),
     [
-        ('select(2, pcall(string.gsub, "Grizzled veteran", "%s+$", ""))', "pattern too complex"),
+        ('select(2, pcall(string.match, ("a"):rep(65), "^%s*(.-)%s*$"))', "pattern too complex"),
         ('("Роман"):gsub("[%[{<]", "("):gsub("[%]}>]", ")") .. ""', "Р)(ан"),  # noqa: RUF001
-        ('JSON.encode("D\u2019Artagnan")', '"D?Artagnan"'),
+        ("json.serialize({ a = 1, b = nil })", '{"a":1,"b":null}'),
+        ("(function(t) t.a, t.b = nil, nil return json.serialize(t) end)({ a = 1 })", '{"a":null,"b":null}'),
+        ("(function(t) t.a = nil for key in pairs(t) do return key end end)({ a = 1, b = 2 })", "b"),
+        ('json.serialize({ a = {}, b = "/\\1" })', '{"a":{},"b":"\\/\x01"}'),
         ("""tostring(pcall(json.parse, '{"a":-1}'))""", "false"),
         ("""type(json.parse('{"a":null}').a)""", "userdata"),
     ],
@@ -281,11 +314,7 @@ def test_a_player_plays_a_whole_d20_fight_from_the_prompts(game, server, client)
     assert game.ask("!uh board", "Red", heard_by="Red", until="Drake") == "Drake (Marsh) hp 70 of 70"
     game.chat["Red"].clear()
     instead = ["!uh act attack: Magic Missile, level: 2, ask damage, Drake", "!uh pass"]
-    while game.save():
-        told, usual = len(chat), chat[-1][chat[-1].index("!uh") :].partition(" | ")[0]
-        game.type(instead.pop(0) if instead and "!uh act" in usual else usual, "Red")
-        game.wait(lambda: game.chat["Red"] or not game.save() or "!uh" in "".join(chat[told:]))  # noqa: B023
-        assert not game.chat["Red"]
+    play_out(game, lambda offered: instead.pop(0) if instead and "!uh act" in offered[-1] else offered[-1])
     assert story(game) == as_told(server, client, url)
     assert {"Mage, DEX save: !uh react", "Mage, Shield: !uh react use: true | false"} <= set(chat)
     sent = [event["command"] for event in items_of(client, f"{url}/events") if "command" in event]

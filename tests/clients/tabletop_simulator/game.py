@@ -7,6 +7,7 @@ import subprocess
 import threading
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -14,6 +15,7 @@ import httpx
 from tests.clients.tools import ROOT, lua_path
 
 SCRIPT = ROOT / "integrations" / "tabletop-simulator" / "upperhand.lua"
+HERE = Path(__file__).parent
 HOST = "Black"
 
 
@@ -24,7 +26,7 @@ def lua(value, null="nil"):
         case list():
             return "{" + ",".join(lua(item, null) for item in value) + "}"
         case str():
-            return '"' + "".join(f"\\{byte:03}" for byte in value.encode()) + '"'
+            return '"' + re.sub(r'[\0-\x1f"\\]', lambda mark: f"\\{ord(mark[0]):03}", value) + '"'
         case _:
             return null if value is None else json.dumps(value)
 
@@ -44,7 +46,8 @@ class Game:
     """
 
     def __init__(self, saved=""):
-        argv = [lua_path(), Path(__file__).with_name("stand_in.lua"), SCRIPT]
+        start = f"SCRIPT = {lua(str(SCRIPT))} dofile({lua(str(HERE / 'stand_in.lua'))})"
+        argv = [lua_path(), "-e", f"dofile({lua(str(HERE / 'moonsharp.lua'))}) {start}"]
         self._lua = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
         self._http = httpx.Client(timeout=60, trust_env=False)
         self._due = queue.SimpleQueue()
@@ -74,17 +77,18 @@ class Game:
         return next(line for line in chat[start:] if until in line)
 
     def wait(self, condition):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline, self.chat
-            self.run(self._due.get(timeout=90))
+            with suppress(queue.Empty):
+                self.run(self._due.get(timeout=1))
 
     def save(self):
         return self.run("return onSave()")
 
     def run(self, code):
         print(code, file=self._lua.stdin, flush=True)
-        while "done" not in (said := json.loads(self._lua.stdout.readline())):
+        while "done" not in (said := json.loads(self._lua.stdout.readline(), strict=False)):
             if "decode" in said:
                 text = said["decode"]
                 self.decoded[said["by"]].append(text)
