@@ -220,7 +220,7 @@ end
 local TRAITS = { skill = "skills", quality = "qualities", save = "saves", pool = "pools" }
 local SHEET_FIELDS = set({
   "armor", "defense", "substitute", "hidden", "actions", "rank", "arrives", "surprised", "reacts", "character",
-  "chips",
+  "chips", "unseen",
 })
 
 -- Each reads one kind of line into the sheet, and returns the unnamed choice that it has no use for.

@@ -122,14 +122,15 @@ def test_a_player_plays_a_whole_cards_contest(game, server, client):
 
 
 def test_a_player_plays_for_chips_and_keeps_a_ploy_until_it_is_wanted(game, server, client):
-    actor = "Player: Red\nChips: 30\nSkill Gambling: 2\nSkill Bluff: 5\nAttack Big: skill: Bluff, ploy: 5, uses: 1"
+    actor = """Player: Red\nChips: 30\nSkill Gambling: 2\nSkill Bluff: 5
+        Attack Big: skill: Bluff, ploy: 5, uses: 1"""
     sailor = {"guid": "b00001", "name": "Sailor", "description": "Chips: 40\nSkill Gambling: 1"}
     url = start(game, [KNIGHT | {"description": actor}, sailor], "skill: Gambling, max rounds: 6, seed: 1")
     assert game.ask("!uh board", heard_by=HOST, until="Sailor").startswith("Sailor (Sailor) chips 40")
     play_out(game, lambda offered: offered[-1 if "plain" in str(by_players(client, url)) else 0])
     acts = [each for each in by_players(client, url) if each["type"] == "act"]
     assert [each.get("plain", False) for each in acts[:2]] == [True, False]
-    assert [event.get("attack") for event in items_of(client, f"{url}/events")].count("Big") >= 1
+    assert client.get(url).json()["contestants"][0]["move_uses"] == {"Big": 0}
     assert story(game) == as_told(server, client, url)
 
 
