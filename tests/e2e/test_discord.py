@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -11,9 +12,19 @@ import pytest
 from tests.support import discord_mock
 from tests.support.contests import example
 from tests.support.d20 import marsh
-from tests.support.discord_mock import CHANNEL, TOKEN, controls
+from tests.support.discord_mock import (
+    CHANNEL,
+    SEND,
+    SEND_IN_THREADS,
+    TEXT_CHANNEL,
+    TOKEN,
+    VIEW,
+    controls,
+    thread,
+)
 from tests.support.faults import items_of
 from tests.support.servers import environment
+from upperhand.bot.tables import PAUSE_SECONDS
 from upperhand.formats.telling.escaping import escape_markdown
 
 ROOT = Path(__file__).parents[2]
@@ -262,3 +273,61 @@ def test_a_player_plays_a_whole_d20_fight(channel):
     assert any(each.get("use") for each in sent)
     assert "Mage makes a DEX save" in panels
     assert "Mage may use Ward" in panels
+
+
+@pytest.mark.parametrize(
+    ("place", "held", "cause"),
+    [
+        (TEXT_CHANNEL, VIEW | SEND_IN_THREADS, "It lacks Send Messages."),
+        (TEXT_CHANNEL, 0, "It lacks View Channel and Send Messages."),
+        (thread(), VIEW | SEND, "It lacks Send Messages in Threads."),
+        (thread(locked=True), VIEW | SEND_IN_THREADS, "It lacks Manage Threads"),
+        (thread(), VIEW | SEND_IN_THREADS, "private thread"),
+    ],
+)
+def test_where_the_bot_cannot_post_it_says_why_and_starts_nothing(channel, monkeypatch, place, held, cause):
+    mock, before = channel.mock, channel.client.get("/v1/contests").json()["items"]
+    for name, value in {"channel": place, "permissions": held, "has_access": False}.items():
+        monkeypatch.setattr(mock, name, value)
+    answer = mock.answer(mock.slash(GM, json.dumps(against({"name": "Orc"})).encode()))
+    assert (answer["reader"], cause in answer["content"].replace("\\", "")) == (GM, True)
+    assert channel.client.get("/v1/contests").json()["items"] == before
+
+
+def test_a_fight_in_a_thread_waits_while_the_bot_cannot_post_and_then_goes_on(channel, monkeypatch):
+    mock = channel.mock
+    monkeypatch.setattr(mock, "channel", thread())
+    monkeypatch.setattr(mock, "permissions", VIEW | SEND_IN_THREADS)
+    channel.fight(against({"name": "Orc"}))
+    panel = channel.panel()
+    with monkeypatch.context() as meanwhile:
+        for name, value in {"permissions": VIEW, "has_access": False, "refused": 0}.items():
+            meanwhile.setattr(mock, name, value)
+        channel.client.post(f"{channel.url}/commands", json={"type": "note", "text": "Rain."})
+        mock.wait(lambda: mock.refused, "a refused post")
+        time.sleep(PAUSE_SECONDS + 0.5)
+        assert "It lacks Send Messages in Threads" in channel.ask(ANN, "Claim a character", panel)["content"]
+        assert mock.refused == 1
+    assert offered(channel.ask(ANN, "Claim a character", panel), "Characters") == ["Knight", "Orc"]
+    channel.panel()
+    assert "Rain" in channel.story()[-1]
+
+
+def test_a_player_plays_for_chips_and_may_keep_a_ploy(channel):
+    bluff = {"name": "Big bluff", "skill": "Bluff", "ploy": 5, "uses": 1}
+    actor = {"name": "Actor", "chips": 90, "skills": {"Gambling": 2, "Bluff": 5}, "attacks": [bluff]}
+    sailor = {"name": "Sailor", "chips": 70, "skills": {"Gambling": 1}, "control": "auto"}
+    sides = [
+        {"name": "Stage", "contestants": [actor | {"reacts": "auto"}]},
+        {"name": "Sea", "contestants": [sailor]},
+    ]
+    channel.fight({"sides": sides, "skill": "Gambling", "order": "simultaneous", "seed": 1})
+    channel.claim(ANN, "Actor")
+    for move, left in (("No named move", 1), ("Big bluff (1 left)", 0)):
+        form = channel.ask(ANN, "Choose a move")
+        assert offered(form, "Move") == ["No named move", "Big bluff (1 left)"]
+        channel.move(ANN, "Act", channel.pick(ANN, form, "Move", move))
+        actor = channel.state()["contestants"][0]
+        assert actor["move_uses"] == {"Big bluff": left}
+        assert f"{actor['chips']} chips" in channel.panel()["content"]
+    assert actor["chips"] != 90

@@ -12,10 +12,18 @@ from aiohttp import web
 BOT, GUILD, CHANNEL, TOKEN = "100", "200", "300", "the-bots-token"
 EPHEMERAL = 64
 WAIT_SECONDS = 60
+VIEW, SEND, MANAGE_THREADS, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 34, 1 << 38
+TEXT_CHANNEL = {"id": CHANNEL, "type": 0, "name": "inn", "position": 0, "permission_overwrites": []}
 
 
 def user(id_):
     return {"id": str(id_), "username": f"user{id_}", "discriminator": "0", "avatar": None}
+
+
+def thread(*, locked=False):
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": None, "locked": locked}
+    counts = {"message_count": 0, "member_count": 1, "thread_metadata": metadata}
+    return {"id": CHANNEL, "type": 12, "name": "cellar", "parent_id": "301", "owner_id": "1"} | counts
 
 
 def controls(message):
@@ -36,11 +44,15 @@ def check_limits(message):
 
 
 class Discord:
-    """`messages` are those that stand, by id. One that only a user sees has them as its `reader`."""
+    """`messages` are those that stand, by id. One that only a user sees has them as its `reader`.
+
+    The bot has `permissions` in the `channel`. Unless it `has_access`, its calls there are `refused`.
+    """
 
     def __init__(self):
         self.messages, self.commands, self.faults = {}, [], []
         self.socket = None
+        self.channel, self.permissions, self.has_access, self.refused = TEXT_CHANNEL, VIEW | SEND, True, 0
         self._called = threading.Event()
         self._ids = itertools.count(10**18)
         self._interactions, self._files = {}, {}
@@ -105,7 +117,7 @@ class Discord:
         event = {
             "id": id_, "token": id_, "type": type_, "data": data, "version": 1, "application_id": BOT,
             "guild_id": GUILD, "channel_id": CHANNEL, "member": member, "attachment_size_limit": 2**23,
-            "channel": {"id": CHANNEL, "type": 0, "name": "inn", "position": 0, "permission_overwrites": []},
+            "channel": self.channel, "app_permissions": str(self.permissions),
         } | ({"message": message} if message else {})  # fmt: skip
         self._interactions[id_] = interaction = {"by": by, "message": message}
         asyncio.run_coroutine_threadsafe(self._dispatch("INTERACTION_CREATE", event), self.loop).result()
@@ -140,7 +152,12 @@ class Discord:
         if path[0] == "files":
             return web.Response(body=self._files[path[1]])
         status, answer = 401, {"code": 0, "message": "401: Unauthorized"}
-        if path[0] in ("interactions", "webhooks") or request.headers.get("Authorization") == f"Bot {TOKEN}":
+        if path[0] == "channels" and not self.has_access:
+            self.refused += 1
+            status, answer = 403, {"code": 50001, "message": "Missing Access"}
+        elif (
+            path[0] in ("interactions", "webhooks") or request.headers.get("Authorization") == f"Bot {TOKEN}"
+        ):
             try:
                 body = await request.json() if request.can_read_body else None
                 status, answer = 200, self._serve(request.method, path, body)
@@ -164,6 +181,8 @@ class Discord:
             case "POST", "channels", _, "messages":
                 same = (each for each in self.public() if each.get("nonce") == body["nonce"])
                 return (body.get("enforce_nonce") and next(same, None)) or self._create(body)
+            case "POST", "channels", _, "typing":
+                return {}
             case "DELETE", "channels", _, "messages", id_:
                 self.messages.pop(id_, None)
                 return {}

@@ -12,6 +12,7 @@ from discord import app_commands
 from upperhand.bot.clicks import Click
 from upperhand.bot.controls import Address, fitted
 from upperhand.bot.fights import Fight, Fights
+from upperhand.bot.permissions import check_access, check_permissions
 from upperhand.bot.tables import Table
 from upperhand.client import AsyncClient, ClientError
 from upperhand.formats.telling.escaping import escape_markdown
@@ -66,9 +67,17 @@ class Bot(discord.Client):
         data: Mapping[str, Any] = interaction.data or {}
         address = Address.parse(data["custom_id"])
         async with _telling_refusals(interaction):
-            table, _ = self._tables.get(interaction.channel_id or 0, (None, None))
-            if table is None or table.fight.contest != address.contest:
+            channel = interaction.channel_id or 0
+            fight = self._fights.by_channel.get(channel)
+            if fight is None or fight.contest != address.contest:
                 raise WrongMoment("That fight is no longer played here.")
+            check_permissions(interaction)
+            table, following = self._tables[channel]
+            if following.done():
+                await check_access(table.channel)
+                # Another click may have resumed or replaced the fight meanwhile.
+                if self._tables.get(channel) == (table, following):
+                    table = self._sit(channel)
             await Click(table, interaction, address).answer(data.get("values"))
 
     async def _start_fight(self, interaction: discord.Interaction, file: discord.Attachment) -> None:
@@ -78,6 +87,8 @@ class Bot(discord.Client):
             raise Forbidden("Another GM's fight is under way here. Let them end it, or use another channel.")
         if file.size > limits.BODY_BYTES:
             raise TooLarge(f"A set-up file has at most {limits.BODY_BYTES:,} bytes.")
+        check_permissions(interaction)
+        await check_access(self.get_partial_messageable(channel))
         contest = await self._owner.start(await self._owner.post("/v1/setups/read", await file.read(), Setup))
         replaced = self._tables.get(channel)
         self._fights.by_channel[channel] = Fight(contest=contest.id, gm=gm)
@@ -89,7 +100,7 @@ class Bot(discord.Client):
         lines = [f"You are the GM of contest {contest.id}.", *contest.warnings]
         await interaction.followup.send(fitted(map(escape_markdown, lines)), ephemeral=True)
 
-    def _sit(self, channel: int) -> None:
+    def _sit(self, channel: int) -> Table:
         fights, place = self._fights, self.get_partial_messageable(channel)
         table = Table(
             fights.by_channel[channel],
@@ -100,12 +111,12 @@ class Bot(discord.Client):
         )
 
         async def follow() -> None:
-            await table.follow()
-            if fights.by_channel.get(channel) is table.fight:
+            if await table.follow() and fights.by_channel.get(channel) is table.fight:
                 del fights.by_channel[channel], self._tables[channel]
                 fights.save()
 
         self._tables[channel] = table, asyncio.create_task(follow())
+        return table
 
 
 @asynccontextmanager

@@ -24,6 +24,7 @@ EVENTS_PER_PAGE = 100
 PAUSE_SECONDS = 2
 LONGEST_PAUSE_SECONDS = 300
 NONCE_CHARS = 25
+REFUSED = (400, 401, 403)
 
 log = logging.getLogger(__name__)
 
@@ -54,28 +55,35 @@ class Table:
             raise Forbidden("You play nobody in this fight. Press Claim a character first.")
         await (await self._client_of(user)).request("POST", f"{self._path}/commands", command)
 
-    async def follow(self) -> None:
-        """Tell the channel what a spectator may see, until the contest or the channel is gone or ended."""
+    async def follow(self) -> bool:
+        """Tell the channel what a spectator may see. Returns whether the fight is over, or gone.
+
+        It is not if Discord or the server refuses the bot, which asking again would not change.
+        """
         pause = PAUSE_SECONDS
         try:
             while True:
                 try:
                     if await self._catch_up():
-                        return
+                        return True
                     pause = PAUSE_SECONDS
                 except discord.NotFound:
-                    return
+                    return True
                 except NotFound as refusal:
-                    await self.channel.send(escape_markdown(f"The fight is gone: {refusal.detail}"))
-                    return
+                    with suppress(discord.HTTPException):
+                        await self.channel.send(escape_markdown(f"The fight is gone: {refusal.detail}"))
+                    return True
                 except Exception as error:
+                    if isinstance(error, discord.HTTPException | Refusal) and error.status in REFUSED:
+                        log.warning("Channel %d waits for a click: %s", self.channel.id, error)
+                        return False
                     is_foreseen = isinstance(error, ClientError | Refusal | discord.HTTPException | OSError)
                     log.warning("Channel %d is behind: %s", self.channel.id, error, exc_info=not is_foreseen)
                     await asyncio.sleep(pause)
                     pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         finally:
-            for client in self._clients.values():
-                await client.close()
+            while self._clients:
+                await self._clients.popitem()[1].close()
 
     async def show_panel(self) -> State:
         """Put a new panel below all else, if the channel has been told of all that leads to it."""
