@@ -14,6 +14,7 @@ missing() {
     have node || printf ' nodejs'
     have npm || printf ' npm'
     have curl || printf ' curl'
+    have nginx /usr/sbin/nginx || printf ' nginx-light'
     have jq || printf ' jq'
     have "${LUA:-lua5.2}" lua52 || printf ' lua5.2'
     have "${CHROMIUM:-chromium}" chromium-browser google-chrome || printf ' chromium'

@@ -37,7 +37,8 @@ async def download_foundry_module(call: Call) -> Response[bytes]:
 def _manifest(call: Call) -> dict[str, Any]:
     """Its addresses are those by which this request came."""
     scheme = "https" if header(call.request, b"x-forwarded-proto") == "https" else call.request.url.scheme
-    here = f"{scheme}://{call.request.url.netloc}/foundry"
+    prefix = (header(call.request, b"x-forwarded-prefix") or "").strip("/")
+    here = "/".join(filter(None, (f"{scheme}://{call.request.url.netloc}", prefix, "foundry")))
     written: dict[str, Any] = msgspec.json.decode((FOLDER / "module.json").read_bytes())
     return written | {"manifest": f"{here}/module.json", "download": f"{here}/upperhand.zip"}
 
