@@ -13,7 +13,7 @@ COMPILE_INSTALLED := $(BIN)/python -W ignore -m compileall -qq -j 0 $(VENV)/lib 
 PROVIDE_REDIS := $(BIN)/python -m upperhand.cli.launcher.redis_binary >/dev/null
 # The linter sees all three folders of the package only once that is imported.
 LINT_IMPORTS := $(BIN)/python -c 'import upperhand, importlinter.cli as cli; cli.lint_imports_command()'
-COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 # One more than there are cores, since many tests wait for a server. Past 8, starting them costs more than it saves.
 PROCESSES ?= $$($(BIN)/python -c 'from upperhand.jobs.local import usable_cores; print(min(usable_cores() + 1, 8))')
@@ -42,7 +42,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(LINT_IMPORTS)
 
-test-clients: redis compiled $(VENV)/.clients
+test-clients: redis compiled $(VENV)/.clients $(VENV)/.generator
 	tests/clients/setup.sh
 	$(PYTEST) tests/clients $(ARGS)
 
@@ -59,8 +59,9 @@ openapi: $(VENV)/.run
 # Keeps the versions that are pinned already; ARGS=--upgrade moves them on.
 lock: | $(BIN)/python
 	$(INSTALL) uv
-	$(COMPILE) --all-extras --output-file requirements-dev.lock $(ARGS)
-	$(COMPILE) --constraint requirements-dev.lock --output-file requirements.lock
+	$(COMPILE) pyproject.toml --all-extras --output-file requirements-dev.lock $(ARGS)
+	$(COMPILE) pyproject.toml --constraint requirements-dev.lock --output-file requirements.lock
+	echo openapi-python-client | $(COMPILE) - --output-file tests/clients/generator.lock $(ARGS)
 
 redis: $(VENV)/.dev
 	@$(PROVIDE_REDIS)
@@ -83,4 +84,11 @@ $(VENV)/.dev: requirements-dev.lock $(VENV)/.run
 $(VENV)/.clients: $(VENV)/.dev
 	@echo "Installing the browser driver into $(VENV)."
 	@$(INSTALL) --compile --constraint requirements-dev.lock --editable '.[clients]'
+	@touch $@
+
+# openapi-python-client has an environment of its own, because it needs an older httpx.
+$(VENV)/.generator: tests/clients/generator.lock | $(BIN)/python
+	@echo "Installing openapi-python-client into $(VENV)/generator."
+	@$(BIN)/python -m venv --without-pip $(VENV)/generator
+	@$(VENV)/generator/bin/python tools/install.py --requirement $<
 	@touch $@

@@ -17,7 +17,7 @@ export const noPoints: Schemas["Command"] = { type: "push" };
 export const unknown: Schemas["Command"] = { type: "dance", actor: "c1" };
 // @ts-expect-error
 export const notesScore = (event: Schemas["Event"]) => event.type === "note" && event.score;
-export const score = (event: Schemas["Event"]): number => (event.type === "action" ? event.score : 0);
+export const score = (event: Schemas["Event"]): number => (event.type === "action" && event.score) || 0;
 """
 PLAY = """
 import { play } from "./play.js";

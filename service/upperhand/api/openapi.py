@@ -141,9 +141,9 @@ def _tidy(node: Any, unions: Node) -> Any:
         tidy["$ref"] = _plain(tidy["$ref"])
     if tidy.get("type") == "object" and "title" in tidy:
         tidy["title"] = _plain(tidy["title"])
-    # Generated TypeScript clients choke on tuple types.
-    if (members := tidy.get("prefixItems")) and members.count(members[0]) == len(members):
-        tidy["items"] = tidy.pop("prefixItems")[0]
+    # Generated clients, in TypeScript and in Python, choke on tuple types.
+    if members := tidy.pop("prefixItems", None):
+        tidy["items"] = members[0] if members.count(members[0]) == len(members) else {"anyOf": members}
     if "discriminator" in tidy:
         tidy["oneOf"] = tidy.pop("anyOf")
     if tidy.get("type") == "object":
@@ -207,8 +207,8 @@ def _parameters(kind: Any, place: str) -> list[Node]:
 def _body_content(route: Route, schemas: dict[Any, Node]) -> Node:
     kind = _body_type(route)
     if kind is None:
-        upload = {"schema": {"type": "string", "format": "binary"}}
-        return dict.fromkeys(route.accepts or ("application/octet-stream",), upload)
+        # An upload is known by its content, and generated clients can send a file as no other type.
+        return {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
     examples = {name: {"value": value} for name, value in route.examples.items()}
     return {JSON: {"schema": schemas[kind], **({"examples": examples} if examples else {})}}
 

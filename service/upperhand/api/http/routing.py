@@ -60,7 +60,6 @@ class Route:
     status: int
     writes: bool
     body_bytes: int
-    accepts: tuple[str, ...]
     answer: object
     media: tuple[str, ...]
     examples: Mapping[str, object]
@@ -214,7 +213,6 @@ def route(
     status: int = 200,
     writes: bool | None = None,
     body_bytes: int = limits.BODY_BYTES,
-    accepts: tuple[str, ...] = (),
     answer: object = None,
     media: tuple[str, ...] = (),
     examples: Mapping[str, object] | None = None,
@@ -226,9 +224,8 @@ def route(
 
     `writes` is false for a POST that only computes, which read-only keys may then call. `when_away` answers
     in place of the 503 when Redis is away. A route that `takes_log` counts a large body as a long log, and
-    stops when its caller hangs up, though it writes. The rest is for OpenAPI: the media types that an upload
-    `accepts`, the JSON `answer` and other `media` of a function that returns a `Response`, and `examples` of
-    the body.
+    stops when its caller hangs up, though it writes. The rest is for OpenAPI: the JSON `answer` and other
+    `media` of a function that returns a `Response`, and `examples` of the body.
     """
 
     def declare(function: Handler) -> Route:
@@ -240,7 +237,6 @@ def route(
             status=status,
             writes=method != "GET" if writes is None else writes,
             body_bytes=body_bytes,
-            accepts=accepts,
             answer=answer,
             media=media,
             examples=examples or {},

@@ -1,7 +1,7 @@
 """A live contest's history: export, import, fork, transcript, and the odds at any moment."""
 
 from upperhand.api.http.calls import once_for
-from upperhand.api.http.routing import JSON, Allow, Call, Encoded, route
+from upperhand.api.http.routing import Allow, Call, Encoded, route
 from upperhand.api.route_sets.history import history_routes, trial_wording
 from upperhand.api.route_sets.naming import Wording
 from upperhand.schemas import limits
@@ -41,9 +41,7 @@ ALLOW = {
 HISTORY = history_routes(CONTEST, contest_history, __name__, WORDING, ALLOW)
 
 
-@route(
-    "POST", "/v1/contests/import", status=201, body_bytes=limits.IMPORT_BYTES, accepts=(JSON,), takes_log=True
-)
+@route("POST", "/v1/contests/import", status=201, body_bytes=limits.IMPORT_BYTES, takes_log=True)
 async def import_contest(call: Call, body: bytes) -> Encoded[Step]:
     """Make a contest of an export.
 

@@ -39,12 +39,10 @@ from upperhand.store.library import characters, rosters, worlds
 from upperhand.store.library.rosters import ROSTERS
 from upperhand.usecases.context import author
 
-ROSTER_MEDIA = ("text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "text/plain")
-
 T = TypeVar("T")
 
 
-@route("POST", "/v1/rosters", writes=False, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
+@route("POST", "/v1/rosters", writes=False, body_bytes=limits.ROSTER_BYTES)
 async def read_roster_file(call: Call, query: RosterQuery, body: bytes) -> Roster:
     """Read a roster into sheets, and store nothing. A refusal lists every bad cell.
 
@@ -54,7 +52,7 @@ async def read_roster_file(call: Call, query: RosterQuery, body: bytes) -> Roste
     return roster
 
 
-@route("POST", "/v1/rosters/preview", writes=False, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
+@route("POST", "/v1/rosters/preview", writes=False, body_bytes=limits.ROSTER_BYTES)
 async def preview_roster_file(call: Call, query: RosterQuery, body: bytes) -> RosterPreview:
     """Show what each column of a roster is taken for, and the sheets or the refusal that this gives."""
     preview, _ = await _read(call, query, body, preview_roster)
@@ -76,7 +74,7 @@ async def write_roster_file(call: Call, body: RosterToWrite) -> Response[bytes]:
     return Response(text.encode("utf-8-sig"), media_type=CSV_MEDIA, headers=headers)
 
 
-@route("POST", "/v1/rosters/import", status=201, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
+@route("POST", "/v1/rosters/import", status=201, body_bytes=limits.ROSTER_BYTES)
 async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[StoredRoster]:
     """Store each row of a roster as a character: all of them, or none."""
     roster, home = await _read(call, query, body, read_roster)
@@ -87,7 +85,7 @@ async def import_roster(call: Call, query: RosterQuery, body: bytes) -> Encoded[
     return answer
 
 
-@route("POST", "/v1/rosters/keep", status=201, accepts=ROSTER_MEDIA, body_bytes=limits.ROSTER_BYTES)
+@route("POST", "/v1/rosters/keep", status=201, body_bytes=limits.ROSTER_BYTES)
 async def keep_roster(call: Call, query: RosterToKeep, body: bytes) -> Encoded[KeptRoster]:
     """Store a roster whole, to search it and to use it by its id."""
     roster, _ = await _read(call, query, body, read_roster)
@@ -130,13 +128,7 @@ async def delete_roster(call: Call, roster_id: str) -> None:
     await ROSTERS.delete(call.redis, call.workspace, roster_id)
 
 
-@route(
-    "POST",
-    "/v1/setups/read",
-    writes=False,
-    accepts=("application/yaml", "application/octet-stream"),
-    answer=Setup,
-)
+@route("POST", "/v1/setups/read", writes=False, answer=Setup)
 async def read_setup_file(call: Call, body: bytes) -> Setup | Adventure:
     """Read a set-up or an adventure, in YAML or JSON as typed, into plain JSON, and store nothing."""
     return await asyncio.to_thread(read_subject, body, "the file")
