@@ -208,12 +208,29 @@ def test_a_player_fights_the_dragon_from_chat_cards(world, server, client):
     expect(ann.locator(".error")).to_have_count(0)
 
 
+def reveal(gm, token):
+    gm.evaluate("id => canvas.scene.tokens.get(id).update({ hidden: false })", token["id"])
+
+
+def test_a_hidden_token_does_not_exist_for_players_until_it_is_revealed(world, server, client):
+    gm = world(server, [KNIGHT, KOBOLD, LURKER], autoNpcs=False, terms='{"order": "simultaneous"}')
+    ann, url = join(gm, "ann"), start(gm)
+    expect(ann.get_by_label("Target")).to_have_text("Kobold")
+    expect(gm.locator(".upperhand-move", has_text="It is Unseen A (Vampire)")).to_contain_text("Fangs")
+    told = ann.evaluate("JSON.stringify([localStorage.messages, RECEIVED])")
+    assert not re.search(f"Unseen|Vampire|{LURKER['id']}", told)
+    reveal(gm, LURKER)
+    expect(ann.locator("tr", has_text="Unseen A")).to_have_count(1)
+    assert not any(each.get("unseen") for each in client.get(url).json()["contestants"])
+
+
 @pytest.mark.parametrize("disposition", [-1, 1])
-def test_nothing_of_a_hidden_token_reaches_a_player_until_it_is_revealed(world, server, client, disposition):
+def test_a_hidden_token_that_strikes_keeps_its_name_and_sheet_from_players(
+    world, server, client, disposition
+):
     lurker = LURKER | {"name": f"Vampire {NAME}", "disposition": disposition}
     gm = world(server, [KNIGHT, lurker], autoNpcs=False, terms='{"order": "simultaneous"}')
     ann, bob, url = join(gm, "ann"), join(gm, "bob"), start(gm)
-    expect(ann.get_by_label("Target")).to_have_text("Unseen A")
     card = gm.locator(".upperhand-move", has_text="It is Unseen A (Vampire")
     expect(card).to_contain_text("Fangs")
     button(card, "Act").click()
@@ -224,7 +241,7 @@ def test_nothing_of_a_hidden_token_reaches_a_player_until_it_is_revealed(world, 
     assert "Longsword" in json.dumps(ann.evaluate("RECEIVED"))
     assert not bob.evaluate("RECEIVED")
 
-    gm.evaluate("id => { canvas.scene.tokens.get(id).hidden = false }", lurker["id"])
+    reveal(gm, lurker)
     client.post(f"{url}/commands", json={"type": "yield", "actor": lurker["id"]}).raise_for_status()
     expect(ann.get_by_text("won by")).to_be_visible()
     assert any(line.startswith(lurker["name"]) for line in story(ann))
@@ -271,11 +288,11 @@ def test_a_sheet_is_filled_from_a_stored_character(world, server, client):
     ],
 )
 def test_a_sheet_is_filled_by_conversion(world, server, client, source, text, hit_points):
-    gm = world(server, [KNIGHT, OGRE], "dnd5e")
+    gm = world(server, [OGRE | {"id": "friend", "disposition": 1}, OGRE], "dnd5e")
     edit_sheet(gm, "ogre", source, text)
     setup = save_and_start(gm, client)
-    assert setup["sides"][1]["contestants"][0]["attributes"]["BE"] == hit_points
-    assert str(setup["reaction_die"]) == "10"
+    assert setup["sides"][1]["contestants"][0]["hp"] == hit_points
+    assert setup["ruleset"] == "d20"
 
 
 def test_a_player_gets_neither_anothers_card_nor_the_gms_tools(world, server, client):
@@ -429,3 +446,77 @@ def test_the_board_of_a_team_has_its_advantage_and_its_assistants(world, server)
     ann, _ = join(gm, "ann"), start(gm)
     expect(ann.locator(".upperhand-board").first).to_contain_text("0 advantage; 30 ahead to win")
     expect(ann.locator("tr", has_text="Boy").first).to_contain_text("assists")
+
+
+def dnd5e_token(name, sheet, disposition, **hp):
+    system = {"attributes": {"hp": {"value": sheet["hp"], "max": sheet["hp"]} | hp}}
+    return {"id": name, "name": name, "sheet": sheet, "disposition": disposition, "system": system}
+
+
+def in_foundry(gm, client, url):
+    """The GM's state, the actors and the tracker, once the module has caught up."""
+    state = client.get(url).json()
+    gm.wait_for_function(
+        "v => (game.settings.get('upperhand', 'contest').written ?? v) === v", arg=state["version"]
+    )
+    actors = gm.evaluate("""Object.fromEntries(canvas.scene.tokens.map(({ id, actor }) =>
+        [id, { ...actor.system.attributes, statuses: [...actor.statuses] }]))""")
+    [combat] = gm.evaluate("JSON.parse(JSON.stringify(game.combats))")
+    return state, actors, combat
+
+
+def test_under_dnd5e_the_actors_and_the_tracker_follow_a_whole_fight(world, server, client):
+    drake = DRAKE | {
+        "attacks": [{"name": "Tail", "to_hit": 9, "damage": "2d6", "inflicts": {"name": "Prone"}}]
+    }
+    tokens = [dnd5e_token("Mage", MAGE, 1, value=25, temp=4), dnd5e_token("Monk", MAGE, 1, value=0)]
+    tokens += [dnd5e_token("Drake", drake, -1, value=21), dnd5e_token("Wyrm", drake, -1) | {"hidden": True}]
+    gm = world(server, tokens, "dnd5e", terms='{"seed": 1}')
+    url, statuses = start(gm), set()
+    entered = [(each["hp"], each["max_hp"]) for each in client.get(url).json()["contestants"]]
+    assert entered == [(25, 90), (0, 90), (21, 30), (30, 30)]
+    gm.evaluate("canvas.scene.tokens.get('Mage').actor.toggleStatusEffect('poisoned', { active: true })")
+    command, is_over = {"type": "initiative"}, False
+    while not is_over:
+        client.post(f"{url}/commands", json=command).raise_for_status()
+        state, actors, combat = in_foundry(gm, client, url)
+        command, is_over = {"type": "auto", "until": "exchange"}, state["status"] == "ended"
+        combatants = {each["tokenId"]: each for each in combat["turns"]}
+        assert (list(combatants), combat["round"]) == (state["turn_order"], state["round"])
+        for due in (each for each in state["awaiting"] if each["command"] == "act"):
+            assert combat["turns"][combat["turn"]]["tokenId"] == due["contestant"]
+        for each in state["contestants"]:
+            actor, held = actors[each["id"]], {held["name"].lower() for held in each.get("conditions", ())}
+            assert actor["hp"]["value"] == each["hp"]
+            assert actor["hp"].get("temp", 0) == each.get("pools", {}).get("Temporary", 0)
+            is_dead = each["hp"] == 0 and "death_saves" not in each
+            assert ("dead" in actor["statuses"]) == is_dead
+            assert combatants[each["id"]]["defeated"] == is_dead
+            assert each["out"] or ("prone" in actor["statuses"]) == ("prone" in held)
+            assert combatants[each["id"]]["hidden"] == (each["id"] == "Wyrm")
+            statuses |= set(actor["statuses"])
+    assert {"prone", "dead"} <= statuses
+    assert ("poisoned" in actors["Mage"]["statuses"], combat["turnEvents"]) == (True, 0)
+    expect(gm.locator(".error, .warn:has-text('written back')")).to_have_count(0)
+
+
+def test_undo_and_a_new_order_reach_foundry_and_an_unlike_actor_is_left_alone(world, server, client):
+    tokens = [dnd5e_token("Mage", MAGE, 1), dnd5e_token("Drake", DRAKE, -1, value=7, max=7)]
+    tokens.append(dnd5e_token("Monk", MAGE | {"initiative": -10}, 1))
+    gm = world(server, tokens, "dnd5e", terms='{"seed": 1}')
+    url = start(gm)
+    expect(gm.locator(".warn", has_text="Drake: nothing is written back")).to_have_count(1)
+
+    def after(**command):
+        client.post(f"{url}/commands", json=command).raise_for_status()
+        _, actors, combat = in_foundry(gm, client, url)
+        return [
+            (each["tokenId"], actors[each["tokenId"]]["hp"]["value"]) for each in combat["turns"][:2]
+        ], actors
+
+    after(type="initiative")
+    assert after(type="adjust", actor="Drake", hurt={"hp": 28})[0] == [("Mage", 90), ("Drake", 7)]
+    assert "unconscious" in after(type="adjust", actor="Mage", hurt={"hp": 90})[1]["Mage"]["statuses"]
+    order, actors = after(type="undo")
+    assert (order, actors["Mage"]["statuses"]) == ([("Mage", 90), ("Drake", 7)], [])
+    assert after(type="delay", actor="Mage", after="Drake")[0] == [("Drake", 7), ("Mage", 90)]

@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const foundry = ["ChatMessage", "Hooks", "Roll", "canvas", "foundry", "game", "ui"];
+const foundry = ["ChatMessage", "Combat", "CONFIG", "Hooks", "Roll", "canvas", "foundry", "game", "ui"];
 
 export default [
   js.configs.recommended,

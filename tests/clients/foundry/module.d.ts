@@ -6,6 +6,8 @@ interface Running {
   contestants?: string[];
   unseen?: Record<string, { alias: string; label: string }>;
   after?: number;
+  writable?: string[];
+  written?: number;
 }
 
 interface SettingConfig {

@@ -21,12 +21,69 @@ const flagsOf = (place, given = {}) => ({
   setFlag: async (scope, name, value) => store(`${place}.${scope}.${name}`, value),
 });
 
+const STATUSES = ["dead", "unconscious", "stable", "prone", "poisoned", "paralyzed"];
+
+/** As dnd5e's, it has only the fields of its schema, and no more hit points than its maximum. */
+function dnd5eActor(system) {
+  const statuses = new Set();
+  return {
+    statuses,
+    async update(changes) {
+      for (const [path, value] of Object.entries(changes)) {
+        const known = /^system\.attributes\.(?:(hp)\.(value|temp|tempmax)|(death)\.(success|failure))$/;
+        const [group, field] = path.match(known).slice(1).filter(Boolean);
+        if (!Number.isInteger(value)) throw new Error(`${path} must be an integer`);
+        (system.attributes[group] ??= {})[field] = value;
+      }
+      const { hp } = system.attributes;
+      hp.value = Math.min(hp.value, hp.max + (hp.tempmax ?? 0));
+    },
+    async toggleStatusEffect(id, { active }) {
+      if (!STATUSES.includes(id)) throw new Error(`Invalid status ID "${id}"`);
+      statuses[active ? "add" : "delete"](id);
+    },
+  };
+}
+
+const combats = collection([]);
+
+/** `turnEvents` counts the changes on which dnd5e would recover uses and roll recharges. */
+async function createCombat({ scene: id, active }) {
+  const combatants = collection([]);
+  const changing =
+    (work) =>
+    async (...args) => {
+      combat.turnEvents += args.at(-1).turnEvents !== false;
+      work(...args);
+    };
+  const combat = {
+    ...{ active, scene: game.scenes.get(id), combatants, round: 0, turn: null, turnEvents: 0 },
+    get turns() {
+      const score = ({ initiative }) => initiative ?? -Infinity;
+      return combatants.toSorted((a, b) => score(b) - score(a) || (a.id > b.id ? 1 : -1));
+    },
+    update: changing((changes) => Object.assign(combat, changes)),
+    createEmbeddedDocuments: changing((_, all) =>
+      combatants.push(...all.map((each) => ({ ...each, id: randomID() }))),
+    ),
+    updateEmbeddedDocuments: changing((_, all) =>
+      all.forEach((each) => Object.assign(combatants.get(each._id), each)),
+    ),
+  };
+  combats.push(combat);
+  return combat;
+}
+
 const tokens = collection(
   window.TOKENS.map(({ owner, system = {}, items = [], sheet, ...token }) => ({
     hidden: false,
     ...token,
     ...flagsOf(`token.${token.id}`),
+    async update(changes) {
+      callHooks("updateToken", Object.assign(this, changes), changes);
+    },
     actor: {
+      ...(window.SYSTEM === "dnd5e" && dnd5eActor(system)),
       ...flagsOf(`actor.${token.id}`, { sheet: sheet && JSON.stringify({ sheet }) }),
       toObject: () => structuredClone({ name: token.name, type: "npc", system, items }),
       system,
@@ -113,6 +170,8 @@ Object.assign(window, {
   canvas: { scene, tokens: { controlled: tokens.map((document) => ({ document })) } },
   ui: { notifications: { info: notify("info"), warn: notify("warn"), error: notify("error") } },
   RECEIVED: [],
+  CONFIG: { statusEffects: STATUSES.map((id) => ({ id })) },
+  Combat: { create: createCombat },
   foundry: {
     applications: { api: { DialogV2: { prompt } } },
     utils: { escapeHTML: (text) => new Option(text).innerHTML, randomID },
@@ -127,6 +186,7 @@ Object.assign(window, {
   game: {
     user,
     users,
+    combats,
     system: { id: window.SYSTEM },
     scenes: collection([scene]),
     get messages() {

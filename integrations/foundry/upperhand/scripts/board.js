@@ -37,6 +37,7 @@ function notes(each) {
   return [
     out && (yielded ? "fled" : chips === 0 ? "broke" : dead ? "dead" : "down"),
     saves && (saves.stable ? "stable" : `death saves: ${saves.successes} made, ${saves.failures} failed`),
+    each.unseen && "unseen",
     arrives && `arrives in round ${arrives}`,
     assists ? "assists" : rank === "back" && (covered ? "back rank, covered" : "back rank"),
     ...conditions.map(({ name, until }) => (until && !max_hp ? `${name} through round ${until}` : name)),

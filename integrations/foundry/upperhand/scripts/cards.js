@@ -7,7 +7,7 @@ import { choices } from "./choices.js";
 import { element } from "./dom.js";
 import { submit, viewOf } from "./relay.js";
 import { setting } from "./settings.js";
-import { nameFor } from "./unseen.js";
+import { movesOfUnseen, nameFor } from "./unseen.js";
 
 const TOOLS = {
   "Play a round": () => ({ type: "auto", until: "round" }),
@@ -17,8 +17,14 @@ const TOOLS = {
 
 export async function moveCard({ contest, version, contestant, command }) {
   const state = await viewOf(contest, version);
-  const awaiting = state.awaiting.find((each) => each.contestant === contestant && each.command === command);
-  if (!awaiting) return element("p", {}, "This move is no longer awaited.");
+  const isNamed = (each) => each.contestant === contestant && each.command === command;
+  const due = command === "unseen" ? movesOfUnseen(state) : state.awaiting.filter(isNamed);
+  if (!due.length) return element("p", {}, "This move is no longer awaited.");
+  return element("div", {}, ...due.map((each) => cardOf(state, each)));
+}
+
+function cardOf(state, awaiting) {
+  const { id: contest, version } = state;
   const name = (each) => nameFor(game.user, setting("contest"), each.id, each.label ?? each.name);
   const names = Object.fromEntries(state.contestants.map((each) => [each.id, name(each)]));
   const { form, chosen } = choices(awaiting, names, state.ruleset);

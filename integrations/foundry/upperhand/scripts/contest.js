@@ -1,9 +1,11 @@
 // The active GM's browser runs the contest: it posts the events, deals the cards and sends everyone's moves.
 
+import { writableAmong, writeActors } from "./actors.js";
 import { Refusal, notify, request, showingRefusals } from "./api.js";
 import { MODULE, setting } from "./settings.js";
 import { selection, setupOf } from "./setup.js";
-import { aliasesOf, tokenOf, withRevealedNames } from "./unseen.js";
+import { writeTracker } from "./tracker.js";
+import { aliasesOf, movesOfUnseen, tokenOf, withRevealedNames } from "./unseen.js";
 
 const WAIT_SECONDS = 25;
 const RETRY_MS = 2000;
@@ -26,7 +28,9 @@ export async function startContest() {
       .filter(({ id }) => aliases[id])
       .map(({ id, name, label }) => [id, { alias: name, label: label ?? name }]),
   );
-  await remember({ id: step.id, scene: canvas.scene?.id, contestants, unseen, after: 0 });
+  const isMirrored = game.system.id === "dnd5e" && step.state.ruleset === "d20";
+  const mirrored = isMirrored && { writable: writableAmong(chosen, step.state), written: step.version };
+  await remember({ id: step.id, scene: canvas.scene?.id, contestants, unseen, after: 0, ...mirrored });
   followContest();
 }
 
@@ -67,6 +71,18 @@ export async function stateFor(user, contestId, version) {
   return request(`contests/${contest.id}?at=${Number(version)}`, { key });
 }
 
+/** Those whose tokens the GM has revealed come into the players' sight. */
+export async function reveal() {
+  const contest = setting("contest");
+  if (!isHost() || !contest.id) return;
+  const { contestants } = await request(`contests/${contest.id}`);
+  for (const { id, unseen } of contestants) {
+    const body = { type: "adjust", actor: id, unseen: false };
+    if (unseen && tokenOf(contest, id)?.hidden === false)
+      await request(`contests/${contest.id}/commands`, { body });
+  }
+}
+
 function current(contestId) {
   const contest = setting("contest");
   if (contestId !== contest.id) throw new Refusal("That contest is no longer being played here.");
@@ -93,9 +109,22 @@ async function catchUp(contest, dealt, signal) {
   if (dealt === after) return dealt;
   const state = await request(`contests/${contest.id}`, { key, signal });
   if (state.version !== after) return dealt;
-  await deal(contest, state);
+  const wholeAt = (version) => request(`contests/${contest.id}?at=${version}`, { signal });
+  const whole = await wholeAt(after);
+  if (contest.written) {
+    await mirror(contest, await wholeAt(contest.written), whole);
+    if (!signal.aborted) await remember({ ...contest, after, written: after });
+  }
+  await deal(contest, state, whole);
   if (state.status === "ended" && !signal.aborted) await remember({});
   return after;
+}
+
+/** If Foundry refuses a change, play goes on. */
+async function mirror(contest, before, state) {
+  const tell = (error) => notify("error", `Foundry is out of step: ${error.message}`);
+  await writeActors(contest, before, state).catch(tell);
+  await writeTracker(contest, state).catch(tell);
 }
 
 async function show(contest, post) {
@@ -106,10 +135,13 @@ async function show(contest, post) {
   await ChatMessage.create({ content, rolls, speaker: speakerFor(contest, post.speaker) });
 }
 
-async function deal(contest, state) {
+/** `state` is a spectator's, and `whole` the GM's. */
+async function deal(contest, state, whole) {
   const stale = game.messages.filter((message) => Boolean(message.getFlag(MODULE, "move")));
   await ChatMessage.deleteDocuments(stale.map((message) => message.id));
-  for (const { contestant, command } of state.awaiting) {
+  // One card, which names nobody, stands for all the moves of the unseen.
+  const unseen = movesOfUnseen(whole).length ? [{ contestant: null, command: "unseen" }] : [];
+  for (const { contestant, command } of [...state.awaiting, ...unseen]) {
     const mayMove = (user) => user.isGM || (command !== "ruling" && owns(user, contest, contestant));
     await ChatMessage.create({
       content: "<p>A move is awaited.</p>",

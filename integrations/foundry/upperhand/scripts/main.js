@@ -2,7 +2,7 @@
 
 import { showingRefusals } from "./api.js";
 import { moveCard } from "./cards.js";
-import { followContest, startContest } from "./contest.js";
+import { followContest, reveal, startContest } from "./contest.js";
 import { element } from "./dom.js";
 import { editSheets } from "./editor.js";
 import { listen } from "./relay.js";
@@ -26,6 +26,8 @@ Hooks.once("ready", followContest);
 
 // When a GM comes or goes, another may be the active one.
 Hooks.on("userConnected", (user) => user.isGM && followContest());
+
+Hooks.on("updateToken", (_, changed) => changed.hidden === false && showingRefusals(reveal));
 
 Hooks.on("getSceneControlButtons", ({ tokens: { tools } }) => {
   for (const [name, title, icon, work] of TOOLS) {

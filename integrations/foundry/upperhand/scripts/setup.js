@@ -1,5 +1,6 @@
 // A set-up from the selected tokens.
 
+import { withPresentHitPoints } from "./actors.js";
 import { Refusal, notify } from "./api.js";
 import { MODULE, setting } from "./settings.js";
 import { sheetOf } from "./sheets.js";
@@ -20,12 +21,14 @@ export async function setupOf(tokens, aliases = {}) {
   const kept = await Promise.all(tokens.map(sheetOf));
   const npcsPlay = setting("autoNpcs") && tokens.some((token) => token.actor.hasPlayerOwner);
   const contestants = tokens.map((token, index) => ({
-    ...withAliases(kept[index].sheet, tokens, aliases),
+    ...withAliases(withPresentHitPoints(kept[index].sheet, token.actor), tokens, aliases),
     ...JSON.parse(token.getFlag(MODULE, "part") ?? "{}"),
     id: token.id,
     name: aliases[token.id] ?? token.name,
     count: 1,
     hidden: Boolean(token.hidden || kept[index].sheet.hidden),
+    // Only a contest has aliases. A simulation has no players to hide from.
+    unseen: (aliases[token.id] && !token.actor.hasPlayerOwner) || undefined,
     control: npcsPlay && !token.actor.hasPlayerOwner ? "auto" : "manual",
   }));
   return {

@@ -30,6 +30,9 @@ export function planWithAliases(plan, tokens, aliases, onSplit) {
   });
 }
 
+export const movesOfUnseen = ({ awaiting, contestants }) =>
+  awaiting.filter(({ contestant }) => contestants.some(({ id, unseen }) => unseen && id === contestant));
+
 export const tokenOf = (contest, id) => game.scenes.get(contest.scene)?.tokens.get(id);
 
 /** What `user` may call a contestant: the alias while their token is hidden, then "Goblin 2". */
