@@ -18,7 +18,7 @@ def test_the_game_master_reorders_renames_overrules_and_removes(page, server, cl
     press(page, "Adjust Goblin 1")
     page.get_by_text("Name, side and place").click()
     field(page, "New name").fill("Snag")
-    field(page, "Initiative").fill("1")
+    page.get_by_role("textbox", name="Initiative").fill("1")
     page.get_by_text("Sheet and moves").click()
     field(page, "Armor class" if ruleset == "d20" else "Worn armor").fill("3")
     move(table, page, "Adjust")
