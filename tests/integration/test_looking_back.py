@@ -111,8 +111,8 @@ def test_a_recap_tells_who_met_what_turned_it_who_fell_and_the_end(client):
     clash(table, 20, 1, 2)
     table.play("note", text="*Never* again")
     assert table.read("/recap", table.token("spectator"))["text"] == (
-        "Cellar: Ours (Knight) met Theirs (Rat). Ours came from behind in round 2, when Knight hit Rat with "
-        "Sword for 5. Rat fell. Ours won in round 3."
+        "Cellar: Ours (Knight) met Theirs (Rat). Ours had been the worse hurt until round 2, when Knight hit "
+        "Rat with Sword for 5. Rat fell. Ours won in round 3."
     )
     markdown = client.get(f"{table.url}/recap?format=markdown")
     assert markdown.headers["content-type"].startswith("text/markdown")

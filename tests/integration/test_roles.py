@@ -65,6 +65,7 @@ TABLE = {
     **{f"GET /v1/{many}/{{{one}_id}}/csv": ITEM_READS for one, many in JOBS.items() if one != "coaching"},
     f"GET {CONTEST}": WATCH,
     f"GET {CONTEST}/events": WATCH,
+    f"GET {CONTEST}/taken-back": WATCH,
     f"GET {CONTEST}/posts": WATCH,
     f"GET {CONTEST}/stream": WATCH,
     f"GET {CONTEST}/transcript": WATCH,

@@ -31,3 +31,9 @@ class Listing(Request, kw_only=True):
     q: Search = ""
     after: Cursor = ""
     limit: PageSize = 100
+
+
+class CharacterListing(Listing, kw_only=True):
+    world: Annotated[
+        str, Meta(max_length=100, description="The id of the stored world that they are in.")
+    ] = ""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from upperhand.schemas import limits
-from upperhand.schemas.base import Request
+from upperhand.schemas.base import Record, Request
 from upperhand.schemas.campaign.recaps import TAG_CHARS, TAGS_PER_CONTEST, OriginKind
 from upperhand.schemas.catalogue import Entry, Listing, PageSize
 from upperhand.schemas.play.position import Outcome
@@ -18,7 +18,10 @@ At = Annotated[int, Meta(ge=1, le=LARGEST_SEQ, description="Just after this even
 
 
 class ContestSummary(Entry, kw_only=True, omit_defaults=False):
-    """A fork or an import took events 1 to `origin_at` from `origin`, which is read at `origin_path`."""
+    """A fork or an import took events 1 to `origin_at` from `origin`, which is read at `origin_path`.
+
+    In a character's list, `counted` says whether their record counts it: a fight and its copies count once.
+    """
 
     version: int
     status: Literal["active", "ended"]
@@ -28,6 +31,7 @@ class ContestSummary(Entry, kw_only=True, omit_defaults=False):
     origin_kind: OriginKind | None = None
     origin_at: int | None = None
     origin_path: str | None = None
+    counted: bool | None = None
 
 
 class ContestListing(Listing, kw_only=True):
@@ -42,6 +46,13 @@ class ContestListing(Listing, kw_only=True):
     character: Annotated[str, Meta(max_length=100, description="The id of a stored character in it.")] = ""
     since: Annotated[str, Meta(max_length=40, description="Begun on or after this day (UTC) or time.")] = ""
     until: Annotated[str, Meta(max_length=40, description="Begun on or before this day (UTC) or time.")] = ""
+
+
+class TakenBack(Record):
+    """Events `first` to `last` no longer stand. The last of them is the undo or the reopening."""
+
+    first: int
+    last: int
 
 
 class Moment(Request, kw_only=True):

@@ -2,7 +2,7 @@
 
 import click
 
-from upperhand.analysis.study.measures import amount
+from upperhand.analysis.study.measures import BROKE, amount
 from upperhand.cli.terminal import percent, plain, print_table
 from upperhand.schemas.jobs.balances import Balance, BalanceResult, Measure
 from upperhand.schemas.jobs.batches import BatchReport, BatchResult
@@ -22,6 +22,7 @@ MEASURE_WORDS: dict[Measure, tuple[str, str]] = {
     "peril": ("to be {target} for {side}", "Peril"),
     "rounds": ("to last {target}", "Length"),
 }
+BROKE_WORDS = ("someone of {side} to go broke in {target}", "Anyone broke")
 WEIGHT_TITLES = {"point": "One more point", "step": "One step better"}
 OTHER_CHOICE = "Another choice"
 
@@ -46,7 +47,7 @@ def print_batch(batch: BatchReport, result: BatchResult) -> None:
 
 def print_balance(balance: Balance, result: BalanceResult) -> None:
     measure = balance.measure or "win_rate"
-    aim, title = MEASURE_WORDS[measure]
+    aim, title = BROKE_WORDS if balance.for_chips and measure in BROKE else MEASURE_WORDS[measure]
     target = balance.grade or amount(measure, balance.target)
     _print_title(balance, "Balance", aim.format(side=balance.side, target=target))
     click.echo(f"{plain(result.text)}\n{plain(result.verdict.text)}\n")

@@ -54,6 +54,14 @@ def findings(steps: Iterable[Audited]) -> Verification:
     )
 
 
+def unfinished(last: int) -> str:
+    """Every beginning of a sound log is sound, so an audit cannot tell that one was cut."""
+    return (
+        f"This log stops at event {last:,}, before the contest ends: it was still being played, "
+        "or the rest has been cut off."
+    )
+
+
 def server_rolls_in(event: e.Event) -> int:
     return sum(roll.source == "server" for roll in rolls_in(event))
 

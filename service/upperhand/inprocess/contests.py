@@ -12,6 +12,7 @@ from upperhand.formats.telling.transcripts import Transcript
 from upperhand.history import exports
 from upperhand.history.audit import audit
 from upperhand.history.chain import seal
+from upperhand.history.standing import Standing
 from upperhand.inprocess.drawing import ROWS_DRAWN, Row, page, table
 from upperhand.inprocess.hashes import vouched_findings
 from upperhand.inprocess.sources import Fields, FilePath, Source, file_bytes, plain, subject_of, warn
@@ -100,7 +101,7 @@ class LocalContest:
         ]
 
     def transcript(self, format: TranscriptFormat = "text") -> str:
-        return Transcript(format).tell(self.events())
+        return Transcript(format, Standing().follow(self._log).stands).tell(self.events())
 
     def export(self) -> bytes:
         """The log, for `verify`, `upperhand replay` or a server's import."""

@@ -9,6 +9,7 @@ from upperhand.schemas.base import Name, Record
 from upperhand.schemas.jobs.simulations import Grade, Interval, TrialCount, Verdict
 from upperhand.schemas.jobs.studies import KnobName, KnobValues, StudyRequest, StudySummary
 from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.reviews import Edit
 from upperhand.schemas.setup.setups import Setup
 
 Reach = Literal["reached", "between", "out_of_reach"]
@@ -56,9 +57,13 @@ class Written(Record, kw_only=True):
 
 
 class SharpPlay(Written, kw_only=True):
-    """The answer with the coach's tactics put in, and how it goes `as_written`, without them."""
+    """The answer with the coach's tactics put in, and how it goes `as_written`, without them.
+
+    `edits` put the same tactics into the result's `written`.
+    """
 
     as_written: CurvePoint
+    edits: list[Edit] | None = None
 
 
 class BalanceResult(Record, kw_only=True):
@@ -91,7 +96,8 @@ class BalanceResult(Record, kw_only=True):
 class Balance(StudySummary, kw_only=True):
     """`label` is the knob in words, and `current` its value in the request. `result` is null until `done`.
 
-    If a `grade` was asked for, `target` is the peril that stands for it.
+    If a `grade` was asked for, `target` is the peril that stands for it. In a game `for_chips`, whoever is
+    down has gone broke.
     """
 
     knob: str
@@ -106,3 +112,4 @@ class Balance(StudySummary, kw_only=True):
     measure: Measure | None = None
     grade: Grade | None = None
     sharp: bool = False
+    for_chips: bool = False

@@ -79,9 +79,11 @@ class CoachingResult(Record, kw_only=True):
 
 
 class Coaching(StudySummary, kw_only=True):
-    """`result` is null until `done`."""
+    """`result` is null until `done`. In words, the `side` are the `coached`, and the rest the `others`."""
 
     side: str
+    coached: str
+    others: str
     warnings: list[str]
     choices: list[str] = []
     result: CoachingResult | None

@@ -69,7 +69,7 @@ class OddsPoint(Record, kw_only=True):
 
 
 class TurningPoint(Record, kw_only=True):
-    """`side` gained `swing` in win rate between events `after` and `seq`. `text` tells event `seq`.
+    """`side` gained `swing` in win rate by event `seq`, which follows `after`. `text` tells event `seq`.
 
     Where that is a roll, `effect` tells what came of it in the same step.
     """

@@ -31,7 +31,8 @@ class Undoable(Record, kw_only=True, omit_defaults=False):
     """`command` would take back events `first` to `last`, which `text` tells. With none, `text` says why.
 
     Send `version` as the `expected_version`, so that what is taken back is what was shown.
-    An ending that was `carried_back` to stored characters cannot be taken back.
+    An ending that was `carried_back` to stored characters cannot be taken back. `not_carried` then has the
+    ids of the stored characters that it has not reached.
     """
 
     version: int
@@ -40,6 +41,7 @@ class Undoable(Record, kw_only=True, omit_defaults=False):
     last: int | None = None
     text: str
     carried_back: bool = False
+    not_carried: tuple[str, ...] = ()
 
 
 class Export(Record, kw_only=True):

@@ -37,10 +37,12 @@ class Scene(Terms, kw_only=True):
 
     `if_won` and `if_lost` name a later scene, `victory` or `defeat`. `front` names the party's front rank
     here, and puts the rest back. `for_party` and `for_foes` give a side its head start, lead and goal.
+    `foes_name` is what the log calls their side; left out, Foes.
     """
 
     name: Name
     foes: Annotated[tuple[Contestant, ...], Meta(max_length=limits.CONTESTANTS)] = ()
+    foes_name: Name | None = None
     rest: AnyRest | None = None
     surprised: Literal["party", "foes"] | None = None
     front: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=limits.CONTESTANTS)] | None = None

@@ -89,10 +89,23 @@ class CoachingPlan(StudyPlan[Any, CoachingResult], kw_only=True):
         one = search.STAGES + CONFIRMATIONS
         return 6 * one + 1 if self.has_range else one
 
+    @property
+    def words(self) -> tuple[str, str]:
+        """For the coached side, and for the others. The first side is the players'."""
+        if self.side == 0:
+            return "players", "foes"
+        return "foes", "rivals" if self.contest and self.contest.sides[2:] else "players"
+
     def view(self, summary: StudySummary, result: CoachingResult | None) -> Coaching:
         found = result.warning if result else None
+        coached, others = self.words
         return Coaching(
-            **asdict(summary), side=self.side_name, warnings=self.warnings_with(found), result=result
+            **asdict(summary),
+            side=self.side_name,
+            coached=coached,
+            others=others,
+            warnings=self.warnings_with(found),
+            result=result,
         )
 
     def stages(self) -> Staged[CoachingResult]:
@@ -212,9 +225,9 @@ class CoachingPlan(StudyPlan[Any, CoachingResult], kw_only=True):
             text += ", and the coach found nothing better."
         if points:
             _, _, foes, both = (percent(point.win_rate) for point in points)
-            text += f" It is {foes} against sharp foes, and {both} with both sharp."
+            text += f" It is {foes} against sharp {self.words[1]}, and {both} with both sharp."
             if not points[2].changes:
-                text += " The coach found nothing better for the foes."
+                text += f" The coach found nothing better for the {self.words[1]}."
         return text + loopholes(chain.from_iterable(sharp.lessons.values()))
 
 

@@ -19,6 +19,7 @@ from upperhand.analysis.planning.plans import Cell, Stage, StartingPoint
 from upperhand.analysis.simulations.aims import attacked_first
 from upperhand.analysis.simulations.verdicts import AS_WRITTEN
 from upperhand.analysis.study import measures, ranges
+from upperhand.analysis.study.dice_changes import change_of_dice
 from upperhand.analysis.study.knobs import check_ends, find_knob, seats_of, spelt_out, turn, turn_as_written
 from upperhand.analysis.study.numbers import Knob
 from upperhand.analysis.study.plan import SEEDS, StudyPlan, find_side, prefixes, seed_of
@@ -49,6 +50,7 @@ from upperhand.schemas.jobs.balances import (
 from upperhand.schemas.jobs.simulations import Grade
 from upperhand.schemas.jobs.studies import StudySummary
 from upperhand.schemas.setup.adventures import Adventure
+from upperhand.schemas.setup.reviews import Edit
 from upperhand.schemas.setup.setups import Setup
 
 FIRST_LOOK_TRIALS = 2_000
@@ -109,6 +111,10 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
         return subject_of(self)
 
     @property
+    def is_for_chips(self) -> bool:
+        return all(each.stakes == "chips" for each in contests_in(self.resolved(self.subject)))
+
+    @property
     def confirmation_seed(self) -> int:
         return (self.seed + SEEDS // 2) % SEEDS
 
@@ -144,6 +150,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             measure=self.measure,
             grade=self.grade,
             sharp=self.sharp,
+            for_chips=self.is_for_chips,
             target=self.target,
             tolerance=self.tolerance,
             warnings=self.warnings_with(result.verdict.warning if result else None),
@@ -189,6 +196,9 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     def _point(self, value: int, count: SubjectTally) -> CurvePoint:
         return measures.point_of(value, as_tally(count), self.side, self.measure)
 
+    def _gives(self, point: CurvePoint) -> str:
+        return measures.gives(self.measure, self.side_name, point.measured, is_for_chips=self.is_for_chips)
+
     def _miss(self, point: CurvePoint) -> float:
         return self.aim.miss(point.measured)
 
@@ -222,7 +232,9 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
             neighbours=[self._point(value, tally) for value, tally in fresh.items() if value != best],
             curve=curve,
             also=also,
-            text=text + self._change_of_aim(searched.played, list(fresh)),
+            text=text
+            + change_of_dice(subject_of(self), self.knob, best)
+            + self._change_of_aim(searched.played, list(fresh)),
             verdict=judge(
                 self.resolved(turned), fresh[best], self.side, SHARP_TACTICS if self.sharp else AS_WRITTEN
             ),
@@ -249,12 +261,19 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     def _with_sharp_play(
         self, result: BalanceResult, searched: Searched, as_written: CurvePoint
     ) -> BalanceResult:
-        gives = measures.gives(self.measure, self.side_name, as_written.measured)
+        gives = self._gives(as_written)
         text = f"{result.text} That is with sharp tactics; with those as written, it {gives}."
         if searched.coached_at != searched.best:
             text += f" The sharp ones were found at {searched.coached_at}, and may fall short here."
         coached = turn(searched.played, self.knob.path, searched.best)
-        return replace(result, text=text, sharp=SharpPlay(as_written=as_written, **as_fields(coached)))
+        edits = [
+            Edit((*seat.path, name), getattr(seat.sheet, name))
+            for seat, before in zip(seats_of(coached), seats_of(subject_of(result)), strict=True)
+            for name in ("tactics", "rank")
+            if getattr(seat.sheet, name) != getattr(before.sheet, name)
+        ]
+        sharp = SharpPlay(as_written=as_written, edits=edits, **as_fields(coached))
+        return replace(result, text=text, sharp=sharp)
 
     def _elsewhere(self, best: int, curve: list[CurvePoint]) -> list[int]:
         """Values that meet the target, parted from the best by some value that does not."""
@@ -271,7 +290,7 @@ class BalancePlan(StudyPlan[Any, BalanceResult], kw_only=True):
     ) -> tuple[Reach, list[int], str]:
         """The outcome, the values to try next, and both in words."""
         subject, knob, target = subject_of(self), self.knob, self.aim.words
-        gives = measures.gives(self.measure, self.side_name, found.measured)
+        gives = self._gives(found)
         if self._meets(found):
             others = f" So near the target too: {', '.join(map(str, also))}." if also else ""
             setting = knob.at(found.value)

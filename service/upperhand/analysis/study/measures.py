@@ -14,6 +14,8 @@ from upperhand.schemas.jobs.tally import Tally
 from upperhand.schemas.setup.setups import ResolvedSide
 
 NEEDS_DETAILS: frozenset[Measure] = frozenset({"any_down_rate", "any_fell_rate", "peril"})
+# In a game for chips these both count who goes broke.
+BROKE: frozenset[Measure] = frozenset({"any_down_rate", "any_fell_rate"})
 
 
 class Aim(NamedTuple):
@@ -88,9 +90,11 @@ def amount(measure: Measure, number: float) -> str:
     return f"{number:.1f} rounds" if measure == "rounds" else percent(number)
 
 
-def gives(measure: Measure, side: str, number: float) -> str:
+def gives(measure: Measure, side: str, number: float, *, is_for_chips: bool) -> str:
     """What follows a knob's value in a sentence."""
     shown = amount(measure, number)
+    if is_for_chips and measure in BROKE:
+        return f"has someone of {side} go broke in {shown}"
     if measure == "peril":
         return f"gives {side} a peril of {shown}"
     return {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from upperhand.analysis.counting.intervals import Z_95
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
+from upperhand.analysis.study.dice_changes import change_of_dice
 from upperhand.analysis.study.grids import Grid, PartyGrid, RoundRobin, SweepGrid
 from upperhand.analysis.study.knobs import casts_of
 from upperhand.analysis.study.plan import percent
@@ -50,13 +51,16 @@ def batch_result(grid: Grid, tallies: Sequence[SubjectTally | None]) -> BatchRes
     played = {index: as_tally(tally) for index, tally in enumerate(tallies) if tally}
     meetings = {index: _meeting(grid, index, tally) for index, tally in played.items()}
     warning = _round_limit_warning(list(played.values()))
-    if isinstance(grid, SweepGrid):
-        return BatchResult(ranking=[], text=_sweep_text(grid, meetings), warning=warning)
-    forms = _forms(grid, meetings)
-    ranking = [_standing(grid, forms, place) for place in range(len(forms))]
-    text = (
-        _party_text(grid, ranking) if isinstance(grid, PartyGrid) else _round_robin_text(grid, forms, ranking)
-    )
+    forms = [] if isinstance(grid, SweepGrid) else _forms(grid, meetings)
+    ranking = [] if isinstance(grid, SweepGrid) else [_standing(grid, forms, at) for at in range(len(forms))]
+    if len(played) < grid.size:
+        text = f"With {len(played):,} of {grid.size:,} match-ups played, there is no verdict on the whole."
+    elif isinstance(grid, SweepGrid):
+        text = _sweep_text(grid, meetings)
+    elif isinstance(grid, PartyGrid):
+        text = _party_text(grid, ranking)
+    else:
+        text = _round_robin_text(grid, forms, ranking)
     return BatchResult(ranking=ranking, text=text, warning=warning)
 
 
@@ -175,7 +179,10 @@ def _sweep_text(grid: SweepGrid, meetings: dict[int, Meeting]) -> str:
         return f"{percent(meetings[index].own)} with {where}"
 
     worst, best = (pick(meetings, key=lambda index: meetings[index].own) for pick in (min, max))
-    text = f"The win rate of {casts_of(subject_of(grid))[0].name} runs from {at(worst)} to {at(best)}."
+    subject = subject_of(grid)
+    text = f"The win rate of {casts_of(subject)[0].name} runs from {at(worst)} to {at(best)}."
+    for knob, values in zip(grid.knobs, grid.values, strict=True):
+        text += "".join(change_of_dice(subject, knob, end) for end in sorted({min(values), max(values)}))
     low, high = meetings[worst], meetings[best]
     is_small = high.own - low.own <= _standard_errors(len(meetings)) * sqrt(low.variance + high.variance)
     return f"{text} A gap so small may be noise." if len(meetings) > 1 and is_small else text

@@ -150,7 +150,10 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
             f"As it stands, {self.side_name} wins {percent(win_rate)}.",
             best([weight for weight in gains if weight.kind == "point"], "point"),
         ]
-        for kinds, what in ((("step",), "other step"), (("die", "damage_dice", "effort"), "free choice")):
+        for kinds, what in (
+            (("step",), "step in actions, targets, uses or conditions"),
+            (("die", "damage_dice", "effort"), "free choice of dice or effort"),
+        ):
             if any(weight.kind in kinds for weight in weights):
                 sentences.append(best([weight for weight in gains if weight.kind in kinds], what))
         return " ".join(sentences)

@@ -16,7 +16,7 @@ from upperhand.schemas.jobs.simulations import SimulationSummary
 from upperhand.schemas.jobs.studies import StudySummary
 from upperhand.schemas.play.history import ExportQuery, TranscriptQuery
 from upperhand.store.live.contests import decode_events
-from upperhand.usecases.contests.histories import History, pages
+from upperhand.usecases.contests.histories import History, pages, standing_at
 
 TRANSCRIPT_MEDIA = tuple(MEDIA_TYPES.values())
 
@@ -38,14 +38,14 @@ def export(past: History, query: ExportQuery) -> Stream:
 
 
 def transcript(past: History, query: TranscriptQuery) -> Stream:
-    telling = Transcript(query.format, past.filing.name)
-
-    def tell(sealed: list[bytes]) -> str:
+    def tell(telling: Transcript, sealed: list[bytes]) -> str:
         return telling.tell(past.shown(decode_events(sealed)))
 
     async def pieces() -> AsyncIterator[str]:
+        standing = await standing_at(past, past.latest.version)
+        telling = Transcript(query.format, standing.stands, past.filing.name)
         async for page in pages(past, past.latest.version):
-            yield await asyncio.to_thread(tell, page)
+            yield await asyncio.to_thread(tell, telling, page)
 
     headers = {"X-Content-Type-Options": "nosniff"}
     return Stream(pieces(), media_type=MEDIA_TYPES[query.format], headers=headers)

@@ -11,13 +11,13 @@ from upperhand.schemas.campaign.characters import (
     CharacterState,
     CharacterStep,
 )
-from upperhand.schemas.catalogue import Entry, Listing
+from upperhand.schemas.catalogue import CharacterListing, Entry
 from upperhand.schemas.contests import ContestListing, ContestSummary
 from upperhand.schemas.play.history import Undoable
 from upperhand.schemas.setup.costs import SheetInWorld
+from upperhand.store.library import characters as stored
 from upperhand.store.library.characters import CHARACTERS
-from upperhand.store.live import listing
-from upperhand.usecases.campaign import characters
+from upperhand.usecases.campaign import careers, characters
 
 KNIGHT = {
     "name": "Knight",
@@ -44,9 +44,9 @@ async def create_character(call: Call, body: SheetInWorld) -> Encoded[CharacterS
 
 
 @route("GET", "/v1/characters")
-async def list_characters(call: Call, query: Listing) -> Page[Entry]:
+async def list_characters(call: Call, query: CharacterListing) -> Page[Entry]:
     """List characters, newest first."""
-    return await CHARACTERS.page(call.redis, call.workspace, query)
+    return await stored.page(call.redis, call.workspace, query)
 
 
 @route("GET", "/v1/characters/{character_id}")
@@ -91,8 +91,7 @@ async def list_character_contests(
     call: Call, character_id: str, query: ContestListing
 ) -> Page[ContestSummary]:
     """List the contests that a character entered, newest first."""
-    await CHARACTERS.entry(call.redis, call.workspace, character_id)
-    return await listing.page(call.redis, call.workspace, query, character=character_id)
+    return await careers.contests_of(call, character_id, query)
 
 
 @route("POST", "/v1/contests/{contest_id}/carry-back", allow=Allow.GM, examples={"everyone": {}})

@@ -9,13 +9,19 @@ from upperhand.api.http.routing import Allow, Call, route
 from upperhand.formats.telling.posts import posts_of
 from upperhand.schemas import limits
 from upperhand.schemas.base import Page
+from upperhand.schemas.contests import TakenBack
 from upperhand.schemas.play.events import Event
 from upperhand.schemas.play.feeds import EventPoll, FeedStart, Post, PostPoll
 from upperhand.store.core import settings
 from upperhand.store.live import contests
 from upperhand.store.live.heads import Head
 from upperhand.usecases.access.visibility import events_for
-from upperhand.usecases.contests.histories import take_memory
+from upperhand.usecases.contests.histories import (
+    contest_history,
+    standing_at,
+    take_memory,
+    take_memory_to_read,
+)
 
 
 @route("GET", "/v1/contests/{contest_id}/events", allow=Allow.SPECTATOR)
@@ -26,6 +32,13 @@ async def list_events(call: Call, contest_id: str, query: EventPoll) -> Page[Eve
     `wait`, the list is empty if nothing has happened by then. A contest that has ended is not waited for.
     """
     return await _poll(call, contest_id, query)
+
+
+@route("GET", "/v1/contests/{contest_id}/taken-back", allow=Allow.SPECTATOR)
+async def list_taken_back(call: Call, contest_id: str) -> Page[TakenBack]:
+    """List the stretches of a contest's events that an undo or a reopening took back, oldest first."""
+    past = await take_memory_to_read(call, await contest_history(call, contest_id))
+    return Page((await standing_at(past, past.latest.version)).taken_back(), None)
 
 
 @route("GET", "/v1/contests/{contest_id}/posts", allow=Allow.SPECTATOR)
@@ -89,5 +102,5 @@ async def _wait(call: Call, head: Head, query: EventPoll) -> None:
             news.result()
 
 
-ROUTES = [list_events, list_posts, stream_events]
+ROUTES = [list_events, list_taken_back, list_posts, stream_events]
 LIFESPAN = running_feeds

@@ -47,8 +47,9 @@ def command(
 
 def _print(coaching: Coaching, result: CoachingResult) -> None:
     click.echo(f"{plain(result.text)}\n")
-    rates: dict[str, Rate] = {"As written": result.before, "Sharp players": result.after}
-    rates |= {point.play.replace("_", " ").capitalize(): point for point in result.range or ()}
+    ours, theirs = f"Sharp {coaching.coached}", f"Sharp {coaching.others}"
+    rates: dict[str, Rate] = {"As written": result.before, ours: result.after}
+    rates |= dict(zip((theirs, "Both sharp"), (result.range or [])[2:], strict=False))
     rows = (
         (name, percent(rate.win_rate), " to ".join(map(percent, rate.interval)), percent(rate.any_down_rate))
         for name, rate in rates.items()
@@ -57,13 +58,13 @@ def _print(coaching: Coaching, result: CoachingResult) -> None:
     heads = (coaching.side, "Wins", "95 % interval", f"Someone ends {'broke' if is_for_chips else 'down'}")
     shown = len(heads) - (not any(rate.any_down_rate for rate in rates.values()))
     print_table(heads[:shown], (row[:shown] for row in rows))
-    _print_changes("Sharp players", result.changes)
+    _print_changes(ours, result.changes)
     for point in result.range or ():
         if point.play == "sharp_foes":
-            _print_changes("Sharp foes", point.changes)
+            _print_changes(theirs, point.changes)
         elif point.play == "both_sharp":
-            _print_changes("Both sharp: the players", point.changes)
-            _print_changes("Both sharp: the foes", point.foe_changes or [])
+            _print_changes(f"Both sharp: the {coaching.coached}", point.changes)
+            _print_changes(f"Both sharp: the {coaching.others}", point.foe_changes or [])
     click.echo(
         f"\nSeed {coaching.seed}; confirmed on {coaching.trials:,} trials of seed {result.confirming_seed}."
     )

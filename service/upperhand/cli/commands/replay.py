@@ -14,9 +14,11 @@ from upperhand.cli.terminal import print_table
 from upperhand.formats.telling.sentences import as_logged
 from upperhand.formats.telling.standings import holding
 from upperhand.formats.telling.transcripts import Transcript
+from upperhand.history.standing import Standing
 from upperhand.rules.evolve import replay
 from upperhand.rules.view import state_of
 from upperhand.schemas.base import Page
+from upperhand.schemas.contests import TakenBack
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.simulations import TrialLog
 from upperhand.schemas.play.events import Event
@@ -31,6 +33,7 @@ class _Log:
 
     events: Iterable[Event]
     state_at: Callable[[int], State]
+    standing: Standing
     title: str | None = None
 
 
@@ -77,7 +80,7 @@ def _from_file(path: str) -> _Log:
         return state_of(replay(events, steps[index - 1].contest if index else None), path)
 
     events = (event for step in steps for event in as_logged(step.events, steps[-1].contest))
-    return _Log(events, state_at)
+    return _Log(events, state_at, Standing().follow(event for step in steps for event in step.events))
 
 
 def _from_contest(server: Server, path: str) -> _Log:
@@ -89,7 +92,8 @@ def _from_contest(server: Server, path: str) -> _Log:
             after = page.next
 
     now = server.get(path, State)
-    return _Log(events(), lambda seq: server.get(path, State, at=seq), now.name)
+    standing = Standing(server.get(f"{path}/taken-back", Page[TakenBack]).items)
+    return _Log(events(), lambda seq: server.get(path, State, at=seq), standing, now.name)
 
 
 def _from_trial(server: Server, path: str) -> _Log:
@@ -100,13 +104,13 @@ def _from_trial(server: Server, path: str) -> _Log:
             yield from page.events
             after = page.next
 
-    return _Log(events(), lambda seq: server.get(f"{path}/state", State, at=seq))
+    return _Log(events(), lambda seq: server.get(f"{path}/state", State, at=seq), Standing())
 
 
 def _tell(log: _Log, at: int | None, stepping: bool, markdown: bool) -> None:
     """A trial's length is known only once all of it is played, so the events are told as they come."""
     closing = log.state_at(at) if at else None
-    transcript = Transcript("markdown" if markdown else "text", log.title)
+    transcript = Transcript("markdown" if markdown else "text", log.standing.stands, log.title)
     if stepping:
         click.echo(STEPPING, err=True)
     told = 0
@@ -135,7 +139,7 @@ def _print_sheets(state: State) -> None:
     click.echo()
     is_d20 = state.ruleset == "d20"
     rows = [
-        (each.id, each.label or each.name, each.side, _condition(each), *_health(each, is_d20))
+        (each.id, each.label or each.name, each.side, _condition(each, state), *_health(each, is_d20))
         for each in state.contestants
     ]
     header = ("Id", "Name", "Side", "State", *(("Hit points", "Left") if is_d20 else ("Damage", "Fatigue")))
@@ -147,9 +151,11 @@ def _print_sheets(state: State) -> None:
         )
 
 
-def _condition(contestant: ContestantState) -> str:
+def _condition(contestant: ContestantState, state: State) -> str:
+    if contestant.yielded:
+        return "fled" if state.stakes == "damage" else "yielded"
     if contestant.out:
-        return "yielded" if contestant.yielded else "dead" if contestant.dead else "out"
+        return "broke" if contestant.chips == 0 else "dead" if contestant.dead else "out"
     presence = f"due in round {contestant.arrives}" if contestant.arrives else "standing"
     return ", ".join([presence, *(condition.name for condition in contestant.conditions)])
 

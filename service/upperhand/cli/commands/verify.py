@@ -8,8 +8,9 @@ import click
 
 from upperhand.cli.logs import audited
 from upperhand.cli.terminal import plain, print_json
+from upperhand.formats.telling.wording import count
 from upperhand.history.audit import Audited
-from upperhand.history.findings import findings
+from upperhand.history.findings import findings, unfinished
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.play.history import Verification
 
@@ -58,7 +59,10 @@ def _noting(
 
 
 def _report(found: Verification, vouched: int | None) -> Iterator[str]:
-    yield f"Verified: {found.events:,} events, with an unbroken chain, and every step as the rules give it."
+    sound = f"{count(found.events, 'event')}, with an unbroken chain, and every step as the rules give it."
+    yield f"Verified: {sound}" if found.outcome else f"Verified as far as it goes: {sound}"
+    if not found.outcome:
+        yield unfinished(found.events)
     yield f"Head: {found.head}"
     if vouched:
         yield f"The hash that you gave vouches for events 1 to {vouched}."
@@ -70,7 +74,7 @@ def _report(found: Verification, vouched: int | None) -> Iterator[str]:
         yield f"{secret} matches it. Server rolls checked against it: {found.rolls_checked:,}."
     else:
         yield (
-            "The contest is active, so its secret is not revealed. "
+            "The log has no ending, so its secret is not revealed. "
             f"Server rolls that cannot be checked until it ends: {found.rolls_unrevealed:,}."
         )
         if found.rolls_checked:

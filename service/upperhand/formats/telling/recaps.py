@@ -113,15 +113,16 @@ class _Teller:
         return f"{self._short(name)} ({self._list(kinds)})"
 
     def _turn(self) -> str:
+        """It is read from wounds and tallies. Only the odds can say where a contest turned."""
         turn, outcome = self._story.turn, self._contest.outcome
         if turn is None:
             return ""
         when = f"round {turn.round}, when {self._deed(turn)}."
-        if not (outcome and outcome.winner):
-            return f"The greatest swing came in {when}"
-        if self._story.is_comeback:
-            return f"{self._short(outcome.winner)} came from behind in {when}"
-        return f"It turned in {when}"
+        if not (outcome and outcome.winner and self._story.is_comeback):
+            return f"A telling moment came in {when}"
+        if self._contest.setup.stakes == "damage":
+            return f"{self._short(outcome.winner)} had been the worse hurt until {when}"
+        return f"{self._short(outcome.winner)} came from behind in {when}"
 
     def _deed(self, turn: Told) -> str:
         """The turn's main landing, with all of its kind that the same contestant caused."""

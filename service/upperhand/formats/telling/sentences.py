@@ -63,6 +63,7 @@ class _Teller:
         self._seq = 0
         setup = names.setup if isinstance(names, Cast) else None
         self._advantage = (setup and setup.advantage_name) or "advantage"
+        self._leaving = ("flees", "flee") if setup and setup.stakes == "damage" else ("yields", "yield")
         self._goals = {side.name: side.goal for side in setup.sides} if setup else {}
 
     def name(self, id_: str) -> str:
@@ -125,7 +126,7 @@ class _Teller:
                 verb = "is stunned, and loses the turn" if event.stunned else "passes"
                 return f"{self.name(event.actor)} {verb}."
             case e.Yielded():
-                return f"{self.name(event.actor)} yields."
+                return f"{self.name(event.actor)} {self._leaving[0]}."
             case e.Petitioned():
                 return _sentence([f"{self.name(event.actor)} asks to {_asked(event)}"], event.argument)
             case e.Ruled():
@@ -306,7 +307,7 @@ class _Teller:
             *clauses,
             *self._who(event.revived, "is back on their feet", "are back on their feet"),
             *self._who((id_ for id_ in event.out if id_ not in event.yielded), "is out", "are out"),
-            *self._who(event.yielded, "yields", "yield"),
+            *self._who(event.yielded, *self._leaving),
         ]
 
     def _impacts(self, impacts: Iterable[Impact], explained: Callable[[Impact], str]) -> list[str]:

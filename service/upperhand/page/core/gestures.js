@@ -5,14 +5,18 @@ const DOUBLE_PRESS_MS = 500;
 let lastPress = -Infinity;
 /** @type {Element | null} */
 let lastPressed = null;
+/** When Enter was last pressed, if nothing else has been done since, and whether that stored something. */
+let enter = { at: -Infinity, hasStored: false };
 
 export function watchGestures() {
   addEventListener("click", onClick, { capture: true });
   addEventListener("keydown", onKey, { capture: true });
+  for (const type of ["input", "pointerdown"]) addEventListener(type, forgetEnter, { capture: true });
 }
 
 /** If a press has just asked for something to be stored, ignore the presses that follow hard on it. */
 export function holdPresses() {
+  enter.hasStored = true;
   const left = lastPress + DOUBLE_PRESS_MS - performance.now();
   if (left > 0) hold(document.body, left);
 }
@@ -41,5 +45,12 @@ function onClick(event) {
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.key !== "Enter") return forgetEnter();
+  const isSecond = enter.hasStored && event.timeStamp - enter.at < DOUBLE_PRESS_MS;
+  if (event.repeat || isSecond) event.preventDefault();
+  else enter = { at: event.timeStamp, hasStored: false };
+}
+
+function forgetEnter() {
+  enter = { at: -Infinity, hasStored: false };
 }

@@ -33,6 +33,18 @@ const FIELD_WORDS = new Map([
   ["target_at_least", "Target's health at least"],
   ["if_won", "If won"],
   ["if_lost", "If lost"],
+  ["act_now", "Act now"],
+  ["at_will", "At will"],
+  ["for_party", "For the party"],
+  ["foes_name", "The foes' side"],
+  ["max_hp", "Most hit points"],
+  ["new_side", "New side"],
+  ["next_roll", "My next roll"],
+  ["own_turn_end", "The end of their own turn"],
+  ["own_turn_start", "The start of their own turn"],
+  ["skill_attributes", "Skills' attributes"],
+  ["spell_dc", "Spell DC"],
+  ["to_hit", "To hit"],
 ]);
 
 /** @type {Record<string, string>} */
@@ -75,6 +87,7 @@ export function plainWords(text) {
     .replace(/Check the spelling of [a-z_]+\./, "Check the spelling.")
     .replace(/empty; give at least 1 item/i, "this is empty; add at least one")
     .replaceAll("tactics.plan ", "their plan ")
+    .replace("set die to", "set `die` to")
     .replace(INDEXED_PATH, pathWords)
     .replace(/`(?:\w+\.)*([a-z_]+)`/g, (_, name) => `“${fieldWords(name)}”`)
     .replace(/`([a-z_]+): "?([^`"]*)"?`/g, (_, name, value) => `“${fieldWords(name)}: ${value}”`)

@@ -9,6 +9,7 @@ import { formDialog } from "../ui/dialog.js";
 import { keptPlace, listing } from "../ui/listing.js";
 import { toast } from "../ui/toast.js";
 import { contestFilters, inOwnDays } from "./contest-filters.js";
+import { consequences } from "./deleting.js";
 import { filingDialog, filingMarks } from "./filing.js";
 
 /**
@@ -37,6 +38,7 @@ const contestFacts = (contest) => ({
   fact: count(contest.version, "event"),
   marks: [
     filingMarks(contest),
+    contest.counted === false && badge("Not in their record"),
     contest.outcome ? badge(outcomeText(contest.outcome)) : badge("In play", "good"),
   ],
 });
@@ -122,7 +124,8 @@ const nameOf = (kind, { name }) => name ?? `Unnamed ${SHELVES[kind].noun}`;
  * @param {string} kind @param {{id: string, name: string | null, created?: string, origin_kind?: string | null}} item
  * @param {() => unknown} after
  */
-export function confirmDelete(kind, item, after) {
+export async function confirmDelete(kind, item, after) {
+  const more = await consequences(kind, item);
   const name = nameOf(kind, item);
   const submit = async () => {
     await remove(`/v1/${kind}/${item.id}`);
@@ -134,5 +137,6 @@ export function confirmDelete(kind, item, after) {
   formDialog(
     { title: `Delete this ${SHELVES[kind].noun}?`, action: "Delete", kind: "danger", submit },
     h("p", h("strong", name), made, " will be gone for good."),
+    more && h("p", more),
   );
 }

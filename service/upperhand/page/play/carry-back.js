@@ -26,11 +26,17 @@ export function carryBackButton(contest) {
   const done = h("span", { role: "status" });
   const tell = async () => {
     /** @type {Api["Undoable"]} */
-    const { carried_back } = await get(`${contest.path}/undo`, { signal: contest.signal });
-    fill(done, carried_back && badge("Carried back", "good"));
+    const { carried_back, not_carried = [] } = await get(`${contest.path}/undo`, { signal: contest.signal });
+    const left = contest.state.contestants.filter((each) => not_carried.includes(each.character ?? ""));
+    const names = listed([...new Set(left.map((each) => each.name))]);
+    const mark = names ? badge(`Carried back, but not for ${names}`, "warn") : badge("Carried back", "good");
+    fill(done, carried_back && mark);
   };
   const carry = async () => {
-    openDialog("Back on their sheets", h("ul.listing", await carryAll(contest)), leftOut(contest.state));
+    const rows = h("ul.listing", await carryAll(contest));
+    // One of several copies may yet be chosen there.
+    rows.addEventListener("carried", () => tell().catch(report));
+    openDialog("Back on their sheets", rows, leftOut(contest.state));
     await tell();
   };
   // The screen says already that the server is away.
@@ -98,7 +104,11 @@ function row(contest, { character, name, status, event }) {
   const { contestants, vital } = contest.state;
   const said = [h("strong", name), h("small", (status === "carried" && event?.text) || SAID[status])];
   const choice = (/** @type {Api["ContestantState"]} */ who) => {
-    const choose = async () => made.replaceWith(await carryOne(contest, who));
+    const choose = async () => {
+      const carried = await carryOne(contest, who);
+      made.replaceWith(carried);
+      carried.dispatchEvent(new Event("carried", { bubbles: true }));
+    };
     const health = vitalOf(who, vital);
     return button(`${castOf(contest.state).name(who.id)}, ${health?.left} of ${health?.full}`, choose);
   };

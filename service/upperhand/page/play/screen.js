@@ -10,6 +10,7 @@ import { troubleNotice } from "../table/trouble.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { report } from "../ui/toast.js";
 import { adjustDialog } from "./adjust.js";
+import { callout } from "./callout.js";
 import { LiveContest } from "./feed.js";
 import { inviteDialog } from "./invite.js";
 import { liveLog } from "./log.js";
@@ -32,6 +33,7 @@ export async function playScreen({ params: [id], signal }) {
     isOwner() && linkButton("Replay", `/replay/contests/${id}`, { icon: "replay" }),
   );
   const turn = turnPanel(contest);
+  const call = callout(signal);
   const aside = [
     isGm() && oddsMeter(contest),
     isInCharge() ? toolsPanel(contest) : mayWrite() && seatPanel(contest),
@@ -55,6 +57,12 @@ export async function playScreen({ params: [id], signal }) {
     ]);
     redraw(sheets, state.version, () => board(state, adjuster));
     for (const part of [turn, ...aside]) void part.update();
+    const petition = isInCharge() ? turn.element.querySelector(".petition.stack") : null;
+    if (petition) call.point(petition, "A petition waits for your ruling");
+    else {
+      const title = isGm() ? null : turn.element.querySelector(".yours > .panel-head h2");
+      call.point(title, title?.textContent ?? "");
+    }
   };
   contest.onMoved = () => felt.scrollIntoView({ block: "nearest" });
   contest.onChange();
@@ -63,6 +71,7 @@ export async function playScreen({ params: [id], signal }) {
   return [
     head,
     trouble,
+    call.element,
     h(
       "div.with-aside.playing",
       h("div.stack.wide", felt, turn.element, sheets),

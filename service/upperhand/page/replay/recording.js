@@ -13,6 +13,8 @@ export class Recording {
   final = /** @type {any} */ (null);
   /** Whether that is the last that there is. If not, `refresh` finds it. */
   isWhole = false;
+  /** @type {Api["TakenBack"][]} */
+  takenBack = [];
 
   /** @param {string} path @param {AbortSignal} signal */
   constructor(path, signal) {
@@ -38,7 +40,9 @@ export class Recording {
   async refresh() {
     this.final = await get(statePath(this.path), { signal: this.signal });
     this.isWhole = true;
-    if (!this.isTrial) this.#pages = new Map();
+    if (this.isTrial) return;
+    this.#pages = new Map();
+    this.takenBack = (await get(`${this.path}/taken-back`, { signal: this.signal })).items;
   }
 
   /** @param {number} seq @returns {Promise<Api["State"]>} */

@@ -11,7 +11,7 @@ import { recapText } from "../library/recaps.js";
 import { board } from "../table/board.js";
 import { castOf } from "../table/cast.js";
 import { exchangeView } from "../table/exchange.js";
-import { logLine, takenBackIn } from "../table/log.js";
+import { logLine, takenBackBy } from "../table/log.js";
 import { troubleNotice } from "../table/trouble.js";
 import { notice, pageHead, panel } from "../ui/blocks.js";
 import { report } from "../ui/toast.js";
@@ -46,7 +46,7 @@ export async function replayScreen({ params: [source], query, signal }) {
     ]);
     const past = events.filter((event) => event.seq <= seq);
     const event = past[past.length - 1];
-    const [cast, isTakenBack] = [castOf(state), takenBackIn(past)];
+    const [cast, isTakenBack] = [castOf(state), takenBackBy(recording.takenBack)];
     const line = (/** @type {Api["Event"]} */ each) => {
       const props = {
         type: "button",
@@ -59,7 +59,8 @@ export async function replayScreen({ params: [source], query, signal }) {
         h("button.jump", props, logLine(each, cast)),
       );
     };
-    fill(sentence, h("span.kicker", `Round ${event.round}`), h("span", event.text));
+    const kicker = `Round ${event.round}${isTakenBack(event) ? " · Taken back" : ""}`;
+    fill(sentence, h("span.kicker", kicker), h("span", event.text));
     fill(rolls, exchangeView(past, cast));
     fill(sheets, board(state));
     refill(nearby, events.filter((each) => each.seq >= seq - NEARBY).map(line));

@@ -75,14 +75,20 @@ export function transport({ last, start, show, signal }) {
     Home: () => seek(1),
     End: () => seek(last),
   };
+  // A control keeps its own keys only if it was reached by the keyboard. A click leaves the focus by accident.
+  let wasClicked = false;
   const onKey = (/** @type {KeyboardEvent} */ event) => {
-    const target = /** @type {Element} */ (event.target);
-    const isTaken = target.closest(event.key === " " ? "dialog, select, button, summary" : "dialog, select");
+    if (event.key === "Tab") wasClicked = false;
+    const target = /** @type {HTMLElement} */ (event.target);
+    const control = target.closest(event.key === " " ? "select, button, summary" : "select");
+    const isTaken = target.closest("dialog") ?? (control && !wasClicked);
     if (!Object.hasOwn(keys, event.key) || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    if (control) target.blur();
     keys[event.key](event.shiftKey ? STRIDE : 1);
   };
   document.addEventListener("keydown", onKey, { signal });
+  document.addEventListener("pointerdown", () => (wasClicked = true), { signal });
   slider.addEventListener("input", () => seek(seq()));
 
   const controls = h(

@@ -8,7 +8,7 @@ import { h } from "../core/dom.js";
 import { capital, minus, percent, range } from "../core/format.js";
 import { plainWords } from "../core/wording.js";
 import { adopt, saveAsked, sentWith, storedDraft } from "../simulate/draft.js";
-import { asRequest, copiesNote, writtenIn } from "../simulate/written.js";
+import { asRequest, copiesNote, withEdits, writtenIn } from "../simulate/written.js";
 import { dataTable, fold, panel, tint } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { studyButtons, verdictBadge, verdictPanel } from "./fights.js";
@@ -35,8 +35,9 @@ export function balanceScreen(visit) {
 }
 
 /** What was aimed at, and how to write it. @param {Balance} balance */
-function measureOf({ measure, side }) {
-  const name = MEASURES[measure ?? "win_rate"];
+function measureOf({ measure, side, for_chips }) {
+  const isBroke = for_chips && (measure === "any_fell_rate" || measure === "any_down_rate");
+  const name = isBroke ? "Chance that someone goes broke" : MEASURES[measure ?? "win_rate"];
   const isRate = measure !== "rounds";
   return {
     name,
@@ -75,9 +76,18 @@ function picture(balance, result, signal) {
     .map(measure.at)
     .map(({ x, y, interval }) => [x, measure.shown(y), measure.between(interval)]);
   const use = () => {
-    const setup = writtenOf(result);
+    // A value that was found against sharp play holds only with it.
+    const setup = sharp?.edits
+      ? withEdits(writtenOf(result), sharp.edits)
+      : sharp
+        ? writtenIn(sharp)
+        : writtenOf(result);
     const copies = copiesNote(sentWith(balance.id) ?? setup, setup);
-    return adopt(balance.id, setup, `${answer}: it is in the set-up. ${copies}`);
+    return adopt(
+      balance.id,
+      setup,
+      `${answer}: it is in the set-up${sharp ? ", with the sharp tactics that it needs" : ""}. ${copies}`,
+    );
   };
   const top = measure.isRate ? 1 : Math.max(...rows.map((row) => row.interval[1]));
   return [
@@ -105,7 +115,7 @@ function picture(balance, result, signal) {
         sharp &&
           h(
             "p",
-            `These are with sharp players. As written, the answer gives ${measure.shown(measure.at(sharp.as_written).y)}.`,
+            `These are with sharp tactics for ${balance.side}. As written, the answer gives ${measure.shown(measure.at(sharp.as_written).y)}.`,
           ),
         h("p.muted", plainWords(result.verdict.text)),
         h("div.actions", button("Use this value", use, { icon: "edit" })),

@@ -12,20 +12,22 @@ import { jobScreen } from "./job.js";
 
 /** @typedef {Api["RangePoint"]} Point */
 
-/** @type {Record<Point["play"], {label: string, color?: number, title?: string, action?: string}>} */
-const PLAYS = {
+/** @typedef {Record<Point["play"], {label: string, color?: number, title?: string, action?: string}>} Plays */
+
+/** @param {Api["Coaching"]} coaching @returns {Plays} */
+const playsOf = ({ coached, others }) => ({
   as_written: { label: "As written" },
   sharp_players: {
-    label: "With sharp players",
+    label: `With sharp ${coached}`,
     color: 0,
-    title: "What sharp players do",
+    title: `What sharp ${coached} do`,
     action: "Adopt these tactics",
   },
   sharp_foes: {
-    label: "With sharp foes",
+    label: `With sharp ${others}`,
     color: 1,
-    title: "What sharp foes do",
-    action: "Adopt the foes' tactics",
+    title: `What sharp ${others} do`,
+    action: `Adopt the ${others}' tactics`,
   },
   both_sharp: {
     label: "With both sharp",
@@ -33,7 +35,7 @@ const PLAYS = {
     title: "What both do once both are sharp",
     action: "Adopt both sides' tactics",
   },
-};
+});
 
 /** @param {import("../core/address.js").Visit} visit */
 export function coachingScreen(visit) {
@@ -52,12 +54,12 @@ export function coachingScreen(visit) {
         low === high ? `${side}: ${low}, whatever the tactics` : `${side}: ${low} to ${high}, by tactics`,
         result.text,
         studyButtons(writtenIn(result), { seed: result.confirming_seed, trials }, visit.signal),
-        h("small", "with sharp players"),
+        h("small", `with sharp ${coaching.coached}`),
       ),
-      h("div.halves", winRates(side, points), casualties(side, points, writtenIn(result))),
+      h("div.halves", winRates(coaching, points), casualties(coaching, points, writtenIn(result))),
       h(
         "div.halves",
-        points.map((point) => changesPanel(coaching.id, point)),
+        points.map((point) => changesPanel(coaching, point)),
       ),
       h(
         "p.muted",
@@ -68,36 +70,42 @@ export function coachingScreen(visit) {
   return jobScreen(visit, { jobs: "coachings", noun: "Coaching", draw, actions: () => null });
 }
 
-/** @param {Point} point */
-function lookOf({ play }) {
-  const { color } = PLAYS[play];
-  return color === undefined ? undefined : tint(color);
+/** @param {Api["Coaching"]} coaching @param {Point} point */
+function lookOf(coaching, { play }) {
+  const { label, color } = playsOf(coaching)[play];
+  return { label, look: color === undefined ? undefined : tint(color) };
 }
 
-/** @param {string} side @param {Point[]} points */
-function winRates(side, points) {
-  const rows = points.map((point) => rateBar(PLAYS[point.play].label, point, lookOf(point)));
-  return stackedPanel(`Win rate of ${side}`, bars("Win rate by tactics", rows));
+/** @param {Api["Coaching"]} coaching @param {Point[]} points */
+function winRates(coaching, points) {
+  const rows = points.map((point) => {
+    const { label, look } = lookOf(coaching, point);
+    return rateBar(label, point, look);
+  });
+  return stackedPanel(`Win rate of ${coaching.side}`, bars("Win rate by tactics", rows));
 }
 
-/** @param {string} side @param {Point[]} points @param {import("../simulate/written.js").Written} written */
-function casualties(side, points, written) {
+/** @param {Api["Coaching"]} coaching @param {Point[]} points @param {import("../simulate/written.js").Written} written */
+function casualties(coaching, points, written) {
   const hasChips = troopsOf(written).some((troop) => troop.contestants.some((each) => each.chips));
   const rows = points.map((point) => ({
-    label: PLAYS[point.play].label,
+    ...lookOf(coaching, point),
     value: point.any_down_rate,
     text: percent(point.any_down_rate),
-    look: lookOf(point),
   }));
   return (
     rows.some((row) => row.value) &&
-    stackedPanel(`${side}: someone ${hasChips ? "goes broke" : "ends down"}`, bars("Losses by tactics", rows))
+    stackedPanel(
+      `${coaching.side}: someone ${hasChips ? "goes broke" : "ends down"}`,
+      bars("Losses by tactics", rows),
+    )
   );
 }
 
-/** @param {string} id @param {Point} point */
-function changesPanel(id, point) {
-  const { title, action } = PLAYS[point.play];
+/** @param {Api["Coaching"]} coaching @param {Point} point */
+function changesPanel(coaching, point) {
+  const { id, coached, others } = coaching;
+  const { title, action } = playsOf(coaching)[point.play];
   if (!title || !action) return null;
   // Edits keep stored characters and a stored world what they are, but fit only what was sent.
   const take = () => {
@@ -109,9 +117,9 @@ function changesPanel(id, point) {
     title,
     point.foe_changes
       ? [
-          h("h3", "The players"),
+          h("h3", `The ${coached}`),
           changeList(point.changes),
-          h("h3", "The foes"),
+          h("h3", `The ${others}`),
           changeList(point.foe_changes),
         ]
       : changeList(point.changes),

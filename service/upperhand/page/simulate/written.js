@@ -106,7 +106,7 @@ export function sceneSetup(adventure, scene) {
       surprised: party.surprised || scene.surprised === "party" || undefined,
     },
     {
-      name: folded(scene.name ?? name) === folded(name) ? "Foes" : scene.name,
+      name: [scene.foes_name, "Foes", "Their foes"].find((each) => each && folded(each) !== folded(name)),
       ...scene.for_foes,
       contestants: scene.foes ?? [],
       surprised: scene.surprised === "foes" || undefined,

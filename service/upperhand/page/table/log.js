@@ -18,11 +18,18 @@ export function logLine(event, cast) {
   );
 }
 
-/** Whether an undo or a reopening among `events` took back one of them. @param {Api["Event"][]} events */
+/** Whether an undo or a reopening among `events` took back one of them. @param {(Api["Event"] | Api["CharacterStep"]["events"][number])[]} events */
 export function takenBackIn(events) {
   const undos = events.filter((each) => each.type === "undo" || each.type === "reopened");
-  return (/** @type {Api["Event"]} */ { seq, type }) =>
-    type !== "undo" && type !== "reopened" && undos.some((undo) => undo.to < seq && seq < undo.seq);
+  return takenBackBy(undos.map(({ to, seq }) => ({ first: to + 1, last: seq })));
+}
+
+/** @param {Api["TakenBack"][]} stretches */
+export function takenBackBy(stretches) {
+  return (/** @type {{seq: number, type: string}} */ { seq, type }) =>
+    type !== "undo" &&
+    type !== "reopened" &&
+    stretches.some(({ first, last }) => first <= seq && seq <= last);
 }
 
 /** @param {Api["Event"]} event */

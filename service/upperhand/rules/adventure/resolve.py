@@ -28,7 +28,15 @@ from upperhand.schemas.setup.terms import Terms
 from upperhand.schemas.setup.worlds import World
 
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
-_CONTEST_FIELDS = (*Terms.__struct_fields__, "surprised", "front", "if_lost", "for_party", "for_foes")
+_CONTEST_FIELDS = (
+    *Terms.__struct_fields__,
+    "foes_name",
+    "surprised",
+    "front",
+    "if_lost",
+    "for_party",
+    "for_foes",
+)
 
 
 def resolve_adventure(adventure: Adventure) -> ResolvedAdventure:
@@ -58,7 +66,10 @@ def written_setup(adventure: Adventure, index: int) -> Setup:
     """
     scene, party = adventure.scenes[index], adventure.party
     ours = party.name or "Party"
-    theirs = next(name for name in (scene.name, "Foes", "Their foes") if not names.find(name, [ours]))
+    # A new adventure has `foes_name` written in. A stored one without it must replay under the scene's name.
+    theirs = next(
+        name for name in (scene.foes_name or scene.name, "Foes", "Their foes") if not names.find(name, [ours])
+    )
     merged = with_defaults(scene, adventure)
     terms: dict[str, Any] = {name: getattr(merged, name) for name in Terms.__struct_fields__}
     if scene.for_party:

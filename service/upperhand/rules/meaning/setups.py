@@ -39,7 +39,7 @@ def as_meant(written: Subject) -> tuple[Subject, list[Interpretation]]:
     """Reading the result again changes nothing."""
     meant: Any
     if isinstance(written, Adventure):
-        meant, choices = _adventure(written)
+        meant, choices = _adventure(_with_foes_named(written))
     else:
         assert isinstance(written, Setup)
         casts = {("sides", at, "contestants"): side.contestants for at, side in enumerate(written.sides)}
@@ -95,6 +95,13 @@ def _begin(written: Subject, everyone: Sequence[Contestant]) -> tuple[Subject, R
     if rules.has_attributes:
         world = with_everyday_skills(world or World())
     return replace(written, world=world), Reading(resolve_world(world, rules.name))
+
+
+def _with_foes_named(written: Adventure) -> Adventure:
+    scenes = (
+        replace(each, foes_name=each.foes_name or "Foes") if each.foes else each for each in written.scenes
+    )
+    return replace(written, scenes=tuple(scenes))
 
 
 def _adventure(written: Adventure) -> tuple[Adventure, list[Interpretation]]:

@@ -72,6 +72,12 @@ async def latest_fight(redis: AsyncRedis, workspace: str, character: str) -> lis
     return [part, *await _contenders(redis, workspace, character, part.fight, "")] if part else []
 
 
+async def is_counted(redis: AsyncRedis, workspace: str, character: str, contest: str) -> bool:
+    """Whether the contest stands for its fight in the totals of all contests."""
+    part = await _part_of(redis, workspace, character, contest)
+    return bool(part and part in counted_once(await _contenders(redis, workspace, character, part.fight, "")))
+
+
 async def stale(redis: AsyncRedis, workspace: str, character: str) -> list[str]:
     """The contests to count before `totals` is right. The first call adds any that were never counted."""
     record, fights, _, marks = _keys(workspace, character)

@@ -100,10 +100,20 @@ async def carried_by(redis: AsyncRedis, workspace: str, character_id: str, fight
     return records.unpack(stored, _Receipt).contest if stored else None
 
 
+async def left_behind(redis: AsyncRedis, workspace: str, contest_id: str) -> list[str]:
+    """The stored characters who have not come back by way of this contest, less any that are deleted."""
+    fight = await _fight_of(redis, workspace, contest_id)
+    return [
+        each
+        for each in sorted(await contests.characters_in(redis, workspace, contest_id))
+        if await redis.hexists(CHARACTERS.entries_key(workspace), each)
+        and await carried_by(redis, workspace, each, fight) != contest_id
+    ]
+
+
 async def refuse_if_carried(redis: AsyncRedis, workspace: str, contest_id: str) -> list[Expectation]:
     """For a reopening. The expectations hold for as long as nobody carries the contest back."""
-    first = await contests.read_events(redis, workspace, contest_id, 0, 1)
-    fight = (first[0].hash if first else None) or contest_id
+    fight = await _fight_of(redis, workspace, contest_id)
     expect: list[Expectation] = []
     for character_id in await contests.characters_in(redis, workspace, contest_id):
         receipts = CHARACTERS.key(workspace, character_id, "carried")
@@ -128,6 +138,11 @@ async def withdrawing(redis: AsyncRedis, workspace: str, character_id: str, seq:
                 *contests.recounting(workspace, receipt.contest, [character_id]),
             ]
     return []
+
+
+async def _fight_of(redis: AsyncRedis, workspace: str, contest_id: str) -> str:
+    first = await contests.read_events(redis, workspace, contest_id, 0, 1)
+    return (first[0].hash if first else None) or contest_id
 
 
 def _refuse_second_ending(receipt: _Receipt, contest_id: str, name: str) -> None:

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from upperhand.rules.campaign import decide
 from upperhand.rules.campaign.evolve import replay
-from upperhand.schemas.base import FORMAT_VERSION, Ruleset
+from upperhand.schemas.base import FORMAT_VERSION, Page, Ruleset
 from upperhand.schemas.campaign.character_events import CharacterEvent, WorldCopy
 from upperhand.schemas.campaign.characters import Character
-from upperhand.schemas.catalogue import Entry
+from upperhand.schemas.catalogue import CharacterListing, Entry
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.setup.sheets import Sheet
 from upperhand.store.core import names, records, settings, upgrades
@@ -123,6 +123,19 @@ async def find(
             return None
         character = await asyncio.to_thread(replay, events, character)
     return character
+
+
+async def page(redis: AsyncRedis, workspace: str, listing: CharacterListing) -> Page[Entry]:
+    world = listing.world.strip()
+
+    async def sift(entries: list[Entry]) -> list[Entry]:
+        return [
+            entry
+            for entry in entries
+            if (character := await find(redis, workspace, entry.id)) and character.world.id == world
+        ]
+
+    return await CHARACTERS.page(redis, workspace, listing, sift=sift if world else None)
 
 
 async def load(redis: AsyncRedis, workspace: str, character_id: str, at: int | None = None) -> Character:

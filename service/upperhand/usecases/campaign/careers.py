@@ -5,19 +5,22 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
+from msgspec.structs import replace
 from redis.exceptions import RedisError
 
 from upperhand.formats.telling.records import luck_of, record_of
 from upperhand.history.deeds import PIP, Deeds
 from upperhand.rules.names import fold
+from upperhand.schemas.base import Page
 from upperhand.schemas.campaign.recaps import CharacterRecord
+from upperhand.schemas.contests import ContestListing, ContestSummary
 from upperhand.schemas.errors import NotFound
 from upperhand.schemas.play.position import Contest
 from upperhand.store.access import shares
 from upperhand.store.library import careers, carrying
 from upperhand.store.library.careers import Part
 from upperhand.store.library.characters import CHARACTERS
-from upperhand.store.live import contests
+from upperhand.store.live import contests, listing
 from upperhand.usecases.contests.histories import contest_history, first_event, standing_events
 from upperhand.usecases.context import CallContext
 
@@ -27,13 +30,29 @@ EVENTS_COUNTED_AT_ONCE = 5_000
 
 async def record(call: CallContext, character_id: str, tag: str = "") -> CharacterRecord:
     entry = await CHARACTERS.entry(call.redis, call.workspace, character_id)
+    await _recount_stale(call, character_id)
+    totals = await careers.totals(call.redis, call.workspace, character_id, tag)
+    luck = luck_of(totals["rolls"], totals["luck"] / PIP, totals["variance"] / PIP)
+    return record_of(character_id, entry.name or character_id, tag.strip(), totals, luck)
+
+
+async def contests_of(call: CallContext, character_id: str, query: ContestListing) -> Page[ContestSummary]:
+    redis, workspace = call.redis, call.workspace
+    await CHARACTERS.entry(redis, workspace, character_id)
+    await _recount_stale(call, character_id)
+    page = await listing.page(redis, workspace, query, character=character_id)
+    items = [
+        replace(each, counted=await careers.is_counted(redis, workspace, character_id, each.id))
+        for each in page.items
+    ]
+    return Page(items, page.next)
+
+
+async def _recount_stale(call: CallContext, character_id: str) -> None:
     stale = await careers.stale(call.redis, call.workspace, character_id)
     await shares.take_to_decode(contests.BYTES_PER_READ if stale else 0)
     for contest_id in stale:
         await _recount(call, contest_id, [character_id])
-    totals = await careers.totals(call.redis, call.workspace, character_id, tag)
-    luck = luck_of(totals["rolls"], totals["luck"] / PIP, totals["variance"] / PIP)
-    return record_of(character_id, entry.name or character_id, tag.strip(), totals, luck)
 
 
 async def catch_up(call: CallContext, contest_id: str, characters: Iterable[str]) -> None:

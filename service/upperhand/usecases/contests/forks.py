@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from upperhand.history.audit import audit
 from upperhand.history.chain import seal
 from upperhand.history.exports import LogFile, open_log
-from upperhand.history.findings import server_rolls_in
+from upperhand.history.findings import server_rolls_in, unfinished
 from upperhand.rules.decide import fork
 from upperhand.rules.luck.chance import Chance
 from upperhand.rules.names import tidy
@@ -124,6 +124,7 @@ async def import_export(
     is_here = await call.redis.hexists(contests.CONTESTS.entries_key(call.workspace), source)
     origin = Origin(id=source, kind="import", at=contest.version, path=path_of(source) if is_here else None)
     warnings = [UNPROVED] if checking.unproved else []
+    warnings += [] if contest.outcome else [unfinished(contest.version)]
     filed = Filing(name=log.name and tidy(log.name, "name"), origin=origin, unproved=checking.unproved)
     return await _carry_on(call, checking.sealed, contest, filed, warnings)
 

@@ -153,6 +153,7 @@ async def undoable(call: CallContext, contest_id: str) -> Undoable:
                 version=contest.version,
                 text="This ending has been carried back. To reopen it, first undo that for each character.",
                 carried_back=True,
+                not_carried=tuple(await carrying.left_behind(call.redis, call.workspace, contest_id)),
             )
     last, step = min(contest.version, contest.undo_to + 2 * limits.EVENTS_PER_STEP), list[Event]()
     async for piece in contests.read_span(call.redis, call.workspace, contest_id, contest.undo_to, last):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from upperhand.analysis.questions.advice import AdvicePlan, whom_to_advise
 from upperhand.analysis.questions.curves import CurvePlan, moments
 from upperhand.analysis.questions.odds import OddsPlan, outcome_as_odds
+from upperhand.history.standing import Standing
 from upperhand.schemas.errors import Forbidden, Invalid
 from upperhand.schemas.jobs.odds import Advice, AdviceQuery, Curve, CurveQuery, Odds, OddsQuery, TurningPoint
 from upperhand.schemas.play.events import Acted, DamageRolled, Effect, Event, FatigueSpent, Pushed, Reacted
@@ -23,6 +24,8 @@ from upperhand.usecases.context import CallContext
 STATE_COPIES = 3
 # Both rolls, each side's effort, tax and unpaid damage, and the effect.
 EVENTS_TO_AN_EFFECT = 9
+# Into so many points a stretch is cut, to look for the event within it that moved the odds.
+NARROWING_POINTS = 17
 
 
 async def odds(call: CallContext, past: History, query: OddsQuery) -> Odds:
@@ -48,7 +51,9 @@ async def curve(call: CallContext, past: History, query: CurveQuery) -> Curve:
     taken_back = tuple(seq for seq in seqs if not standing.stands(seq))
     plan = CurvePlan(states=states, trials=query.trials, seed=query.seed, taken_back=taken_back)
     found = await jobs.compute(call.redis, call.workspace, plan)
-    return replace(found, turning_points=[await _told(past, turn) for turn in found.turning_points])
+    finer = replace(plan, states=[], trials=found.trials, taken_back=())
+    turns = [await _narrowed(call, past, standing, finer, turn) for turn in found.turning_points]
+    return replace(found, turning_points=[await _told(past, turn) for turn in turns if turn])
 
 
 async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice:
@@ -66,6 +71,24 @@ async def advice(call: CallContext, past: History, query: AdviceQuery) -> Advice
         )
     plan = AdvicePlan(contest=contest, due=due, trials=query.trials, seed=query.seed)
     return await jobs.compute(call.redis, call.workspace, plan)
+
+
+async def _narrowed(
+    call: CallContext, past: History, standing: Standing, plan: CurvePlan, turn: TurningPoint
+) -> TurningPoint | None:
+    """The one event of a stretch that moved the odds, or None if they only drifted."""
+    stretch = [seq for seq in range(turn.after, turn.seq + 1) if standing.stands(seq)]
+    if not stretch[2:]:
+        return turn
+    seqs = [stretch[at] for at in moments(0, len(stretch) - 1, NARROWING_POINTS, past.latest)]
+    states = await past.states(seqs)
+    _refuse_while_hidden(call, states)
+    closer = await jobs.compute(call.redis, call.workspace, replace(plan, states=states))
+    within = [each for each in closer.turning_points if each.side == turn.side]
+    greatest = max(within, key=lambda each: each.swing, default=None)
+    if greatest is None or (greatest.after, greatest.seq) == (turn.after, turn.seq):
+        return greatest
+    return await _narrowed(call, past, standing, plan, greatest)
 
 
 async def _told(past: History, turn: TurningPoint) -> TurningPoint:
