@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from upperhand.rules.d20.live.view import with_stat_block
-from upperhand.rules.labels import labels
 from upperhand.rules.luck import cards
 from upperhand.rules.play import conditions, powers, seats, usable
 from upperhand.rules.play.awaiting import awaiting
+from upperhand.rules.play.cast import cast_of
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of, track_size
 from upperhand.schemas.play.position import Contest
@@ -35,7 +35,7 @@ def state_of(contest: Contest, id: str, due: tuple[Awaiting, ...] | None = None)
         sides=tuple(_side(contest, side) for side in range(len(setup.sides))),
         contestants=tuple(
             _contestant(contest, seat, label, seat in covered)
-            for seat, label in enumerate(labels(contest.sheets))
+            for seat, label in enumerate(cast_of(contest).labels)
         ),
         outcome=contest.outcome,
         advantage_name=setup.advantage_name,

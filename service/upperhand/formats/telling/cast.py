@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import groupby
 
-from upperhand.rules.labels import labels, numbered
+from upperhand.rules.labels import numbered
+from upperhand.rules.play.cast import cast_of
 from upperhand.schemas.play.position import Contest
 
 
@@ -13,7 +14,7 @@ class Cast(dict[str, str]):
     """By id, the names of those who are in the contest now."""
 
     def __init__(self, contest: Contest) -> None:
-        super().__init__(zip((sheet.id for sheet in contest.sheets), labels(contest.sheets), strict=True))
+        super().__init__(zip((sheet.id for sheet in contest.sheets), cast_of(contest).labels, strict=True))
         self._contest = contest
         self.setup = contest.setup
 

@@ -42,7 +42,7 @@ def awaiting(contest: Contest) -> tuple[Awaiting, ...]:
 def is_between_moves(contest: Contest) -> bool:
     """True inside a step, where only a fork or a full step can stop: the rules have something to finish."""
     if rules_of(contest.setup).has_stat_blocks:
-        return awaited(contest) is None
+        return awaited(contest, with_moves=False) is None
     if contest.phase == "effect":
         return not effects.damage_due(contest)
     if counters.is_due(contest):

@@ -7,7 +7,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from upperhand.rules import names
-from upperhand.rules.labels import rolling_as, seat_labelled
+from upperhand.rules.labels import labels, rolling_as, seat_labelled
 from upperhand.rules.play.traits import unhurt_value
 from upperhand.schemas.play.position import Contest
 from upperhand.schemas.setup.setups import ResolvedContestant
@@ -23,6 +23,10 @@ class Cast:
     def unhurt(self) -> list[int]:
         """The vital, by seat."""
         return [unhurt_value(self._setup.world, sheet, self._setup.harms) for sheet in self._sheets]
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return labels(self._sheets)
 
     @cached_property
     def rolling_as(self) -> list[int]:

@@ -6,6 +6,7 @@ Nothing relies on it being fresh: an append names the hash that it builds on, an
 import asyncio
 from collections import OrderedDict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -28,6 +29,11 @@ from upperhand.store.live.origins import stored_filing
 KEPT_JSON_BYTES = 8 * 2**20
 
 
+@lru_cache(maxsize=64)
+def _filing_in(filed: bytes) -> Filing:
+    return records.unpack(filed, Filing) if filed else Filing()
+
+
 class Head(NamedTuple):
     """A contest as it stands, with its last event's hash, its secret, and its filing as it is stored."""
 
@@ -41,7 +47,7 @@ class Head(NamedTuple):
 
     @property
     def filing(self) -> Filing:
-        return records.unpack(self.filed, Filing) if self.filed else Filing()
+        return _filing_in(self.filed)
 
     @property
     def is_shared_trial(self) -> bool:
