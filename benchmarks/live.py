@@ -30,6 +30,7 @@ CLIENTS = 50
 LONG_EVENTS = 10_000
 
 PLAIN, BATCHING, OURS = "a bare handler that does not batch", "a bare handler that batches", "this release"
+BRIEF = "this release, with no state in the answer"
 
 APPEND = Script("""
 local version = redis.call('XLEN', KEYS[1])
@@ -122,10 +123,10 @@ def record_script(client: httpx.Client, length: int) -> list[bytes]:
     return [command.encode() for command in script]
 
 
-async def send_all(port: int, key: str, url: str, script: list[bytes]) -> list[float]:
+async def send_all(port: int, key: str, url: str, script: list[bytes], tail: str = "") -> list[float]:
     """Each command's seconds. HTTP by hand, since a client library would cost more than either server."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    head = f"POST {url}/commands HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {key}\r\n".encode()
+    head = f"POST {url}/commands{tail} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {key}\r\n".encode()
     seconds = []
     for body in script:
         began = time.perf_counter()
@@ -141,9 +142,9 @@ async def send_all(port: int, key: str, url: str, script: list[bytes]) -> list[f
     return seconds
 
 
-def seconds_to_send(port: int, key: str, urls: list[str], script: list[bytes]) -> float:
+def seconds_to_send(port: int, key: str, urls: list[str], script: list[bytes], tail: str) -> float:
     async def all_clients() -> None:
-        await asyncio.gather(*(send_all(port, key, url, script) for url in urls))
+        await asyncio.gather(*(send_all(port, key, url, script, tail) for url in urls))
 
     began = time.perf_counter()
     uvloop.run(all_clients())
@@ -161,6 +162,7 @@ def throughput(report: Report, server: Server, client: httpx.Client) -> None:
             report.against: stack.enter_context(released_server(report.against)),
             OURS: Rival(server.port, server.processes("api")[0], server.key),
         }
+        rivals[BRIEF] = rivals[OURS]
         for _ in range(turns):
             for name, (port, process, key) in rivals.items():
                 with server.client(key, base_url=f"http://127.0.0.1:{port}") as own:
@@ -169,7 +171,7 @@ def throughput(report: Report, server: Server, client: httpx.Client) -> None:
                         f"/v1/contests/{n}" if is_bare else create(own, long_duel()) for n in range(CLIENTS)
                     ]
                 began = sum(process.cpu_times()[:2])
-                seconds[name] += seconds_to_send(port, key, urls, script)
+                seconds[name] += seconds_to_send(port, key, urls, script, "/brief" * (name == BRIEF))
                 cpu_seconds[name] += sum(process.cpu_times()[:2]) - began
     commands = turns * CLIENTS * len(script)
     report.note(f"Initiative, act and react in {CLIENTS} duels at once; a bare handler makes one Lua append")
@@ -183,6 +185,9 @@ def throughput(report: Report, server: Server, client: httpx.Client) -> None:
         seconds[report.against] / seconds[OURS],
         "times",
         at_least=1.2,
+    )
+    report.figure(
+        "  with no state in the answer", seconds[report.against] / seconds[BRIEF], "times", at_least=2
     )
 
 

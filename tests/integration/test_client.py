@@ -104,6 +104,19 @@ def test_a_path_a_dict_and_a_struct_start_the_same_contest(connect):
     assert steps[0].state.status == "ended"
 
 
+def test_a_brief_step_has_the_same_events_and_no_state_even_when_repeated(connect):
+    client, command = connect(), {"type": "auto", "until": "round", "idempotency_key": "once"}
+    whole, contest = client.start(DUEL, seed=5).send(command), client.start(DUEL, seed=5)
+    first, again = (
+        client.request("POST", f"{contest.path}/commands/brief", command).json() for _ in range(2)
+    )
+    assert first == again
+    assert "state" not in first
+    assert [event["text"] for event in first["events"]] == [event.text for event in whole.events]
+    noted = contest.send_briefly({"type": "note", "text": "Rain."})
+    assert noted.version == contest.refresh().version == whole.version + 1
+
+
 def test_a_contest_is_shared_forked_exported_and_deleted(connect):
     owner = connect()
     contest = owner.start(example("duel"), name="Shared by clients")

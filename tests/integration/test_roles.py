@@ -77,6 +77,7 @@ TABLE = {
     f"GET {CONTEST}/curve": WATCH,
     f"GET {CONTEST}/advice": ADVISE,
     f"POST {CONTEST}/commands": PLAY,
+    f"POST {CONTEST}/commands/brief": PLAY,
     f"GET {CONTEST}/export": GM_READS,
     f"POST {CONTEST}/forks": GM_WRITES,
     f"POST {CONTEST}/carry-back": GM_WRITES,
@@ -167,7 +168,7 @@ def key_of(role, stock, keys):
 def sound_request(name, stock):
     """What makes the route succeed for whoever may call it."""
     route, ending = ROUTES[name], name.rpartition("/")[2]
-    if name == f"POST {CONTEST}/commands":
+    if name.startswith(f"POST {CONTEST}/commands"):
         return {"json": {"type": "petition", "actor": "c1", "skill": "Sword"}}
     if name == f"POST {CONTEST}/carry-back" and stock.table.state()["status"] == "active":
         stock.table.play("end")

@@ -24,7 +24,7 @@ from upperhand.schemas.jobs.proposals import Proposal, ProposalRequest
 from upperhand.schemas.jobs.simulations import Simulation
 from upperhand.schemas.jobs.weighings import Weighing
 from upperhand.schemas.play.events import Event
-from upperhand.schemas.play.state import State, Step
+from upperhand.schemas.play.state import BriefStep, State, Step
 from upperhand.schemas.setup.adventures import Adventure
 from upperhand.schemas.setup.rosters import KeptRoster
 from upperhand.schemas.setup.setups import Contestant, Setup
@@ -174,6 +174,10 @@ class AsyncContest(KnownContest):
         return self._took(
             await self._client.post(f"{self.path}/commands", wire.merged(command, fields), Step)
         )
+
+    async def send_briefly(self, /, command: Fields, **fields: Any) -> BriefStep:
+        """As `send`, but quicker: the answer has no state, so `state` stays as it was."""
+        return await self._client.post(f"{self.path}/commands/brief", wire.merged(command, fields), BriefStep)
 
     async def refresh(self) -> State:
         """The state now, with what others have sent."""

@@ -151,6 +151,7 @@ class Contest(_Face):
     warnings: list[str] = _shown("warnings")
 
     send = _blocking(AsyncContest.send)
+    send_briefly = _blocking(AsyncContest.send_briefly)
     refresh = _blocking(AsyncContest.refresh)
     events = _blocking(AsyncContest.events)
     feed = _blocking(AsyncContest.feed)

@@ -250,12 +250,17 @@ class State(Record, kw_only=True):
     skill: str | None = None
 
 
-class Step(Record, kw_only=True):
-    """The answer to a command: its events, and the state after them."""
+class BriefStep(Record, kw_only=True):
+    """The answer to a command, without the state."""
 
     id: str
     version: int
     events: list[Event]
-    state: State
     warnings: list[str]
     choices: list[str] = []
+
+
+class Step(BriefStep, kw_only=True):
+    """The answer to a command: its events, and the state after them."""
+
+    state: State

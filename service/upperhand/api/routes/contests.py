@@ -7,7 +7,7 @@ from upperhand.schemas.campaign.recaps import NewContest, SceneRequest
 from upperhand.schemas.commands import Command
 from upperhand.schemas.contests import ContestListing, ContestSummary, Moment
 from upperhand.schemas.play.history import Undoable
-from upperhand.schemas.play.state import State, Step
+from upperhand.schemas.play.state import BriefStep, State, Step
 from upperhand.store.live import listing
 from upperhand.usecases.contests import filing, play, scenes
 
@@ -56,6 +56,12 @@ async def send_command(call: Call, contest_id: str, body: Command) -> Encoded[St
     return await play.run_command(call, contest_id, body)
 
 
+@route("POST", "/v1/contests/{contest_id}/commands/brief", allow=Allow.PLAYER, examples=examples.COMMANDS)
+async def send_command_briefly(call: Call, contest_id: str, body: Command) -> Encoded[BriefStep]:
+    """Send any command, and get its events without the state, which is quicker."""
+    return await play.run_command(call, contest_id, body, with_state=False)
+
+
 @route("GET", "/v1/contests/{contest_id}/undo", allow=Allow.GM)
 async def preview_undo(call: Call, contest_id: str) -> Undoable:
     """Say what `undo` would take back, or once the contest has ended, `reopen`."""
@@ -68,4 +74,13 @@ async def delete_contest(call: Call, contest_id: str) -> None:
     await filing.delete(call, contest_id)
 
 
-ROUTES = [create_contest, start_scene, list_contests, get_contest, send_command, preview_undo, delete_contest]
+ROUTES = [
+    create_contest,
+    start_scene,
+    list_contests,
+    get_contest,
+    send_command,
+    send_command_briefly,
+    preview_undo,
+    delete_contest,
+]

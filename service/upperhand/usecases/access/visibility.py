@@ -6,7 +6,7 @@ first and the `Head` after them.
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from upperhand.formats import redaction
 from upperhand.formats.telling.sentences import as_logged
@@ -17,7 +17,7 @@ from upperhand.schemas.access import Caller
 from upperhand.schemas.campaign.recaps import Filing
 from upperhand.schemas.play.events import Event, Petitioned
 from upperhand.schemas.play.position import Contest
-from upperhand.schemas.play.state import Awaiting, State, Step
+from upperhand.schemas.play.state import Awaiting, BriefStep, State, Step
 from upperhand.store.live.clocks import shown
 from upperhand.store.live.heads import Head
 
@@ -134,16 +134,22 @@ def step_for(
     warnings: Sequence[str] = (),
     choices: Sequence[str] = (),
 ) -> Step:
+    brief = brief_step_for(caller, head, events, warnings, choices)
+    return Step(**asdict(brief), state=state_for(caller, head))
+
+
+def brief_step_for(
+    caller: Caller, head: Head, events: Sequence[Event], warnings: Sequence[str], choices: Sequence[str]
+) -> BriefStep:
     """The answer to the command whose `events` led to `head`.
 
     Warnings speak of sheets, and are the GM's. That of a petition speaks only of the petitioner's own.
     """
     is_petition = bool(events) and isinstance(events[0], Petitioned)
-    return Step(
+    return BriefStep(
         id=head.id,
         version=head.contest.version,
         events=events_for(caller, head, events),
-        state=state_for(caller, head),
         warnings=list(warnings) if caller.is_gm or is_petition else [],
         choices=list(choices) if caller.is_gm else [],
     )

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -40,7 +40,7 @@ from upperhand.store.live.filing import tidy_tags
 from upperhand.store.live.heads import Head
 from upperhand.telemetry.metrics import APPEND_SECONDS
 from upperhand.usecases.access import blind_moves, players
-from upperhand.usecases.access.visibility import state_for, step_for
+from upperhand.usecases.access.visibility import brief_step_for, state_for, step_for
 from upperhand.usecases.answers import Encoded, encoded
 from upperhand.usecases.campaign import careers
 from upperhand.usecases.contests.histories import take_memory
@@ -54,13 +54,17 @@ CONTESTANTS_ON_THE_LOOP = 16
 class _Played(NamedTuple):
     head: Head
     sealed: list[bytes]
-    answer: Encoded[Step]
+    answer: Encoded[Any]
     warnings: Sequence[str]
     choices: Sequence[str]
     expect: Sequence[Expectation] = ()
 
-    def receipt(self, call: CallContext) -> bytes:
-        return receipt_for(self.head, len(self.sealed), self.warnings, self.choices) if call.once else b""
+    def receipt(self, call: CallContext, with_state: bool = True) -> bytes:
+        return (
+            receipt_for(self.head, len(self.sealed), self.warnings, self.choices, with_state)
+            if call.once
+            else b""
+        )
 
 
 async def start_contest(call: CallContext, setup: Setup) -> Encoded[Step]:
@@ -103,7 +107,10 @@ async def read_state(call: CallContext, contest_id: str, at: int | None = None) 
     return state_for(call.caller, await call.contests.head(call.workspace, contest_id), earlier)
 
 
-async def run_command(call: CallContext, contest_id: str, command: Command) -> Encoded[Step]:
+async def run_command(
+    call: CallContext, contest_id: str, command: Command, *, with_state: bool = True
+) -> Encoded[Any]:
+    """The answer is a `Step`, or without the state a `BriefStep`."""
     players.check_role(call.caller, command)
     if isinstance(command, Join):
         setup = (await call.contests.head(call.workspace, contest_id)).contest.setup
@@ -117,7 +124,7 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
             is_fresh = head is None
             head = head or await call.contests.head(call.workspace, contest_id)
             try:
-                played = await _play(call, head, command)
+                played = await _play(call, head, command, with_state)
             except Refusal:
                 # Another process may have moved the contest on to where the command is legal.
                 if is_fresh or head is (head := await call.contests.head(call.workspace, contest_id)):
@@ -128,7 +135,7 @@ async def run_command(call: CallContext, contest_id: str, command: Command) -> E
                 await room.require_room_to_play(call.redis, call.caller, contest_id)
             began = time.perf_counter()
             stored = await call.contests.append(
-                head, played.head, played.sealed, call.once, played.receipt(call), played.expect
+                head, played.head, played.sealed, call.once, played.receipt(call, with_state), played.expect
             )
             APPEND_SECONDS.observe(time.perf_counter() - began)
             if stored:
@@ -174,7 +181,7 @@ async def undoable(call: CallContext, contest_id: str) -> Undoable:
     )
 
 
-async def _play(call: CallContext, head: Head, command: Command) -> _Played:
+async def _play(call: CallContext, head: Head, command: Command, with_state: bool) -> _Played:
     contest = head.contest
     if head.is_shared_trial:
         raise WrongMoment(
@@ -198,9 +205,9 @@ async def _play(call: CallContext, head: Head, command: Command) -> _Played:
         tokens = await grants.granted(call.redis, head.workspace, head.id)
         command = players.waiting_for_others(call.caller, contest, command, tokens)
     if _is_brief(contest, command):
-        played = _next_step(call.caller, head, command, earlier)
+        played = _next_step(call.caller, head, command, earlier, with_state)
     else:
-        played = await asyncio.to_thread(_next_step, call.caller, head, command, earlier)
+        played = await asyncio.to_thread(_next_step, call.caller, head, command, earlier, with_state)
     return played._replace(expect=expect) if expect else played
 
 
@@ -218,7 +225,9 @@ def _is_brief(contest: Contest, command: Command) -> bool:
     )
 
 
-def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | None) -> _Played:
+def _next_step(
+    caller: Caller, head: Head, command: Command, earlier: Contest | None, with_state: bool = True
+) -> _Played:
     command = players.checked(caller, head.contest, command)
     with blind_moves.discreet_refusals(caller, head.contest):
         command, choices = command_as_meant(head.contest, command)
@@ -232,7 +241,7 @@ def _next_step(caller: Caller, head: Head, command: Command, earlier: Contest | 
     if not head.secret.first_secret_note and contests.first_secret_note_in([first]):
         head = head._replace(secret=replace(head.secret, first_secret_note=first.seq))
     warnings = step_warnings(contest, first)
-    return _sealed(caller, head, events, contest, warnings, choices)
+    return _sealed(caller, head, events, contest, warnings, choices, with_state)
 
 
 def _sealed(
@@ -242,10 +251,10 @@ def _sealed(
     contest: Contest,
     warnings: Sequence[str],
     choices: Sequence[str],
+    with_state: bool = True,
 ) -> _Played:
     sealed = seal(events, before.hash, names.now(), author(caller))
     clock = wound(before, events, contest, time.time())
     after = before._replace(contest=contest, hash=events[-1].hash or "", clock=clock)
-    return _Played(
-        after, sealed, encoded(step_for(caller, after, events, warnings, choices)), warnings, choices
-    )
+    step = (step_for if with_state else brief_step_for)(caller, after, events, warnings, choices)
+    return _Played(after, sealed, encoded(step), warnings, choices)

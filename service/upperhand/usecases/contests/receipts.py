@@ -10,7 +10,7 @@ from upperhand.store.live import contests
 from upperhand.store.live.clocks import Clock
 from upperhand.store.live.contests import Secret
 from upperhand.store.live.heads import Head
-from upperhand.usecases.access.visibility import step_for
+from upperhand.usecases.access.visibility import brief_step_for, step_for
 from upperhand.usecases.answers import encoded
 from upperhand.usecases.contests.histories import take_memory
 from upperhand.usecases.context import CallContext
@@ -30,13 +30,16 @@ class _Reference(Record):
     warnings: Sequence[str]
     choices: Sequence[str] = ()
     clock: Clock | None = None
+    with_state: bool = True
 
 
-def receipt_for(head: Head, events: int, warnings: Sequence[str], choices: Sequence[str] = ()) -> bytes:
+def receipt_for(
+    head: Head, events: int, warnings: Sequence[str], choices: Sequence[str] = (), with_state: bool = True
+) -> bytes:
     """For the step of the last so many `events`, which led to `head`."""
     version, secret = head.contest.version, msgspec.structs.replace(head.secret, text="")
     reference = _Reference(
-        head.id, version - events, version, secret, head.filed, warnings, choices, head.clock
+        head.id, version - events, version, secret, head.filed, warnings, choices, head.clock, with_state
     )
     return _MARK + msgspec.json.encode(reference)
 
@@ -50,8 +53,9 @@ async def first_answer(call: CallContext, receipt: bytes) -> bytes:
     pieces = contests.read_span(call.redis, call.workspace, step.contest, step.after, step.version)
     sealed = [event async for piece in pieces for event in piece]
     head = Head(call.workspace, step.contest, contest, "", step.secret, step.filed, step.clock)
+    answer = step_for if step.with_state else brief_step_for
     return await asyncio.to_thread(
         lambda: encoded(
-            step_for(call.caller, head, contests.decode_events(sealed), step.warnings, step.choices)
+            answer(call.caller, head, contests.decode_events(sealed), step.warnings, step.choices)
         )
     )
