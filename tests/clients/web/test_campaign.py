@@ -131,8 +131,8 @@ def test_amending_a_traveller_from_an_older_tab_loses_nothing(page, server, clie
     press(page.get_by_role("dialog"), "Amend")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("Club")
     submit_dialog(page, "Amend")
-    assert unhurt(client, vesna)["attacks"] == [stored[name] for name in ("Sling", "Sword", "Club", "Drain")]
-    expect(page.locator(".history li").first).to_contain_text("in the order Sling, Sword, Club and Drain")
+    assert unhurt(client, vesna)["attacks"] == [stored[name] for name in ("Sling", "Sword", "Drain", "Club")]
+    expect(page.locator(".history li").first).to_contain_text("in the order Sling, Sword, Drain and Club")
 
 
 def test_growth_asks_about_a_new_trait_and_the_last_command_can_be_taken_back(page, server, client):

@@ -4,6 +4,7 @@ import { currentAddress, reload } from "../core/address.js";
 import { get, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { watchGestures } from "../core/gestures.js";
+import { forgetSaid } from "../core/said.js";
 import { admit, currentKey, me, takeKeyFromAddress } from "../core/session.js";
 import { errorState, loadingState } from "../ui/blocks.js";
 import { closeDialogs } from "../ui/dialog.js";
@@ -27,6 +28,7 @@ async function open(afresh) {
   const { signal } = visit;
   takeKeyFromAddress();
   closeDialogs();
+  forgetSaid();
   dropStaleToast();
   if (afresh) main.ariaBusy = "true";
   else fill(main, loadingState());
@@ -35,15 +37,20 @@ async function open(afresh) {
   if (!me()) fill(bar, topBar(null));
   main.ariaBusy = null;
   refill(main, content);
-  const heading = main.querySelector("h1");
-  document.title = heading ? `${heading.textContent} · Upperhand` : "Upperhand";
   openPath = currentAddress().path;
   if (afresh) return;
   // Back and Forward come to an entry of the history that has this mark. A shelf always keeps its place.
   const isReturn = history.state === "seen" || openPath.startsWith("/library");
   history.replaceState("seen", "");
   scrollTo(0, (isReturn && places.get(openPath)) || 0);
-  heading?.focus({ preventScroll: true });
+  main.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+/** The tab is named after the screen's heading, whenever that is drawn. */
+function nameTab() {
+  const heading = main.querySelector("h1");
+  const title = heading ? `${heading.textContent} · Upperhand` : "Upperhand";
+  if (document.title !== title) document.title = title;
 }
 
 /** @param {AbortSignal} signal */
@@ -67,6 +74,7 @@ function failure(error) {
 
 history.scrollRestoration = "manual";
 watchGestures();
+new MutationObserver(nameTab).observe(main, { childList: true, subtree: true });
 applyTheme();
 fill(bar, topBar(null));
 document.body.append(bar, main, toasts);

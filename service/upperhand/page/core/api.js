@@ -163,10 +163,12 @@ function inTableWords(problem) {
   return { ...problem, detail: `The server is too busy for this just now. Try again in a moment.${mend}` };
 }
 
-/** @type {typeof send} */
-function store(...request) {
+/** Says `stored`, on which the screen asks again for all that it shows. @type {typeof send} */
+async function store(...request) {
   holdPresses();
-  return send(...request);
+  const response = await send(...request);
+  dispatchEvent(new Event("stored"));
+  return response;
 }
 
 /** @param {unknown} error @returns {never} */

@@ -1,6 +1,7 @@
 // Changing a stored character's name, gear and abilities.
 
 import { Problem } from "../core/api.js";
+import { isSame, merged } from "../core/merge.js";
 import { gearForm } from "../sheets/sheet-form.js";
 
 /** @typedef {{name?: string}} Move */
@@ -26,18 +27,20 @@ export function amendTool({ name, ruleset, unhurt }) {
       if ((typed.defense ?? "") !== (defense ?? "")) changes.defense = typed.defense ?? "";
       if ((typed.armor ?? 0) !== (armor ?? 0)) changes.armor = typed.armor ?? 0;
       if ((typed.actions ?? 1) !== (actions ?? 1)) changes.actions = typed.actions ?? 1;
-      const differs = (/** @type {object} */ one, /** @type {object} */ other) =>
-        JSON.stringify(one) !== JSON.stringify(other);
-      if (differs(typed.abilities ?? [], abilities ?? [])) changes.abilities = typed.abilities ?? [];
-      if (differs(typed.pools ?? {}, pools ?? {})) changes.pools = typed.pools ?? {};
+      const { unhurt: stored } = latest;
+      if (!isSame(typed.abilities ?? [], abilities ?? []))
+        changes.abilities = merged(abilities ?? [], typed.abilities ?? [], stored.abilities ?? []);
+      if (!isSame(typed.pools ?? {}, pools ?? {}))
+        changes.pools = merged(pools ?? {}, typed.pools ?? {}, stored.pools ?? {});
       places = {};
       const remove = [];
       for (const kind of /** @type {const} */ (["attacks", "aids"])) {
-        const now = typed[kind] ?? [];
-        const { field, moves, gone } = moveChanges(kind, before[kind] ?? [], now, latest.sheet[kind] ?? []);
-        for (const [index, move] of moves.entries())
-          places[`${field}[${index}]`] = now.includes(move) ? `${kind}[${now.indexOf(move)}]` : kind;
-        if (moves.length) changes[field] = moves;
+        const [old, now] = [before[kind] ?? [], typed[kind] ?? []];
+        if (isSame(old, now)) continue;
+        const { moves, gone, rows } = movesToStore(kind, old, now, stored[kind] ?? []);
+        for (const [index, row] of rows.entries())
+          places[`${kind}[${index}]`] = row < 0 ? kind : `${kind}[${row}]`;
+        changes[kind] = moves;
         remove.push(...gone);
       }
       if (remove.length) changes.remove = remove;
@@ -50,24 +53,18 @@ export function amendTool({ name, ruleset, unhurt }) {
 }
 
 /**
- * The moves to set and the names to remove. Tactics go by the order, and only a whole list can change that. In it,
- * what was not edited goes back as the world shows it by now, in `usable`, and so stays as it is stored.
- * @param {keyof typeof USUAL_NAMES} kind @param {Move[]} old @param {Move[]} now @param {Move[]} usable
+ * Tactics go by the order, which only a whole list can give. It holds what was changed elsewhere meanwhile too.
+ * @param {keyof typeof USUAL_NAMES} kind @param {Move[]} old @param {Move[]} typed @param {Move[]} stored
  */
-function moveChanges(kind, old, now, usable) {
+function movesToStore(kind, old, typed, stored) {
   const nameOf = (/** @type {Move} */ move) => move.name ?? USUAL_NAMES[kind];
   /** @param {Move[]} moves @param {Move} move */
-  const namesake = (moves, move) =>
-    moves.find((each) => nameOf(each).toLowerCase() === nameOf(move).toLowerCase());
-  const twin = now.findIndex((move) => namesake(now, move) !== move);
+  const placeIn = (moves, move) =>
+    moves.findIndex((each) => nameOf(each).toLowerCase() === nameOf(move).toLowerCase());
+  const twin = typed.findIndex((move, index) => placeIn(typed, move) !== index);
   if (twin >= 0) throw new Problem({ field: `${kind}[${twin}].name`, detail: "This name is here twice." });
-
-  const edited = now.filter((move) => JSON.stringify(move) !== JSON.stringify(namesake(old, move)));
-  const gone = old.filter((move) => !namesake(now, move)).map(nameOf);
-  const unsorted = [...new Set([...old.flatMap((move) => namesake(now, move) ?? []), ...now])];
-  if (now.every((move, index) => move === unsorted[index]))
-    return { field: `set_${kind}`, moves: edited, gone };
-  const listed = now.flatMap((move) => (edited.includes(move) ? move : (namesake(usable, move) ?? [])));
-  const addedElsewhere = usable.filter((move) => !namesake([...old, ...now], move));
-  return { field: kind, moves: [...listed, ...addedElsewhere], gone };
+  /** @type {Move[]} */
+  const moves = merged(old, typed, stored);
+  const gone = stored.filter((move) => placeIn(moves, move) < 0).map(nameOf);
+  return { moves, gone, rows: moves.map((move) => placeIn(typed, move)) };
 }

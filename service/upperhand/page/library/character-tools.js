@@ -33,12 +33,15 @@ export function characterTools(stored) {
   const open = async (/** @type {string} */ label, /** @type {Tool} */ tool) => {
     const typed = structuredClone(tool.typed);
     const fields = new Fields(typed);
+    // The screen may learn of a change behind the dialog, which the user has yet to be told of.
+    let seen = stored.state.version;
     const submit = async () => {
-      const bound = tool.isBound && { expected_version: stored.state.version };
+      const bound = tool.isBound && { expected_version: seen };
       try {
         await stored.send({ ...(tool.command?.(typed, stored.state) ?? typed), ...bound });
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
+        if (error.code === "stale_version") seen = stored.state.version;
         tool.onRefusal?.(error);
         error.faults = error.faults.map(({ field, detail }) => ({
           field: tool.fieldOf?.(field) ?? field,

@@ -4,6 +4,7 @@ import { go } from "../core/address.js";
 import { get, getEvents, post, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
 import { capital, count, when } from "../core/format.js";
+import { keepShown } from "../core/said.js";
 import { statBlock } from "../sheets/stat-block.js";
 import { leftToday, rechargeInWords } from "../sheets/traits.js";
 import { heroMeters } from "../results/heroes.js";
@@ -13,7 +14,6 @@ import { button, iconButton } from "../ui/buttons.js";
 import { keptPlace, listing } from "../ui/listing.js";
 import { report, toast } from "../ui/toast.js";
 import { characterTools } from "./character-tools.js";
-import { allTags } from "./filing.js";
 import { recordPanel } from "./recaps.js";
 import { confirmDelete, shelfRow } from "./shelves.js";
 import { worldName } from "./travel.js";
@@ -27,10 +27,7 @@ const PAGE_EVENTS = 50;
 export async function characterScreen({ params: [id], signal }) {
   const path = `/v1/characters/${id}`;
   const [head, body, history, earlier] = [h("div"), h("div.stack.wide"), h("ol.history"), h("div.actions")];
-  /** @type {[Api["CharacterState"], string[]]} */
-  const [state, tags] = await Promise.all([get(path, { signal }), allTags(signal)]);
-  /** @type {Stored} */
-  const stored = { path, state, send };
+  const stored = /** @type {Stored} */ ({ path, send });
 
   /** Add the page of events that ends at `last`. @param {number} last @param {boolean} isFirstPage */
   async function readHistory(last, isFirstPage) {
@@ -77,18 +74,19 @@ export async function characterScreen({ params: [id], signal }) {
     /** @type {Api["CharacterStep"]} */
     const step = await post(`${path}/commands`, command).catch(async (error) => {
       if (!(error instanceof Problem) || error.code !== "stale_version") throw error;
-      await draw(await get(path, { signal }));
+      await refresh();
       const last = history.querySelector("span")?.textContent;
       throw new Problem({
+        code: error.code,
         detail: `They were changed elsewhere meanwhile: ${last} Press again to go ahead.`,
       });
     });
     toast(step.events.map((event) => event.text).join(" "));
     // The command is stored, and to fail now would invite sending it twice.
-    await draw(step.state).catch(report);
+    await refresh().catch(report);
   }
 
-  await draw(state);
+  const refresh = await keepShown(body, () => get(path, { signal }), draw);
   const contests = listing({
     path: `${path}/contests`,
     noun: "contests",
@@ -101,7 +99,7 @@ export async function characterScreen({ params: [id], signal }) {
     head,
     h(
       "div.with-aside",
-      h("div.stack.wide", body, recordPanel(path, tags, signal), panel("Contests", contests)),
+      h("div.stack.wide", body, await recordPanel(path, signal), panel("Contests", contests)),
       panel("History", history, earlier),
     ),
   ];

@@ -1,7 +1,8 @@
 // Narrowing the list of contests by tag, status, character and date.
 
 import { getAll } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { h, refill } from "../core/dom.js";
+import { keepShown } from "../core/said.js";
 import { fold } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
 import { Fields, plainOptions } from "../ui/fields.js";
@@ -10,23 +11,18 @@ import { tagRecapDialog } from "./recaps.js";
 
 /** @param {Record<string, string>} query */
 export async function contestFilters(query) {
-  // The list itself says so if the server is away.
-  /** @type {[string[], Api["Entry"][]]} */
-  const [tags, characters] = await Promise.all([
-    allTags().catch(() => []),
-    getAll("/v1/characters", { query: { limit: 2000 } }).catch(() => []),
-  ]);
   const fields = new Fields(query);
   const day = (/** @type {string} */ key, /** @type {string} */ label) => {
     const field = fields.text(key, label);
     field.querySelector("input")?.setAttribute("type", "date");
     return field;
   };
-  const names = characters.map(({ id, name }) => /** @type {const} */ ([id, name ?? "Unnamed"]));
-  const filters = fold(
-    "Filters",
-    h(
-      "div.fields.roomy",
+  const controls = h("div.fields.roomy");
+  const read = () => Promise.all([allTags(), getAll("/v1/characters", { query: { limit: 2000 } })]);
+  const draw = (/** @type {[string[], Api["Entry"][]]} */ [tags, characters]) => {
+    const names = characters.map(({ id, name }) => /** @type {const} */ ([id, name ?? "Unnamed"]));
+    refill(
+      controls,
       fields.select("tag", "Tag", [["", "Any"], ...plainOptions(tags)]),
       fields.select("status", "Status", [
         ["", "Any"],
@@ -36,15 +32,17 @@ export async function contestFilters(query) {
       fields.select("character", "Character", [["", "Anyone"], ...names]),
       day("since", "Begun from"),
       day("until", "Begun until"),
-    ),
-  );
+    );
+  };
+  // The list itself says so if the server is away.
+  await keepShown(controls, read, draw).catch(() => draw([[], []]));
   const recap = h(
     "div.actions",
     button("Recap of this tag", () => tagRecapDialog(query.tag), { icon: "book" }),
   );
   const oninput = () => (recap.hidden = !query.tag);
   oninput();
-  return h("div.stack", { oninput }, filters, recap);
+  return h("div.stack", { oninput }, fold("Filters", controls), recap);
 }
 
 /** The days are the user's own, and the API's are those of UTC. @param {Record<string, string>} query */

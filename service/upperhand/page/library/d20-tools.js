@@ -1,6 +1,7 @@
 // What can happen to a d20 character between fights.
 
 import { h } from "../core/dom.js";
+import { merged } from "../core/merge.js";
 import { numbersForm } from "../sheets/stat-block-form.js";
 import { diceBox, tableRoll } from "../table/dice-box.js";
 import { plainOptions } from "../ui/fields.js";
@@ -142,9 +143,14 @@ function checkTool(scores) {
 
 /** @param {Api["CharacterState"]} character @returns {Tool} */
 function amendTool({ unhurt }) {
+  // The form's hit points are the maximum.
+  const inForm = (/** @type {Api["Sheet"]} */ sheet) => ({ ...sheet, max_hp: undefined });
   return {
-    // The form's hit points are the maximum.
-    typed: { type: "amend", sheet: { ...unhurt, max_hp: undefined } },
+    typed: { type: "amend", sheet: inForm(unhurt) },
+    command: (typed, latest) => ({
+      ...typed,
+      sheet: merged(inForm(unhurt), typed.sheet, inForm(latest.unhurt)),
+    }),
     body: (fields) => [
       fields.at("sheet").text("name", "Name", { required: true }),
       numbersForm(fields.at("sheet")),

@@ -1,7 +1,8 @@
 // How a contest is filed: its name, its tags, and what it was copied from.
 
-import { get, getAll, patch } from "../core/api.js";
+import { get, getAll, patch, Problem } from "../core/api.js";
 import { fill, h, refill } from "../core/dom.js";
+import { keepShown, lookNowAndThen, refreshSaid } from "../core/said.js";
 import { isGm, isInCharge, isOwner } from "../core/session.js";
 import { badge, notice, pageHead } from "../ui/blocks.js";
 import { iconButton } from "../ui/buttons.js";
@@ -37,17 +38,27 @@ export function filingMarks({ tags = [], origin_kind, origin_at, origin_path }) 
   ];
 }
 
-/** Only what changed is sent. @param {Api["ContestSummary"]} contest @param {(changed: Api["ContestSummary"]) => unknown} after */
-export async function filingDialog({ id, name, tags = [] }, after) {
+/** Only what changed is sent. @param {Api["ContestSummary"]} contest */
+export async function filingDialog({ id, name, tags = [] }) {
   /** @type {{name?: string, tags?: string[]}} */
   const typed = { name: name ?? undefined, tags };
   const fields = new Fields(typed);
   const submit = async () => {
+    const now = typed.tags ?? [];
     const change = {
       name: typed.name === name ? undefined : typed.name,
-      tags: typed.tags === tags ? undefined : (typed.tags ?? []),
+      add_tags: now.filter((tag) => !tags.includes(tag)),
+      remove_tags: tags.filter((tag) => !now.includes(tag)),
     };
-    if (change.name || change.tags) await after(await patch(`/v1/contests/${id}`, change));
+    if (!change.name && !change.add_tags.length && !change.remove_tags.length) return;
+    await patch(`/v1/contests/${id}`, change).catch((error) => {
+      if (error instanceof Problem)
+        error.faults = error.faults.map(({ field, detail }) => ({
+          field: field.replace(/^add_tags.*/, "tags"),
+          detail: detail.replace(`${field}: `, ""),
+        }));
+      throw error;
+    });
   };
   const suggest = isOwner() ? await allTags() : undefined;
   formDialog(
@@ -63,10 +74,17 @@ export async function filingDialog({ id, name, tags = [] }, after) {
  */
 export async function filedHead({ state, kicker, note, signal }, ...actions) {
   const element = h("div");
-  const draw = (/** @type {Api["ContestSummary"] | null} */ filed) => {
-    const title = (filed ?? state).name ?? "Unnamed contest";
-    const edit =
-      filed && isInCharge() && iconButton("edit", "Name and tags", () => filingDialog(filed, draw));
+  const path = `/v1/contests/${state.id}`;
+  /** @returns {Promise<{name: string | null, filed?: Api["ContestSummary"]}>} */
+  const read = async () => {
+    if (!isGm()) return { name: (await get(path, { signal })).name };
+    // The head stays as it is, buttons and all, while play goes on.
+    const filed = { ...(await get(`${path}/summary`, { signal })), version: 0 };
+    return { name: filed.name, filed };
+  };
+  const draw = (/** @type {Awaited<ReturnType<typeof read>>} */ { name, filed }) => {
+    const title = name ?? "Unnamed contest";
+    const edit = filed && isInCharge() && iconButton("edit", "Name and tags", () => filingDialog(filed));
     const head = pageHead({ kicker, title, note }, actions);
     const heading = head.querySelector("h1");
     const line = h("div.title-line");
@@ -74,10 +92,10 @@ export async function filedHead({ state, kicker, note, signal }, ...actions) {
     fill(line, heading, edit);
     head.firstElementChild?.append(h("div.badges.filed", filed && filingMarks(filed)));
     refill(element, head);
+    // Someone else may have renamed it, and the recap has the name too.
+    refreshSaid();
   };
-  /** @type {Api["ContestSummary"] | null} */
-  const filed = isGm() ? await get(`/v1/contests/${state.id}/summary`, { signal }) : null;
-  draw(filed);
+  lookNowAndThen(await keepShown(element, read, draw), signal);
   const until = state.unproved_until;
   const doubt = `The rolls up to event ${until} are unproved: they were imported without the secret that they came from.`;
   return [element, until && h("div", { role: "note" }, notice(doubt))];

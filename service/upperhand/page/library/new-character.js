@@ -3,6 +3,7 @@
 import { go } from "../core/address.js";
 import { get, post } from "../core/api.js";
 import { fill, h, redraw } from "../core/dom.js";
+import { forgetTyping, typingIn } from "../core/typing.js";
 import { costMeter } from "../sheets/cost.js";
 import { sheetForm } from "../sheets/sheet-form.js";
 import { statBlock } from "../sheets/stat-block.js";
@@ -16,14 +17,20 @@ import { live } from "../ui/live.js";
 import { report } from "../ui/toast.js";
 import { folded, storedNames } from "./twins.js";
 
+const FORM = "a new character";
+
 /** @param {import("../core/address.js").Visit} visit */
 export async function newCharacterScreen({ signal }) {
-  /** @type {{ruleset: import("../sheets/traits.js").Ruleset, world?: string}} */
-  const setting = { ruleset: "dice" };
-  // Each ruleset has a sheet of its own, so that switching loses nothing.
-  const sheets = { dice: {}, cards: {}, d20: { hero: true } };
-  /** @type {{name?: string}} */
-  const named = {};
+  const { setting, sheets, named } = typingIn(FORM, {
+    /** @type {{ruleset: import("../sheets/traits.js").Ruleset, world?: string}} */
+    setting: { ruleset: "dice" },
+    // Each ruleset has a sheet of its own, so that switching loses nothing.
+    sheets: { dice: {}, cards: {}, d20: { hero: true } },
+    /** @type {{name?: string}} */
+    named: {},
+  });
+  const worlds = await worldOptions(signal);
+  if (!worlds.some(([id]) => id === setting.world)) delete setting.world;
   const request = () => ({ ...setting, character: { ...named, ...sheets[setting.ruleset] } });
   const cost = costMeter(request);
   const fields = new Fields(setting);
@@ -52,8 +59,12 @@ export async function newCharacterScreen({ signal }) {
     await cost.price();
   };
   const drawRuleset = () => fill(rulesetSlot, fields.choice("ruleset", "Ruleset", RULESETS));
-  const submit = async () => go(`/characters/${(await post("/v1/characters", request())).id}`);
-  const world = fields.select("world", "World", [["", "Plain rules"], ...(await worldOptions(signal))]);
+  const submit = async () => {
+    const { id } = await post("/v1/characters", request());
+    forgetTyping(FORM);
+    go(`/characters/${id}`);
+  };
+  const world = fields.select("world", "World", [["", "Plain rules"], ...worlds]);
   for (const control of [world, rulesetSlot]) control.addEventListener("change", () => draw().catch(report));
   drawRuleset();
   await draw();

@@ -1,20 +1,22 @@
 // Looking back in words: the recap of a contest or of a tag, and a character's record.
 
 import { get, Problem } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, refill } from "../core/dom.js";
 import { count, percent, reason, whole } from "../core/format.js";
+import { keepShown } from "../core/said.js";
 import { button } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
 import { saveFile } from "../ui/files.js";
 import { report } from "../ui/toast.js";
+import { allTags } from "./filing.js";
 
 /** It fills in once it is read. @param {string} path a contest's or a trial's @param {AbortSignal} signal */
 export function recapText(path, signal) {
   const element = h("div.recap");
   const show = (/** @type {Api["Recap"]} */ { name, text, markdown }) =>
     fill(element, h("p", text), saver(markdown, `${name ?? "Contest"} recap`));
-  get(`${path}/recap`, { signal }).then(show, (error) => explain(element, error));
+  keepShown(element, () => get(`${path}/recap`, { signal }), show).catch((error) => explain(element, error));
   return element;
 }
 
@@ -36,24 +38,23 @@ export async function tagRecapDialog(tag) {
   );
 }
 
-/** @param {string} path a character's @param {string[]} tags @param {AbortSignal} signal */
-export function recordPanel(path, tags, signal) {
-  const [query, body] = [{ tag: undefined }, h("div.stack")];
-  const read = async () => {
-    const { tag } = query;
-    try {
-      const record = await get(`${path}/record`, { query, signal });
-      if (tag === query.tag) fill(body, recordView(record));
-    } catch (error) {
-      explain(body, error);
-    }
+/** @param {string} path a character's @param {AbortSignal} signal */
+export async function recordPanel(path, signal) {
+  const [query, body, filter] = [{ tag: undefined }, h("div.stack"), h("div")];
+  const failed = (/** @type {unknown} */ error) => explain(body, error);
+  const read = () => get(`${path}/record`, { query, signal });
+  const shown = keepShown(body, read, (record) => fill(body, recordView(record)));
+  shown.catch(failed);
+  filter.addEventListener("change", () => shown.then((refresh) => refresh()).catch(failed));
+  const offer = (/** @type {string[]} */ tags) => {
+    const options = tags.map((tag) => /** @type {const} */ ([tag, `Tagged ${tag}`]));
+    refill(
+      filter,
+      tags.length > 0 &&
+        new Fields(query).select("tag", "Record in", [["", "All contests"], ...options], { bare: true }),
+    );
   };
-  const options = tags.map((tag) => /** @type {const} */ ([tag, `Tagged ${tag}`]));
-  const filter =
-    tags.length > 0 &&
-    new Fields(query).select("tag", "Record in", [["", "All contests"], ...options], { bare: true });
-  if (filter) filter.addEventListener("change", read);
-  void read();
+  await keepShown(filter, () => allTags(signal), offer);
   return h("section.panel", h("div.panel-head", h("h2", "Record"), filter), body);
 }
 

@@ -17,8 +17,8 @@ const MOST_NAMED = 6;
 /** It stays as it was chosen, in plain sight. @type {{world?: string}} */
 const home = {};
 
-/** @param {() => unknown} refresh @param {AbortSignal} signal */
-export async function rosterImport(refresh, signal) {
+/** @param {AbortSignal} signal */
+export async function rosterImport(signal) {
   const worlds = await worldOptions(signal);
   if (!worlds.some(([id]) => id === home.world)) delete home.world;
 
@@ -27,7 +27,6 @@ export async function rosterImport(refresh, signal) {
     /** @type {Api["StoredRoster"]} */
     const { characters, warnings } = await post("/v1/rosters/import", file, { query });
     toast([`Stored ${count(characters.length, "character")}.`, ...warnings].join(" "));
-    await refresh();
   };
   /** @type {import("../sheets/roster-preview.js").Taker["take"]} */
   const take = async (roster, file, query) => {
@@ -39,13 +38,9 @@ export async function rosterImport(refresh, signal) {
     if (again.length === 0) return storeAll(file, query);
     const storeFresh = async () => {
       const wanted = fresh.length;
-      try {
-        // One that is stored leaves the list, so that pressing again after a refusal doubles nobody.
-        for (; fresh.length > 0; fresh.shift()) {
-          await post("/v1/characters", { ...home, ruleset: roster.ruleset, character: fresh[0] });
-        }
-      } finally {
-        await refresh();
+      // One that is stored leaves the list, so that pressing again after a refusal doubles nobody.
+      for (; fresh.length > 0; fresh.shift()) {
+        await post("/v1/characters", { ...home, ruleset: roster.ruleset, character: fresh[0] });
       }
       if (wanted) toast([`Stored ${count(wanted, "character")}.`, ...roster.warnings].join(" "));
     };

@@ -10,12 +10,13 @@ import { pageHead, warnings } from "../ui/blocks.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { openDialog } from "../ui/dialog.js";
 import { dropZone } from "../ui/files.js";
+import { keptPlace } from "../ui/listing.js";
 import { toast } from "../ui/toast.js";
 
 const NAME_CHARS = 100;
 
-/** @param {() => unknown} refresh @param {AbortSignal} signal */
-export function rosterKeeping(refresh, signal) {
+/** @param {AbortSignal} signal */
+export function rosterKeeping(signal) {
   /** @type {import("../sheets/roster-preview.js").Taker} */
   const taker = {
     query: {},
@@ -25,7 +26,6 @@ export function rosterKeeping(refresh, signal) {
       /** @type {Api["KeptRoster"]} */
       const kept = await post("/v1/rosters/keep", file, { query: { ...query, name } });
       toast(`Kept ${kept.name}, with ${count(kept.count, "character")}.`);
-      await refresh();
     },
   };
   return h(
@@ -50,7 +50,7 @@ export async function rosterScreen({ params: [id], signal }) {
     button("Show", () => openDialog(sheet.name ?? "", statBlock(() => sheet, { whole: true }).element), {
       name: `Show ${sheet.name}`,
     });
-  const list = rosterSearch(id, show);
+  const list = rosterSearch(id, show, keptPlace());
   await list.ready;
   return [
     pageHead({ title: roster.name ?? STARTER.name }, linkButton("All rosters", "/library/rosters")),

@@ -85,12 +85,12 @@ export const SHELVES = {
  */
 export async function shelf(kind, opens = kind === "contests" ? "/play" : `/${kind}`) {
   const { icon, pitch, start } = SHELVES[kind];
-  const row = (/** @type {any} */ item, /** @type {() => unknown} */ refresh) => {
+  const row = (/** @type {any} */ item) => {
     const name = nameOf(kind, item);
     return [
       shelfRow(kind, item, opens),
-      kind === "contests" && iconButton("edit", `Rename or tag ${name}`, () => filingDialog(item, refresh)),
-      iconButton("trash", `Delete ${name}`, () => confirmDelete(kind, item, refresh)),
+      kind === "contests" && iconButton("edit", `Rename or tag ${name}`, () => filingDialog(item)),
+      iconButton("trash", `Delete ${name}`, () => confirmDelete(kind, item)),
     ];
   };
   const empty = () => emptyState(icon, `No ${kind} yet`, pitch, linkButton(...start));
@@ -122,7 +122,7 @@ const nameOf = (kind, { name }) => name ?? `Unnamed ${SHELVES[kind].noun}`;
 /**
  * It says which of several namesakes will go.
  * @param {string} kind @param {{id: string, name: string | null, created?: string, origin_kind?: string | null}} item
- * @param {() => unknown} after
+ * @param {() => unknown} [after]
  */
 export async function confirmDelete(kind, item, after) {
   const more = await consequences(kind, item);
@@ -130,7 +130,7 @@ export async function confirmDelete(kind, item, after) {
   const submit = async () => {
     await remove(`/v1/${kind}/${item.id}`);
     toast(`Deleted ${name}.`);
-    await after();
+    after?.();
   };
   const made =
     item.created && `, ${item.origin_kind ? `the ${item.origin_kind}` : "the one"} of ${when(item.created)},`;

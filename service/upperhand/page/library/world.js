@@ -1,11 +1,12 @@
 // Create or edit a world.
 
-import { go } from "../core/address.js";
+import { go, reload } from "../core/address.js";
 import { get, post, Problem, put } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { forgetTyping, typingIn } from "../core/typing.js";
 import { RULESETS } from "../sheets/traits.js";
 import { worldForm } from "../sheets/world-form.js";
-import { pageHead } from "../ui/blocks.js";
+import { notice, pageHead } from "../ui/blocks.js";
 import { button, submitButton } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
 import { Fields } from "../ui/fields.js";
@@ -19,6 +20,9 @@ export async function worldScreen({ params: [id], signal }) {
   /** @type {Api["World"][]} */
   const examples = stored ? [] : (await get("/v1/examples/worlds", { signal })).items;
   const editor = h("div");
+  /** Once something is typed: that, and the version that it was typed over. @type {{world?: Api["World"], version?: number}} */
+  const unsaved = typingIn(`world ${id}`, {});
+  if (stored && unsaved.version) stored.version = unsaved.version;
 
   /** @param {unknown} error */
   const warnIfStale = async (error) => {
@@ -34,38 +38,50 @@ export async function worldScreen({ params: [id], signal }) {
         warnIfStale,
       );
     else await post("/v1/worlds", world);
+    forgetTyping(`world ${id}`);
     toast(`Saved ${world.name}.`);
     go("/library/worlds");
   };
-  let isTyped = false;
-  editor.addEventListener("input", () => (isTyped = true));
-  const edit = (/** @type {Api["World"]} */ world) => {
-    isTyped = false;
-    fill(editor, worldEditor(structuredClone(world), !stored, save));
-  };
+  const keep = (/** @type {Api["World"]} */ world) =>
+    Object.assign(unsaved, { world, version: stored?.version });
+  const edit = (/** @type {Api["World"]} */ world) =>
+    fill(editor, worldEditor(structuredClone(world), !stored, save, keep));
   const startFrom = (/** @type {Api["World"]} */ world) => {
-    if (!isTyped) return edit(world);
+    const submit = () => {
+      delete unsaved.world;
+      edit(world);
+    };
+    if (!unsaved.world) return submit();
     formDialog(
-      { title: `Start from ${world.name}?`, action: "Replace it", kind: "danger", submit: () => edit(world) },
+      { title: `Start from ${world.name}?`, action: "Replace it", kind: "danger", submit },
       h("p", "The example takes the place of the world that you have typed."),
     );
   };
-  edit(stored?.world ?? { ruleset: "dice" });
+  edit(unsaved.world ?? stored?.world ?? { ruleset: "dice" });
 
   const kicker = h("a", { href: "#/library/worlds" }, "Worlds");
   const note = stored
     ? "Contests keep their own copy, so an edit changes no history."
     : "Every part but the name is optional.";
   const chips = examples.map((world) => button(world.name ?? "Example", () => startFrom(world)));
+  const discard = () => {
+    forgetTyping(`world ${id}`);
+    reload();
+  };
+  const left = [
+    h("p", "This is what you typed before. It has not been saved."),
+    button("Discard it", discard),
+  ];
   return [
     pageHead({ kicker, title: stored ? (stored.name ?? "Unnamed world") : "A new world", note }),
     chips.length > 0 && h("div.sources", h("div.chips", h("span.kicker", "Start from"), chips)),
+    unsaved.world && notice(left),
     editor,
   ];
 }
 
-/** @param {Api["World"]} world @param {boolean} isNew @param {(world: Api["World"]) => Promise<void>} save */
-function worldEditor({ name, ruleset, ...parts }, isNew, save) {
+/** @param {Api["World"]} world @param {boolean} isNew @param {(world: Api["World"]) => Promise<void>} save @param {(world: Api["World"]) => unknown} keep */
+function worldEditor({ name, ruleset, ...parts }, isNew, save, keep) {
   const hasPowers = Object.keys(parts).some((key) => key.includes("power") || key === "drawbacks");
   const head = { name, ruleset: ruleset ?? (hasPowers ? "cards" : "dice") };
   // The rulesets share few parts, so each keeps its own while the user tries both.
@@ -76,9 +92,10 @@ function worldEditor({ name, ruleset, ...parts }, isNew, save) {
   const choice = fields.choice("ruleset", "Ruleset", RULESETS);
   choice.addEventListener("change", draw);
   draw();
-  return form(
-    // A stored world that names no ruleset stays so.
-    () => save({ ...byRuleset[head.ruleset], ...head, ruleset: isNew ? head.ruleset : ruleset }),
+  // A stored world that names no ruleset stays so.
+  const typed = () => ({ ...byRuleset[head.ruleset], ...head, ruleset: isNew ? head.ruleset : ruleset });
+  const made = form(
+    () => save(typed()),
     h(
       "div.panel",
       h("div.terms-head", fields.text("name", "Name", { required: true }), isNew && choice),
@@ -86,4 +103,6 @@ function worldEditor({ name, ruleset, ...parts }, isNew, save) {
     ),
     h("div.actions", submitButton("Save the world")),
   );
+  for (const type of ["input", "change"]) made.addEventListener(type, () => keep(typed()));
+  return made;
 }

@@ -3,6 +3,7 @@
 import { get, post, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { listed } from "../core/format.js";
+import { keepShown } from "../core/said.js";
 import { isInCharge, isOwner } from "../core/session.js";
 import { castOf } from "../table/cast.js";
 import { vitalOf } from "../table/sheet.js";
@@ -24,9 +25,8 @@ const SAID = {
 export function carryBackButton(contest) {
   if (!isInCharge() || !contest.state.contestants.some((each) => each.character)) return null;
   const done = h("span", { role: "status" });
-  const tell = async () => {
-    /** @type {Api["Undoable"]} */
-    const { carried_back, not_carried = [] } = await get(`${contest.path}/undo`, { signal: contest.signal });
+  const read = () => get(`${contest.path}/undo`, { signal: contest.signal });
+  const tell = (/** @type {Api["Undoable"]} */ { carried_back, not_carried = [] }) => {
     const left = contest.state.contestants.filter((each) => not_carried.includes(each.character ?? ""));
     const names = listed([...new Set(left.map((each) => each.name))]);
     const mark = names ? badge(`Carried back, but not for ${names}`, "warn") : badge("Carried back", "good");
@@ -34,13 +34,10 @@ export function carryBackButton(contest) {
   };
   const carry = async () => {
     const rows = h("ul.listing", await carryAll(contest));
-    // One of several copies may yet be chosen there.
-    rows.addEventListener("carried", () => tell().catch(report));
     openDialog("Back on their sheets", rows, leftOut(contest.state));
-    await tell();
   };
   // The screen says already that the server is away.
-  tell().catch((error) => error instanceof Problem || report(error));
+  keepShown(done, read, tell).catch((error) => error instanceof Problem || report(error));
   return [button("Carry wounds back to the sheets", carry, { icon: "person" }), done];
 }
 
@@ -104,11 +101,7 @@ function row(contest, { character, name, status, event }) {
   const { contestants, vital } = contest.state;
   const said = [h("strong", name), h("small", (status === "carried" && event?.text) || SAID[status])];
   const choice = (/** @type {Api["ContestantState"]} */ who) => {
-    const choose = async () => {
-      const carried = await carryOne(contest, who);
-      made.replaceWith(carried);
-      carried.dispatchEvent(new Event("carried", { bubbles: true }));
-    };
+    const choose = async () => made.replaceWith(await carryOne(contest, who));
     const health = vitalOf(who, vital);
     return button(`${castOf(contest.state).name(who.id)}, ${health?.left} of ${health?.full}`, choose);
   };

@@ -1,24 +1,19 @@
-// What has been typed for moves that are not made yet. It outlives a reload of the tab.
+// What has been typed for moves that are not made yet.
 
-import { me } from "../core/session.js";
+import { typingIn } from "../core/typing.js";
 
-const KEPT = "upperhand.moves";
+/** Those of older moments, which someone else played, are let go. */
+const KEPT_MOMENTS = 20;
 
 /**
- * By moment. Where the order is free, others may move between the typing and the sending.
- * @param {import("./feed.js").LiveContest} contest @returns {Map<string, import("./moves.js").Draft>}
+ * By moment. Where the order is free, others may move between the typing and the sending, and `chosen` is who
+ * was picked to go next, in which round.
+ * @param {import("./feed.js").LiveContest} contest
  */
 export function moveDrafts(contest) {
-  const owner = String([contest.path, me()?.id]);
-  const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
-  sessionStorage.removeItem(KEPT);
-  // After any step, a move that was on its way may have been made.
-  const drafts = new Map(kept?.owner === owner && kept.version === contest.state.version ? kept.drafts : []);
-  const keep = () =>
-    sessionStorage.setItem(
-      KEPT,
-      JSON.stringify({ owner, version: contest.state.version, drafts: [...drafts] }),
-    );
-  addEventListener("pagehide", keep, { signal: contest.signal });
-  return drafts;
+  /** @type {Record<string, import("./moves.js").Draft>} */
+  const byMoment = {};
+  const kept = typingIn(contest.path, { byMoment, chosen: { contestant: "", round: 0 } });
+  for (const moment of Object.keys(kept.byMoment).slice(0, -KEPT_MOMENTS)) delete kept.byMoment[moment];
+  return kept;
 }

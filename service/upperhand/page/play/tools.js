@@ -4,6 +4,7 @@ import { get, Problem } from "../core/api.js";
 import { fill, h, redraw, uniqueId } from "../core/dom.js";
 import { coalesced } from "../core/pacing.js";
 import { isOwner } from "../core/session.js";
+import { forgetTyping, typingIn } from "../core/typing.js";
 import { nameAndCount, partFold } from "../sheets/contestant-form.js";
 import { pickCharacter } from "../sheets/picker.js";
 import { sheetForm } from "../sheets/sheet-form.js";
@@ -72,14 +73,11 @@ const undoable = ({ path, signal }) => get(`${path}/undo`, { signal });
 /** @param {LiveContest} contest */
 const sideOptions = (contest) => plainOptions(contest.state.sides.map((side) => side.name));
 
-/** By contest, so that a slip of Back or Escape loses no writing. @type {Map<string, object>} */
-const unsentNotes = new Map();
-
-/** @param {LiveContest} contest */
+/** A slip of Back or Escape loses no writing. @param {LiveContest} contest */
 function noteDialog(contest) {
-  const command = unsentNotes.get(contest.path) ?? { type: "note" };
-  unsentNotes.set(contest.path, command);
-  const submit = () => contest.send(command, () => unsentNotes.delete(contest.path));
+  const form = `${contest.path} note`;
+  const command = typingIn(form, { type: "note" });
+  const submit = () => contest.send(command, () => forgetTyping(form));
   const fields = new Fields(command);
   formDialog(
     { title: "Write in the log", action: "Add the note", submit },

@@ -51,17 +51,16 @@ export function turnPanel(contest) {
     petitions.elements,
     warned,
   );
-  const chosen = { contestant: "" };
-  const drafts = moveDrafts(contest);
+  const { byMoment: drafts, chosen } = moveDrafts(contest);
   /** @type {(() => void) | undefined} */
   let updateForm;
   let sent = 0;
-  let shown = { moment: "", command: "", round: 0 };
+  let shown = { moment: "", command: "" };
 
   /** The move on the screen is giving way to another. @param {string} next its moment */
   function leave(next) {
     fill(missed);
-    const draft = drafts.get(shown.moment);
+    const draft = drafts[shown.moment];
     if (!draft || body.querySelector("[aria-busy]")) return;
     if (next) holdPressesOn(body);
     const typed = [draft.roll ?? [], Object.values(draft.rolls ?? {})].flat();
@@ -72,11 +71,10 @@ export function turnPanel(contest) {
 
   /** @param {Api["Awaiting"]} move @param {string} moment */
   function formFor(move, moment) {
-    const draft = drafts.get(moment) ?? {};
-    drafts.set(moment, draft);
+    const draft = (drafts[moment] ??= {});
     const forms = contest.state.ruleset === "d20" ? D20_FORMS : FORMS;
     const made = forms[move.command](contest, move, draft, () => {
-      drafts.delete(moment);
+      delete drafts[moment];
       sent++;
     });
     updateForm = made.update;
@@ -89,7 +87,7 @@ export function turnPanel(contest) {
     const cast = castOf(state);
     const moves = state.awaiting.filter((each) => each.command !== "ruling");
     const own = moves.filter(isOwn);
-    if (state.round !== shown.round) chosen.contestant = "";
+    if (state.round !== chosen.round) Object.assign(chosen, { contestant: "", round: state.round });
     const move = own.find((each) => each.contestant === chosen.contestant) ?? own.at(0);
     if (move?.command === "act") chosen.contestant = move.contestant ?? "";
     fill(
@@ -115,7 +113,7 @@ export function turnPanel(contest) {
     );
     const moment = move ? momentOf(contest, move) : "";
     if (moment !== shown.moment && !isSwitch) leave(moment);
-    shown = { moment, command: move?.command ?? "", round: state.round };
+    shown = { moment, command: move?.command ?? "" };
     redraw(body, [move, moment, sent, state.outcome], () =>
       state.outcome ? ending(contest, state.outcome) : move && formFor(move, moment),
     );

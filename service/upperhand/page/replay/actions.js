@@ -27,8 +27,10 @@ export function replayActions(recording, source, seq) {
     toast([`Forked at event ${at}. The original is untouched.`, ...step.warnings].join(" "));
     go(`/play/${step.id}`);
   };
-  const save = async () =>
-    saveFile(await getFile(`${path}/export`), `${final.name ?? "contest"}.upperhand.json`);
+  const save = async () => {
+    const { name } = isTrial ? final : await get(`${path}/summary`);
+    saveFile(await getFile(`${path}/export`), `${name ?? "contest"}.upperhand.json`);
+  };
   return [
     isTrial
       ? linkButton("Result", `/${source.split("/", 2).join("/")}`, { icon: "chart", kind: "quiet" })

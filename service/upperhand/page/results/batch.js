@@ -2,7 +2,7 @@
 
 import { bars, rateBar } from "../charts/bars.js";
 import { heatMap } from "../charts/heatmap.js";
-import { go } from "../core/address.js";
+import { go, keepInAddress } from "../core/address.js";
 import { get, getAll, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { NAME_CHARS } from "../core/facts.js";
@@ -11,10 +11,11 @@ import { plainWords } from "../core/wording.js";
 import { asRequest, writtenIn } from "../simulate/written.js";
 import { panel, tint, warnings } from "../ui/blocks.js";
 import { button } from "../ui/buttons.js";
+import { keptPlace } from "../ui/listing.js";
 import { fightButtons, runOf, runsOf, verdictBadge, verdictPanel } from "./fights.js";
 import { csvButton, isOver, jobScreen } from "./job.js";
 
-/** The cell that the user chose, by the batch's own row and column. @typedef {{cell?: number[]}} Choice */
+/** The cell that the user chose, by the batch's own row and column. @typedef {{cell?: string}} Choice */
 
 const TITLES = { round_robin: "All against all", party: "The party against each", sweep: "A sweep" };
 const LEGENDS = { round_robin: "The row wins", party: "The party wins", sweep: "The first side wins" };
@@ -28,7 +29,7 @@ export function batchScreen(visit) {
   let drawn = null;
   let rereadAt = 0;
   /** @type {Choice} */
-  const choice = {};
+  const choice = keptPlace().query;
   // Thousands of match-ups are too many to read at every look at the progress, so slow reads are rare.
   const draw = async (/** @type {Api["Batch"]} */ batch) => {
     const started = performance.now();
@@ -65,7 +66,10 @@ function picture(batch, matchups, choice, signal) {
   const tilt = (/** @type {Api["Matchup"]} */ { sides }) => Math.abs(sides[0].win_rate - 0.5);
   show(matchups.reduce((best, each) => (tilt(each) < tilt(best) ? each : best)));
   const grid = gridOf(batch, matchups, choice, show);
-  if (grid.chosen) grid.choose(grid.chosen[0], grid.chosen[1]);
+  const [row, column] = cellIn(choice) ?? [];
+  const places = [`${row} ${column}`, batch.kind === "round_robin" && `${column} ${row}`];
+  const kept = matchups.find((each) => places.includes(`${each.row} ${each.column}`));
+  if (kept) show(kept);
   return [
     result && verdictPanel(TITLES[batch.kind], result.text),
     result?.warning && !batch.warnings.includes(result.warning) && warnings([result.warning]),
@@ -88,6 +92,7 @@ function gridOf(batch, matchups, choice, show) {
   const ranked = batch.result?.ranking.map((standing) => standing.row) ?? [];
   const rows = ranked.length === batch.rows.labels.length ? ranked : [...batch.rows.labels.keys()];
   const columns = isMirrored ? rows : [...batch.columns.labels.keys()];
+  const cell = cellIn(choice);
   const byPlace = new Map(matchups.map((matchup) => [`${matchup.row} ${matchup.column}`, matchup]));
   const find = (/** @type {number} */ down, /** @type {number} */ along) => {
     const [row, column] = [rows[down], columns[along]];
@@ -105,12 +110,16 @@ function gridOf(batch, matchups, choice, show) {
     choose(down, along) {
       const { matchup } = find(down, along);
       if (!matchup) return;
-      choice.cell = [rows[down], columns[along]];
+      choice.cell = `${rows[down]}-${columns[along]}`;
+      keepInAddress(choice);
       show(matchup);
     },
-    chosen: choice.cell && [rows.indexOf(choice.cell[0]), columns.indexOf(choice.cell[1])],
+    chosen: cell && [rows.indexOf(cell[0]), columns.indexOf(cell[1])],
   };
 }
+
+/** @param {Choice} choice */
+const cellIn = ({ cell }) => cell?.split("-").map(Number);
 
 /** @param {Api["Batch"]} batch @param {number} row @param {number} column */
 function cellName({ kind, rows, columns }, row, column) {

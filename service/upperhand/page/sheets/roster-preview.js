@@ -4,8 +4,10 @@ import { ask, Problem } from "../core/api.js";
 import { fill, h, refill, uniqueId } from "../core/dom.js";
 import { count, messageOf, reason } from "../core/format.js";
 import { coalesced } from "../core/pacing.js";
+import { forgetTyping, typingIn } from "../core/typing.js";
 import { fieldWords } from "../core/wording.js";
 import { notice, warnings } from "../ui/blocks.js";
+import { button } from "../ui/buttons.js";
 import { closeDialogs, formDialog } from "../ui/dialog.js";
 import { Fields, plainOptions } from "../ui/fields.js";
 import { standsFor } from "../ui/form.js";
@@ -42,12 +44,27 @@ export async function readRoster(file, taker) {
   return taker.take(preview.roster ?? (await ask("/v1/rosters", file, { query })), file, query);
 }
 
-/** @param {Taker} taker */
+/** The text stays until its characters are taken. @param {Taker} taker */
 export function pasteDialog(taker) {
-  const box = h("textarea", { id: uniqueId(), rows: 12 });
+  const pasted = typingIn(PASTED, { text: "" });
+  const box = h("textarea", { id: uniqueId(), rows: 12, oninput: () => (pasted.text = box.value) });
+  box.value = pasted.text;
+  const back = () => {
+    closeDialogs();
+    pasteDialog(taker);
+  };
+  /** @type {Taker["take"]} */
+  const take = async (...read) => {
+    await taker.take(...read);
+    return forgetTyping(PASTED);
+  };
   const submit = async () => {
     if (!box.value.trim()) throw new Problem({ field: "text", detail: "Paste something first." });
-    await rosterDialog(new File([box.value], PASTED), taker);
+    await rosterDialog(
+      new File([box.value], PASTED),
+      { ...taker, take },
+      button("Change the text", back, { icon: "edit" }),
+    );
   };
   const label = h("label", { for: box.id }, "A d20 stat block, or rows from a spreadsheet");
   formDialog(
@@ -56,8 +73,8 @@ export function pasteDialog(taker) {
   );
 }
 
-/** @param {File} file @param {Taker} taker */
-export async function rosterDialog(file, { query: given, action, take }) {
+/** @param {File} file @param {Taker} taker @param {HTMLElement} [back] the way back to what was pasted */
+export async function rosterDialog(file, { query: given, action, take }, back) {
   const said = String(given.columns ?? "").split(",");
   /** @type {Record<string, any>} */
   const chosen = {
@@ -71,6 +88,11 @@ export async function rosterDialog(file, { query: given, action, take }) {
       .join(","),
   });
   let preview = await previewOf(file, query());
+  // Left to itself, the server takes the first worksheet that it can read, and that may change with the game.
+  if (preview.sheets.length > 1) {
+    chosen.sheet = preview.sheet ?? chosen.sheet ?? preview.sheets[0];
+    if (!preview.sheet) preview = await previewOf(file, query());
+  }
   const [columns, outcome] = [h("div"), h("div.stack", { "aria-live": "polite" })];
   const draw = () => {
     refill(columns, preview.columns.length > 0 && columnsForm(preview, chosen, reread));
@@ -102,6 +124,7 @@ export async function rosterDialog(file, { query: given, action, take }) {
     h("div.fields", { onchange: readAfresh }, fields.select("convert", "Written for", GAMES), worksheet),
     columns,
     outcome,
+    back && h("div.actions", back),
   );
 }
 

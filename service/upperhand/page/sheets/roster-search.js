@@ -17,9 +17,8 @@ const SIZES = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
 /** The last one that was picked from. */
 const chosen = { roster: STARTER.id };
 
-/** @param {string} id @param {(sheet: Api["Contestant"]) => import("../core/dom.js").Child} action */
-export function rosterSearch(id, action) {
-  const place = { query: {}, shown: 40 };
+/** @param {string} id @param {(sheet: Api["Contestant"]) => import("../core/dom.js").Child} action @param {import("../ui/listing.js").Place} [place] */
+export function rosterSearch(id, action, place = { query: {}, shown: 40 }) {
   const fields = new Fields(place.query);
   const sizes = SIZES.map((size) => /** @type {const} */ ([size, capital(size)]));
   const filters = h(

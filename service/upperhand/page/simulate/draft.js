@@ -2,6 +2,7 @@
 
 import { go } from "../core/address.js";
 import { get } from "../core/api.js";
+import { isSame, merged } from "../core/merge.js";
 import { toast } from "../ui/toast.js";
 import { blankSetup, rulesetOf } from "./written.js";
 
@@ -15,6 +16,7 @@ import { blankSetup, rulesetOf } from "./written.js";
  * @property {Record<string, any>} question the chosen `kind`, and under each kind what is typed for it
  * @property {string} [asked] the id of the last job that was run from `setup`
  * @property {{job: string, setup: Written}} [sent] the last job that was run, and what from, whatever came after
+ * @property {Api["Fault"][]} [faults] what is unfinished in a file that has just been opened
  * @property {Api["World"]} [ownWorld] the world that was written in `setup` until another was chosen
  */
 
@@ -65,15 +67,27 @@ export function sentWith(job) {
   return sent?.job === job ? sent.setup : undefined;
 }
 
-/** Open the builder with some parts of the draft changed, and offer the way back. @param {Partial<Draft>} parts @param {string} said */
-export async function changeDraft(parts, said) {
-  const before = await loadDraft();
-  const open = (/** @type {Draft} */ draft) => {
-    saveDraft(draft);
+/**
+ * Open the builder with some parts of the draft changed, and offer to take back that change alone.
+ * @param {Partial<Draft>} parts @param {string} said @param {Draft} [from] if the change has already been begun
+ */
+export async function changeDraft(parts, said, from) {
+  const before = from ?? (await loadDraft());
+  const after = structuredClone({ ...before, asked: undefined, ...parts });
+  openUndoably(after, said, (now) => {
+    const typed = !isSame(now.setup, after.setup) && { asked: undefined, edited: true };
+    return { ...merged(after, now, before), ...typed };
+  });
+}
+
+/** @param {Draft} draft @param {string} said @param {(now: Draft) => Draft} undone */
+function openUndoably(draft, said, undone) {
+  const open = (/** @type {Draft} */ opened) => {
+    saveDraft(opened);
     go("/simulate");
   };
-  open({ ...before, asked: undefined, ...parts });
-  toast(said, { undo: () => open(before) });
+  open(draft);
+  toast(said, { undo: () => open(undone(storedDraft() ?? draft)) });
 }
 
 /**
@@ -89,8 +103,12 @@ export async function openSetup(setup, said, parts) {
   const earlier = [...(isKept ? [before.setup] : []), ...others].slice(0, KEPT_SETUPS);
   // A redraw keeps folds open by their names, which mean others in another set-up.
   for (const fold of document.querySelectorAll("details")) fold.open = false;
-  const fresh = { ownWorld: undefined, question: { kind: "simulation" } };
-  return changeDraft({ setup, edited, earlier, ...fresh, ...parts }, said);
+  const fresh = { asked: undefined, ownWorld: undefined, question: { kind: "simulation" } };
+  openUndoably({ ...before, setup, edited, earlier, ...fresh, ...parts }, said, (now) => {
+    if (!now.edited || isSame(now.setup, setup)) return before;
+    toast("What you typed since is kept under “Back to”.");
+    return { ...before, earlier: [now.setup, ...(before.earlier ?? [])].slice(0, KEPT_SETUPS) };
+  });
 }
 
 /** Sheets do not translate between rulesets, so each has set-ups of its own. @param {Draft} draft @param {import("./written.js").Ruleset} ruleset */
@@ -107,6 +125,3 @@ export function adopt(job, setup, said, kind = "simulation") {
   if (draft?.asked !== job) return openSetup(setup, said, { edited: true, question: { kind } });
   return changeDraft({ setup, edited: true, question: { ...draft.question, kind } }, said);
 }
-
-/** @param {Written} one @param {Written} other */
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);

@@ -34,6 +34,7 @@ async function saveRoster(characters, terms, name) {
 export function rosterPanel(draft, roster, troops) {
   const { setup } = draft;
   const join = (/** @type {Api["Contestant"]} */ sheet, /** @type {Troop} */ { name, contestants }) => {
+    const before = structuredClone(draft);
     troops.add(contestants, structuredClone(sheet));
     // A scene's foes change the rules of that scene alone.
     const scene = isAdventure(setup) ? setup.scenes.find((each) => each.foes === contestants) : undefined;
@@ -45,9 +46,8 @@ export function rosterPanel(draft, roster, troops) {
     const terms = Object.fromEntries(needed);
     const where = scene ? " to that scene" : isAdventure(setup) ? " to every scene" : "";
     const said = `${sheet.name} joins ${name}, and brings the term ${termsInWords(terms).join(", ")}${where}.`;
-    if (!scene || !isAdventure(setup)) return changeDraft({ setup: { ...setup, ...terms } }, said);
-    const scenes = setup.scenes.map((each) => (each === scene ? { ...each, ...terms } : each));
-    return changeDraft({ setup: { ...setup, scenes } }, said);
+    Object.assign(scene ?? setup, terms);
+    return changeDraft({ setup, edited: true }, said, before);
   };
   const row = (/** @type {Api["Contestant"]} */ sheet, /** @type {Troop[]} */ sides) => {
     const joiner = (/** @type {Troop} */ side) =>

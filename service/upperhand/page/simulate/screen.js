@@ -52,6 +52,13 @@ export async function builderScreen({ signal }) {
   // Warnings come and go as one types, so they stand where they move no button.
   const aside = h("div.stack.aside", question.element, review.element);
   const made = form(submit, h("div.with-aside.builder", { oninput: () => saveDraft(draft) }, editor, aside));
+  const { faults } = draft;
+  if (faults) {
+    delete draft.faults;
+    saveDraft(draft);
+    // Once it is on the screen, where a fault can be scrolled to.
+    requestAnimationFrame(() => made.showFaults(faults));
+  }
   // Enter in a field presses the form's first submit button, which must ask the question and start no scene.
   made.prepend(h("button", { type: "submit", hidden: true }));
   const save = () => saveFile(new Blob([JSON.stringify(setup, null, 2)]), `${setup.name ?? "set-up"}.json`);

@@ -17,6 +17,7 @@ import { dropZone } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { changeDraft, example, EXAMPLES, openSetup, setupIn } from "./draft.js";
 import { partyDialog } from "./party.js";
+import { unfinishedIn } from "./unfinished.js";
 import { blankSetup, isAdventure, rulesetOf, troopsOf } from "./written.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
@@ -31,6 +32,12 @@ export function sourcesPanel(draft, signal) {
     try {
       return await openSetup(await ask("/v1/setups/read", file), `Opened ${file.name}.`, { edited: true });
     } catch (error) {
+      const unfinished = error instanceof Problem && (await unfinishedIn(file, error));
+      if (unfinished)
+        return openSetup(unfinished.setup, `Opened ${file.name}. What is unfinished is marked.`, {
+          edited: true,
+          faults: unfinished.faults,
+        });
       // JSON and YAML may also be a bestiary.
       const preview = error instanceof Problem && (await previewOf(file, {}).catch(() => null));
       if (preview && preview.roster) return rosterTaker(draft).take(preview.roster, file, {});

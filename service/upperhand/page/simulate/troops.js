@@ -2,13 +2,14 @@
 
 import { post, Problem } from "../core/api.js";
 import { controlsIn, fill, h } from "../core/dom.js";
+import { isSame } from "../core/merge.js";
 import { contestantCard } from "../sheets/contestant-form.js";
 import { sheetOf } from "../sheets/cost.js";
 import { pickCharacter } from "../sheets/picker.js";
 import { pickFromRoster } from "../sheets/roster-search.js";
 import { button } from "../ui/buttons.js";
 import { Fields } from "../ui/fields.js";
-import { standsFor } from "../ui/form.js";
+import { fieldAt, standsFor, typeInto } from "../ui/form.js";
 import { announceChange, removeWithUndo } from "../ui/rows.js";
 import { toast } from "../ui/toast.js";
 import { partyDialog } from "./party.js";
@@ -23,7 +24,7 @@ const OPEN_SHEETS = 4;
 export function troopEditors(written, setting) {
   const cast = () => troopsOf(written).flatMap((troop) => troop.contestants);
   const startsOpen = cast().length <= OPEN_SHEETS;
-  /** @type {WeakMap<Contestant[], (contestant: Contestant) => HTMLElement>} */
+  /** @type {WeakMap<Contestant[], (contestant: Contestant) => Element>} */
   const adders = new WeakMap();
 
   /** @param {Contestant[]} list @param {() => string} path @param {Contestant} [newcomer] what a new card starts as */
@@ -55,6 +56,20 @@ export function troopEditors(written, setting) {
       announceChange(cards);
       return made;
     };
+    /** One more of a kind raises the count on their card. @param {Contestant} contestant */
+    const addOfKind = (contestant) => {
+      // A card respells its sheet, so the newcomer is compared as it would stand.
+      card(contestant, false);
+      const index = list.findIndex((each) =>
+        isSame({ ...each, count: undefined }, { ...contestant, count: undefined }),
+      );
+      const made = cards.children[index];
+      const field = made && fieldAt(made, `${path()}[${index}].count`);
+      const total = Number(list[index]?.count ?? 1) + Number(contestant.count ?? 1);
+      if (!field || Number.isNaN(total)) return add(contestant);
+      typeInto(field, String(total));
+      return made;
+    };
     const addAndFocus = (/** @type {Contestant} */ contestant) => controlsIn(add(contestant))[0].focus();
     const addTyped = button("Contestant", () => addAndFocus({ ...newcomer }), {
       icon: "plus",
@@ -74,11 +89,15 @@ export function troopEditors(written, setting) {
       });
     const addMonster =
       setting.ruleset === "d20" &&
-      button("Monster", () => pickFromRoster((sheet) => addAndFocus({ ...newcomer, ...sheet })), {
-        icon: "book",
-        name: "Add a monster from a roster",
-      });
-    adders.set(list, add);
+      button(
+        "Monster",
+        () => pickFromRoster((sheet) => controlsIn(addOfKind({ ...newcomer, ...sheet }))[0].focus()),
+        {
+          icon: "book",
+          name: "Add a monster from a roster",
+        },
+      );
+    adders.set(list, addOfKind);
     fill(
       cards,
       list.map((contestant) => card(contestant, startsOpen)),

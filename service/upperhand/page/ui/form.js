@@ -28,6 +28,17 @@ export function standsFor(element, path) {
 export function form(submit, ...children) {
   const general = h("div.form-errors", { role: "alert", tabindex: -1 });
   let isOneFault = false;
+  const markAll = (/** @type {Api["Fault"][]} */ faults) => {
+    const notices = faults.filter((fault) => !markFault(made, fault)).map(unplacedNotice);
+    isOneFault = faults.length === 1;
+    fill(general, notices);
+    return notices;
+  };
+  /** For a form that opens with these faults in it. */
+  const showFaults = (/** @type {Api["Fault"][]} */ faults) => {
+    if (!markUnreadable(made)) markAll(faults);
+    showFirstError(made, general);
+  };
   const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     if (made.querySelector("[type=submit][aria-busy]")) return;
@@ -38,9 +49,7 @@ export function form(submit, ...children) {
       await whileBusy(event.submitter ?? made, () => submit(event.submitter)).catch((error) => {
         // A live screen may have replaced the form meanwhile.
         if (!(error instanceof Problem) || !made.isConnected) return report(error);
-        const notices = error.faults.filter((fault) => !markFault(made, fault)).map(unplacedNotice);
-        isOneFault = error.faults.length === 1;
-        fill(general, notices);
+        const notices = markAll(error.faults);
         if (error.status === 0) removeOnceOnline(notices[0]);
       });
     }
@@ -59,7 +68,7 @@ export function form(submit, ...children) {
   const onchange = (/** @type {Event} */ { target }) =>
     target instanceof HTMLInputElement && target.value && markInput(target);
   const made = h("form.stack", { novalidate: true, onsubmit, oninput, onchange }, general, children);
-  return made;
+  return Object.assign(made, { showFaults });
 }
 
 /** Mark what cannot be sent as it is typed, and say whether there was any. @param {Element} within */

@@ -4,6 +4,7 @@ import { currentAddress, keepInAddress } from "../core/address.js";
 import { get } from "../core/api.js";
 import { fill, h, redrawEach } from "../core/dom.js";
 import { debounced } from "../core/pacing.js";
+import { keepFresh } from "../core/said.js";
 import { emptyState, errorState, loadingState } from "./blocks.js";
 import { button } from "./buttons.js";
 
@@ -13,7 +14,7 @@ import { button } from "./buttons.js";
  * @typedef {object} Options
  * @property {string} path
  * @property {string} noun
- * @property {(item: any, refresh: () => unknown) => Child} row
+ * @property {(item: any) => Child} row
  * @property {() => Child} empty
  * @property {Place} [place]
  * @property {Child} [filters] controls that edit the place's query
@@ -34,10 +35,11 @@ export function keptPlace() {
   const isSame = left && (query.size === 0 || String(query) === String(new URLSearchParams(left.query)));
   const place = isSame ? left : { query: Object.fromEntries(query), shown: PAGE_ITEMS };
   places.set(path, place);
+  if (isSame) keepInAddress(place.query);
   return place;
 }
 
-/** `ready` settles once it is first drawn. `refresh` reads again all that is shown. @param {Options} options */
+/** `ready` settles once it is first drawn. All that is shown is read again after a write. @param {Options} options */
 export function listing({
   path,
   noun,
@@ -73,7 +75,7 @@ export function listing({
       });
       const all = [...before, ...items];
       place.shown = Math.max(all.length, PAGE_ITEMS);
-      redrawEach(list, all, (item) => h("li", row(item, refresh)));
+      redrawEach(list, all, (item) => h("li", row(item)));
       const isEmpty = all.length === 0 && !next;
       controls.hidden = isEmpty && Object.keys(query).length === 0;
       if (isEmpty) fill(foot, controls.hidden ? empty() : nothingFound(noun, query));
@@ -85,7 +87,6 @@ export function listing({
       addEventListener("reconnected", () => foot.isConnected && again(), { signal });
     }
   }
-  const refresh = () => read();
   const ask = () => {
     if (!controls.isConnected) return;
     place.shown = PAGE_ITEMS;
@@ -95,7 +96,8 @@ export function listing({
 
   controls.addEventListener("input", debounced(TYPING_MS, ask));
   fill(foot, loadingState());
-  return Object.assign(h("div.stack", controls, list, foot), { ready: read(), refresh });
+  keepFresh(list, read);
+  return Object.assign(h("div.stack", controls, list, foot), { ready: read() });
 }
 
 /** @param {string} noun @param {Record<string, string>} query */
