@@ -27,7 +27,7 @@ SLICE_SECONDS = 0.1
 # With more chunks than cores, those that end a stage are short.
 CHUNKS_PER_CORE = 3
 # A process takes half a second to start, and 150 MB. One starts each time that packing has taken so long.
-PACKING_SECONDS_PER_PROCESS = 0.05
+PACKING_SECONDS_PER_PROCESS = 0.1
 MOST_PROCESSES = 15
 
 

@@ -30,7 +30,7 @@ MAX_KEPT_WORDS = 2**20
 class Played:
     """The line of trials was played up to `reached`. `counts` go by cell.
 
-    Other chunks count the rest of the `shared` cells. `packing_seconds` is a part of `seconds`.
+    Other chunks count the rest of the `shared` cells. `packing_seconds` are the processor's.
     """
 
     reached: int
@@ -65,11 +65,12 @@ def play(
     reached, spent, packing = start, 0.0, 0.0
     while reached < end and (reached == start or spent < seconds):
         index, offset = divmod(reached, stage.trials)
+        packing -= time.thread_time()
         cell = stage.cell(index)
         counter = counter_for(cell)
+        packing += time.thread_time()
         # The first of its kind may have to be compiled, which says nothing of what a trial costs.
         packed_at = time.perf_counter() - began
-        packing += packed_at - spent
         if not _has_builds(counter, patience):
             return Played(reached, counts, shared, packed_at, packing, awaits_kernel=True)
         began = time.perf_counter() - packed_at

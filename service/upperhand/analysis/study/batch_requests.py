@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -9,7 +10,15 @@ from msgspec.structs import asdict, replace
 from upperhand.analysis.counting.precision import enough_trials
 from upperhand.analysis.counting.spacing import spaced
 from upperhand.analysis.study.batches import BatchPlan
-from upperhand.analysis.study.grids import PARTY, Grid, PartyGrid, RoundRobin, SweepGrid, side_names
+from upperhand.analysis.study.grids import (
+    PARTY,
+    Grid,
+    PartyGrid,
+    RoundRobin,
+    SampledRoundRobin,
+    SweepGrid,
+    side_names,
+)
 from upperhand.analysis.study.knobs import casts_of, check_ends, check_together, find_knob, spelt_out, turn
 from upperhand.analysis.study.plan import inside_contest, seed_of
 from upperhand.analysis.study.sizes import check_stage, check_subject_work, size_of
@@ -50,6 +59,7 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
     """`request` has its stored world and characters filled in."""
     request, warnings = with_files_read(request)
     grid: Grid
+    seed = seed_of(request, spare_seed)
     largest: Resolved
     choices: list[str] = []
     if request.sweep:
@@ -60,7 +70,7 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
         raise Invalid("a batch needs a roster, or a sweep with its contest; give one", field="roster")
     else:
         request, choices = _lineups_as_meant(request)
-        grid, largest, found = _roster_grid(request)
+        grid, largest, found = _roster_grid(request, seed)
     asked = request.precision
     trials = request.trials or (min(enough_trials(asked), limits.TRIALS) if asked else BATCH_TRIALS)
     check_subject_work(grid.size, trials, largest)
@@ -70,7 +80,7 @@ def plan_batch(request: BatchRequest, spare_seed: int) -> BatchPlan:
             grid.size, sum(sample) // len(sample), "sweep" if request.sweep else "roster"
         ),
         grid=grid,
-        seed=seed_of(request, spare_seed),
+        seed=seed,
         trials=trials,
         precision=asked or (None if request.trials else BATCH_PRECISION),
         first_stage=BATCH_TRIALS,
@@ -121,7 +131,7 @@ def _lineups_as_meant(request: BatchRequest) -> tuple[BatchRequest, list[str]]:
     return replace(request, contest=BatchSetup(**asdict(meant)), **filled), texts_of(choices)
 
 
-def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]:
+def _roster_grid(request: BatchRequest, seed: int) -> tuple[Grid, ResolvedSetup, list[str]]:
     if request.contest.sides:
         detail = "the roster and the party make the sides; remove these, or give one of them as party"
         raise Invalid(detail, field="contest.sides")
@@ -136,7 +146,7 @@ def _roster_grid(request: BatchRequest) -> tuple[Grid, ResolvedSetup, list[str]]
     evident = "damage" if written.ruleset == "d20" else evident_stakes(roster + party)
     stakes = written.stakes or (usual and usual.stakes) or evident
     terms = replace(written, stakes=stakes)
-    grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster)
+    grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster, seed)
     rows = [_resolve_row(terms, row, f"roster[{index}]") for index, row in enumerate(roster)]
     _refuse_powers_as_qualities({"roster": roster, "party": party})
     largest = _largest_meeting(grid) if party else _largest_pair(terms, roster)
@@ -174,13 +184,15 @@ def _with_ruleset(terms: Setup, everyone: Contestants) -> Setup:
     return replace(terms, ruleset=named or ("cards" if plays_cards else evident_ruleset(everyone)))
 
 
-def _round_robin(terms: Setup, roster: Contestants) -> RoundRobin:
+def _round_robin(terms: Setup, roster: Contestants, seed: int) -> RoundRobin:
     if len(roster) < 2:
         raise Invalid("a round robin needs two characters or more; add one, or a party", field="roster")
     rows = Axis(title="name", labels=side_names(roster))
     grid = RoundRobin(contest=terms, rows=rows, columns=replace(rows, title="opponent"), roster=roster)
-    _check_size(grid.size, grid.setup(0), "roster", "use at most 200 rows")
-    return grid
+    if grid.size <= BATCH_MATCHUPS:
+        return grid
+    order = tuple(Random(seed).sample(range(len(roster)), len(roster)))
+    return SampledRoundRobin(**asdict(grid), order=order, reach=BATCH_MATCHUPS // len(roster))
 
 
 def _party_grid(

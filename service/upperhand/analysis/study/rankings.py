@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import takewhile
 from math import sqrt
-from statistics import NormalDist, fmean
+from statistics import NormalDist, fmean, linear_regression
 from typing import NamedTuple
 
 from upperhand.analysis.counting.intervals import Z_95
 from upperhand.analysis.counting.tallies import as_tally, wins_by_side
 from upperhand.analysis.study.dice_changes import change_of_dice
-from upperhand.analysis.study.grids import Grid, PartyGrid, RoundRobin, SweepGrid
+from upperhand.analysis.study.grids import Grid, PartyGrid, RoundRobin, SampledRoundRobin, SweepGrid
 from upperhand.analysis.study.knobs import casts_of
 from upperhand.analysis.study.plan import percent
 from upperhand.analysis.study.subjects import SubjectTally, subject_of
@@ -87,7 +87,27 @@ def _forms(grid: RoundRobin | PartyGrid, meetings: dict[int, Meeting]) -> list[F
         spread = sqrt(sum(variances)) if isinstance(grid, RoundRobin) else sum(map(sqrt, variances))
         return Form(row, met, fmean(meeting.own for meeting in met.values()), spread / len(met))
 
-    return sorted((form(*each) for each in by_row.items()), key=lambda form: (-form.mean, form.row))
+    forms = {row: form(row, met) for row, met in by_row.items()}
+    if isinstance(grid, SampledRoundRobin):
+        total = sum(each.mean for each in forms.values())
+        forms = {row: _against_all(each, forms, total) for row, each in forms.items()}
+    return sorted(forms.values(), key=lambda form: (-form.mean, form.row))
+
+
+def _against_all(form: Form, forms: dict[int, Form], total: float) -> Form:
+    """From the rows that it met to all the others, along the line of its win rate against their strength.
+
+    `total` is the sum of all the means.
+    """
+    strengths = [forms[column].mean for column in form.meetings]
+    rates, met, others = [each.own for each in form.meetings.values()], len(strengths), len(forms) - 1
+    if met < 3 or len(set(strengths)) < 2:
+        return form
+    slope, start = linear_regression(strengths, rates)
+    squares = sum((rate - start - slope * each) ** 2 for each, rate in zip(strengths, rates, strict=True))
+    of_the_draw = squares / (met - 2) / met * (1 - met / others)
+    mean = start + slope * (total - form.mean) / others
+    return form._replace(mean=min(1.0, max(0.0, mean)), error=sqrt(form.error**2 + of_the_draw))
 
 
 def _standard_errors(compared: int) -> float:
@@ -148,6 +168,8 @@ def _round_robin_text(grid: RoundRobin, forms: list[Form], ranking: list[Standin
         else f"Level at the bottom, from {percent(worst.win_rate)}: {names.listing(bottom)}."
     )
     noise = " The gaps between rows that are level are noise." if len(top) + len(bottom) > 2 else ""
+    if isinstance(grid, SampledRoundRobin):
+        noise += f" Each row met {2 * grid.reach} of the other {len(grid.order) - 1:,}, drawn by lot."
     return f"{first} {last}{noise}"
 
 
