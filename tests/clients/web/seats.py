@@ -25,7 +25,8 @@ def catch_up(table, *pages):
 
 def move(table, page, label):
     before = catch_up(table, page)["version"]
-    # By the keyboard, which is not made to wait for a second tap.
+    # By the keyboard, where any key in between shows that Enter has not slipped.
+    page.keyboard.press("Shift")
     button(page, label).press("Enter")
     wait_until(lambda: table.state()["version"] > before, what=f"the move {label!r}")
 

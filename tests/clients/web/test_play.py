@@ -129,7 +129,7 @@ def test_the_gms_tools_reach_a_players_page(new_page, server, client):
     expect(sheet_of(player, "Wolf")).to_be_visible()
     press(gm, "Advice")
     expect(gm.get_by_role("button", name="Play: Pass")).to_be_visible()
-    gm.get_by_role("button", name="Play: Longsword against Orc").first.click()
+    press(gm, "Play: Longsword against Orc")
     expect(player.locator(".felt")).to_contain_text("Longsword")
     press(gm, "End it")
     choose(gm.get_by_role("dialog"), "Orc")
