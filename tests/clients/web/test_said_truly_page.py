@@ -102,7 +102,14 @@ def test_the_library_says_what_is_carried_counted_undone_and_lost(page, server, 
 def test_a_value_keeps_its_sharp_tactics_and_coached_foes_are_foes(page, server, client):
     fight = example("skirmish", effort="before")
     knob = f"{fight['sides'][1]['contestants'][0]['name']}.count"
-    request = {"contest": fight, "knob": knob, "target": 0.5, "values": [4, 6], "sharp": True, "trials": 1000}
+    request = {
+        "contest": fight,
+        "knob": knob,
+        "target": 0.5,
+        "values": [10, 11],
+        "sharp": True,
+        "trials": 1000,
+    }
     balance = finished(client, "balances", request)
     edits = balance["result"]["sharp"]["edits"]
     assert edits

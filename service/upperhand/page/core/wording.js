@@ -45,6 +45,7 @@ const FIELD_WORDS = new Map([
   ["skill_attributes", "Skills' attributes"],
   ["spell_dc", "Spell DC"],
   ["to_hit", "To hit"],
+  ["turn_seconds", "Seconds a turn"],
 ]);
 
 /** @type {Record<string, string>} */

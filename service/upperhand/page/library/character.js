@@ -8,6 +8,7 @@ import { keepShown } from "../core/said.js";
 import { statBlock } from "../sheets/stat-block.js";
 import { leftToday, rechargeInWords } from "../sheets/traits.js";
 import { heroMeters } from "../results/heroes.js";
+import { takenBackIn } from "../table/log.js";
 import { lossLegend, traitLists, vitalBars } from "../table/sheet.js";
 import { badge, pageHead, panel, tint } from "../ui/blocks.js";
 import { button, iconButton } from "../ui/buttons.js";
@@ -29,23 +30,24 @@ export async function characterScreen({ params: [id], signal }) {
   const [head, body, history, earlier] = [h("div"), h("div.stack.wide"), h("ol.history"), h("div.actions")];
   const stored = /** @type {Stored} */ ({ path, send });
 
+  /** Newest first, so an undo is read before what it took back. @type {Api["CharacterStep"]["events"]} */
+  let told = [];
+
   /** Add the page of events that ends at `last`. @param {number} last @param {boolean} isFirstPage */
   async function readHistory(last, isFirstPage) {
     const after = Math.max(0, last - PAGE_EVENTS);
     /** @type {Api["CharacterStep"]["events"]} */
     const items = await getEvents(`${path}/events`, after, last, { signal });
-    if (isFirstPage) fill(history);
-    history.append(
-      ...items
-        .reverse()
-        .map((event) =>
-          h(
-            "li",
-            h("span", event.text),
-            h("small", `Event ${event.seq}`, event.time && ` · ${when(event.time)}`),
-          ),
-        ),
-    );
+    told = [...(isFirstPage ? [] : told), ...items.reverse()];
+    const isTakenBack = takenBackIn(told);
+    const line = (/** @type {(typeof told)[number]} */ event) =>
+      h(
+        "li",
+        { class: isTakenBack(event) && "taken-back" },
+        h("span.said", event.text),
+        h("small", `Event ${event.seq}`, event.time && ` · ${when(event.time)}`),
+      );
+    fill(history, told.map(line));
     fill(earlier, after > 0 && button("Show earlier", () => readHistory(after, false)));
   }
 

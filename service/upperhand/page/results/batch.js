@@ -65,6 +65,8 @@ function picture(batch, matchups, choice, signal) {
   const show = (/** @type {Api["Matchup"]} */ matchup) => fill(chosen, matchupView(batch, matchup, signal));
   const tilt = (/** @type {Api["Matchup"]} */ { sides }) => Math.abs(sides[0].win_rate - 0.5);
   show(matchups.reduce((best, each) => (tilt(each) < tilt(best) ? each : best)));
+  // Rows that have met different foes cannot be ranked.
+  const isRanked = batch.kind !== "sweep" && matchups.length === batch.matchup_count;
   const grid = gridOf(batch, matchups, choice, show);
   const [row, column] = cellIn(choice) ?? [];
   const places = [`${row} ${column}`, batch.kind === "round_robin" && `${column} ${row}`];
@@ -76,7 +78,7 @@ function picture(batch, matchups, choice, signal) {
     h(
       "div.with-aside.batch",
       panel("Every match-up", heatMap(grid, LEGENDS[batch.of_adventure ? "party" : batch.kind])),
-      h("div.stack.wide", chosen, result && result.ranking.length > 0 && ranking(result.ranking, batch.kind)),
+      h("div.stack.wide", chosen, isRanked && result && ranking(result.ranking, batch.kind)),
     ),
   ];
 }
