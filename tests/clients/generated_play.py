@@ -7,7 +7,7 @@ from pathlib import Path
 from generated import AuthenticatedClient, models
 from generated.api.contests import create_contest, send_command
 from generated.api.rosters import import_roster
-from generated.types import File
+from generated.types import UNSET, File
 
 COMMANDS = {
     "initiative": lambda due: models.RollInitiative(type_=models.RollInitiativeType.INITIATIVE),
