@@ -116,7 +116,7 @@ def test_a_name_that_starts_like_a_formula_stays_text_in_the_csv(client):
     [
         ("batches", {"roster": {"csv": "name,BE\nOrc,x\nElf,y"}}, 422, "roster"),
         ("batches", {"roster": {"base64": "%"}}, 422, "roster"),
-        ("batches", {"roster": {"csv": npcs(1_001)}}, 413, "roster"),
+        ("batches", {"roster": {"csv": npcs(5_001)}}, 413, "roster"),
         ("batches", {"roster": [{}, {"character": "nobody"}]}, 422, "roster[1].character"),
         ("batches", {"roster": [{}, {}], "contest": {"world": "nowhere"}}, 422, "contest.world"),
         ("balances", {"knob": "Orc.luck"}, 422, "knob"),

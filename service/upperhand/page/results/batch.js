@@ -21,6 +21,7 @@ const TITLES = { round_robin: "All against all", party: "The party against each"
 const LEGENDS = { round_robin: "The row wins", party: "The party wins", sweep: "The first side wins" };
 const REREAD_MS = 1000;
 const REST_PER_READ = 4;
+const MOST_DRAWN = 20000;
 
 /** @param {import("../core/address.js").Visit} visit */
 export function batchScreen(visit) {
@@ -32,6 +33,7 @@ export function batchScreen(visit) {
   const choice = keptPlace().query;
   // Thousands of match-ups are too many to read at every look at the progress, so slow reads are rare.
   const draw = async (/** @type {Api["Batch"]} */ batch) => {
+    if (batch.kind !== "sweep" && batch.matchup_count > MOST_DRAWN) return summary(batch);
     const started = performance.now();
     if (!batch.trials_done || (!isOver(batch) && started < rereadAt)) return drawn;
     /** @type {Api["Matchup"][]} */
@@ -47,6 +49,17 @@ export function batchScreen(visit) {
     draw,
     actions: (batch) => csvButton("batches", batch),
   });
+}
+
+/** For a batch with too many match-ups to draw. @param {Api["Batch"]} batch */
+function summary({ kind, result, partial, warnings: told }) {
+  const shown = result ?? partial;
+  if (!shown) return null;
+  return [
+    verdictPanel(TITLES[kind], shown.text),
+    shown.warning && !told.includes(shown.warning) && warnings([shown.warning]),
+    result && ranking(result.ranking, kind),
+  ];
 }
 
 /** @param {Api["Batch"]} batch @returns {Api["Batch"]} */
