@@ -9,7 +9,7 @@ import pytest
 from upperhand.schemas import limits
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/limits.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\|[^|]+\| ([^|]+) \|[^|]+\|[^|]+<!-- ([\w.]+) -->", PAGE, re.MULTILINE)
+ROWS = re.findall(r"^\|[^|]+\| ([^|]+)<!--([\w.]+)--> \|$", PAGE, re.MULTILINE)
 UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
@@ -22,3 +22,7 @@ def test_a_row_states_the_value_of_its_constant(stated, constant):
 def test_every_shared_limit_has_a_row():
     shared = {f"schemas.limits.{name}" for name in vars(limits) if name.isupper()}
     assert shared <= {constant for _, constant in ROWS}
+
+
+def test_no_row_escapes_the_comparison():
+    assert len(ROWS) == len(re.findall(r"^\|[^|]+\|[^|]*\d[^|]*\|$", PAGE, re.MULTILINE))
