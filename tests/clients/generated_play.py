@@ -12,6 +12,7 @@ from generated.types import UNSET, File
 COMMANDS = {
     "initiative": lambda due: models.RollInitiative(type_=models.RollInitiativeType.INITIATIVE),
     "act": lambda due: models.Act(type_=models.ActType.ACT, actor=due.contestant, target=due.targets[0]),
+    "push": lambda due: models.Push(type_=models.PushType.PUSH, actor=due.contestant, points=0),
     "react": lambda due: models.React(
         type_=models.ReactType.REACT, actor=due.contestant, use=True if due.ability else UNSET
     ),
