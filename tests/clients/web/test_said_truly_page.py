@@ -100,13 +100,15 @@ def test_the_library_says_what_is_carried_counted_undone_and_lost(page, server, 
 
 
 def test_a_value_keeps_its_sharp_tactics_and_coached_foes_are_foes(page, server, client):
-    fight = example("skirmish", effort="before")
-    knob = f"{fight['sides'][1]['contestants'][0]['name']}.count"
+    fight = example("skirmish")
+    knight = fight["sides"][0]["contestants"][0]
+    knight["attacks"].insert(0, {"name": "Twig", "damage": 1})
+    knight["tactics"] = {"attacks": "listed"}
     request = {
         "contest": fight,
-        "knob": knob,
+        "knob": "Kobold.count",
         "target": 0.5,
-        "values": [10, 11],
+        "values": [7, 8],
         "sharp": True,
         "trials": 1000,
     }
