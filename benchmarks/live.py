@@ -196,7 +196,7 @@ def cost_by_length(report: Report, server: Server, client: httpx.Client) -> None
     lasting = {"count": 2, "attributes": {"BE": 1_000}, "attacks": [{"name": "Jab", "damage": 1}]}
     sides = [{"contestants": [lasting]}] * 2
     crowd = {"sides": sides, "stakes": "damage", "order": "simultaneous", "max_rounds": 1_000}
-    moves = [{"type": "act", "actor": "c1", "target": "c3"}, {"type": "react", "actor": "c3"}]
+    moves = [{"type": "act", "actor": "c1", "target": "c5"}, {"type": "react", "actor": "c5"}]
     script = [json.dumps(command).encode() for command in (*moves, {"type": "undo"}, {"type": "undo"})]
 
     def played_to(version: int) -> str:
