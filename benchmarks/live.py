@@ -195,7 +195,13 @@ def cost_by_length(report: Report, server: Server, client: httpx.Client) -> None
     """One exchange and its undoing, early and late in a log. An undo reads a past state back from Redis."""
     lasting = {"count": 2, "attributes": {"BE": 1_000}, "attacks": [{"name": "Jab", "damage": 1}]}
     sides = [{"contestants": [lasting]}] * 2
-    crowd = {"sides": sides, "stakes": "damage", "order": "simultaneous", "max_rounds": 1_000}
+    crowd = {
+        "sides": sides,
+        "stakes": "damage",
+        "order": "simultaneous",
+        "max_rounds": 1_000,
+        "teamwork": "apart",
+    }
     moves = [{"type": "act", "actor": "c1", "target": "c5"}, {"type": "react", "actor": "c5"}]
     script = [json.dumps(command).encode() for command in (*moves, {"type": "undo"}, {"type": "undo"})]
 
