@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.characters import answer
+from tests.support.contests import Table
+from tests.support.d20 import creature
 
 ARCANE = {"groups": {"Arcane": {"attributes": ["AP", "AE"], "endurance": "AE"}}}
 D20 = {"ac": 12, "hp": 20}
@@ -55,3 +57,23 @@ def test_a_renamed_move_or_pool_stays_spent(client, ruleset):
     renamed = {"pools": {"Fate": {"size": 4, "per": "day"}}}
     state = amended(**({"sheet": state["unhurt"] | renamed} if ruleset == "d20" else renamed))
     assert state["sheet"]["pools"]["Fate"]["spent"] == 3
+
+
+@pytest.mark.parametrize("ruleset", ["dice", "d20"])
+def test_uses_come_back_from_a_contest_to_a_move_that_was_renamed_meanwhile(client, ruleset):
+    is_d20 = ruleset == "d20"
+    bolt = {"name": "Bolt", "uses": 3, "per": "day", "damage": 1, **({"to_hit": 4} if is_d20 else {})}
+    send = stored(client, {"attacks": [bolt], **(D20 if is_d20 else {})}, ruleset=ruleset)
+    foe = creature("Post", 10, 50) if is_d20 else {"name": "Post"}
+    sides = [{"contestants": [each]} for each in ({"character": send.split("/")[3]}, foe)]
+    table = Table(client, {"ruleset": ruleset, "sides": sides, **({} if is_d20 else {"order": "opposed"})})
+    if is_d20:
+        table.play("initiative", rolls={"c1": 20, "c2": 1})
+    table.play("act", actor="c1", attack="Bolt", target="c2")
+    table.play("end")
+    answer(client.post(send, json={"type": "amend", "attacks": [bolt | {"name": "Zap"}]}))
+    answer(client.patch(table.url, json={"name": "The yard"}))
+
+    (carried,) = answer(client.post(f"{table.url}/carry-back", json={}))["characters"]
+    assert "comes back from The yard" in carried["event"]["text"]
+    assert answer(client.get(send.removesuffix("/commands")))["uses_left"]["Zap"] == 2

@@ -9,6 +9,7 @@ from upperhand.rules.campaign import healing, pools
 from upperhand.rules.campaign.d20.commands import carried_back
 from upperhand.rules.campaign.decide import Decision, record
 from upperhand.rules.campaign.evolve import added, evolve
+from upperhand.rules.campaign.renaming import renamed_moves, renamed_pools, respelled
 from upperhand.rules.campaign.travel import daily_moves, in_own_names, newly_met, own_name, sheet_in
 from upperhand.rules.campaign.wounds import landed
 from upperhand.rules.play.seats import seat_of
@@ -110,8 +111,9 @@ def _uses_spent(character: Character, contest: Contest, seat: int) -> dict[str, 
 def _pools_spent(character: Character, contest: Contest, seat: int) -> dict[str, int]:
     """A pool may have gained more than it gave."""
     entered, left, spent = pools.lasting(contest.sheets[seat]), contest.fighters[seat].pools, {}
+    then = {now: was for was, now in renamed_pools(contest.sheets[seat], character.unhurt).items()}
     for name, pool in pools.lasting(character.unhurt).items():
-        if own := names.find(name, entered):
+        if own := names.find(then.get(name, name), entered):
             used, gone = (
                 entered[own].size - entered[own].spent - left[own],
                 character.pools_spent.get(name, 0),
@@ -121,7 +123,8 @@ def _pools_spent(character: Character, contest: Contest, seat: int) -> dict[str,
 
 
 def _moves_spent(character: Character, contest: Contest, seat: int) -> dict[str, int]:
-    used, spent = contest.fighters[seat].attacks_rolled, {}
+    renamed = renamed_moves(contest.sheets[seat], character.unhurt)
+    used, spent = respelled(contest.fighters[seat].attacks_rolled, renamed), {}
     for move in daily_moves(character.unhurt):
         left = (move.uses or 0) - character.moves_spent.get(move.name, 0)
         if (count := min(used.get(names.find(move.name, used) or "", 0), left)) > 0:

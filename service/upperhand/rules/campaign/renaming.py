@@ -32,7 +32,8 @@ def renamed_pools(before: Sheet, after: Sheet) -> dict[str, str]:
 
 
 def respelled(spent: Mapping[str, int], renamed: Mapping[str, str]) -> dict[str, int]:
-    return {renamed.get(name, name): count for name, count in spent.items()}
+    kept = {name: count for name, count in spent.items() if name not in renamed}
+    return kept | {now: spent[was] for was, now in renamed.items() if was in spent}
 
 
 def _renamed(old: Mapping[str, T], new: Mapping[str, T], limit: Callable[[T], object]) -> dict[str, str]:

@@ -110,7 +110,10 @@ async def history(call: CallContext, character_id: str, query: CharacterHistoryQ
 async def carry_back(call: CallContext, contest_id: str, request: CarryBack) -> Encoded[CarriedBack]:
     redis, workspace = call.redis, call.workspace
     for _ in attempts("character"):
-        contest = (await call.contests.head(workspace, contest_id)).contest
+        head = await call.contests.head(workspace, contest_id)
+        # Their history tells of it under its present name.
+        setup = replace(head.contest.setup, name=head.filing.name or head.contest.setup.name)
+        contest = replace(head.contest, setup=setup)
         plan = await carrying.prepare(
             redis, workspace, contest_id, contest, request.contestants, author(call.caller)
         )

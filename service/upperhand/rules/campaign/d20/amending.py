@@ -1,6 +1,5 @@
 """Changing a `d20` character's sheet, and gaining levels. What is lost or spent stays so."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -8,9 +7,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from upperhand.rules import names
-from upperhand.rules.campaign.d20.standing import made_whole
-from upperhand.rules.campaign.renaming import renamed_moves, renamed_pools
-from upperhand.rules.d20.between import full_hp, stores_of
+from upperhand.rules.campaign.d20.standing import made_whole, spent_renamed
+from upperhand.rules.d20.between import full_hp
 from upperhand.rules.d20.sheets.classes import CLASSES
 from upperhand.rules.d20.sheets.resolve import resolve_sheet
 from upperhand.rules.rulesets.fields import first_given
@@ -78,21 +76,8 @@ def amend(character: Character, command: Amend) -> CharacterAmended:
         sheet=sheet,
         written=written if written != character.written else None,
         was=Gear(name=before.name, sheet=before),
-        spent=_spent_changes(character, sheet),
+        spent=spent_renamed(character, sheet),
     )
-
-
-def _spent_changes(character: Character, sheet: Sheet) -> dict[str, int]:
-    """What is spent of a move or a pool follows it to a new name."""
-    before = character.unhurt
-    moves, pools = renamed_moves(before, sheet), renamed_pools(before, sheet)
-    labels = {(store.is_move, store.name): label for label, store in stores_of(sheet).items()}
-    changes: Counter[str] = Counter()
-    for label, store in stores_of(before).items():
-        if heir := labels.get((store.is_move, (moves if store.is_move else pools).get(store.name, ""))):
-            changes[label] -= character.spent.get(label, 0)
-            changes[heir] += character.spent.get(label, 0)
-    return {label: change for label, change in changes.items() if change}
 
 
 def _with_moves(sheet: Sheet, command: Amend) -> Sheet:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from upperhand.rules import names
 from upperhand.rules.campaign.d20.amending import amend, origin_of
 from upperhand.rules.campaign.d20.checks import roll_check
-from upperhand.rules.campaign.d20.standing import MAXIMUM, changes, made_whole, standing_of
+from upperhand.rules.campaign.d20.standing import MAXIMUM, changes, made_whole, renamed_stores, standing_of
+from upperhand.rules.campaign.renaming import respelled
 from upperhand.rules.d20 import between
 from upperhand.rules.d20.between import Standing
 from upperhand.rules.d20.sheets.resolve import resolve_sheet
@@ -131,14 +132,13 @@ def carried_back(character: Character, contest: Contest, seat: int, contest_id: 
     """What the contest changed is added to them as they now stand."""
     now, entered = standing_of(character), between.as_written(contest.sheets[seat])
     left = between.after_fight(contest, seat, entered)
+    gains = {name: left.left[name] - count for name, count in entered.left.items()}
+    gains = respelled(gains, renamed_stores(contest.sheets[seat], character.unhurt))
     after = Standing(
         now.hp + left.hp - entered.hp,
         now.most + left.most - entered.most,
         now.dead if left.dead == entered.dead else left.dead,
-        {
-            name: count + left.left.get(name, 0) - entered.left.get(name, 0)
-            for name, count in now.left.items()
-        },
+        {name: count + gains.get(name, 0) for name, count in now.left.items()},
     )
     return events.ContestCarriedBack(
         seq=0,

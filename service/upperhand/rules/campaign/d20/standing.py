@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from upperhand.rules.campaign.renaming import renamed_moves, renamed_pools, respelled
 from upperhand.rules.d20 import between
 from upperhand.rules.d20.between import Standing
 from upperhand.rules.d20.words import HP
@@ -51,6 +52,21 @@ def changes(sheet: Sheet, after: Standing, before: Character | None = None) -> C
         spent=_difference(spent, before.spent if before else {}),
         dead=None if after.dead == bool(before and before.dead) else bool(after.dead),
     )
+
+
+def renamed_stores(before: Sheet, after: Sheet) -> dict[str, str]:
+    """The new keys of `left` by the old ones."""
+    moves, pools = renamed_moves(before, after), renamed_pools(before, after)
+    labels = {(store.is_move, store.name): label for label, store in between.stores_of(after).items()}
+    return {
+        label: labels.get((store.is_move, (moves if store.is_move else pools).get(store.name, "")), label)
+        for label, store in between.stores_of(before).items()
+    }
+
+
+def spent_renamed(character: Character, sheet: Sheet) -> dict[str, int]:
+    """What an event must hold, for what is spent to follow its move or pool to this sheet."""
+    return _difference(respelled(character.spent, renamed_stores(character.unhurt, sheet)), character.spent)
 
 
 def _difference(new: dict[str, int], old: dict[str, int]) -> dict[str, int]:
