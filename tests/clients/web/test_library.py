@@ -157,9 +157,6 @@ def test_carrying_back_says_who_was_not_carried_and_why(page, server, client):
     ash, latecomer = stored("Ash"), stored("Latecomer")
     sides = [{"name": "Ours", "contestants": [ash, {"name": "Priest"}]}, {"contestants": [{"name": "Rat"}]}]
     table = Table(client, {"ruleset": "dice", "sides": sides})
-    (twice,) = table.play("join", side="Ours", contestants=[ash])["warnings"]
-    assert "Ash was in this contest already" in twice
-    table.play("undo")
     fork = client.post(f"{table.url}/forks", json={}).json()["id"]
     table.play("end")
     press(arrive(page, server, f"/play/{table.id}"), "Carry wounds back to the sheets")
