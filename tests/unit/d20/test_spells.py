@@ -85,14 +85,17 @@ def test_a_spell_that_cannot_be_meant_is_refused(known, more, said):
         fight(creature("Mage", 12, 40) | CASTER | {"spells": [known]} | more, creature("Rat", 10, 1, 0, 1))
 
 
-def test_the_manual_gives_every_ruling():
+def test_every_ruling_is_served_and_the_manual_quotes_them_rightly():
     manual = (Path(__file__).parents[3] / "docs/reference/heroes.md").read_text(encoding="utf-8")
     book = spells.grimoire()
     rows = re.findall(
         r"^\| (.*) \| (.*) \|$", manual.partition("| Spell | Ruling |")[2].partition("##")[0], re.M
     )
     said = {name: ruling for listed, ruling in rows[1:] for name in listed.split(", ")}
-    assert said == {name: each["ruling"] for name, each in book.played.items() if "ruling" in each}
+    served = {each.name: each.ruling for each in spells.known_spells() if each.ruling}
+    assert served == {name: each["ruling"] for name, each in book.played.items() if "ruling" in each}
+    assert said
+    assert said.items() <= served.items()
     assert all(f"- {len(each)} " in manual for each in (book.played, book.idle, book.unplayed))
 
 

@@ -1,4 +1,4 @@
-"""The prices in force in a world. `docs/reference/worlds.md` says what each is for."""
+"""The prices in force in a world. The schema `Prices` says what each is for."""
 
 from collections.abc import Mapping
 from math import ceil
