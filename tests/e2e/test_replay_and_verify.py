@@ -70,7 +70,7 @@ def test_replay_tells_the_same_from_a_file_and_from_a_server(server, client, gam
     from_server = upperhand("replay", game.state()["id"], "--url", server.url, "--key", server.key).stdout
     assert from_file == from_server
     assert from_file.startswith(client.get(f"{game.url}/transcript").text)
-    assert "Advantage" in from_file
+    assert " advantage" in from_file.partition("Has")[2]
     markdown = client.get(f"{game.url}/transcript", params={"format": "markdown"}).text
     assert upperhand("replay", game.file, "--markdown").stdout == markdown
 
