@@ -1,6 +1,7 @@
 """Reads lists of spells, and entries that cast one."""
 
 import re
+from functools import lru_cache
 
 from upperhand.formats.stat_blocks.draft import Draft, Label
 from upperhand.formats.stat_blocks.whom import UnreadError
@@ -9,10 +10,10 @@ from upperhand.rules.d20.sheets import spells
 from upperhand.schemas import limits
 
 _HEADING = (
-    r"(?:(?<=[\n:])spells|(?<=: )spells|cantrips?(?: \([a-z ]+\))?|(at[ -]will)|(\d{1,2}) ?/ ?(?:day|rest"
+    r"(?:(?<=[\n:])spells|(?<=: )spells|cantrips?(?: \([a-z ]+\))?|(at[ -]will|constant)|(\d{1,2}) ?/ ?(?:day|rest"
     r"|long rest|short"
-    r" rest)(?: each)?"
-    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)[ -]level ?\((?:(\d)(?: \d\w\w-level)? slots?"
+    r" rest)(?: each| ea)?"
+    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)(?:[ -]level)? ?\((?:(\d)(?: \d\w\w-level)? slots?"
     r"|(at will))\)) ?:"
 )
 _CASTS = (
@@ -29,11 +30,21 @@ _NUMBERS = (
 _CANTRIP_LEVELS = {1: 1, 2: 5, 3: 11, 4: 17}
 # What an entry may say beside its spells, and the signs of anything more.
 _MORE = r"\d+d\d+|saving throw|damage(?! of which)|advantage"
+# Every sentence outside the lists has one of these, and no list of its own.
+_ABOUT_CASTING = r"cast|spell|component|slots|\bdc\b|this action again|\bplane\b"
+_OWN_LIST = r"(?<!slots)(?<!components)(?<!trigger)(?<!response):\s*[a-z]"
+_LEVEL = r"level (\d) version|(\d)(?:st|nd|rd|th)[ -]level"
+# What the brackets after a spell may say that changes nothing.
+_IDLE_NOTE = (
+    r"self(?: only)?|included in ac|before combat|lasts \d+ hours|ends early if WORDS casts the spell again"
+    r"|and WORDS leaves no tracks while invisible|\b(?:cast|as|at|an?|spell|version)\b|\W"
+)
 
 
-def is_casting(label: Label, text: str) -> bool:
+@lru_cache(maxsize=4096)
+def is_casting(name: str, text: str) -> bool:
     text = plain(text)
-    if pattern("spell ?casting").search(label.name.lower()) or (
+    if pattern("spell ?casting").search(name.lower()) or (
         "cast" in text and pattern(_HEADING).search(text)
     ):
         return True
@@ -56,6 +67,15 @@ def _is_cantrip(name: str) -> bool:
     return spells.grimoire().played.get(name, {}).get("level") == 0
 
 
+def _tells_the_level(draft: Draft, spell: str, note: str) -> bool:
+    """Only a cantrip's dice tell anything that a sheet can say: the caster's level."""
+    dice = pattern(r"([1-4])d\d\d?").fullmatch(note)
+    if not (dice and _is_cantrip(spell)):
+        return False
+    level = draft.fields.setdefault("caster_level", _CANTRIP_LEVELS[int(dice[1])])
+    return sum(level >= each for each in _CANTRIP_LEVELS.values()) == int(dice[1])
+
+
 def _add(draft: Draft, written: str, how: Fields) -> None:
     name, _, note = (each.strip() for each in written.partition("("))
     found = spells.find(name)
@@ -64,13 +84,10 @@ def _add(draft: Draft, written: str, how: Fields) -> None:
         return
     if (found, True) in (("Plane Shift", "self only" in note), ("Shapechange", "humanoid form only" in note)):
         return
-    if dice := re.match(r"(\d+)d\d", note):
-        # Only a cantrip's dice tell anything that a sheet can say: the caster's level.
-        if _is_cantrip(found) and int(dice[1]) in _CANTRIP_LEVELS:
-            draft.fields.setdefault("caster_level", _CANTRIP_LEVELS[int(dice[1])])
-        else:
-            draft.unplayed.append(f"{found} ({note}")
-    level = pattern(r"level (\d) version|(\d)(?:st|nd|rd|th)[ -]level").search(note)
+    left = pattern(f"{_LEVEL}|{_IDLE_NOTE}").sub("", note)
+    if left and spells.bearing(found) == "played" and not _tells_the_level(draft, found, left):
+        draft.unplayed.append(f"{found} ({note}")
+    level = pattern(_LEVEL).search(note)
     draft.spells.append({"name": found, **how, **({"level": int(level[1] or level[2])} if level else {})})
 
 
@@ -89,26 +106,39 @@ def read(draft: Draft, label: Label, printed: str, more: Fields) -> None:
     if found := pattern(r"\bslots: ([\d, ]+)").search(text):
         draft.fields["slots"] = [int(each) for each in re.findall(r"\d{1,2}", found[1])[:9]]
     headings = list(pattern(_HEADING).finditer(text))
+    opening = text[: headings[0].start()] if headings else text
+    prose = [opening]
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         at_will, uses, level, slots, free = heading.groups()
         how = {"uses": int(uses)} if uses else {"at_will": True} if at_will or free else {}
         if slots and 1 <= int(level) <= 9:
             draft.fields.setdefault("slots", [0] * 9)[int(level) - 1] = int(slots)
         listed = text[heading.end() : following.start() if following else None].strip()
-        for each in _listed(re.split(r"\.\s|(?<!,)\n|slots: ", listed)[0]):
+        listed, *after = pattern(r"\.\s(?![^()]*\))|(?<!,)\n|(?=slots: )").split(listed, maxsplit=1)
+        prose += after
+        for each in _listed(listed):
             _add(draft, each, how)
-    opening = text[: headings[0].start()] if headings else text
-    found = pattern(_CASTS).search(opening.replace("\n", " "))
-    if found:
-        _read_cast(draft, label, found[1], more | ({"recharge": 1} if "this action again" in text else {}))
-    elif "legendary" in more and (any_spell := pattern("casts a (cantrip|spell)").search(text)):
+    casts = pattern(_CASTS).findall(opening.replace("\n", " "))
+    for listed, _ in casts:
+        _read_cast(draft, label, listed, more | ({"recharge": 1} if "this action again" in text else {}))
+    if not casts and "legendary" in more and (any_spell := pattern("casts a (cantrip|spell)").search(text)):
         for spell in draft.spells:
             if any_spell[1] == "spell" or _is_cantrip(spell["name"]):
                 spell.setdefault("legendary", more["legendary"])
-    elif not headings:
+    elif not (casts or headings):
         raise UnreadError
-    if (found and found[2]) or pattern(_MORE).search(re.sub(r"\([^()]*\)", "", text)):
+    if any(twice for _, twice in casts) or any(map(_says_more, prose)):
         raise UnreadError
+    if any(pattern(_CASTS).search(each) and "these spells" not in each for each in prose[1:]):
+        raise UnreadError
+
+
+def _says_more(prose: str) -> bool:
+    prose = pattern(r"\([^()]*\)").sub("", prose)
+    sentences = (each for each in pattern(r"\.\s").split(prose) if len(each.split()) > 1)
+    return bool(pattern(f"{_MORE}|{_OWN_LIST}").search(prose)) or not all(
+        map(pattern(_ABOUT_CASTING).search, sentences)
+    )
 
 
 def _read_cast(draft: Draft, label: Label, listed: str, more: Fields) -> None:

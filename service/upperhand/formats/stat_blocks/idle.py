@@ -58,7 +58,7 @@ _SENTENCES = (
     r"ANY(?:checks made|check made) ANY(?:have|with) disadvantage",
     r"ANY(?:tell|discern|notice|spot|recognize)ANY dc \d+ (?:wisdom|intelligence) \(\w+\) check ?ANY",
     r"@ deals double damage to objects and structuresANY",
-    r"it reverts to its true form if it dies|(?:it|@) takes HURT if it ends its turn inside an object",
+    r"it reverts to its true form if it dies|(?:it|@) takes HURT if it ends its turn inside an? (?:solid )?object",
     r"@ can't use its blindsight ANY",
     r"magical darkness doesn't impede ANY",
     r"@ is immune to (?:scrying|any (?:spell or )?effect that would (?:alter its form|sense))ANY",
@@ -85,6 +85,12 @@ _SENTENCES = (
     r"if @ isn't destroyed within 24 hours, roll DICE",
     r"@ is related to ANY damage types ANY",
     r"@ has [a-z-]+ WORDS spikes",
+)
+_ANY_ENTRY, _ANY_SENTENCE = "|".join(_ENTRIES), "|".join(_SENTENCES)
+# A later save or dice that are as idle as the opening.
+_STILL_IDLE = (
+    r"speed reduced to 0| or die$|also knows|running water|sunlight|inside an? [a-z ]*object"
+    r"|\bpull"
 )
 # Parts of an attack or a save that add nothing to it.
 PHRASES = (
@@ -174,11 +180,10 @@ def bears(sentence: str) -> bool:
 
 
 def is_ruled_out(sentence: str) -> bool:
-    return bool(pattern("|".join(_SENTENCES)).fullmatch(sentence))
+    return bool(pattern(_ANY_SENTENCE).fullmatch(sentence))
 
 
 def opens_idly(sentences: tuple[str, ...]) -> bool:
-    """A save that comes later may be about something else, unless it is one of these idle ones."""
-    saves = (each for each in sentences[1:] if "$" in each)
-    is_other = any(not pattern(r"speed reduced to 0| or die$|also knows").search(each) for each in saves)
-    return bool(pattern("|".join(_ENTRIES)).match(sentences[0])) and not is_other
+    """A save or damage that comes later may be about something else."""
+    numbered = (each for each in sentences[1:] if pattern(r"\$|\[[^\]]* |\] damage").search(each))
+    return bool(pattern(_ANY_ENTRY).match(sentences[0])) and all(map(pattern(_STILL_IDLE).search, numbered))

@@ -124,7 +124,9 @@ def add(draft: Draft, effect: Effect, more: Fields) -> list[str]:
         held = instead.hold.written(effect.name, None)
         ways[f"{effect.name} (grapple)"] = move | {"damage": None, "inflicts": held, "only_if": only_if}
     if len(ways) > 1 and not more.keys().isdisjoint(("uses", "recharge")):
+        # Each way would have uses of its own.
         ways = {effect.name: move}
+        draft.unplayed.append(effect.name)
     names = [draft.add(name, each) for name, each in ways.items()]
     draft.add_rows(effect.name, effect.own)
     if effect.allows:

@@ -1,7 +1,8 @@
 """The phrases that an attack or a save is made of. A sentence is played only if all of it is such phrases."""
 
+import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from upperhand.formats.stat_blocks import idle, whom
 from upperhand.formats.stat_blocks.effects import PRONE, Effect, Hold, Outcome, penalties, row
@@ -39,6 +40,11 @@ def phrase(*written: str) -> Callable[[Reader], Reader]:
     return keep
 
 
+@cache
+def _compiled() -> list[tuple[Callable[[str, int], re.Match[str] | None], Reader]]:
+    return [(pattern(written).match, reader) for written, reader in _PHRASES]
+
+
 @lru_cache(maxsize=4096)
 def _parsed(sentence: str) -> tuple[tuple[tuple[Reader, tuple[str, ...]], ...], bool]:
     """The longest phrase at each place, and whether they reach the end."""
@@ -51,8 +57,8 @@ def _parsed(sentence: str) -> tuple[tuple[tuple[Reader, tuple[str, ...]], ...], 
         for start in dict.fromkeys(
             (place + len(sentence[place:]) - len(sentence[place:].lstrip(" ,;:")), after)
         ):
-            for written, reader in _PHRASES:
-                match = pattern(written).match(sentence, start)
+            for matches, reader in _compiled():
+                match = matches(sentence, start)
                 if match and match.end() > end and not _splits_a_word(sentence, match.end()):
                     end, best = match.end(), (reader, match.groups(""))
         if end == place:
@@ -306,8 +312,9 @@ def _more_with_advantage(effect: Effect, damage: str) -> None:
 
 @phrase(r"in melee,? or (HURT) at range")
 def _at_range(effect: Effect, damage: str) -> None:
-    if "ranged" in effect.ways and effect.first.damage:
-        effect.ways["ranged"]["swap"] = (effect.first.damage[-1], damage_in(damage)[0])
+    if "ranged" not in effect.ways or not effect.first.damage:
+        raise UnreadError
+    effect.ways["ranged"]["swap"] = (effect.first.damage[-1], damage_in(damage)[0])
 
 
 @phrase(r"or (HURT) with shillelagh(?: or if wielded with two hands)?")

@@ -21,6 +21,7 @@ from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
 _ENTRY_CHARS = 6_000
 # A defence with such a note holds in any fight.
 _ANYWAY = r".*\((?:from stoneskin|with mind blank|except from its [a-z ]+)\).*"
+_WEAPON_KINDS = "bludgeoning, piercing, slashing"
 _CHOICE = r"(?:^|\n|(?<=[.:]) )(?:[-\u2022] ?|\d\. ?)?((?:[A-Z][a-z]+ ){1,2}(?:Breath|Ray|Gas))[.:] "
 
 
@@ -61,6 +62,7 @@ def sheet_of(block: Block) -> Sheet:
 
 
 def _entries(block: Block) -> Iterator[tuple[str, Label, str]]:
+    """An entry that a file has twice counts once."""
     parts = {
         "action": block.actions,
         "bonus": block.bonus_actions,
@@ -69,7 +71,7 @@ def _entries(block: Block) -> Iterator[tuple[str, Label, str]]:
         "legendary": block.legendary_actions,
     }
     for part, entries in parts.items():
-        yield from ((part, label, text) for label, text in _choices(entries))
+        yield from ((part, label, text) for label, text in _choices(tuple(dict.fromkeys(entries))))
 
 
 def _choices(entries: tuple[Entry, ...]) -> Iterator[tuple[Label, str]]:
@@ -98,7 +100,7 @@ def _is_multiattack(label: Label) -> bool:
 def _order(draft: Draft, part: str, label: Label, text: str) -> int:
     if len(text) > _ENTRY_CHARS:
         return 0
-    if casting.is_casting(label, text):
+    if casting.is_casting(label.name, text):
         return 1 + (part != "trait" and "spellcasting" not in label.name.lower())
     if part in ("action", "bonus") and not _is_multiattack(label):
         return (
@@ -126,7 +128,7 @@ def _read(draft: Draft, part: str, label: Label, text: str) -> None:
         moves.read(draft, label, sentences, more)
     elif sentences and idle.opens_idly(sentences):
         return
-    elif casting.is_casting(label, text):
+    elif casting.is_casting(label.name, text):
         casting.read(draft, label, text, more)
     elif part != "trait" and routines.is_call(sentences) and "check" not in sentences[0]:
         routines.read_call(draft, label, sentences, more)
@@ -167,14 +169,14 @@ def _defences(draft: Draft) -> Fields:
     fields["condition_immunities"] = list(dict.fromkeys(pattern(rf"{CONDITION}|exhaustion").findall(either)))
     for field in ("resistances", "immunities", "vulnerabilities"):
         fields[field] = []
-        for clause in plain(getattr(block, field)).split(";"):
+        for clause in plain(getattr(block, field)).replace("b/p/s", _WEAPON_KINDS).split(";"):
             known = (
                 rf"{CONDITION}|exhaustion|\b{KIND}\b|non-? ?magic(?:al)?|(?:non)?silver(?:ed)?|adamantine"
                 r"|magic"
                 r"(?:al)?"
             )
             usual = (
-                r"\b(?:and|or|from|attacks?|weapons?|damage|that|aren't|not|made|with|are|of|none|non)\b|\W"
+                r"\b(?:and|or|from|attacks?|weapons?|damage|that|aren't|not|made|with|w|are|of|none|non)\b|\W"
             )
             if pattern(f"{known}|{usual}").sub("", clause) and not pattern(_ANYWAY).fullmatch(clause):
                 if clause.strip() == "damage from spells":

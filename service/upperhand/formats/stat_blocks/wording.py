@@ -52,6 +52,7 @@ _SPELLINGS = (
     (r"(?<=\d)(?: -|- )(?=foot)", "-"),
     (r"(?<=[a-z]{3}) (?=[b-hj-z](?:[.,]|$))|(?<=\bnon) (?=magical)|(?<=with were) ", ""),
     (r"\bft\b\.?", "feet"),
+    (r"(?<=\d)'(?!\w)", " feet"),
     (r"(?<=\d)[ -](?:foot|feet)(?=[ -](?:cone|line|cube|radius|sphere|long|wide|emanation))", "-foot"),
     (r"saving throw", "save"),
     (r"hit\.? point(?:s\b)?", "hp"),
@@ -64,7 +65,9 @@ _SPELLINGS = (
     (r"\b(?:in addition|additionally), ", ""),
     (r"\ba successful (?=dc)", "a "),
     (r",? forcing (?:it|them) to make", ". it must make"),
-    (r"\b(str|dex|con|int|wis|cha)(?= save)", lambda found: re.findall(f"{found[1]}[a-z]+", SCORE)[0]),
+    (r"\b(str|dex|con|int|wis|cha)(?= save| \([a-z]+\) check)", lambda found: re.findall(f"{found[1]}[a-z]+", SCORE)[0]),
+    (r"\btarget: (?=dc \d+ [a-z]+ save or )", "the target must make a "),
+    (r"(?<=damage) \+ (?=\d)", " plus "),
     (r"\bcreatures save is\b", "creature's save is"),
 )
 _TOKENS = (
@@ -73,7 +76,7 @@ _TOKENS = (
         lambda found: _dice(found[found.lastindex]),
     ),
     (rf"\b(\d{{1,4}})(?= (?:{KIND} )?damage(?! or (?:more|less)))", r"[\1]"),
-    (rf"\] ({KIND})(?: or {KIND})?(?: damage(?: \([a-z'@ ]+ choice\))?|(?=[.,]|$| plus))", r" \1]"),
+    (rf"\] ({KIND})(?: or {KIND})?(?: damage(?: \([a-z'@ ]+ choice\))?|(?=[.,]|$| plus| and ))", r" \1]"),
     (
         rf"dc ?(\d\d?) ({SCORE})(?: or {SCORE})? save(?: \(target's choice\))?",
         lambda found: f"${found[2][:3]}{found[1]}",
@@ -163,8 +166,9 @@ class Wording:
         opens = {plain(entry.text).partition(" ")[0].removesuffix("'s") for entry in entries}
         proper = [each for each in (name, *words[:1]) if each not in ("the", "a") and set(words[:1]) & opens]
         self._called = [*said, *proper]
+        self.sentences = cache(self._sentences)
 
-    def sentences(self, text: str) -> tuple[str, ...]:
+    def _sentences(self, text: str) -> tuple[str, ...]:
         # Only the capital after it shows that the period of `ft.` also ends a sentence.
         text = plain(pattern(r"\bft\.(?:\.|(?=\s+[A-Z]))").sub("feet.", text))
         for each in self._called:

@@ -198,6 +198,9 @@ class Move:
     extra: int = 0
     most: int = 0
     own_worth: int = 0
+    # What its condition is worth for the moves that it allows, while no foe has one of the marks they need.
+    opening: int = 0
+    opening_marks: int = 0
     price: int = 0
     boost_price: int = 0
 

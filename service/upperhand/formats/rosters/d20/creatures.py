@@ -55,13 +55,16 @@ def challenge_in(text: str) -> str:
 
 
 def hit_dice_in(text: str, hit_points: int | None) -> str:
-    """Some files leave off what CON adds. Dice that are rolled must have the printed mean."""
+    """Some files leave off what CON adds, or mistype it. Dice that are rolled must have the printed mean."""
     found = _HIT_DICE.search(text)
     moments = found and mean_and_variance(found[0])
     if not (found and moments):
         return ""
     dice, missing = found[0].replace(" ", ""), 0 if hit_points is None else hit_points - int(moments[0])
-    return f"{dice}{missing:+}" if abs(missing) > 1 and re.fullmatch(r"\d*d\d+", dice) else dice
+    parts = re.fullmatch(r"(\d*d\d+)([+-]\d+)?", dice)
+    if abs(missing) <= 1 or not parts:
+        return dice
+    return f"{parts[1]}{int(parts[2] or 0) + missing:+}".removesuffix("+0")
 
 
 def attack_text(bonus: int, *, melee: bool, ranged: bool, spell: bool = False) -> str:

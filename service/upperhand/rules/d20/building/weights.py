@@ -87,6 +87,8 @@ def weigh_creature(creature: Creature) -> None:
     rounds += (sum(max(map(_output, step.moves)) for step in each.steps) for each in creature.routines)
     creature.threat = max(100, max(rounds, default=0) * _USUAL_CHANCE // 100)
     for move in creature.moves:
+        if move.status and not move.is_aid:
+            _weigh_opening(move, move.status, creature)
         kept = move.own_status or (move.status if move.is_aid and move.reach == w.SELF else None)
         if kept:
             # A spell that is kept up is also worth the moves that it allows.
@@ -96,6 +98,18 @@ def weigh_creature(creature: Creature) -> None:
     # The likeliest first, so that the rest need seldom be weighed.
     for moves in (creature.actions, creature.extras, creature.legends):
         moves.sort(key=lambda move: move.price - move.most * min(move.targets, 2))
+
+
+def _weigh_opening(move: Move, status: Status, creature: Creature) -> None:
+    """A hold is worth what the moves for the held do beyond a plain blow, in each round that it lasts."""
+    attacks = [each for each in creature.moves if not each.is_aid and each.takes == w.ACTION]
+    plain = max((_output(each) for each in attacks if not each.only_if and each.cell < 0), default=0)
+    for each in attacks:
+        if each is not move and each.only_if and each.only_if.other_any_mark & status.marks:
+            gain = (_output(each) - plain) * status.lasts_tenths // 10 * _USUAL_CHANCE // 100
+            if gain > move.opening:
+                move.opening, move.opening_marks = gain, each.only_if.other_any_mark
+    move.most += move.opening
 
 
 def _output(move: Move) -> int:
@@ -134,6 +148,7 @@ def _rider(rule: Rule, move: Move) -> int:
     if rule.any_kind and not rule.any_kind & likely:
         return 0
     worth = _points(rule) if rule.trigger == w.ON_DEAL or rule.harms_other else 0
+    worth += rule.mean * rule.heals_dealt
     if rule.status and rule.harms_other:
         worth += max(0, -_for_anyone(rule.status)) // (1 if rule.save < 0 else 2) // (2 if move.parts else 1)
     if rule.slays and not move.parts:

@@ -87,6 +87,7 @@ def text_of(terms: Iterable[Term]) -> str:
     return text.removeprefix("+")
 
 
+@lru_cache(maxsize=4096)
 def spelled(written: str | int, field: str, kind: str | None = None) -> str | int:
     """In its one spelling. Parts that name no kind get `kind`."""
     usual = kind and names.choose(kind, DAMAGE_KINDS, "a kind of damage", field)

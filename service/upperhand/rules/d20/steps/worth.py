@@ -59,9 +59,8 @@ def _at_best(actor: Fighter, move: Move, boost: int) -> int:
     best, status = 0, move.status
     for target in actor.side.members if move.is_aid else actor.side.foes:
         gain = 0 if status is None or rows.is_immune(target, status) else _for_holder(status, target)
-        best = max(
-            best, gain if move.is_aid else _expected(move, target, boost, max(0, -gain), _UNBOUNDED, False)
-        )
+        harm = max(0, -gain) + move.opening
+        best = max(best, gain if move.is_aid else _expected(move, target, boost, harm, _UNBOUNDED, False))
     return best
 
 
@@ -93,6 +92,7 @@ def _of_attack(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost:
         harm = 0 if target.bars & w.NO_ACTIONS else max(0, -_for_holder(status, target))
         if fight.foes_standing == 1 and _only_delays(status):
             harm = 0
+        harm += move.opening * (fight.foes_marks & move.opening_marks == 0)
         harm = min(harm, left * 3 // 4)
         # Whoever can shrug a failed save off must first be made to run out of that.
         harm = harm // 3 if target.triggers & w.LATE_SAVE else harm
