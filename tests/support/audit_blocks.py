@@ -24,7 +24,7 @@ IDLE_ENTRY = re.compile(
 )
 IDLE_SENTENCE = re.compile(
     r"\b(days|24 hours|hours later|long rest|10 minutes unless|years)\b|(wisdom|intelligence) \((?!medicine)"
-    r"|included in the attack|two hands|medium form|inside an object|to 0 (hit points|hp)|or be"
+    r"|included in the attack|two hands|medium form|inside an? (solid )?object|to 0 (hit points|hp)|or be"
     r" pushed[^.]*away( from the [\w ]+)?\W*$|or its speed|\bif the [\w -]+ dies"
     r"|thrown"
     r"|grappling it|is destroyed|be damaged|turns afterward|blindsight|unoccupied space|\bpulls\b|\bdrops"
@@ -43,12 +43,18 @@ ASKED = re.compile(
 def _facts(sentence):
     for dc in re.findall(r"\bdc (\d+)", sentence):
         yield f"DC {dc}", rf'"(dc|escape|spell_dc)":"?{dc}\b'
-    for count, size in re.findall(r"\b(\d+)d(\d+)\b(?![^.]{0,3} minutes|\b to determine)", sentence):
+    for count, size in re.findall(
+        r"\b(\d+)d(\d+)\b(?![^.]{0,3} (?:minutes|rounds)|\b to determine)", sentence
+    ):
         # The dice of a second case may be played as the difference.
-        is_second = re.search(rf"\bor \d+ \({count}d{size}\b|damage, or \d+ \(\d+d{size}\b", sentence)
+        is_second = re.search(rf"\bor \d+ \({count}d{size}\b|damage,? or \d+ \(\d+d{size}\b", sentence)
         yield f"{count}d{size}", rf"\b{'[0-9]+' if is_second else count}d{size}\b"
     for name in re.findall(rf"\b({CONDITIONS})\b", ASKED.sub("", sentence)):
-        yield name, rf"\b{name}\b|Invisibility"
+        # Whoever is held fast is played as restrained, to which blindness adds nothing.
+        yield (
+            name,
+            rf"\b{name}\b|Invisibility" + "|restrained" * (name == "blinded" and "restrained" in sentence),
+        )
 
 
 def _spells(text):
@@ -77,6 +83,12 @@ def dropped(block, sheet):
             is_kept_back = re.search(rf"{spell.lower()} \((self only|beast or humanoid)", text)
             if spell not in cast and spells.bearing(spell) != "idle" and not is_kept_back:
                 yield name, spell
+        if "spellcasting" in name.lower():
+            # A spell's brackets are named with it, or else tell a cantrip's dice.
+            named = (each.lower().partition(" (")[2] for each in sheet.unplayed if " (" in each)
+            for note in named:
+                text = text.replace(f"({note}", "")
+            text = re.sub(r"\([1-4]d\d+\)", "", text) if sheet.caster_level else text
         if not is_attack and IDLE_ENTRY.search(text):
             continue
         said = f"{name.lower()} {text}"

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tests.support.audit_blocks import dropped
 from tests.support.d20 import creature, fight, tally, win_rate
+from upperhand.formats.rosters.d20.creatures import hit_dice_in
 from upperhand.formats.stat_blocks.block import Block, Entry
 from upperhand.formats.stat_blocks.reading import sheet_of
 
@@ -215,6 +216,78 @@ def test_an_attack_keeps_its_damage_but_no_condition_whose_end_was_not_read():
         None,
         ("Maw",),
     )
+
+
+def test_an_entry_that_is_printed_twice_counts_once():
+    stubborn = Entry(
+        "Legendary Resistance (2/Day)", "If the borer fails a saving throw, it can succeed instead."
+    )
+    sheet = read(traits=(stubborn,) * 2, bonus_actions=(Entry("Maw", f"{HIT}."),) * 2)
+    assert (len(sheet.abilities), len(sheet.attacks)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("lists", "spells", "unplayed"),
+    [
+        ("1st (2 slots): bless\nConstant: blur", {"Bless", "Blur"}, ()),
+        ("2/day ea: light (out to 90 ft. or so), web", {"Web"}, ()),
+        ("At will: fire bolt (2d10)", {"Fire Bolt"}, ()),
+        (
+            "At will: fire bolt (2d10), ray of frost (3d8)",
+            {"Fire Bolt", "Ray of Frost"},
+            ("Ray of Frost (3d8)",),
+        ),
+        ("1/day: sleep (up to 9d8 hp)", {"Sleep"}, ("Sleep (up to 9d8 hp)",)),
+        ("1/day: web (only in its burrow)", {"Web"}, ("Web (only in its burrow)",)),
+        ("Each dawn: bless\nAt will: web", {"Web"}, ("Spellcasting",)),
+        ("At will: web\nOnce a week: fireball", {"Web"}, ("Spellcasting",)),
+        ("At will: web. Fear, sleep", {"Web"}, ("Spellcasting",)),
+        ("At will: web\nIt can cast fear when cornered.", {"Web"}, ("Spellcasting",)),
+    ],
+)
+def test_all_of_a_list_of_spells_is_played_or_named(lists, spells, unplayed):
+    sheet = read(traits={"Spellcasting": f"The borer knows these spells (spell save DC 12):\n{lists}"})
+    assert ({each.name for each in (*sheet.attacks, *sheet.aids)}, sheet.unplayed) == (spells, unplayed)
+
+
+def test_a_lone_spell_has_the_uses_of_its_entry():
+    text = "The borer can innately cast web (spell save DC 12). Its spellcasting ability is Wisdom."
+    assert [each.uses for each in read(traits={"Innate Spellcasting (1/Day)": text}).attacks] == [1]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Maw (Recharge 6)", f"{HIT}, or 13 (2d10 + 2) piercing damage if the target is prone."),
+        ("Maw", f"{HIT} in melee or 5 (1d4 + 3) piercing damage at range."),
+        ("Maw", "The borer polymorphs into a mole. Whoever holds it takes 7 (2d6) acid damage."),
+    ],
+)
+def test_other_dice_that_are_not_played_are_named(name, text):
+    assert read({name: text}).unplayed == ("Maw",)
+
+
+def test_a_block_in_shorthand():
+    text = (
+        "Melee Weapon Attack: +5 to hit, 10', one target, 7 (1d8+3) piercing damage + 3 (1d6) cold and"
+        " target: DC 12 Str save or be knocked prone."
+    )
+    sheet = read({"Maw": text}, resistances="nonmagic b/p/s attacks not made w/silvered weapons")
+    assert (sheet.attacks[0].damage, sheet.unplayed) == ("1d8+3 piercing + 1d6 cold", ())
+    assert rows(sheet.attacks[0]) == [("hit", {"fails": "STR", "dc": 12}, {"inflict": {"name": "prone"}})]
+    assert "nonsilvered piercing" in sheet.resistances
+
+
+def test_a_cure_for_blindness_frees_nobody_from_a_gullet():
+    text = f"{HIT}, and the target is swallowed. While swallowed, it is blinded and restrained."
+    assert plain(read({"Maw": text}).attacks[0].inflicts.counts_as) == ["restrained"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "rolled"), [("9d8", "9d8+18"), ("9d8 + 8", "9d8+18"), ("9d8+17", "9d8+17")]
+)
+def test_hit_dice_have_the_printed_mean(printed, rolled):
+    assert hit_dice_in(printed, 58) == rolled
 
 
 def test_the_audit_finds_what_a_sheet_lacks():

@@ -10,10 +10,10 @@ from upperhand.rules.d20.sheets import spells
 from upperhand.schemas import limits
 
 _HEADING = (
-    r"(?:(?<=[\n:])spells|(?<=: )spells|cantrips?(?: \([a-z ]+\))?|(at[ -]will|constant)|(\d{1,2}) ?/ ?(?:day|rest"
-    r"|long rest|short"
-    r" rest)(?: each| ea)?"
-    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)(?:[ -]level)? ?\((?:(\d)(?: \d\w\w-level)? slots?"
+    r"(?:(?<=[\n:])spells|(?<=: )spells|cantrips?(?: \([a-z ]+\))?|(at[ -]will|constant)"
+    r"|(\d{1,2}) ?/ ?(?:day|rest|long rest|short rest)(?: each| ea)?"
+    r"|(?:\d(?:st|nd|rd|th) ?(?:-|to) ?)?(\d)(?:st|nd|rd|th)(?:[ -]level)? ?"
+    r"\((?:(\d)(?: \d\w\w-level)? slots?"
     r"|(at will))\)) ?:"
 )
 _CASTS = (
@@ -27,6 +27,8 @@ _NUMBERS = (
     ("spell_attack", r"([+-]\d\d?) to hit"),
     ("caster_level", r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[ -]level spell ?caster"),
 )
+# With such a note a spell bears on no fight.
+_KEPT_BACK = {"Plane Shift": "self only", "Shapechange": "(?:beast or )?humanoid form only"}
 _CANTRIP_LEVELS = {1: 1, 2: 5, 3: 11, 4: 17}
 # What an entry may say beside its spells, and the signs of anything more.
 _MORE = r"\d+d\d+|saving throw|damage(?! of which)|advantage"
@@ -44,9 +46,7 @@ _IDLE_NOTE = (
 @lru_cache(maxsize=4096)
 def is_casting(name: str, text: str) -> bool:
     text = plain(text)
-    if pattern("spell ?casting").search(name.lower()) or (
-        "cast" in text and pattern(_HEADING).search(text)
-    ):
+    if pattern("spell ?casting").search(name.lower()) or ("cast" in text and pattern(_HEADING).search(text)):
         return True
     found = pattern(r"[^.:]{0,80}?\b(?:casts|can (?:innately )?cast|uses spellcasting to cast) ").match(text)
     return bool(found and not pattern(r"^(?:if|when|whenever|while|trigger)\b|\buntil\b").search(found[0]))
@@ -82,7 +82,7 @@ def _add(draft: Draft, written: str, how: Fields) -> None:
     if found is None or len(draft.spells) >= limits.SPELLS_PER_SCHOOL:
         draft.unplayed.append(name.title() or written)
         return
-    if (found, True) in (("Plane Shift", "self only" in note), ("Shapechange", "humanoid form only" in note)):
+    if found in _KEPT_BACK and pattern(_KEPT_BACK[found]).match(note):
         return
     left = pattern(f"{_LEVEL}|{_IDLE_NOTE}").sub("", note)
     if left and spells.bearing(found) == "played" and not _tells_the_level(draft, found, left):

@@ -50,13 +50,16 @@ class Hold:
 
     def written(self, move: str, save: tuple[str, int] | None) -> Fields:
         names = list(dict.fromkeys(self.names))
+        if "restrained" in names and (self.fields.get("sustained") or "grappled" in names):
+            # Blindness adds nothing to this, and a cure for it would open the hold.
+            names = [each for each in names if each != "blinded"]
         name = self.label or (names[0] if names else f"under {move}")
         rows = [*self.rows, *(row(on, {"end": [name]}, tests) for on, tests in self.ends_on)]
         fields = self.fields
         if self.worse and save:
-            fails = {"fails": save[0], "dc": save[1]}
+            fails = {"fails": save[0], "dc": save[1], "lacks": self.worse.names[:1]}
             worse = {"inflict": self.worse.written(move, save)}
-            rows += [row("turn_end", worse, fails), row("turn_end", {"end": [name]})]
+            rows += [row("turn_end", worse, fails, name=move), row("turn_end", {"end": [name]})]
             fields = {}
         counts_as = [each for each in names if each != name]
         return {"name": name, "counts_as": counts_as, "abilities": rows, **fields}

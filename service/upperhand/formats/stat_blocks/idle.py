@@ -58,7 +58,8 @@ _SENTENCES = (
     r"ANY(?:checks made|check made) ANY(?:have|with) disadvantage",
     r"ANY(?:tell|discern|notice|spot|recognize)ANY dc \d+ (?:wisdom|intelligence) \(\w+\) check ?ANY",
     r"@ deals double damage to objects and structuresANY",
-    r"it reverts to its true form if it dies|(?:it|@) takes HURT if it ends its turn inside an? (?:solid )?object",
+    r"it reverts to its true form if it dies|(?:it|@) takes HURT if it ends its turn inside"
+    r" an? (?:solid )?object",
     r"@ can't use its blindsight ANY",
     r"magical darkness doesn't impede ANY",
     r"@ is immune to (?:scrying|any (?:spell or )?effect that would (?:alter its form|sense))ANY",
@@ -90,7 +91,7 @@ _ANY_ENTRY, _ANY_SENTENCE = "|".join(_ENTRIES), "|".join(_SENTENCES)
 # A later save or dice that are as idle as the opening.
 _STILL_IDLE = (
     r"speed reduced to 0| or die$|also knows|running water|sunlight|inside an? [a-z ]*object"
-    r"|\bpull"
+    r"|\bpull|making the attempt"
 )
 # Parts of an attack or a save that add nothing to it.
 PHRASES = (

@@ -499,7 +499,10 @@ def _aura(draft: Draft, label: Label, text: str, is_reaction: bool) -> None:
         # It begins in their turn, and the save is repeated in the one after.
         stage = rows[0]["do"]["inflict"]
         name = f"struck by {label.name}"
-        later = [row("turn_end", {"inflict": stage}), row("turn_end", {"end": [name]})]
+        later = [
+            row("turn_end", {"inflict": stage}, {"lacks": effect.first.hold.worse.names[:1]}),
+            row("turn_end", {"end": [name]}),
+        ]
         rows[0]["do"]["inflict"] = {"name": name, "counts_as": stage["counts_as"], "abilities": later}
     if rows and effect.inures:
         rows.append(

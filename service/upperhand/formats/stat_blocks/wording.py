@@ -65,7 +65,10 @@ _SPELLINGS = (
     (r"\b(?:in addition|additionally), ", ""),
     (r"\ba successful (?=dc)", "a "),
     (r",? forcing (?:it|them) to make", ". it must make"),
-    (r"\b(str|dex|con|int|wis|cha)(?= save| \([a-z]+\) check)", lambda found: re.findall(f"{found[1]}[a-z]+", SCORE)[0]),
+    (
+        r"\b(str|dex|con|int|wis|cha)(?= save| \([a-z]+\) check)",
+        lambda found: re.findall(f"{found[1]}[a-z]+", SCORE)[0],
+    ),
     (r"\btarget: (?=dc \d+ [a-z]+ save or )", "the target must make a "),
     (r"(?<=damage) \+ (?=\d)", " plus "),
     (r"\bcreatures save is\b", "creature's save is"),

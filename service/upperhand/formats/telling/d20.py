@@ -173,7 +173,7 @@ def condition(held: HeldCondition | None) -> str:
     """Such as `is paralyzed`, or `gets Hold Person (paralyzed)`."""
     if held is None:
         return "gets a condition"
-    is_adjective = held.name.islower() and held.name != "exhaustion"
+    is_adjective = held.name[:1].islower() and held.name != "exhaustion"
     counts_as = joined([held.counts_as] if isinstance(held.counts_as, str) else held.counts_as)
     ending = held.save and f"until a {held.save} save at DC {held.dc}"
     return f"{'is' if is_adjective else 'gets'} {held.name}{_aside(counts_as, ending)}"

@@ -37,10 +37,11 @@ MARKS = ("surprised", "yet to act", "concentrating", "bloodied")
 SURPRISED, YET_TO_ACT, CONCENTRATING, BLOODIED = (1 << bit for bit in range(len(MARKS)))
 
 BARS: tuple[Bar, ...] = get_args(Bar)
-# The last is no word of an ability: it says that some condition can be escaped.
+# The last two are no words of an ability: some condition can be escaped, or one that stuns has no end.
 NO_ACTIONS, NO_REACTIONS, NO_HEALING, NO_SPELLS, NO_TARGETING, NO_SOURCE, NO_ROUTINE, NO_BONUS, ESCAPABLE = (
     1 << bit for bit in range(len(BARS) + 1)
 )
+OUT_FOR_GOOD = ESCAPABLE << 1
 KEPT_APART = NO_TARGETING | NO_SOURCE
 
 # A row that tests the die is asked once that is rolled, and one with a cost only if it could still matter.

@@ -34,6 +34,9 @@ def weigh_status(status: Status) -> None:
         if any(name in status.names for name in rule.ends):
             lasts = min(lasts, _lasts_until(rule))
     status.sway, status.lasts_tenths = sway, min(lasts, _SAVED_OFF_TENTHS) if status.escape else lasts
+    is_kept_up = status.is_timed or status.needs_focus or status.is_sustained or status.escape
+    if status.bars & w.NO_ACTIONS and not is_kept_up and not any(rule.ends for rule in status.rules):
+        status.bars |= w.OUT_FOR_GOOD
 
 
 def _lasts_until(ending: Rule) -> int:

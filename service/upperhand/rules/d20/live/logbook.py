@@ -48,6 +48,7 @@ class Logbook:
         self._initiative: list[e.InitiativeRoll] = []
         self._due: tuple[Any, dict[str, Any]] | None = None
         self._cause: str | None = None
+        self._earlier_cause: str | None = None
         self._margin: int | None = None
         self._damage: e.Roll | None = None
         self._level = self._d20_at = 0
@@ -128,7 +129,11 @@ class Logbook:
         }
 
     def because(self, name: str) -> None:
-        self._cause = name
+        self._earlier_cause, self._cause = self._cause, name
+
+    def resumed(self) -> None:
+        """What lands next is of the cause before the last."""
+        self._cause = self._earlier_cause
 
     def fired(self, owner: Fighter, rule: Rule, added: int) -> None:
         self.touched.add(owner)

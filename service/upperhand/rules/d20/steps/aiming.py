@@ -49,7 +49,7 @@ def _aim_with_care(fight: Fight, actor: Fighter, move: Move, boost: int) -> None
                 if key > 0 or move.own_status is not None:
                     _list(fight, target, key)
             elif worth.could_affect(move, target) or move.own_status is not None:
-                _list(fight, target, key_of(actor.aim, move, target) - _ASLEEP * worth.would_wake(target))
+                _list(fight, target, key_of(actor.aim, move, target) - _ASLEEP * worth.is_left_alone(target))
     _pick(fight, most_targets(move, boost))
 
 
@@ -62,7 +62,7 @@ def _aims_at_one(fight: Fight, actor: Fighter, move: Move) -> bool:
     tied, count, best, sign = fight.tied, 0, -_PASSING, (actor.aim == w.STRONGEST) - (actor.aim == w.WEAKEST)
     for foe in actor.side.foes:
         is_out = (foe.status != w.STANDING) | (is_covered(fight, foe) & (not move.is_ranged))
-        key = sign * foe.hp - 2 * _PASSING * is_out - _ASLEEP * worth.would_wake(foe)
+        key = sign * foe.hp - 2 * _PASSING * is_out - _ASLEEP * worth.is_left_alone(foe)
         count *= key <= best
         best, tied[count] = max(best, key), foe
         count, bars = count + (key == best), bars | foe.bars

@@ -75,12 +75,14 @@ def _strike(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost: in
         fight.table.log.decided(is_hit)
     if not is_hit and (actor.triggers | move.triggers) & w.ON_MISS:
         rows.fire(fight, w.ON_MISS, actor, target, move, kinds)
-        share = share if moment.scaled == 100 else moment.scaled
+        share = share if rolls.share_of(moment) == 100 else rolls.share_of(moment)
     if share and move.parts:
         if move.rolls or move.times > 1 or not fight.is_rolled:
             _roll_damage(fight, actor, move, target, kinds, boost)
         dealt = wounds.wound(fight, actor, move.index, target, fight.blow, kinds, share)
-    if is_hit and status is not None:
+    # A condition that answers an attack does not answer the one that gives it.
+    waits = move.rolls and status is not None and status.triggers & w.ON_ATTACKED != 0
+    if is_hit and status is not None and not waits:
         statuses.give(fight, target, status, actor, move.index)
     if is_hit and (actor.triggers | move.triggers) & w.ON_HIT:
         moment.natural, moment.dealt = natural, dealt
@@ -88,6 +90,9 @@ def _strike(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost: in
     if move.rolls and target.triggers & w.ON_ATTACKED and target.status == w.STANDING:
         moment.dealt = dealt
         rows.fire(fight, w.ON_ATTACKED, target, actor, fight.no_move, kinds)
+    if is_hit and status is not None and waits:
+        deeds.settle(fight)
+        statuses.give(fight, target, status, actor, move.index)
 
 
 def _list_parts(fight: Fight, move: Move, boost: int) -> None:
@@ -107,8 +112,7 @@ def _roll_damage(fight: Fight, actor: Fighter, move: Move, target: Fighter, kind
     if (actor.triggers | move.triggers) & w.ON_DEAL:
         moment.is_wanted = move.mean < 100 * target.hp
         rows.fire(fight, w.ON_DEAL, actor, target, move, kinds | move.damage_kinds)
-        times, added, scaled = max(times, moment.repeated), moment.added, moment.scaled
-        scaled = scaled * moment.resisted // 100 * moment.worsened // 100
+        times, added, scaled = max(times, moment.repeated), moment.added, rolls.share_of(moment)
     if fight.table:
         fight.table.expect_damage(actor, target, fight.parts, times)
     blow.kinds.clear()

@@ -1,6 +1,6 @@
 """Attack rolls and saving throws."""
 
-from upperhand.rules.abilities.firing import BEST, CRITICAL, FAILURE, SUCCESS, WORST, edge_of
+from upperhand.rules.abilities.firing import BEST, CRITICAL, FAILURE, SUCCESS, WORST, Moment, edge_of
 from upperhand.rules.abilities.rows import HIT, RANGED
 from upperhand.rules.d20 import words as w
 from upperhand.rules.d20.records import Fight, Fighter, Move
@@ -85,7 +85,7 @@ def saves(
     kinds |= w.FIRST_SCORE << score
     if saver.triggers & w.ON_SAVE:
         rows.fire(fight, w.ON_SAVE, saver, other, fight.no_move, kinds)
-        bonus, swayed, scaled = bonus + moment.added, moment.swayed, moment.scaled
+        bonus, swayed, scaled = bonus + moment.added, moment.swayed, share_of(moment)
     edge, natural = edge_of(swayed), 0
     if swayed & (SUCCESS | FAILURE):
         margin = 0 if swayed & SUCCESS else -_ENOUGH
@@ -110,6 +110,11 @@ def note_save(fight: Fight) -> None:
     fight.last_save = w.PASSED if fight.margin >= 0 else w.FAILED | w.FAILED_BY_5 * (fight.margin <= -5)
 
 
+def share_of(moment: Moment) -> int:
+    """The percent that the rows which fired scale by, whether or not they test a kind."""
+    return moment.scaled * moment.resisted // 100 * moment.worsened // 100
+
+
 def share_after(is_saved: bool, half: bool, scaled: int) -> int:
-    """The percent of the damage that a save leaves. Evasion takes its 50 off either outcome."""
-    return max(0, (50 * half if is_saved else 100) - (100 - scaled))
+    """The percent of the damage that a save leaves. Evasion takes its 50 off one that is for half."""
+    return max(0, scaled - 50 * is_saved) if half else 100 * (not is_saved)

@@ -64,9 +64,11 @@ def _at_best(actor: Fighter, move: Move, boost: int) -> int:
     return best
 
 
-def would_wake(foe: Fighter) -> bool:
-    """Whether a condition keeps them out of the fight until they are hurt."""
-    return foe.bars & w.NO_ACTIONS != 0 and foe.triggers & ~foe.creature.triggers & w.ON_HURT != 0
+def is_left_alone(foe: Fighter) -> bool:
+    """Whether a condition keeps them out of the fight for good, or until they are hurt."""
+    return foe.bars & w.NO_ACTIONS != 0 and (
+        foe.bars & w.OUT_FOR_GOOD != 0 or foe.triggers & ~foe.creature.triggers & w.ON_HURT != 0
+    )
 
 
 def could_affect(move: Move, target: Fighter) -> bool:
@@ -97,7 +99,7 @@ def _of_attack(fight: Fight, actor: Fighter, move: Move, target: Fighter, boost:
         # Whoever can shrug a failed save off must first be made to run out of that.
         harm = harm // 3 if target.triggers & w.LATE_SAVE else harm
     worth = _expected(move, target, boost, harm, left, fight.is_pressed)
-    return (worth + 3) // 4 if would_wake(target) and fight.foes_standing > 1 else worth
+    return (worth + 3) // 4 if is_left_alone(target) and fight.foes_standing > 1 else worth
 
 
 def _expected(move: Move, target: Fighter, boost: int, harm: int, left: int, is_pressed: bool) -> int:

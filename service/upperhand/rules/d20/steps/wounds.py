@@ -94,7 +94,10 @@ def _holds_on(fight: Fight, by: Fighter, target: Fighter, points: int, kinds: in
             if fight.table:
                 fight.table.log.because(rule.name)
             dc = rule.dc + points * rule.dc_adds_damage
-            if rule.save < 0 or rolls.saves(fight, target, by, rule.save, dc, 0, True) == rule.needs_pass:
+            holds = rule.save < 0 or rolls.saves(fight, target, by, rule.save, dc, 0, True) == rule.needs_pass
+            if fight.table:
+                fight.table.log.resumed()
+            if holds:
                 fight.deed_count = first
                 return luck.total_of(fight, rule.heal)
     return 0
