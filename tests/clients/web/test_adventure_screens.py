@@ -76,6 +76,13 @@ def test_a_day_is_weighed_and_coached_and_takes_up_the_tactics(page, server, cli
     run(page, client, "Weigh the points", "weighings", trials="200")
     expect(page.get_by_role("list", name="What a point buys")).to_be_visible()
     page.get_by_role("link", name="Back to the set-up").click()
+    # The coach needs something to teach.
+    day = saved(page)
+    knight = day["party"]["contestants"][0]
+    knight["attacks"].insert(0, {"name": "Twig", "damage": 1})
+    knight["tactics"] = {"attacks": "listed"}
+    drop_file(page, "day.json", day)
+    expect(page.get_by_text("Opened day.json")).to_be_visible()
     choose(page, "How much do tactics matter?")
     coached = run(page, client, "Coach both sides", "coachings")["result"]["adventure"]["party"]
     press(page, "Adopt these tactics")
