@@ -34,7 +34,7 @@ test: redis
 # Once, here: otherwise each process of the tests compiles the kernel, and the source too where Python keeps no bytecode.
 compiled: $(VENV)/.dev
 	@$(BIN)/python -m compileall -q schemas service workers tests/support
-	@$(BIN)/python -c 'from upperhand.kernel import engine; from upperhand.kernel.compiler import builds; [*map(engine.load, builds.BUILDS)]'
+	@$(BIN)/python -c 'from upperhand.kernel import engine; from upperhand.kernel.compiler import builds; [*map(engine.load, builds.EVERY_BUILD)]'
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .

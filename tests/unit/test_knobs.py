@@ -111,7 +111,6 @@ def sweep(**knobs):
     [
         ({}, "roster"),
         ({"roster": [{}]}, "roster"),
-        ({"roster": [{}] * 201}, "roster"),
         ({"roster": [{}, {"attributes": {"BE": 0}}]}, "roster[1]"),
         ({"roster": [{}, {"attributes": {"XY": 1}}]}, "roster[1].attributes.XY"),
         ({"roster": [{"qualities": {"Fly": 3}}, {"powers": {"fly": 3}}]}, "roster[0].qualities.Fly"),
@@ -121,7 +120,7 @@ def sweep(**knobs):
         ({"roster": [{}, {}], "contest": {"die": "1d6"}}, "contest.die"),
         ({"roster": [{}], "party": [{}, {"skills": {"BS": 1}}]}, "party[1].skills"),
         ({"roster": [{}], "party": [{"count": 2}], "counts": [255]}, "counts"),
-        ({"roster": [{}] * 1000, "party": [{}] * 100}, "counts"),
+        ({"roster": [{}] * 2000, "party": [{}] * 100, "counts": [*range(1, 41)]}, "counts"),
         (
             {"roster": [{"powers": {"Fly": 3}}], "party": [{"qualities": {"Fly": 3}}]},
             "party[0].qualities.Fly",
@@ -132,7 +131,7 @@ def sweep(**knobs):
         ({"contest": TWO_SIDES, "sweep": sweep(A_armor=[-1])}, "sweep[0].values"),
         ({"contest": TWO_SIDES, "sweep": sweep(A_count=[1, 200], B_count=[1, 100])}, "sweep[1].values"),
         ({"contest": TWO_SIDES, "sweep": sweep(A_BP=[1], A_Strength=[1])}, "sweep[1].knob"),
-        ({"contest": TWO_SIDES, "sweep": sweep(A_BP=range(200), B_BP=range(200))}, "sweep"),
+        ({"contest": TWO_SIDES, "sweep": sweep(A_BP=range(200), B_BP=range(200), A_BE=range(1, 3))}, "sweep"),
     ],
 )
 def test_a_batch_that_could_not_be_played_is_refused_at_once_by_its_field(fields, field):

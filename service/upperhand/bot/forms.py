@@ -5,6 +5,7 @@ from typing import Any
 from upperhand.bot.controls import Address, Controls, Picks
 from upperhand.bot.fights import Fight
 from upperhand.bot.panel import names_in
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.play.state import AidChoice, Awaiting, MoveChoice, State
 
 Command = dict[str, Any]
@@ -41,7 +42,9 @@ def move_form(state: State, address: Address, picks: Picks) -> tuple[Controls, d
     elif due.ability:
         buttons = {"use": usual | {"use": True}, "decline": usual | {"use": False}}
     elif due.command == "react" or (due.command == "act" and (due.targets or due.aids)):
-        buttons = {due.command: usual | _roll(controls, due, names_in(state), is_d20=state.ruleset == "d20")}
+        buttons = {
+            due.command: usual | _roll(controls, due, names_in(state), is_d20=rules_of(state).has_stat_blocks)
+        }
     elif due.command != "act":
         buttons = {due.command: usual}
     buttons |= {other: usual | {"type": other} for other in due.alternatives or ()}

@@ -35,6 +35,13 @@ NO_PART_IN_PLAY = {
         "Spell.level",
         "Spell.legendary",
     ),
+    *("Spell.recharge", "Spell.spend", "Spell.takes", "Contestant.roster", "World.everyday_skills"),
+    *("Contestant.meta", "Contestant.unseen", "Setup.meta", "Setup.turn_seconds", "Scene.foes_name"),
+    "HouseTerms.die_choice",
+}
+# The agreement tests of `test_meant`, `test_tracked_games` and `d20/test_days` write these themselves.
+AGREED_ELSEWHERE = {
+    *("Tactics.attacks", "Sheet.skill_attributes", "Contestant.group_initiative", "HouseTerms.beaten_heroes"),
 }
 
 
@@ -84,4 +91,4 @@ def test_every_field_is_generated():
             written.update(fields_set(msgspec.convert(generator(random.Random(number)), kind)))
     known = set(fields_of(inspect.type_info(list[Setup] | Adventure), set()))
     missing = {f"{struct}.{name}" for struct, name in known - written if struct not in ("Prices", "Caps")}
-    assert missing == NO_PART_IN_PLAY
+    assert missing == NO_PART_IN_PLAY | AGREED_ELSEWHERE

@@ -82,7 +82,7 @@ class RosterSearch(RosterFilter, kw_only=True):
 
 
 class KeptRoster(Entry, kw_only=True):
-    """A roster that is stored whole. `count` is its number of characters. `starter` has an empty `created`."""
+    """A roster that is stored whole. `count` counts its characters. `starter` has an empty `created`."""
 
     ruleset: Ruleset
     count: int

@@ -13,6 +13,7 @@ from upperhand.analysis.planning.plans import Cell, JobPlan, Stage, StartingPoin
 from upperhand.analysis.study.plan import SEEDS, percent
 from upperhand.rules import names
 from upperhand.rules.campaign.setting import world_for
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.resolve import resolve
 from upperhand.schemas.errors import Invalid
 from upperhand.schemas.jobs.levers import FAIR_AT_MOST, LeverOptions, LeverRow, LeverStudy
@@ -84,7 +85,7 @@ class LeverPlan(JobPlan[Tally, LeverStudy], kw_only=True):
 
 def plan_levers(written: World, options: LeverOptions) -> LeverPlan:
     world = world_for(None, written)
-    if world.ruleset == "d20":
+    if rules_of(world).has_stat_blocks:
         raise Invalid(
             "d20 has no points to spend; weigh a set-up to see what each number is worth", field="ruleset"
         )

@@ -18,6 +18,7 @@ from upperhand.analysis.study.grids import PARTY
 from upperhand.analysis.study.measures import Aim
 from upperhand.analysis.study.plan import SEEDS, StudyPlan
 from upperhand.analysis.study.subjects import Subject, SubjectTally, as_fields, contests_in, judge
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.jobs.proposals import (
     Proposal,
     ProposalRequest,
@@ -155,7 +156,7 @@ class ProposalPlan(StudyPlan[Any, ProposalResult], kw_only=True):
             scenes.append(Scene(name=f"{number}. {wording.title_of(foes)}", foes=foes))
             if number in rests_after and number < len(casts):
                 rest = Scene(name=f"Rest {rests_after.index(number) + 1}", rest=BREATHER)
-                scenes.append(replace(rest, rest="short") if self.contest.ruleset == "d20" else rest)
+                scenes.append(replace(rest, rest="short") if rules_of(self.contest).has_stat_blocks else rest)
         terms = {name: value for name, value in asdict(self.contest).items() if name in ADVENTURE_FIELDS}
         return replace(
             Adventure(**terms, party=party, scenes=tuple(scenes)), name=wording.title_of(casts[-1])

@@ -27,6 +27,7 @@ from upperhand.formats.rosters import with_files_read
 from upperhand.rules import names
 from upperhand.rules.meaning.setups import Casts, casts_as_meant, texts_of
 from upperhand.rules.play.traits import starts_out
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.rulesets.fields import within
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.sheets import evident_ruleset, resolve_sheet
@@ -143,7 +144,7 @@ def _roster_grid(request: BatchRequest, seed: int) -> tuple[Grid, ResolvedSetup,
     written = _with_ruleset(_written(request), roster + party)
     # Left to each match-up, two rows with no attack would meet under other stakes than the rest.
     usual = written.world.terms if isinstance(written.world, World) else None
-    evident = "damage" if written.ruleset == "d20" else evident_stakes(roster + party)
+    evident = "damage" if rules_of(written).has_stat_blocks else evident_stakes(roster + party)
     stakes = written.stakes or (usual and usual.stakes) or evident
     terms = replace(written, stakes=stakes)
     grid = _party_grid(terms, roster, party, request.counts) if party else _round_robin(terms, roster, seed)
@@ -237,7 +238,7 @@ def _resolve_row(terms: Setup, row: Contestant, field: str) -> ResolvedSide:
         if not isinstance(terms.world, str):
             world = resolve_world(terms.world, terms.ruleset or "dice")
             if starts_out(world, resolve_sheet(row, world, inner)):
-                vital = "hp" if terms.ruleset == "d20" else "endurance"
+                vital = "hp" if rules_of(terms).has_stat_blocks else "endurance"
                 detail = f"{row.name or 'this one'} is out before the fight; raise their {vital} above 0"
                 raise Invalid(detail, field=inner)
         return resolve(replace(terms, sides=(Side(contestants=(replace(row, count=1),)),) * 2)).sides[0]

@@ -86,13 +86,13 @@ def command(
     asked = {"skill": skill, "ruleset": ruleset, "reputation": reputation}
     if against is None:
         roll = _table_roll(given.pop("roll", None), given.pop("total", None))
-        if ruleset == "d20":
+        if rules_of(ruleset).has_stat_blocks:
             given["modifier"] = given.pop("difficulty", "0")
         request = convert({**given, **asked, "roll": roll}, CheckRequest)
         result = check(replace(request, world=written_world, character=own), secrets.token_hex(32))
-        print_json(result) if as_json else _print_check(own, result, ruleset == "d20")
+        print_json(result) if as_json else _print_check(own, result, rules_of(ruleset).has_stat_blocks)
         return
-    if ruleset == "d20":
+    if rules_of(ruleset).has_stat_blocks:
         asked["attack"] = asked.pop("skill")
     target = {"skill": given.pop("against_skill", None), "die": given.pop("against_die", None)}
     actor = {"modifier": given.pop("difficulty", None), **given}

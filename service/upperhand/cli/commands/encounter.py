@@ -15,6 +15,7 @@ from upperhand.cli.terminal import print_json, print_warnings
 from upperhand.formats.rosters import contestants_of, read_roster_file
 from upperhand.formats.rosters.reading import check_same_game
 from upperhand.rules import names
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.resolve import resolve
 from upperhand.rules.setup.terms import with_defaults
 from upperhand.schemas.setup.rosters import Roster
@@ -55,7 +56,7 @@ def command(
         Side(name="Foes", contestants=tuple(_foe(roster, pick) for pick in picks)),
     )
     check_same_game({roster.ruleset, party.ruleset})
-    ruleset = "cards" if party.ruleset == "cards" else roster.ruleset
+    ruleset = "cards" if rules_of(party.ruleset).has_qualities else roster.ruleset
     setup = jobs.request_of(Setup, ruleset=ruleset, sides=sides)
     setup = with_defaults(with_defaults(setup, roster.terms), party.terms)
     resolve(setup)

@@ -90,6 +90,7 @@ def command(
         measure=MEASURES[measure],
         **options,
     )
+    paths = []
     if save:
         paths = [save.with_stem(f"{save.stem}-{index + 1}") for index in range(len(result.encounters))]
         for path in paths:
@@ -97,11 +98,15 @@ def command(
         for path, encounter in zip(paths, result.encounters, strict=True):
             files.write_output(path, files.as_json_file(subject_of(encounter)))
     jobs.deliver(
-        proposal, as_json, out, csv=lambda: PROPOSAL.csv(proposal), tables=lambda: _print(proposal, result)
+        proposal,
+        as_json,
+        out,
+        csv=lambda: PROPOSAL.csv(proposal),
+        tables=lambda: _print(proposal, result, paths),
     )
 
 
-def _print(proposal: Proposal, result: ProposalResult) -> None:
+def _print(proposal: Proposal, result: ProposalResult, saved: list[Path]) -> None:
     click.echo(plain(result.text))
     for number, each in enumerate(result.encounters, 1):
         verdict = each.verdict
@@ -113,7 +118,6 @@ def _print(proposal: Proposal, result: ProposalResult) -> None:
         unplayed = "; ".join(f"{name}: {', '.join(what)}" for name, what in (verdict.unplayed or {}).items())
         for text in filter(None, (f"{odds}.", each.text, unplayed and f"Not played: {unplayed}.")):
             click.echo(fill(plain(text), WIDTH, initial_indent="   ", subsequent_indent="   "))
-    click.echo(
-        f"\nEach is confirmed on {proposal.trials:,} fresh trials. To keep these, add --seed {proposal.seed} "
-        "--save FILE.json; another seed gives others."
-    )
+    kept = f"To keep these, add --seed {proposal.seed} --save FILE.json; another seed gives others."
+    kept = plain(f"They are saved as {', '.join(map(str, saved))}.") if saved else kept
+    click.echo(f"\nEach is confirmed on {proposal.trials:,} fresh trials. {kept}")

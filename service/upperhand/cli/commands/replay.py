@@ -16,6 +16,7 @@ from upperhand.formats.telling.standings import holding
 from upperhand.formats.telling.transcripts import Transcript
 from upperhand.history.standing import Standing
 from upperhand.rules.evolve import replay
+from upperhand.rules.rulesets import rules_of
 from upperhand.rules.view import state_of
 from upperhand.schemas.base import Page
 from upperhand.schemas.contests import TakenBack
@@ -137,7 +138,7 @@ def _answer() -> str:
 
 def _print_sheets(state: State) -> None:
     click.echo()
-    is_d20 = state.ruleset == "d20"
+    is_d20 = rules_of(state).has_stat_blocks
     rows = [
         (each.id, each.label or each.name, each.side, _condition(each, state), *_health(each, is_d20))
         for each in state.contestants

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from upperhand.formats.telling.amendments import amendment
 from upperhand.formats.telling.wording import count
 from upperhand.rules.d20.words import HIT_DICE, SLOTS
+from upperhand.rules.rulesets import rules_of
 from upperhand.schemas.campaign import character_events as events
 from upperhand.schemas.campaign.character_events import CharacterEvent, HealthChanged, WorldCopy
 from upperhand.schemas.campaign.checks import CheckResult
@@ -45,7 +46,7 @@ def _sentence(event: CharacterEvent, name: str) -> str:
 
 def _clause(event: CharacterEvent) -> str:
     match event:
-        case events.CharacterCreated() if event.ruleset == "d20":
+        case events.CharacterCreated() if rules_of(event).has_stat_blocks:
             return f"is created as a {event.sheet.build}" if event.sheet.build else "is created"
         case events.CharacterCreated():
             return f"is created in {_world(event.world)}, for {count(event.cost, 'point')}"

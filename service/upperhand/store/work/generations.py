@@ -8,7 +8,7 @@ from upperhand.schemas.base import RULES_VERSION
 from upperhand.store.core import names, upgrades
 
 # Raise this in a release whose plans, set-ups or counts hold anything that the last release does not know.
-JOB_FORMAT = 2
+JOB_FORMAT = 3
 
 # Rises with either number.
 GENERATION = JOB_FORMAT + RULES_VERSION - 1
