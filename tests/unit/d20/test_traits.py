@@ -46,6 +46,16 @@ def test_a_last_stand_is_not_told_as_the_cause_of_the_wound():
     assert "from Undead Fortitude" not in text
 
 
+def test_a_condition_that_is_a_phrase_reads_as_one():
+    lash = {"name": "Lash", "to_hit": 5, "inflicts": {"name": "under Lash", "ends": "own_turn_end"}}
+    text = told(
+        creature("Imp", 10, 9, attacks=[lash], abilities=SURE, tactics={"plan": [{"use": "Lash"}]}),
+        POST,
+        max_rounds=1,
+    )
+    assert text.index("Post is under Lash") < text.index("Post is no longer under Lash")
+
+
 def test_a_hold_is_worth_the_moves_that_it_allows():
     grab = {"name": "Grab", "to_hit": 9, "inflicts": {"name": "grappled", "escape": 18}}
     drink = {"name": "Drink", "to_hit": 9, "damage": "6d8", "only_if": {"other_has": "grappled"}}

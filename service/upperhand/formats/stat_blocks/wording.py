@@ -44,56 +44,66 @@ _SIGNS = str.maketrans(
     | {"[": "(", "]": ")", "$": "", "@": "", "*": "", "_": ""}
 )
 _ROLL = r"(?:\d{1,3} ?)?d\d{1,3}(?: ?[+-] ?\d{1,3}(?:d\d{1,3})?\b){0,3}"
+# Each rewriting has first what any text that it fits must hold, which is far quicker to look for.
 _SPELLINGS = (
     # Slips that a scan of a page leaves.
-    (r"\bl(?=\d|d\d| minute| hour)", "1"),
-    (r"\(s(?=d\d)", "(5"),
-    (r"\b(\d) (\d)-foot", r"\1\2-foot"),
-    (r"(?<=\d)(?: -|- )(?=foot)", "-"),
-    (r"(?<=[a-z]{3}) (?=[b-hj-z](?:[.,]|$))|(?<=\bnon) (?=magical)|(?<=with were) ", ""),
-    (r"\bft\b\.?", "feet"),
-    (r"(?<=\d)'(?!\w)", " feet"),
-    (r"(?<=\d)[ -](?:foot|feet)(?=[ -](?:cone|line|cube|radius|sphere|long|wide|emanation))", "-foot"),
-    (r"saving throw", "save"),
-    (r"hit\.? point(?:s\b)?", "hp"),
-    (r"\b(?:she|he)\b", "it"),
-    (r"\b(?:her|him)self\b", "itself"),
-    (r"\b(?:him\b|her\b(?=[.,]| and| that| must))", "it"),
-    (r"\b(?:her|his)\b", "its"),
-    (r"\bcannot\b", "can't"),
-    (r"\barmor class\b", "ac"),
-    (r"\b(?:in addition|additionally), ", ""),
-    (r"\ba successful (?=dc)", "a "),
-    (r",? forcing (?:it|them) to make", ". it must make"),
+    ("l", r"\bl(?=\d|d\d| minute| hour)", "1"),
+    ("(sd", r"\(s(?=d\d)", "(5"),
+    ("-foot", r"\b(\d) (\d)-foot", r"\1\2-foot"),
+    ("foot", r"(?<=\d)(?: -|- )(?=foot)", "-"),
+    ("", r"(?<=[a-z]{3}) (?=[b-hj-z](?:[.,]|$))|(?<=\bnon) (?=magical)|(?<=with were) ", ""),
+    ("ft", r"\bft\b\.?", "feet"),
+    ("'", r"(?<=\d)'(?!\w)", " feet"),
+    ("", r"(?<=\d)[ -](?:foot|feet)(?=[ -](?:cone|line|cube|radius|sphere|long|wide|emanation))", "-foot"),
+    ("saving", r"saving throw", "save"),
+    (" point", r"hit\.? point(?:s\b)?", "hp"),
+    ("he", r"\b(?:she|he)\b", "it"),
+    ("self", r"\b(?:her|him)self\b", "itself"),
+    ("", r"\b(?:him\b|her\b(?=[.,]| and| that| must))", "it"),
+    ("", r"\b(?:her|his)\b", "its"),
+    ("cannot", r"\bcannot\b", "can't"),
+    ("armor class", r"\barmor class\b", "ac"),
+    ("addition", r"\b(?:in addition|additionally), ", ""),
+    ("successful dc", r"\ba successful (?=dc)", "a "),
+    ("forcing", r",? forcing (?:it|them) to make", ". it must make"),
     (
+        "",
         r"\b(str|dex|con|int|wis|cha)(?= save| \([a-z]+\) check)",
         lambda found: re.findall(f"{found[1]}[a-z]+", SCORE)[0],
     ),
-    (r"\btarget: (?=dc \d+ [a-z]+ save or )", "the target must make a "),
-    (r"(?<=damage) \+ (?=\d)", " plus "),
-    (r"\bcreatures save is\b", "creature's save is"),
+    ("target: ", r"\btarget: (?=dc \d+ [a-z]+ save or )", "the target must make a "),
+    ("damage + ", r"(?<=damage) \+ (?=\d)", " plus "),
+    ("creatures save", r"\bcreatures save is\b", "creature's save is"),
 )
 _TOKENS = (
     (
+        "",
         rf"\b\d{{1,4}} ?\( ?({_ROLL}) ?\)|\(({_ROLL})\)|\b({_ROLL})",
         lambda found: _dice(found[found.lastindex]),
     ),
-    (rf"\b(\d{{1,4}})(?= (?:{KIND} )?damage(?! or (?:more|less)))", r"[\1]"),
-    (rf"\] ({KIND})(?: or {KIND})?(?: damage(?: \([a-z'@ ]+ choice\))?|(?=[.,]|$| plus| and ))", r" \1]"),
+    ("damage", rf"\b(\d{{1,4}})(?= (?:{KIND} )?damage(?! or (?:more|less)))", r"[\1]"),
     (
+        "] ",
+        rf"\] ({KIND})(?: or {KIND})?(?: damage(?: \([a-z'@ ]+ choice\))?|(?=[.,]|$| plus| and ))",
+        r" \1]",
+    ),
+    (
+        " save",
         rf"dc ?(\d\d?) ({SCORE})(?: or {SCORE})? save(?: \(target's choice\))?",
         lambda found: f"${found[2][:3]}{found[1]}",
     ),
     (
+        " save",
         rf"({SCORE}) save(?:: dc (\d\d?)| \(dc (\d\d?)\))",
         lambda found: f"${found[1][:3]}{found[2] or found[3]}",
     ),
-    (rf"(?:doesn't|does not) have the ({CONDITION}) condition", r"isn't \1"),
-    (rf"(?:also )?ha(?:s|ve) the ({_WORDS['CONDITIONS']}) conditions?", r"is \1"),
-    (r"\b(?:(?:the|that) (?:[a-z]+ed )?(?:target|creature|victim)|an? (?:[a-z]+ed )?target)\b", "T"),
-    (r"\bT creature\b", "T"),
-    (r"^(at the start of (?:its turn|each of its turns)), (@ regains DICE hp)", r"\2 \1"),
+    ("condition", rf"(?:doesn't|does not) have the ({CONDITION}) condition", r"isn't \1"),
+    ("condition", rf"(?:also )?ha(?:s|ve) the ({_WORDS['CONDITIONS']}) conditions?", r"is \1"),
+    ("", r"\b(?:(?:the|that) (?:[a-z]+ed )?(?:target|creature|victim)|an? (?:[a-z]+ed )?target)\b", "T"),
+    ("T creature", r"\bT creature\b", "T"),
+    ("regains", r"^(at the start of (?:its turn|each of its turns)), (@ regains DICE hp)", r"\2 \1"),
     (
+        "half",
         r" takes? (HURTS),? or half (?:as much )?(?:damage )?(?:with|on) an? (SAVE)",
         r" must make a \2, taking \1 on a failure, or half on a success",
     ),
@@ -141,8 +151,8 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _worded(text: str) -> tuple[str, ...]:
     text = text.replace("\n", " ")
-    for written, meant in (*_SPELLINGS, *_TOKENS):
-        text = pattern(written).sub(meant, text)
+    for sign, written, meant in (*_SPELLINGS, *_TOKENS):
+        text = pattern(written).sub(meant, text) if sign in text else text
     return tuple(filter(None, (each.strip(" .") for each in re.split(r"\.(?: |$)", text))))
 
 
@@ -157,7 +167,7 @@ class Wording:
         called = {" ".join(words[start:]) for start in range(len(words))}
         if not any(f"the {each}" in whole for each in called):
             called |= {*words, *(" ".join(words[:end]) for end in range(len(words)))} - {"of", "the"}
-        called |= {each for each in words[:1] if re.search(f"the {re.escape(each)} (?:can|makes) ", whole)}
+        called |= {each for each in words[:1] if f"the {each} can " in whole or f"the {each} makes " in whole}
         opening = (pattern(_SUBJECT).match(plain(entry.text)) for entry in entries)
         called |= {found[1] for found in opening if found and not re.search(_NOT_SELF, found[1])}
         called |= {"monster"}

@@ -145,7 +145,9 @@ def _landing(each: e.Landing, who: str, blow: e.Effect | None) -> str:
         case "inflict" | "grant":
             return f"{who} {condition(each.condition)}"
         case "cure":
-            return f"{who} is rid of {each.cured or 'a condition'}"
+            cured = each.cured or "a condition"
+            is_phrase = each.cured and cured[0].islower() and " " in cured
+            return f"{who} is {'no longer' if is_phrase else 'rid of'} {cured}"
         case "immune":
             return f"{who} is immune to {each.cured}" if each.cured else f"{who} is unaffected"
         case "countered":

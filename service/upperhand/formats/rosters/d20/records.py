@@ -5,6 +5,7 @@ They hold the same parts under different keys, so each part is looked for under 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from upperhand.formats.rosters.d20.creatures import (
@@ -108,7 +109,12 @@ def creature_in(written: object) -> Creature:
 def _keyed(record: object) -> Record:
     if not isinstance(record, dict):
         return {}
-    return {key.lower().replace("_", "").replace(" ", ""): value for key, value in record.items()}
+    return dict(zip(_folded(tuple(record)), record.values(), strict=True))
+
+
+@lru_cache(maxsize=256)
+def _folded(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(key.lower().replace("_", "").replace(" ", "") for key in keys)
 
 
 def _first(record: Record, *keys: str) -> Any:
