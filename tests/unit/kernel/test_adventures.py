@@ -13,7 +13,7 @@ from tests.support.generate import states_after
 from tests.support.generate_abilities import any_able_adventure
 from tests.support.generate_fights import any_adventure
 from tests.support.generate_social import any_social_adventure
-from upperhand.analysis.counting.tallies import merge
+from upperhand.analysis.counting.tallies import brief, merge
 from upperhand.analysis.planning.plans import Cell, Pair, Search, Stage, StartingPoint
 from upperhand.jobs.play import play
 from upperhand.kernel import adventures
@@ -105,6 +105,17 @@ def test_trials_played_together_count_as_they_do_alone():
         packed = adventures.pack_adventure(adventure)
         alone = reduce(merge, (adventures.run(packed, SEED, trial, 1) for trial in range(5, 13)))
         assert adventures.run(packed, SEED, 5, 8) == alone, number
+        assert brief(adventures.run(packed, SEED, 5, 8, details=False)) == brief(alone), number
+
+
+def test_a_change_to_one_scene_packs_no_other_again():
+    day, replace = barrow(), msgspec.structs.replace
+    *others, last = day.scenes
+    changed = replace(day, scenes=(*others, replace(last, setup=replace(last.setup, max_rounds=7))))
+    # The first packing may be the one at which all is forgotten.
+    _, before, after = (adventures.pack_adventure(each).scenes for each in (day, day, changed))
+    assert all(one is other for one, other in zip(before[:-1], after[:-1], strict=True))
+    assert after[-1].contest.setup.max_rounds == 7
 
 
 def test_the_barrow_has_the_odds_of_independent_simulators():

@@ -76,7 +76,7 @@ def counter_for(cell: AnyCell) -> Counter:
     if isinstance(packed, Packed):
         return _InRecords(cell, packed)
     run = (
-        partial(adventures.run, packed, cell.seed)
+        partial(adventures.run, packed, cell.seed, details=not cell.brief)
         if isinstance(packed, PackedAdventure)
         else partial(d20.run, packed, cell.seed, details=cell.details)
     )

@@ -26,6 +26,7 @@ from upperhand.rules.adventure.trial import first_contest, scene_setup
 from upperhand.rules.d20 import between
 from upperhand.rules.d20.words import HIT_DICE, HP, SLOTS
 from upperhand.rules.luck.chance import PLACES_PER_SCENE
+from upperhand.rules.memo import Memo
 from upperhand.rules.play.traits import unhurt_value, value_of, vitals
 from upperhand.rules.rulesets import rules_of
 from upperhand.rules.setup.qualities import powers_of
@@ -33,15 +34,18 @@ from upperhand.schemas import limits
 from upperhand.schemas.jobs.tally import AdventureTally, Ending, HeroTally, SceneTally, Tally, Toll
 from upperhand.schemas.setup import adventures
 from upperhand.schemas.setup.adventures import AnyRest, ResolvedAdventure, SceneRest
-from upperhand.schemas.setup.setups import ResolvedContestant
+from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
 from upperhand.schemas.setup.worlds import World
 
 Flags = NDArray[np.bool_]
+_Scenes = list[Packed | d20.Packed | None]
 # What comes next is a scene's index, or one of these.
 _ENDINGS = {"victory": limits.SCENES, "defeat": limits.SCENES + 1}
 # The rows of a `d20` hero that come before their stores, in the order of `Standing`.
 _DEAD = "dead"
 _LIFE = HP, "maximum", _DEAD
+# A change to a foe leaves every other scene as it was.
+_fights = Memo[Packed | d20.Packed](most_bytes=2**19)
 
 
 class Row(NamedTuple):
@@ -67,7 +71,7 @@ class PackedAdventure(NamedTuple):
     adventure: ResolvedAdventure
     world: World
     vital: str
-    scenes: list[Packed | d20.Packed | None]
+    scenes: _Scenes
     heroes: list[Hero]
     rows: list[Row]
 
@@ -87,11 +91,16 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
     setting_out = [party.setting_out(world, sheet) for sheet in sheets]
     unhurt = tuple(party.unhurt(world, sheet) for sheet in sheets)
     setups = [scene.setup for scene in adventure.scenes]
+
+    def packed(pack: Callable[[ResolvedSetup], Packed | d20.Packed], given: object) -> _Scenes:
+        entered = (each and scene_setup(each, unhurt) for each in setups)
+        return [each and _fights.of((each, given), partial(pack, each)) for each in entered]
+
     if rules_of(world).has_stat_blocks:
         heroes, rows = _d20_party(sheets)
         places = [(hero.traits[HP], hero.uses) for hero in heroes]
-        fights = (d20.pack_setup(scene_setup(each, unhurt), places) if each else None for each in setups)
-        return PackedAdventure(adventure, world, HP, list(fights), heroes, rows)
+        fights = packed(partial(d20.pack_setup, party=places), places)
+        return PackedAdventure(adventure, world, HP, fights, heroes, rows)
     everyone = (each for setup in setups if setup for side in setup.sides for each in side.contestants)
     changing = traits_at_risk(world, everyone) | {
         name
@@ -99,7 +108,7 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
         for name in now.traits
         if now.traits[name] < full.traits[name]
     }
-    scenes = (pack_setup(scene_setup(setup, unhurt), carried=changing) if setup else None for setup in setups)
+    scenes = packed(partial(pack_setup, carried=changing), sorted(changing))
     heroes, rows = [], []
     for seat, (sheet, carried) in enumerate(zip(sheets, setting_out, strict=True)):
         hero = Hero(sheet, {}, {}, {})
@@ -118,7 +127,7 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
             hero.uses[party.pool_label(sheet, name)] = len(rows)
             rows.append(Row((seat, "pool", name), size - spent, size))
         heroes.append(hero)
-    return PackedAdventure(adventure, world, first.harms, list(scenes), heroes, rows)
+    return PackedAdventure(adventure, world, first.harms, scenes, heroes, rows)
 
 
 def _d20_party(sheets: tuple[ResolvedContestant, ...]) -> tuple[list[Hero], list[Row]]:
@@ -178,9 +187,11 @@ def goes_alike(one: PackedAdventure, other: PackedAdventure) -> bool:
     return between_fights(one) == between_fights(other)
 
 
-def run(packed: PackedAdventure, seed: int, first: int, count: int) -> AdventureTally:
-    """The tally of `count` trials, from trial `first` on."""
-    day = _Day(packed, seed, first, count)
+def run(
+    packed: PackedAdventure, seed: int, first: int, count: int, *, details: bool = True
+) -> AdventureTally:
+    """The tally of `count` trials, from trial `first` on. `details` of each contestant may be spared."""
+    day = _Day(packed, seed, first, count, details=details)
     scenes = [day.count_scene(number) for number in range(len(packed.scenes))]
     tolls = [scene.toll for scene in scenes if scene.toll]
     lost, rounds, down, _ = day.outcomes()
@@ -217,7 +228,9 @@ def run_each(packed: PackedAdventure, seed: int, first: int, count: int) -> Adve
 class _Day:
     """Trials under way. `next` is where each goes on, and `last` the scene that it was last in."""
 
-    def __init__(self, packed: PackedAdventure, seed: int, first: int, count: int) -> None:
+    def __init__(
+        self, packed: PackedAdventure, seed: int, first: int, count: int, *, details: bool = False
+    ) -> None:
         self.packed, self.seed, self.first = packed, seed, first
         self.party: Words = np.repeat(
             np.array([[row.at_first] for row in packed.rows], np.int64), count, axis=1
@@ -226,6 +239,8 @@ class _Day:
         self.any_fell: Flags = np.logical_or.reduce(self._down(self.party))
         self.any_died: Flags = np.zeros(count, np.bool_)
         self.is_d20 = rules_of(packed.world).has_stat_blocks
+        # A toll is worked out from them.
+        self.details = details or self.is_d20
 
     def outcomes(self) -> AdventureOutcomes:
         return AdventureOutcomes(
@@ -278,6 +293,8 @@ class _Day:
         return replace(scene, fight=fight, toll=toll)
 
     def count_heroes(self, carried: Words) -> list[HeroTally]:
+        if not self.details:
+            return []
         return [
             HeroTally(
                 left=histogram(np.bincount(carried[hero.traits[self.packed.vital]])),
@@ -336,7 +353,7 @@ class _Day:
             count = partial(d20.tally_of, packed, words, details=True)
         else:
             words = self._play(packed, number, len(trials), asked)
-            count = partial(tally_of, packed, words, len(trials), details=True)
+            count = partial(tally_of, packed, words, len(trials), details=self.details)
         self.rounds[trials] += rounds
         of_party = reduce(np.bitwise_or, fates.T[: len(self.packed.heroes)])
         self.any_fell[trials] |= having(of_party, records.DOWN, records.REVIVED)
