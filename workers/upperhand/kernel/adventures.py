@@ -94,7 +94,7 @@ def pack_adventure(adventure: ResolvedAdventure) -> PackedAdventure:
 
     def packed(pack: Callable[[ResolvedSetup], Packed | d20.Packed], given: object) -> _Scenes:
         entered = (each and scene_setup(each, unhurt) for each in setups)
-        return [each and _fights.of((each, given), partial(pack, each)) for each in entered]
+        return [_fights.of((each, given), partial(pack, each)) if each else None for each in entered]
 
     if rules_of(world).has_stat_blocks:
         heroes, rows = _d20_party(sheets)

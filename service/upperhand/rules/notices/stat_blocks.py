@@ -1,6 +1,7 @@
 """Stat blocks that are legal, but cannot do what their writer most likely meant."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from upperhand.rules.abilities.rows import listed
 from upperhand.rules.d20.sheets import notation
@@ -13,6 +14,10 @@ from upperhand.schemas.setup.reviews import Notice, Path
 from upperhand.schemas.setup.setups import ResolvedSetup
 from upperhand.schemas.setup.sheets import Aid, Attack, Sheet
 
+# In a bestiary many cannot harm one another. Past so many pairs, one notice stands for all.
+MOST_IMMUNE_PAIRS = 5
+_MARK_WEAPONS = "If a weapon is magical or silvered, say so on its attack."
+
 
 def notices(setup: ResolvedSetup, cast: Sequence[Member], *, all_meet: bool) -> Iterator[Notice]:
     field = plans.Field(setup)
@@ -20,34 +25,43 @@ def notices(setup: ResolvedSetup, cast: Sequence[Member], *, all_meet: bool) -> 
     # A class brings its own rank, which nobody meant as cover.
     if any(each.sheet.rank == "back" and not each.sheet.build for each in cast):
         yield from plans.idle_terms(setup, cast, field)
+    yield from _immunities(setup, cast, all_meet=all_meet)
     for member in cast:
-        foes = [
-            each for each in cast if each.side != member.side and (all_meet or 0 in (each.side, member.side))
-        ]
-        yield from _harmless(member, foes)
+        yield from _unarmed(member)
         yield from _written_moves(member)
         yield from _screened(member, field)
         yield from plans.late_arrival(member)
         yield from plans.idle_tests(member, field)
 
 
-def _harmless(member: Member, foes: Sequence[Member]) -> Iterator[Notice]:
+def _unarmed(member: Member) -> Iterator[Notice]:
     sheet, name = member.sheet, member.name
     if not (sheet.attacks or sheet.aids or sheet.abilities):
         text = f"{name} has no attack, and can harm nobody. Give them one with to_hit and damage."
         yield member.notice("no_damage", ("attacks",), text)
+
+
+def _immunities(setup: ResolvedSetup, cast: Sequence[Member], *, all_meet: bool) -> Iterator[Notice]:
+    pairs = ((member, foe) for member in cast for foe in _immune_foes(member, cast, all_meet=all_meet))
+    first = list(islice(pairs, MOST_IMMUNE_PAIRS + 1))
+    is_common = len(setup.sides) > 2 and len(first) > MOST_IMMUNE_PAIRS
+    for member, foe in first[:1] if is_common else chain(first, pairs):
+        text = f"{foe.name} is immune to all the damage that {member.name} can deal"
+        text += ", and it is so with other pairs" * is_common
+        yield member.notice("no_damage", ("attacks",), f"{text}. {_MARK_WEAPONS}")
+
+
+def _immune_foes(member: Member, cast: Sequence[Member], *, all_meet: bool) -> Iterator[Member]:
+    sheet = member.sheet
     attacks = [each for each in sheet.attacks if each.damage is not None]
     if not attacks or any(
         row.do.damage or row.do.slay for row in every_row((sheet, *sheet.attacks, *sheet.aids))
     ):
         return
-    for foe in foes:
-        if foe.sheet.immunities and all(_is_immune(foe.sheet, each) for each in attacks):
-            text = (
-                f"{foe.name} is immune to all the damage that {name} can deal. "
-                "If a weapon is magical or silvered, say so on its attack."
-            )
-            yield member.notice("no_damage", ("attacks",), text)
+    for foe in cast:
+        meets = foe.side != member.side and (all_meet or 0 in (foe.side, member.side))
+        if meets and foe.sheet.immunities and all(_is_immune(foe.sheet, each) for each in attacks):
+            yield foe
 
 
 def _is_immune(foe: Sheet, attack: Attack) -> bool:
