@@ -1,9 +1,9 @@
 """What gives an unseen contestant away."""
 
-from collections.abc import Iterator
-
 from upperhand.schemas.play import events as e
 from upperhand.schemas.play.position import Contest
+
+_EARLIER = ("advantage", "ongoing_damage", "ongoing_healing", "cure")
 
 
 def revealed_by(contest: Contest, event: e.Event) -> tuple[str, ...]:
@@ -15,15 +15,17 @@ def revealed_by(contest: Contest, event: e.Event) -> tuple[str, ...]:
             found[by] = True
         elif contest.fighters[other].unseen and not contest.fighters[doer].unseen:
             found[to] = found.get(to) or contest.side_of[doer] != contest.side_of[other]
-    return tuple(id_ for id_, is_revealed in found.items() if is_revealed)
+    return tuple(filter(found.get, found)) if found else ()
 
 
-def _dealings(event: e.Event) -> Iterator[tuple[str, str]]:
-    if isinstance(event, e.Acted):
-        yield from ((event.actor, each) for each in event.targets or [event.target])
-    elif isinstance(event, e.Aided):
-        yield from ((event.actor, each) for each in event.targets)
+def _dealings(event: e.Event) -> list[tuple[str, str]]:
+    """Asked of every event, so it makes no generator."""
+    dealings = []
+    if type(event) is e.Acted:
+        dealings = [(event.actor, each) for each in event.targets or [event.target]]
+    elif type(event) is e.Aided:
+        dealings = [(event.actor, each) for each in event.targets]
     # What lands as a round ends, or goes on from turn to turn, was done earlier.
-    if isinstance(event, e.Landed) and not isinstance(event, e.RoundEnded):
-        earlier = ("advantage", "ongoing_damage", "ongoing_healing", "cure")
-        yield from ((each.by, each.to) for each in event.landed if each.kind not in earlier)
+    if isinstance(event, e.Landed) and event.landed and type(event) is not e.RoundEnded:
+        dealings += [(each.by, each.to) for each in event.landed if each.kind not in _EARLIER]
+    return dealings
