@@ -169,7 +169,8 @@ def test_a_large_body_waits_for_memory_and_a_small_one_does_not(small, api, path
             waiting.send(small.key, path, body={"padding": " " * 40_000})
             assert Table(api, LONG_CONTEST).play("note", text="So does this.")
             assert waiting.statuses(0) == {}
-        assert waiting.statuses().keys() <= {200, 422}
+        # Padding is no set-up, and no roster of any format.
+        assert waiting.statuses().keys() <= {400, 422}
 
 
 def test_a_body_of_no_stated_length_is_taken(api):

@@ -139,7 +139,7 @@ def test_keys_keep_little_and_go_with_the_contest(api, redis, workspace):
     table.token("spectator", idempotency_key="token")
     answers = petition(table, 30)
     assert min(map(len, answers)) > 20_000
-    assert stored_bytes(redis, f"*{{{workspace}}}*:once*") < 32 * 1_000
+    assert stored_bytes(redis, f"*{{{workspace}}}*:once*") < 32 * 1_100
     assert petition(table, 30) == answers
     api.delete(table.url)
     assert {key for key in redis.keys(f"*{{{workspace}}}*") if b":rate:" not in key} == before

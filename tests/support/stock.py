@@ -5,7 +5,7 @@ from functools import cached_property
 from tests.support.contests import Table, example
 from upperhand.api.http.discovery import all_routes
 
-FEW_TRIALS = 200
+FEW_TRIALS, FEWEST_FOR_A_PROPOSAL = 200, 1_000
 
 
 def example_body(path):
@@ -13,7 +13,8 @@ def example_body(path):
     (route,) = (each for each in all_routes() if (each.method, each.path) == ("POST", path))
     body = next(iter(route.examples.values()))
     has_trials = "trials" in getattr(route.hints["body"], "__struct_fields__", ())
-    return body | {"trials": FEW_TRIALS} if has_trials else body
+    trials = FEWEST_FOR_A_PROPOSAL if path == "/v1/proposals" else FEW_TRIALS
+    return body | {"trials": trials} if has_trials else body
 
 
 class Stock:

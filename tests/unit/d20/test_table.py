@@ -99,6 +99,25 @@ def test_an_offered_reaction_may_be_declined(use, hp):
     assert game.state(1).hp == hp
 
 
+def test_an_exchange_that_finishes_a_save_plays_nobodys_turn():
+    game = Game(KNIGHT | {"conditions": [{"name": "poisoned", "save": "CON", "dc": 12}]}, OGRE)
+    game.send("pass")
+    assert game.due.save == "CON"
+    game.send("auto", until="exchange")
+    assert (game.due.contestant, game.due.command, game.state(0).hp) == ("c2", "act", 40)
+    assert game.due.actions_left == 1
+
+
+def test_the_server_rolls_the_second_die_of_an_edge_that_the_table_did_not_know_of():
+    bow = {"name": "Bow", "to_hit": 4, "damage": 3, "ranged": True}
+    game = Game(OGRE | {"attacks": [bow]}, KNIGHT)
+    told = game.send("act", attack="Bow", roll=20)
+    first, second = game.last[0].faces
+    assert (first, game.last[0].score) == (20, second + 4)
+    assert second < 20
+    assert "a foe within 5 feet" in told[0]
+
+
 def test_a_legendary_action_is_offered_as_another_turn_ends():
     tail = {"name": "Tail", "to_hit": 5, "damage": 4, "legendary": 2, "takes": "none"}
     game = Game([KNIGHT, KNIGHT], OGRE | {"attacks": [tail]})

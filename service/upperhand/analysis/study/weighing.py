@@ -152,7 +152,7 @@ class WeighingPlan(StudyPlan[Any, WeighingResult], kw_only=True):
         ]
         for kinds, what in (
             (("step",), "step in actions, targets, uses or conditions"),
-            (("die", "damage_dice", "effort"), "free choice of dice or effort"),
+            (("die", "damage_dice", "effort"), "free choice"),
         ):
             if any(weight.kind in kinds for weight in weights):
                 sentences.append(best([weight for weight in gains if weight.kind in kinds], what))

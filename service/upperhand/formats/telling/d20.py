@@ -55,8 +55,9 @@ def _aside(*parts: object) -> str:
 def _d20(event: e.Rolled) -> str:
     parts = dict(event.parts or {})
     die = parts.pop("die", None)
-    faces = " and ".join(map(str, event.faces or ()))
-    rolled = die and (f"{die} with {event.edge}, of {faces}" if event.edge else f"{die} on the die")
+    faces = event.faces or ()
+    both = f", of {faces[0]} and {faces[1]}" if len(set(faces)) == 2 else ""
+    rolled = die and (f"{die} with {event.edge}{both}" if event.edge else f"{die} on the die")
     added = (f"{'' if name == 'bonus' else name + ' '}{points:+}" for name, points in parts.items() if points)
     return _aside(rolled, *added, *(name for name in event.abilities if name not in parts))
 

@@ -135,6 +135,9 @@ class Logbook:
         """What lands next is of the cause before the last."""
         self._cause = self._earlier_cause
 
+    def crowded(self, actor: Fighter) -> None:
+        self._fired.setdefault(actor, {})["a foe within 5 feet"] = 0
+
     def fired(self, owner: Fighter, rule: Rule, added: int) -> None:
         self.touched.add(owner)
         if not rule.lands or rule.adds or rule.sways:

@@ -39,7 +39,9 @@ def play_on(step: OpenStep, fight: Fight, table: Table, until: Until = "needed")
             return
         if not step.plays_for_all and _needs_person(step, fight, table):
             return
-        had_move = play_beat(step, fight, table)
+        # Playing for someone who was awaited is an exchange too, and must not run on into the next turn.
+        was_awaited = until == "exchange" and (contest.beat is not None or _is_by_hand(contest, fight))
+        had_move = play_beat(step, fight, table) or was_awaited
         if step.contest.beat:
             return
         if had_move if until == "exchange" else until == "round" and fight.round > round_:
@@ -51,6 +53,10 @@ def play_on(step: OpenStep, fight: Fight, table: Table, until: Until = "needed")
     winner = next((sides[each.number - 1].name for each in fight.sides if each.standing), None)
     outcome = Outcome(winner if reason == "last_standing" else None, reason, None)
     step.emit(e.ContestEnded(**step.stamp(), outcome=outcome, secret=step.chance.secret))
+
+
+def _is_by_hand(contest: Contest, fight: Fight) -> bool:
+    return contest.fighters[fight.actor.seat].control == "manual" and awaits_move(fight)
 
 
 def _needs_person(step: OpenStep, fight: Fight, table: Table) -> bool:

@@ -39,7 +39,7 @@ class Table:
     def take(self, choice: ChosenMove) -> None:
         """The rolls that came with the beat's move. Each serves once."""
         self._roll, self._damage, self._asks = choice.roll, choice.damage_roll, choice.ask_damage
-        self._is_natural_20 = False
+        self._is_natural_20, self._knows_edge = False, choice.edge is not None
         if choice.overruled:
             self._roll, self._damage = (
                 each if each is None else decreed(each) for each in (self._roll, self._damage)
@@ -76,7 +76,11 @@ class Table:
         self.log.begins_d20()
         if roll is not None:
             faces = d20_faces(roll, edge)
-            self._is_natural_20 = (min if edge < 0 else max)(faces) == 20
+            # Whoever rolled one die may not have known of the edge, so the server rolls the other.
+            is_one = bool(edge) and not self._knows_edge and not isinstance(roll, Total | Decreed)
+            if is_one and len(roll if isinstance(roll, tuple) else (roll,)) == 1:
+                faces = faces[:1]
+            self._is_natural_20 = (min if edge < 0 else max)(faces) == 20 and len(faces) > (edge < 0)
             self._show(faces)
 
     def expect_save(self, saver: Fighter, save: str, edge: int) -> None:

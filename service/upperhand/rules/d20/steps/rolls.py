@@ -18,6 +18,8 @@ def attack_roll(fight: Fight, actor: Fighter, move: Move, target: Fighter) -> in
     swayed, guarded = fight.given_sway, 0
     if kinds & RANGED and is_crowded(fight, actor):
         swayed |= WORST
+        if fight.table:
+            fight.table.log.crowded(actor)
     if (actor.triggers | move.triggers) & w.ON_ROLL:
         rows.fire(fight, w.ON_ROLL, actor, target, move, kinds)
         bonus, swayed = bonus + moment.added, swayed | moment.swayed
