@@ -62,7 +62,6 @@ class EventStream(Response[bytes]):
 
     def __init__(self, call: Call, messages: AsyncGenerator[bytes, None]) -> None:
         super().__init__(b"", media_type=MEDIA_TYPE)
-        open_requests_of(call.request.app).check_room(call.caller)
         self._sender = _Sender(call, messages)
 
     def to_asgi_response(self, *_: Any, **__: Any) -> ASGIResponse:
@@ -76,6 +75,11 @@ class _Sender(ASGIStreamingResponse):
         super().__init__(iterator=messages, media_type=MEDIA_TYPE, headers=_HEADERS)
         self._call = call
         self._messages = messages
+
+    async def start_response(self, send: Send) -> None:
+        # Here, so that no other request comes between finding room and taking it.
+        open_requests_of(self._call.request.app).check_room(self._call.caller)
+        await super().start_response(send)
 
     async def send_body(self, send: Send, receive: Receive) -> None:
         holds = open_requests_of(self._call.request.app)
