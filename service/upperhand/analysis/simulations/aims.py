@@ -2,7 +2,22 @@
 
 from upperhand.rules import names
 from upperhand.rules.rulesets import rules_of
+from upperhand.schemas.jobs.tally import Tally
 from upperhand.schemas.setup.setups import ResolvedContestant, ResolvedSetup
+
+# A back rank that takes less of its side's damage than this was all but never attacked.
+SHELTERED_SHARE = 0.05
+
+
+def sheltered_back_rank(setup: ResolvedSetup, tally: Tally, side: int) -> str | None:
+    """A sentence, in `d20`, where foes at a table would get round the front."""
+    first = sum(len(each.contestants) for each in setup.sides[:side])
+    taken = [(each.rank, tally.taken[seat]) for seat, each in enumerate(setup.sides[side].contestants, first)]
+    behind = [points for rank, points in taken if rank == "back"]
+    is_spared = behind and sum(behind) < SHELTERED_SHARE * sum(points for _, points in taken)
+    if is_spared and rules_of(setup).has_stat_blocks:
+        return "Their back rank was hardly touched; foes who get round the front would make it harder."
+    return None
 
 
 def left_for_last(setup: ResolvedSetup, side: int) -> str | None:

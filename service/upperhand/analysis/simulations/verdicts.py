@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from upperhand.analysis.counting.tallies import rounds_percentile, wins_by_side
-from upperhand.analysis.simulations.aims import left_for_last
+from upperhand.analysis.simulations.aims import left_for_last, sheltered_back_rank
 from upperhand.analysis.simulations.grades import grade_of, peril_of
 from upperhand.rules import names
 from upperhand.rules.setup.warnings import round_limit_warnings
@@ -48,7 +48,8 @@ def verdict_of(setup: ResolvedSetup, tally: Tally, side: int = 0, tactics: str =
     """`tactics` is the clause that says how the side played."""
     verdict = side_verdict(setup.sides[side], tally, side, tactics, setup.stakes)
     aim = left_for_last(setup, side) if tally.details and tactics == AS_WRITTEN else None
-    return with_unplayed(replace(verdict, text=f"{verdict.text} {aim}") if aim else verdict, [(setup, tally)])
+    text = " ".join(filter(None, (verdict.text, aim, sheltered_back_rank(setup, tally, side))))
+    return with_unplayed(replace(verdict, text=text), [(setup, tally)])
 
 
 def with_unplayed(verdict: Verdict, fights: Iterable[tuple[ResolvedSetup, Tally]]) -> Verdict:
