@@ -1,12 +1,13 @@
 // The game master's tools.
 
-import { get, Problem } from "../core/api.js";
+import { get, getEvents, Problem } from "../core/api.js";
 import { fill, h, redraw, uniqueId } from "../core/dom.js";
 import { coalesced } from "../core/pacing.js";
 import { isOwner } from "../core/session.js";
 import { forgetTyping, typingIn } from "../core/typing.js";
 import { nameAndCount, partFold } from "../sheets/contestant-form.js";
 import { pickCharacter } from "../sheets/picker.js";
+import { pickFromRoster } from "../sheets/roster-search.js";
 import { sheetForm } from "../sheets/sheet-form.js";
 import { button } from "../ui/buttons.js";
 import { formDialog, openDialog } from "../ui/dialog.js";
@@ -124,6 +125,29 @@ function endDialog(contest) {
   );
 }
 
+/** A fresh copy of someone, as they entered. @param {LiveContest} contest @param {(sheet: Api["Contestant"]) => void} take */
+async function pickAnother({ path, signal, state }, take) {
+  /** @type {Api["Event"][]} */
+  const events = await getEvents(`${path}/events`, 0, state.version, { signal });
+  const entered = events.flatMap((event) => {
+    if (event.type === "contest_started") return event.setup.sides.flatMap((side) => side.contestants);
+    return event.type === "join" ? event.contestants : [];
+  });
+  const kinds = new Map(entered.filter((each) => !each.character).map((each) => [each.name, each]));
+  const offer = (/** @type {Api["Contestant"]} */ sheet) =>
+    button(`Another ${sheet.name}`, () => {
+      dialog.close();
+      // When and how the first came in is no part of them.
+      take({ ...sheet, id: undefined, arrives: undefined, surprised: undefined, meta: undefined });
+    });
+  const dialog = openDialog(
+    "Bring another",
+    kinds.size
+      ? h("div.actions", [...kinds.values()].map(offer))
+      : h("p", "Everyone here is a stored character."),
+  );
+}
+
 /** @param {LiveContest} contest */
 function joinDialog(contest) {
   const { ruleset, sides } = contest.state;
@@ -146,10 +170,15 @@ function joinDialog(contest) {
             icon: "person",
           },
         );
+    const take = (/** @type {Api["Contestant"]} */ picked) => bring({ control: "auto", ...picked });
+    const monster =
+      ruleset === "d20" &&
+      button("Monster", () => pickFromRoster(take), { icon: "book", name: "Bring a monster from a roster" });
+    const another = button("Another of those here", () => pickAnother(contest, take), { icon: "plus" });
     fill(
       body,
       h("div.card-head", nameAndCount(sheet)),
-      isOwner() && h("div.actions", swap),
+      h("div.actions", another, isOwner() && [monster, swap]),
       !newcomer.character && sheetForm(sheet, { ruleset }),
       partFold(sheet, ruleset),
     );

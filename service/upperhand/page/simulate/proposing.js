@@ -1,6 +1,6 @@
 // What a proposal may be asked for: where its foes come from, and which of them will do.
 
-import { getAll, Problem } from "../core/api.js";
+import { get, getAll, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { termsOf } from "../sheets/terms-form.js";
 import { fold } from "../ui/blocks.js";
@@ -32,6 +32,10 @@ export function sourceField(asked, draft) {
     asked.select("roster", "Foes from", () => [["", usual], ...sources]),
   );
   getAll("/v1/rosters", { query: { limit: 2000 } })
+    // The list does not say which ruleset each is for.
+    .then((/** @type {Api["Entry"][]} */ entries) =>
+      Promise.all(entries.map(({ id }) => get(`/v1/rosters/${id}`))),
+    )
     .then((/** @type {Api["KeptRoster"][]} */ stored) => {
       for (const { id, name, ruleset } of stored)
         if (ruleset === rulesetOf(draft.setup)) sources.push([id, name ?? "Roster"]);
