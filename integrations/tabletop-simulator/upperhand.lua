@@ -744,7 +744,7 @@ function onChat(message, sender)
   elseif verb == "board" then
     for _, side in ipairs(sitting.state.stakes == "advantage" and sitting.state.sides or {}) do
       local held = side.name .. ": " .. side.advantage .. " " .. (sitting.state.advantage_name or "advantage")
-      local needed = side.lead and "; " .. side.lead .. " ahead to " .. (side.goal or "win") or ""
+      local needed = side.lead and "; must lead by " .. side.lead .. " to " .. (side.goal or "win") or ""
       tell(sender.color, held .. needed, STORY)
     end
     for _, each in ipairs(sitting.state.contestants) do

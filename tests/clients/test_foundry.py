@@ -444,7 +444,7 @@ def test_the_board_of_a_team_has_its_advantage_and_its_assistants(world, server)
     ]
     gm = world(server, tokens, "any", terms=json.dumps({"order": "simultaneous", "lead": 30}))
     ann, _ = join(gm, "ann"), start(gm)
-    expect(ann.locator(".upperhand-board").first).to_contain_text("0 advantage; 30 ahead to win")
+    expect(ann.locator(".upperhand-board").first).to_contain_text("0 advantage; must lead by 30 to win")
     expect(ann.locator("tr", has_text="Boy").first).to_contain_text("assists")
 
 

@@ -330,4 +330,4 @@ def test_the_board_of_a_team_has_its_advantage_and_its_assistants(game):
     ]
     game.ask("!uh start order: simultaneous, lead: 30", selected=cooks, until="Chef: !uh act")
     game.ask("!uh board", "Blue", heard_by="Blue", until="Chef (Palace)")
-    assert {"Inn: 0 advantage; 30 ahead to win", "Boy (Inn) BE 10; assists"} <= set(game.chat["Blue"])
+    assert {"Inn: 0 advantage; must lead by 30 to win", "Boy (Inn) BE 10; assists"} <= set(game.chat["Blue"])

@@ -164,6 +164,13 @@ class Ruling(BaseCommand, kw_only=True, tag="ruling"):
     reason: Prose | None = None
 
 
+class DeathSaveCount(Request, kw_only=True):
+    """Three successes are stable, and three failures are dead."""
+
+    successes: Annotated[int, Meta(ge=0, le=3)]
+    failures: Annotated[int, Meta(ge=0, le=3)]
+
+
 class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     """Change a contestant by decree. `hurt` and `heal` give points by trait; the rest replace a value.
 
@@ -171,7 +178,7 @@ class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     With no `actor` it changes the contest: its `meta`, its `turn_seconds` (0 for no clock), or the `clock`.
     `initiative` is their score in a `fixed` order. With `new_side`, the `side` is one of their own.
     Traits and moves replace those of the same name, and `drop` takes moves away. `sheet` changes any other
-    field of the sheet in the same way.
+    field of the sheet in the same way. `pools` and `uses` set what is left, by pool and by move.
     """
 
     actor: Name | None = None
@@ -205,6 +212,9 @@ class Adjust(BaseCommand, kw_only=True, tag="adjust"):
     aids: Annotated[tuple[Aid, ...], Meta(max_length=limits.AIDS_PER_SHEET)] = ()
     drop: Annotated[tuple[Name, ...], Meta(max_length=limits.ATTACKS_PER_SHEET)] = ()
     sheet: Sheet | None = None
+    pools: Annotated[dict[Name, Points], FewTraits] = {}
+    uses: Annotated[dict[Name, Points], FewTraits] = {}
+    death_saves: DeathSaveCount | None = None
     reason: Prose | None = None
 
 

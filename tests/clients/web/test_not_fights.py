@@ -27,7 +27,11 @@ def test_it_goes_through_the_form_and_back_and_is_told_in_its_own_words(page, se
 def test_the_board_shows_the_chase_and_a_player_may_keep_their_ploy(page, server, client):
     table = Table(client, example("chase", seed=1))
     arrive(page, server, key=table.token("player", "Thief"))
-    for words in ("Ground 25; 55 ahead to escape", "Assisting, for +3", "This round is rolled with Running."):
+    for words in (
+        "Ground 25; must lead by 55 to escape",
+        "Assisting, for +3",
+        "This round is rolled with Running.",
+    ):
         expect(page.get_by_text(words)).to_be_visible()
     expect(page.locator(".turn .option").first).to_contain_text("+6 on a win")
     page.locator(".turn .option", has_text="A plain roll").click()

@@ -22,7 +22,7 @@ export function board(state, names) {
 
 function holding({ advantage_name }, { name, advantage, lead, goal }) {
   const held = `${name}: ${advantage} ${advantage_name ?? "advantage"}`;
-  return lead ? `${held}; ${lead} ahead to ${goal ?? "win"}` : held;
+  return lead ? `${held}; must lead by ${lead} to ${goal ?? "win"}` : held;
 }
 
 function left({ attributes, tracks, wounds, chips, hp, max_hp }, vital) {

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from upperhand.schemas.base import Metadata, Record
-from upperhand.schemas.commands import Edge, LoggedCommand, Scope, TableRoll
+from upperhand.schemas.commands import DeathSaveCount, Edge, LoggedCommand, Scope, TableRoll
 from upperhand.schemas.play.beats import ChosenMove, Inputs, Question, Turn
 from upperhand.schemas.play.position import (
     Counterblow,
@@ -389,7 +389,8 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
 
     `healed_fatigue` is the part of `healed` that was fatigue. Left out, damage was healed first.
     `revised` is the outcome of a new `name`, `side` or `rank`, and of the other fields that have `changed`.
-    A side that the contest lacks is added.
+    A side that the contest lacks is added. `pools` and `uses` are what is now left, and `used` is how
+    often each of those moves counts as used in this contest.
     """
 
     actor: str
@@ -415,6 +416,10 @@ class Adjusted(BaseEvent, kw_only=True, tag="adjust"):
     changed: tuple[str, ...] = ()
     revised: Revision | None = None
     teams: tuple[Team, ...] = ()
+    pools: dict[str, int] = {}
+    uses: dict[str, int] = {}
+    used: dict[str, int] = {}
+    death_saves: DeathSaveCount | None = None
     removed: bool = False
     reason: str | None = None
 

@@ -316,7 +316,7 @@ class _Teller:
         getters: dict[str, list[str]] = {}
         for impact in impacts:
             if impact.kind == "grant":
-                getters.setdefault(_condition(impact.condition), []).append(impact.to)
+                getters.setdefault(_condition(impact.condition, impact.to), []).append(impact.to)
             else:
                 clauses.append(f"{self._impact(impact)}{explained(impact)}")
         for condition, ids in getters.items():
@@ -334,7 +334,7 @@ class _Teller:
             case "hindrance":
                 return f"{who} is hindered" + ("" if impact.points is None else f" by {impact.points}")
             case "inflict" | "grant":
-                return f"{who} gets {_condition(impact.condition)}"
+                return f"{who} gets {_condition(impact.condition, impact.to)}"
             case "cure":
                 return f"{who} is rid of {impact.cured or 'a condition'}"
             case "heal" | "ongoing_healing":
@@ -373,16 +373,19 @@ def _healing(impact: Impact) -> str:
     return f"regains {amount}{cause}"
 
 
-def _condition(condition: HeldCondition | None) -> str:
+def _condition(condition: HeldCondition | None, holder: str | None = None) -> str:
     if condition is None:
         return "a condition"
+    ends: str = condition.ends or ""
+    if holder and condition.source == holder:
+        ends = ends.replace("source", "own")
     effects = [
         condition.stuns and "stunned",
         condition.modifier and f"{condition.modifier:+} to rolls",
         condition.armor and f"armor {condition.armor:+}",
         condition.damage and f"{condition.damage} damage a round",
         condition.heals and f"{condition.heals} healed a round",
-        f"{ENDS[condition.ends]} in round {condition.until}"
+        f"{ENDS[ends]} in round {condition.until}"
         if condition.ends
         else condition.until is not None and f"through round {condition.until}",
     ]
@@ -426,7 +429,11 @@ def _adjustment(event: e.Adjusted) -> str:
         event.healed is not None and _regained(event.healed),
         event.hindrance is not None and f"is hindered by {event.hindrance}",
         event.modifier is not None and f"has a modifier of {event.modifier:+}",
-        event.cured and f"is rid of {joined(event.cured)}",
+        *(f"has {name} at {left}" for name, left in event.pools.items()),
+        *(f"has {count(left, 'use')} of {name} left" for name, left in event.uses.items()),
+        (saves := event.death_saves)
+        and f"has made {count(saves.successes, 'death save')} and failed {saves.failures}",
+        event.cured and _rid_of(event.cured),
         event.conditions and f"gets {joined([_condition(each) for each in event.conditions])}",
         event.withdrawn and "loses what petitions won",
         event.control and ("plays by tactics" if event.control == "auto" else "is played by hand"),
@@ -437,6 +444,10 @@ def _adjustment(event: e.Adjusted) -> str:
         event.out is not None and ("is out" if event.out else "is back on their feet"),
     ]
     return joined([change for change in changes if change]) or "is changed"
+
+
+def _rid_of(cured: tuple[str, ...]) -> str:
+    return f"is {'no longer' if cured[0].startswith('without ') else 'rid of'} {joined(cured)}"
 
 
 def _revised(event: e.Adjusted, field: str) -> str:

@@ -32,9 +32,9 @@ export function signInScreen(refusal) {
     h("h1", { tabindex: -1 }, "Take your seat"),
     h(
       "p.muted",
-      "Open the link that ",
-      h("code", "upperhand serve"),
-      " printed or your game master sent, or paste a key.",
+      "Open the link that your game master sent, or paste a key. If you run the server, yours is in the file ",
+      h("code", "api-key"),
+      " in its data directory.",
     ),
     refusal && notice(reason(refusal.faults[0]), "bad"),
     form(submit, field, submitButton("Sign in")),

@@ -32,6 +32,7 @@ export function adjustDialog(contest, who) {
   const { ruleset } = contest.state;
   const held = (who.conditions ?? []).map((each) => each.name);
   const grants = grantsOf(who);
+  const supplies = supplyFields(who, ruleset, fields);
   const submit = () => {
     const { way, trait, points, conditions, withdraw, reason } = typed;
     const before = settingsOf(who);
@@ -43,7 +44,7 @@ export function adjustDialog(contest, who) {
     if (conditions) changes.push(["conditions", conditions]);
     if (cure.length) changes.push(["cure", cure]);
     if (withdraw) changes.push(["withdraw", true]);
-    changes.push(...Object.entries(revision));
+    changes.push(...Object.entries(revision), ...supplies.changes());
     if (!changes.length)
       throw new Problem({ field: "points", detail: "Give some points, or change something below." });
     return contest.send({ type: "adjust", actor: who.id, reason, ...Object.fromEntries(changes) });
@@ -58,11 +59,16 @@ export function adjustDialog(contest, who) {
   const playsOut = h("div", notice(PLAYS_OUT));
   formDialog(
     { title: `Adjust ${who.label ?? who.name}`, action: "Adjust", submit },
+    isHeldUp(contest.state, who) &&
+      notice(
+        "A move is waiting for an answer. Finish or undo it before you hurt, heal or change anyone in play.",
+      ),
     fields.choice("way", "Hurt or heal", [
       ["hurt", "Hurt"],
       ["heal", "Heal"],
     ]),
     standsFor(amount, () => `${typed.way}.${typed.trait}`),
+    supplies.element,
     h(
       "div.options",
       held.map((name, index) => fields.at("cure").check(index, `End ${name}`)),
@@ -92,7 +98,7 @@ export function adjustDialog(contest, who) {
     live(playsOut, () => (playsOut.hidden = typed.control !== "auto" || !isLastByHand(contest.state, who))),
     fields.check("defends", "Defends without waiting"),
     fields.check("hidden", "Hide this sheet from players"),
-    fields.check("unseen", "Unseen: players do not know that they are there"),
+    fields.check("unseen", "Unseen: players do not know that they are there, though automatic play does"),
     revisionFields(contest.state, who, new Fields(revision)),
     fields.text("reason", "Reason"),
     h(
@@ -101,6 +107,46 @@ export function adjustDialog(contest, who) {
       button("Remove from the contest", () => decree("remove"), { kind: "quiet" }),
     ),
   );
+}
+
+/** In d20 an open move holds up everyone. @param {Api["State"]} state @param {Api["ContestantState"]} who */
+function isHeldUp({ ruleset, awaiting }, { id }) {
+  return awaiting.some(
+    ({ command, contestant, attacker }) =>
+      ["react", "push", "damage"].includes(command) &&
+      (ruleset === "d20" || [contestant, attacker].includes(id)),
+  );
+}
+
+/**
+ * What is left of their pools and uses, and their death saves.
+ * @param {Api["ContestantState"]} who @param {Api["State"]["ruleset"]} ruleset @param {Fields} fields
+ */
+function supplyFields(who, ruleset, fields) {
+  const { successes, failures } = who.death_saves ?? { successes: 0, failures: 3 };
+  /** @type {Record<string, Record<string, number>>} */
+  const now = {
+    pools: { ...(ruleset === "d20" && !who.out && { Temporary: 0 }), ...who.pools },
+    uses: who.move_uses ?? {},
+    death_saves: who.death_saves || who.dead ? { successes, failures } : {},
+  };
+  const labelOf = (/** @type {string} */ key, /** @type {string} */ name) => {
+    if (key === "death_saves") return `Death save ${name}`;
+    return name === "Temporary" && ruleset === "d20" ? "Temporary hit points" : `${name} left`;
+  };
+  const inputs = Object.entries(now).flatMap(([key, values]) =>
+    Object.entries(values).map(([name, value]) =>
+      fields.at(key).number(name, labelOf(key, name), { placeholder: value }),
+    ),
+  );
+  /** @returns {[string, unknown][]} */
+  const changes = () =>
+    Object.entries(now).flatMap(([key, values]) => {
+      const given = Object.entries(fields.get(key) ?? {}).filter(([, value]) => value !== undefined);
+      if (!given.length) return [];
+      return [[key, { ...(key === "death_saves" && values), ...Object.fromEntries(given) }]];
+    });
+  return { element: inputs.length > 0 && h("div.fields", inputs), changes };
 }
 
 /**

@@ -99,7 +99,8 @@ export function turnPanel(contest) {
       move?.actions_left &&
       (state.ruleset !== "d20" || move.actions_left > 1) &&
       `${count(move.actions_left, "action")} left`;
-    const due = state.turns.length > 0 && `Still to act: ${some(state.turns.map(cast.name))}`;
+    const toCome = stillToAct(state);
+    const due = toCome.length > 0 && `Still to act: ${some(toCome.map(cast.name))}`;
     fill(order, [left, due].filter(Boolean).join(" · ") || null);
     element.classList.toggle("yours", Boolean(move));
 
@@ -128,6 +129,12 @@ export function turnPanel(contest) {
   }
   movers.addEventListener("change", () => update(true));
   return { element, update };
+}
+
+/** While a death save waits, `turns` is still as the last turn left it. @param {Api["State"]} state */
+function stillToAct({ turns, turn_order: order = [], awaiting }) {
+  const dying = awaiting.find((each) => each.save === "death")?.contestant;
+  return dying ? turns.filter((id) => order.indexOf(id) > order.indexOf(dying)) : turns;
 }
 
 /** @param {Api["Awaiting"]} move */
@@ -170,7 +177,7 @@ function headline(state, moves, isOwn) {
   /** @type {Record<string, string>} */
   const duties = {
     act: "act",
-    react: `answer ${cast.name(attacker)}`,
+    react: attacker ? `answer ${cast.name(attacker)}` : "answer",
     push: "push or let it stand",
     damage: "roll damage",
   };

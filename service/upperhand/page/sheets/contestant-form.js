@@ -193,7 +193,7 @@ function tacticsFold(contestant, ruleset, { cast = () => [], sheet, moves }) {
     ),
     contestant.check("hidden", "Hide this sheet from players"),
     h("small", "Players see a hidden one's name only once it has arrived."),
-    contestant.check("unseen", "Unseen: players do not know that they are there"),
+    contestant.check("unseen", "Unseen: players do not know that they are there, though automatic play does"),
   );
 }
 

@@ -37,49 +37,62 @@ export function conditionsOf({ attacks = [], aids = [], conditions = [] }) {
   return all.flatMap((condition) => condition?.name ?? []);
 }
 
-/** @param {number | null | undefined} recharge */
-export const rechargeInWords = (recharge) =>
-  typeof recharge === "number" && (recharge ? `recharges for ${count(recharge, "round")}` : "once a round");
+/** In d20 it is the least face of a d6. @param {number | null | undefined} recharge */
+export function rechargeInWords(recharge, isD20 = false) {
+  if (typeof recharge !== "number") return false;
+  if (isD20) return `recharge ${recharge}${recharge < 6 ? "–6" : ""}`;
+  return recharge ? `recharges for ${count(recharge, "round")}` : "once a round";
+}
 
 /** @param {number} uses @param {number} spent */
 export const leftToday = (uses, spent) => `${Math.max(0, uses - spent)} of ${uses} left today`;
 
-/** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has */
-function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax, spend, cost }, own) {
+/** @param {string} head @param {Api["Attack"] | Api["Aid"]} move @param {unknown[]} own what only its kind has @param {boolean} isD20 */
+function moveInBrief(head, { targets = 1, uses, per, spent, recharge, tax, spend, cost }, own, isD20) {
   const notes = [
     targets !== 1 && `${targets} targets`,
     ...own,
     typeof uses === "number" &&
       (per === "day" && spent ? leftToday(uses, spent) : `${uses} a ${per ?? "contest"}`),
-    rechargeInWords(recharge),
+    rechargeInWords(recharge, isD20),
     tax && `${tax} fatigue`,
     spend && `${cost ?? 1} ${spend}`,
   ].filter(Boolean);
   return `${head.trim()}${notes.length ? ` (${notes.join(", ")})` : ""}`;
 }
 
-/** "Breath 2d6 (all targets, ranged, Burning)". @param {Api["Attack"]} attack */
-function attackInBrief(attack) {
+/** "Breath 2d6 (all targets, ranged, Burning)". @param {Api["Attack"]} attack @param {boolean} isD20 */
+function attackInBrief(attack, isD20) {
   const { name, dice, damage, kind, ranged, reputation, against, harms, inflicts } = attack;
-  return moveInBrief(`${name ?? "Attack"} ${dice ?? damage ?? ""} ${kind ?? ""}`, attack, [
-    typeof attack.ploy === "number" && `ploy +${attack.ploy}`,
-    ranged && "ranged",
-    reputation && "by reputation",
-    against && `against ${against}`,
-    harms && (harms === "next_roll" ? "hinders" : `harms ${harms}`),
-    inflicts?.name,
-  ]);
+  return moveInBrief(
+    `${name ?? "Attack"} ${dice ?? damage ?? ""} ${kind ?? ""}`,
+    attack,
+    [
+      typeof attack.ploy === "number" && `ploy +${attack.ploy}`,
+      ranged && "ranged",
+      reputation && "by reputation",
+      against && `against ${against}`,
+      harms && (harms === "next_roll" ? "hinders" : `harms ${harms}`),
+      inflicts?.name,
+    ],
+    isD20,
+  );
 }
 
-/** @param {Api["Aid"]} aid */
-function aidInBrief(aid) {
+/** @param {Api["Aid"]} aid @param {boolean} isD20 */
+function aidInBrief(aid, isD20) {
   const { name, dice, heals, revives, cures, grants } = aid;
-  return moveInBrief(name ?? "Aid", aid, [
-    (dice ?? heals) && `heals ${dice ?? heals}`,
-    revives && "revives",
-    cures && `cures ${cures}`,
-    grants?.name,
-  ]);
+  return moveInBrief(
+    name ?? "Aid",
+    aid,
+    [
+      (dice ?? heals) && `heals ${dice ?? heals}`,
+      revives && "revives",
+      cures && `cures ${cures}`,
+      grants?.name,
+    ],
+    isD20,
+  );
 }
 
 /** @param {readonly (string | Api["Ability"])[]} [abilities] */
@@ -91,13 +104,14 @@ export function abilityNames(abilities = []) {
 /** "BE 24 · Sword +4 · Longsword 1d8+1 · armor 2". @param {Api["Sheet"]} sheet */
 export function sheetInBrief(sheet) {
   const { attributes = {}, skills = {}, qualities = {}, powers = {}, attacks = [], aids = [] } = sheet;
+  const isD20 = ["class", "ac", "hp", "hit_dice"].some((sign) => Object(sheet)[sign]);
   const level = (/** @type {any} */ trait) => levelName(trait?.level ?? trait);
   return [
     ...Object.entries(attributes).map(([name, value]) => value !== 10 && `${name} ${value}`),
     ...Object.entries(skills).map(([name, bonus]) => `${name} ${signed(bonus)}`),
     ...Object.entries({ ...qualities, ...powers }).map(([name, trait]) => `${name} ${level(trait)}`),
-    ...attacks.map(attackInBrief),
-    ...aids.map(aidInBrief),
+    ...attacks.map((attack) => attackInBrief(attack, isD20)),
+    ...aids.map((aid) => aidInBrief(aid, isD20)),
     sheet.defense && `defends with ${sheet.defense}`,
     sheet.armor && `armor ${sheet.armor}`,
     ...abilityNames(sheet.abilities),

@@ -53,11 +53,11 @@ export function board(state, tool) {
 /** @param {Who} who */
 const hasLosses = ({ damage, fatigue }) => Object.keys({ ...damage, ...fatigue }).length > 0;
 
-/** "Ground 12; 30 ahead to escape", or "45 chips". @param {Api["State"]} state @param {Api["SideState"]} side */
+/** "Ground 12; must lead by 30 to escape", or "45 chips". @param {Api["State"]} state @param {Api["SideState"]} side */
 function holding({ advantage_name: name }, { advantage, chips, lead, goal }) {
   if (typeof chips === "number") return count(chips, "chip");
   const held = `${name ? name.charAt(0).toUpperCase() + name.slice(1) : "Advantage"} ${advantage}`;
-  return lead ? `${held}; ${lead} ahead to ${goal ?? "win"}` : held;
+  return lead ? `${held}; must lead by ${lead} to ${goal ?? "win"}` : held;
 }
 
 /** A side that is all in one place needs no titles. @param {Api["State"]} state @param {Who[]} members */

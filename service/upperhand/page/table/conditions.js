@@ -6,9 +6,10 @@ import { signed } from "../core/format.js";
 import { abilityNames } from "../sheets/traits.js";
 
 /** Those that someone has, each with what it does and how long it holds. @param {Api["ContestantState"]} who */
-export function conditionList({ conditions = [] }) {
+export function conditionList({ id, conditions = [] }) {
   const item = (/** @type {Api["HeldCondition"]} */ condition) => {
     const { name, modifier, armor, damage, heals, stuns, until, ends, save, dc, escape } = condition;
+    const edge = condition.source === id ? ends?.replace("source", "own") : ends;
     const round = typeof until === "number" && `round ${until}`;
     const notes = [
       stuns && "cannot act",
@@ -18,7 +19,7 @@ export function conditionList({ conditions = [] }) {
       heals && `heals ${heals} a round`,
       ...[condition.counts_as ?? []].flat(),
       ...abilityNames(condition.abilities?.filter((each) => Object(each).name && Object(each).name !== name)),
-      ends ? `${TURN_EDGES[ends]}${round ? ` in ${round}` : ""}` : round && `through ${round}`,
+      edge ? `${TURN_EDGES[edge]}${round ? ` in ${round}` : ""}` : round && `through ${round}`,
       save && `a DC ${dc} ${save} save ends it`,
       escape && `escape DC ${escape}`,
       condition.concentration && "by concentration",

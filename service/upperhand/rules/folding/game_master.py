@@ -57,6 +57,7 @@ def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
         contest = replace(contest, turning=event.turning)
     if event.withdrawn:
         contest = changed(contest, seat, substitute=None, next_skill=None, reputations=())
+    contest = _supplied(contest, seat, event)
     set_now = {
         name: getattr(event, name)
         for name in ("hindrance", "modifier", "control", "hidden", "unseen", "meta", "reacts")
@@ -68,6 +69,21 @@ def adjusted(contest: Contest, event: e.Adjusted) -> Contest:
         **{name: value for name, value in set_now.items() if value is not None},
     )
     return put_out(contest, [event.actor] if event.out else [])
+
+
+def _supplied(contest: Contest, seat: int, event: e.Adjusted) -> Contest:
+    fighter, counted = contest.fighters[seat], {}
+    if saves := event.death_saves:
+        counted = {**asdict(saves), "is_dead": int(saves.failures == 3)}
+    elif event.out is False:
+        counted = {"successes": 0, "failures": 0, "is_dead": 0}
+    return changed(
+        contest,
+        seat,
+        pools=fighter.pools | event.pools,
+        attacks_rolled=fighter.attacks_rolled | event.used,
+        tracked={name: value for name, value in (fighter.tracked | counted).items() if value},
+    )
 
 
 def revised(contest: Contest, revision: Revision, seq: int) -> Contest:

@@ -10,7 +10,18 @@ from upperhand.rules import implied, names
 from upperhand.rules.d20.live.decrees import decreed
 from upperhand.rules.folding.game_master import revised, with_side
 from upperhand.rules.luck.chance import commitment_to
-from upperhand.rules.play import conditions, powers, reordering, revising, rounds, seats, teams, turns, usable
+from upperhand.rules.play import (
+    conditions,
+    powers,
+    reordering,
+    revising,
+    rounds,
+    seats,
+    supplies,
+    teams,
+    turns,
+    usable,
+)
 from upperhand.rules.play.entering import entry
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.play.traits import (
@@ -52,6 +63,7 @@ _ADJUSTMENTS = (
     "reacts",
     "conditions",
     "cure",
+    *supplies.FIELDS,
 )
 
 
@@ -169,7 +181,7 @@ def _adjust(step: OpenStep, seat: int, command: Adjust) -> None:
     contest, revisions = _revised(step, seat, command)
     world, fighter = contest.setup.world, contest.fighters[seat]
     new_sheets = contest.sheets[seat : seat + 1] if revisions and not rules_of(world).has_stat_blocks else ()
-    if command.hurt or command.heal:
+    if command.hurt or command.heal or command.pools or command.uses:
         refuse_mid_exchange(contest, seat)
     if command.unseen:
         refuse_unseen_in_teams(contest.setup, "unseen")
@@ -218,6 +230,7 @@ def _adjust(step: OpenStep, seat: int, command: Adjust) -> None:
             conditions=given,
             turning=turns.following(contest, new_sheets, given),
             **revisions,
+            **supplies.decreed(contest, seat, command, is_out),
             cured=tuple(_held(contest, seat, name, index) for index, name in enumerate(command.cure)),
             withdrawn=command.withdraw,
             out=None if fighter.out == "yielded" or is_out == bool(fighter.out) else is_out,

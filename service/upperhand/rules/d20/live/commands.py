@@ -6,7 +6,7 @@ from upperhand.rules.d20.live import choices, loop
 from upperhand.rules.d20.live.table import Table, d20_faces
 from upperhand.rules.d20.records import Fight, Room
 from upperhand.rules.d20.steps import luck, turns
-from upperhand.rules.play import revising, rounds, seats
+from upperhand.rules.play import revising, rounds, seats, supplies
 from upperhand.rules.play.step import OpenStep
 from upperhand.rules.rulesets.fields import first_given
 from upperhand.schemas import commands as c
@@ -119,7 +119,17 @@ def check_decree(contest: Contest, command: c.Command) -> None:
         raise Invalid("d20 has no hindrance; give a condition, or a modifier", field="hindrance")
     is_change = isinstance(command, c.Adjust) and first_given(
         command,
-        ("hurt", "heal", "modifier", "conditions", "cure", "unseen", "initiative", *revising.BEARING_ON_PLAY),
+        (
+            "hurt",
+            "heal",
+            "modifier",
+            "conditions",
+            "cure",
+            "unseen",
+            "initiative",
+            *revising.BEARING_ON_PLAY,
+            *supplies.FIELDS,
+        ),
     )
     if contest.beat and (is_change or isinstance(command, c.Join | c.Yield | c.Remove | c.Delay | c.ActNow)):
         raise WrongMoment("a move is being played; finish that first, or send undo", field="type")
