@@ -54,7 +54,7 @@ def stored(server):
 def test_a_restore_gives_back_every_kind_of_thing_with_its_keys_and_secrets(source, target, tmp_path):
     file = tmp_path / "all.backup"
     said = succeed("backup", file, source)
-    assert "1 adventure, 1 balance, 1 batch, 2 characters, 1 coaching, 5 contests, 1 simulation," in said
+    assert "1 adventure, 1 balance, 1 batch, 2 characters, 1 coaching, 6 contests, 1 proposal," in said
     assert "1 weighing, 1 world" in said
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     succeed("restore", file, target)

@@ -1,11 +1,11 @@
 """One of every kind of stored thing, and all that the API says about them."""
 
-from tests.support.contests import Table, bearer, example
+from tests.support.contests import EXAMPLES, Table, bearer, example
 from tests.support.servers import upperhand
 from tests.support.simulations import finish
 
-JOBS = ("simulations", "batches", "balances", "weighings", "adventures", "coachings")
-LISTS = ("contests", "characters", "worlds", *JOBS)
+JOBS = ("simulations", "batches", "balances", "weighings", "adventures", "coachings", "proposals")
+LISTS = ("contests", "characters", "worlds", "rosters", *JOBS)
 
 
 def made(client, path, body, **options):
@@ -57,7 +57,23 @@ def stock(server):
         env = {"UPPERHAND_REDIS_URL": server.redis_url}
         guild = upperhand("keys", "create", "guild", env=env, check=True).stdout.strip()
         made(client, "/v1/contests", example("combat-cooking"), headers=bearer(guild))
+        with server.client(guild) as theirs:
+            stock_d20(theirs)
         return {"guild": guild, "player": active.token("player", "c1"), "active": active.url}
+
+
+def stock_d20(client):
+    bestiary = (EXAMPLES / "bestiary.md").read_bytes()
+    client.post("/v1/rosters/keep", params={"name": "Fens"}, content=bestiary).raise_for_status()
+    chapel = example("drowned-chapel")
+    Table(client, chapel).play("auto", until="round")
+    party = [{"class": name, "level": 2} for name in ("fighter", "cleric")]
+    for kind, body in {
+        "simulations": {"contest": chapel},
+        "proposals": {"party": party, "types": ["undead"], "count": 1},
+    }.items():
+        job = made(client, f"/v1/{kind}", body | {"trials": 1_000, "seed": 7})
+        finish(client, f"/v1/{kind}/{job['id']}")
 
 
 def inventory(server, keys):
@@ -73,6 +89,7 @@ def inventory(server, keys):
     parts = {
         "contests": ("/events", "/tokens"),
         "characters": ("/events", "/contests"),
+        "rosters": ("/characters",),
         "simulations": ("/trials/3",),
         "batches": ("/matchups",),
         "adventures": ("/trials/3", "/trials/3/scenes/0"),
