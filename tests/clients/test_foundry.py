@@ -522,16 +522,17 @@ def test_undo_and_a_new_order_reach_foundry_and_an_unlike_actor_is_left_alone(wo
     assert after(type="delay", actor="Mage", after="Drake")[0] == [("Drake", 7), ("Mage", 90)]
 
 
-def test_a_token_revealed_in_the_middle_of_a_move_is_seen_after_it(world, server, client):
+def test_a_token_revealed_in_the_middle_of_a_move_is_seen_at_once(world, server, client):
     wyrm = dnd5e_token("Wyrm", DRAKE | {"initiative": -20}, -1) | {"hidden": True}
     tokens = [dnd5e_token("Mage", MAGE, 1), dnd5e_token("Drake", DRAKE, -1), wyrm]
     gm = world(server, tokens, "dnd5e", terms='{"seed": 1}')
     url = start(gm)
-    for command in ({"type": "initiative"}, {"type": "pass", "actor": "Mage"}):
+    spray = {"type": "act", "actor": "Drake", "attack": "Spray"}
+    for command in ({"type": "initiative"}, {"type": "pass", "actor": "Mage"}, spray):
         client.post(f"{url}/commands", json=command).raise_for_status()
     expect(button(gm, "React")).to_be_visible()
-    with gm.expect_response(lambda answer: answer.status == 409, timeout=20_000):
-        reveal(gm, wyrm)
-    press(gm, "React")
+    reveal(gm, wyrm)
     gm.wait_for_function("game.combats[0].combatants.every(({ hidden }) => !hidden)")
-    assert not client.get(url).json()["contestants"][2].get("unseen")
+    assert not in_foundry(gm, client, url)[0]["contestants"][2].get("unseen")
+    with gm.expect_response(lambda answer: answer.url.endswith("/commands") and answer.status == 200):
+        press(gm, "React")

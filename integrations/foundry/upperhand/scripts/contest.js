@@ -71,27 +71,15 @@ export async function stateFor(user, contestId, version) {
   return request(`contests/${contest.id}?at=${Number(version)}`, { key });
 }
 
-// The tokens that the GM has revealed. The server takes no change in the middle of a move, so they may wait.
-const revealed = new Set();
-
-export async function reveal(token) {
+/** Those whose tokens the GM has revealed come into the players' sight. */
+export async function reveal() {
   const contest = setting("contest");
-  if (!isHost() || !contest.unseen?.[token.id]) return;
-  revealed.add(token.id);
-  await sendReveals(contest);
-}
-
-async function sendReveals(contest) {
-  for (const id of [...revealed]) {
-    revealed.delete(id);
-    const { contestants } = await request(`contests/${contest.id}`);
-    if (!tokenOf(contest, id)?.hidden && contestants.some((each) => each.id === id && each.unseen)) {
-      const body = { type: "adjust", actor: id, unseen: false };
-      await showingRefusals(
-        () => request(`contests/${contest.id}/commands`, { body }),
-        () => revealed.add(id),
-      );
-    }
+  if (!isHost() || !contest.id) return;
+  const { contestants } = await request(`contests/${contest.id}`);
+  for (const { id, unseen } of contestants) {
+    const body = { type: "adjust", actor: id, unseen: false };
+    if (unseen && tokenOf(contest, id)?.hidden === false)
+      await request(`contests/${contest.id}/commands`, { body });
   }
 }
 
@@ -128,7 +116,6 @@ async function catchUp(contest, dealt, signal) {
     if (!signal.aborted) await remember({ ...contest, after, written: after });
   }
   await deal(contest, state, whole);
-  await sendReveals(contest);
   if (state.status === "ended" && !signal.aborted) await remember({});
   return after;
 }

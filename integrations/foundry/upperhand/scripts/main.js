@@ -27,7 +27,7 @@ Hooks.once("ready", followContest);
 // When a GM comes or goes, another may be the active one.
 Hooks.on("userConnected", (user) => user.isGM && followContest());
 
-Hooks.on("updateToken", (token, changed) => changed.hidden === false && showingRefusals(() => reveal(token)));
+Hooks.on("updateToken", (_, changed) => changed.hidden === false && showingRefusals(reveal));
 
 Hooks.on("getSceneControlButtons", ({ tokens: { tools } }) => {
   for (const [name, title, icon, work] of TOOLS) {
