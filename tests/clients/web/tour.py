@@ -7,7 +7,7 @@ from tests.support.contests import Table, example
 from tests.support.d20 import creature
 
 UNFOLD_ALL = "document.querySelectorAll('details').forEach((fold) => { fold.open = true })"
-JOBS = ("simulations", "batches", "balances", "weighings", "coachings", "adventures")
+JOBS = ("simulations", "batches", "balances", "weighings", "coachings", "adventures", "proposals")
 ROSTER = (
     "name,BE,attack,damage\n{name},14,{name},1d8+1\nOrc,15,Axe,1d12\nKobold,7,Dagger,1d4\nOgre,22,Club,6\n"
 )
@@ -52,6 +52,7 @@ def stock(client, name):
     day = {"name": name, "party": duel["sides"][0], "scenes": scenes}
     jobs["coachings"] = {"contest": duel, "seed": 1, "trials": 500}
     jobs["adventures"] = {"adventure": day, "seed": 1, "trials": 500}
+    jobs["proposals"] = {"name": name, "party": [hero], "roster": roster["roster"], "seed": 1, "count": 2}
     ids = {kind: finished(client, kind, request)["id"] for kind, request in jobs.items()}
     drake = creature(name, 14, 90, 5, "1d10+3", unplayed=[name], abilities=["Pack Tactics"], pools={name: 2})
     heroes = [{"class": "cleric", "level": 5, "name": name}, {"class": "rogue", "level": 5}]
@@ -131,8 +132,12 @@ def _builder(page, stocked):
     press(page.get_by_role("dialog"), "Bard")
     yield "party"
     page.keyboard.press("Escape")
+    choose(page, "What should they meet?")
+    page.evaluate(UNFOLD_ALL)
+    expect(button(page, "Propose encounters")).to_be_visible()
+    yield "builder-proposal"
     press(page, "Witch hunt")
-    expect(page.get_by_label("Encounter")).to_have_value("Witch hunt")
+    expect(page.get_by_label("Encounter", exact=True)).to_have_value("Witch hunt")
     choose(page, "What makes it fair?")
     page.get_by_label("Level").first.fill("Splendid")
     press(page, "Find the balance")
