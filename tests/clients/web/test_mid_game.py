@@ -10,8 +10,8 @@ from tests.clients.web.visitor import PHONE, arrive, button, choose, field, pres
 from tests.support.contests import Table, example
 
 
-def against_orcs(client, first="Knight"):
-    setup = example("duel")
+def against_orcs(client, first="Knight", **terms):
+    setup = example("duel", **terms)
     setup["sides"][1]["contestants"][0]["count"] = 3
     table = Table(client, setup)
     table.play(
@@ -49,7 +49,7 @@ def test_a_half_made_move_outlives_whatever_the_gm_does(page, server, client):
 
 
 def test_a_move_is_what_its_form_shows(page, server, client):
-    table = against_orcs(client)
+    table = against_orcs(client, reputation="free")
     arrive(page, server, f"/play/{table.id}")
     page.get_by_text("More choices").click()
     field(page, "Another skill").fill("Axe")

@@ -38,8 +38,13 @@ def expect_moment(page, table, seq):
     event = table.read("/events", after=seq - 1, limit=1)["items"][0]
     expect(page.locator("[aria-current=step] .seq")).to_have_text(str(seq))
     expect(page.locator(".sentence")).to_contain_text(event["text"])
-    left = [str(each["attributes"]["BE"]) for each in table.state(at=seq)["contestants"]]
-    expect(page.locator(".vital b")).to_have_text(left)
+    state = table.state(at=seq)
+    if state["stakes"] == "damage":
+        left = [str(each["attributes"]["BE"]) for each in state["contestants"]]
+        expect(page.locator(".vital b")).to_have_text(left)
+    else:
+        held = [f"Advantage {side['advantage']}" for side in state["sides"]]
+        expect(page.locator(".camp-head .muted")).to_have_text(held)
 
 
 def test_a_replay_is_scrubbed_and_forked(page, server, client, played):
@@ -121,7 +126,8 @@ def test_an_exported_trial_opens_again_unless_it_was_tampered_with(page, server,
 
 def test_a_replay_of_10_000_events_reads_and_draws_only_what_is_in_sight(page, server, client):
     sides = [{"name": name, "contestants": [{"name": name, "count": 2}]} for name in ("Fox", "Crow")]
-    table = Table(client, {"sides": sides, "stakes": "advantage", "max_rounds": 1000, "seed": 1})
+    terms = {"stakes": "advantage", "teamwork": "apart", "max_rounds": 1000, "seed": 1}
+    table = Table(client, {"sides": sides, **terms})
     while table.play("auto", until="contest")["version"] < 10_000:
         pass
     requested = []

@@ -35,7 +35,8 @@ COUNT_CLICKS = "window.clicks = 0; addEventListener('click', () => clicks++, tru
 
 def test_a_new_user_gets_from_the_link_to_a_chart_and_a_replay_in_five_clicks(page, server, client):
     page.add_init_script(COUNT_CLICKS)
-    page.goto(re.search(r"Web page:\s+(\S+)", server.output)[1])
+    # Only a terminal is shown the link's key, and this output is a file.
+    page.goto(re.search(r"Web page:\s+(\S+)", server.output)[1] + f"#key={server.key}")
     press(page, "Simulate")
     result = client.get(f"/v1/simulations/{id_in(page, 'simulations')}").json()["result"]
     rates = page.get_by_role("list", name="Win rates").locator("strong")
@@ -282,7 +283,7 @@ def test_the_coach_s_tactics_are_adopted_in_one_click_and_balanced_against(page,
     choose(page, "What makes it fair?")
     field(page, "Against sharp players").check()
     assert run(page, client, "Find the balance", "balances", trials="200")["sharp"]
-    expect(page.get_by_text("These are with sharp players")).to_be_visible()
+    expect(page.get_by_text("These are with sharp tactics for Knight.")).to_be_visible()
 
 
 def test_a_running_batch_keeps_the_chosen_cell(page, server):
