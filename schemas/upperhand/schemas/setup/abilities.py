@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from upperhand.schemas import limits
-from upperhand.schemas.base import Name, Points, Record, Request
+from upperhand.schemas.base import DiceText, Name, Points, Record, Request
 
 Trigger = Literal[
     "always", "roll", "defend", "save", "deal", "take", "hit", "miss", "attacked", "hurt", "fall", "cast",
@@ -16,7 +16,7 @@ LastSave = Literal["passed", "failed", "failed by 5"]
 Score = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Names = Name | Annotated[tuple[Name, ...], Meta(max_length=limits.NAMES_PER_TEST)]
-Amount = Points | Annotated[str, Meta(min_length=1, max_length=limits.DICE_CHARS)]
+Amount = DiceText
 
 
 class Tests(Request, kw_only=True):
