@@ -202,7 +202,7 @@ def cost_by_length(report: Report, server: Server, client: httpx.Client) -> None
         "max_rounds": 1_000,
         "teamwork": "apart",
     }
-    moves = [{"type": "act", "actor": "c1", "target": "c5"}, {"type": "react", "actor": "c5"}]
+    moves = [{"type": "act", "actor": "c1", "target": "c3"}, {"type": "react", "actor": "c3"}]
     script = [json.dumps(command).encode() for command in (*moves, {"type": "undo"}, {"type": "undo"})]
 
     def played_to(version: int) -> str:
