@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 LAST_RELEASE = "6f6e1d5"
 FOLDERS = ("schemas", "service", "workers")
+LOCK = "requirements.lock"
 REPOSITORY = Path(__file__).resolve().parent.parent
 
 
@@ -33,9 +34,10 @@ OURS = Tree(str(Path(sys.executable).with_name("upperhand")), sys.executable)
 
 @contextmanager
 def checked_out(commit: str) -> Iterator[Tree]:
-    archive = subprocess.check_output(["git", "archive", commit, *FOLDERS], cwd=REPOSITORY)
+    archive = subprocess.check_output(["git", "archive", commit, LOCK, *FOLDERS], cwd=REPOSITORY)
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
+        _install_what_only_it_needs(folder)
         compileall.compile_dir(folder, quiet=1)
         theirs, ours = ([str(Path(root, name)) for name in FOLDERS] for root in (folder, REPOSITORY))
         # Every folder named `upperhand` on the path is part of the package, so this tree's must go.
@@ -50,6 +52,13 @@ def checked_out(commit: str) -> Iterator[Tree]:
             return str(path)
 
         yield Tree(script("upperhand", "-c", "from upperhand.cli.main import main; main()"), script("python"))
+
+
+def _install_what_only_it_needs(folder: str) -> None:
+    theirs, ours = (set(Path(root, LOCK).read_text().splitlines()) for root in (folder, REPOSITORY))
+    if wanted := sorted(theirs - ours):
+        install = [sys.executable, str(REPOSITORY / "tools" / "install.py")]
+        subprocess.run([*install, "--no-deps", "--target", folder, *wanted], check=True)
 
 
 @contextmanager
