@@ -82,7 +82,8 @@ def against_advice(report: Report) -> None:
     duel = read_setup((EXAMPLES / "duel.json").read_bytes(), "duel.json")
     duel = mended(duel, [Edit(("sides", 1, "contestants", 0, "control"), "auto")])
     fair = replace(duel, world=World(terms=example_worlds()["fair-play"].terms))
-    for terms, setup, games in (("usual", duel, GAMES), ("fair", fair, 4 * GAMES)):
+    loose = replace(duel, die_choice="free", effort_from="any")
+    for terms, setup, games in (("loose", loose, GAMES), ("fair", fair, 4 * GAMES)):
         games = 2 if report.quick else games
         result = run_locally(plan_coaching(CoachingRequest(contest=setup, seed=1), 0)).result
         wins = sum(_wins_by_advice(setup, seed) for seed in range(games))

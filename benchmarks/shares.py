@@ -29,7 +29,7 @@ from upperhand.cli.launcher.unix import allow_open_files
 from upperhand.schemas import limits
 
 MB = 10**6
-ENDLESS = LONG_CONTEST | {"sides": [{"contestants": [{"count": 10}]}] * 2}
+ENDLESS = LONG_CONTEST | {"sides": [{"contestants": [{"count": 10}]}] * 2, "teamwork": "apart"}
 
 
 def _cpu_seconds(server: Server, role: str) -> float:
@@ -191,7 +191,8 @@ def imports(report: Report, server: Server, client: httpx.Client) -> None:
 def crowd(report: Report, server: Server, client: httpx.Client) -> None:
     """The largest contest is played by `auto`"""
     with _watched(report, server):
-        played_to(client, test_limits.crowd(limits.CONTESTANTS, "auto"), 4_000 if report.quick else 20_000)
+        setup = test_limits.crowd(limits.CONTESTANTS, "auto", teamwork="apart")
+        played_to(client, setup, 4_000 if report.quick else 20_000)
 
 
 def refusals(report: Report, server: Server, client: httpx.Client) -> None:
